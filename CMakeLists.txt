@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(phalanx VERSION 0.1.0 LANGUAGES CXX)
+
+option(PHALANX_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
+option(PHALANX_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+include(cmake/Targets.cmake)
+
+add_subdirectory(sim)
+
+if(PHALANX_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

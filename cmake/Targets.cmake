@@ -1,0 +1,29 @@
+# What every target of ours shares. A library exports its own include/ folder and nothing else, so a
+# layer can include only the layers that it links.
+
+find_package(PkgConfig REQUIRED)
+
+function(phalanx_defaults target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+    -fno-semantic-interposition
+    # g++ 12 reports these inside std::string and std::optional, where they are false.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
+endfunction()
+
+# phalanx_library(sim SOURCES...) makes phalanx_sim, known to others as phalanx::sim.
+function(phalanx_library name)
+  add_library(phalanx_${name} STATIC ${ARGN})
+  add_library(phalanx::${name} ALIAS phalanx_${name})
+  target_include_directories(phalanx_${name}
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/src)
+  phalanx_defaults(phalanx_${name})
+endfunction()
+
+function(phalanx_program name)
+  add_executable(${name} ${ARGN})
+  phalanx_defaults(${name})
+endfunction()

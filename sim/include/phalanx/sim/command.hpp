@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "phalanx/sim/fixed.hpp"
+#include "phalanx/sim/ids.hpp"
+
+namespace phalanx::sim {
+
+enum class CommandKind : std::int32_t {
+  move,      ///< To `point`.
+  attack,    ///< `target`.
+  stop,      ///< Stand here, and fight what comes into range.
+  cast,      ///< Ability `subject`, on `target` or else on the ability's own choice.
+  consume,   ///< Item `subject`.
+  equip,     ///< Item `subject`.
+  unequip,   ///< Item `subject`.
+  drop,      ///< Item `subject`.
+  end_turn,  ///< A player may leave `unit` empty.
+  apply,     ///< Effect `subject`, on `target` or else on the unit. Scenarios only.
+  custom,    ///< The game's own command `subject`, with `target`, `point` and `arguments`.
+};
+
+inline constexpr std::array<std::string_view, 11> command_kind_names{
+    "move", "attack", "stop", "cast", "consume", "equip", "unequip", "drop", "end_turn", "apply", "custom"};
+
+/// Any values are safe to pass to a battle: what makes no sense is refused.
+struct Command {
+  CommandKind kind = CommandKind::stop;
+  /// The team of the player who sent it, or none for a scenario's own command.
+  Team sender = Team::none;
+  UnitId unit = UnitId::none;
+  UnitId target = UnitId::none;
+  std::int32_t subject = 0;
+  Point point;
+  std::vector<Fixed> arguments;
+
+  friend bool operator==(const Command&, const Command&) = default;
+};
+
+/// Whether a command ran, or why not.
+enum class Verdict : std::int32_t {
+  done,
+  malformed,
+  no_such_unit,
+  not_your_unit,
+  not_for_players,
+  not_your_turn,
+  not_turn_based,
+  blocked,
+  cannot_move,
+  cannot_attack,
+  no_target,
+  wrong_target,
+  out_of_range,
+  no_such_ability,
+  cooling_down,
+  not_enough_mana,
+  not_enough_ap,
+  no_such_item,
+  wrong_item,
+  already_equipped,
+  not_equipped,
+  refused_by_game,
+};
+
+inline constexpr std::array<std::string_view, 22> verdict_names{"done",
+                                                                "malformed",
+                                                                "no_such_unit",
+                                                                "not_your_unit",
+                                                                "not_for_players",
+                                                                "not_your_turn",
+                                                                "not_turn_based",
+                                                                "blocked",
+                                                                "cannot_move",
+                                                                "cannot_attack",
+                                                                "no_target",
+                                                                "wrong_target",
+                                                                "out_of_range",
+                                                                "no_such_ability",
+                                                                "cooling_down",
+                                                                "not_enough_mana",
+                                                                "not_enough_ap",
+                                                                "no_such_item",
+                                                                "wrong_item",
+                                                                "already_equipped",
+                                                                "not_equipped",
+                                                                "refused_by_game"};
+
+}  // namespace phalanx::sim

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "phalanx/sim/duration.hpp"
+#include "phalanx/sim/fixed.hpp"
+#include "phalanx/sim/formula.hpp"
+#include "phalanx/sim/ids.hpp"
+#include "phalanx/sim/limits.hpp"
+
+namespace phalanx::sim {
+
+class Component;
+
+using Tags = std::bitset<limits::max_tags>;
+
+/// The events that triggers listen for. A holder hears those of one wave in this order.
+enum class Signal : std::uint8_t {
+  apply,
+  expire,
+  before_attack,
+  cast,
+  damage_dealt,
+  damage_taken,
+  healed,
+  increase,
+  decrease,
+  after_attack,
+  turn_end,
+  turn_start,
+  kill,
+  death,
+};
+
+inline constexpr std::array<std::string_view, 14> signal_names{
+    "apply",    "expire",   "before_attack", "cast",     "damage_dealt", "damage_taken", "healed",
+    "increase", "decrease", "after_attack",  "turn_end", "turn_start",   "kill",         "death"};
+
+/// The other calls that a component can ask for; see Component.
+enum class Hook : std::uint8_t { shape, pre_damage, absorb, immunity, tick_pulse, turn_pulse };
+
+/// A set of hooks and signals.
+class Hooks {
+ public:
+  void add(Signal signal) { bits_ |= mask(signal); }
+  void add(Hook hook) { bits_ |= mask(hook); }
+  void add(Hooks other) { bits_ |= other.bits_; }
+  [[nodiscard]] bool has(Signal signal) const { return (bits_ & mask(signal)) != 0; }
+  [[nodiscard]] bool has(Hook hook) const { return (bits_ & mask(hook)) != 0; }
+
+ private:
+  static constexpr std::uint32_t mask(Signal signal) { return 1U << index(signal); }
+  static constexpr std::uint32_t mask(Hook hook) { return 1U << (index(hook) + signal_names.size()); }
+
+  std::uint32_t bits_ = 0;
+};
+
+/// When a component pulses.
+struct Beat {
+  /// In ticks or turns. A pulse in turns falls at the holder's `turn_end`.
+  Duration every;
+  /// How many ticks after the application the first pulse falls; 0 for a whole interval.
+  std::int32_t first_after_ticks = 0;
+  /// 0 for no end.
+  std::int32_t pulses = 0;
+  /// Whether a refresh starts a beat in ticks again.
+  bool restarts = false;
+};
+
+/// A component in an effect, with the calls that it asked for.
+struct Part {
+  std::shared_ptr<const Component> component;
+  Hooks hooks;
+  Beat beat;
+};
+
+enum class Stacking : std::uint8_t { none, refresh, stack, stack_and_refresh, independent };
+
+struct EffectDef {
+  Duration duration = Duration::permanent();
+  /// False where the duration comes from the components.
+  bool duration_scales = true;
+  Stacking stacking = Stacking::refresh;
+  std::int32_t max_stacks = 1;
+  bool per_source = false;
+  bool dispellable = true;
+  Tags tags;
+  Tags suppresses;
+  /// The signals that end it.
+  Hooks until;
+  std::vector<Part> parts;
+  /// Those of all its parts, and `until`.
+  Hooks hooks;
+  std::size_t state_slots = 0;
+
+  [[nodiscard]] bool is_instant() const { return duration.unit == Duration::Unit::instant; }
+};
+
+struct AttributeDef {
+  /// Absent for hp, mana and ap, which start at their maximum.
+  std::optional<Fixed> initial;
+  Fixed min = Fixed::lowest();
+  Fixed max = Fixed::highest();
+};
+
+struct UnitDef {
+  std::vector<std::pair<AttributeId, Fixed>> overrides;
+  DamageTypeId damage_type = DamageTypeId::physical;
+  std::vector<EffectId> passives;
+  std::vector<EffectId> on_hit;
+  std::vector<AbilityId> abilities;
+  std::vector<ItemId> items;
+};
+
+enum class Aim : std::uint8_t { self, nearest_enemy, nearest_ally };
+
+struct AbilityDef {
+  Aim aim = Aim::self;
+  std::optional<Fixed> range;
+  Fixed mana;
+  Fixed ap;
+  Duration cooldown;
+  bool automatic = true;
+  std::vector<EffectId> effects;
+};
+
+struct ItemDef {
+  EffectId equip = EffectId::none;
+  EffectId consume = EffectId::none;
+  /// Items with one number share a slot; -1 takes none.
+  std::int32_t slot = -1;
+};
+
+/// Whom something reaches, as seen from one unit.
+enum class Side : std::uint8_t { allies, enemies, all };
+
+struct AuraDef {
+  /// The effect whose holders give off the aura.
+  EffectId carrier = EffectId::none;
+  EffectId effect = EffectId::none;
+  Fixed radius;
+  Side affects = Side::allies;
+};
+
+/// Ground or weather: a circle, a rectangle or the whole field.
+struct ZoneDef {
+  std::string name;
+  Tags tags;
+  /// None for a zone that is only there for a game's components to find.
+  EffectId effect = EffectId::none;
+  /// The zone is every point within `radius` of the rectangle from `low` to `high`.
+  Point low{Fixed::lowest(), Fixed::lowest()};
+  Point high{Fixed::highest(), Fixed::highest()};
+  Fixed radius;
+  /// None for every team.
+  Team team = Team::none;
+  /// It is there for `lasts_ticks` ticks after tick `starts`, and again every `period_ticks` (0: once).
+  Tick starts;
+  std::int32_t lasts_ticks = limits::max_ticks;
+  std::int32_t period_ticks = 0;
+
+  [[nodiscard]] bool is_active(Tick tick) const;
+  [[nodiscard]] bool is_within(Point point, Fixed distance) const;
+};
+
+/// The `[rules]` table, less what the catalog holds.
+struct Settings {
+  Team first_team{1};
+  bool turn_ends_with_enemy = false;
+  /// 0 for no limit.
+  std::int32_t turn_ticks = 0;
+  Duration table_step = Duration::ticks(1);
+  std::int32_t max_summons = limits::default_max_summons;
+};
+
+}  // namespace phalanx::sim

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "phalanx/sim/fixed.hpp"
+#include "phalanx/sim/ids.hpp"
+
+namespace phalanx::sim {
+
+/// Why an action happened.
+enum class Cause : std::int32_t {
+  none,
+  attack,    ///< An attack's hit, and the application of its `on_hit` effects.
+  ability,   ///< A cast's applications, and what their `apply` triggers do.
+  command,   ///< An item, a scenario's `apply` or a game's command, and what their `apply` triggers do.
+  pulse,     ///< A periodic component, or regeneration.
+  reaction,  ///< Any other trigger, or lifesteal.
+  field,     ///< An aura or a zone.
+};
+
+inline constexpr std::array<std::string_view, 7> cause_names{"none",  "attack",   "ability", "command",
+                                                             "pulse", "reaction", "field"};
+
+enum class EventKind : std::int32_t {
+  attack,       ///< `source` attacks `target`.
+  cast,         ///< `source` casts ability `subject` on `target`.
+  damage,       ///< A hit of damage type `subject`: `raw`, then `reacted`, then `amount`, of which
+                ///< shields took `absorbed`.
+  heal,         ///< `amount` of `raw` was restored.
+  share,        ///< `source` is credited `amount` of the damage or heal before it, which several share.
+  change,       ///< An `add` of `amount` to the base of attribute `subject`, before clamping.
+  apply,        ///< `source` applied `effect`; `subject` is an Applied, `amount` the stacks afterwards.
+  remove,       ///< `effect` left `target`; `subject` is a Removal.
+  lose_stacks,  ///< `effect` is down to `amount` stacks.
+  suppress,     ///< An immunity began to suppress `effect` on `target`.
+  resume,       ///< It no longer does.
+  death,        ///< `target` died; `source` is its killer, if any.
+  summon,       ///< `source` summoned `target`, of unit type `subject`.
+  turn,         ///< The turn of team `subject` began.
+  limit,        ///< Something for `target` was refused at the Limit `subject`.
+};
+
+inline constexpr std::array<std::string_view, 15> event_kind_names{
+    "attack",      "cast",     "damage", "heal",  "share",  "change", "apply", "remove",
+    "lose_stacks", "suppress", "resume", "death", "summon", "turn",   "limit"};
+
+enum class Applied : std::int32_t {
+  added,
+  refreshed,
+  stacked,
+  stacked_and_refreshed,
+  joined,
+  instant,
+  ignored
+};
+inline constexpr std::array<std::string_view, 7> applied_names{
+    "added", "refreshed", "stacked", "stacked_and_refreshed", "joined", "instant", "ignored"};
+
+enum class Removal : std::int32_t { expired, dispelled, no_stacks, unequipped, holder_died };
+inline constexpr std::array<std::string_view, 5> removal_names{"expired", "dispelled", "no_stacks",
+                                                               "unequipped", "holder_died"};
+
+enum class Limit : std::int32_t { reactions, instances, stacks, summons };
+inline constexpr std::array<std::string_view, 4> limit_names{"reactions", "instances", "stacks", "summons"};
+
+/// A line of the combat log. Events report on a tick, and are no part of the state or its hash.
+struct Event {
+  EventKind kind = EventKind::attack;
+  Cause cause = Cause::none;
+  UnitId source = UnitId::none;
+  UnitId target = UnitId::none;
+  /// The effect that the event is about, or whose component brought it about.
+  EffectId effect = EffectId::none;
+  EffectUid effect_uid = EffectUid::none;
+  std::int32_t subject = 0;
+  Fixed amount;
+  Fixed raw;
+  Fixed reacted;
+  Fixed absorbed;
+
+  friend bool operator==(const Event&, const Event&) = default;
+};
+
+}  // namespace phalanx::sim

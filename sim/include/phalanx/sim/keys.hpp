@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "phalanx/sim/catalog.hpp"
+#include "phalanx/sim/diagnostics.hpp"
+#include "phalanx/sim/document.hpp"
+#include "phalanx/sim/fixed.hpp"
+
+namespace phalanx::sim {
+
+/// One value of a document, which may be absent. A reader of the wrong type or range reports an error
+/// and gives the fallback, so that loading goes on and finds the other errors too.
+class Field {
+ public:
+  Field(const Node* node, std::string name, Diagnostics& diagnostics);
+
+  explicit operator bool() const { return node_ != nullptr; }
+  [[nodiscard]] const Node* node() const { return node_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool is(Node::Kind kind) const { return node_ != nullptr && node_->kind == kind; }
+  [[nodiscard]] Diagnostics& diagnostics() const { return *diagnostics_; }
+
+  [[nodiscard]] bool flag(bool fallback = false) const;
+  [[nodiscard]] std::string text(std::string_view fallback = {}) const;
+  [[nodiscard]] std::int32_t integer(std::int32_t least, std::int32_t most, std::int32_t fallback) const;
+  /// A number within ±limits::max_value.
+  [[nodiscard]] Fixed amount(Fixed fallback = {}) const;
+  /// The same, and not negative.
+  [[nodiscard]] Fixed size(Fixed fallback = {}) const;
+  /// `[x, y]`, within ±limits::max_position.
+  [[nodiscard]] Point point(Point fallback = {}) const;
+  /// A list's entries. A lone value is a list of one, and an absent one is empty.
+  [[nodiscard]] std::vector<Field> list(std::size_t most) const;
+  /// The same, up to limits::max_list_entries.
+  [[nodiscard]] std::vector<Field> list() const;
+  /// A table's members, whatever their names.
+  [[nodiscard]] std::vector<Field> members() const;
+
+  /// The enumerator whose position in `names` the text has.
+  template <class Enum>
+  [[nodiscard]] Enum choice(std::span<const std::string_view> names, Enum fallback) const {
+    return static_cast<Enum>(position_in(names, static_cast<std::size_t>(fallback)));
+  }
+  /// The definition that the text names, or `Id::none`.
+  template <class Id>
+  [[nodiscard]] Id id_in(const NameList& names) const {
+    return Id{find_in(names)};
+  }
+  /// The definitions that a list of texts names.
+  template <class Id>
+  [[nodiscard]] std::vector<Id> ids_in(const NameList& names) const {
+    std::vector<Id> ids;
+    for (const Field& entry : list()) {
+      if (const Id id = entry.id_in<Id>(names); id != Id::none) ids.push_back(id);
+    }
+    return ids;
+  }
+
+  /// Reports "'name' <complaint>" at this value.
+  void error(std::string_view complaint) const;
+  void warn(std::string_view complaint) const;
+
+ private:
+  [[nodiscard]] bool expect(Node::Kind kind, std::string_view wanted) const;
+  [[nodiscard]] Fixed number_within(std::int32_t bound, Fixed fallback) const;
+  [[nodiscard]] std::size_t position_in(std::span<const std::string_view> names, std::size_t fallback) const;
+  [[nodiscard]] std::int32_t find_in(const NameList& names) const;
+
+  const Node* node_;
+  std::string name_;
+  Diagnostics* diagnostics_;
+};
+
+/// Reads a table of a document. The keys that were asked for are the valid ones.
+class Keys {
+ public:
+  /// `what` names the table in messages, such as "effect 'burn'". An absent table reads as empty.
+  Keys(const Field& table, std::string what);
+
+  Field optional(std::string_view key);
+  Field required(std::string_view key);
+  /// The position in `keys` of the only one that is there. None or several is an error, and gives
+  /// `keys.size()`.
+  std::size_t one_of(std::span<const std::string_view> keys);
+  /// Reports every key that nobody asked for, with the nearest that somebody did. Call it last.
+  void reject_unknown() const;
+
+  /// Reports "<what> <complaint>" at the table.
+  void error(std::string_view complaint) const;
+  void warn(std::string_view complaint) const;
+  [[nodiscard]] Diagnostics& diagnostics() const { return *diagnostics_; }
+
+ private:
+  const Node* table_ = nullptr;
+  std::string what_;
+  Diagnostics* diagnostics_;
+  std::vector<std::string> known_;
+};
+
+}  // namespace phalanx::sim

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// Every bound on content and on a battle. docs/limits.md says what happens at each.
+namespace phalanx::sim::limits {
+
+// Checked when files are loaded.
+inline constexpr std::int32_t max_value = 2'000'000;
+inline constexpr std::int32_t max_position = 1'000'000;
+inline constexpr std::int32_t max_ticks = 100'000'000;
+inline constexpr std::int32_t max_tick_rate = 1000;
+inline constexpr std::int32_t max_teams = 64;
+inline constexpr std::int32_t max_starting_units = 2'000'000;
+inline constexpr std::size_t max_starting_cells = 256'000'000;
+inline constexpr std::size_t max_attributes = 256;
+inline constexpr std::size_t max_definitions = 10'000;
+inline constexpr std::size_t max_tags = 256;
+inline constexpr std::size_t max_name_bytes = 128;
+inline constexpr std::size_t max_list_entries = 256;
+inline constexpr std::size_t max_state_slots = 64;
+inline constexpr std::size_t max_formula_bytes = 2000;
+inline constexpr std::size_t max_formula_depth = 32;
+inline constexpr std::size_t max_document_depth = 32;
+inline constexpr std::size_t max_command_arguments = 16;
+
+// What would pass one of these in a battle is refused and counted.
+inline constexpr std::int32_t max_reactions = 512;
+inline constexpr std::int32_t max_stacks = 10'000;
+inline constexpr std::int32_t max_held_instances = 16'384;
+inline constexpr std::int32_t default_max_summons = 4096;
+inline constexpr std::int32_t max_team_summons = 100'000;
+
+// A battle that passes one of these ends, overloaded. Each grows with the units it began with.
+inline constexpr std::int64_t tick_work = 8'000'000;
+inline constexpr std::int64_t tick_work_per_unit = 512;
+inline constexpr std::int64_t rows = 500'000;
+inline constexpr std::int64_t rows_per_unit = 32;
+
+}  // namespace phalanx::sim::limits

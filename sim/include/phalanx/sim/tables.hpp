@@ -1,0 +1,193 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "phalanx/sim/catalog.hpp"
+#include "phalanx/sim/column.hpp"
+#include "phalanx/sim/command.hpp"
+
+namespace phalanx::sim {
+
+enum class Ending : std::int32_t { running, victory, all_dead, time_up, overloaded };
+inline constexpr std::array<std::string_view, 5> ending_names{"running", "victory", "all_dead", "time_up",
+                                                              "overloaded"};
+
+enum class Order : std::int32_t { none, move, attack, hold };
+
+/// The bits of `units.blocked`, lowest first.
+enum class Control : std::int32_t { act, move, cast, item };
+inline constexpr std::array<std::string_view, 4> control_names{"act", "move", "cast", "item"};
+
+/// The bits of `effects.flags`, lowest first.
+enum class InstanceFlag : std::int32_t { suppressed, passive, in_field };
+
+template <class Enum>
+constexpr std::uint32_t bit(Enum flag) {
+  return 1U << index(flag);
+}
+
+/// One row.
+struct ClockTable : TypedTable {
+  explicit ClockTable(State& state) : TypedTable(state, "clock", 1) {}
+
+  Column<std::int32_t> id = declare<std::int32_t>("id");
+  Column<Tick> tick = declare<Tick>("tick");
+  Column<Tick> last_tick = declare<Tick>("last_tick");
+  Column<EffectUid> last_uid = declare<EffectUid>("last_uid");
+  Column<Team> active_team = declare<Team>("active_team");
+  Column<Tick> turn_began_tick = declare<Tick>("turn_began_tick");
+  Column<Ending> ending = declare<Ending>("ending");
+  Column<Team> winner = declare<Team>("winner");
+  Column<std::int32_t> dropped_reactions = declare<std::int32_t>("dropped_reactions");
+  Column<std::int32_t> refused_at_limits = declare<std::int32_t>("refused_at_limits");
+};
+
+struct TeamTable : TypedTable {
+  explicit TeamTable(State& state) : TypedTable(state, "teams", 1) {}
+
+  Column<Team> id = declare<Team>("id");
+  Column<std::int32_t> seed_low = declare<std::int32_t>("seed_low");
+  Column<std::int32_t> seed_high = declare<std::int32_t>("seed_high");
+  /// +1 or -1, along x.
+  Column<std::int32_t> facing = declare<std::int32_t>("facing");
+  Column<std::int32_t> starting_units = declare<std::int32_t>("starting_units");
+  Column<std::int32_t> places_taken = declare<std::int32_t>("places_taken");
+  /// The clock on which this team's durations and cooldowns in turns run.
+  Column<std::int32_t> turns_ended = declare<std::int32_t>("turns_ended");
+};
+
+/// Every unit that has been in the battle, since the dead still earn credit. Unit `n` is row `n - 1`.
+struct RosterTable : TypedTable {
+  explicit RosterTable(State& state) : TypedTable(state, "roster", 1) {}
+
+  Column<UnitId> id = declare<UnitId>("id");
+  Column<UnitTypeId> type = declare<UnitTypeId>("type");
+  Column<Team> team = declare<Team>("team");
+  Column<std::int32_t> place = declare<std::int32_t>("place");
+  Column<Fixed> dealt = declare<Fixed>("dealt");
+};
+
+/// The living units.
+struct UnitTable : TypedTable {
+  UnitTable(State& state, const Catalog& catalog);
+
+  Column<UnitId> id = declare<UnitId>("id");
+  Column<UnitTypeId> type = declare<UnitTypeId>("type");
+  Column<Team> team = declare<Team>("team");
+  Column<Fixed> x = declare<Fixed>("x");
+  Column<Fixed> y = declare<Fixed>("y");
+  Column<UnitId> target = declare<UnitId>("target");
+  Column<Order> order = declare<Order>("order");
+  Column<Fixed> order_x = declare<Fixed>("order_x");
+  Column<Fixed> order_y = declare<Fixed>("order_y");
+  /// The next attack is ready when `attack_speed` times the ticks since `windup_tick` reaches `windup`.
+  Column<Tick> windup_tick = declare<Tick>("windup_tick");
+  Column<Fixed> windup = declare<Fixed>("windup");
+  Column<UnitId> last_hurt_by = declare<UnitId>("last_hurt_by");
+  Column<std::uint32_t> blocked = declare<std::uint32_t>("blocked");
+  Column<Fixed> shield = declare<Fixed>("shield");
+
+  Column<Fixed>& base(AttributeId attribute) { return bases_[index(attribute)]; }
+  Column<Fixed>& value(AttributeId attribute) { return values_[index(attribute)]; }
+  [[nodiscard]] const Column<Fixed>& base(AttributeId attribute) const { return bases_[index(attribute)]; }
+  [[nodiscard]] const Column<Fixed>& value(AttributeId attribute) const { return values_[index(attribute)]; }
+  [[nodiscard]] Point position(Row row) const { return {x[row], y[row]}; }
+  [[nodiscard]] bool is_blocked(Row row, Control control) const { return (blocked[row] & bit(control)) != 0; }
+
+ private:
+  std::vector<Column<Fixed>> bases_;
+  std::vector<Column<Fixed>> values_;
+};
+
+/// Effect instances. The key puts each holder's rows together, in held order.
+struct EffectTable : TypedTable {
+  EffectTable(State& state, std::size_t state_slots);
+
+  Column<UnitId> holder = declare<UnitId>("holder");
+  Column<EffectId> effect = declare<EffectId>("effect");
+  Column<EffectUid> uid = declare<EffectUid>("uid");
+  /// The first contributor. Any others are in `contributors`.
+  Column<UnitId> source = declare<UnitId>("source");
+  Column<std::int32_t> weight = declare<std::int32_t>("weight");
+  Column<std::int32_t> stacks = declare<std::int32_t>("stacks");
+  Column<std::uint32_t> flags = declare<std::uint32_t>("flags");
+  /// The equipment that gives it, if any.
+  Column<ItemId> item = declare<ItemId>("item");
+  Column<Tick> applied_tick = declare<Tick>("applied_tick");
+  Column<std::int32_t> applied_turn = declare<std::int32_t>("applied_turn");
+  Column<Tick> refreshed_tick = declare<Tick>("refreshed_tick");
+  /// A tick, or for a duration in turns a value of the holder's team's `turns_ended`.
+  Column<std::int32_t> ends_at = declare<std::int32_t>("ends_at");
+  Column<Tick> next_pulse_tick = declare<Tick>("next_pulse_tick");
+  /// "state.0" and on: the cells that an effect's components reserved.
+  std::vector<Column<Cell>> slots;
+
+  [[nodiscard]] bool has(Row row, InstanceFlag flag) const { return (flags[row] & bit(flag)) != 0; }
+};
+
+/// The second and later contributors to an instance, in order of first application.
+struct ContributorTable : TypedTable {
+  explicit ContributorTable(State& state) : TypedTable(state, "contributors", 2) {}
+
+  Column<EffectUid> uid = declare<EffectUid>("uid");
+  Column<std::int32_t> order = declare<std::int32_t>("order");
+  Column<UnitId> source = declare<UnitId>("source");
+  Column<std::int32_t> weight = declare<std::int32_t>("weight");
+};
+
+/// One row for each ability of each living unit.
+struct CooldownTable : TypedTable {
+  explicit CooldownTable(State& state) : TypedTable(state, "cooldowns", 2) {}
+
+  Column<UnitId> unit = declare<UnitId>("unit");
+  Column<AbilityId> ability = declare<AbilityId>("ability");
+  /// A tick, or for a cooldown in turns a value of the team's `turns_ended`.
+  Column<std::int32_t> ready_at = declare<std::int32_t>("ready_at");
+};
+
+struct InventoryTable : TypedTable {
+  explicit InventoryTable(State& state) : TypedTable(state, "inventory", 2) {}
+
+  Column<UnitId> unit = declare<UnitId>("unit");
+  Column<ItemId> item = declare<ItemId>("item");
+  Column<std::int32_t> count = declare<std::int32_t>("count");
+  Column<std::int32_t> equipped = declare<std::int32_t>("equipped");
+};
+
+/// Has a row for each living unit if a component asked for it, and otherwise none, so that in other
+/// games a refused command leaves no trace.
+struct LastCommandTable : TypedTable {
+  explicit LastCommandTable(State& state) : TypedTable(state, "last_commands", 1) {}
+
+  Column<UnitId> unit = declare<UnitId>("unit");
+  /// 0 until the unit has had a command.
+  Column<Tick> tick = declare<Tick>("tick");
+  Column<CommandKind> kind = declare<CommandKind>("kind");
+  Column<std::int32_t> subject = declare<std::int32_t>("subject");
+  Column<Verdict> verdict = declare<Verdict>("verdict");
+};
+
+/// A state, and typed access to its tables.
+struct Tables {
+  Tables(const Catalog& catalog, std::size_t state_slots)
+      : units(state, catalog), effects(state, state_slots) {}
+  Tables(const Tables&) = delete;
+  Tables& operator=(const Tables&) = delete;
+
+  State state;
+  ClockTable clock{state};
+  TeamTable teams{state};
+  RosterTable roster{state};
+  UnitTable units;
+  EffectTable effects;
+  ContributorTable contributors{state};
+  CooldownTable cooldowns{state};
+  InventoryTable inventory{state};
+  LastCommandTable last_commands{state};
+};
+
+}  // namespace phalanx::sim

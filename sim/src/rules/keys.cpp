@@ -1,0 +1,198 @@
+#include "phalanx/sim/keys.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "phalanx/sim/limits.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+std::string describe_value(const Node& node) {
+  switch (node.kind) {
+    case Node::Kind::table: return "a table";
+    case Node::Kind::list: return "a list";
+    case Node::Kind::text: return "the text " + quote(node.text);
+    case Node::Kind::integer: return std::to_string(node.number);
+    case Node::Kind::flag: return node.number != 0 ? "true" : "false";
+    case Node::Kind::decimal: break;
+  }
+  const Fixed fraction = Fixed::thousandths(node.number % Fixed::scale);
+  const std::string digits = to_string(std::max(fraction, -fraction)).substr(1);
+  return (node.number < 0 && node.number > -Fixed::scale ? "-" : "") +
+         std::to_string(node.number / Fixed::scale) + digits;
+}
+
+std::string join_names(std::span<const std::string_view> names) {
+  std::string text;
+  for (const std::string_view name : names) text.append(text.empty() ? "" : ", ").append(name);
+  return text;
+}
+
+Origin origin_of(const Node* node) { return node != nullptr ? node->origin : Origin{}; }
+
+}  // namespace
+
+Field::Field(const Node* node, std::string name, Diagnostics& diagnostics)
+    : node_(node), name_(std::move(name)), diagnostics_(&diagnostics) {}
+
+void Field::error(std::string_view complaint) const {
+  diagnostics_->error(origin_of(node_), quote(name_).append(" ").append(complaint));
+}
+
+void Field::warn(std::string_view complaint) const {
+  diagnostics_->warn(origin_of(node_), quote(name_).append(" ").append(complaint));
+}
+
+bool Field::expect(Node::Kind kind, std::string_view wanted) const {
+  if (node_ != nullptr && node_->kind != kind) {
+    error("must be " + std::string(wanted) + ", not " + describe_value(*node_));
+  }
+  return is(kind);
+}
+
+bool Field::flag(bool fallback) const {
+  return expect(Node::Kind::flag, "true or false") ? node_->number != 0 : fallback;
+}
+
+std::string Field::text(std::string_view fallback) const {
+  return expect(Node::Kind::text, "text in quotes") ? node_->text : std::string(fallback);
+}
+
+std::int32_t Field::integer(std::int32_t least, std::int32_t most, std::int32_t fallback) const {
+  if (!expect(Node::Kind::integer, "a whole number")) return fallback;
+  if (node_->number >= least && node_->number <= most) return static_cast<std::int32_t>(node_->number);
+  error("must be from " + std::to_string(least) + " to " + std::to_string(most) + ", not " +
+        describe_value(*node_));
+  return fallback;
+}
+
+Fixed Field::number_within(std::int32_t bound, Fixed fallback) const {
+  const bool decimal = is(Node::Kind::decimal);
+  if (!decimal && !expect(Node::Kind::integer, "a number")) return fallback;
+  const std::int64_t most = decimal ? std::int64_t{bound} * Fixed::scale : bound;
+  if (node_->number < -most || node_->number > most) {
+    error("must be from -" + std::to_string(bound) + " to " + std::to_string(bound) + ", not " +
+          describe_value(*node_));
+    return fallback;
+  }
+  return Fixed::thousandths(decimal ? node_->number : node_->number * Fixed::scale);
+}
+
+Fixed Field::amount(Fixed fallback) const { return number_within(limits::max_value, fallback); }
+
+Fixed Field::size(Fixed fallback) const {
+  const Fixed value = amount(fallback);
+  if (value >= Fixed{}) return value;
+  error("must not be negative");
+  return fallback;
+}
+
+Point Field::point(Point fallback) const {
+  if (!expect(Node::Kind::list, "a pair such as [1, 2]")) return fallback;
+  if (node_->children.size() != 2) {
+    error("must have two numbers, x and y, not " + std::to_string(node_->children.size()));
+    return fallback;
+  }
+  const std::vector<Field> pair = list();
+  return {pair[0].number_within(limits::max_position, {}), pair[1].number_within(limits::max_position, {})};
+}
+
+std::vector<Field> Field::list(std::size_t most) const {
+  if (node_ == nullptr) return {};
+  if (node_->kind != Node::Kind::list) return {*this};
+  std::vector<Field> entries;
+  if (node_->children.size() > most) {
+    error("has " + std::to_string(node_->children.size()) + " entries, and the limit is " +
+          std::to_string(most));
+    return entries;
+  }
+  for (const Node& child : node_->children) entries.emplace_back(&child, name_, *diagnostics_);
+  return entries;
+}
+
+std::vector<Field> Field::list() const { return list(limits::max_list_entries); }
+
+std::vector<Field> Field::members() const {
+  std::vector<Field> fields;
+  if (!expect(Node::Kind::table, "a table")) return fields;
+  for (const Node& child : node_->children) fields.emplace_back(&child, child.key, *diagnostics_);
+  return fields;
+}
+
+std::size_t Field::position_in(std::span<const std::string_view> names, std::size_t fallback) const {
+  if (!expect(Node::Kind::text, "one of " + join_names(names))) return fallback;
+  const auto found = std::ranges::find(names, node_->text);
+  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+  const std::vector<std::string> candidates(names.begin(), names.end());
+  error("cannot be " + quote(node_->text) + diagnostics_->suggest(node_->text, candidates) +
+        " It is one of " + join_names(names));
+  return fallback;
+}
+
+std::int32_t Field::find_in(const NameList& names) const {
+  if (!expect(Node::Kind::text, "a name in quotes")) return -1;
+  const std::int32_t id = names.find(node_->text);
+  if (id >= 0) {
+    diagnostics_->note_use(names.kind(), node_->text);
+  } else {
+    const std::string kind = names.kind() == "damage" ? "damage type" : names.kind();
+    error("names the unknown " + kind + " " + quote(node_->text) +
+          diagnostics_->suggest(node_->text, names.names()));
+  }
+  return id;
+}
+
+Keys::Keys(const Field& table, std::string what)
+    : what_(std::move(what)), diagnostics_(&table.diagnostics()) {
+  if (table.is(Node::Kind::table)) {
+    table_ = table.node();
+  } else if (table) {
+    diagnostics_->error(table.node()->origin,
+                        what_ + " must be a table, not " + describe_value(*table.node()));
+  }
+}
+
+Field Keys::optional(std::string_view key) {
+  known_.emplace_back(key);
+  return {table_ != nullptr ? table_->find(key) : nullptr, std::string(key), *diagnostics_};
+}
+
+Field Keys::required(std::string_view key) {
+  Field field = optional(key);
+  if (!field && table_ != nullptr) error("needs " + quote(key));
+  return field;
+}
+
+std::size_t Keys::one_of(std::span<const std::string_view> keys) {
+  std::vector<std::string_view> present;
+  std::size_t position = 0;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (!optional(keys[i])) continue;
+    present.push_back(keys[i]);
+    position = i;
+  }
+  if (present.size() == 1) return position;
+  if (table_ == nullptr) return keys.size();
+  error(present.empty() ? "needs one of " + join_names(keys) : "can have only one of " + join_names(present));
+  return keys.size();
+}
+
+void Keys::reject_unknown() const {
+  if (table_ == nullptr) return;
+  for (const Node& member : table_->children) {
+    if (std::ranges::find(known_, member.key) != known_.end()) continue;
+    diagnostics_->error(member.origin, "unknown key " + quote(member.key) + " in " + what_ +
+                                           diagnostics_->suggest(member.key, known_));
+  }
+}
+
+void Keys::error(std::string_view complaint) const {
+  diagnostics_->error(origin_of(table_), what_ + " " + std::string(complaint));
+}
+
+void Keys::warn(std::string_view complaint) const {
+  diagnostics_->warn(origin_of(table_), what_ + " " + std::string(complaint));
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,20 @@
+#include "phalanx/sim/tables.hpp"
+
+namespace phalanx::sim {
+
+UnitTable::UnitTable(State& state, const Catalog& catalog) : TypedTable(state, "units", 1) {
+  for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
+    const auto attribute = static_cast<AttributeId>(i);
+    bases_.push_back(declare<Fixed>(base_column(catalog, attribute)));
+    values_.push_back(is_resource(attribute) ? bases_.back()
+                                             : declare<Fixed>(value_column(catalog, attribute)));
+  }
+}
+
+EffectTable::EffectTable(State& state, std::size_t state_slots) : TypedTable(state, "effects", 3) {
+  for (std::size_t slot = 0; slot < state_slots; ++slot) {
+    slots.push_back(declare<Cell>("state." + std::to_string(slot)));
+  }
+}
+
+}  // namespace phalanx::sim

@@ -7,7 +7,9 @@ option(PHALANX_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/Targets.cmake)
 
-add_subdirectory(sim)
+foreach(layer sim content proto client server client-sample tools)
+  add_subdirectory(${layer})
+endforeach()
 
 if(PHALANX_TESTS)
   enable_testing()

@@ -10,3 +10,7 @@ function(phalanx_test name)
   target_link_libraries(${name}_test PRIVATE GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()
+
+foreach(layer sim content proto client server tools)
+  add_subdirectory(${layer})
+endforeach()

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "phalanx/sim/command.hpp"
+#include "phalanx/sim/diagnostics.hpp"
+#include "phalanx/sim/document.hpp"
+#include "phalanx/sim/rules.hpp"
+#include "phalanx/sim/setup.hpp"
+
+namespace phalanx::content {
+
+struct ScriptedCommand {
+  sim::Tick tick;
+  sim::Command command;
+};
+
+/// A battle as its files describe it.
+struct Scenario {
+  /// The file's stem.
+  std::string name;
+  std::shared_ptr<const sim::Rules> rules;
+  sim::Setup setup;
+  /// What `setup` was read from, for recordings.
+  sim::Node setup_document;
+  /// By tick, and in file order within a tick.
+  std::vector<ScriptedCommand> script;
+
+  /// The script's commands for one tick.
+  [[nodiscard]] std::vector<sim::Command> commands_at(sim::Tick tick) const;
+};
+
+/// Reads a scenario and all that it includes. Empty if there were errors.
+std::optional<Scenario> load_scenario(const std::filesystem::path& file, const sim::Registry& registry,
+                                      sim::Diagnostics& diagnostics);
+
+}  // namespace phalanx::content

@@ -1,0 +1,16 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+phalanx_library(tools ${sources})
+target_compile_definitions(phalanx_tools PRIVATE PHALANX_VERSION="${PROJECT_VERSION}")
+target_link_libraries(phalanx_tools
+  PUBLIC phalanx::sim
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
+foreach(layer content proto client server sample)
+  target_link_libraries(phalanx_tools PRIVATE $<TARGET_NAME_IF_EXISTS:phalanx_${layer}>)
+endforeach()
+
+phalanx_program(phalanx main.cpp)
+target_link_libraries(phalanx PRIVATE phalanx::tools)

@@ -1,0 +1,7 @@
+#include "commands.hpp"
+
+namespace phalanx::tools {
+
+void add_check(Program& /*program*/) {}
+
+}  // namespace phalanx::tools

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "phalanx/sim/result.hpp"
+
+namespace phalanx::proto {
+
+/// One zstd frame that states its size and depends on nothing before it.
+std::string compress(std::string_view bytes, int level = 1);
+
+/// Takes exactly one zstd frame that states its size, and refuses a size over `max_bytes` before it
+/// allocates.
+sim::Result<std::string> decompress(std::string_view frame, std::size_t max_bytes);
+
+}  // namespace phalanx::proto

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "phalanx/proto/recording.hpp"
+#include "phalanx/proto/storage.hpp"
+
+namespace phalanx::v1 {
+class Delta;
+}
+
+namespace phalanx::proto {
+
+struct RecorderOptions {
+  bool deltas = true;
+  bool events = true;
+  std::int32_t keyframe_every_ticks = 300;
+};
+
+/// What a server knows of a tick besides, or has worked out already.
+struct TickExtras {
+  /// One for each command, or none if all are the scenario's.
+  std::span<const CommandOrigin> origins;
+  /// The delta from the tick before. Pass it on every tick, and the recorder keeps no copy of the state.
+  const v1::Delta* delta = nullptr;
+  std::optional<std::uint64_t> hash;
+};
+
+/// The header for a battle at tick 0 that was started from `setup`.
+RecordingHeader describe_battle(std::string name, const sim::Battle& battle, const sim::Node& setup_document,
+                                const sim::Setup& setup);
+
+/// Records a battle as it runs. Once the sink has failed, every call gives that error and writes
+/// nothing, so the file is at worst cut.
+class Recorder {
+ public:
+  /// Writes the header and tick 0. The sink must outlive the recorder.
+  static sim::Result<Recorder> start(Sink& sink, RecordingHeader header, const sim::Battle& battle,
+                                     RecorderOptions options = {});
+
+  Recorder(Recorder&& other) noexcept;
+  Recorder& operator=(Recorder&& other) noexcept;
+  ~Recorder();
+
+  /// Call it after each `battle.step(commands)`. Ticks wait in memory until they fill a chunk.
+  sim::Result<> record(const sim::Battle& battle, std::span<const sim::Command> commands,
+                       const sim::TickReport& report, const TickExtras& extras = {});
+  /// Hands every tick so far to the sink.
+  sim::Result<> flush();
+  /// Completes the recording. With no reason it gives the name of the outcome's ending, or "stopped".
+  sim::Result<> finish(sim::Outcome outcome, std::string_view reason = {});
+
+ private:
+  struct Parts;
+  explicit Recorder(std::unique_ptr<Parts> parts);
+
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace phalanx::proto

@@ -1,0 +1,13 @@
+find_package(tomlplusplus REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+phalanx_library(content ${sources})
+target_link_libraries(phalanx_content
+  PUBLIC phalanx::sim
+  PRIVATE tomlplusplus::tomlplusplus ICU::uc ${CSV_LIBRARY})
+
+# The build tree has the layout of an installation, so the programs find the packs in one way.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/phalanx)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/packs ${PROJECT_BINARY_DIR}/share/phalanx/packs SYMBOLIC)

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "phalanx/content/expectation.hpp"
 #include "phalanx/sim/command.hpp"
 #include "phalanx/sim/diagnostics.hpp"
 #include "phalanx/sim/document.hpp"
@@ -17,6 +19,7 @@ namespace phalanx::content {
 struct ScriptedCommand {
   sim::Tick tick;
   sim::Command command;
+  sim::Origin origin;
 };
 
 /// A battle as its files describe it.
@@ -29,13 +32,23 @@ struct Scenario {
   sim::Node setup_document;
   /// By tick, and in file order within a tick.
   std::vector<ScriptedCommand> script;
+  /// In the same order.
+  std::vector<Expectation> expectations;
+  /// Whether units besides those that are spawned could ever appear.
+  bool may_summon = false;
 
   /// The script's commands for one tick.
   [[nodiscard]] std::vector<sim::Command> commands_at(sim::Tick tick) const;
 };
 
+/// Values that take the place of a scenario's own, in its set-up and its set-up document.
+struct Overrides {
+  std::optional<std::int64_t> seed;
+  std::optional<std::int32_t> ticks;
+};
+
 /// Reads a scenario and all that it includes. Empty if there were errors.
 std::optional<Scenario> load_scenario(const std::filesystem::path& file, const sim::Registry& registry,
-                                      sim::Diagnostics& diagnostics);
+                                      sim::Diagnostics& diagnostics, const Overrides& overrides = {});
 
 }  // namespace phalanx::content

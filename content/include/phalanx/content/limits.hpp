@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+
+/// Bounds on the files of one scenario or pack. docs/files.md lists them.
+namespace phalanx::content::limits {
+
+inline constexpr std::size_t max_include_depth = 16;
+inline constexpr std::size_t max_files = 1024;
+inline constexpr std::size_t max_folder_entries = 16'384;
+inline constexpr std::size_t max_file_bytes = std::size_t{8} << 20U;
+inline constexpr std::size_t max_total_bytes = std::size_t{32} << 20U;
+inline constexpr std::size_t max_script_entries = 100'000;
+inline constexpr std::size_t max_table_columns = 1024;
+
+}  // namespace phalanx::content::limits

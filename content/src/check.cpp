@@ -1,0 +1,136 @@
+#include <algorithm>
+#include <array>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "phalanx/content/survey.hpp"
+#include "script.hpp"
+
+namespace phalanx::content {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_built_in(std::string_view kind, std::string_view name) {
+  if (kind == "damage") return name == "physical" || name == "magic" || name == "true";
+  return kind == "attribute" && std::ranges::count(sim::built_in_attributes(), name) > 0;
+}
+
+/// Which definitions some scenario or pack uses.
+class Usage {
+ public:
+  void add(const Source& source, const sim::Diagnostics& uses, bool in_scenario) {
+    for (const std::string_view kind : {"attribute", "damage", "unit", "effect", "ability", "item"}) {
+      const sim::Node* section = source.document.find(kind);
+      if (section == nullptr || section->kind != sim::Node::Kind::table) continue;
+      // Units and items are what a pack offers; it takes a scenario to use them.
+      const bool is_offered = !in_scenario && (kind == "unit" || kind == "item");
+      for (const sim::Node& definition : section->children) {
+        Use& use =
+            uses_.try_emplace({source.path, kind, definition.key}, Use{definition.origin}).first->second;
+        use.is_used = use.is_used || is_offered || is_built_in(kind, definition.key) ||
+                      uses.is_used(kind, definition.key);
+      }
+    }
+  }
+
+  void warn_of_unused(sim::Diagnostics& diagnostics) const {
+    for (const auto& [definition, use] : uses_) {
+      const auto& [file, kind, name] = definition;
+      if (!use.is_used)
+        diagnostics.warn(use.origin, std::string(kind) + " " + sim::quote(name) + " is never used");
+    }
+  }
+
+ private:
+  struct Use {
+    sim::Origin origin;
+    bool is_used = false;
+  };
+
+  std::map<std::tuple<fs::path, std::string_view, std::string>, Use> uses_;
+};
+
+void warn_of_the_impossible(const Scenario& scenario, sim::Diagnostics& diagnostics) {
+  std::int64_t spawned = 0;
+  for (const sim::Spawn& spawn : scenario.setup.spawns) spawned += spawn.count;
+  const auto look_at = [&](const std::string& what, sim::Tick tick, sim::UnitId unit,
+                           const sim::Origin& origin) {
+    if (tick > scenario.setup.last_tick) {
+      diagnostics.warn(origin, what + " is for tick " + std::to_string(tick.count) +
+                                   ", but 'ticks' ends the battle at " +
+                                   std::to_string(scenario.setup.last_tick.count));
+    }
+    if (sim::number(unit) > spawned && !scenario.may_summon) {
+      diagnostics.warn(origin, what + " names unit " + std::to_string(sim::number(unit)) +
+                                   ", but the last unit is " + std::to_string(spawned));
+    }
+  };
+  for (const ScriptedCommand& entry : scenario.script) {
+    look_at("this command", entry.tick, std::max(entry.command.unit, entry.command.target), entry.origin);
+  }
+  for (const Expectation& entry : scenario.expectations)
+    look_at("this expectation", entry.tick, entry.unit, entry.origin);
+}
+
+class Checker {
+ public:
+  Checker(const Survey& survey, const sim::Registry& registry, sim::Diagnostics& diagnostics)
+      : survey_(&survey), registry_(&registry), diagnostics_(&diagnostics) {}
+
+  void check_all() {
+    for (const fs::path& scenario : survey_->scenarios) check_one({&scenario, 1}, true);
+    for (const std::vector<fs::path>& pack : survey_->packs) check_one(pack, false);
+    usage_.warn_of_unused(*diagnostics_);
+  }
+
+ private:
+  void check_one(std::span<const fs::path> files, bool is_scenario) {
+    sim::Diagnostics found;
+    const std::vector<Source> sources = read_sources(files, found);
+    if (!sources.empty()) compile(merge(sources, found), is_scenario, found);
+    for (const Source& source : sources) {
+      if (survey_->files.contains(source.path)) usage_.add(source, found, is_scenario);
+    }
+    pass_on(found);
+  }
+
+  void compile(const Documents& documents, bool is_scenario, sim::Diagnostics& found) const {
+    if (!is_scenario) {
+      sim::compile_rules(documents.rules, *registry_, found);
+    } else if (const Scenario scenario = compile_scenario(documents, *registry_, found);
+               found.errors() == 0) {
+      warn_of_the_impossible(scenario, found);
+    }
+  }
+
+  /// Scenarios that share a pack find the same faults in it.
+  void pass_on(const sim::Diagnostics& found) {
+    for (const sim::Diagnostic& diagnostic : found.all()) {
+      if (!reported_.insert(sim::to_string(diagnostic)).second) continue;
+      if (diagnostic.severity == sim::Diagnostic::Severity::error) {
+        diagnostics_->error(diagnostic.origin, diagnostic.message);
+      } else {
+        diagnostics_->warn(diagnostic.origin, diagnostic.message);
+      }
+    }
+    for (std::size_t unkept = sim::Diagnostics::most_kept; unkept < found.errors(); ++unkept) {
+      diagnostics_->error({}, "an error past those that are listed");
+    }
+  }
+
+  const Survey* survey_;
+  const sim::Registry* registry_;
+  sim::Diagnostics* diagnostics_;
+  Usage usage_;
+  std::set<std::string> reported_;
+};
+
+}  // namespace
+
+void check(const Survey& survey, const sim::Registry& registry, sim::Diagnostics& diagnostics) {
+  Checker(survey, registry, diagnostics).check_all();
+}
+
+}  // namespace phalanx::content

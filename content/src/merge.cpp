@@ -1,0 +1,149 @@
+#include "merge.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+
+#include "phalanx/sim/keys.hpp"
+#include "table_links.hpp"
+#include "text.hpp"
+
+namespace phalanx::content {
+namespace {
+
+using sim::Node;
+
+/// How the values that several files give for a key become one.
+enum class Joining : std::uint8_t { definitions, settings, setting, list };
+
+struct TopKey {
+  const char* name;
+  Joining joining;
+  Node Documents::* part;
+};
+
+constexpr std::array<TopKey, 15> top_keys{{
+    {"rules", Joining::settings, &Documents::rules},
+    {"attribute", Joining::definitions, &Documents::rules},
+    {"aliases", Joining::definitions, &Documents::rules},
+    {"damage", Joining::definitions, &Documents::rules},
+    {"unit", Joining::definitions, &Documents::rules},
+    {"effect", Joining::definitions, &Documents::rules},
+    {"ability", Joining::definitions, &Documents::rules},
+    {"item", Joining::definitions, &Documents::rules},
+    {"zone", Joining::list, &Documents::rules},
+    {"seed", Joining::setting, &Documents::setup},
+    {"team_seeds", Joining::setting, &Documents::setup},
+    {"ticks", Joining::setting, &Documents::setup},
+    {"spawn", Joining::list, &Documents::setup},
+    {"command", Joining::list, &Documents::script},
+    {"expect", Joining::list, &Documents::script},
+}};
+
+constexpr std::int64_t known_format = 1;
+
+void check_top_keys(const Node& document, sim::Diagnostics& diagnostics) {
+  sim::Keys keys(sim::Field(&document, "", diagnostics), "the file");
+  const sim::Field format = keys.optional("format");
+  if (format && (!format.is(Node::Kind::integer) || format.node()->number != known_format)) {
+    format.error("must be 1, the only format that this release reads");
+  }
+  keys.optional("include");
+  for (const TopKey& key : top_keys) keys.optional(key.name);
+  keys.reject_unknown();
+}
+
+/// A value, and the position of the source that gives it.
+struct Given {
+  Node* node;
+  std::size_t source;
+};
+
+class Merger {
+ public:
+  Merger(std::span<Source> sources, sim::Diagnostics& diagnostics)
+      : sources_(sources), diagnostics_(&diagnostics) {}
+
+  void merge_into(Node& part, const TopKey& key) {
+    std::vector<Given> values;
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      if (Node* value = sources_[i].document.find(key.name)) values.push_back({value, i});
+    }
+    if (values.empty()) return;
+    if (key.joining == Joining::setting) {
+      part.set(key.name, choose_setting(values));
+    } else if (Node joined = key.joining == Joining::list ? join_lists(values) : join_tables(values, key);
+               !joined.children.empty()) {
+      part.set(key.name, std::move(joined));
+    }
+  }
+
+ private:
+  static Node join_lists(std::span<const Given> values) {
+    Node list = Node::make_list(values.back().node->origin);
+    for (const Given& value : values) {
+      if (value.node->kind == Node::Kind::list) {
+        std::ranges::move(value.node->children, std::back_inserter(list.children));
+      } else {
+        list.children.push_back(std::move(*value.node));
+      }
+    }
+    return list;
+  }
+
+  Node join_tables(std::span<const Given> values, const TopKey& key) {
+    std::map<std::string, std::vector<Given>> members;
+    for (const Given& value : values) {
+      if (sim::Field(value.node, key.name, *diagnostics_).members().empty()) continue;
+      for (Node& member : value.node->children) members[member.key].push_back({&member, value.source});
+    }
+    Node table = Node::make_table(values.back().node->origin);
+    for (const auto& [name, given] : members) {
+      table.set(name, key.joining == Joining::settings ? choose_setting(given) : only_definition(given, key));
+    }
+    return table;
+  }
+
+  Node only_definition(std::span<const Given> values, const TopKey& key) {
+    Node& first = *values.front().node;
+    const std::string kind = key.name == std::string_view("aliases") ? "alias" : key.name;
+    for (const Given& again : values.subspan(1)) {
+      diagnostics_->error(again.node->origin, kind + " " + sim::quote(first.key) + " is already defined at " +
+                                                  place_of(first.origin));
+    }
+    return std::move(first);
+  }
+
+  /// A file overrides those that it includes, and no others.
+  Node choose_setting(std::vector<Given> values) {
+    SourceSet overridden;
+    for (const Given& value : values) overridden |= sources_[value.source].includes;
+    std::erase_if(values, [&](const Given& value) { return overridden[value.source]; });
+    Node& first = *values.front().node;
+    for (const Given& again : std::span(values).subspan(1)) {
+      diagnostics_->error(again.node->origin, sim::quote(first.key) + " is already set at " +
+                                                  place_of(first.origin) +
+                                                  "; only a file that includes another can override it");
+    }
+    return std::move(first);
+  }
+
+  std::span<Source> sources_;
+  sim::Diagnostics* diagnostics_;
+};
+
+}  // namespace
+
+Documents merge(std::vector<Source> sources, sim::Diagnostics& diagnostics) {
+  for (const Source& source : sources) check_top_keys(source.document, diagnostics);
+  link_tables(sources, diagnostics);
+
+  const Node empty = Node::make_table(sources.empty() ? sim::Origin{} : sources.back().document.origin);
+  Documents documents{empty, empty, empty};
+  Merger merger(sources, diagnostics);
+  for (const TopKey& key : top_keys) merger.merge_into(documents.*key.part, key);
+  return documents;
+}
+
+}  // namespace phalanx::content

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "sources.hpp"
+
+namespace phalanx::content {
+
+/// Many files as one, in the parts that have different readers. Nothing in the rules tells which file a
+/// definition came from, so moving one does not change their hash.
+struct Documents {
+  /// For `sim::compile_rules`.
+  sim::Node rules;
+  /// For `sim::read_setup`.
+  sim::Node setup;
+  /// The lists `command` and `expect`.
+  sim::Node script;
+};
+
+Documents merge(std::vector<Source> sources, sim::Diagnostics& diagnostics);
+
+}  // namespace phalanx::content

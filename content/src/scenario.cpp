@@ -1,0 +1,62 @@
+#include "phalanx/content/scenario.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "merge.hpp"
+#include "script.hpp"
+
+namespace phalanx::content {
+namespace {
+
+bool has_summon_action(const sim::Node& node) {
+  return node.key == "summon" || std::ranges::any_of(node.children, has_summon_action);
+}
+
+void override_setup(sim::Node& setup, const Overrides& overrides, sim::Diagnostics& diagnostics) {
+  if (overrides.ticks) setup.set("ticks", sim::Node::make_integer(*overrides.ticks));
+  if (!overrides.seed) return;
+  setup.set("seed", sim::Node::make_integer(*overrides.seed));
+  if (const sim::Node* team_seeds = setup.find("team_seeds")) {
+    diagnostics.warn(team_seeds->origin,
+                     "another seed changes nothing for the teams that 'team_seeds' lists");
+  }
+}
+
+}  // namespace
+
+std::vector<sim::Command> Scenario::commands_at(sim::Tick tick) const {
+  std::vector<sim::Command> commands;
+  for (const ScriptedCommand& due : std::ranges::equal_range(script, tick, {}, &ScriptedCommand::tick)) {
+    commands.push_back(due.command);
+  }
+  return commands;
+}
+
+Scenario compile_scenario(const Documents& documents, const sim::Registry& registry,
+                          sim::Diagnostics& diagnostics) {
+  Scenario scenario{.rules = sim::compile_rules(documents.rules, registry, diagnostics)};
+  const sim::Rules& rules = *scenario.rules;
+  scenario.setup = sim::read_setup(documents.setup, rules, diagnostics);
+  scenario.setup_document = documents.setup;
+  scenario.script = read_script({documents.script.find("command"), "command", diagnostics}, rules.catalog);
+  scenario.expectations =
+      read_expectations({documents.script.find("expect"), "expect", diagnostics}, rules.catalog);
+  scenario.may_summon = !rules.needs.empty() || has_summon_action(documents.rules);
+  return scenario;
+}
+
+std::optional<Scenario> load_scenario(const std::filesystem::path& file, const sim::Registry& registry,
+                                      sim::Diagnostics& diagnostics, const Overrides& overrides) {
+  const std::size_t errors_before = diagnostics.errors();
+  std::vector<Source> sources = read_sources({&file, 1}, diagnostics);
+  if (sources.empty()) return std::nullopt;
+  Documents documents = merge(std::move(sources), diagnostics);
+  override_setup(documents.setup, overrides, diagnostics);
+  Scenario scenario = compile_scenario(documents, registry, diagnostics);
+  if (diagnostics.errors() > errors_before) return std::nullopt;
+  scenario.name = file.stem().string();
+  return scenario;
+}
+
+}  // namespace phalanx::content

@@ -1,0 +1,85 @@
+#include "script.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+namespace phalanx::content {
+namespace {
+
+using sim::CommandKind;
+
+/// In the order of CommandKind.
+constexpr std::array<std::string_view, sim::command_kind_names.size()> command_keys{
+    "move", "attack", "stop", "cast", "consume", "equip", "unequip", "drop", "end_turn", "apply", "command"};
+
+void read_action(sim::Command& command, const sim::Field& field, const sim::Catalog& catalog) {
+  switch (command.kind) {
+    case CommandKind::move: command.point = field.point(); break;
+    case CommandKind::attack: command.target = read_unit_id(field); break;
+    case CommandKind::stop:
+    case CommandKind::end_turn:
+      if (!field.flag(true)) field.error("can only be true");
+      break;
+    case CommandKind::cast:
+      command.subject = sim::number(field.id_in<sim::AbilityId>(catalog.abilities));
+      break;
+    case CommandKind::consume:
+    case CommandKind::equip:
+    case CommandKind::unequip:
+    case CommandKind::drop: command.subject = sim::number(field.id_in<sim::ItemId>(catalog.items)); break;
+    case CommandKind::apply:
+      command.subject = sim::number(field.id_in<sim::EffectId>(catalog.effects));
+      break;
+    case CommandKind::custom: {
+      enum class GameCommandId : std::int32_t {};
+      command.subject = sim::number(field.id_in<GameCommandId>(catalog.commands));
+    }
+  }
+}
+
+sim::Command read_command(sim::Keys& keys, const sim::Catalog& catalog) {
+  const std::size_t kind = keys.one_of(command_keys);
+  const sim::Field target = keys.optional("target");
+  const sim::Field at = keys.optional("at");
+  const sim::Field arguments = keys.optional("arguments");
+  sim::Command command{.kind = static_cast<CommandKind>(kind)};
+  command.unit =
+      read_unit_id(command.kind == CommandKind::end_turn ? keys.optional("unit") : keys.required("unit"));
+  if (kind == command_keys.size()) return {};
+
+  const bool custom = command.kind == CommandKind::custom;
+  if (target && !custom && command.kind != CommandKind::cast && command.kind != CommandKind::apply) {
+    target.error("goes only with cast, apply and a game's own command");
+  }
+  for (const sim::Field& field : {at, arguments}) {
+    if (field && !custom) field.error("goes only with a game's own command");
+  }
+  command.target = read_unit_id(target);
+  command.point = at.point();
+  for (const sim::Field& argument : arguments.list(sim::limits::max_command_arguments)) {
+    command.arguments.push_back(argument.amount());
+  }
+  read_action(command, keys.optional(command_keys[kind]), catalog);
+  return command;
+}
+
+}  // namespace
+
+sim::UnitId read_unit_id(const sim::Field& field) {
+  return sim::UnitId{field.integer(1, std::numeric_limits<std::int32_t>::max(), 0)};
+}
+
+std::vector<ScriptedCommand> read_script(const sim::Field& list, const sim::Catalog& catalog) {
+  std::vector<ScriptedCommand> script;
+  for (const sim::Field& entry : list.list(limits::max_script_entries)) {
+    sim::Keys keys(entry, "a command");
+    const sim::Tick tick{keys.required("tick").integer(1, sim::limits::max_ticks, 1)};
+    script.push_back({tick, read_command(keys, catalog), entry.node()->origin});
+    keys.reject_unknown();
+  }
+  std::ranges::stable_sort(script, {}, &ScriptedCommand::tick);
+  return script;
+}
+
+}  // namespace phalanx::content

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "commands.hpp"
+#include "phalanx/content/scenario.hpp"
+#include "phalanx/sim/battle.hpp"
+
+namespace phalanx::tools {
+
+/// The arguments that `run` and `bench` share.
+struct PlayOptions {
+  std::string scenario;
+  content::Overrides overrides;
+  int threads = 1;
+  bool json = false;
+
+  void add_to(CLI::App& command);
+  /// Prints what is wrong with the scenario.
+  [[nodiscard]] std::optional<content::Scenario> load(const sim::Registry& registry) const;
+};
+
+/// A scenario's battle with no player in it. The scenario must outlive it.
+class ScriptedBattle {
+ public:
+  explicit ScriptedBattle(const content::Scenario& scenario)
+      : scenario_(&scenario), battle_(scenario.rules, scenario.setup) {}
+
+  /// Runs the next tick, with the script's commands.
+  const sim::TickReport& step();
+
+  [[nodiscard]] sim::Battle& battle() { return battle_; }
+  /// Those of the last tick.
+  [[nodiscard]] std::span<const sim::Command> commands() const { return commands_; }
+  [[nodiscard]] std::size_t refused_commands() const { return refusals_.warnings(); }
+  /// Warnings of all that went otherwise than the files asked: refused commands and limits that were met.
+  [[nodiscard]] sim::Diagnostics mishaps() const;
+
+ private:
+  const content::Scenario* scenario_;
+  sim::Battle battle_;
+  std::vector<sim::Command> commands_;
+  std::size_t commands_run_ = 0;
+  sim::Diagnostics refusals_;
+};
+
+}  // namespace phalanx::tools

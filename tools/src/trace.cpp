@@ -1,0 +1,156 @@
+#include "trace.hpp"
+
+#include <utility>
+#include <vector>
+
+#include "json_writer.hpp"
+#include "phalanx/sim/tables.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+/// A column that reads as zeros if the state lacks it, as another release's recording may.
+class TracedColumn {
+ public:
+  TracedColumn(const sim::State& state, std::string_view table, std::string_view name)
+      : cells_(state.column(table, name)) {}
+
+  [[nodiscard]] std::size_t rows() const { return cells_.size(); }
+  sim::Cell operator[](std::size_t row) const { return row < cells_.size() ? cells_[row] : 0; }
+
+ private:
+  std::span<const sim::Cell> cells_;
+};
+
+/// Null for an id that has no name.
+template <class Names>
+void write_name(JsonWriter& json, const Names& names, std::int32_t id) {
+  if (id >= 0 && std::cmp_less(id, names.size())) {
+    json.text(names[static_cast<std::size_t>(id)]);
+  } else {
+    json.null();
+  }
+}
+
+class UnitTracer {
+ public:
+  UnitTracer(const sim::Catalog& catalog, const sim::State& state) : catalog_(&catalog), state_(&state) {
+    for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
+      attributes_.emplace_back(state, "units", sim::value_column(catalog, static_cast<sim::AttributeId>(i)));
+    }
+  }
+
+  void write_all(JsonWriter& json) {
+    json.key("units").open('[');
+    for (std::size_t row = 0; row < id_.rows(); ++row) write_unit(json, row);
+    json.close(']');
+  }
+
+ private:
+  void write_unit(JsonWriter& json, std::size_t row) {
+    json.open('{').key("id").integer(id_[row]);
+    write_name(json.key("type"), catalog_->unit_types.names(), type_[row]);
+    json.key("team").integer(team_[row]).key("x").amount({x_[row]}).key("y").amount({y_[row]});
+    json.key("attributes").open('{');
+    for (std::size_t i = 0; i < attributes_.size(); ++i) {
+      json.key(catalog_->attributes.names()[i]).amount({attributes_[i][row]});
+    }
+    json.close('}').key("shield").amount({shield_[row]}).key("blocked").open('[');
+    for (std::size_t flag = 0; flag < sim::control_names.size(); ++flag) {
+      if ((static_cast<std::uint32_t>(blocked_[row]) >> flag & 1U) != 0) json.text(sim::control_names[flag]);
+    }
+    json.close(']');
+    write_effects(json, id_[row]);
+    json.close('}');
+  }
+
+  /// Units and effects both go by unit id, so one pass serves all.
+  void write_effects(JsonWriter& json, sim::Cell unit) {
+    json.key("effects").open('[');
+    for (; next_effect_ < holder_.rows() && holder_[next_effect_] <= unit; ++next_effect_) {
+      if (holder_[next_effect_] != unit) continue;
+      json.open('{').key("uid").integer(uid_[next_effect_]);
+      write_name(json.key("effect"), catalog_->effects.names(), effect_[next_effect_]);
+      json.key("stacks").integer(stacks_[next_effect_]).close('}');
+    }
+    json.close(']');
+  }
+
+  const sim::Catalog* catalog_;
+  const sim::State* state_;
+  TracedColumn id_{*state_, "units", "id"};
+  TracedColumn type_{*state_, "units", "type"};
+  TracedColumn team_{*state_, "units", "team"};
+  TracedColumn x_{*state_, "units", "x"};
+  TracedColumn y_{*state_, "units", "y"};
+  TracedColumn shield_{*state_, "units", "shield"};
+  TracedColumn blocked_{*state_, "units", "blocked"};
+  std::vector<TracedColumn> attributes_;
+  TracedColumn holder_{*state_, "effects", "holder"};
+  TracedColumn effect_{*state_, "effects", "effect"};
+  TracedColumn uid_{*state_, "effects", "uid"};
+  TracedColumn stacks_{*state_, "effects", "stacks"};
+  std::size_t next_effect_ = 0;
+};
+
+void write_particulars(JsonWriter& json, const sim::Catalog& catalog, const sim::Event& event) {
+  using enum sim::EventKind;
+  switch (event.kind) {
+    case cast: write_name(json.key("ability"), catalog.abilities.names(), event.subject); break;
+    case damage:
+      write_name(json.key("amount").amount(event.amount).key("type"), catalog.damage_types.names(),
+                 event.subject);
+      json.key("raw")
+          .amount(event.raw)
+          .key("reacted")
+          .amount(event.reacted)
+          .key("absorbed")
+          .amount(event.absorbed);
+      break;
+    case heal: json.key("amount").amount(event.amount).key("raw").amount(event.raw); break;
+    case share: json.key("amount").amount(event.amount); break;
+    case change:
+      write_name(json.key("amount").amount(event.amount).key("attribute"), catalog.attributes.names(),
+                 event.subject);
+      break;
+    case apply:
+      write_name(json.key("stacks").amount(event.amount).key("result"), sim::applied_names, event.subject);
+      break;
+    case remove: write_name(json.key("reason"), sim::removal_names, event.subject); break;
+    case lose_stacks: json.key("stacks").amount(event.amount); break;
+    case summon: write_name(json.key("type"), catalog.unit_types.names(), event.subject); break;
+    case turn: json.key("team").integer(event.subject); break;
+    case limit: write_name(json.key("limit"), sim::limit_names, event.subject); break;
+    case attack:
+    case suppress:
+    case resume:
+    case death: break;
+  }
+}
+
+void write_event(JsonWriter& json, const sim::Catalog& catalog, const sim::Event& event) {
+  write_name(json.open('{').key("kind"), sim::event_kind_names, sim::number(event.kind));
+  json.key("source").integer(sim::number(event.source)).key("target").integer(sim::number(event.target));
+  write_particulars(json, catalog, event);
+  write_name(json.key("effect"), catalog.effects.names(), sim::number(event.effect));
+  json.key("effect_uid").integer(sim::number(event.effect_uid));
+  write_name(json.key("cause"), sim::cause_names, sim::number(event.cause));
+  json.close('}');
+}
+
+}  // namespace
+
+std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
+                       std::span<const sim::Event> events) {
+  JsonWriter json;
+  json.open('{').key("tick").integer(TracedColumn(state, "clock", "tick")[0]);
+  json.key("hash").text(sim::hash_text(sim::hash(state)));
+  if (catalog.turns) json.key("active_team").integer(TracedColumn(state, "clock", "active_team")[0]);
+  UnitTracer(catalog, state).write_all(json);
+  json.key("events").open('[');
+  for (const sim::Event& event : events) write_event(json, catalog, event);
+  json.close(']').close('}');
+  return std::move(json).finish();
+}
+
+}  // namespace phalanx::tools

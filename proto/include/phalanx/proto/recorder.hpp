@@ -19,6 +19,7 @@ namespace phalanx::proto {
 
 struct RecorderOptions {
   bool deltas = true;
+  /// The battle must then report its events.
   bool events = true;
   std::int32_t keyframe_every_ticks = 300;
 };
@@ -27,7 +28,8 @@ struct RecorderOptions {
 struct TickExtras {
   /// One for each command, or none if all are the scenario's.
   std::span<const CommandOrigin> origins;
-  /// The delta from the tick before. Pass it on every tick, and the recorder keeps no copy of the state.
+  /// The delta from the tick before. Pass it on tick 1 and on every tick after it, and the recorder
+  /// keeps no copy of the state.
   const v1::Delta* delta = nullptr;
   std::optional<std::uint64_t> hash;
 };
@@ -57,10 +59,10 @@ class Recorder {
   sim::Result<> finish(sim::Outcome outcome, std::string_view reason = {});
 
  private:
-  struct Parts;
-  explicit Recorder(std::unique_ptr<Parts> parts);
+  class Writer;
+  explicit Recorder(std::unique_ptr<Writer> writer);
 
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<Writer> writer_;
 };
 
 }  // namespace phalanx::proto

@@ -1,0 +1,121 @@
+#include "chunk.hpp"
+
+#include <algorithm>
+
+#include "phalanx/proto/compression.hpp"
+#include "phalanx/sim/limits.hpp"
+#include "stop.hpp"
+
+namespace phalanx::proto {
+namespace {
+
+// Like PNG's, it does not survive a transfer as text.
+constexpr std::string_view magic = "\x89PHX\r\n\x1a\n";
+constexpr std::uint32_t compressed_flag = 1;
+constexpr std::uint32_t optional_flag = 2;
+
+std::string short_checksum(std::string_view bytes) { return little_endian(sim::hash_bytes(bytes), 4); }
+
+// With the offset in it, a chunk is sound only in the place where it was written.
+std::string header_checksum(std::string_view fields, std::uint64_t offset) {
+  return short_checksum(std::string(fields) + little_endian(offset, 8));
+}
+
+std::string read_bytes(Source& source, std::uint64_t offset, std::size_t bytes) {
+  auto read = source.read(offset, bytes);
+  if (!read) throw Stop(FaultKind::unreadable, read.error().message);
+  return *std::move(read);
+}
+
+[[noreturn]] void stop_at_cut(const Source& source) {
+  throw Stop(FaultKind::cut, "the recording is cut off after " + std::to_string(source.size()) + " bytes");
+}
+
+}  // namespace
+
+std::string Chunk::name() const { return "the chunk at byte " + std::to_string(offset); }
+
+std::string little_endian(std::uint64_t value, std::size_t bytes) {
+  std::string encoded;
+  for (std::size_t i = 0; i < bytes; ++i) encoded.push_back(static_cast<char>(value >> (8 * i)));
+  return encoded;
+}
+
+std::uint64_t read_little_endian(std::string_view bytes) {
+  std::uint64_t value = 0;
+  for (std::size_t i = bytes.size(); i-- > 0;) value = (value << 8U) | static_cast<std::uint8_t>(bytes[i]);
+  return value;
+}
+
+std::string encode_preamble(std::uint32_t format) {
+  const std::string fields = std::string(magic) + little_endian(format, 4);
+  return fields + short_checksum(fields);
+}
+
+std::string encode_chunk(const ChunkLabel& label, std::string_view body, std::uint64_t offset) {
+  const std::string packed = compress(body);
+  const bool compressed = packed.size() < body.size();
+  const std::string_view stored = compressed ? packed : body;
+
+  std::string bytes = little_endian(static_cast<std::uint32_t>(label.kind), 4);
+  bytes += little_endian((compressed ? compressed_flag : 0) | (label.optional ? optional_flag : 0), 4);
+  bytes += little_endian(label.first_tick.count, 4);
+  bytes += little_endian(label.last_tick.count, 4);
+  bytes += little_endian(stored.size(), 4);
+  bytes += little_endian(sim::hash_bytes(stored), 8);
+  bytes += header_checksum(bytes, offset);
+  bytes += stored;
+  return bytes;
+}
+
+void check_preamble(Source& source) {
+  const std::string bytes = read_bytes(source, 0, std::min<std::uint64_t>(source.size(), preamble_bytes));
+  const std::string ours = encode_preamble(recording_format);
+  if (bytes == ours) return;
+  if (ours.starts_with(bytes)) stop_at_cut(source);
+
+  const bool whole = bytes.size() == preamble_bytes;
+  if (!bytes.starts_with(magic) && !(whole && bytes.ends_with(ours.substr(magic.size()))))
+    throw Stop(FaultKind::not_a_recording, "it is not a Phalanx recording");
+  const auto format = static_cast<std::uint32_t>(read_little_endian(bytes.substr(magic.size(), 4)));
+  if (bytes != encode_preamble(format)) throw Stop(FaultKind::damaged, "its first 16 bytes are damaged");
+  throw Stop(FaultKind::other_format, "it is in recording format " + std::to_string(format) +
+                                          ", and this build reads format " +
+                                          std::to_string(recording_format));
+}
+
+Chunk read_chunk(Source& source, std::uint64_t offset) {
+  if (offset > source.size() || source.size() - offset < chunk_header_bytes) stop_at_cut(source);
+  const std::string bytes = read_bytes(source, offset, chunk_header_bytes);
+  const auto word = [&](std::size_t at) {
+    return static_cast<std::uint32_t>(read_little_endian(std::string_view(bytes).substr(at, 4)));
+  };
+  const Chunk chunk{{.kind = ChunkKind{word(0)},
+                     .first_tick = {static_cast<std::int32_t>(word(8))},
+                     .last_tick = {static_cast<std::int32_t>(word(12))},
+                     .optional = (word(4) & optional_flag) != 0},
+                    offset,
+                    (word(4) & compressed_flag) != 0,
+                    word(16),
+                    read_little_endian(bytes.substr(20, 8))};
+
+  // The length is believed only after this, so that damage to it cannot pass for a cut.
+  if (!bytes.ends_with(header_checksum(bytes.substr(0, 28), offset)))
+    throw Stop(FaultKind::damaged, chunk.name() + " is damaged: its header fails its checksum");
+  if (chunk.stored_bytes > max_chunk_body_bytes || chunk.first_tick.count < 0 ||
+      chunk.last_tick < chunk.first_tick || chunk.last_tick.count > sim::limits::max_ticks) {
+    throw Stop(FaultKind::damaged, chunk.name() + " is damaged: its size or its ticks are out of range");
+  }
+  if (chunk.end() > source.size()) stop_at_cut(source);
+  return chunk;
+}
+
+std::string read_body(Source& source, const Chunk& chunk) {
+  std::string stored = read_bytes(source, chunk.offset + chunk_header_bytes, chunk.stored_bytes);
+  if (sim::hash_bytes(stored) != chunk.body_checksum)
+    throw Stop(FaultKind::damaged, chunk.name() + " is damaged: its body fails its checksum");
+  if (!chunk.compressed) return stored;
+  return or_damaged(decompress(stored, max_chunk_body_bytes), chunk.name());
+}
+
+}  // namespace phalanx::proto

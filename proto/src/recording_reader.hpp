@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "chunk.hpp"
+#include "phalanx/proto/recording.hpp"
+#include "phalanx/v1/recording.pb.h"
+
+namespace phalanx::proto {
+
+/// Gives a recording's keyframes and ticks in order, and checks that its chunks fit together. It knows
+/// nothing of what they hold. Every call may throw Stop.
+class RecordingReader {
+ public:
+  enum class Found : std::uint8_t { keyframe, tick, end };
+
+  explicit RecordingReader(Source& source);
+
+  [[nodiscard]] const RecordingHeader& header() const { return header_; }
+
+  /// A keyframe follows the tick that it is of. The first thing found is keyframe 0.
+  Found next();
+  /// The last keyframe at or before a tick.
+  KeyframePlace find_keyframe(sim::Tick tick);
+  /// Makes that keyframe the next thing found.
+  void jump(KeyframePlace place);
+
+  /// These are of what `next` found last.
+  [[nodiscard]] sim::Tick tick() const { return tick_; }
+  [[nodiscard]] const v1::KeyframeChunk& keyframe() const { return keyframe_; }
+  [[nodiscard]] const v1::RecordedTick& recorded_tick() const { return ticks_.ticks(ticks_given_ - 1); }
+  [[nodiscard]] const std::optional<RecordedEnding>& ending() const { return ending_; }
+
+ private:
+  /// The chunk that is due, where only one kind may come.
+  enum class Stage : std::uint8_t { keyframe, playing, ending, trailer, end };
+
+  void check_order(const Chunk& chunk) const;
+  void take_chunk(const Chunk& chunk);
+  void take_index(const Chunk& chunk);
+  void take_trailer(const Chunk& chunk);
+  void look_for_index();
+  void walk_headers(sim::Tick tick);
+
+  Source* source_;
+  RecordingHeader header_;
+  /// Where the next chunk begins.
+  std::uint64_t offset_ = 0;
+  Stage stage_ = Stage::keyframe;
+  sim::Tick tick_;
+  v1::KeyframeChunk keyframe_;
+  v1::TicksChunk ticks_;
+  int ticks_given_ = 0;
+  std::optional<RecordedEnding> ending_;
+  std::uint64_t index_offset_ = 0;
+  /// The keyframes found since the start or the last jump, which the index must end with.
+  std::vector<KeyframePlace> passed_;
+
+  /// The keyframes that lie before `walked_offset_`.
+  std::vector<KeyframePlace> known_;
+  std::uint64_t walked_offset_ = 0;
+};
+
+}  // namespace phalanx::proto

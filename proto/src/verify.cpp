@@ -1,0 +1,124 @@
+#include <algorithm>
+#include <utility>
+
+#include "phalanx/proto/convert.hpp"
+#include "phalanx/proto/playback.hpp"
+#include "replaying.hpp"
+#include "stop.hpp"
+
+namespace phalanx::proto {
+namespace {
+
+sim::Battle start_again(const RecordingHeader& header, const sim::Registry& registry) {
+  const std::shared_ptr<const sim::Rules> rules = rules_to_run(header, registry);
+  sim::Diagnostics diagnostics;
+  sim::Setup setup =
+      sim::read_setup(or_damaged(sim::decode(header.setup), "the header"), *rules, diagnostics);
+  if (diagnostics.errors() > 0)
+    throw Stop(FaultKind::damaged,
+               "the header is damaged: its set-up is refused: " + diagnostics.error_text());
+  setup.seed = header.seed;
+  setup.team_seeds = header.team_seeds;
+  setup.last_tick = header.last_tick;
+
+  sim::Battle battle(rules, setup);
+  // No hash covers the names, and they are what a reader is shown.
+  if (!battle.state().has_schema_of(header.schema) ||
+      to_proto(rules->catalog).SerializeAsString() != to_proto(header.catalog).SerializeAsString()) {
+    throw Stop(FaultKind::wrong_report, "its columns or its catalog are not those that its rules give");
+  }
+  battle.report_events(header.has_events);
+  return battle;
+}
+
+class Verifier {
+ public:
+  Verifier(Source& source, const sim::Registry& registry, Verification& result)
+      : reader_(source), result_(&result) {
+    try {
+      battle_ = start_again(reader_.header(), registry);
+    } catch (const Stop& stop) {
+      if (stop.kind() != FaultKind::other_revision && stop.kind() != FaultKind::missing_components) throw;
+      result.fault = stop.fault();
+    }
+  }
+
+  void run() {
+    using Found = RecordingReader::Found;
+    for (Found found = reader_.next(); found != Found::end; found = reader_.next()) {
+      result_->hash = found == Found::keyframe ? check_keyframe() : check_tick();
+      result_->last_tick = reader_.tick();
+    }
+    check_ending();
+    result_->complete = true;
+  }
+
+ private:
+  std::uint64_t check_keyframe() {
+    const std::uint64_t hash = reader_.keyframe().hash();
+    sim::State state = keyframe_state(reader_);
+    if (result_->last_tick) {
+      if (hash == result_->hash) return hash;
+      throw Stop(FaultKind::wrong_hash, "wrong hash at " + tick_text(reader_.tick()) +
+                                            ": the recording says " + sim::hash_text(result_->hash) +
+                                            ", and its keyframe gives " + sim::hash_text(hash));
+    }
+    if (battle_) check_hash(reader_, battle_->state(), hash, "its set-up");
+    if (reader_.header().has_deltas) replica_ = std::move(state);
+    return hash;
+  }
+
+  std::uint64_t check_tick() {
+    const std::uint64_t hash = reader_.recorded_tick().hash();
+    if (battle_) {
+      const std::vector<RecordedCommand> commands = recorded_commands(reader_);
+      const sim::TickReport& report = run_again(reader_, commands, *battle_);
+      check_hash(reader_, battle_->state(), hash, "running it again");
+      check_same(std::ranges::equal(commands, report.verdicts, {}, &RecordedCommand::verdict), "verdicts");
+      if (reader_.header().has_events)
+        check_same(from_proto(reader_.recorded_tick().events()) == report.events, "events");
+    }
+    if (reader_.header().has_deltas) {
+      apply_recorded_delta(reader_, replica_);
+      check_hash(reader_, replica_, hash, "playing its deltas");
+    }
+    return hash;
+  }
+
+  void check_ending() {
+    const std::optional<RecordedEnding>& ending = reader_.ending();
+    if (battle_ && ending) {
+      const sim::Outcome ours = battle_->outcome();
+      // A match that is ended from outside may be awarded to anyone.
+      const bool same_winner = ours.winner == ending->outcome.winner || ours.ending == sim::Ending::running;
+      check_same(ours.ending == ending->outcome.ending && same_winner, "outcome");
+    }
+    result_->ending = ending;
+  }
+
+  void check_same(bool same, const char* what) const {
+    if (same) return;
+    throw Stop(FaultKind::wrong_report, std::string("wrong ") + what + " at " + tick_text(reader_.tick()) +
+                                            ": not what running it again gives");
+  }
+
+  RecordingReader reader_;
+  Verification* result_;
+  std::optional<sim::Battle> battle_;
+  sim::State replica_;
+};
+
+}  // namespace
+
+Verification verify(Source& source, const sim::Registry& registry) {
+  Verification result;
+  try {
+    Verifier(source, registry, result).run();
+  } catch (const Stop& stop) {
+    // A cut alone would say that the ticks before it are proved.
+    if (!result.fault || stop.kind() != FaultKind::cut) result.fault = stop.fault();
+  }
+  return result;
+}
+
+}  // namespace phalanx::proto

@@ -18,7 +18,7 @@ inline constexpr std::size_t max_chunk_body_bytes = std::size_t{1} << 30U;
 /// The trailer's body is the offset of the index. It is too short to be compressed.
 inline constexpr std::size_t trailer_body_bytes = 8;
 
-enum class ChunkKind : std::uint32_t { header = 1, keyframe, ticks, index, ending, trailer };
+enum class ChunkKind : std::uint32_t { header = 1, keyframe, ticks, index, ending, trailer, promise };
 
 struct ChunkLabel {
   ChunkKind kind = ChunkKind::header;

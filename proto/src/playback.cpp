@@ -8,7 +8,6 @@
 #include "stop.hpp"
 
 namespace phalanx::proto {
-namespace {
 
 /// Moves a state through a recording, by deltas or, given rules, by simulating. Every call may throw Stop.
 class Playhead {
@@ -88,8 +87,6 @@ class Playhead {
   std::vector<RecordedCommand> commands_;
   std::vector<sim::Event> events_;
 };
-
-}  // namespace
 
 class Playback::Player {
  public:

@@ -45,6 +45,18 @@ class Recorder::Writer {
     if (keyframe_due) write_keyframe(battle.state(), hash);
   }
 
+  void promise(sim::Tick runs_on, const sim::Command& command, CommandOrigin origin) {
+    if (!status_) return;
+    sim::ensure(!finished_ && runs_on > tick_, "a promise is for a tick to come");
+    flush();
+    v1::PromiseChunk promised;
+    promised.set_tick(runs_on.count);
+    *promised.mutable_command() = to_proto(command);
+    promised.set_seat(origin.seat);
+    promised.set_sequence(origin.sequence);
+    write_chunk({ChunkKind::promise, tick_, tick_, true}, promised.SerializeAsString());
+  }
+
   void flush() {
     if (written_tick_ == tick_) return;
     write_chunk({ChunkKind::ticks, written_tick_ + 1, tick_}, waiting_);
@@ -144,6 +156,11 @@ Recorder::~Recorder() = default;
 sim::Result<> Recorder::record(const sim::Battle& battle, std::span<const sim::Command> commands,
                                const sim::TickReport& report, const TickExtras& extras) {
   writer_->record(battle, commands, report, extras);
+  return writer_->status();
+}
+
+sim::Result<> Recorder::promise(sim::Tick runs_on, const sim::Command& command, CommandOrigin origin) {
+  writer_->promise(runs_on, command, origin);
   return writer_->status();
 }
 

@@ -18,7 +18,8 @@ void parse_body(Source& source, const Chunk& chunk, google::protobuf::MessageLit
   require(message.ParseFromString(read_body(source, chunk)), chunk, "its body is malformed");
 }
 
-bool is_known_kind(ChunkKind kind) { return kind >= ChunkKind::header && kind <= ChunkKind::trailer; }
+/// The rest are checked and skipped, promises among them.
+bool is_played_kind(ChunkKind kind) { return kind >= ChunkKind::header && kind <= ChunkKind::trailer; }
 
 std::vector<KeyframePlace> read_index(Source& source, const Chunk& chunk) {
   require(chunk.kind == ChunkKind::index, chunk, "the index should be here");
@@ -94,7 +95,7 @@ void RecordingReader::check_order(const Chunk& chunk) const {
 }
 
 void RecordingReader::take_chunk(const Chunk& chunk) {
-  if (!is_known_kind(chunk.kind)) {
+  if (!is_played_kind(chunk.kind)) {
     read_body(*source_, chunk);
     if (chunk.optional) return;
     throw Stop(FaultKind::other_format, chunk.name() + " is of a kind that this build does not know");

@@ -53,6 +53,9 @@ class Recorder {
   /// Call it after each `battle.step(commands)`. Ticks wait in memory until they fill a chunk.
   sim::Result<> record(const sim::Battle& battle, std::span<const sim::Command> commands,
                        const sim::TickReport& report, const TickExtras& extras = {});
+  /// Flushes, and writes down a command that is to run on a later tick, so that it may be acknowledged.
+  /// It is recorded again with that tick, if the match gets there.
+  sim::Result<> promise(sim::Tick runs_on, const sim::Command& command, CommandOrigin origin);
   /// Hands every tick so far to the sink.
   sim::Result<> flush();
   /// Completes the recording. With no reason it gives the name of the outcome's ending, or "stopped".

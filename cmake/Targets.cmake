@@ -10,7 +10,9 @@ function(phalanx_defaults target)
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
     -fno-semantic-interposition
     # g++ 12 reports these inside std::string and std::optional, where they are false.
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+    # libstdc++ 12 calls a function that it deprecates inside std::stable_sort.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
 # phalanx_library(sim SOURCES...) makes phalanx_sim, known to others as phalanx::sim.

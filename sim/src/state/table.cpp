@@ -78,7 +78,7 @@ void Table::insert(std::span<const Row> rows) {
   }
 }
 
-void Table::take_rows(Table&& other) {
+void Table::swap_rows(Table& other) {
   ensure(schema_ == other.schema_, "rows move between tables of one schema");
   for (std::size_t column = 0; column < columns(); ++column) columns_[column].swap(other.columns_[column]);
   std::swap(rows_, other.rows_);

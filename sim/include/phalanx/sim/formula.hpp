@@ -14,6 +14,7 @@ struct Formula {
     constant,
     value,
     base,
+    shield,
     has,
     stacks_of,
     remaining_of,

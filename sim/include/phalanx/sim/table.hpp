@@ -72,8 +72,8 @@ class Table {
   void erase(std::span<const Row> rows);
   /// Opens rows of zeros. `rows` ascend, and are the positions that they have afterwards.
   void insert(std::span<const Row> rows);
-  /// Takes the rows of a table with the same schema.
-  void take_rows(Table&& other);
+  /// Trades rows with a table with the same schema.
+  void swap_rows(Table& other);
 
   friend bool operator==(const Table&, const Table&) = default;
 

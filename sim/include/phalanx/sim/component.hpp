@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+
+#include "phalanx/sim/component_setup.hpp"
+#include "phalanx/sim/context.hpp"
+#include "phalanx/sim/shape.hpp"
+
+namespace phalanx::sim {
+
+/// Something that happened to a holder.
+struct Occurrence {
+  Signal signal = Signal::apply;
+  Cause cause = Cause::none;
+  UnitId other = UnitId::none;
+  Fixed amount;
+  /// For `increase` and `decrease`.
+  AttributeId attribute = AttributeId::none;
+  /// For `damage_dealt` and `damage_taken`.
+  DamageTypeId type = DamageTypeId::none;
+};
+
+/// A hit on its way in.
+struct Hit {
+  UnitId attacker = UnitId::none;
+  Cause cause = Cause::none;
+  DamageTypeId type = DamageTypeId::physical;
+  Fixed amount;
+  /// Makes it 0, whatever follows.
+  bool nullified = false;
+};
+
+/// One piece of an effect's behaviour. A component is made once, when rules are loaded, and is shared
+/// by every instance in every battle: what changes goes in slots. Its constructor reads its keys from a
+/// ComponentSetup and asks there for the calls that it wants. A suppressed instance gets only `start`
+/// and `restack`.
+///
+/// The three laws bind components too: no floats, clock, I/O or state of their own.
+class Component {
+ public:
+  virtual ~Component() = default;
+
+  /// The first application: the time to freeze potency. Always called.
+  virtual void start(Instance& /*instance*/) const {}
+  /// The stacks changed, at the end of the tick; too late to queue actions. Always called.
+  virtual void restack(Instance& /*instance*/, bool /*gained*/) const {}
+  /// After `ComponentSetup::pulse`. Pulses count from 1.
+  virtual void pulse(Instance& /*instance*/, std::int32_t /*number*/) const {}
+  /// After `ComponentSetup::listen`.
+  virtual void react(Instance& /*instance*/, const Occurrence& /*occurrence*/) const {}
+  /// After `ComponentSetup::hook(Hook::pre_damage)`.
+  virtual void pre_damage(Instance& /*instance*/, Hit& /*hit*/) const {}
+  /// After `ComponentSetup::hook(Hook::absorb)`. Returns how much of the damage it takes.
+  virtual Fixed absorb(Instance& /*instance*/, Fixed /*damage*/) const { return {}; }
+  /// After `ComponentSetup::hook(Hook::shape)`. It may read only the instance's slots and stacks.
+  virtual void shape(const Instance& /*instance*/, Shape& /*shape*/) const {}
+};
+
+/// What `per_second` pays for the `number`th interval of a beat; the shares of any second sum exactly.
+/// A turn counts as a second.
+Fixed rate_share(Fixed per_second, Duration every, std::int32_t number, std::int32_t tick_rate);
+
+}  // namespace phalanx::sim

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "phalanx/sim/command.hpp"
+#include "phalanx/sim/definitions.hpp"
+#include "phalanx/sim/event.hpp"
+#include "phalanx/sim/table.hpp"
+
+namespace phalanx::sim {
+
+struct World;
+
+inline constexpr Row no_row = std::numeric_limits<Row>::max();
+
+struct LastCommand {
+  Tick tick;
+  CommandKind kind = CommandKind::stop;
+  std::int32_t subject = 0;
+  Verdict verdict = Verdict::done;
+};
+
+/// A unit as components may see it: position and effects as the tick began, bases as they stood after
+/// the last wave. One that has left reads as 0.
+class UnitView {
+ public:
+  UnitView(const World& world, UnitId id);
+
+  [[nodiscard]] UnitId id() const { return id_; }
+  [[nodiscard]] bool is_present() const { return row_ != no_row; }
+  [[nodiscard]] Team team() const;
+  [[nodiscard]] Point position() const;
+  /// +1 or -1. Multiply any x that you choose by it, or one side gains.
+  [[nodiscard]] std::int32_t facing() const;
+  [[nodiscard]] Fixed base(AttributeId attribute) const;
+  [[nodiscard]] Fixed value(AttributeId attribute) const;
+  /// Needs `Vocabulary::keep_last_commands`.
+  [[nodiscard]] std::optional<LastCommand> last_command() const;
+
+ private:
+  const World* world_;
+  UnitId id_;
+  Row row_;
+};
+
+/// An instance that is held, one that this tick is making or changing, or both.
+struct InstanceRef {
+  Row row = no_row;
+  Row draft = no_row;
+};
+
+/// On whose behalf actions are queued. The engine fills it in.
+struct Agency {
+  static constexpr std::int32_t new_root = -1;
+
+  UnitId holder = UnitId::none;
+  /// Who gets the credit for damage, healing and applications.
+  UnitId credited = UnitId::none;
+  Cause cause = Cause::none;
+  /// The root that the actions are reactions to, or `new_root` if each is one itself.
+  std::int32_t root = new_root;
+  EffectId effect = EffectId::none;
+  InstanceRef instance;
+};
+
+/// What a component or a game's command can read and do. Nothing happens at once: each action joins the
+/// next wave, so that the order in which units are visited never shows. One for a unit that has left is
+/// dropped.
+class Context {
+ public:
+  Context(World& world, const Agency& agency) : world_(&world), agency_(agency) {}
+
+  [[nodiscard]] Tick tick() const;
+  [[nodiscard]] std::int32_t tick_rate() const;
+  [[nodiscard]] UnitView holder() const { return unit(agency_.holder); }
+  [[nodiscard]] UnitView unit(UnitId id) const { return {*world_, id}; }
+  /// Units other than the holder, in source order.
+  [[nodiscard]] std::vector<UnitView> units_near(Point point, Fixed distance, Side side) const;
+  /// The zones that are there on this tick, in file order.
+  [[nodiscard]] std::vector<const ZoneDef*> zones_near(Point point, Fixed distance) const;
+
+  void damage(UnitId to, Fixed amount, DamageTypeId type);
+  void heal(UnitId to, Fixed amount);
+  void add(UnitId to, AttributeId attribute, Fixed amount);
+  void apply(UnitId to, EffectId effect);
+  /// `tags` must outlive the tick, as a component's members do.
+  void dispel(UnitId to, const Tags& tags, std::int32_t count);
+  /// The new units join the team of `beside`.
+  void summon(UnitId beside, UnitTypeId type, std::int32_t count);
+
+ protected:
+  [[nodiscard]] World& world() const { return *world_; }
+  [[nodiscard]] const Agency& agency() const { return agency_; }
+
+ private:
+  World* world_;
+  Agency agency_;
+};
+
+/// A cell of each instance's state, from `ComponentSetup::slot`. It starts at 0, and is hashed, streamed
+/// and restored like every other cell.
+template <class T>
+struct Slot {
+  std::size_t index = 0;
+};
+
+/// What a formula reads besides the instance.
+struct Inputs {
+  UnitId other = UnitId::none;
+  Fixed amount;
+};
+
+/// One instance of an effect, for the length of one call to a component.
+class Instance : public Context {
+ public:
+  Instance(World& world, const Agency& agency, UnitId source) : Context(world, agency), source_(source) {}
+
+  /// The first contributor; during `apply`, whoever applies. None for a zone's effect.
+  [[nodiscard]] UnitView source() const { return unit(source_); }
+  [[nodiscard]] std::int32_t stacks() const;
+  /// Turns for a duration in turns, else seconds. `Fixed::highest()` if it has no end.
+  [[nodiscard]] Fixed remaining() const;
+  [[nodiscard]] Fixed evaluate(const Formula& formula, const Inputs& inputs = {}) const;
+  /// Whether an `if` holds. One that was left out does.
+  [[nodiscard]] bool passes(const Formula& condition, const Inputs& inputs = {}) const;
+
+  template <class T>
+  [[nodiscard]] T get(Slot<T> slot) const {
+    return std::bit_cast<T>(cell(slot.index));
+  }
+  /// What `shape` makes of the new value shows at the end of the tick.
+  template <class T>
+  void set(Slot<T> slot, T value) {
+    set_cell(slot.index, std::bit_cast<Cell>(value));
+  }
+  /// Makes it show before the next wave instead.
+  void reshape_before_next_wave();
+
+  /// One hit or heal on the holder, credited to all contributors by weight.
+  void pulse_damage(Fixed amount, DamageTypeId type);
+  void pulse_heal(Fixed amount);
+  /// The instance goes when none is left.
+  void remove_stacks(std::int32_t count);
+
+ private:
+  [[nodiscard]] Cell cell(std::size_t slot) const;
+  void set_cell(std::size_t slot, Cell value);
+
+  UnitId source_;
+};
+
+}  // namespace phalanx::sim

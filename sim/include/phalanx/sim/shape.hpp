@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "phalanx/sim/fixed.hpp"
+#include "phalanx/sim/ids.hpp"
+
+namespace phalanx::sim {
+
+/// What a unit's effects make of it, gathered in held order. It is always built from nothing, so an
+/// effect that goes can leave nothing behind.
+class Shape {
+ public:
+  /// hp, mana and ap take no modifiers.
+  void add(AttributeId attribute, Fixed amount) { sums_[index(attribute)].add += amount.raw; }
+  void add_percent(AttributeId attribute, Fixed percent) { sums_[index(attribute)].percent += percent.raw; }
+  void multiply(AttributeId attribute, Fixed factor, std::int32_t times);
+  /// Bits of Control.
+  void block(std::uint32_t controls) { blocked_ |= controls; }
+  void show_shield(Fixed amount) { shield_ += amount; }
+
+  void reset(std::size_t attributes);
+  /// `(base + Σ add) × (1 + Σ percent / 100) × Π multiply`. Takes its steps from `work_left`.
+  [[nodiscard]] Fixed value(AttributeId attribute, Fixed base, std::int64_t& work_left) const;
+  [[nodiscard]] std::uint32_t blocked() const { return blocked_; }
+  [[nodiscard]] Fixed shield() const { return shield_; }
+
+ private:
+  struct Sums {
+    std::int64_t add = 0;
+    std::int64_t percent = 0;
+    bool multiplied = false;
+  };
+  struct Factor {
+    AttributeId attribute = AttributeId::none;
+    Fixed factor;
+    std::int32_t times = 1;
+  };
+
+  std::vector<Sums> sums_;
+  std::vector<Factor> factors_;
+  std::uint32_t blocked_ = 0;
+  Fixed shield_;
+};
+
+}  // namespace phalanx::sim

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <array>
+
+#include "phalanx/sim/component.hpp"
+
+namespace phalanx::sim::components {
+
+/// Other units in the radius hold an effect. The engine finds them for all auras at once.
+class Aura final : public Component {
+ public:
+  explicit Aura(ComponentSetup& setup) {
+    static constexpr std::array<std::string_view, 3> sides{"allies", "enemies", "all"};
+    const Fixed radius = setup.required("radius").size();
+    const Side affects = setup.optional("affects").choice(sides, Side::allies);
+    setup.give_aura(setup.required("effect"), radius, affects);
+  }
+};
+
+}  // namespace phalanx::sim::components

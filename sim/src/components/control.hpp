@@ -1,0 +1,23 @@
+#pragma once
+
+#include "phalanx/sim/component.hpp"
+#include "phalanx/sim/tables.hpp"
+
+namespace phalanx::sim::components {
+
+/// Keeps the holder from acting, moving, casting or using items.
+class ControlFlags final : public Component {
+ public:
+  explicit ControlFlags(ComponentSetup& setup) {
+    for (const Field& entry : setup.required("blocks").list())
+      blocks_ |= bit(entry.choice(control_names, Control::act));
+    setup.hook(Hook::shape);
+  }
+
+  void shape(const Instance& /*instance*/, Shape& shape) const override { shape.block(blocks_); }
+
+ private:
+  std::uint32_t blocks_ = 0;
+};
+
+}  // namespace phalanx::sim::components

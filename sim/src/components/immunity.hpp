@@ -1,0 +1,21 @@
+#pragma once
+
+#include "phalanx/sim/component.hpp"
+
+namespace phalanx::sim::components {
+
+/// Suppresses held effects by tag, and may nullify hits.
+class Immunity final : public Component {
+ public:
+  explicit Immunity(ComponentSetup& setup) {
+    const Field tags = setup.optional("tags");
+    const Field damage = setup.optional("damage");
+    if (!tags && !damage) setup.keys().error("needs 'tags' or 'damage'");
+    setup.suppress(setup.tags(tags));
+    if (damage.flag()) setup.hook(Hook::pre_damage);
+  }
+
+  void pre_damage(Instance& /*instance*/, Hit& hit) const override { hit.nullified = true; }
+};
+
+}  // namespace phalanx::sim::components

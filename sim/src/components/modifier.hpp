@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "phalanx/sim/component.hpp"
+
+namespace phalanx::sim::components {
+
+/// Changes an attribute's value while held, or only between two events.
+class Modifier final : public Component {
+ public:
+  explicit Modifier(ComponentSetup& setup)
+      : attribute_(setup.modifiable(setup.required("attribute"))),
+        potency_(setup.slot<Fixed>()),
+        from_(edge(setup, "from")),
+        until_(edge(setup, "until")) {
+    static constexpr std::array<std::string_view, 3> layers{"add", "percent", "multiply"};
+    if (const std::size_t layer = setup.keys().one_of(layers); layer < layers.size()) {
+      layer_ = static_cast<Layer>(layer);
+      amount_ = setup.formula(setup.optional(layers[layer]));
+    }
+    if (has_window()) open_ = setup.slot<std::int32_t>();
+    setup.hook(Hook::shape);
+  }
+
+  void start(Instance& instance) const override {
+    instance.set(potency_, instance.evaluate(amount_));
+    if (has_window() && !from_) instance.set(open_, 1);
+  }
+
+  void react(Instance& instance, const Occurrence& occurrence) const override {
+    const bool open = instance.get(open_) != 0;
+    if (occurrence.signal != (open ? until_ : from_)) return;
+    instance.set(open_, open ? 0 : 1);
+    instance.reshape_before_next_wave();
+  }
+
+  void shape(const Instance& instance, Shape& shape) const override {
+    if (has_window() && instance.get(open_) == 0) return;
+    const Fixed potency = instance.get(potency_);
+    switch (layer_) {
+      case Layer::add: shape.add(attribute_, potency * instance.stacks()); break;
+      case Layer::percent: shape.add_percent(attribute_, potency * instance.stacks()); break;
+      case Layer::multiply: shape.multiply(attribute_, potency, instance.stacks()); break;
+    }
+  }
+
+ private:
+  enum class Layer : std::uint8_t { add, percent, multiply };
+
+  static std::optional<Signal> edge(ComponentSetup& setup, std::string_view key) {
+    const Field field = setup.optional(key);
+    if (!field) return std::nullopt;
+    const Signal signal = field.choice(signal_names, Signal::apply);
+    setup.listen(signal);
+    return signal;
+  }
+
+  [[nodiscard]] bool has_window() const { return from_ || until_; }
+
+  AttributeId attribute_;
+  Slot<Fixed> potency_;
+  std::optional<Signal> from_;
+  std::optional<Signal> until_;
+  Slot<std::int32_t> open_;
+  Layer layer_ = Layer::add;
+  Formula amount_;
+};
+
+}  // namespace phalanx::sim::components

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "components/script.hpp"
+#include "phalanx/sim/component.hpp"
+
+namespace phalanx::sim::components {
+
+/// Runs actions on a beat.
+class Periodic final : public Component {
+ public:
+  explicit Periodic(ComponentSetup& setup) : script_(setup, {}) {
+    setup.pulse({setup.interval(setup.required("every"))});
+  }
+
+  void pulse(Instance& instance, std::int32_t /*number*/) const override { script_.run(instance, {}); }
+
+ private:
+  Script script_;
+};
+
+}  // namespace phalanx::sim::components

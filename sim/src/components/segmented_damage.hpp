@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "phalanx/sim/component.hpp"
+
+namespace phalanx::sim::components {
+
+/// Pays a frozen total in equal segments, the first on the next tick.
+class SegmentedDamage final : public Component {
+ public:
+  explicit SegmentedDamage(ComponentSetup& setup)
+      : total_(setup.formula(setup.required("total"))),
+        segments_(setup.optional("segments").integer(1, limits::max_value, 4)),
+        type_(setup.damage_type(setup.optional("type"))),
+        potency_(setup.slot<Fixed>()) {
+    const Duration half_a_second = Duration::ticks((setup.catalog().tick_rate + 1) / 2);
+    const Duration every = setup.interval(setup.optional("every"), half_a_second);
+    setup.pulse({.every = every, .first_after_ticks = 1, .pulses = segments_, .restarts = true});
+
+    const std::int64_t ticks = 1 + std::int64_t{segments_ - 1} * every.count;
+    if (every.in_turns()) {
+      setup.optional("every").error("cannot be in turns here; periodic_damage can");
+    } else if (ticks > limits::max_ticks) {
+      setup.keys().error("would last longer than the limit of " + std::to_string(limits::max_ticks) +
+                         " ticks");
+    } else {
+      setup.last_at_least(static_cast<std::int32_t>(ticks));
+    }
+  }
+
+  void start(Instance& instance) const override { instance.set(potency_, instance.evaluate(total_)); }
+
+  void pulse(Instance& instance, std::int32_t number) const override {
+    const Fixed total = instance.get(potency_) * instance.stacks();
+    const Fixed segment{total.raw / segments_};
+    instance.pulse_damage(number < segments_ ? segment : total - segment * (segments_ - 1), type_);
+  }
+
+ private:
+  Formula total_;
+  std::int32_t segments_;
+  DamageTypeId type_;
+  Slot<Fixed> potency_;
+};
+
+}  // namespace phalanx::sim::components

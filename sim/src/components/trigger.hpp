@@ -1,0 +1,61 @@
+#pragma once
+
+#include "components/hit_filter.hpp"
+#include "components/script.hpp"
+#include "phalanx/sim/component.hpp"
+
+namespace phalanx::sim::components {
+
+/// Runs actions when the holder has an event.
+class Trigger final : public Component {
+ public:
+  explicit Trigger(ComponentSetup& setup)
+      : filter_(setup),
+        attribute_(setup.optional("attribute").id_in<AttributeId>(setup.catalog().attributes)),
+        script_(setup, listen(setup)) {
+    const Hooks& on = setup.part().hooks;
+    if (attribute_ != AttributeId::none && !on.has(Signal::increase) && !on.has(Signal::decrease)) {
+      setup.optional("attribute").error("goes only with the events increase and decrease");
+    }
+    if (const Field type = setup.optional("type");
+        type && !on.has(Signal::damage_dealt) && !on.has(Signal::damage_taken)) {
+      type.error(
+          "picks hits, so it goes only with damage_dealt and damage_taken; an action has its own 'type'");
+    }
+  }
+
+  void react(Instance& instance, const Occurrence& occurrence) const override {
+    if (attribute_ != AttributeId::none && occurrence.attribute != attribute_) return;
+    if (filter_.admits(occurrence.cause, occurrence.type))
+      script_.run(instance, {occurrence.other, occurrence.amount});
+  }
+
+ private:
+  static Reads listen(ComponentSetup& setup) {
+    Reads reads;
+    for (const Field& entry : setup.required("on").list()) {
+      const Signal signal = entry.choice(signal_names, Signal::damage_taken);
+      setup.listen(signal);
+      switch (signal) {
+        case Signal::damage_dealt:
+        case Signal::damage_taken:
+        case Signal::healed: reads = {.other = true, .event_amount = true}; break;
+        case Signal::increase:
+        case Signal::decrease: reads.event_amount = true; break;
+        case Signal::before_attack:
+        case Signal::after_attack:
+        case Signal::cast:
+        case Signal::kill:
+        case Signal::death: reads.other = true; break;
+        default: break;
+      }
+    }
+    return reads;
+  }
+
+  HitFilter filter_;
+  AttributeId attribute_;
+  Script script_;
+};
+
+}  // namespace phalanx::sim::components

@@ -1,0 +1,176 @@
+#include "effects/drafts.hpp"
+#include "effects/held.hpp"
+#include "tick/signals.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+/// One application of an effect to a unit.
+class Application {
+ public:
+  Application(World& world, const Action& action, bool passive)
+      : world_(&world),
+        action_(&action),
+        id_{action.subject},
+        effect_(&world.rules[id_]),
+        passive_(passive) {}
+
+  void run() {
+    Row draft = find_joinable();
+    const Applied result = draft == no_row ? begin(draft) : join(draft);
+    if (draft == no_row) return;
+    const Draft& drafted = world_->intents.drafts[draft];
+    const InstanceRef instance{drafted.row, draft};
+    if (result != Applied::ignored) world_->intents.contributions.emplace_back(draft, source());
+    if (passive_) return;
+
+    world_->log({.kind = EventKind::apply,
+                 .cause = action_->by.cause,
+                 .source = source(),
+                 .target = world_->units.id[holder()],
+                 .effect = id_,
+                 .subject = number(result),
+                 .amount = Fixed::whole(drafted.stacks)},
+                instance);
+    if (result == Applied::ignored || (drafted.flags & bit(InstanceFlag::suppressed)) != 0) return;
+    raise_own(Signal::apply, instance);
+    // Within the same root, or two instant effects that apply each other on `expire` would never stop.
+    if (effect_->is_instant()) raise_own(Signal::expire, instance);
+  }
+
+ private:
+  [[nodiscard]] Row holder() const { return action_->target; }
+  [[nodiscard]] UnitId source() const { return action_->by.credited; }
+
+  // Equipment is always an instance of its own, so that it can go with its item.
+  [[nodiscard]] bool stands_alone() const {
+    return effect_->is_instant() || effect_->stacking == Stacking::independent ||
+           action_->item != ItemId::none;
+  }
+
+  [[nodiscard]] std::tuple<Row, EffectId, UnitId> key_for(UnitId unit) const {
+    return {holder(), id_, effect_->per_source ? unit : UnitId::none};
+  }
+
+  void raise_own(Signal signal, InstanceRef instance) {
+    if (!effect_->hooks.has(signal)) return;
+    raise(*world_, {holder(), {signal, action_->by.cause}, action_->root, instance, source()});
+  }
+
+  // The holder's instances of this effect are listed once a tick, however many sources come.
+  void list_held_instances() {
+    auto& joinable = world_->intents.joinable;
+    const auto listed = joinable.lower_bound({holder(), id_, UnitId::none});
+    if (listed != joinable.end() && std::get<0>(listed->first) == holder() &&
+        std::get<1>(listed->first) == id_)
+      return;
+    const EffectTable& effects = world_->effects;
+    for_each_held(
+        *world_, holder(), [&](EffectId effect) { return effect == id_; },
+        [&](Row row) {
+          if (effects.item[row] == ItemId::none)
+            joinable.emplace(key_for(effects.source[row]), InstanceRef{.row = row});
+        });
+  }
+
+  Row find_joinable() {
+    if (stands_alone()) return no_row;
+    list_held_instances();
+    const auto found = world_->intents.joinable.find(key_for(source()));
+    if (found == world_->intents.joinable.end()) return no_row;
+    const Row draft =
+        found->second.row != no_row ? draft_for(*world_, found->second.row) : found->second.draft;
+    // One that has raised `expire` is over, so its own trigger can apply it anew.
+    return world_->intents.drafts[draft].removal == Removal::expired ? no_row : draft;
+  }
+
+  [[nodiscard]] Duration duration() const {
+    if (!effect_->duration_scales || passive_) return effect_->duration;
+    const UnitTable& units = world_->units;
+    const Row from = world_->row_of(source());
+    const Fixed dealt = from != no_row ? units.value(AttributeId::duration_dealt)[from] : Fixed::whole(1);
+    return scaled(effect_->duration, dealt, units.value(AttributeId::duration_taken)[holder()]);
+  }
+
+  [[nodiscard]] bool has_room() const {
+    const auto held =
+        static_cast<std::int32_t>(world_->first_held[holder() + 1] - world_->first_held[holder()]);
+    return effect_->is_instant() ||
+           held + world_->intents.new_instances[holder()] < limits::max_held_instances;
+  }
+
+  Applied begin(Row& position) {
+    Intents& intents = world_->intents;
+    if (!has_room()) {
+      world_->count_refusal(Limit::instances, world_->units.id[holder()], 1);
+      return Applied::ignored;
+    }
+    Draft draft{.holder = holder(),
+                .effect = id_,
+                .first_slot = intents.new_slots.size(),
+                .source = source(),
+                .item = action_->item};
+    if (passive_) draft.flags |= bit(InstanceFlag::passive);
+    if (action_->by_field) {
+      draft.flags |= bit(InstanceFlag::in_field);
+    } else {
+      draft.duration = duration();
+    }
+    if (effect_->tags.any() && (effect_->tags & suppressed_tags(*world_, holder())).any()) {
+      draft.flags |= bit(InstanceFlag::suppressed);
+    }
+    position = static_cast<Row>(intents.drafts.size());
+    intents.drafts.push_back(draft);
+    intents.new_slots.resize(intents.new_slots.size() + effect_->state_slots);
+    if (!effect_->is_instant()) ++intents.new_instances[holder()];
+    if (!stands_alone()) intents.joinable[key_for(source())] = {.draft = position};
+
+    Instance instance = drafted_instance(*world_, position, source(), Cause::reaction, action_->root);
+    for (const Part& part : effect_->parts) {
+      if (world_->spend(work_cost::call)) part.component->start(instance);
+    }
+    return effect_->is_instant() ? Applied::instant : Applied::added;
+  }
+
+  Applied join(Row position) {
+    Draft& draft = world_->intents.drafts[position];
+    if (action_->by_field) {
+      draft.flags |= bit(InstanceFlag::in_field);
+      return Applied::ignored;
+    }
+    const Stacking rule = effect_->stacking;
+    if (rule == Stacking::none) return Applied::ignored;
+
+    const bool refreshes = rule != Stacking::stack;
+    const bool stacks = rule != Stacking::refresh && draft.stacks < effect_->max_stacks;
+    if (refreshes) draft.duration = duration();
+    if (stacks) {
+      ++draft.stacks;
+      draft.gained_stack = true;
+      return refreshes ? Applied::stacked_and_refreshed : Applied::stacked;
+    }
+    if (draft.stacks == limits::max_stacks)
+      world_->count_refusal(Limit::stacks, world_->units.id[holder()], 1);
+    return refreshes ? Applied::refreshed : Applied::joined;
+  }
+
+  World* world_;
+  const Action* action_;
+  EffectId id_;
+  const EffectDef* effect_;
+  bool passive_;
+};
+
+}  // namespace
+
+void apply_effect(World& world, const Action& application) { Application(world, application, false).run(); }
+
+void give_passive(World& world, Row unit, EffectId effect) {
+  if (world.rules[effect].is_instant()) return;
+  const UnitId self = world.units.id[unit];
+  const Action application{
+      .kind = Action::Kind::apply, .target = unit, .subject = number(effect), .by = {self, self}};
+  Application(world, application, true).run();
+}
+
+}  // namespace phalanx::sim

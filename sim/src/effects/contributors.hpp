@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "world.hpp"
+
+namespace phalanx::sim {
+
+struct Share {
+  UnitId source = UnitId::none;
+  Fixed amount;
+};
+
+/// Fills `shares` with who is credited how much of what an action came to. They sum to `amount` exactly.
+void split_credit(World& world, const Action& action, Fixed amount, std::vector<Share>& shares);
+
+/// Adds this tick's applications to their sources' weights. Drafts have their unique ids by now.
+void land_contributions(World& world);
+
+/// Forgets the contributors of these rows of `effects`.
+void drop_contributors(World& world, std::span<const Row> instances);
+
+}  // namespace phalanx::sim

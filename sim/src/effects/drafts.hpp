@@ -1,0 +1,34 @@
+#pragma once
+
+#include "world.hpp"
+
+// Changes to held effects. They gather in drafts while the waves run, and land together at commit.
+namespace phalanx::sim {
+
+/// The position of a held instance's draft, which is made if need be.
+Row draft_for(World& world, Row row);
+
+/// A drafted instance, with the stacks and the time that it will have.
+Instance drafted_instance(World& world, Row draft, UnitId source, Cause cause, std::int32_t root);
+
+/// Follows the stacking rule, and raises `apply`.
+void apply_effect(World& world, const Action& application);
+/// The same for a newborn unit, with no event and no scaling.
+void give_passive(World& world, Row unit, EffectId effect);
+
+void dispel_effects(World& world, const Action& action);
+void remove_stacks(World& world, const Action& action);
+/// Lets a held instance raise `expire` when the tick settles, unless the tick refreshes it.
+void end_at_settle(World& world, Row row);
+
+/// Writes all drafts to the tables, drops the instances of dead units, and empties the drafts. The
+/// caller reindexes.
+void land_drafts(World& world);
+
+/// A duration in ticks times the given scales, to the nearest tick and at least one.
+Duration scaled(Duration duration, Fixed scale, Fixed second_scale = Fixed::whole(1));
+
+/// The value of `ends_at` or `ready_at` for a duration that starts now on a unit.
+std::int32_t end_of(const World& world, Duration duration, Row unit);
+
+}  // namespace phalanx::sim

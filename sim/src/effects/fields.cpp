@@ -1,0 +1,109 @@
+#include "effects/fields.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "arithmetic.hpp"
+#include "effects/drafts.hpp"
+#include "effects/held.hpp"
+#include "tick/waves.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+struct Reach {
+  Row unit = no_row;
+  EffectId effect = EffectId::none;
+  std::uint64_t rank = 0;
+  UnitId source = UnitId::none;
+
+  friend auto operator<=>(const Reach&, const Reach&) = default;
+};
+
+std::map<EffectId, std::vector<Row>> find_carriers(const World& world) {
+  std::map<EffectId, std::vector<Row>> carriers;
+  for (const AuraDef& aura : world.rules.auras) carriers[aura.carrier];
+  for (Row row = 0; !carriers.empty() && row < world.effects.rows(); ++row) {
+    const auto found = carriers.find(world.effects.effect[row]);
+    if (found == carriers.end() || world.effects.has(row, InstanceFlag::suppressed)) continue;
+    const Row unit = world.row_of(world.effects.holder[row]);
+    if (found->second.empty() || found->second.back() != unit) found->second.push_back(unit);
+  }
+  return carriers;
+}
+
+// Each unit looks for one carrier, and not each carrier for all units, so overlapping auras stay linear.
+void reach_by_auras(World& world, std::vector<Reach>& reached) {
+  const UnitTable& units = world.units;
+  const std::map<EffectId, std::vector<Row>> carriers = find_carriers(world);
+  UnitFinder finder;
+  for (const AuraDef& aura : world.rules.auras) {
+    const std::vector<Row>& rows = carriers.at(aura.carrier);
+    if (rows.empty() || !world.spend(units.rows())) continue;
+    finder.index(world, rows);
+    for (Row unit = 0; unit < units.rows(); ++unit) {
+      const Row carrier = finder.first_within(world, unit, aura.radius, aura.affects);
+      if (carrier == no_row) continue;
+      reached.push_back(
+          {unit, aura.effect, world.source_rank(units.team[unit], units.id[carrier]), units.id[carrier]});
+    }
+  }
+}
+
+void reach_by_zones(World& world, std::vector<Reach>& reached) {
+  const UnitTable& units = world.units;
+  for (const ZoneDef& zone : world.rules.zones) {
+    if (zone.effect == EffectId::none || !zone.is_active(world.now()) || !world.spend(units.rows())) continue;
+    for (Row unit = 0; unit < units.rows(); ++unit) {
+      if ((zone.team == Team::none || zone.team == units.team[unit]) &&
+          zone.is_within(units.position(unit), {})) {
+        reached.push_back({unit, zone.effect, world.source_rank(units.team[unit], UnitId::none)});
+      }
+    }
+  }
+}
+
+/// The instance that stands for the field: the one that already does, or else any that it could share.
+Row find_field_instance(World& world, const Reach& reach) {
+  const bool shares = world.rules[reach.effect].stacking != Stacking::independent;
+  Row found = no_row;
+  for_each_held(
+      world, reach.unit, [&](EffectId effect) { return effect == reach.effect; },
+      [&](Row row) {
+        const bool first_to_share = shares && found == no_row && world.effects.item[row] == ItemId::none;
+        if (first_to_share || world.effects.has(row, InstanceFlag::in_field)) found = row;
+      });
+  return found;
+}
+
+}  // namespace
+
+void update_fields(World& world) {
+  if (world.rules.auras.empty() && world.rules.zones.empty()) return;
+  std::vector<Reach> reached;
+  reach_by_auras(world, reached);
+  reach_by_zones(world, reached);
+  std::ranges::sort(reached);
+  const auto repeats = std::ranges::unique(
+      reached, {}, [](const Reach& reach) { return std::pair(reach.unit, reach.effect); });
+  reached.erase(repeats.begin(), repeats.end());
+
+  std::vector<bool> in_field(world.effects.rows());
+  for (const Reach& reach : reached) {
+    if (const Row row = find_field_instance(world, reach); row != no_row) {
+      in_field[row] = true;
+    } else {
+      queue(world, {.kind = Action::Kind::apply,
+                    .by_field = true,
+                    .target = reach.unit,
+                    .subject = number(reach.effect),
+                    .by = {world.units.id[reach.unit], reach.source, Cause::field}});
+    }
+  }
+  for (Row row = 0; row < world.effects.rows(); ++row) {
+    if (in_field[row] == world.effects.has(row, InstanceFlag::in_field)) continue;
+    world.intents.drafts[draft_for(world, row)].flags ^= bit(InstanceFlag::in_field);
+  }
+}
+
+}  // namespace phalanx::sim

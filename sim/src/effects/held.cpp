@@ -1,0 +1,85 @@
+#include "effects/held.hpp"
+
+#include "arithmetic.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+Fixed in_seconds_or_turns(const World& world, Duration left) {
+  if (left.unit == Duration::Unit::permanent) return Fixed::highest();
+  if (left.in_turns()) return Fixed::whole(left.count);
+  return Fixed::thousandths(
+      divide_down(std::int64_t{left.count} * Fixed::scale, world.rules.catalog.tick_rate));
+}
+
+// The progress made so far was made at the old speed.
+void bank_windup(World& world, Row unit, Fixed old_speed) {
+  UnitTable& units = world.units;
+  const std::int64_t progress = old_speed.wide() * (world.now() - units.windup_tick[unit]);
+  units.windup.set(unit, Fixed::thousandths(std::max<std::int64_t>(0, units.windup[unit].wide() - progress)));
+  units.windup_tick.set(unit, world.now());
+}
+
+}  // namespace
+
+Fixed time_remaining(const World& world, InstanceRef instance) {
+  if (instance.draft != no_row) {
+    const Draft& draft = world.intents.drafts[instance.draft];
+    if (draft.duration) return in_seconds_or_turns(world, *draft.duration);
+    if (draft.row == no_row) return Fixed::highest();
+  }
+  const EffectTable& effects = world.effects;
+  Duration left = world.rules[effects.effect[instance.row]].duration;
+  const std::int32_t now = world.clock_for(left, world.row_of(effects.holder[instance.row]));
+  if (effects.has(instance.row, InstanceFlag::in_field)) return Fixed::highest();
+  left.count = std::max(effects.ends_at[instance.row], now) - now;
+  return in_seconds_or_turns(world, left);
+}
+
+Tags suppressed_tags(World& world, Row unit) {
+  Tags tags;
+  if (!world.rules.hooks.has(Hook::immunity)) return tags;
+  const auto note = [&](EffectId effect) {
+    tags |= world.rules[effect].suppresses;
+    return false;
+  };
+  for_each_held(world, unit, note, [](Row) {});
+  return tags;
+}
+
+void update_suppression(World& world, Row unit) {
+  if (!world.rules.hooks.has(Hook::immunity)) return;
+  const Tags tags = suppressed_tags(world, unit);
+  EffectTable& effects = world.effects;
+  for (Row row = world.first_held[unit]; row < world.first_held[unit + 1]; ++row) {
+    const bool suppressed = (world.rules[effects.effect[row]].tags & tags).any();
+    if (suppressed == effects.has(row, InstanceFlag::suppressed)) continue;
+    effects.flags.set(row, effects.flags[row] ^ bit(InstanceFlag::suppressed));
+    world.log({.kind = suppressed ? EventKind::suppress : EventKind::resume,
+               .target = effects.holder[row],
+               .effect = effects.effect[row]},
+              {.row = row});
+  }
+}
+
+void reshape(World& world, Row unit) {
+  UnitTable& units = world.units;
+  Shape& shape = world.shape;
+  shape.reset(world.rules.attributes.size());
+  for_each_hooked(
+      world, unit, Hook::shape, Agency::new_root,
+      [&](const Component& component, const Instance& instance) { component.shape(instance, shape); });
+
+  const Fixed old_speed = units.value(AttributeId::attack_speed)[unit];
+  for (std::size_t i = index(AttributeId::max_hp); i < world.rules.attributes.size(); ++i) {
+    const auto attribute = static_cast<AttributeId>(i);
+    const AttributeDef& limits = world.rules[attribute];
+    const Fixed value = shape.value(attribute, units.base(attribute)[unit], world.work_left);
+    units.value(attribute).set(unit, std::clamp(value, limits.min, limits.max));
+  }
+  if (units.value(AttributeId::attack_speed)[unit] != old_speed) bank_windup(world, unit, old_speed);
+  units.blocked.set(unit, shape.blocked());
+  units.shield.set(unit, shape.shield());
+}
+
+}  // namespace phalanx::sim

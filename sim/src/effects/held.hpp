@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+
+#include "world.hpp"
+
+// Reading the effects that units hold.
+namespace phalanx::sim {
+
+/// The first row from `row` up to `end` whose effect comes after `effect`. All are one holder's.
+inline Row end_of_effect(const EffectTable& effects, EffectId effect, Row row, Row end) {
+  while (row < end) {
+    const Row middle = row + (end - row) / 2;
+    if (effects.effect[middle] <= effect) {
+      row = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return row;
+}
+
+/// Visits, in held order, the rows of a unit's instances whose effects are `wanted`. The other effects
+/// are leapt over, so a boss with ten thousand debuffs of one kind pays for them once.
+template <class Wanted, class Visit>
+void for_each_held(World& world, Row unit, Wanted wanted, Visit visit) {
+  const Row end = world.first_held[unit + 1];
+  for (Row row = world.first_held[unit]; row < end && world.spend(1);) {
+    const EffectId effect = world.effects.effect[row];
+    const Row run_end = end_of_effect(world.effects, effect, row + 1, end);
+    if (wanted(effect)) {
+      for (; row < run_end && world.spend(1); ++row) visit(row);
+    }
+    row = run_end;
+  }
+}
+
+/// The same, less the suppressed.
+template <class Wanted, class Visit>
+void for_each_in_force(World& world, Row unit, Wanted wanted, Visit visit) {
+  for_each_held(world, unit, wanted, [&](Row row) {
+    if (!world.effects.has(row, InstanceFlag::suppressed)) visit(row);
+  });
+}
+
+/// A held instance, whose actions count as its source's.
+inline Instance held_instance(World& world, Row row, Cause cause, std::int32_t root = Agency::new_root) {
+  const EffectTable& effects = world.effects;
+  return {world,
+          {effects.holder[row], effects.source[row], cause, root, effects.effect[row], {.row = row}},
+          effects.source[row]};
+}
+
+/// Calls `visit(component, instance)` for each component in force on a unit that asked for `hook`.
+template <class Visit>
+void for_each_hooked(World& world, Row unit, Hook hook, std::int32_t root, Visit visit) {
+  if (!world.rules.hooks.has(hook)) return;
+  const auto hooked = [&](EffectId effect) { return world.rules[effect].hooks.has(hook); };
+  for_each_in_force(world, unit, hooked, [&](Row row) {
+    Instance instance = held_instance(world, row, Cause::reaction, root);
+    for (const Part& part : world.rules[world.effects.effect[row]].parts) {
+      if (world.spend(work_cost::call) && part.hooks.has(hook)) visit(*part.component, instance);
+    }
+  });
+}
+
+/// Turns for a duration in turns, else seconds. The highest value if there is no end in sight.
+Fixed time_remaining(const World& world, InstanceRef instance);
+
+/// The tags that a unit's immunities suppress.
+Tags suppressed_tags(World& world, Row unit);
+
+/// Rebuilds a unit's attribute values, control flags and shield from its bases and what it holds.
+void reshape(World& world, Row unit);
+
+/// Marks which of a unit's instances are suppressed.
+void update_suppression(World& world, Row unit);
+
+}  // namespace phalanx::sim

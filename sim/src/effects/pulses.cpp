@@ -1,0 +1,65 @@
+#include "effects/pulses.hpp"
+
+#include "effects/held.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+struct NextPulse {
+  Tick tick = Tick::never();
+  std::int32_t number = 0;
+};
+
+NextPulse next_pulse_after(const EffectTable& effects, Row row, const Beat& beat, Tick after) {
+  const Tick start = beat.restarts ? effects.refreshed_tick[row] : effects.applied_tick[row];
+  const Tick first = start + (beat.first_after_ticks > 0 ? beat.first_after_ticks : beat.every.count);
+  const std::int32_t done = after < first ? 0 : (after - first) / beat.every.count + 1;
+  if (beat.pulses > 0 && done >= beat.pulses) return {};
+  return {first + done * beat.every.count, done + 1};
+}
+
+void pulse_instance(World& world, Row row) {
+  Instance instance = held_instance(world, row, Cause::pulse);
+  for (const Part& part : world.rules[world.effects.effect[row]].parts) {
+    if (!part.hooks.has(Hook::tick_pulse) || !world.spend(work_cost::call)) continue;
+    const NextPulse next = next_pulse_after(world.effects, row, part.beat, world.now() + -1);
+    if (next.tick == world.now()) part.component->pulse(instance, next.number);
+  }
+}
+
+}  // namespace
+
+void schedule_next_pulse(World& world, Row row) {
+  Tick soonest = Tick::never();
+  for (const Part& part : world.rules[world.effects.effect[row]].parts) {
+    if (!part.hooks.has(Hook::tick_pulse)) continue;
+    soonest = std::min(soonest, next_pulse_after(world.effects, row, part.beat, world.now()).tick);
+  }
+  world.effects.next_pulse_tick.set(row, soonest);
+}
+
+void pulse_by_tick(World& world) {
+  if (!world.rules.hooks.has(Hook::tick_pulse)) return;
+  const Tick now = world.now();
+  for (Row row = 0, rows = world.effects.rows(); row < rows; ++row) {
+    if (world.effects.next_pulse_tick[row] != now) continue;
+    if (!world.effects.has(row, InstanceFlag::suppressed)) pulse_instance(world, row);
+    schedule_next_pulse(world, row);
+  }
+}
+
+void pulse_by_turn(World& world, Row unit) {
+  const std::int32_t turn = world.teams.turns_ended[world.team_row(world.units.team[unit])] + 1;
+  const auto pulses = [&](EffectId effect) { return world.rules[effect].hooks.has(Hook::turn_pulse); };
+  for_each_in_force(world, unit, pulses, [&](Row row) {
+    Instance instance = held_instance(world, row, Cause::pulse);
+    const std::int32_t turns_held = turn - world.effects.applied_turn[row];
+    for (const Part& part : world.rules[world.effects.effect[row]].parts) {
+      if (!part.hooks.has(Hook::turn_pulse) || turns_held % part.beat.every.count != 0) continue;
+      const std::int32_t number = turns_held / part.beat.every.count;
+      if (part.beat.pulses == 0 || number <= part.beat.pulses) part.component->pulse(instance, number);
+    }
+  });
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,296 @@
+#include "formula/compile.hpp"
+
+#include <array>
+
+#include "arithmetic.hpp"
+#include "formula/lexer.hpp"
+#include "rules/compilation.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+/// Recursive descent, from the loosest operator to the tightest, emitting steps as it goes.
+class Parser {
+ public:
+  Parser(Compilation& compilation, const Field& field, Reads reads, bool for_damage)
+      : compilation_(&compilation),
+        field_(&field),
+        reads_(reads),
+        for_damage_(for_damage),
+        text_(field.node()->text) {}
+
+  Formula parse() && {
+    if (field_->node()->text.size() > limits::max_formula_bytes) {
+      text_.fail("it is longer than the limit of " + std::to_string(limits::max_formula_bytes) + " bytes");
+    }
+    nested(&Parser::disjunction);
+    if (!text_.at_end()) text_.fail_expecting("an operator");
+    if (text_.fault().empty()) return std::move(formula_);
+    field_->error("has a bad formula, " + quote(field_->node()->text) + ": " + text_.fault());
+    return {};
+  }
+
+ private:
+  using Op = Formula::Op;
+  using Party = Formula::Party;
+  using Spelling = std::pair<std::string_view, Op>;
+
+  void emit(Op op, std::int64_t operand = 0, Party party = Party::holder) {
+    formula_.steps.push_back({op, party, operand});
+  }
+
+  std::size_t emit_jump(Op op) {
+    emit(op);
+    return formula_.steps.size() - 1;
+  }
+
+  void land(std::size_t jump) {
+    formula_.steps[jump].operand = static_cast<std::int64_t>(formula_.steps.size());
+  }
+
+  // With a condition on the stack. Only the branch that is taken runs, so only its rolls are made.
+  template <class Then, class Otherwise>
+  void branch(Then then, Otherwise otherwise) {
+    const std::size_t to_otherwise = emit_jump(Op::jump_if_zero);
+    then();
+    const std::size_t to_end = emit_jump(Op::jump);
+    land(to_otherwise);
+    otherwise();
+    land(to_end);
+  }
+
+  void nested(void (Parser::*rule)()) {
+    if (++depth_ > limits::max_formula_depth) {
+      text_.fail("it is nested deeper than the limit of " + std::to_string(limits::max_formula_depth));
+    } else {
+      (this->*rule)();
+    }
+    --depth_;
+  }
+
+  std::optional<Op> take_operator(std::initializer_list<Spelling> spellings) {
+    for (const auto& [symbol, op] : spellings) {
+      if (text_.take(symbol)) return op;
+    }
+    return std::nullopt;
+  }
+
+  void disjunction() {
+    conjunction();
+    while (text_.take_keyword("or")) {
+      branch([&] { emit(Op::constant, Fixed::scale); }, [&] { conjunction(); });
+      emit(Op::truth);
+    }
+  }
+
+  void conjunction() {
+    negation();
+    while (text_.take_keyword("and")) {
+      branch([&] { negation(); }, [&] { emit(Op::constant, 0); });
+      emit(Op::truth);
+    }
+  }
+
+  void negation() {
+    if (text_.take_keyword("not")) {
+      nested(&Parser::negation);
+      emit(Op::logical_not);
+    } else {
+      comparison();
+    }
+  }
+
+  std::optional<Op> take_comparison() {
+    return take_operator({{"<=", Op::less_or_equal},
+                          {">=", Op::greater_or_equal},
+                          {"==", Op::equal},
+                          {"!=", Op::not_equal},
+                          {"<", Op::less},
+                          {">", Op::greater}});
+  }
+
+  void comparison() {
+    sum();
+    if (const auto op = take_comparison()) {
+      sum();
+      emit(*op);
+      if (take_comparison()) text_.fail("comparisons do not chain; join them with 'and'");
+    }
+    if (text_.take("=")) text_.fail("write '==' to compare");
+  }
+
+  void sum() {
+    product();
+    while (const auto op = take_operator({{"+", Op::add}, {"-", Op::subtract}})) {
+      product();
+      emit(*op);
+    }
+  }
+
+  void product() {
+    operand();
+    while (const auto op = take_operator({{"*", Op::multiply}, {"/", Op::divide}})) {
+      operand();
+      emit(*op);
+    }
+  }
+
+  void operand() {
+    if (text_.take("-")) {
+      nested(&Parser::operand);
+      emit(Op::negate);
+    } else if (text_.take("+")) {
+      nested(&Parser::operand);
+    } else if (text_.take("(")) {
+      argument(")");
+    } else if (const auto millionths = text_.take_number()) {
+      constant(*millionths);
+    } else if (const std::string_view word = text_.take_word(); word.empty()) {
+      text_.fail_expecting("a number, a name or '('");
+    } else if (text_.take("(")) {
+      call(word);
+    } else {
+      variable(word);
+    }
+  }
+
+  void argument(std::string_view followed_by) {
+    nested(&Parser::disjunction);
+    text_.expect(followed_by);
+  }
+
+  void constant(std::int64_t millionths) {
+    if (millionths > limits::max_value * millionths_in_one) {
+      text_.fail("a number is past the limit of " + std::to_string(limits::max_value));
+    } else if (millionths % 1000 != 0) {
+      field_->warn("has a number with more than three decimals, which is rounded to thousandths");
+    }
+    emit(Op::constant, divide_nearest(millionths, 1000));
+  }
+
+  void call(std::string_view name) {
+    if (name == "if") {
+      argument(",");
+      branch([&] { argument(","); }, [&] { argument(")"); });
+    } else if (name == "min" || name == "max") {
+      argument(",");
+      for (bool more = true; more; more = text_.take(",")) {
+        nested(&Parser::disjunction);
+        emit(name == "min" ? Op::min : Op::max);
+      }
+      text_.expect(")");
+    } else if (name == "clamp") {
+      argument(",");
+      argument(",");
+      emit(Op::max);
+      argument(")");
+      emit(Op::min);
+    } else if (name == "chance") {
+      argument(")");
+      emit(Op::chance, static_cast<std::int64_t>(compilation_->next_salt++));
+    } else if (const auto op = find({{"abs", Op::abs}, {"floor", Op::floor}, {"round", Op::round}}, name)) {
+      argument(")");
+      emit(*op);
+    } else {
+      unknown("function", name, {"if", "min", "max", "clamp", "abs", "floor", "round", "chance"});
+    }
+  }
+
+  void variable(std::string_view name) {
+    if (name == "source") {
+      unit_property(Party::source);
+    } else if (name == (for_damage_ ? "target" : "holder")) {
+      unit_property(Party::holder);
+    } else if (name == "amount" && reads_.hit) {
+      emit(Op::amount);
+    } else if (for_damage_) {
+      unknown("name", name, {"amount", "source", "target"});
+    } else if (name == "other") {
+      if (!reads_.other) field_->warn("reads 'other', but there is no other party here, so it is 0");
+      unit_property(Party::other);
+    } else if (name == "event") {
+      text_.expect(".");
+      if (const std::string_view part = text_.take_word(); part != "amount")
+        unknown("name", part, {"amount"});
+      if (!reads_.event_amount) field_->warn("reads 'event.amount', but there is none here, so it is 0");
+      emit(Op::amount);
+    } else if (const auto op = find({{"stacks", Op::stacks}, {"remaining", Op::remaining}}, name)) {
+      emit(*op);
+    } else {
+      unknown("name", name, {"holder", "source", "other", "stacks", "remaining", "event.amount"});
+    }
+  }
+
+  void unit_property(Party party) {
+    text_.expect(".");
+    const std::string_view name = text_.take_name();
+    if (name == "base") {
+      text_.expect(".");
+      emit(Op::base, attribute(text_.take_name()), party);
+    } else if (name == "shield") {
+      emit(Op::shield, 0, party);
+    } else if (const auto op = find(
+                   {{"has", Op::has}, {"stacks", Op::stacks_of}, {"remaining", Op::remaining_of}}, name)) {
+      text_.expect("(");
+      emit(*op, match(text_.take_name()), party);
+      text_.expect(")");
+    } else {
+      emit(Op::value, attribute(name), party);
+    }
+  }
+
+  std::int64_t attribute(std::string_view name) {
+    const NameList& attributes = compilation_->rules.catalog.attributes;
+    if (attributes.find(name) < 0) unknown("attribute", name, attributes.names());
+    field_->diagnostics().note_use("attribute", name);
+    return attributes.find(name);
+  }
+
+  std::int64_t match(std::string_view name) {
+    const Rules& rules = compilation_->rules;
+    const Formula::Match found{EffectId{rules.catalog.effects.find(name)}, rules.tags.find(name)};
+    if (found.effect == EffectId::none && found.tag < 0) {
+      std::vector<std::string> names = rules.catalog.effects.names();
+      names.insert(names.end(), rules.tags.names().begin(), rules.tags.names().end());
+      unknown("effect or tag", name, names);
+    }
+    formula_.matches.push_back(found);
+    return static_cast<std::int64_t>(formula_.matches.size() - 1);
+  }
+
+  static std::optional<Op> find(std::initializer_list<Spelling> spellings, std::string_view name) {
+    const auto* found = std::ranges::find(spellings, name, &Spelling::first);
+    return found == spellings.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  void unknown(const std::string& kind, std::string_view name, const std::vector<std::string>& candidates) {
+    if (name.empty()) text_.fail_expecting("a name");
+    text_.fail("unknown " + kind + " " + quote(name) + field_->diagnostics().suggest(name, candidates));
+  }
+
+  Compilation* compilation_;
+  const Field* field_;
+  Reads reads_;
+  bool for_damage_;
+  Lexer text_;
+  Formula formula_;
+  std::size_t depth_ = 0;
+};
+
+Formula compile_field(Compilation& compilation, const Field& field, Reads reads, bool for_damage) {
+  if (!field) return {};
+  if (!field.is(Node::Kind::text)) return Formula::constant(field.amount());
+  return Parser(compilation, field, reads, for_damage).parse();
+}
+
+}  // namespace
+
+Formula compile_formula(Compilation& compilation, const Field& field, Reads reads) {
+  return compile_field(compilation, field, reads, false);
+}
+
+Formula compile_damage_formula(Compilation& compilation, const Field& field) {
+  return compile_field(compilation, field, {.hit = true}, true);
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "phalanx/sim/keys.hpp"
+#include "phalanx/sim/rules.hpp"
+
+namespace phalanx::sim {
+
+/// Rules while they are being compiled. Every name is known before any definition is read.
+struct Compilation {
+  Rules rules;
+  const Registry* registry = nullptr;
+  std::vector<std::pair<std::string, AttributeId>> aliases;
+  std::set<std::string> needs;
+  /// Effects that auras, zones or equipment give, which is checked once all effects are read.
+  std::vector<std::pair<Field, EffectId>> must_last;
+  /// The salt of the next `chance`. It starts anew from each definition's name, so that editing one
+  /// definition leaves the rolls of the others alone.
+  std::uint64_t next_salt = 0;
+
+  [[nodiscard]] Duration duration(const Field& field, Duration fallback) const {
+    return read_duration(field, rules.catalog, rules.settings.table_step, fallback);
+  }
+  /// A duration in ticks or turns.
+  [[nodiscard]] Duration interval(const Field& field, Duration fallback) const;
+  /// A duration in ticks, or `fallback` ticks.
+  [[nodiscard]] std::int32_t ticks(const Field& field, std::int32_t fallback) const;
+  [[nodiscard]] Tags tags(const Field& field) const;
+  [[nodiscard]] DamageTypeId damage_type(const Field& field) const;
+  EffectId lasting_effect(const Field& field);
+};
+
+/// The tables of each kind of definition, in the order of their ids. A built-in one that the document
+/// does not mention is an absent field.
+struct Sections {
+  std::vector<Field> attributes;
+  std::vector<Field> damage_types;
+  std::vector<Field> unit_types;
+  std::vector<Field> effects;
+  std::vector<Field> abilities;
+  std::vector<Field> items;
+  std::vector<Field> zones;
+};
+
+/// Fills the catalog's lists and the tags.
+Sections declare_names(Compilation& compilation, Keys& document);
+
+AttributeDef read_attribute(Keys& keys, AttributeId id);
+Formula read_damage_type(Compilation& compilation, Keys& keys, DamageTypeId id);
+UnitDef read_unit(Compilation& compilation, Keys& keys);
+AbilityDef read_ability(Compilation& compilation, Keys& keys);
+ItemDef read_item(Compilation& compilation, Keys& keys, NameList& slots);
+ZoneDef read_zone(Compilation& compilation, Keys& keys);
+/// Fills in `rules.effects[id]`.
+void read_effect(Compilation& compilation, Keys& keys, EffectId id);
+
+/// The attributes that a unit type or a spawn sets.
+std::vector<std::pair<AttributeId, Fixed>> read_overrides(Keys& keys, const Rules& rules);
+
+/// The entry of a registry that a field names, noted in `needs` if it is a game's own. Null if none.
+template <class Maker>
+const Maker* find_registered(Compilation& compilation, const Registry::Entries<Maker>& entries,
+                             const Field& field, const std::string& name, const std::string& kind) {
+  const auto found = entries.find(name);
+  if (found == entries.end()) {
+    std::vector<std::string> names;
+    names.reserve(entries.size());
+    for (const auto& entry : entries) names.push_back(entry.first);
+    field.error("names the unknown " + kind + " " + quote(name) + field.diagnostics().suggest(name, names));
+    return nullptr;
+  }
+  if (!found->second.built_in) compilation.needs.insert(kind + " " + name);
+  return &found->second.make;
+}
+
+}  // namespace phalanx::sim

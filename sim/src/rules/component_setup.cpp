@@ -1,0 +1,108 @@
+#include "phalanx/sim/component_setup.hpp"
+
+#include "formula/compile.hpp"
+#include "rules/ascii.hpp"
+#include "rules/compilation.hpp"
+
+namespace phalanx::sim {
+
+const Catalog& Vocabulary::catalog() const { return compilation_->rules.catalog; }
+
+void Vocabulary::keep_last_commands() { compilation_->rules.keeps_last_commands = true; }
+
+void Vocabulary::error(std::string_view complaint) const {
+  place_.diagnostics().error(place_.node()->origin, std::string(complaint));
+}
+
+AttributeId Vocabulary::attribute(std::string_view name) const {
+  const NameList& attributes = catalog().attributes;
+  std::int32_t id = attributes.find(name);
+  for (const auto& [alias, attribute] : compilation_->aliases) {
+    if (id < 0 && equal_but_for_case(alias, name)) id = number(attribute);
+  }
+  for (const std::string& candidate : attributes.names()) {
+    if (id < 0 && equal_but_for_case(candidate, name)) id = attributes.find(candidate);
+  }
+  if (id < 0) error("this needs the attribute " + quote(name) + ", which the rules do not define");
+  place_.diagnostics().note_use("attribute", attributes.name(id));
+  return AttributeId{id};
+}
+
+EffectId Vocabulary::effect(std::string_view name) const {
+  const EffectId id{catalog().effects.find(name)};
+  if (id == EffectId::none) error("this needs the effect " + quote(name) + ", which the rules do not define");
+  place_.diagnostics().note_use("effect", name);
+  return id;
+}
+
+Tags Vocabulary::tag(std::string_view name) const {
+  const std::int32_t position = compilation_->rules.tags.find(name);
+  return position < 0 ? Tags() : Tags().set(static_cast<std::size_t>(position));
+}
+
+ComponentSetup::ComponentSetup(Compilation& compilation, const Field& place, Keys& keys, EffectId effect)
+    : Vocabulary(compilation, place), keys_(&keys), effect_(effect) {}
+
+EffectDef& ComponentSetup::definition() const { return compilation().rules.effects[index(effect_)]; }
+
+Formula ComponentSetup::formula(const Field& field, Reads reads) const {
+  return compile_formula(compilation(), field, reads);
+}
+
+Duration ComponentSetup::interval(const Field& field, Duration fallback) const {
+  return compilation().interval(field, fallback);
+}
+
+DamageTypeId ComponentSetup::damage_type(const Field& field) const {
+  return compilation().damage_type(field);
+}
+
+AttributeId ComponentSetup::modifiable(const Field& field) const {
+  const auto attribute = field.id_in<AttributeId>(catalog().attributes);
+  if (is_resource(attribute)) {
+    field.error("cannot be " + quote(field.text()) + ", which is a base with no modifiers; did you mean " +
+                quote(catalog().attributes.name(number(maximum_of(attribute)))) + "?");
+  }
+  return attribute;
+}
+
+Tags ComponentSetup::tags(const Field& field) const { return compilation().tags(field); }
+
+Registry::WorkMaker ComponentSetup::work_function(const Field& field) const {
+  const Registry& registry = *compilation().registry;
+  std::string name = field.is(Node::Kind::integer) ? std::to_string(field.node()->number) : field.text();
+  if (name.empty() && !field.is(Node::Kind::text)) return {};
+  for (const auto& [position, registered] : registry.work_function_names()) {
+    if (name == std::to_string(position)) name = registered;
+  }
+  const auto* make = find_registered(compilation(), registry.work_functions(), field, name, "work function");
+  return make != nullptr ? *make : Registry::WorkMaker();
+}
+
+Duration ComponentSetup::table_step() const { return compilation().rules.settings.table_step; }
+
+bool ComponentSetup::is_instant() const { return definition().is_instant(); }
+
+std::size_t ComponentSetup::reserve_slot() { return definition().state_slots++; }
+
+void ComponentSetup::pulse(const Beat& beat) {
+  ensure(beat.every.is_counted() && beat.every.count > 0, "a beat has an interval");
+  part_.beat = beat;
+  hook(beat.every.in_turns() ? Hook::turn_pulse : Hook::tick_pulse);
+}
+
+void ComponentSetup::suppress(const Tags& tags) {
+  definition().suppresses |= tags;
+  hook(Hook::immunity);
+}
+
+void ComponentSetup::give_aura(const Field& effect, Fixed radius, Side affects) {
+  compilation().rules.auras.push_back({effect_, compilation().lasting_effect(effect), radius, affects});
+}
+
+void ComponentSetup::last_at_least(std::int32_t ticks) {
+  EffectDef& effect = definition();
+  if (!effect.duration_scales) effect.duration = Duration::ticks(std::max(effect.duration.count, ticks));
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,86 @@
+#include <array>
+
+#include "phalanx/sim/component.hpp"
+#include "rules/compilation.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+void read_stacking(Keys& keys, EffectDef& effect) {
+  static constexpr std::array<std::string_view, 5> names{"none", "refresh", "stack", "stack_and_refresh",
+                                                         "independent"};
+  effect.stacking = keys.optional("stacking").choice(names, Stacking::refresh);
+  effect.per_source = keys.optional("per_source").flag();
+  const Field max_stacks = keys.optional("max_stacks");
+  const std::int32_t most = max_stacks.integer(1, limits::max_stacks, limits::max_stacks);
+  if (effect.stacking == Stacking::stack || effect.stacking == Stacking::stack_and_refresh) {
+    effect.max_stacks = most;
+  } else if (max_stacks && most > 1) {
+    max_stacks.warn(R"(does nothing unless stacking is "stack" or "stack_and_refresh")");
+  }
+}
+
+void read_until(const Field& field, EffectDef& effect) {
+  for (const Field& entry : field.list()) {
+    const Signal signal = entry.choice(signal_names, Signal::death);
+    if (signal == Signal::apply || signal == Signal::expire)
+      entry.error("cannot be the effect's own apply or expire");
+    effect.until.add(signal);
+  }
+  effect.hooks.add(effect.until);
+}
+
+void read_component(Compilation& compilation, const Field& entry, EffectId id) {
+  const std::string owner = " of effect " + quote(compilation.rules.catalog.effects.name(number(id)));
+  const Node* kind_node = entry.node()->find("kind");
+  Keys keys(entry, (kind_node != nullptr ? "component " + quote(kind_node->text) : "a component") + owner);
+  const Field kind = keys.required("kind");
+  const std::string name = kind.text();
+  if (!kind.is(Node::Kind::text)) return;
+  const auto* make =
+      find_registered(compilation, compilation.registry->components(), kind, name, "component");
+  if (make == nullptr) return;
+
+  ComponentSetup setup(compilation, entry, keys, id);
+  std::shared_ptr<const Component> component = (*make)(setup);
+  keys.reject_unknown();
+  EffectDef& effect = compilation.rules.effects[index(id)];
+  effect.parts.push_back(setup.part());
+  effect.parts.back().component = std::move(component);
+  effect.hooks.add(setup.part().hooks);
+}
+
+}  // namespace
+
+void read_effect(Compilation& compilation, Keys& keys, EffectId id) {
+  Rules& rules = compilation.rules;
+  EffectDef& effect = rules.effects[index(id)];
+  // These three were used when the names were declared.
+  (void)keys.optional("id").integer(-limits::max_value, limits::max_value, 0);
+  (void)keys.optional("table_row").integer(1, limits::max_value, 1);
+  keys.optional("tags");
+  for (const std::string& name : rules.catalog.effects.labels()[index(id)].tags) {
+    if (const std::int32_t tag = rules.tags.find(name); tag >= 0)
+      effect.tags.set(static_cast<std::size_t>(tag));
+  }
+
+  const Field duration = keys.optional("duration");
+  effect.duration = compilation.duration(duration, Duration::permanent());
+  effect.duration_scales = static_cast<bool>(duration);
+  effect.dispellable = keys.optional("dispellable").flag(true);
+  read_stacking(keys, effect);
+  read_until(keys.optional("until"), effect);
+  for (const Field& entry : keys.optional("components").list()) read_component(compilation, entry, id);
+
+  if (effect.state_slots > limits::max_state_slots) {
+    keys.error("keeps " + std::to_string(effect.state_slots) + " cells of state, and the limit is " +
+               std::to_string(limits::max_state_slots) + "; split it in two");
+  }
+  if (effect.is_instant() && (effect.hooks.has(Hook::tick_pulse) || effect.hooks.has(Hook::turn_pulse))) {
+    keys.warn("is instant, so it never pulses");
+  }
+  rules.hooks.add(effect.hooks);
+  rules.state_slots = std::max(rules.state_slots, effect.state_slots);
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,107 @@
+#include "phalanx/sim/rules.hpp"
+
+#include <array>
+
+#include "phalanx/sim/component_setup.hpp"
+#include "phalanx/sim/state.hpp"
+#include "rules/compilation.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+void read_settings(Compilation& compilation, Keys& keys) {
+  static constexpr std::array<std::string_view, 2> turn_end_names{"own", "enemy"};
+  Catalog& catalog = compilation.rules.catalog;
+  Settings& settings = compilation.rules.settings;
+  catalog.tick_rate = keys.optional("tick_rate").integer(1, limits::max_tick_rate, catalog.tick_rate);
+  catalog.turns = keys.optional("turns").flag();
+  settings.first_team = Team{keys.optional("first_team").integer(1, limits::max_teams, 1)};
+  settings.turn_ends_with_enemy = keys.optional("turn_end").choice(turn_end_names, 0) == 1;
+  settings.turn_ticks = compilation.ticks(keys.optional("turn_time"), 0);
+  settings.table_step = compilation.interval(keys.optional("table_step"), settings.table_step);
+  settings.max_summons =
+      keys.optional("max_summons").integer(0, limits::max_team_summons, settings.max_summons);
+}
+
+void read_game_commands(Compilation& compilation, const Field& list) {
+  for (const Field& entry : list.list()) {
+    const std::string name = entry.text();
+    if (!entry.is(Node::Kind::text) || compilation.rules.catalog.commands.find(name) >= 0) continue;
+    const auto* make = find_registered(compilation, compilation.registry->commands(), entry, name, "command");
+    Vocabulary vocabulary(compilation, entry);
+    compilation.rules.catalog.commands.add({name});
+    compilation.rules.commands.push_back(make != nullptr ? (*make)(vocabulary) : nullptr);
+  }
+}
+
+/// Calls `read(keys, position)` for each definition of one kind.
+template <class Read>
+void read_each(Compilation& compilation, const std::vector<Field>& definitions, const std::string& kind,
+               Read read) {
+  for (std::size_t i = 0; i < definitions.size(); ++i) {
+    const std::string what = kind == "zone" ? "a zone" : kind + " " + quote(definitions[i].name());
+    compilation.next_salt = hash_bytes(what);
+    Keys keys(definitions[i], what);
+    keys.optional("meta");
+    read(keys, static_cast<std::int32_t>(i));
+    keys.reject_unknown();
+  }
+}
+
+void read_definitions(Compilation& compilation, const Sections& sections) {
+  Rules& rules = compilation.rules;
+  NameList slots("slot");
+  rules.effects.resize(sections.effects.size());
+  read_each(compilation, sections.attributes, "attribute", [&](Keys& keys, std::int32_t id) {
+    rules.attributes.push_back(read_attribute(keys, AttributeId{id}));
+  });
+  read_each(compilation, sections.damage_types, "damage type", [&](Keys& keys, std::int32_t id) {
+    rules.damage_formulas.push_back(read_damage_type(compilation, keys, DamageTypeId{id}));
+  });
+  read_each(compilation, sections.unit_types, "unit",
+            [&](Keys& keys, std::int32_t) { rules.unit_types.push_back(read_unit(compilation, keys)); });
+  read_each(compilation, sections.effects, "effect",
+            [&](Keys& keys, std::int32_t id) { read_effect(compilation, keys, EffectId{id}); });
+  read_each(compilation, sections.abilities, "ability",
+            [&](Keys& keys, std::int32_t) { rules.abilities.push_back(read_ability(compilation, keys)); });
+  read_each(compilation, sections.items, "item",
+            [&](Keys& keys, std::int32_t) { rules.items.push_back(read_item(compilation, keys, slots)); });
+  read_each(compilation, sections.zones, "zone",
+            [&](Keys& keys, std::int32_t) { rules.zones.push_back(read_zone(compilation, keys)); });
+}
+
+}  // namespace
+
+std::shared_ptr<const Rules> compile_rules(const Node& document, const Registry& registry,
+                                           Diagnostics& diagnostics) {
+  Compilation compilation{.registry = &registry};
+  Keys top(Field(&document, "rules", diagnostics), "the rules");
+  Keys settings(top.optional("rules"), "[rules]");
+  read_settings(compilation, settings);
+  const Sections sections = declare_names(compilation, top);
+  read_definitions(compilation, sections);
+  read_game_commands(compilation, settings.optional("commands"));
+  settings.reject_unknown();
+  top.reject_unknown();
+
+  Rules& rules = compilation.rules;
+  for (const auto& [field, effect] : compilation.must_last) {
+    if (rules[effect].is_instant())
+      field.error("must be an effect that can be held, and " + quote(field.text()) + " is instant");
+  }
+  rules.needs.assign(compilation.needs.begin(), compilation.needs.end());
+  rules.encoded = encode(document);
+  rules.hash = hash_bytes(rules.encoded);
+  return std::make_shared<const Rules>(std::move(rules));
+}
+
+Result<std::shared_ptr<const Rules>> decode_rules(std::string_view encoded, const Registry& registry) {
+  const Result<Node> document = decode(encoded);
+  if (!document) return document.error();
+  Diagnostics diagnostics;
+  std::shared_ptr<const Rules> rules = compile_rules(*document, registry, diagnostics);
+  if (diagnostics.errors() > 0) return Error{diagnostics.error_text()};
+  return rules;
+}
+
+}  // namespace phalanx::sim

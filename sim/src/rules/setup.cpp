@@ -1,0 +1,91 @@
+#include "phalanx/sim/setup.hpp"
+
+#include "arithmetic.hpp"
+#include "rules/compilation.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+constexpr std::int32_t default_battle_seconds = 600;
+constexpr Fixed default_spacing{1500};
+
+std::uint64_t read_seed(const Field& field) {
+  // Any other kind of value gets `integer`'s complaint.
+  return static_cast<std::uint64_t>(field.is(Node::Kind::integer) ? field.node()->number
+                                                                  : field.integer(0, 0, 0));
+}
+
+bool formation_fits(Fixed at, Fixed spacing, std::int32_t steps, Fixed jitter) {
+  const std::uint64_t furthest = std::max(magnitude(at.raw), magnitude(at.wide() + spacing.wide() * steps));
+  return furthest + magnitude(jitter.raw) <= magnitude(Fixed::whole(limits::max_position).raw);
+}
+
+Spawn read_spawn(const Field& entry, const Rules& rules) {
+  Keys keys(entry, "a spawn");
+  Spawn spawn{
+      .type = keys.required("unit").id_in<UnitTypeId>(rules.catalog.unit_types),
+      .team = Team{keys.required("team").integer(1, limits::max_teams, 1)},
+      .at = keys.required("at").point(),
+      .count = keys.optional("count").integer(1, limits::max_starting_units, 1),
+      .columns = keys.optional("columns").integer(1, limits::max_starting_units, 1),
+      .spacing = keys.optional("spacing").point({default_spacing, default_spacing}),
+      .jitter = keys.optional("jitter").size(),
+      .overrides = read_overrides(keys, rules),
+      .passives = keys.optional("passives").ids_in<EffectId>(rules.catalog.effects),
+      .items = keys.optional("items").ids_in<ItemId>(rules.catalog.items),
+  };
+  keys.reject_unknown();
+  if (!formation_fits(spawn.at.x, spawn.spacing.x, std::min(spawn.count, spawn.columns) - 1, spawn.jitter) ||
+      !formation_fits(spawn.at.y, spawn.spacing.y, (spawn.count - 1) / spawn.columns, spawn.jitter)) {
+    keys.error("reaches past the edge of the field, which is " + std::to_string(limits::max_position) +
+               " from its middle");
+  }
+  return spawn;
+}
+
+void check_army_size(const Field& field, const std::vector<Spawn>& spawns, const Rules& rules) {
+  constexpr std::size_t cells_a_row = 16;
+  std::int64_t units = 0;
+  std::int64_t rows = 0;
+  std::size_t cells = 0;
+  for (const Spawn& spawn : spawns) {
+    if (spawn.type == UnitTypeId::none) continue;
+    const UnitDef& type = rules[spawn.type];
+    const std::size_t belongings = type.passives.size() + spawn.passives.size() + type.abilities.size() +
+                                   type.items.size() + spawn.items.size();
+    units += spawn.count;
+    rows += spawn.count * static_cast<std::int64_t>(belongings + 1);
+    const std::size_t cells_a_unit =
+        2 * rules.attributes.size() + cells_a_row + belongings * (cells_a_row + rules.state_slots);
+    cells = static_cast<std::size_t>(std::min<std::uint64_t>(
+        cells + static_cast<std::uint64_t>(spawn.count) * cells_a_unit, limits::max_starting_cells + 1));
+  }
+  if (units > limits::max_starting_units) {
+    field.error("makes " + std::to_string(units) + " units, and the limit is " +
+                std::to_string(limits::max_starting_units));
+  } else if (cells > limits::max_starting_cells || rows > limits::rows + limits::rows_per_unit * units) {
+    field.error("makes a state too large to run: use fewer units, attributes, passives, abilities or items");
+  }
+}
+
+}  // namespace
+
+Setup read_setup(const Node& document, const Rules& rules, Diagnostics& diagnostics) {
+  Keys keys(Field(&document, "scenario", diagnostics), "the scenario");
+  Setup setup{
+      .seed = read_seed(keys.optional("seed")),
+      .last_tick = {keys.optional("ticks").integer(0, limits::max_ticks,
+                                                   default_battle_seconds * rules.catalog.tick_rate)},
+  };
+  for (const Field& seed : keys.optional("team_seeds").list(limits::max_teams))
+    setup.team_seeds.push_back(read_seed(seed));
+  const Field spawns = keys.required("spawn");
+  for (const Field& entry : spawns.list(limits::max_starting_units))
+    setup.spawns.push_back(read_spawn(entry, rules));
+  if (spawns && setup.spawns.empty()) spawns.error("must have at least one unit");
+  check_army_size(spawns, setup.spawns, rules);
+  keys.reject_unknown();
+  return setup;
+}
+
+}  // namespace phalanx::sim

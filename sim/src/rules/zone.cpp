@@ -1,0 +1,57 @@
+#include "arithmetic.hpp"
+#include "rules/compilation.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+void read_zone_area(Keys& keys, ZoneDef& zone) {
+  const Field at = keys.optional("at");
+  const Field radius = keys.optional("radius");
+  const Field from = keys.optional("from");
+  const Field to = keys.optional("to");
+  if (at && radius && !from && !to) {
+    zone.low = zone.high = at.point();
+    zone.radius = radius.size();
+  } else if (from && to && !at && !radius) {
+    const Point a = from.point();
+    const Point b = to.point();
+    zone.low = {std::min(a.x, b.x), std::min(a.y, b.y)};
+    zone.high = {std::max(a.x, b.x), std::max(a.y, b.y)};
+  } else if (at || radius || from || to) {
+    keys.error(
+        "needs 'at' and 'radius' for a circle, 'from' and 'to' for a rectangle, or none for the whole field");
+  }
+}
+
+}  // namespace
+
+bool ZoneDef::is_active(Tick tick) const {
+  const std::int32_t age = tick - starts - 1;
+  return age >= 0 && (period_ticks > 0 ? age % period_ticks : age) < lasts_ticks;
+}
+
+bool ZoneDef::is_within(Point point, Fixed distance) const {
+  const Point nearest{std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y)};
+  return distance_squared(point, nearest) <= squared(radius + distance);
+}
+
+ZoneDef read_zone(Compilation& compilation, Keys& keys) {
+  ZoneDef zone{
+      .name = keys.optional("name").text(),
+      .effect = compilation.lasting_effect(keys.optional("effect")),
+      .team = Team{keys.optional("team").integer(1, limits::max_teams, 0)},
+      .starts = {compilation.ticks(keys.optional("after"), 0)},
+      .lasts_ticks = compilation.ticks(keys.optional("duration"), limits::max_ticks),
+      .period_ticks = compilation.ticks(keys.optional("every"), 0),
+  };
+  const Field tags = keys.optional("tags");
+  if (keys.diagnostics().errors() == 0) zone.tags = compilation.tags(tags);
+  read_zone_area(keys, zone);
+  if (zone.period_ticks > 0 && zone.lasts_ticks >= zone.period_ticks) {
+    keys.error("comes 'every' so often, so it needs a shorter 'duration'");
+  }
+  if (!keys.optional("effect") && !tags && zone.name.empty()) keys.error("needs 'effect'");
+  return zone;
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,195 @@
+#include <algorithm>
+#include <numeric>
+
+#include "arithmetic.hpp"
+#include "runs.hpp"
+#include "tick/abilities.hpp"
+#include "tick/items.hpp"
+#include "tick/phases.hpp"
+#include "tick/steering.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+bool is_listed(std::int32_t id, const NameList& names) { return id >= 0 && std::cmp_less(id, names.size()); }
+
+bool is_well_formed(const World& world, const Command& command) {
+  const Catalog& catalog = world.rules.catalog;
+  if (command.point != within_field(command.point) ||
+      command.arguments.size() > limits::max_command_arguments)
+    return false;
+  switch (command.kind) {
+    case CommandKind::move:
+    case CommandKind::attack:
+    case CommandKind::stop:
+    case CommandKind::end_turn: return true;
+    case CommandKind::cast: return is_listed(command.subject, catalog.abilities);
+    case CommandKind::consume:
+    case CommandKind::equip:
+    case CommandKind::unequip:
+    case CommandKind::drop: return is_listed(command.subject, catalog.items);
+    case CommandKind::apply: return is_listed(command.subject, catalog.effects);
+    case CommandKind::custom: return is_listed(command.subject, catalog.commands);
+  }
+  return false;
+}
+
+/// Whether this sender may give this unit this command now.
+Verdict check_authority(const World& world, const Command& command) {
+  const bool from_player = command.sender != Team::none;
+  if (command.kind == CommandKind::apply && from_player) return Verdict::not_for_players;
+  if (!is_well_formed(world, command)) return Verdict::malformed;
+
+  Team team = from_player ? command.sender : world.clock.active_team[0];
+  if (command.kind != CommandKind::end_turn || command.unit != UnitId::none) {
+    const Row unit = world.row_of(command.unit);
+    if (unit == no_row) return Verdict::no_such_unit;
+    team = world.units.team[unit];
+    if (from_player && team != command.sender) return Verdict::not_your_unit;
+  }
+  if (!world.rules.catalog.turns)
+    return command.kind == CommandKind::end_turn ? Verdict::not_turn_based : Verdict::done;
+  return command.kind == CommandKind::apply || team == world.clock.active_team[0] ? Verdict::done
+                                                                                  : Verdict::not_your_turn;
+}
+
+/// Runs one unit's commands in their order, each with what the earlier ones left.
+class Obedience {
+ public:
+  Obedience(World& world, Row unit)
+      : world_(&world),
+        units_(&world.units),
+        unit_(unit),
+        actor_(actor_for(world, unit, Cause::command)),
+        belongings_(world, unit) {}
+
+  Verdict run(const Command& command) {
+    const Verdict verdict = dispatch(command);
+    LastCommandTable& last = world_->last_commands;
+    if (world_->rules.keeps_last_commands && command.kind != CommandKind::apply) {
+      last.tick.set(unit_, world_->now());
+      last.kind.set(unit_, command.kind);
+      last.subject.set(unit_, command.subject);
+      last.verdict.set(unit_, verdict);
+    }
+    const bool may_have_paid = command.kind == CommandKind::cast || command.kind == CommandKind::custom;
+    if (may_have_paid && verdict == Verdict::done) world_->intents.busy_casters.push_back(unit_);
+    return verdict;
+  }
+
+  void finish() { belongings_.finish(); }
+
+ private:
+  [[nodiscard]] bool in_turns() const { return world_->rules.catalog.turns; }
+  [[nodiscard]] Fixed value(AttributeId attribute) const { return units_->value(attribute)[unit_]; }
+
+  Verdict dispatch(const Command& command) {
+    switch (command.kind) {
+      case CommandKind::move: return move(command.point);
+      case CommandKind::attack: return attack(command.target);
+      case CommandKind::cast:
+        return cast_ability(*world_, actor_, AbilityId{command.subject}, command.target);
+      case CommandKind::apply: return apply(command);
+      case CommandKind::custom: return run_game_command(command);
+      case CommandKind::stop:
+        if (!in_turns()) give_order(*units_, unit_, Order::hold);
+        return Verdict::done;
+      case CommandKind::end_turn: world_->intents.turn_ends = true; return Verdict::done;
+      default: return belongings_.use(actor_, command.kind, ItemId{command.subject});
+    }
+  }
+
+  bool pay_ap(Fixed cost) {
+    if (actor_.left(AttributeId::ap) < cost) return false;
+    actor_.pay(AttributeId::ap, cost);
+    return true;
+  }
+
+  Verdict move(Point goal) {
+    if (units_->is_blocked(unit_, Control::move)) return Verdict::blocked;
+    if (!in_turns()) {
+      if (value(AttributeId::move_speed) == Fixed{}) return Verdict::cannot_move;
+      give_order(*units_, unit_, Order::move, UnitId::none, goal);
+      return Verdict::done;
+    }
+    Point& position = world_->intents.destinations[unit_];
+    const std::int64_t distance = square_root(distance_squared(position, goal));
+    if (!pay_ap(
+            Fixed::thousandths(multiply_divide(distance, value(AttributeId::move_ap).raw, Fixed::scale)))) {
+      return Verdict::not_enough_ap;
+    }
+    position = goal;
+    return Verdict::done;
+  }
+
+  Verdict attack(UnitId enemy) {
+    const Row target = world_->row_of(enemy);
+    if (units_->is_blocked(unit_, Control::act)) return Verdict::blocked;
+    if (value(AttributeId::attack) == Fixed{}) return Verdict::cannot_attack;
+    if (target == no_row) return Verdict::no_target;
+    if (units_->team[target] == units_->team[unit_]) return Verdict::wrong_target;
+    if (!in_turns()) {
+      give_order(*units_, unit_, Order::attack, enemy);
+      return Verdict::done;
+    }
+    if (distance_squared(world_->intents.destinations[unit_], units_->position(target)) >
+        squared(value(AttributeId::range))) {
+      return Verdict::out_of_range;
+    }
+    if (!pay_ap(value(AttributeId::attack_ap))) return Verdict::not_enough_ap;
+    world_->intents.strikes.push_back({unit_, target});
+    return Verdict::done;
+  }
+
+  Verdict apply(const Command& command) {
+    const UnitId target = command.target != UnitId::none ? command.target : command.unit;
+    if (world_->row_of(target) == no_row) return Verdict::no_target;
+    actor_.apply(target, EffectId{command.subject});
+    return Verdict::done;
+  }
+
+  Verdict run_game_command(const Command& command) {
+    const std::size_t queued = world_->intents.next_wave.size();
+    Actor attempt = actor_;
+    const Verdict verdict =
+        world_->rules.commands[static_cast<std::size_t>(command.subject)]->run(attempt, command);
+    if (verdict == Verdict::done) {
+      actor_ = attempt;
+    } else {
+      world_->intents.next_wave.resize(queued);
+    }
+    return verdict;
+  }
+
+  World* world_;
+  UnitTable* units_;
+  Row unit_;
+  Actor actor_;
+  Belongings belongings_;
+};
+
+}  // namespace
+
+void take_commands(World& world, std::span<const Command> commands) {
+  std::vector<Verdict>& verdicts = world.report.verdicts;
+  std::vector<std::size_t> allowed;
+  for (const Command& command : commands) {
+    verdicts.push_back(check_authority(world, command));
+    if (verdicts.back() != Verdict::done) continue;
+    if (command.unit == UnitId::none) {
+      world.intents.turn_ends = true;
+    } else {
+      allowed.push_back(verdicts.size() - 1);
+    }
+  }
+
+  const auto unit_of = [&](std::size_t position) { return commands[position].unit; };
+  std::ranges::stable_sort(allowed, {}, unit_of);
+  for_each_run(allowed, unit_of, [&](std::span<const std::size_t> positions) {
+    Obedience obedience(world, world.row_of(unit_of(positions.front())));
+    for (const std::size_t position : positions) verdicts[position] = obedience.run(commands[position]);
+    obedience.finish();
+  });
+}
+
+}  // namespace phalanx::sim

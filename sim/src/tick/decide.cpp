@@ -1,0 +1,59 @@
+#include "effects/fields.hpp"
+#include "effects/pulses.hpp"
+#include "tick/abilities.hpp"
+#include "tick/phases.hpp"
+#include "tick/signals.hpp"
+#include "tick/steering.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+// A unit that is full gains nothing, so regeneration never saves one from a blow of all its hp.
+void regenerate(World& world, AttributeId resource, AttributeId rate) {
+  const UnitTable& units = world.units;
+  const Column<Fixed>& rates = units.value(rate);
+  for (Row unit = 0, rows = units.rows(); unit < rows; ++unit) {
+    if (rates[unit] == Fixed{}) continue;
+    const Fixed share =
+        rate_share(rates[unit], Duration::ticks(1), world.now().count, world.rules.catalog.tick_rate);
+    const Fixed gain = std::min(share, units.value(maximum_of(resource))[unit] - units.base(resource)[unit]);
+    if (gain != Fixed{}) actor_for(world, unit, Cause::pulse).add(units.id[unit], resource, gain);
+  }
+}
+
+// `before_attack` is heard first, so that a window that it opens counts for this attack.
+void launch_strikes(World& world) {
+  const UnitTable& units = world.units;
+  for (const auto [attacker, target] : world.intents.strikes) {
+    raise(world, {attacker, {Signal::before_attack, Cause::attack, units.id[target]}});
+  }
+  deliver_signals(world);
+
+  for (const auto [attacker, target] : world.intents.strikes) {
+    const UnitId source = units.id[attacker];
+    const UnitId victim = units.id[target];
+    const UnitDef& type = world.rules[units.type[attacker]];
+    world.log({.kind = EventKind::attack, .cause = Cause::attack, .source = source, .target = victim});
+    Context context(world, {source, source, Cause::attack});
+    context.damage(victim, units.value(AttributeId::attack)[attacker], type.damage_type);
+    for (const EffectId effect : type.on_hit) context.apply(victim, effect);
+    raise(world, {attacker, {Signal::after_attack, Cause::attack, victim}});
+  }
+}
+
+}  // namespace
+
+void decide(World& world) {
+  if (!world.rules.catalog.turns) {
+    cast_automatically(world);
+    steer(world);
+    world.crowd.separate(world);
+  }
+  update_fields(world);
+  pulse_by_tick(world);
+  regenerate(world, AttributeId::hp, AttributeId::hp_regen);
+  regenerate(world, AttributeId::mana, AttributeId::mana_regen);
+  launch_strikes(world);
+}
+
+}  // namespace phalanx::sim

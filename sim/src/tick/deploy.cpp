@@ -1,0 +1,79 @@
+#include <map>
+
+#include "arithmetic.hpp"
+#include "tick/births.hpp"
+#include "tick/outcome.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+Point formation_place(const Spawn& spawn, std::int32_t i) {
+  return within_field(spawn.at.x.wide() + spawn.spacing.x.wide() * (i % spawn.columns),
+                      spawn.at.y.wide() + spawn.spacing.y.wide() * (i / spawn.columns));
+}
+
+std::int32_t facing_toward_enemy(Team team, const Census& own, const Census& all) {
+  const std::int64_t enemies = all.living - own.living;
+  const std::int64_t ahead =
+      enemies == 0 ? 0 : divide_down(all.x - own.x, enemies) - divide_down(own.x, own.living);
+  if (ahead == 0) return number(team) % 2 == 1 ? 1 : -1;
+  return ahead > 0 ? 1 : -1;
+}
+
+void add_teams(World& world, const Setup& setup) {
+  std::map<Team, Census> teams;
+  Census all;
+  for (const Spawn& spawn : setup.spawns) {
+    std::int64_t x = 0;
+    for (std::int32_t i = 0; i < spawn.count; ++i) x += formation_place(spawn, i).x.raw;
+    for (Census* census : {&teams[spawn.team], &all}) *census = {census->living + spawn.count, census->x + x};
+  }
+  for (const auto& [team, own] : teams) {
+    const bool seed_given = index(team) <= setup.team_seeds.size();
+    const std::uint64_t seed =
+        seed_given ? setup.team_seeds[index(team) - 1] : mix(mix(0, setup.seed), index(team));
+    const Row row = world.teams.append();
+    world.teams.id.set(row, team);
+    world.teams.seed_low.set(row, static_cast<std::int32_t>(seed));
+    world.teams.seed_high.set(row, static_cast<std::int32_t>(seed >> 32U));
+    world.teams.facing.set(row, facing_toward_enemy(team, own, all));
+    world.teams.starting_units.set(row, static_cast<std::int32_t>(own.living));
+  }
+  if (world.rules.catalog.turns) {
+    const auto first = teams.lower_bound(world.rules.settings.first_team);
+    world.clock.active_team.set(0, (first != teams.end() ? first : teams.begin())->first);
+  }
+}
+
+std::vector<Birth> form_up(const World& world, const Setup& setup) {
+  std::vector<Birth> births;
+  std::vector<std::uint64_t> places(world.teams.rows());
+  for (const Spawn& spawn : setup.spawns) {
+    const std::uint64_t width = 2 * magnitude(spawn.jitter.raw) + 1;
+    for (std::int32_t i = 0; i < spawn.count; ++i) {
+      const std::uint64_t bits = mix(mix(0, world.seed_of(spawn.team)), places[world.team_row(spawn.team)]++);
+      const auto jitter = [&](std::uint64_t axis) {
+        return static_cast<std::int64_t>(mix(bits, axis) % width) - spawn.jitter.raw;
+      };
+      const Point at = formation_place(spawn, i);
+      births.push_back(
+          {&spawn, within_field(at.x.raw + jitter(0) * world.facing_of(spawn.team), at.y.raw + jitter(1))});
+    }
+  }
+  return births;
+}
+
+}  // namespace
+
+void deploy(World& world, const Setup& setup) {
+  ensure(!setup.spawns.empty(), "a battle starts with units");
+  world.clock.append();
+  world.clock.last_tick.set(0, setup.last_tick);
+  add_teams(world, setup);
+  world.reindex();
+  world.begin_tick();
+  give_birth(world, form_up(world, setup));
+  judge_outcome(world);
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,225 @@
+#include "tick/impact.hpp"
+
+#include <algorithm>
+
+#include "effects/contributors.hpp"
+#include "effects/held.hpp"
+#include "formula/evaluate.hpp"
+#include "runs.hpp"
+#include "tick/signals.hpp"
+#include "tick/waves.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+/// What one wave does to one unit's bases. It is reused from unit to unit for its memory.
+class Impact {
+ public:
+  explicit Impact(World& world) : world_(&world), units_(&world.units) {}
+
+  void land(std::span<const Action> actions) {
+    unit_ = actions.front().target;
+    changes_.clear();
+    blame_.clear();
+    for (const Action& action : actions) {
+      if (action.kind == Action::Kind::damage) take_damage(action);
+      if (action.kind == Action::Kind::heal) take_healing(action);
+      if (action.kind == Action::Kind::add) take_add(action);
+    }
+    if (!blame_.empty()) units_->last_hurt_by.set(unit_, most_to_blame());
+    write_bases();
+  }
+
+ private:
+  struct Change {
+    AttributeId attribute = AttributeId::none;
+    std::int64_t base = 0;
+    bool clamps = false;
+    /// The first action to touch the base, which an `increase` or `decrease` is put down to.
+    const Action* first = nullptr;
+  };
+
+  [[nodiscard]] UnitId self() const { return units_->id[unit_]; }
+
+  Change& change_of(AttributeId attribute, const Action& action) {
+    const auto found = std::ranges::find(changes_, attribute, &Change::attribute);
+    if (found != changes_.end()) return *found;
+    return changes_.emplace_back(Change{attribute, units_->base(attribute)[unit_].raw, false, &action});
+  }
+
+  [[nodiscard]] Event event_for(EventKind kind, const Action& action, Fixed amount) const {
+    return {.kind = kind,
+            .cause = action.by.cause,
+            .source = action.by.credited,
+            .target = self(),
+            .effect = action.by.effect,
+            .subject = action.subject,
+            .amount = amount};
+  }
+
+  void log_with_shares(const Action& action, const Event& event) {
+    world_->log(event, action.by.instance);
+    if (shares_.size() == 1) return;
+    for (const Share& share : shares_) {
+      Event credit = event_for(EventKind::share, action, share.amount);
+      credit.source = share.source;
+      world_->log(credit, action.by.instance);
+    }
+  }
+
+  void take_damage(const Action& hit) {
+    Fixed left = hit.amount;
+    for_each_hooked(*world_, unit_, Hook::absorb, hit.root, [&](const Component& shield, Instance& instance) {
+      if (left > Fixed{}) left -= std::clamp(shield.absorb(instance, left), Fixed{}, left);
+    });
+    split_credit(*world_, hit, hit.amount, shares_);
+    Event event = event_for(EventKind::damage, hit, hit.amount);
+    event.raw = hit.raw;
+    event.reacted = hit.reacted;
+    event.absorbed = hit.amount - left;
+    log_with_shares(hit, event);
+    if (hit.amount == Fixed{}) return;
+
+    if (left > Fixed{}) change_of(AttributeId::hp, hit).base -= left.raw;
+    const DamageTypeId type{hit.subject};
+    raise(*world_,
+          {unit_,
+           {Signal::damage_taken, hit.by.cause, hit.by.credited, hit.amount, AttributeId::none, type},
+           hit.root});
+    for (const Share& share : shares_) {
+      if (share.amount > Fixed{}) credit(hit, share);
+    }
+  }
+
+  void credit(const Action& hit, const Share& share) {
+    blame_.push_back(share);
+    if (share.source == UnitId::none) return;
+    const Row listed = World::roster_row(share.source);
+    world_->roster.dealt.set(listed, world_->roster.dealt[listed] + share.amount);
+
+    const Row source = world_->row_of(share.source);
+    if (source == no_row) return;
+    const DamageTypeId type{hit.subject};
+    raise(*world_, {source,
+                    {Signal::damage_dealt, hit.by.cause, self(), share.amount, AttributeId::none, type},
+                    hit.root});
+    world_->intents.thefts.push_back({source, self(), share.amount, hit.root});
+  }
+
+  void take_healing(const Action& heal) {
+    const std::int64_t most = units_->value(AttributeId::max_hp)[unit_].raw;
+    const auto hp = std::ranges::find(changes_, AttributeId::hp, &Change::attribute);
+    const std::int64_t room =
+        most - (hp != changes_.end() ? hp->base : units_->base(AttributeId::hp)[unit_].raw);
+    const Fixed restored = Fixed::thousandths(std::min(heal.amount.wide(), room));
+    if (restored <= Fixed{}) return;
+
+    change_of(AttributeId::hp, heal).base += restored.raw;
+    split_credit(*world_, heal, restored, shares_);
+    Event event = event_for(EventKind::heal, heal, restored);
+    event.raw = heal.amount;
+    log_with_shares(heal, event);
+    raise(*world_, {unit_, {Signal::healed, heal.by.cause, heal.by.credited, restored}, heal.root});
+  }
+
+  void take_add(const Action& add) {
+    Change& change = change_of(AttributeId{add.subject}, add);
+    change.base += add.amount.raw;
+    change.clamps = true;
+    const bool regeneration = add.by.cause == Cause::pulse && add.by.effect == EffectId::none;
+    if (!regeneration) world_->log(event_for(EventKind::change, add, add.amount), add.by.instance);
+  }
+
+  UnitId most_to_blame() {
+    if (blame_.size() == 1) return blame_[0].source;
+    const Team team = units_->team[unit_];
+    std::ranges::stable_sort(blame_, {},
+                             [&](const Share& share) { return world_->source_rank(team, share.source); });
+    std::int64_t most = 0;
+    UnitId worst = UnitId::none;
+    for_each_run(blame_, &Share::source, [&](std::span<const Share> shares) {
+      std::int64_t dealt = 0;
+      for (const Share& share : shares) dealt += share.amount.raw;
+      if (dealt > most) worst = shares.front().source;
+      most = std::max(most, dealt);
+    });
+    return worst;
+  }
+
+  // Maxima go first, so that one action can raise both `max_hp` and `hp`.
+  void write_bases() {
+    bool modifiable_changed = false;
+    for (const Change& change : changes_) {
+      if (is_resource(change.attribute)) continue;
+      const AttributeDef& limits = world_->rules[change.attribute];
+      modifiable_changed = write_base(change, limits.min, limits.max) || modifiable_changed;
+    }
+    if (modifiable_changed) {
+      world_->intents.reshape_at_commit.push_back(self());
+      reshape(*world_, unit_);
+    }
+    for (const Change& change : changes_) {
+      if (!is_resource(change.attribute)) continue;
+      const Fixed most =
+          change.clamps ? units_->value(maximum_of(change.attribute))[unit_] : Fixed::highest();
+      const bool is_hp = change.attribute == AttributeId::hp;
+      write_base(change, is_hp ? Fixed::lowest() : Fixed{}, most);
+      if (is_hp && units_->base(AttributeId::hp)[unit_] <= Fixed{}) world_->intents.fallen.push_back(unit_);
+    }
+  }
+
+  bool write_base(const Change& change, Fixed least, Fixed most) {
+    Column<Fixed>& column = units_->base(change.attribute);
+    const Fixed after = std::clamp(Fixed::thousandths(change.base), least, most);
+    const Fixed rise = after - column[unit_];
+    if (rise == Fixed{}) return false;
+    column.set(unit_, after);
+    const Signal signal = rise > Fixed{} ? Signal::increase : Signal::decrease;
+    raise(*world_, {unit_,
+                    {signal, change.first->by.cause, UnitId::none, std::max(rise, -rise), change.attribute},
+                    change.first->root});
+    return true;
+  }
+
+  World* world_;
+  UnitTable* units_;
+  Row unit_ = no_row;
+  std::vector<Change> changes_;
+  std::vector<Share> shares_;
+  std::vector<Share> blame_;
+};
+
+}  // namespace
+
+void measure_hit(World& world, Action& hit) {
+  Hit incoming{hit.by.credited, hit.by.cause, DamageTypeId{hit.subject}, hit.amount};
+  for_each_hooked(
+      world, hit.target, Hook::pre_damage, hit.root,
+      [&](const Component& component, Instance& instance) { component.pre_damage(instance, incoming); });
+  hit.raw = hit.amount;
+  hit.reacted = incoming.nullified ? Fixed{} : incoming.amount;
+  hit.amount = {};
+  if (incoming.nullified) return;
+  const Scope scope{world.units.id[hit.target], hit.by.credited, {hit.by.credited, hit.reacted}};
+  hit.amount =
+      std::max(Fixed{}, evaluate_formula(world, world.rules.damage_formulas[index(incoming.type)], scope));
+}
+
+void land_impacts(World& world) {
+  Impact impact(world);
+  for_each_run(world.intents.wave, &Action::target,
+               [&](std::span<const Action> actions) { impact.land(actions); });
+
+  // Read only now, since a source may come before or after its victim and this wave may change it.
+  for (const Theft& theft : world.intents.thefts) {
+    const Fixed stolen = theft.damage * world.units.value(AttributeId::lifesteal)[theft.source];
+    if (stolen <= Fixed{}) continue;
+    queue(world, {.kind = Action::Kind::heal,
+                  .target = theft.source,
+                  .amount = stolen,
+                  .by = {theft.victim, world.units.id[theft.source], Cause::reaction, theft.root}});
+  }
+  world.intents.thefts.clear();
+}
+
+}  // namespace phalanx::sim

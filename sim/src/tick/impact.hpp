@@ -1,0 +1,14 @@
+#pragma once
+
+#include "world.hpp"
+
+namespace phalanx::sim {
+
+/// Takes a hit through its target's `pre_damage` components and its type's formula.
+void measure_hit(World& world, Action& hit);
+
+/// Lands the wave's measured damage, its healing and its adds on each unit's bases, and raises what
+/// they cause.
+void land_impacts(World& world);
+
+}  // namespace phalanx::sim

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "tick/births.hpp"
+
+namespace phalanx::sim {
+
+/// The units that this tick's summons bring.
+class Summons {
+ public:
+  /// Decides who comes and where, while those who summoned them still have their rows.
+  explicit Summons(World& world);
+
+  /// Once the dead have left.
+  void arrive(World& world) const;
+
+ private:
+  std::deque<Spawn> spawns_;
+  std::vector<Birth> births_;
+  std::vector<Event> events_;
+};
+
+}  // namespace phalanx::sim

@@ -1,0 +1,101 @@
+#include "tick/waves.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "effects/drafts.hpp"
+#include "runs.hpp"
+#include "space/radix_sort.hpp"
+#include "tick/impact.hpp"
+#include "tick/signals.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+bool is_reaction(const Action& action) { return action.by.root != Agency::new_root; }
+
+void drop_waves_past_the_cap(World& world) {
+  std::vector<std::int32_t>& reactions = world.intents.reactions_by_root;
+  bool any_passes = false;
+  for (const Action& action : world.intents.next_wave) {
+    if (is_reaction(action) && ++reactions[action.root] > limits::max_reactions) any_passes = true;
+  }
+  if (!any_passes) return;
+
+  std::map<std::int32_t, std::pair<UnitId, std::int32_t>> dropped;
+  std::erase_if(world.intents.next_wave, [&](const Action& action) {
+    if (reactions[action.root] <= limits::max_reactions) return false;
+    ++dropped.try_emplace(action.root, world.units.id[action.target], 0).first->second.second;
+    return true;
+  });
+  for (const auto& [root, loss] : dropped) world.count_refusal(Limit::reactions, loss.first, loss.second);
+}
+
+/// Makes the queued actions the wave: by target and kind, then in source order as the target sees it.
+/// Any that still tie were queued by one unit, in an order that its reflection shares.
+void take_next_wave(World& world) {
+  Intents& intents = world.intents;
+  std::vector<Place>& places = intents.wave_order;
+  places.clear();
+  for (const Action& action : intents.next_wave) {
+    places.push_back(
+        {std::uint64_t{action.target} << 3U | index(action.kind), static_cast<Row>(places.size())});
+  }
+  radix_sort(places, intents.spare_order, std::uint64_t{world.units.rows()} << 3U);
+
+  const auto rank = [&](const Place& place) {
+    const Action& action = intents.next_wave[place.position];
+    const Team team = world.units.team[action.target];
+    const EffectId definition =
+        action.kind == Action::Kind::apply ? EffectId{action.subject} : action.by.effect;
+    return std::tuple(world.source_rank(team, action.by.credited), definition,
+                      world.source_rank(team, action.by.holder), place.position);
+  };
+  for_each_run(places, &Place::key, [&](std::span<Place> tied) { std::ranges::sort(tied, {}, rank); });
+
+  intents.wave.clear();
+  for (const Place& place : places) intents.wave.push_back(intents.next_wave[place.position]);
+  intents.next_wave.clear();
+}
+
+// All that reads comes before all that writes a base, so formulas see bases as the last wave left them.
+void run_wave(World& world) {
+  for (Action& action : world.intents.wave) {
+    switch (action.kind) {
+      case Action::Kind::damage: measure_hit(world, action); break;
+      case Action::Kind::apply: apply_effect(world, action); break;
+      case Action::Kind::dispel: dispel_effects(world, action); break;
+      case Action::Kind::remove_stacks: remove_stacks(world, action); break;
+      case Action::Kind::summon: world.intents.summons.push_back(action); break;
+      case Action::Kind::heal:
+      case Action::Kind::add: break;
+    }
+  }
+  if (!world.is_overloaded()) land_impacts(world);
+}
+
+}  // namespace
+
+void queue(World& world, const Action& action) {
+  if (action.target == no_row || !world.spend(work_cost::action)) return;
+  Intents& intents = world.intents;
+  Action& queued = intents.next_wave.emplace_back(action);
+  queued.root = action.by.root;
+  if (is_reaction(action)) return;
+  queued.root = static_cast<std::int32_t>(intents.reactions_by_root.size());
+  intents.reactions_by_root.push_back(0);
+}
+
+void run_waves(World& world) {
+  while (!world.is_overloaded()) {
+    if (!world.intents.next_wave.empty()) {
+      take_next_wave(world);
+      run_wave(world);
+    }
+    deliver_signals(world);
+    drop_waves_past_the_cap(world);
+    if (world.intents.next_wave.empty()) return;
+  }
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,93 @@
+#include "world.hpp"
+
+#include <numeric>
+
+namespace phalanx::sim {
+
+std::uint64_t World::seed_of(Team team) const {
+  const Row row = team_row(team);
+  return std::uint64_t{static_cast<std::uint32_t>(teams.seed_high[row])} << 32U |
+         static_cast<std::uint32_t>(teams.seed_low[row]);
+}
+
+std::uint64_t World::source_rank(Team own, UnitId unit) const {
+  if (unit == UnitId::none) return std::uint64_t{limits::max_teams} << 32U;
+  const Row theirs = team_row(team_of(unit));
+  const Row ours = team_row(own);
+  const Row steps = theirs >= ours ? theirs - ours : theirs + teams.rows() - ours;
+  return std::uint64_t{steps} << 32U | static_cast<std::uint32_t>(roster.place[roster_row(unit)]);
+}
+
+std::int64_t World::starting_units() const {
+  std::int64_t total = 0;
+  for (Row team = 0; team < teams.rows(); ++team) total += teams.starting_units[team];
+  return total;
+}
+
+void World::log(Event event, InstanceRef instance) {
+  if (!reports_events) return;
+  if (instance.row != no_row) {
+    event.effect_uid = effects.uid[instance.row];
+  } else if (instance.draft != no_row) {
+    intents.events_awaiting_uid.emplace_back(report.events.size(), instance.draft);
+  }
+  report.events.push_back(event);
+}
+
+void World::count_refusal(Limit limit, UnitId target, std::int32_t count) {
+  Column<std::int32_t>& counter =
+      limit == Limit::reactions ? clock.dropped_reactions : clock.refused_at_limits;
+  counter.set(
+      0, static_cast<std::int32_t>(std::min<std::int64_t>(std::int64_t{counter[0]} + count, Fixed::max_raw)));
+  log({.kind = EventKind::limit, .target = target, .subject = number(limit), .amount = Fixed::whole(count)});
+}
+
+void World::reindex() {
+  for (Row row = 0; row < teams.rows(); ++row) team_rows[index(teams.id[row])] = row;
+
+  unit_rows.assign(roster.rows() + 1, no_row);
+  for (Row row = 0, rows = units.rows(); row < rows; ++row) unit_rows[index(units.id[row])] = row;
+
+  first_held.assign(units.rows() + 1, 0);
+  for (Row row = 0, rows = effects.rows(); row < rows; ++row)
+    ++first_held[unit_rows[index(effects.holder[row])] + 1];
+  std::partial_sum(first_held.begin(), first_held.end(), first_held.begin());
+
+  // Commit leaves these blank, so they need only the right length.
+  intents.draft_of_row.resize(effects.rows(), no_row);
+  intents.new_instances.resize(units.rows());
+  intents.dead.resize(units.rows());
+}
+
+void World::take_census() {
+  census.assign(teams.rows(), {});
+  for (Row row = 0, rows = units.rows(); row < rows;) {
+    const Team team = units.team[row];
+    Census sums = census[team_row(team)];
+    for (; row < rows && units.team[row] == team; ++row) {
+      ++sums.living;
+      sums.x += units.x[row].raw;
+      sums.y += units.y[row].raw;
+    }
+    census[team_row(team)] = sums;
+  }
+}
+
+void World::begin_tick() {
+  report.verdicts.clear();
+  report.events.clear();
+  work_left = limits::tick_work + limits::tick_work_per_unit * starting_units();
+  finder.forget();
+
+  intents.reactions_by_root.clear();
+  intents.strikes.clear();
+  intents.busy_casters.clear();
+  intents.turn_ends = false;
+  intents.rolls.clear();
+  intents.fallen.clear();
+  intents.summons.clear();
+  intents.destinations.resize(units.rows());
+  for (Row row = 0, rows = units.rows(); row < rows; ++row) intents.destinations[row] = units.position(row);
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "intents.hpp"
+#include "phalanx/sim/battle.hpp"
+#include "phalanx/sim/rules.hpp"
+#include "space/crowd.hpp"
+#include "space/unit_finder.hpp"
+
+namespace phalanx::sim {
+
+/// What things count for against a tick's limit on work. One step of a formula is 1.
+namespace work_cost {
+inline constexpr std::int64_t call = 2;
+inline constexpr std::int64_t action = 16;
+inline constexpr std::int64_t roll = 16;
+}  // namespace work_cost
+
+/// A team's living units, summed.
+struct Census {
+  std::int64_t living = 0;
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+};
+
+/// A battle's tables, with all that is derived from them. Rebuilding the latter changes nothing.
+struct World : Tables {
+  explicit World(std::shared_ptr<const Rules> shared)
+      : Tables(shared->catalog, shared->state_slots), owned_rules(std::move(shared)), rules(*owned_rules) {}
+
+  std::shared_ptr<const Rules> owned_rules;
+  const Rules& rules;
+  const Executor* executor = &serial_executor;
+  bool reports_events = true;
+
+  /// By unit id; `no_row` for none and for the dead.
+  std::vector<Row> unit_rows;
+  /// By row of `units`, and one more: where its rows of `effects` begin.
+  std::vector<Row> first_held;
+  /// By team number.
+  std::array<Row, limits::max_teams + 1> team_rows{};
+  /// By row of `teams`.
+  std::vector<Census> census;
+  UnitFinder finder;
+  Crowd crowd;
+  Shape shape;
+
+  Intents intents;
+  TickReport report;
+  std::int64_t work_left = 0;
+
+  [[nodiscard]] Tick now() const { return clock.tick[0]; }
+  /// `no_row` unless the unit is in the battle.
+  [[nodiscard]] Row row_of(UnitId unit) const {
+    return index(unit) < unit_rows.size() ? unit_rows[index(unit)] : no_row;
+  }
+  [[nodiscard]] static Row roster_row(UnitId unit) { return static_cast<Row>(number(unit) - 1); }
+  [[nodiscard]] Row team_row(Team team) const { return team_rows[index(team)]; }
+  [[nodiscard]] Team team_of(UnitId unit) const { return roster.team[roster_row(unit)]; }
+  [[nodiscard]] std::int32_t facing_of(Team team) const { return teams.facing[team_row(team)]; }
+  [[nodiscard]] std::uint64_t seed_of(Team team) const;
+  /// The clock that a duration runs on for a unit: ticks, or its team's turns.
+  [[nodiscard]] std::int32_t clock_for(Duration duration, Row unit) const {
+    return duration.in_turns() ? teams.turns_ended[team_row(units.team[unit])] : now().count;
+  }
+
+  /// Where a unit comes in source order as `own` sees it, in 40 bits. None comes last.
+  [[nodiscard]] std::uint64_t source_rank(Team own, UnitId unit) const;
+  /// The row of the team that comes `steps` after `own` in rotation.
+  [[nodiscard]] Row team_after(Team own, Row steps) const {
+    const Row row = team_row(own) + steps;
+    return row < teams.rows() ? row : row - teams.rows();
+  }
+
+  /// False once the tick has done more work than its limit; the battle then ends.
+  bool spend(std::int64_t work) { return (work_left -= work) >= 0; }
+  [[nodiscard]] bool is_overloaded() const { return work_left < 0; }
+  [[nodiscard]] std::int64_t starting_units() const;
+
+  /// `instance` gives the event its unique id, now or at commit.
+  void log(Event event, InstanceRef instance = {});
+  void count_refusal(Limit limit, UnitId target, std::int32_t count);
+
+  /// Brings `unit_rows`, `first_held` and `team_rows` up to date with the tables.
+  void reindex();
+  void take_census();
+  /// Empties `intents`, and renews the limit on work.
+  void begin_tick();
+};
+
+}  // namespace phalanx::sim

@@ -53,6 +53,17 @@ std::optional<Chunk> chunk_if_any(Source& source, std::uint64_t offset) {
   }
 }
 
+/// Empty unless the file ends in a sound trailer and index. A seek can do without them.
+std::vector<KeyframePlace> index_if_any(Source& source) {
+  try {
+    const Chunk last = read_chunk(source, source.size() - chunk_header_bytes - trailer_body_bytes);
+    if (last.kind != ChunkKind::trailer) return {};
+    return read_index(source, read_chunk(source, read_trailer(source, last)));
+  } catch (const Stop&) {
+    return {};
+  }
+}
+
 }  // namespace
 
 RecordingReader::RecordingReader(Source& source) : source_(&source) {
@@ -138,19 +149,15 @@ void RecordingReader::take_trailer(const Chunk& chunk) {
 }
 
 KeyframePlace RecordingReader::find_keyframe(sim::Tick tick) {
-  if (known_.empty()) look_for_index();
+  if (known_.empty()) {
+    known_ = index_if_any(*source_);
+    if (!known_.empty()) walked_offset_ = source_->size();
+  }
   walk_headers(tick);
   const auto after = std::ranges::upper_bound(known_, tick, {}, &KeyframePlace::tick);
   // With none, reading on from where it should be tells why.
   return after == known_.begin() ? KeyframePlace{{0}, read_chunk(*source_, preamble_bytes).end()}
                                  : *(after - 1);
-}
-
-void RecordingReader::look_for_index() {
-  const auto last = chunk_if_any(*source_, source_->size() - chunk_header_bytes - trailer_body_bytes);
-  if (!last || last->kind != ChunkKind::trailer) return;
-  known_ = read_index(*source_, read_chunk(*source_, read_trailer(*source_, *last)));
-  walked_offset_ = source_->size();
 }
 
 void RecordingReader::walk_headers(sim::Tick tick) {

@@ -41,7 +41,6 @@ class RecordingReader {
   void take_chunk(const Chunk& chunk);
   void take_index(const Chunk& chunk);
   void take_trailer(const Chunk& chunk);
-  void look_for_index();
   void walk_headers(sim::Tick tick);
 
   Source* source_;

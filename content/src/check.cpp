@@ -12,11 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_built_in(std::string_view kind, std::string_view name) {
-  if (kind == "damage") return name == "physical" || name == "magic" || name == "true";
-  return kind == "attribute" && std::ranges::count(sim::built_in_attributes(), name) > 0;
-}
-
 /// Which definitions some scenario or pack uses.
 class Usage {
  public:
@@ -29,8 +24,7 @@ class Usage {
       for (const sim::Node& definition : section->children) {
         Use& use =
             uses_.try_emplace({source.path, kind, definition.key}, Use{definition.origin}).first->second;
-        use.is_used = use.is_used || is_offered || is_built_in(kind, definition.key) ||
-                      uses.is_used(kind, definition.key);
+        use.is_used = use.is_used || is_offered || uses.is_used(kind, definition.key);
       }
     }
   }

@@ -54,6 +54,9 @@ void check_top_keys(const Node& document, sim::Diagnostics& diagnostics) {
   keys.reject_unknown();
 }
 
+/// Leaves the key behind, so that the table's other members can still be found.
+Node take_member(Node& member) { return std::exchange(member, Node{.key = member.key}); }
+
 /// A value, and the position of the source that gives it.
 struct Given {
   Node* node;
@@ -86,7 +89,7 @@ class Merger {
       if (value.node->kind == Node::Kind::list) {
         std::ranges::move(value.node->children, std::back_inserter(list.children));
       } else {
-        list.children.push_back(std::move(*value.node));
+        list.children.push_back(take_member(*value.node));
       }
     }
     return list;
@@ -112,7 +115,7 @@ class Merger {
       diagnostics_->error(again.node->origin, kind + " " + sim::quote(first.key) + " is already defined at " +
                                                   place_of(first.origin));
     }
-    return std::move(first);
+    return take_member(first);
   }
 
   /// A file overrides those that it includes, and no others.
@@ -126,7 +129,7 @@ class Merger {
                                                   place_of(first.origin) +
                                                   "; only a file that includes another can override it");
     }
-    return std::move(first);
+    return take_member(first);
   }
 
   std::span<Source> sources_;

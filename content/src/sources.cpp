@@ -1,10 +1,12 @@
 #include "sources.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <fstream>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "phalanx/sim/keys.hpp"
@@ -120,12 +122,15 @@ class SourceReader {
   }
 
   SourceSet read_folder(const fs::path& folder, const sim::Origin& asker) {
+    std::error_code error;
+    const fs::path path = fs::canonical(folder, error);
+    if (const auto known = read_.find(path); known != read_.end()) return known->second;
     const auto files = list_folder(folder, entries_seen_);
     if (!files) return refuse(folder, asker, files.error().message);
     if (files->empty()) diagnostics_->warn(asker, *origin_of_file(folder).file + " has no TOML or CSV file");
     SourceSet reached;
     for (const fs::path& file : *files) reached |= read_file(file, asker, true);
-    return reached;
+    return read_[path] = reached;
   }
 
   SourceSet read_includes(const sim::Node& document, const fs::path& folder) {
@@ -149,6 +154,7 @@ class SourceReader {
 
   sim::Diagnostics* diagnostics_;
   std::vector<Source> sources_;
+  /// What each file and folder gave.
   std::map<fs::path, SourceSet> read_;
   std::set<fs::path> left_out_;
   /// The chain of includes that is being followed.

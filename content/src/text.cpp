@@ -44,7 +44,7 @@ bool is_blank(UChar32 letter) { return u_isUWhiteSpace(letter) != 0 || u_charTyp
 
 }  // namespace
 
-std::optional<std::string> decode_text(std::string_view bytes, const sim::Origin& file,
+std::optional<std::string> decode_text(const std::string& bytes, const sim::Origin& file,
                                        sim::Diagnostics& diagnostics) {
   UErrorCode status = U_ZERO_ERROR;
   const auto length = static_cast<std::int32_t>(bytes.size());

@@ -10,7 +10,7 @@ namespace phalanx::content {
 
 /// A file's bytes as composed UTF-8, with no byte-order mark and with \n at the end of each line. The
 /// bytes are UTF-8 unless their mark says otherwise.
-std::optional<std::string> decode_text(std::string_view bytes, const sim::Origin& file,
+std::optional<std::string> decode_text(const std::string& bytes, const sim::Origin& file,
                                        sim::Diagnostics& diagnostics);
 
 /// Equal for texts that differ only in case or width, in any script.

@@ -1,0 +1,86 @@
+#include "content/loading.hpp"
+
+namespace phalanx::content {
+namespace {
+
+class Script : public Loading {
+ protected:
+  /// What the expectations say of the battle once it has run to each one's tick.
+  static std::vector<std::string> unmet(const std::string& text) {
+    const Scenario scenario = load(text);
+    sim::Battle battle(scenario.rules, scenario.setup);
+    std::vector<std::string> reasons;
+    for (const Expectation& expectation : scenario.expectations) {
+      while (battle.tick() < expectation.tick && !battle.is_over())
+        battle.step(scenario.commands_at(battle.tick() + 1));
+      if (const auto why = why_unmet(expectation, battle, scenario.may_summon)) reasons.push_back(*why);
+    }
+    return reasons;
+  }
+};
+
+TEST_F(Script, CommandsGoByTickAndThenByFileOrder) {
+  const Scenario scenario = load(
+      "command = [{ tick = 3, unit = 1, move = [1.5, -2] }, { tick = 1, unit = 1, attack = 2 },"
+      "           { tick = 3, unit = 1, stop = true }]");
+  const sim::UnitId unit{1};
+  using sim::Command;
+  using enum sim::CommandKind;
+  EXPECT_THAT(scenario.commands_at({1}),
+              ElementsAre(Command{.kind = attack, .unit = unit, .target = sim::UnitId{2}}));
+  EXPECT_THAT(scenario.commands_at({2}), IsEmpty());
+  EXPECT_THAT(scenario.commands_at({3}),
+              ElementsAre(Command{.kind = move, .unit = unit, .point = {{1500}, {-2000}}},
+                          Command{.kind = stop, .unit = unit}));
+}
+
+TEST_F(Script, ACommandThatMakesNoSenseIsAnError) {
+  for (const auto& [keys, complaint] : std::vector<std::pair<std::string, std::string>>{
+           {"tick = 1, unit = 1", "needs one of"},
+           {"tick = 1, unit = 1, stop = true, attack = 1", "only one of"},
+           {"tick = 0, unit = 1, stop = true", "'tick' must be from 1"},
+           {"tick = 1, stop = true", "needs 'unit'"},
+           {"tick = 1, unit = 1, stop = false", "can only be true"},
+           {"tick = 1, unit = 1, stop = true, target = 1", "'target' goes only with"},
+           {"tick = 1, unit = 1, stop = true, at = [1, 1]", "'at' goes only with"},
+           {"tick = 1, unit = 1, command = 'dig'", "unknown command 'dig'"}}) {
+    EXPECT_THAT(messages("command = [{ " + keys + " }]"),
+                ElementsAre(AllOf(StartsWith("main.toml:2: error:"), HasSubstr(complaint))));
+  }
+}
+
+TEST_F(Script, AnExpectationMustExpectSomething) {
+  EXPECT_THAT(messages("expect = [{ tick = 1, unit = 1 }]"), ElementsAre(HasSubstr("expects nothing")));
+  EXPECT_THAT(messages("expect = [{ tick = 1, unit = 1, armour = 1 }]"), ElementsAre(HasSubstr("'armor'")));
+}
+
+TEST_F(Script, EveryKindOfExpectationCanFailAndShowsBothValues) {
+  const std::string reasons = ::testing::PrintToString(unmet(
+      "command = [{ tick = 1, unit = 1, apply = 'ward' }]\n"
+      "expect = [{ tick = 1, unit = 1, hp = 99.999, x = 1, y = -1, shield = 4, dealt = 1, alive = false, "
+      "effects = [], uids = [2], blocked = ['act'], stacks = { ward = 2 } }]\n"
+      "[effect.ward]\nduration = '1s'\n"
+      "components = [{ kind = 'shield', amount = 5 }, { kind = 'control', blocks = ['item', 'move'] }]"));
+  for (const char* reason :
+       {"hp = 99.999, but it is 100", "x = 1, but it is 0", "y = -1, but it is 0", "shield = 4, but it is 5",
+        "dealt = 1, but it is 0", "alive = false, but it is true", "effects = [], but it is ['ward']",
+        "uids = [2], but it is [1]", "blocked = ['act'], but it is ['move', 'item']",
+        "stacks.ward = 2, but it is 1"}) {
+    EXPECT_THAT(reasons, HasSubstr(std::string("tick 1, unit 1: expected ") + reason));
+  }
+}
+
+TEST_F(Script, AnExpectationWithNothingToCompareFailsAndSaysWhy) {
+  EXPECT_THAT(unmet("expect = [{ tick = 11, unit = 1, hp = 100 }]"),
+              ElementsAre(HasSubstr("ended on tick 10")));
+  EXPECT_THAT(unmet("expect = [{ tick = 0, unit = 2, alive = false }]"),
+              ElementsAre(HasSubstr("no such unit")));
+  EXPECT_THAT(unmet("command = [{ tick = 1, unit = 1, apply = 'doom' }]\n"
+                    "expect = [{ tick = 1, unit = 1, alive = false, dealt = 100, effects = [] }]\n"
+                    "[effect.doom]\nduration = 'instant'\n"
+                    "components = [{ kind = 'trigger', on = 'apply', do = [{ damage = 100 }] }]"),
+              ElementsAre(HasSubstr("expected effects = [], but the unit has died")));
+}
+
+}  // namespace
+}  // namespace phalanx::content

@@ -51,7 +51,7 @@ class SourceReader {
     open_.push_back({path, *document->origin.file});
     const SourceSet includes = read_includes(*document, file.parent_path());
     open_.pop_back();
-    sources_.push_back({path, std::move(*document), includes});
+    sources_.push_back({path, std::move(*document), includes, is_table_file(file)});
     return read_[path] = SourceSet(includes).set(sources_.size() - 1);
   }
 

@@ -22,6 +22,7 @@ struct Source {
   sim::Node document;
   /// All that it includes, however indirectly.
   SourceSet includes;
+  bool is_table = false;
 };
 
 /// Reads the files and all that they include, each once and after those that it includes. A file that

@@ -70,14 +70,38 @@ void resolve_enhance(sim::Node& enhance, const AttributeNames& names, sim::Diagn
   }
 }
 
+/// Gives slots that differ only in case one spelling: that of a TOML file, or else the folded one.
+void unify_slots(std::span<Source> sources) {
+  std::map<std::string, std::string> spellings;
+  std::vector<sim::Node*> in_tables;
+  for (Source& source : sources) {
+    sim::Node* items = source.document.find("item");
+    if (items == nullptr) continue;
+    for (sim::Node& item : items->children) {
+      sim::Node* slot = item.find("slot");
+      if (slot == nullptr) continue;
+      if (source.is_table) {
+        in_tables.push_back(slot);
+      } else {
+        spellings.emplace(fold_case(slot->text), slot->text);
+      }
+    }
+  }
+  for (sim::Node* slot : in_tables) {
+    const std::string folded = fold_case(slot->text);
+    slot->text = spellings.try_emplace(folded, folded).first->second;
+  }
+}
+
 }  // namespace
 
 void link_tables(std::span<Source> sources, sim::Diagnostics& diagnostics) {
+  unify_slots(sources);
   const AttributeNames names(sources);
   std::int64_t rows = 0;
   for (Source& source : sources) {
     sim::Node* effects = source.document.find("effect");
-    if (!is_table_file(source.path) || effects == nullptr) continue;
+    if (!source.is_table || effects == nullptr) continue;
     std::map<std::int32_t, sim::Node*> by_row;
     for (sim::Node& effect : effects->children) by_row[effect.origin.line] = &effect;
     for (const auto& [row, effect] : by_row) {

@@ -32,19 +32,25 @@ std::vector<std::string> split_parts(const TableCell& cell, sim::Diagnostics& di
   return parts;
 }
 
+bool may_group_thousands(std::string_view number, std::size_t mark) {
+  return mark != std::string::npos && number.size() - mark == 4 && !number.starts_with('0') &&
+         !number.starts_with("-0");
+}
+
 std::optional<Node> read_cell_number(const std::string& written, const TableCell& cell,
                                      sim::Diagnostics& diagnostics) {
   std::string text = written.substr(written.starts_with('+') && !written.starts_with("+-") ? 1 : 0);
   if (const std::size_t comma = text.find(','); comma != std::string::npos) {
-    const bool may_be_thousands =
-        text.size() - comma == 4 && !text.starts_with('0') && !text.starts_with("-0");
-    if (may_be_thousands || !cell.may_have_decimal_comma) {
+    if (may_group_thousands(text, comma) || !cell.may_have_decimal_comma) {
       diagnostics.error(cell.origin,
                         "the comma in " + sim::quote(written) +
                             " is ambiguous; write numbers as 1500 or 1.5, with ';' between them");
       return std::nullopt;
     }
     text[comma] = '.';
+  } else if (cell.may_have_decimal_comma && may_group_thousands(text, text.find('.'))) {
+    diagnostics.warn(cell.origin, "the point in " + sim::quote(written) +
+                                      " is read as a decimal point; if it groups thousands, leave it out");
   }
   double value = 0;
   const char* end = text.data() + text.size();

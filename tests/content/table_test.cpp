@@ -97,6 +97,20 @@ TEST_F(Tables, BareSemicolonsInASemicolonTableAreNotGuessedAt) {
               ElementsAre(AllOf(StartsWith("t.csv:2: error: column F:"), HasSubstr("needs double quotes"))));
 }
 
+TEST_F(Tables, APointThatMayGroupThousandsGetsAWarning) {
+  EXPECT_THAT(messages_of("BuffName;Enhance;Duration;Repeat;BuffWorkFunction\na;HP:0.125;1.000;1;0"),
+              ElementsAre(StartsWith("t.csv:2: warning: column Duration: the point in '1.000'")));
+}
+
+TEST_F(Tables, SlotsThatDifferOnlyInCaseAreOneSlot) {
+  write("t.csv", "ItemName,EquipBuff,ConsumeBuff,Slot\na,grip,,HAND\nb,grip,,hand\nc,grip,,Head");
+  const Scenario loaded = load("include = ['t.csv']\n[effect.grip]\n[item.d]\nequip = 'grip'\nslot = 'Hand'");
+  const std::vector<sim::ItemDef>& items = loaded.rules->items;
+  EXPECT_EQ(items[0].slot, items[3].slot);
+  EXPECT_EQ(items[1].slot, items[3].slot);
+  EXPECT_NE(items[2].slot, items[3].slot);
+}
+
 TEST_F(Tables, AHeaderMustBeWhole) {
   EXPECT_THAT(messages_of("BuffName,Enhance,Duraton,Repeat,BuffWorkFunction"),
               ElementsAre("t.csv:1: error: column Duration: is missing from the header"));
@@ -109,7 +123,7 @@ TEST_F(Tables, AnItemRowLeavesOutItsEmptyCells) {
       hash_of("ItemName,Weight,EquipBuff,ConsumeBuff,Slot\nAxe,3,grip,,Hand\nLog", "[effect.grip]");
   EXPECT_EQ(
       table,
-      load("[aliases]\nATK = 'attack'\n[effect.grip]\n[item.Log]\n[item.Axe]\nequip = 'grip'\nslot = 'Hand'")
+      load("[aliases]\nATK = 'attack'\n[effect.grip]\n[item.Log]\n[item.Axe]\nequip = 'grip'\nslot = 'hand'")
           .rules->hash);
   EXPECT_THAT(messages_of("ItemName,EquipBuff,ConsumeBuff,Slot\nAxe,grib,,Hand", "[effect.grip]"),
               ElementsAre(AllOf(StartsWith("t.csv:2: error: column EquipBuff:"), HasSubstr("'grip'"))));

@@ -14,3 +14,7 @@ endfunction()
 foreach(layer sim content proto client server tools)
   add_subdirectory(${layer})
 endforeach()
+
+if(PHALANX_FUZZERS)
+  add_subdirectory(fuzz)
+endif()

@@ -1,0 +1,127 @@
+#include "sim/random_battle.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "phalanx/sim/rules.hpp"
+
+namespace phalanx::sim::testing {
+namespace {
+
+Team team_of_side(std::int32_t side, bool reflected) { return Team{1 + (reflected ? 1 - side : side)}; }
+
+/// None if the side has had no such place.
+UnitId unit_at_place(const Battle& battle, Team team, std::int32_t place) {
+  const RosterTable& roster = battle.tables().roster;
+  for (Row row = 0; row < roster.rows(); ++row) {
+    if (roster.team[row] == team && roster.place[row] == place) return roster.id[row];
+  }
+  return UnitId::none;
+}
+
+}  // namespace
+
+RandomBattle::RandomBattle(std::uint64_t seed, Armies armies)
+    : seed_(seed), mirrored_(armies == Armies::mirrored), turns_(!mirrored_ && seed % 4 == 0) {
+  Dice dice(seed);
+  rules_ = random_rules(dice, turns_);
+  for (std::vector<Squad>& side : sides_) {
+    for (int squad = 0; squad < 3; ++squad) {
+      // Now and then a heap on one spot, which is more than can all push.
+      const bool heap = dice.one_in(12);
+      std::string keys = "unit = \"u" + std::to_string(dice.between(0, 2));
+      keys += "\", columns = 2, count = " + std::to_string(heap ? 20 : dice.between(1, 4));
+      keys += ", jitter = " + (heap ? "0" : dice.pick({"0", "0", "0.6"}));
+      side.push_back({keys, dice.between(0, 6), heap ? 0 : dice.between(0, 2)});
+    }
+  }
+  if (mirrored_) sides_[1] = sides_[0];
+  zones_.emplace_back(mirrored_ ? 0 : dice.between(-3, 3),
+                      "radius = 3, effect = \"e" + std::to_string(dice.between(0, 7)) + "\"");
+}
+
+std::string RandomBattle::scenario(bool reflected) const {
+  const std::int32_t flip = reflected ? -1 : 1;
+  std::string text = "ticks = 120\nteam_seeds = ";
+  if (mirrored_) {
+    text += "[7, 7]";
+  } else {
+    text += reflected ? "[8, 7]" : "[7, 8]";
+  }
+  text += "\nspawn = [\n";
+  for (std::int32_t i = 0; i < 6; ++i) {
+    const std::int32_t side = reflected ? 1 - i % 2 : i / 3;
+    const Squad& squad = sides_[side][reflected ? i / 2 : i % 3];
+    const std::int32_t sign = (side == 0 ? -1 : 1) * flip;
+    text += "{ " + squad.keys + ", team = " + std::to_string(number(team_of_side(side, reflected))) +
+            ", at = [" + std::to_string(squad.x * sign) + ", 0], spacing = [" +
+            std::to_string(squad.spacing * sign) + ", " + std::to_string(squad.spacing) + "] },\n";
+  }
+  text += "]\nzone = [";
+  for (const auto& [x, keys] : zones_) text += "{ at = [" + std::to_string(x * flip) + ", 1], " + keys + " }";
+  text += "]\n[rules]\nmax_summons = 6\n";
+  if (turns_)
+    text += "turns = true\nturn_time = \"9 ticks\"\nfirst_team = " +
+            std::to_string(number(team_of_side(0, reflected))) + "\n";
+  if (turns_ && seed_ % 8 == 0) text += "turn_end = \"enemy\"\n";
+  return text + rules_;
+}
+
+std::vector<Command> RandomBattle::commands(const Battle& battle, bool reflected) const {
+  std::vector<Command> commands;
+  for (std::int32_t side = 0; side < 2; ++side) {
+    Dice dice(seed_ * 1000 + static_cast<std::uint64_t>(battle.tick().count * 2 + (mirrored_ ? 0 : side)));
+    const Team own = team_of_side(side, reflected);
+    for (std::int32_t left = turns_ ? 6 : dice.between(-2, 3); left > 0; --left) {
+      Command command{.kind = CommandKind{dice.between(0, number(CommandKind::apply))}};
+      if (turns_ && dice.one_in(2)) command.kind = CommandKind::attack;
+      command.unit = unit_at_place(battle, own, dice.between(0, 5));
+      const Team aimed_at = dice.one_in(4) ? own : team_of_side(1 - side, reflected);
+      command.target = unit_at_place(battle, aimed_at, dice.between(0, 5));
+      command.subject = dice.between(0, command.kind == CommandKind::apply ? 9 : 1);
+      command.point.x = Fixed{dice.between(-4000, 4000) * (own == Team{1} ? 1 : -1)};
+      command.point.y = Fixed{dice.between(-2000, 2000)};
+      if (command.unit != UnitId::none) commands.push_back(command);
+    }
+  }
+  return commands;
+}
+
+std::vector<std::int64_t> without_ids(const Battle& battle, bool reflected) {
+  const Tables& tables = battle.tables();
+  const auto side = [&](Cell team) -> std::int64_t { return team == 0 || !reflected ? team : 3 - team; };
+  const auto name = [&](Cell unit) {
+    const auto row = static_cast<Row>(unit - 1);
+    return unit == 0 ? 0 : side(number(tables.roster.team[row])) * 1'000'000 + tables.roster.place[row];
+  };
+  const auto neutral = [&](const ColumnSchema& column, Cell cell) -> std::int64_t {
+    if (column.type == ColumnType::unit) return name(cell);
+    if (column.type == ColumnType::team) return side(cell);
+    const bool along_x = column.name == "x" || column.name == "order_x" || column.name == "facing";
+    return along_x && reflected ? -cell : cell;
+  };
+
+  // An instance goes by its holder and its place in held order.
+  std::map<Cell, std::int64_t> instances;
+  for (Row row = 0, held = 0; row < tables.effects.rows(); ++row) {
+    held = row > 0 && tables.effects.holder[row] == tables.effects.holder[row - 1] ? held + 1 : 0;
+    instances[number(tables.effects.uid[row])] = name(number(tables.effects.holder[row])) * 100'000 + held;
+  }
+
+  std::vector<std::int64_t> all;
+  for (const Table& table : battle.state().tables) {
+    std::vector<std::vector<std::int64_t>> rows(table.rows());
+    for (std::size_t column = 0; column < table.columns(); ++column) {
+      const ColumnSchema& schema = table.schema().columns[column];
+      for (Row row = 0; row < table.rows(); ++row) {
+        const Cell cell = table.column(column)[row];
+        rows[row].push_back(schema.name == "uid" ? instances.at(cell) : neutral(schema, cell));
+      }
+    }
+    std::ranges::sort(rows);
+    for (const auto& row : rows) all.insert(all.end(), row.begin(), row.end());
+  }
+  return all;
+}
+
+}  // namespace phalanx::sim::testing

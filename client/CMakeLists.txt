@@ -1,0 +1,7 @@
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+phalanx_library(client ${sources})
+target_link_libraries(phalanx_client
+  PUBLIC phalanx::sim
+  PRIVATE phalanx::proto Threads::Threads)

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "phalanx/proto/framing.hpp"
+#include "phalanx/server/limits.hpp"
+#include "phalanx/server/outbox.hpp"
+
+namespace phalanx::server {
+
+/// The form in which a client gets its ticks.
+struct Encoding {
+  bool lockstep = false;
+  bool events = false;
+  bool zstd = false;
+};
+
+/// A client that speaks our protocol, on its way to a match.
+struct Arrival {
+  std::string match;
+  bool spectates = false;
+  /// Nothing for the first free seat.
+  std::optional<sim::Team> team;
+  Encoding encoding;
+  std::vector<std::string> game_code;
+  /// Holds whatever came after the hello.
+  proto::FrameReader frames;
+};
+
+/// Send the bytes, and close.
+struct Rejection {
+  Bytes bytes;
+  /// For the log.
+  std::string why;
+};
+
+/// The handshake of one connection, before any match knows of it.
+class Greeter {
+ public:
+  struct Waiting {};
+  using Answer = std::variant<Waiting, Arrival, Rejection>;
+
+  Greeter(const Limits& limits, Time now)
+      : frames_(limits.max_client_frame_bytes), deadline_(now + limits.handshake_time) {}
+
+  /// Call it with no bytes at `deadline()`. Any answer but `Waiting` is the last.
+  Answer receive(std::string_view bytes, Time now);
+  [[nodiscard]] Time deadline() const { return deadline_; }
+
+ private:
+  proto::FrameReader frames_;
+  Time deadline_;
+};
+
+/// `some_names` are matches that the client may have meant.
+Rejection reject_unknown_match(std::string_view wanted, std::span<const std::string> some_names);
+Rejection reject_finished_match();
+
+}  // namespace phalanx::server

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "phalanx/sim/catalog.hpp"
+#include "phalanx/sim/command.hpp"
+#include "phalanx/sim/result.hpp"
+
+namespace phalanx::sample {
+
+inline constexpr std::size_t max_order_bytes = 1024;
+
+/// Holds back the lines after it: for some ticks, or with 0 until it is the player's turn.
+struct Wait {
+  std::int32_t ticks = 0;
+};
+struct Help {};
+struct Quit {};
+
+using Order = std::variant<sim::Command, Wait, Help, Quit>;
+
+/// Reads a line that a player typed, such as "cast 3 envenom 7". A name with spaces goes in quotes.
+sim::Result<Order> parse_order(const std::string& line, const sim::Catalog& catalog);
+
+std::vector<std::string> order_help(const sim::Catalog& catalog);
+
+}  // namespace phalanx::sample

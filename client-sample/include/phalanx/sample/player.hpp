@@ -1,0 +1,81 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "phalanx/client/connection.hpp"
+#include "phalanx/sample/orders.hpp"
+
+namespace phalanx::sample {
+
+enum class Tone : std::uint8_t { plain, good, bad };
+
+/// A line for the person at the keyboard, safe to print.
+struct News {
+  Tone tone = Tone::plain;
+  std::string text;
+};
+
+/// A typed command, and what became of it.
+struct Judged {
+  std::string line;
+  client::Fate fate;
+};
+
+/// Adds one hit point to the first unit, or with no unit left changes the clock.
+client::Fault one_wrong_cell(sim::Tick tick);
+
+/// A game's use of the client library: it polls a connection, sends orders and puts notices into words.
+class Player {
+ public:
+  Player(const client::Address& server, client::Options options);
+
+  /// Queues a line of orders.
+  void type(std::string line);
+  [[nodiscard]] std::size_t queued_lines() const { return typed_.size(); }
+
+  /// Plays for this long, or until the match is over.
+  std::vector<News> play(std::chrono::milliseconds time);
+
+  [[nodiscard]] bool is_done() const { return has_quit_ || session().status().finished; }
+  [[nodiscard]] const client::Session& session() const { return connection_.session(); }
+  [[nodiscard]] const std::vector<client::Desync>& desyncs() const { return desyncs_; }
+  [[nodiscard]] const std::vector<Judged>& judged() const { return judged_; }
+  [[nodiscard]] const std::optional<sim::Outcome>& outcome() const { return outcome_; }
+  [[nodiscard]] const std::optional<client::Failed>& failure() const { return failure_; }
+
+ private:
+  void on(const client::Joined& joined);
+  void on(const client::Ticked& ticked);
+  void on(const client::Desync& desync);
+  void on(const client::Acknowledged& acknowledged);
+  void on(const client::Fate& fate);
+  void on(const client::Ended& ended);
+  void on(const client::Failed& failed);
+
+  void follow_orders();
+  /// False if the order has to wait.
+  bool follow(const Order& order, const std::string& line);
+  bool has_waited(Wait wait);
+  void tell_turn();
+  void tell(Tone tone, std::string_view text);
+
+  client::Connection connection_;
+  std::deque<std::string> typed_;
+  std::optional<sim::Tick> waiting_since_;
+  std::map<std::uint64_t, std::string> unjudged_;
+  sim::Tick told_turn_began_ = sim::Tick::never();
+  bool has_quit_ = false;
+  std::vector<News> news_;
+  std::vector<client::Desync> desyncs_;
+  std::vector<Judged> judged_;
+  std::optional<sim::Outcome> outcome_;
+  std::optional<client::Failed> failure_;
+};
+
+}  // namespace phalanx::sample

@@ -1,0 +1,156 @@
+#include "phalanx/sample/orders.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <deque>
+#include <iomanip>
+#include <optional>
+#include <sstream>
+
+#include "phalanx/sim/diagnostics.hpp"
+#include "phalanx/sim/limits.hpp"
+
+namespace phalanx::sample {
+namespace {
+
+using sim::CommandKind;
+
+/// Takes a line's words one by one, and remembers the first that was wrong.
+class Words {
+ public:
+  explicit Words(const std::string& line) {
+    std::istringstream stream(line);
+    for (std::string word; stream >> std::quoted(word);) words_.push_back(word);
+  }
+
+  [[nodiscard]] bool empty() const { return words_.empty(); }
+
+  std::string word(std::string_view meaning) {
+    if (words_.empty()) {
+      complain(fmt::format("{} is missing", meaning));
+      return {};
+    }
+    std::string first = std::move(words_.front());
+    words_.pop_front();
+    return first;
+  }
+
+  bool skip(std::string_view keyword) {
+    if (words_.empty() || words_.front() != keyword) return false;
+    words_.pop_front();
+    return true;
+  }
+
+  template <class Number>
+  Number number(std::string_view meaning, Number least, Number most) {
+    const std::string text = word(meaning);
+    Number value{};
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error == std::errc{} && stop == text.data() + text.size() && value >= least && value <= most) {
+      return value;
+    }
+    complain(fmt::format("{} is not {} from {} to {}", sim::quote(text), meaning, least, most));
+    return {};
+  }
+
+  sim::UnitId unit() { return sim::UnitId{number<std::int32_t>("a unit's number", 1, sim::Fixed::max_raw)}; }
+
+  sim::Fixed amount(std::string_view meaning, double most) {
+    return sim::Fixed::thousandths(std::llround(number(meaning, -most, most) * sim::Fixed::scale));
+  }
+
+  sim::Point point() {
+    return {amount("an x", sim::limits::max_position), amount("a y", sim::limits::max_position)};
+  }
+
+  std::int32_t name(const sim::NameList& names) {
+    const std::string text = word("the " + names.kind());
+    const std::int32_t id = names.find(text);
+    if (id < 0) {
+      complain(fmt::format("there is no {} {}{}", names.kind(), sim::quote(text),
+                           sim::Diagnostics().suggest(text, names.names())));
+    }
+    return id;
+  }
+
+  void complain(std::string message) {
+    if (!error_) error_ = sim::Error{std::move(message)};
+  }
+
+  sim::Result<Order> finish(Order order) {
+    if (!empty()) complain(sim::quote(words_.front()) + " is one word too many");
+    if (error_) return *error_;
+    return order;
+  }
+
+ private:
+  std::deque<std::string> words_;
+  std::optional<sim::Error> error_;
+};
+
+sim::Command built_in_command(CommandKind kind, Words& words, const sim::Catalog& catalog) {
+  sim::Command command{.kind = kind};
+  if (kind == CommandKind::end_turn) return command;
+  command.unit = words.unit();
+  if (kind == CommandKind::move) {
+    command.point = words.point();
+  } else if (kind == CommandKind::attack) {
+    command.target = words.unit();
+  } else if (kind == CommandKind::cast) {
+    command.subject = words.name(catalog.abilities);
+    if (!words.empty()) command.target = words.unit();
+  } else if (kind != CommandKind::stop) {
+    command.subject = words.name(catalog.items);
+  }
+  return command;
+}
+
+sim::Command game_command(std::int32_t id, Words& words) {
+  sim::Command command{.kind = CommandKind::custom, .unit = words.unit(), .subject = id};
+  if (words.skip("on")) command.target = words.unit();
+  if (words.skip("at")) command.point = words.point();
+  while (!words.empty() && command.arguments.size() < sim::limits::max_command_arguments) {
+    command.arguments.push_back(words.amount("a number", sim::limits::max_value));
+  }
+  return command;
+}
+
+}  // namespace
+
+sim::Result<Order> parse_order(const std::string& line, const sim::Catalog& catalog) {
+  if (line.size() > max_order_bytes) return sim::Error{fmt::format("longer than {} bytes", max_order_bytes)};
+  Words words(line);
+  const std::string verb = words.word("a command");
+  for (std::size_t kind = 0; kind <= index(CommandKind::end_turn); ++kind) {
+    if (verb != sim::command_kind_names.at(kind)) continue;
+    return words.finish(built_in_command(static_cast<CommandKind>(kind), words, catalog));
+  }
+  if (const auto id = catalog.commands.find(verb); id >= 0) return words.finish(game_command(id, words));
+  if (verb == "help") return words.finish(Help{});
+  if (verb == "quit") return words.finish(Quit{});
+  if (verb == "wait") {
+    return words.finish(
+        Wait{words.empty() ? 0 : words.number("a count of ticks", 1, sim::limits::max_ticks)});
+  }
+  return sim::Error{"there is no command " + sim::quote(verb) + "; type help"};
+}
+
+std::vector<std::string> order_help(const sim::Catalog& catalog) {
+  std::vector<std::string> lines{
+      "move UNIT X Y | attack UNIT TARGET | stop UNIT | cast UNIT ABILITY [TARGET]",
+      "consume, equip, unequip or drop UNIT ITEM | end_turn | wait [TICKS] | quit"};
+  if (catalog.commands.size() > 0) {
+    lines.push_back(
+        fmt::format("{} UNIT [on TARGET] [at X Y] [NUMBER...]", fmt::join(catalog.commands.names(), ", ")));
+  }
+  for (const sim::NameList* list : {&catalog.abilities, &catalog.items}) {
+    if (list->size() > 0)
+      lines.push_back(fmt::format("{}: {}", list->kind(), fmt::join(list->names(), ", ")));
+  }
+  return lines;
+}
+
+}  // namespace phalanx::sample

@@ -1,0 +1,223 @@
+#include "phalanx/sample/picture.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "canvas.hpp"
+#include "scene.hpp"
+
+namespace phalanx::sample {
+namespace {
+
+constexpr Style faint{242};
+constexpr Style good{78};
+constexpr Style bad{203, 0, true};
+constexpr Style debuff{177};
+constexpr std::uint8_t debuff_paper = 53;
+constexpr std::uint8_t banner_paper = 236;
+constexpr std::size_t most_news = 32;
+constexpr std::size_t most_numbered_figures = 48;
+
+struct Box {
+  int row = 0;
+  int column = 0;
+  int rows = 0;
+  int columns = 0;
+
+  [[nodiscard]] int right() const { return column + columns; }
+};
+
+using Teams = std::map<sim::Cell, std::vector<const Figure*>>;
+
+Style team_style(sim::Cell team) {
+  constexpr std::array<std::uint8_t, 6> inks{250, 75, 209, 114, 221, 213};
+  return {inks.at(static_cast<std::size_t>(team) % inks.size()), 0, true};
+}
+
+void draw_banner(Canvas& canvas, const client::Session& session, int columns) {
+  const client::Status& status = session.status();
+  const Style text{252, banner_paper};
+  canvas.repeat(0, 0, columns, " ", text);
+  const std::string proof = fmt::format(" ✔ {} verified ", status.verified_ticks);
+  const std::string desyncs = fmt::format(" {} desync{} ", status.desyncs, status.desyncs == 1 ? "" : "s");
+  const int proof_column = columns - text_columns(proof) - text_columns(desyncs);
+
+  int column = canvas.write(0, 0, " PHALANX ", {16, 221, true});
+  column = canvas.write(0, column + 1, status.match, {231, banner_paper, true}, columns / 3);
+  canvas.write(0, column,
+               fmt::format(" · {} · tick {}/{}", status.mode == client::Mode::mirror ? "mirror" : "lockstep",
+                           status.tick.count, clock_cell(session.state(), "last_tick")),
+               text, proof_column);
+  column = canvas.write(0, proof_column, proof, {good.ink, banner_paper, true});
+  canvas.write(0, column, desyncs, status.desyncs > 0 ? Style{231, 124, true} : text);
+}
+
+void widen(Extent& extent, const std::vector<Figure>& figures) {
+  for (const Figure& figure : figures) {
+    extent = {std::min(extent.left, std::floor(figure.x - 1)),
+              std::max(extent.right, std::ceil(figure.x + 1)), std::min(extent.bottom, std::floor(figure.y)),
+              std::max(extent.top, std::ceil(figure.y))};
+  }
+}
+
+void draw_border(Canvas& canvas, Box box, const Extent& extent, const client::Session& session) {
+  const int last_row = box.row + box.rows - 1;
+  for (int row = box.row; row <= last_row; ++row) {
+    const bool is_top = row == box.row;
+    if (is_top || row == last_row) {
+      canvas.repeat(row, box.column, box.columns, "─", faint);
+      canvas.write(row, box.column, is_top ? "╭" : "╰", faint);
+      canvas.write(row, box.right() - 1, is_top ? "╮" : "╯", faint);
+    } else {
+      canvas.write(row, box.column, "│", faint);
+      canvas.write(row, box.right() - 1, "│", faint);
+    }
+  }
+  if (extent.left <= extent.right) {
+    const std::string scale =
+        fmt::format(" x {} to {}, y {} to {} ", extent.left, extent.right, extent.bottom + 0, extent.top + 0);
+    canvas.write(last_row, box.right() - 2 - text_columns(scale), scale, faint);
+  }
+  if (!session.catalog().turns) return;
+  const sim::Cell active = clock_cell(session.state(), "active_team");
+  const bool is_ours = active == number(session.status().team);
+  canvas.write(box.row, box.column + 2, is_ours ? " your turn " : fmt::format(" team {}'s turn ", active),
+               {16, team_style(active).ink, true});
+}
+
+int place_on_axis(double value, double least, double most, int cells) {
+  const double fraction = most > least ? (value - least) / (most - least) : 0.5;
+  return static_cast<int>(std::lround(fraction * (cells - 1)));
+}
+
+void draw_figures(Canvas& canvas, Box box, const Extent& extent, const std::vector<Figure>& figures) {
+  const auto place = [&](const Figure& figure) {
+    return std::pair(box.row + box.rows - 1 - place_on_axis(figure.y, extent.bottom, extent.top, box.rows),
+                     box.column + place_on_axis(figure.x, extent.left, extent.right, box.columns));
+  };
+  const bool is_numbered = figures.size() <= most_numbered_figures;
+  for (const Figure& figure : figures) {
+    auto [row, column] = place(figure);
+    std::string label(figure.type.substr(0, 1));
+    if (label.empty() || static_cast<unsigned char>(label.front()) >= 0x80) label = "●";
+    if (is_numbered) label += std::to_string(figure.id);
+    const int width = text_columns(label);
+    // Neighbours that would hide each other stand side by side.
+    for (int step = 0; is_numbered && step < 2 * width; ++step) {
+      if (canvas.is_blank(row, column) && canvas.is_blank(row, column + width - 1)) break;
+      ++column;
+    }
+    Style style = team_style(figure.team);
+    if (figure.has_debuff()) style.paper = debuff_paper;
+    if (is_numbered || canvas.is_blank(row, column)) {
+      canvas.write(row, std::min(column, box.right() - width), label, style);
+    }
+  }
+}
+
+int draw_bar(Canvas& canvas, int row, int column, int width, double value, double most) {
+  const double fraction = most > 0 ? std::clamp(value / most, 0.0, 1.0) : 0;
+  Style style = good;
+  if (fraction < 0.6) style.ink = fraction < 0.3 ? bad.ink : 221;
+  canvas.repeat(row, column, width, "━", {238});
+  canvas.repeat(row, column, static_cast<int>(std::ceil(fraction * width)), "━", style);
+  return column + width;
+}
+
+void draw_unit(Canvas& canvas, int row, Box box, const Figure& figure, bool shows_ap) {
+  const bool is_wide = box.columns >= 56;
+  const int name_end = box.column + (is_wide ? 17 : 11);
+  int column = canvas.write(row, box.column, fmt::format("{:>3} ", figure.id), {team_style(figure.team).ink});
+  canvas.write(row, column, figure.type, {}, name_end);
+  column = draw_bar(canvas, row, name_end + 1, is_wide ? 10 : 5, figure.hp, figure.max_hp);
+  column = canvas.write(row, column, fmt::format(" {:>3.0f}", std::ceil(figure.hp)), {}, box.right());
+  if (figure.shield > 0) {
+    column = canvas.write(row, column, fmt::format("+{:.0f}", std::ceil(figure.shield)), {117}, box.right());
+  }
+  if (shows_ap) column = canvas.write(row, column, fmt::format(" {:g}ap", figure.ap), {221}, box.right());
+  for (const HeldEffect& effect : figure.effects) {
+    std::string text = fmt::format(" {}#{}", effect.name, effect.uid);
+    if (effect.stacks > 1) text += fmt::format("×{}", effect.stacks);
+    // Half an id would be a wrong id.
+    if (column + text_columns(text) > box.right()) {
+      canvas.write(row, column, "…", faint, box.right());
+      break;
+    }
+    column = canvas.write(row, column, text, effect.is_debuff ? debuff : good);
+  }
+}
+
+void draw_team(Canvas& canvas, Box box, sim::Cell team, std::vector<const Figure*> members,
+               const client::Session& session) {
+  double hp = 0;
+  for (const Figure* member : members) hp += member->hp;
+  const bool is_ours = team == number(session.status().team);
+  const int column =
+      canvas.write(box.row, box.column, fmt::format("team {}{}", team, is_ours ? " (you)" : ""),
+                   team_style(team), box.right());
+  canvas.write(box.row, column, fmt::format("  {} standing, {:.0f} hp", members.size(), hp), faint,
+               box.right());
+
+  const auto room = static_cast<std::size_t>(std::max(0, box.rows - 1));
+  if (members.size() > room) {
+    std::ranges::stable_partition(members, &Figure::has_debuff);
+    members.resize(room);
+    std::ranges::sort(members, {}, &Figure::id);
+  }
+  int row = box.row;
+  for (const Figure* member : members) draw_unit(canvas, ++row, box, *member, session.catalog().turns);
+}
+
+void draw_teams(Canvas& canvas, Box box, const Teams& teams, const client::Session& session) {
+  const int shown = std::clamp(static_cast<int>(teams.size()), 1, std::max(1, box.columns / 26));
+  const int width = box.columns / shown;
+  int drawn = 0;
+  for (const auto& [team, members] : teams) {
+    if (drawn == shown) break;
+    draw_team(canvas, {box.row, box.column + drawn++ * width, box.rows, width - 1}, team, members, session);
+  }
+}
+
+void draw_news(Canvas& canvas, Box box, const std::deque<News>& news) {
+  canvas.repeat(box.row, 0, box.columns, "─", {238});
+  const auto shown = std::min<std::size_t>(news.size(), box.rows - 1);
+  int row = box.row;
+  for (auto item = news.end() - static_cast<std::ptrdiff_t>(shown); item != news.end(); ++item) {
+    constexpr std::array styles{Style{}, good, bad};
+    canvas.write(++row, 1, item->text, styles.at(sim::index(item->tone)));
+  }
+}
+
+}  // namespace
+
+void Picture::add(News news) {
+  news_.push_back(std::move(news));
+  if (news_.size() > most_news) news_.pop_front();
+}
+
+std::vector<std::string> Picture::draw(const client::Session& session, Size size) {
+  const std::vector<Figure> figures = read_figures(session.state(), session.catalog());
+  widen(extent_, figures);
+  Teams teams;
+  for (const sim::Cell team : session.state().column("teams", "id")) teams.try_emplace(team);
+  for (const Figure& figure : figures) teams[figure.team].push_back(&figure);
+
+  const int news_rows = std::clamp(size.rows / 5 + 1, 2, 8);
+  const int team_rows = std::min((size.rows - news_rows) * 2 / 5 + 1, 13);
+  const Box field{1, 0, std::max(3, size.rows - 1 - team_rows - news_rows), size.columns};
+  const int teams_row = field.row + field.rows;
+
+  Canvas canvas(size);
+  draw_banner(canvas, session, size.columns);
+  draw_border(canvas, field, extent_, session);
+  draw_figures(canvas, {field.row + 1, 2, field.rows - 2, field.columns - 4}, extent_, figures);
+  draw_teams(canvas, {teams_row, 1, team_rows, size.columns - 1}, teams, session);
+  draw_news(canvas, {teams_row + team_rows, 0, news_rows, size.columns}, news_);
+  return canvas.lines();
+}
+
+}  // namespace phalanx::sample

@@ -1,0 +1,65 @@
+#include "report.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace phalanx::sample {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json cell_json(sim::ColumnType type, std::optional<sim::Cell> cell) {
+  if (!cell) return nullptr;
+  if (type != sim::ColumnType::amount) return *cell;
+  if (*cell % sim::Fixed::scale == 0) return *cell / sim::Fixed::scale;
+  return *cell / double{sim::Fixed::scale};
+}
+
+Json team_json(sim::Team team) { return team == sim::Team::none ? Json() : Json(number(team)); }
+
+Json desyncs_json(const Player& player) {
+  Json list = Json::array();
+  for (const client::Desync& desync : player.desyncs()) {
+    for (const sim::Difference& cell : desync.differences) {
+      list.push_back({{"tick", desync.tick.count},
+                      {"table", cell.table},
+                      {"row", cell.key.back()},
+                      {"key", cell.key},
+                      {"column", cell.column},
+                      {"client", cell_json(cell.type, cell.ours)},
+                      {"server", cell_json(cell.type, cell.theirs)}});
+    }
+  }
+  return list;
+}
+
+Json commands_json(const Player& player) {
+  Json list = Json::array();
+  for (const auto& [line, fate] : player.judged()) {
+    list.push_back({{"command", line}, {"tick", fate.tick.count}, {"verdict", fate.verdict}});
+  }
+  return list;
+}
+
+}  // namespace
+
+std::string json_report(const Player& player) {
+  const client::Status& status = player.session().status();
+  Json report{{"match", status.match},
+              {"mode", status.mode == client::Mode::mirror ? "mirror" : "lockstep"},
+              {"team", team_json(status.team)},
+              {"joined_at_tick", status.joined_at_tick.count},
+              {"ticks", status.tick.count},
+              {"verified", status.verified_ticks},
+              {"hash", sim::hash_text(status.hash)},
+              {"bytes", status.received_bytes},
+              {"complete", player.outcome().has_value()},
+              {"winner", team_json(player.outcome().value_or(sim::Outcome{}).winner)},
+              {"desyncs", desyncs_json(player)},
+              {"commands", commands_json(player)}};
+  if (const auto& failure = player.failure()) {
+    report["error"] = {{"reason", failure->reason}, {"message", failure->message}};
+  }
+  return report.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace phalanx::sample

@@ -1,0 +1,145 @@
+#include "phalanx/sample/run_client.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <iostream>
+
+#include "phalanx/sample/player.hpp"
+#include "phalanx/sample/terminal.hpp"
+#include "phalanx/sample/words.hpp"
+#include "phalanx/sim/limits.hpp"
+#include "report.hpp"
+
+namespace phalanx::sample {
+namespace {
+
+enum class Exit : int { fine = 0, check_failed = 1, bad_input = 2, cannot_here = 3 };
+
+constexpr std::chrono::milliseconds frame_time{33};
+constexpr std::size_t most_queued_lines = 4096;
+constexpr std::int32_t ticks_between_progress = 150;
+
+struct Flags {
+  std::string address;
+  std::string mode = "mirror";
+  std::int32_t team = 0;
+  std::optional<std::int32_t> corrupt_at_tick;
+  bool json = false;
+  client::Options options;
+};
+
+void declare_flags(CLI::App& app, Flags& flags) {
+  app.set_version_flag("--version", PHALANX_VERSION);
+  app.add_option("--connect", flags.address, "The server")->type_name("HOST:PORT")->required();
+  app.add_option("--match", flags.options.match, "Needed if the server has several")->type_name("NAME");
+  auto* team = app.add_option("--team", flags.team, "The seat to take (default: the first free one)")
+                   ->check(CLI::Range(1, sim::limits::max_teams));
+  app.add_flag("--spectate", flags.options.spectate, "Watch, and take no seat")->excludes(team);
+  app.add_option("--mode", flags.mode, "Apply the server's deltas (default), or run the simulation")
+      ->check(CLI::IsMember({"mirror", "lockstep"}));
+  app.add_option("--corrupt-at", flags.corrupt_at_tick, "Change one cell just before checking this tick")
+      ->type_name("TICK")
+      ->check(CLI::Range(0, sim::limits::max_ticks));
+  app.add_flag("!--no-events", flags.options.events, "Go without combat events");
+  app.add_flag("!--no-zstd", flags.options.zstd, "Ask for an uncompressed stream");
+  app.add_flag("--json", flags.json, "Print one JSON object at the end");
+}
+
+/// True if a line came.
+bool take_typing(Keyboard& keyboard, Player& player) {
+  const client::Status& status = player.session().status();
+  const bool is_watching = status.joined && status.team == sim::Team::none;
+  if (is_watching || player.queued_lines() >= most_queued_lines) return false;
+  const std::vector<std::string> lines = keyboard.lines();
+  for (const std::string& line : lines) player.type(line);
+  return !lines.empty();
+}
+
+void play_in_pictures(Player& player, Keyboard& keyboard) {
+  Picture picture;
+  Screen screen;
+  while (!player.is_done()) {
+    for (News& news : player.play(frame_time)) picture.add(std::move(news));
+    if (take_typing(keyboard, player)) screen.prompt_again();
+    screen.show(picture, player.session());
+  }
+  screen.leave();
+}
+
+void play_in_lines(Player& player, Keyboard& keyboard, std::ostream& out) {
+  const client::Status& status = player.session().status();
+  sim::Tick told;
+  while (!player.is_done()) {
+    for (const News& news : player.play(frame_time)) out << news.text << '\n' << std::flush;
+    take_typing(keyboard, player);
+    if (status.tick - told < ticks_between_progress || player.is_done()) continue;
+    told = status.tick;
+    std::cerr << "so far: " << describe(status) << '\n';
+  }
+}
+
+Exit judge(const Player& player, std::optional<std::int32_t> corrupt_at_tick) {
+  const auto is_planted = [&](const client::Desync& desync) { return desync.tick.count == corrupt_at_tick; };
+  const client::Status& status = player.session().status();
+  const auto& failure = player.failure();
+  if (failure) std::cerr << "error: " << failure->reason << ": " << printable(failure->message) << '\n';
+  if (status.resyncing || !std::ranges::all_of(player.desyncs(), is_planted)) return Exit::check_failed;
+  if (failure) {
+    if (failure->kind == client::Failed::Kind::bad_data) return Exit::check_failed;
+    const bool is_mistake = failure->reason == "unknown_match" || failure->reason == "bad_seat";
+    return is_mistake ? Exit::bad_input : Exit::cannot_here;
+  }
+  if (corrupt_at_tick && player.desyncs().empty()) {
+    std::cerr << "error: --corrupt-at " << *corrupt_at_tick << " planted nothing: this client saw ticks "
+              << status.joined_at_tick.count << " to " << status.tick.count << '\n';
+    return Exit::bad_input;
+  }
+  return Exit::fine;
+}
+
+Exit run_with(Flags flags) {
+  const sim::Result<client::Address> server = client::parse_address(flags.address);
+  if (!server) {
+    std::cerr << "error: --connect: " << server.error().message << '\n';
+    return Exit::bad_input;
+  }
+  flags.options.team = sim::Team{flags.team};
+  flags.options.mode = flags.mode == "mirror" ? client::Mode::mirror : client::Mode::lockstep;
+  if (flags.corrupt_at_tick) flags.options.faults.push_back(one_wrong_cell({*flags.corrupt_at_tick}));
+
+  Player player(*server, flags.options);
+  Keyboard keyboard;
+  if (!flags.options.spectate) take_typing(keyboard, player);
+  if (stdout_is_terminal() && !flags.json) {
+    play_in_pictures(player, keyboard);
+  } else {
+    play_in_lines(player, keyboard, flags.json ? std::cerr : std::cout);
+  }
+  if (flags.json) {
+    std::cout << json_report(player) << '\n';
+  } else if (player.session().status().joined) {
+    std::cout << describe(player.session().status()) << '\n';
+  }
+  return judge(player, flags.corrupt_at_tick);
+}
+
+}  // namespace
+
+int run_client(int argc, const char* const* argv, const sim::Registry& registry) {
+  CLI::App app("Plays or watches a Phalanx battle, and verifies every tick.", "phalanx-client");
+  try {
+    Flags flags;
+    flags.options.registry = registry;
+    declare_flags(app, flags);
+    app.parse(argc, argv);
+    return static_cast<int>(run_with(std::move(flags)));
+  } catch (const CLI::ParseError& error) {
+    return static_cast<int>(app.exit(error) == 0 ? Exit::fine : Exit::bad_input);
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return static_cast<int>(Exit::cannot_here);
+  }
+}
+
+}  // namespace phalanx::sample

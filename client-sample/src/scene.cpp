@@ -1,0 +1,83 @@
+#include "scene.hpp"
+
+#include <algorithm>
+
+#include "phalanx/sim/tables.hpp"
+
+namespace phalanx::sample {
+namespace {
+
+/// A column that reads as zeros where the server's state does not have it.
+class Cells {
+ public:
+  Cells(const sim::State& state, std::string_view table, std::string_view column)
+      : cells_(state.column(table, column)) {}
+
+  [[nodiscard]] std::size_t size() const { return cells_.size(); }
+  sim::Cell operator[](std::size_t row) const { return row < cells_.size() ? cells_[row] : 0; }
+  [[nodiscard]] double amount(std::size_t row) const { return (*this)[row] / double{sim::Fixed::scale}; }
+
+ private:
+  std::span<const sim::Cell> cells_;
+};
+
+std::size_t roster_row(sim::Cell unit) { return static_cast<std::size_t>(unit) - 1; }
+
+bool is_tagged_negative(const sim::Catalog& catalog, sim::Cell effect) {
+  if (catalog.effects.name(effect).empty()) return false;
+  return std::ranges::count(catalog.effects.labels()[effect].tags, "negative") > 0;
+}
+
+void add_effects(std::vector<Figure>& figures, const sim::State& state, const sim::Catalog& catalog) {
+  const Cells holder(state, "effects", "holder");
+  const Cells effect(state, "effects", "effect");
+  const Cells uid(state, "effects", "uid");
+  const Cells stacks(state, "effects", "stacks");
+  const Cells flags(state, "effects", "flags");
+  const Cells source(state, "effects", "source");
+  const Cells team(state, "roster", "team");
+  auto figure = figures.begin();
+  for (std::size_t row = 0; row < holder.size(); ++row) {
+    while (figure != figures.end() && figure->id < holder[row]) ++figure;
+    if (figure == figures.end()) break;
+    if (figure->id != holder[row] || (flags[row] & bit(sim::InstanceFlag::passive)) != 0) continue;
+    const bool is_debuff =
+        is_tagged_negative(catalog, effect[row]) || team[roster_row(source[row])] != figure->team;
+    figure->effects.push_back({catalog.effects.name(effect[row]), uid[row], stacks[row], is_debuff});
+  }
+  for (Figure& each : figures) std::ranges::stable_partition(each.effects, &HeldEffect::is_debuff);
+}
+
+}  // namespace
+
+std::vector<Figure> read_figures(const sim::State& state, const sim::Catalog& catalog) {
+  const auto column = [&](std::string_view name) { return Cells(state, "units", name); };
+  const Cells id = column("id");
+  const Cells team = column("team");
+  const Cells type = column("type");
+  const Cells x = column("x");
+  const Cells y = column("y");
+  const Cells hp = column("base.hp");
+  const Cells max_hp = column("value.max_hp");
+  const Cells shield = column("shield");
+  const Cells ap = column("base.ap");
+  std::vector<Figure> figures;
+  figures.reserve(id.size());
+  for (std::size_t row = 0; row < id.size(); ++row) {
+    figures.push_back({id[row], team[row], catalog.unit_types.name(type[row]), x.amount(row), y.amount(row),
+                       hp.amount(row), max_hp.amount(row), shield.amount(row), ap.amount(row)});
+  }
+  add_effects(figures, state, catalog);
+  return figures;
+}
+
+sim::Cell clock_cell(const sim::State& state, std::string_view column) {
+  return Cells(state, "clock", column)[0];
+}
+
+std::string unit_name(const sim::State& state, const sim::Catalog& catalog, sim::UnitId unit) {
+  const sim::Cell type = Cells(state, "roster", "type")[roster_row(number(unit))];
+  return std::string(catalog.unit_types.name(type)) + " " + std::to_string(number(unit));
+}
+
+}  // namespace phalanx::sample

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "phalanx/sim/catalog.hpp"
+#include "phalanx/sim/fixed.hpp"
+#include "phalanx/sim/state.hpp"
+
+namespace phalanx::sample {
+
+struct HeldEffect {
+  std::string_view name;
+  sim::Cell uid = 0;
+  sim::Cell stacks = 0;
+  bool is_debuff = false;
+};
+
+struct Figure {
+  sim::Cell id = 0;
+  sim::Cell team = 0;
+  std::string_view type;
+  double x = 0;
+  double y = 0;
+  double hp = 0;
+  double max_hp = 0;
+  double shield = 0;
+  double ap = 0;
+  /// Debuffs first. Passives are left out.
+  std::vector<HeldEffect> effects;
+
+  [[nodiscard]] bool has_debuff() const { return !effects.empty() && effects.front().is_debuff; }
+};
+
+/// The living units, read by the names of their columns. Names point into the catalog.
+std::vector<Figure> read_figures(const sim::State& state, const sim::Catalog& catalog);
+
+/// 0 if there is no such column.
+sim::Cell clock_cell(const sim::State& state, std::string_view column);
+
+/// "archer 7"
+std::string unit_name(const sim::State& state, const sim::Catalog& catalog, sim::UnitId unit);
+
+}  // namespace phalanx::sample

@@ -1,0 +1,110 @@
+#include <gmock/gmock.h>
+
+#include "phalanx/sample/player.hpp"
+#include "support/fake_network.hpp"
+
+namespace phalanx::testing {
+namespace {
+
+class Desyncs : public ::testing::TestWithParam<client::Mode> {};
+
+INSTANTIATE_TEST_SUITE_P(, Desyncs, ::testing::Values(client::Mode::mirror, client::Mode::lockstep),
+                         [](const auto& mode) { return mode.index == 0 ? "mirror" : "lockstep"; });
+
+/// Flips a bit in a column's last cell, and notes how a diff ought to name that.
+void flip_last_cell(sim::Table& table, std::size_t column, std::vector<sim::Difference>& expected) {
+  ASSERT_GT(table.rows(), 0) << table.schema().name;
+  const sim::ColumnSchema& schema = table.schema().columns[column];
+  sim::Cell& cell = table.column(column).back();
+  expected.push_back(
+      {table.schema().name, table.key(table.rows() - 1), schema.name, schema.type, cell ^ 1, cell});
+  cell ^= 1;
+}
+
+TEST_P(Desyncs, AChangeToEachColumnOfEachTableIsCaughtOnItsTickAndNamed) {
+  const content::Scenario scenario = served_scenario("every-table");
+  const sim::Battle offline = played_offline(scenario);
+  std::vector<sim::Difference> expected;
+  std::vector<client::Fault> faults;
+  for (std::size_t table = 0; table < offline.state().tables.size(); ++table) {
+    for (std::size_t column = 0; column < offline.state().tables[table].columns(); ++column) {
+      faults.push_back(
+          {sim::Tick{2} + 2 * static_cast<std::int32_t>(faults.size()),
+           [=, &expected](sim::State& state) { flip_last_cell(state.tables[table], column, expected); }});
+    }
+  }
+  FakeNetwork network(scenario);
+  const FakeClient& watcher =
+      network.join({.mode = GetParam(), .registry = registry_with_wave(), .faults = faults});
+  network.run_to_end();
+
+  const auto desyncs = watcher.notices.all<client::Desync>();
+  ASSERT_EQ(desyncs.size(), faults.size());
+  for (std::size_t i = 0; i < faults.size(); ++i) {
+    EXPECT_EQ(desyncs[i].tick, faults[i].tick);
+    EXPECT_EQ(desyncs[i].differences, std::vector{expected[i]})
+        << expected[i].table << "." << expected[i].column;
+  }
+  EXPECT_EQ(watcher.status().verified_ticks, 400 - std::ssize(faults));
+  EXPECT_EQ(watcher.session->state(), offline.state());
+}
+
+TEST_P(Desyncs, TicksThatComeBeforeTheSnapshotAreVerifiedAfterIt) {
+  FakeNetwork network(scenario_at("tests/bench/skirmish.toml"));
+  network.is_worker_busy = true;
+  const FakeClient& watcher = network.join(
+      {.mode = GetParam(), .faults = {sample::one_wrong_cell({1}), sample::one_wrong_cell({2})}});
+  network.run_to_end();
+  EXPECT_TRUE(watcher.status().resyncing);
+  EXPECT_EQ(watcher.status().tick.count, 1);
+
+  network.is_worker_busy = false;
+  network.settle();
+  EXPECT_EQ(watcher.notices.ending(), "ended");
+  EXPECT_EQ(watcher.status().desyncs, 2);
+  EXPECT_EQ(watcher.status().verified_ticks, watcher.status().tick.count - 2);
+  EXPECT_EQ(std::ssize(watcher.notices.all<client::Ticked>()), watcher.status().tick.count);
+}
+
+TEST_P(Desyncs, OneOnTheJoiningTickOrTheLastIsMended) {
+  FakeNetwork network(served_scenario("quiet"));
+  const FakeClient& watcher = network.join(
+      {.mode = GetParam(), .faults = {sample::one_wrong_cell({0}), sample::one_wrong_cell({60})}});
+  network.run_to_end();
+  EXPECT_EQ(watcher.status().desyncs, 2);
+  EXPECT_EQ(watcher.status().verified_ticks, 59);
+  EXPECT_EQ(watcher.notices.ending(), "ended");
+}
+
+TEST_P(Desyncs, ALostRowIsNamed) {
+  FakeNetwork network(served_scenario("quiet"));
+  const auto lose_unit_2 = [](sim::State& state) {
+    for (sim::Table& table : state.tables) {
+      if (table.schema().name == "units") table.resize(1);
+    }
+  };
+  const FakeClient& watcher = network.join({.mode = GetParam(), .faults = {{{7}, lose_unit_2}}});
+  network.run_to_end();
+  const sim::Difference lost{"units", {2}, "id", sim::ColumnType::unit, std::nullopt, 2};
+  EXPECT_EQ(watcher.notices.all<client::Desync>().at(0).differences, std::vector{lost});
+}
+
+TEST_P(Desyncs, AFaultThatChangesNothingIsNone) {
+  FakeNetwork network(served_scenario("quiet"));
+  const FakeClient& watcher =
+      network.join({.mode = GetParam(), .faults = {{{7}, [](sim::State& /*state*/) {}}}});
+  network.run_to_end();
+  EXPECT_EQ(watcher.status().verified_ticks, 60);
+}
+
+TEST_P(Desyncs, AClientHoldsOnlySoManyBytesForASnapshotThatNeverComes) {
+  FakeNetwork network(served_scenario("quiet"));
+  network.is_worker_busy = true;
+  const FakeClient& watcher =
+      network.join({.mode = GetParam(), .faults = {sample::one_wrong_cell({1})}, .max_held_bytes = 500});
+  network.run_to_end();
+  EXPECT_EQ(watcher.notices.ending(), "bad_data");
+}
+
+}  // namespace
+}  // namespace phalanx::testing

@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# Uses phalanx serve, phalanx-client and phalanx demo as a person at a shell would.
+set -euo pipefail
+phalanx=$1 client=$2 tests=$3
+server=
+cd "$(mktemp -d)"
+trap '[[ -z $server ]] || kill "$server"; rm -r "$PWD"' EXIT
+
+fail() { echo "line ${BASH_LINENO[1]}: $*" >&2 && exit 1; }
+has() { grep -qF -- "$2" "$1" || fail "$1 lacks $2: $(cat "$1")"; }
+exits() {
+  local expected=$1 code=0
+  shift
+  "$@" >out 2>err || code=$?
+  ((code == expected)) || fail "exit $code, not $expected: $(cat out err)"
+}
+
+# The first line of the server's stderr has its address.
+serve() {
+  rm -f log && mkfifo log
+  "$phalanx" serve "$@" --listen 127.0.0.1:0 --json >results 2>log &
+  server=$!
+  exec 3<log
+  read -r _ _ address <&3
+}
+server_exits_cleanly() {
+  local pid=$server
+  server=
+  wait "$pid" || fail "the server's exit code was $?"
+}
+
+hash=$("$phalanx" run "$tests/bench/skirmish.toml" --json | grep -o '"hash":"[0-9a-f]*"')
+for mode in mirror lockstep; do
+  serve "$tests/bench/skirmish.toml" --wait-for 1 --speed 1000 --once
+  exits 2 "$client" --connect "$address" --match other
+  exits 2 "$client" --connect "$address" --team 9
+  exits 3 "$phalanx" serve "$tests/bench/skirmish.toml" --listen "$address"
+  exits 0 "$client" --connect "$address" --spectate --mode $mode --corrupt-at 1 --json
+  has out "$hash"
+  has out '"desyncs":[{"tick":1,"table":"units","row":1,"key":[1],"column":"base.hp","client":401,"server":400}]'
+  server_exits_cleanly
+  has results "$hash"
+done
+exits 0 "$phalanx" replay verify replays/skirmish-2.phx --json
+has out "$hash"
+
+serve "$tests/server/scenarios/turns.toml" --once
+printf 'wait\nend_turn\n' | "$client" --connect "$address" --team 2 >other &
+exits 0 "$client" --connect "$address" --team 1 <<<$'attack 2 1\nattack 1 2\nend_turn\nwait\nattack 1 2'
+wait $!
+has out 'attack 2 1: refused, not_your_unit'
+has out 'team 1 wins'
+has other "team 2's turn (yours)"
+server_exits_cleanly
+
+for signal in INT TERM; do
+  serve "$tests/server/scenarios/turns.toml" --wait-for 1
+  "$client" --connect "$address" --spectate >out 2>err &
+  until read -r line <&3 && [[ $line == *started ]]; do :; done
+  kill -$signal $server
+  code=0 && wait $! || code=$?
+  ((code == 3)) || fail "the client's exit code was $code"
+  has err server_stopped
+  server_exits_cleanly
+  has results '"reason":"server_stopped"'
+done
+
+exits 2 "$phalanx" serve "$tests/bench/skirmish.toml" --listen nowhere
+exits 2 "$phalanx" serve "$tests/bench/skirmish.toml" --listen 127.0.0.1:0 --speed 0
+exits 2 "$phalanx" serve missing.toml --listen 127.0.0.1:0
+exits 0 "$phalanx" demo
+has out 'caught and mended'

@@ -21,12 +21,12 @@ class JsonWriter {
   JsonWriter& integer(std::int64_t value) { return token(std::to_string(value)); }
   JsonWriter& amount(sim::Fixed value) { return token(sim::to_string(value)); }
   JsonWriter& null() { return token("null"); }
+  /// A value or a member that is JSON already.
+  JsonWriter& token(std::string_view written);
 
   [[nodiscard]] std::string finish() && { return std::move(out_); }
 
  private:
-  JsonWriter& token(std::string_view written);
-
   std::string out_;
   bool needs_comma_ = false;
 };

@@ -22,6 +22,27 @@ class TracedColumn {
   std::span<const sim::Cell> cells_;
 };
 
+/// Most attributes are the same from one unit to the next, so their text is kept.
+class TracedAttribute {
+ public:
+  TracedAttribute(std::string_view name, TracedColumn values) : name_(name), values_(values) {}
+
+  /// Call it for each row in turn.
+  const std::string& member(std::size_t row) {
+    if (row == 0 || values_[row] != values_[row - 1]) {
+      JsonWriter json;
+      json.key(name_).amount({values_[row]});
+      member_ = std::move(json).finish();
+    }
+    return member_;
+  }
+
+ private:
+  std::string_view name_;
+  TracedColumn values_;
+  std::string member_;
+};
+
 /// Null for an id that has no name.
 template <class Names>
 void write_name(JsonWriter& json, const Names& names, std::int32_t id) {
@@ -36,7 +57,8 @@ class UnitTracer {
  public:
   UnitTracer(const sim::Catalog& catalog, const sim::State& state) : catalog_(&catalog), state_(&state) {
     for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
-      attributes_.emplace_back(state, "units", sim::value_column(catalog, static_cast<sim::AttributeId>(i)));
+      const std::string column = sim::value_column(catalog, static_cast<sim::AttributeId>(i));
+      attributes_.emplace_back(catalog.attributes.names()[i], TracedColumn(state, "units", column));
     }
   }
 
@@ -52,9 +74,7 @@ class UnitTracer {
     write_name(json.key("type"), catalog_->unit_types.names(), type_[row]);
     json.key("team").integer(team_[row]).key("x").amount({x_[row]}).key("y").amount({y_[row]});
     json.key("attributes").open('{');
-    for (std::size_t i = 0; i < attributes_.size(); ++i) {
-      json.key(catalog_->attributes.names()[i]).amount({attributes_[i][row]});
-    }
+    for (TracedAttribute& attribute : attributes_) json.token(attribute.member(row));
     json.close('}').key("shield").amount({shield_[row]}).key("blocked").open('[');
     for (std::size_t flag = 0; flag < sim::control_names.size(); ++flag) {
       if ((static_cast<std::uint32_t>(blocked_[row]) >> flag & 1U) != 0) json.text(sim::control_names[flag]);
@@ -85,7 +105,7 @@ class UnitTracer {
   TracedColumn y_{*state_, "units", "y"};
   TracedColumn shield_{*state_, "units", "shield"};
   TracedColumn blocked_{*state_, "units", "blocked"};
-  std::vector<TracedColumn> attributes_;
+  std::vector<TracedAttribute> attributes_;
   TracedColumn holder_{*state_, "effects", "holder"};
   TracedColumn effect_{*state_, "effects", "effect"};
   TracedColumn uid_{*state_, "effects", "uid"};

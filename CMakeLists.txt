@@ -13,5 +13,6 @@ endforeach()
 
 if(PHALANX_TESTS)
   enable_testing()
+  add_subdirectory(examples/own-game)
   add_subdirectory(tests)
 endif()

@@ -7,10 +7,8 @@ phalanx_library(tools ${sources})
 target_compile_definitions(phalanx_tools PRIVATE PHALANX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(phalanx_tools
   PUBLIC phalanx::sim
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
-foreach(layer content proto client server sample)
-  target_link_libraries(phalanx_tools PRIVATE $<TARGET_NAME_IF_EXISTS:phalanx_${layer}>)
-endforeach()
+  PRIVATE phalanx::content phalanx::proto phalanx::sample phalanx::server
+    CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
 
 phalanx_program(phalanx main.cpp)
 target_link_libraries(phalanx PRIVATE phalanx::tools)

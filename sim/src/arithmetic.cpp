@@ -63,7 +63,7 @@ std::int64_t square_root(std::int64_t value) {
 
 Fixed rate_share(Fixed per_second, Duration every, std::int32_t number, std::int32_t tick_rate) {
   if (every.in_turns()) return per_second * every.count;
-  const std::int64_t begun = std::int64_t{number - 1} * every.count % tick_rate;
+  const std::int64_t begun = (number - 1) % tick_rate * (every.count % tick_rate) % tick_rate;
   return Fixed::thousandths(divide_down(per_second.wide() * (begun + every.count), tick_rate) -
                             divide_down(per_second.wide() * begun, tick_rate));
 }

@@ -107,12 +107,13 @@ void Crowd::sort_into_cells(const World& world, Layer& layer) {
   layer.pushers.push_back({.key = std::numeric_limits<std::uint64_t>::max()});
 }
 
-inline Crowd::Push Crowd::push_on(const World& world, const Body& body, const Body& pusher) {
-  const std::int64_t apart_squared = distance_squared(body.at, pusher.at);
-  const std::int64_t touching = (body.radius + pusher.radius).raw;
-  if (apart_squared >= touching * touching || body.row == pusher.row) return {};
+inline bool Crowd::Body::overlaps(const Body& other) const {
+  return distance_squared(at, other.at) < squared(radius + other.radius) && row != other.row;
+}
 
-  const std::int64_t apart = square_root(apart_squared);
+Crowd::Push Crowd::push_on(const World& world, const Body& body, const Body& pusher) {
+  const std::int64_t touching = (body.radius + pusher.radius).raw;
+  const std::int64_t apart = square_root(distance_squared(body.at, pusher.at));
   const Point way = apart > 0 ? Point{body.at.x - pusher.at.x, body.at.y - pusher.at.y}
                               : way_out(world, body.row, pusher.row);
   const std::int64_t divisor = push_divisor * (apart > 0 ? apart : Fixed::scale);
@@ -131,6 +132,7 @@ void Crowd::push_within(const World& world, const Layer& layer, std::size_t firs
     for (const Body*& run : runs) {
       while (run->key < left_cell) ++run;
       for (const Body* pusher = run; pusher->key <= left_cell + 2; ++pusher) {
+        if (!body.overlaps(*pusher)) continue;
         const Push push = push_on(world, body, *pusher);
         total = {total.x + push.x, total.y + push.y};
       }
@@ -147,6 +149,7 @@ void Crowd::push_between(const World& world, const Layer& small, const Layer& la
     const std::uint64_t corner = large.key(body.at) - columns - 1;
     for (const std::uint64_t left_cell : {corner, corner + columns, corner + 2 * columns}) {
       for (const Body* pusher = large.first_pusher_from(left_cell); pusher->key <= left_cell + 2; ++pusher) {
+        if (!body.overlaps(*pusher)) continue;
         const Push push = push_on(world, body, *pusher);
         pushes_[body.row] = {pushes_[body.row].x + push.x, pushes_[body.row].y + push.y};
         pushes_[pusher->row] = {pushes_[pusher->row].x - push.x, pushes_[pusher->row].y - push.y};

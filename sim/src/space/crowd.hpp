@@ -24,6 +24,8 @@ class Crowd {
     Point at;
     Fixed radius;
     Row row = no_row;
+
+    [[nodiscard]] bool overlaps(const Body& other) const;
   };
   struct Push {
     std::int64_t x = 0;

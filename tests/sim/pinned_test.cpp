@@ -1,0 +1,35 @@
+#include <gtest/gtest.h>
+
+#include "arithmetic.hpp"
+#include "sim/play.hpp"
+#include "sim/random_battle.hpp"
+
+namespace phalanx::sim::testing {
+namespace {
+
+// A change to either hash means that older recordings no longer run the same: raise the revision with it.
+static_assert(revision == 1);
+
+TEST(Pinned, TheFieldBattleEndsOnItsHash) {
+  Play play(R"(include = [")" PHALANX_SOURCE_DIR R"(/tests/bench/field-1k.toml"])");
+  play.to(600);
+  EXPECT_EQ(hash_text(play.battle.hash()), "fa3c017207db0cca");
+}
+
+TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
+  std::uint64_t all = 0;
+  for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+    const RandomBattle random(seed, RandomBattle::Armies::different);
+    Play play(random.scenario(false));
+    while (!play.battle.is_over()) {
+      for (const Event& event : play.battle.step(random.commands(play.battle, false)).events) {
+        all = mix(mix(all, index(event.kind)), magnitude(event.amount.raw));
+      }
+      all = mix(all, play.battle.hash());
+    }
+  }
+  EXPECT_EQ(hash_text(all), "19b6497bcc2e1be4");
+}
+
+}  // namespace
+}  // namespace phalanx::sim::testing

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <span>
 
 #include "canvas.hpp"
 #include "scene.hpp"
@@ -94,6 +95,21 @@ int place_on_axis(double value, double least, double most, int cells) {
   return static_cast<int>(std::lround(fraction * (cells - 1)));
 }
 
+/// Neighbours that would hide each other stand side by side.
+int nearest_gap(const Canvas& canvas, int row, int column, int width) {
+  const auto fits = [&](int start) {
+    for (int at = start - 1; at <= start + width; ++at) {
+      if (!canvas.is_blank(row, at)) return false;
+    }
+    return true;
+  };
+  for (int step = 0; step <= 3 * width; ++step) {
+    if (fits(column + step)) return column + step;
+    if (fits(column - step)) return column - step;
+  }
+  return column;
+}
+
 void draw_figures(Canvas& canvas, Box box, const Extent& extent, const std::vector<Figure>& figures) {
   const auto place = [&](const Figure& figure) {
     return std::pair(box.row + box.rows - 1 - place_on_axis(figure.y, extent.bottom, extent.top, box.rows),
@@ -106,15 +122,11 @@ void draw_figures(Canvas& canvas, Box box, const Extent& extent, const std::vect
     if (label.empty() || static_cast<unsigned char>(label.front()) >= 0x80) label = "●";
     if (is_numbered) label += std::to_string(figure.id);
     const int width = text_columns(label);
-    // Neighbours that would hide each other stand side by side.
-    for (int step = 0; is_numbered && step < 2 * width; ++step) {
-      if (canvas.is_blank(row, column) && canvas.is_blank(row, column + width - 1)) break;
-      ++column;
-    }
+    if (is_numbered) column = nearest_gap(canvas, row, column, width);
     Style style = team_style(figure.team);
     if (figure.has_debuff()) style.paper = debuff_paper;
     if (is_numbered || canvas.is_blank(row, column)) {
-      canvas.write(row, std::min(column, box.right() - width), label, style);
+      canvas.write(row, std::max(box.column, std::min(column, box.right() - width)), label, style);
     }
   }
 }
@@ -123,7 +135,7 @@ int draw_bar(Canvas& canvas, int row, int column, int width, double value, doubl
   const double fraction = most > 0 ? std::clamp(value / most, 0.0, 1.0) : 0;
   Style style = good;
   if (fraction < 0.6) style.ink = fraction < 0.3 ? bad.ink : 221;
-  canvas.repeat(row, column, width, "━", {238});
+  canvas.repeat(row, column, width, "─", {238});
   canvas.repeat(row, column, static_cast<int>(std::ceil(fraction * width)), "━", style);
   return column + width;
 }
@@ -182,13 +194,29 @@ void draw_teams(Canvas& canvas, Box box, const Teams& teams, const client::Sessi
   }
 }
 
+/// Breaks lines at spaces, so that a narrow window loses no part of a desync's report.
+std::vector<News> wrapped(const std::deque<News>& news, std::size_t columns) {
+  std::vector<News> lines;
+  for (const News& item : news) {
+    std::string_view rest = item.text;
+    while (rest.size() > columns) {
+      const std::size_t space = rest.rfind(' ', columns);
+      if (space == std::string_view::npos) break;
+      lines.push_back({item.tone, std::string(rest.substr(0, space))});
+      rest.remove_prefix(space + 1);
+    }
+    lines.push_back({item.tone, std::string(rest)});
+  }
+  return lines;
+}
+
 void draw_news(Canvas& canvas, Box box, const std::deque<News>& news) {
+  constexpr std::array styles{Style{}, good, bad};
   canvas.repeat(box.row, 0, box.columns, "─", {238});
-  const auto shown = std::min<std::size_t>(news.size(), box.rows - 1);
+  const std::vector<News> lines = wrapped(news, box.columns - 1);
   int row = box.row;
-  for (auto item = news.end() - static_cast<std::ptrdiff_t>(shown); item != news.end(); ++item) {
-    constexpr std::array styles{Style{}, good, bad};
-    canvas.write(++row, 1, item->text, styles.at(sim::index(item->tone)));
+  for (const News& line : std::span(lines).last(std::min<std::size_t>(lines.size(), box.rows - 1))) {
+    canvas.write(++row, 1, line.text, styles.at(sim::index(line.tone)));
   }
 }
 

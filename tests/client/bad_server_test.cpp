@@ -89,6 +89,7 @@ TEST(BadServer, AStreamThatIsCutIsALostConnection) {
 }
 
 TEST(BadServer, AnyDamagedStreamComesToAnEnd) {
+  const google::protobuf::LogSilencer no_complaints_of_bad_text;
   std::seed_seq seed{1};
   std::mt19937 random(seed);
   for (const client::Mode mode : {client::Mode::mirror, client::Mode::lockstep}) {

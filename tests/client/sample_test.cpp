@@ -78,6 +78,14 @@ TEST(Picture, ItShowsWhoseTurnItIs) {
   EXPECT_THAT(drawn(network.join()), HasSubstr("team 1's turn"));
 }
 
+TEST(Picture, NewsThatIsWiderThanTheWindowGoesOnBelow) {
+  FakeNetwork network(served_scenario("quiet"));
+  sample::Picture picture;
+  picture.add({sample::Tone::bad, "column base.hp: ours 101, the server's 100"});
+  EXPECT_THAT(picture.draw(*network.join().session, {30, 24}),
+              ::testing::Contains(HasSubstr("server's 100")));
+}
+
 TEST(Picture, ItFitsAnyWindow) {
   FakeNetwork network(scenario_at("tests/bench/skirmish.toml"));
   const FakeClient& watcher = network.join();

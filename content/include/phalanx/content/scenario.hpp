@@ -22,6 +22,19 @@ struct ScriptedCommand {
   sim::Origin origin;
 };
 
+/// Where one team may put its units.
+struct DeploymentZone {
+  sim::Team team = sim::Team::none;
+  sim::Point low;
+  sim::Point high;
+};
+
+/// A phase before tick 0 in which players place their units. A team with no zone is ready at once.
+struct Deployment {
+  std::int32_t ticks = 0;
+  std::vector<DeploymentZone> zones;
+};
+
 /// A battle as its files describe it.
 struct Scenario {
   /// The file's stem.
@@ -36,6 +49,9 @@ struct Scenario {
   std::vector<Expectation> expectations;
   /// Whether units besides those that are spawned could ever appear.
   bool may_summon = false;
+  /// `sim::bit` of each kind of command that players may send. `apply` is never among them.
+  std::uint32_t player_commands = ~(1U << sim::index(sim::CommandKind::apply));
+  std::optional<Deployment> deployment;
 
   /// The script's commands for one tick.
   [[nodiscard]] std::vector<sim::Command> commands_at(sim::Tick tick) const;

@@ -27,6 +27,13 @@ struct Arrival {
   std::optional<sim::Team> team;
   Encoding encoding;
   std::vector<std::string> game_code;
+  /// A secret: `authorize` takes it out, before a match sees the arrival.
+  std::string token;
+  /// A token vouches for the seat, so the client replaces whoever is in it.
+  bool is_vouched_for = false;
+  std::uint64_t client_id = 0;
+  std::uint64_t last_judged_sequence = 0;
+  std::string build;
   /// Holds whatever came after the hello.
   proto::FrameReader frames;
 };
@@ -34,6 +41,8 @@ struct Arrival {
 /// Send the bytes, and close.
 struct Rejection {
   Bytes bytes;
+  /// The protocol's name for it, such as "token_expired".
+  std::string reason;
   /// For the log.
   std::string why;
 };
@@ -58,6 +67,9 @@ class Greeter {
 
 /// `some_names` are matches that the client may have meant.
 Rejection reject_unknown_match(std::string_view wanted, std::span<const std::string> some_names);
-Rejection reject_finished_match();
+Rejection reject_finished_match(const MatchResult& result);
+/// For a match that this server is giving up, or that another still owns.
+Rejection reject_suspended_match();
+Rejection reject_too_many_connections(bool from_one_address);
 
 }  // namespace phalanx::server

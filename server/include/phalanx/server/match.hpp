@@ -1,33 +1,69 @@
 #pragma once
 
+#include <array>
+#include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "phalanx/content/scenario.hpp"
 #include "phalanx/proto/storage.hpp"
 #include "phalanx/server/greeter.hpp"
 #include "phalanx/server/limits.hpp"
 #include "phalanx/server/outbox.hpp"
+#include "phalanx/server/spec.hpp"
 
 namespace phalanx::server {
 
-struct MatchOptions {
-  /// The clock starts once this many clients are there. By default, as many as there are teams.
-  std::optional<std::size_t> wait_for_clients;
-  /// Times the rules' tick rate.
-  double speed = 1;
-  Limits limits;
+/// In the order of the protocol's Phase.
+enum class Phase : std::uint8_t { waiting, deploying, running, paused, stalled, over };
+inline constexpr std::array<std::string_view, 6> phase_names{"waiting", "deploying", "running",
+                                                             "paused",  "stalled",   "over"};
+
+/// What a game's backend can do to a match. Each may be repeated.
+enum class Control : std::uint8_t { pause, resume, end };
+
+struct ClientView {
+  ClientId id{};
+  /// None for a spectator.
+  sim::Team team = sim::Team::none;
+  bool lockstep = false;
+  /// How far behind the server its last heartbeat was.
+  std::int32_t lag_ticks = 0;
+  std::chrono::microseconds round_trip{0};
+  std::size_t queued_bytes = 0;
 };
+
+struct MatchView {
+  std::string id;
+  std::string scenario;
+  std::uint64_t fingerprint = 0;
+  std::uint64_t rules_hash = 0;
+  Phase phase = Phase::waiting;
+  sim::Tick tick;
+  /// At the start.
+  std::size_t units = 0;
+  std::vector<sim::Team> seats;
+  std::vector<ClientView> clients;
+};
+
+struct Resumed;
 
 /// One battle and its clients. It is given bytes and the time, and leaves what is to be done in an
 /// outbox. It has one owner at a time, and no locks. Whatever throws inside it ends this match alone.
+///
+/// Its recording is its write-ahead log. It tells a client nothing that a restart could make untrue: each
+/// message waits until the bytes that it rests on are `stored`, so a stalled disk pauses the match.
 class Match {
  public:
-  /// Writes tick 0 to the recording, which must outlive the match.
-  static sim::Result<Match> create(content::Scenario scenario, const MatchOptions& options,
-                                   proto::Sink& recording);
+  /// The first outbox begins an empty recording. Once all of that is stored, the match survives a crash.
+  static sim::Result<Match> create(MatchSpec spec, const Limits& limits, Time now);
+  /// Goes on from what an earlier process stored. It may take long, so call it off the ticks' path.
+  static Resumed resume(proto::Source& recording, const sim::Registry& registry, const Limits& limits,
+                        Time now);
 
   Match(Match&& other) noexcept;
   Match& operator=(Match&& other) noexcept;
@@ -38,17 +74,24 @@ class Match {
   void receive(ClientId client, std::string_view bytes, Time now);
   /// This many of the bytes for a client have left its queue.
   void sent(ClientId client, std::size_t bytes, Time now);
+  /// This many more of the bytes from `Outbox::journal` are safe.
+  void stored(std::size_t bytes, Time now);
   void deliver(const SnapshotJob& job, const sim::Result<Bytes>& snapshot, Time now);
   void leave(ClientId client, Time now);
   /// Runs one tick at most, so that a match that is behind still hears its clients.
   void advance(Time now);
-  /// Ends the match where it stands, and closes its clients.
-  void stop(Time now);
+  /// It survives a crash once `is_stored`.
+  void control(Control control, Time now);
+  /// Stores all that it has, and closes its clients with word to come back. It is then done.
+  void suspend(Time now);
 
   [[nodiscard]] Outbox take_outbox();
   /// When `advance` next has something to do. It may be in the past.
   [[nodiscard]] std::optional<Time> wake_at() const;
-  /// It is over, and has no clients.
+  [[nodiscard]] MatchView view() const;
+  /// Whether all that it has put in a journal so far is safe.
+  [[nodiscard]] bool is_stored() const;
+  /// It is over or suspended, has no clients, and waits for nothing.
   [[nodiscard]] bool is_done() const;
 
  private:
@@ -58,7 +101,21 @@ class Match {
   std::unique_ptr<Logic> logic_;
 };
 
-/// Reads the match's recording, and touches nothing of the match, so any thread may call it.
+/// What a recording that was left unfinished comes to. With no match, no result and no error, the crash
+/// came before the match was ever created, and the file can go.
+struct Resumed {
+  /// Cut the file to `sound_bytes` before appending its journal. One that had ended gives its result again.
+  std::optional<Match> match;
+  std::uint64_t sound_bytes = 0;
+  /// `cannot_resume`, with the cause. Leave the file as it is. The id is empty if that was damaged too.
+  std::optional<MatchResult> lost;
+  /// The file could not be read just now.
+  std::optional<sim::Error> error;
+};
+
+// These read a match's recording and touch nothing of the match, so any thread may call them.
 sim::Result<Bytes> rebuild_snapshot(const SnapshotJob& job, proto::Source& recording);
+/// JSON: the first bad tick, the cells with both values, the commands around it and the client's build.
+sim::Result<std::string> describe_desync(const DesyncJob& job, proto::Source& recording);
 
 }  // namespace phalanx::server

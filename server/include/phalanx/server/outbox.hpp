@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "phalanx/sim/battle.hpp"
+#include "phalanx/server/result.hpp"
 
 namespace phalanx::server {
 
@@ -35,18 +35,31 @@ struct SnapshotJob {
   std::size_t max_frame_bytes = 0;
 };
 
-enum class EndReason : std::uint8_t { finished, server_stopped, broken_invariant, recording_failed };
-inline constexpr std::array<std::string_view, 4> end_reason_names{"finished", "server_stopped",
-                                                                  "broken_invariant", "recording_failed"};
+/// Slow work for another thread: pass it to `describe_desync`, and keep the answer beside the recording.
+struct DesyncJob {
+  /// Counts from 1 within the match.
+  std::uint32_t number = 0;
+  sim::Team team = sim::Team::none;
+  bool lockstep = false;
+  std::string build;
+  sim::Tick tick;
+  /// `ours` is the client's value.
+  std::vector<sim::Difference> cells;
+};
 
-struct MatchResult {
-  std::string name;
-  EndReason reason = EndReason::finished;
-  /// What went wrong, unless it finished.
-  std::string message;
-  sim::Tick last_tick;
-  std::uint64_t hash = 0;
-  sim::Outcome outcome;
+/// For the metrics.
+struct Tally {
+  std::uint32_t ticks = 0;
+  /// How long after it was due the last of them began.
+  std::chrono::nanoseconds lateness{0};
+  /// Whether that was more than a tick's length.
+  bool late = false;
+  std::uint32_t commands = 0;
+  std::uint32_t desyncs = 0;
+  std::uint32_t skips_ahead = 0;
+  std::uint32_t dropped_reactions = 0;
+  /// The protocol's names, such as "seat_taken".
+  std::vector<std::string> refusals;
 };
 
 /// For the log. Users' text in it is already escaped.
@@ -57,12 +70,17 @@ struct Note {
 
 /// What a match asks of the world.
 struct Outbox {
+  /// To be appended to the recording. Answer with `Match::stored`.
+  std::string journal;
   std::vector<Send> sends;
   /// The match has forgotten these. Close each after its sends.
   std::vector<ClientId> closes;
+  /// What these read has been stored.
   std::vector<SnapshotJob> jobs;
+  std::vector<DesyncJob> desyncs;
+  Tally tally;
   std::vector<Note> notes;
-  /// Given once.
+  /// Given once, after the ending has been stored.
   std::optional<MatchResult> result;
 };
 

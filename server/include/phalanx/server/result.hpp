@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "phalanx/sim/battle.hpp"
+
+namespace phalanx::server {
+
+/// In the order of the protocol's EndReason.
+enum class EndReason : std::uint8_t {
+  finished,
+  surrender,
+  broken_invariant,
+  abandoned,
+  never_started,
+  ended_by_backend,
+  cannot_resume
+};
+inline constexpr std::array<std::string_view, 7> end_reason_names{
+    "finished",      "surrender",        "broken_invariant", "abandoned",
+    "never_started", "ended_by_backend", "cannot_resume"};
+
+struct UnitResult {
+  sim::UnitId id = sim::UnitId::none;
+  std::string reference;
+  std::string type;
+  sim::Team team = sim::Team::none;
+  bool alive = false;
+  /// These three are 0 for the dead.
+  sim::Fixed hp;
+  sim::Point at;
+  sim::Fixed dealt;
+};
+
+struct MatchResult {
+  std::string id;
+  std::uint64_t fingerprint = 0;
+  EndReason reason = EndReason::finished;
+  /// What went wrong, if anything did.
+  std::string message;
+  /// The battle's winner, or the team that was left by a surrender or by abandonment.
+  sim::Team winner = sim::Team::none;
+  sim::Tick last_tick;
+  std::uint64_t hash = 0;
+  std::uint64_t rules_hash = 0;
+  /// Still running unless the reason is `finished`.
+  sim::Outcome outcome;
+  /// Every unit that was ever in the battle.
+  std::vector<UnitResult> units;
+};
+
+}  // namespace phalanx::server

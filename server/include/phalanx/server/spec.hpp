@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "phalanx/content/scenario.hpp"
+
+namespace phalanx::server {
+
+/// When a match starts, and when it is given up. A time of 0 means never.
+struct MatchPolicy {
+  /// The clock starts once this many clients are there. By default, once every seat is taken.
+  std::optional<std::size_t> wait_for_clients;
+  /// Times the rules' tick rate.
+  double speed = 1;
+  /// A match that is still waiting after this long ends, `never_started`.
+  std::chrono::milliseconds start_within{0};
+  /// A seat that has had a player and stays empty for this long forfeits. The match ends, `abandoned`,
+  /// once at most one team has not. Paused time does not count.
+  std::chrono::milliseconds abandon_after{0};
+};
+
+/// All that a match is made from. It is the first thing in the recording, so a restart needs nothing else.
+struct MatchSpec {
+  std::string id;
+  content::Scenario scenario;
+  MatchPolicy policy;
+  /// The backend's own name for unit 1, 2 and so on. Empty where it has none, and may stop short.
+  std::vector<std::string> references;
+  /// Tells a request that is repeated from another one with the same id.
+  std::uint64_t fingerprint = 0;
+};
+
+/// 1 to 64 ASCII letters, digits, '-', '_' and '.', beginning with a letter or a digit. Such an id is safe
+/// as a file's name and in a URL.
+bool is_valid_match_id(std::string_view id);
+
+}  // namespace phalanx::server

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "admin/host.hpp"
+#include "admin/results.hpp"
+#include "phalanx/server/admin_options.hpp"
+#include "phalanx/server/tokens.hpp"
+
+namespace phalanx::server {
+
+/// The HTTP interface for a game's backend, on threads of its own, from `open` until it is destroyed.
+class Admin {
+ public:
+  /// All of these outlive it.
+  struct Surroundings {
+    Host* host = nullptr;
+    const Results* results = nullptr;
+    const Tokens* tokens = nullptr;
+    const sim::Registry* registry = nullptr;
+    /// For what a request leaves out.
+    MatchPolicy policy;
+  };
+
+  static sim::Result<std::unique_ptr<Admin>> open(AdminOptions options, Surroundings surroundings);
+
+  virtual ~Admin() = default;
+  [[nodiscard]] virtual std::uint16_t port() const = 0;
+};
+
+}  // namespace phalanx::server

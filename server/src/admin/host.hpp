@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "phalanx/server/match.hpp"
+
+namespace phalanx::server {
+
+struct Creation {
+  enum class Kind : std::uint8_t {
+    created,
+    repeated,  ///< A match with this id and fingerprint runs, or has a result.
+    id_taken,  ///< One with this id and another fingerprint does.
+    too_many_units,
+    too_many_matches,
+    overloaded,
+    draining,
+    disk_trouble,
+    failed,
+  };
+
+  Kind kind = Kind::failed;
+  std::string message;
+};
+
+enum class Controlled : std::uint8_t { done, no_such_match, disk_trouble };
+
+/// The running server, as the admin interface sees it. Any thread may call it, and a call may block for a
+/// few seconds at most.
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  /// A match that is `created` survives a crash.
+  virtual Creation create(MatchSpec spec) = 0;
+  /// Those in memory, by id.
+  virtual std::vector<MatchView> list() = 0;
+  virtual std::optional<MatchView> find(const std::string& id) = 0;
+  /// When `end` is `done`, the result can be read.
+  virtual Controlled control(const std::string& id, Control control) = 0;
+  /// Of a match that runs or has ended.
+  virtual std::optional<std::filesystem::path> recording(const std::string& id) = 0;
+
+  /// Why it takes no new matches, such as "draining". Empty if it does.
+  virtual std::vector<std::string> reasons_not_ready() = 0;
+  /// In Prometheus's text format.
+  virtual std::string metrics() = 0;
+  virtual void log(bool is_warning, std::string_view text) = 0;
+};
+
+}  // namespace phalanx::server

@@ -1,8 +1,36 @@
+find_package(cpp-jwt REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-phalanx_library(server ${sources})
-target_link_libraries(phalanx_server
+# server_part(match match) makes phalanx::match from src/match.
+function(server_part name folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${folder}/*.cpp)
+  phalanx_library(${name} ${sources} include/phalanx/server/limits.hpp)
+  set_target_properties(phalanx_${name} PROPERTIES LINKER_LANGUAGE CXX)
+endfunction()
+
+# The logic, which has no sockets, clocks, threads or files.
+server_part(match match)
+target_link_libraries(phalanx_match
   PUBLIC phalanx::content phalanx::proto
-  PRIVATE spdlog::spdlog Threads::Threads)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+
+server_part(disk disk)
+target_link_libraries(phalanx_disk PUBLIC phalanx::proto Threads::Threads PRIVATE fmt::fmt)
+
+server_part(admin admin)
+target_link_libraries(phalanx_admin
+  PUBLIC phalanx::match
+  PRIVATE phalanx::disk cpp-jwt::cpp-jwt fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib
+    Threads::Threads)
+
+server_part(server shell)
+target_link_libraries(phalanx_server
+  PUBLIC phalanx::match phalanx::admin
+  PRIVATE phalanx::disk nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::prometheus spdlog::spdlog
+    Threads::Threads)

@@ -1,6 +1,30 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-phalanx_test(server ${sources})
-target_link_libraries(server_test PRIVATE phalanx::server phalanx::sample)
+find_package(cpp-jwt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED)
+
+file(GLOB unclaimed CONFIGURE_DEPENDS *.cpp)
+
+# Makes NAME_test from the files whose names begin with one of FILES, and that no earlier program took.
+function(server_part_test name)
+  cmake_parse_arguments(arg "" "" "FILES;LINKS" ${ARGN})
+  list(JOIN arg_FILES "|" stems)
+  set(sources ${unclaimed})
+  list(FILTER sources INCLUDE REGEX "/(${stems})[^/]*$")
+  list(REMOVE_ITEM unclaimed ${sources})
+  set(unclaimed ${unclaimed} PARENT_SCOPE)
+  if(NOT sources)
+    return()
+  endif()
+  phalanx_test(${name} ${sources})
+  target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/server/src)
+  target_link_libraries(${name}_test PRIVATE ${arg_LINKS} nlohmann_json::nlohmann_json)
+endfunction()
+
+server_part_test(disk FILES disk LINKS phalanx::disk)
+server_part_test(admin FILES admin token results
+  LINKS phalanx::admin cpp-jwt::cpp-jwt OpenSSL::SSL PkgConfig::httplib)
+server_part_test(server FILES tcp shell LINKS phalanx::server phalanx::sample OpenSSL::SSL PkgConfig::httplib)
+server_part_test(match FILES . LINKS phalanx::match phalanx::client)
 
 add_test(NAME server.TheProgramsWorkTogether
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/programs.sh $<TARGET_FILE:phalanx> $<TARGET_FILE:phalanx-client>

@@ -1,36 +1,87 @@
 #pragma once
 
+#include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "phalanx/server/admin_options.hpp"
 #include "phalanx/server/match.hpp"
 
 namespace phalanx::server {
+
+/// Every bound on the server as a whole. docs/server.md says what happens at each.
+struct Capacity {
+  std::size_t max_connections = 16'384;
+  /// By default 64, and no limit for loopback, where a proxy or a load test is one address for many.
+  std::optional<std::size_t> max_connections_per_address;
+  std::size_t max_matches = 8192;
+  std::size_t max_match_units = 200'000;
+  std::size_t max_units = 2'000'000;
+  /// New matches are refused if the threads would be busy for more than this share of the time.
+  double max_busy_share = 0.75;
+};
+
+enum class LogLevel : std::uint8_t { debug, info, warning, error, off };
+
+struct LogOptions {
+  LogLevel level = LogLevel::info;
+  bool json = false;
+  /// Gets each line, without its newline, in place of stderr.
+  std::function<void(std::string_view)> sink;
+};
+
+/// PEM files.
+struct TlsOptions {
+  std::filesystem::path certificate_chain;
+  std::filesystem::path private_key;
+};
 
 struct ServerOptions {
   std::string host = "127.0.0.1";
   /// With 0, the system chooses.
   std::uint16_t port = 0;
-  /// A match is recorded as NAME.phx, or as NAME-2.phx and so on if that exists.
+  std::optional<TlsOptions> tls;
+  /// With any, every client needs a token. The first signs.
+  std::vector<std::string> secrets;
+  /// Whether it may listen beyond loopback without a secret.
+  bool open = false;
+  std::optional<AdminOptions> admin;
   std::filesystem::path replays = "replays";
-  MatchOptions match;
-  /// Whether `run` returns once every match is over and its clients are done.
+  bool fsync = false;
+  /// For the scenarios given to `open`, and for what a backend's request leaves out.
+  MatchPolicy policy;
+  Limits limits;
+  Capacity capacity;
+  /// A game's own code, for the matches that are resumed or that a backend creates.
+  sim::Registry registry;
+  /// For matches. With 0, one a core.
+  std::size_t threads = 0;
+  /// How long `stop` lets running matches go on.
+  std::chrono::milliseconds grace{25'000};
+  /// Whether `run` returns once it has no match left.
   bool once = false;
   /// Whether SIGINT and SIGTERM call `stop`.
   bool stops_on_signals = false;
-  bool logs = true;
-  /// Called as each match ends, by one thread at a time.
+  LogOptions log;
+  /// Called as each match's result is stored, by one thread at a time.
   std::function<void(const MatchResult&, const std::filesystem::path& recording)> on_result;
 };
 
-/// Sockets, clocks, threads and files around some matches.
+/// What is wrong with the options themselves, whatever the machine. `Server::open` checks this too.
+sim::Result<> check(const ServerOptions& options);
+
+/// Sockets, clocks, threads and files around any number of matches.
 class Server {
  public:
-  /// Binds the port, and begins a match and its recording for each scenario. Their names must differ.
+  /// Binds the ports. Each scenario goes on with its unfinished match in the replays folder, or else
+  /// begins a new one, which clients find by the scenario's name. Their names must differ.
   static sim::Result<Server> open(std::vector<content::Scenario> scenarios, ServerOptions options);
 
   Server(Server&& other) noexcept;
@@ -38,16 +89,19 @@ class Server {
   ~Server();
 
   [[nodiscard]] std::uint16_t port() const;
-  /// Serves, on as many threads as there are cores and matches.
+  /// 0 if there is no admin interface.
+  [[nodiscard]] std::uint16_t admin_port() const;
+  /// Serves, and resumes what earlier processes left unfinished. Nothing is logged before this.
   void run();
-  /// Ends every match and makes `run` return. Any thread may call it.
+  /// Refuses new matches, lets running ones finish within the grace time, suspends the rest and makes
+  /// `run` return. A second call suspends them at once. Any thread may call it.
   void stop();
 
  private:
-  class Lobby;
-  explicit Server(std::unique_ptr<Lobby> lobby);
+  class Whole;
+  explicit Server(std::unique_ptr<Whole> whole);
 
-  std::unique_ptr<Lobby> lobby_;
+  std::unique_ptr<Whole> whole_;
 };
 
 }  // namespace phalanx::server

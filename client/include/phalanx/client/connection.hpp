@@ -3,18 +3,25 @@
 #include <chrono>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "phalanx/client/address.hpp"
 #include "phalanx/client/session.hpp"
 
 namespace phalanx::client {
 
-/// A session over TCP. All of its work happens inside `poll`, on the caller's thread.
+/// The server's certificate must be for the host in its address.
+struct Tls {
+  /// The authorities to trust, in PEM. With none, the system's.
+  std::string ca_file;
+};
+
+/// A session over TCP, on the real clock. All of its work but looking up names happens inside `poll`, on
+/// the caller's thread, so poll often enough for the heartbeat.
 class Connection {
  public:
-  /// A failure to connect, or no answer within `patience`, comes as a `Failed` notice.
-  Connection(const Address& server, Options options,
-             std::chrono::milliseconds patience = std::chrono::seconds(30));
+  /// Whatever goes wrong comes as a notice. A CA file that cannot be read is a `Failed`, "bad_ca_file".
+  Connection(const Address& server, Options options, const std::optional<Tls>& tls = std::nullopt);
   Connection(Connection&& other) noexcept;
   Connection& operator=(Connection&& other) noexcept;
   ~Connection();
@@ -26,9 +33,9 @@ class Connection {
   [[nodiscard]] const Session& session() const;
 
  private:
-  class Link;
+  class Driver;
 
-  std::unique_ptr<Link> link_;
+  std::unique_ptr<Driver> driver_;
 };
 
 }  // namespace phalanx::client

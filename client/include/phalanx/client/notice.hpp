@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
+#include <chrono>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -9,20 +12,58 @@
 
 namespace phalanx::client {
 
-/// The client has its seat and a verified state.
+/// In the order of the protocol's Phase. A match is paused by the game's backend, and stalled by its disk.
+enum class Phase : std::uint8_t { waiting, deploying, running, paused, stalled, over };
+inline constexpr std::array<std::string_view, 6> phase_names{"waiting", "deploying", "running",
+                                                             "paused",  "stalled",   "over"};
+
+struct PlacedUnit {
+  sim::UnitId unit = sim::UnitId::none;
+  sim::Point at;
+  /// Told by the server, and of no account in `Session::place`.
+  sim::UnitTypeId type = sim::UnitTypeId::none;
+};
+
+/// The deployment phase as this seat may see it: on joining, in answer to `place` or `ready`, and when a
+/// team gets ready. `Joined` ends it.
+struct Deploying {
+  std::vector<PlacedUnit> units;
+  /// The corners of the seat's zone, edges included.
+  sim::Point zone_min;
+  sim::Point zone_max;
+  std::chrono::milliseconds time_left{0};
+  std::vector<sim::Team> ready_teams;
+  /// Answers come in the order of the calls.
+  bool is_answer = false;
+  /// Why that call was refused, in the server's words; empty if it was taken.
+  std::string refusal;
+};
+
+/// The client has its seat and its first verified state.
 struct Joined {};
 
 /// The state is now that of this tick, and has the server's hash.
 struct Ticked {
   sim::Tick tick;
-  /// Empty unless `Options::events`, and on a tick that had to be mended.
+  /// Empty unless `Options::events`, on a tick that had to be mended, and on one that has been told before.
   std::vector<sim::Event> events;
 };
 
-/// The state of this tick had the wrong hash, and has been replaced by the server's.
+/// The client read too slowly, so ticks were left out. The state is now that of `to`.
+struct SkippedAhead {
+  sim::Tick from;
+  sim::Tick to;
+};
+
+/// Says why ticks do not come, or that they do again.
+struct PhaseChanged {
+  Phase phase = Phase::waiting;
+};
+
+/// The state of this tick had the wrong hash.
 struct Desync {
   sim::Tick tick;
-  /// `ours` is the client's value, `theirs` the server's.
+  /// `ours` is the client's value, `theirs` the server's. Empty if the server's state could not be had.
   std::vector<sim::Difference> differences;
 };
 
@@ -32,38 +73,73 @@ struct Acknowledged {
   sim::Tick tick;
 };
 
-/// What became of a command. Each has exactly one, unless the session fails first.
+/// What became of a command. Each has exactly one, before `Ended` or `Failed`.
 struct Fate {
   std::uint64_t sequence = 0;
-  /// The tick that judged it, or the client's own if it never reached the battle.
+  /// The tick that judged it, or the client's own if none is known to have.
   sim::Tick tick;
-  /// "done", another of `sim::verdict_names`, or a refusal's name such as "too_many_commands".
+  /// "done", another of `sim::verdict_names`, a refusal's name such as "match_over", or one of
+  /// - "refused": it did not run, and the reason was lost with a connection;
+  /// - "not_sent": the session failed before it went out;
+  /// - "unknown": it went out and may have run, but the server can no longer be asked.
   std::string verdict;
+  /// Whether `Acknowledged` came first.
+  bool acknowledged = false;
 
   [[nodiscard]] bool ran() const { return verdict == "done"; }
 };
 
-/// The battle is over, and its last tick verified.
+/// A connection or an attempt at one has failed, and the session will try again after `delay`.
+struct Reconnecting {
+  /// Counts from 1 in each outage.
+  std::int32_t attempt = 0;
+  std::chrono::milliseconds delay{0};
+  /// As in `Failed`.
+  std::string reason;
+  std::string message;
+};
+
+/// The client has its seat again and, unless the match is deploying, the verified state of `tick`. After
+/// a server's restart that may be a tick which it has passed.
+struct Rejoined {
+  sim::Tick tick;
+};
+
+/// The match is over, in whatever way. It may come without `Joined`.
 struct Ended {
+  /// The protocol's name: "finished", "surrender", "abandoned", "ended_by_backend" and so on.
+  std::string reason;
+  /// Still running unless the battle is over by its own rules.
   sim::Outcome outcome;
+  /// The battle's, or the team that a surrender or an abandonment left.
+  sim::Team winner = sim::Team::none;
+  sim::Tick tick;
+  std::uint64_t hash = 0;
+  /// Whether the client's state is that of `tick`, with this hash.
+  bool verified = false;
+  /// The server's own words, so escape them before showing them.
+  std::string message;
 };
 
 struct Failed {
   enum class Kind : std::uint8_t {
-    refused,      ///< The server turned this client away or dropped it.
-    interrupted,  ///< The server ended the match before the battle was over.
-    lost,         ///< There is no connection.
-    bad_data,     ///< The server sent what the protocol does not allow.
+    refused,          ///< The server turned this client away or dropped it, for good.
+    lost,             ///< There is no connection, and the time for reconnecting is used up.
+    bad_data,         ///< The server sent what the protocol does not allow.
+    history_changed,  ///< The server's match is not the one that this client has verified.
+    left,             ///< `Session::leave` was called.
   };
 
   Kind kind = Kind::lost;
-  /// The protocol's name for a refusal or an interruption, such as "seat_taken".
+  /// The protocol's name for a refusal, such as "seat_taken", or "no_connection", "silent_server",
+  /// "bad_data", "history_changed" or "left".
   std::string reason;
   /// It may hold the server's own words, so escape it before showing it.
   std::string message;
 };
 
 /// `Ended` or `Failed` is the last.
-using Notice = std::variant<Joined, Ticked, Desync, Acknowledged, Fate, Ended, Failed>;
+using Notice = std::variant<Deploying, Joined, Ticked, SkippedAhead, PhaseChanged, Desync, Acknowledged, Fate,
+                            Reconnecting, Rejoined, Ended, Failed>;
 
 }  // namespace phalanx::client

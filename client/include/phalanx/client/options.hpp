@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -23,12 +24,34 @@ struct Fault {
   std::function<void(sim::State&)> change;
 };
 
+struct Timing {
+  /// How long one outage may last. With 0 the session never reconnects.
+  std::chrono::milliseconds reconnect_for{60'000};
+  /// The longest wait before an attempt doubles from the first to the last. Chance takes off up to half.
+  std::chrono::milliseconds first_backoff{100};
+  std::chrono::milliseconds last_backoff{5'000};
+  /// Shortened to a third of the server's idle timeout.
+  std::chrono::milliseconds ping_every{1'000};
+  /// A connection, or an attempt at one, is lost once it has brought no byte for this long.
+  std::chrono::milliseconds silence{10'000};
+  /// Whether to try again although the server has never answered. A wrong address is then slow to show.
+  bool retry_first_connection = false;
+};
+
 struct Options {
   /// May be empty if the server has one match.
   std::string match;
   /// With none, the client takes the first free seat, or watches if there is none.
   sim::Team team = sim::Team::none;
   bool spectate = false;
+  /// A join token, which names the match and the seat.
+  std::string token;
+  /// Names this build in the server's desync reports. Only its first 128 bytes are sent.
+  std::string build;
+  /// Gives the backoff's jitter and the id by which the server knows this client again, so each client
+  /// needs its own. `Connection` replaces 0 by a random one.
+  std::uint64_t seed = 0;
+  Timing timing;
   Mode mode = Mode::mirror;
   bool events = true;
   bool zstd = true;
@@ -41,6 +64,8 @@ struct Options {
   std::size_t max_state_cells = 512'000'000;
   /// Bounds the ticks that are held back while a snapshot is awaited.
   std::size_t max_held_bytes = std::size_t{256} << 20;
+  /// Bounds the commands that await their fate, and likewise the placements that await their answer.
+  std::size_t max_open_commands = 65'536;
 };
 
 }  // namespace phalanx::client

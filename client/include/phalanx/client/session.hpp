@@ -1,8 +1,11 @@
 #pragma once
 
+#include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,12 +15,30 @@
 
 namespace phalanx::client {
 
+using Time = std::chrono::steady_clock::time_point;
+
+/// So many fit one frame.
+inline constexpr std::size_t max_units_per_placement = 2048;
+
+/// `online` once the server has given the seat and a state, or the deployment.
+enum class Link : std::uint8_t { connecting, online, reconnecting, closed };
+
+/// What a session wants of its owner.
+enum class Request : std::uint8_t {
+  none,
+  connect,  ///< Drop any connection and open a new one. Answer with `connected` or `disconnect`.
+  hang_up,  ///< Close the connection, or give up the attempt, after writing the output. It needs no answer.
+};
+
 struct Status {
+  /// There is a state.
   bool joined = false;
   /// `Ended` or `Failed` has been given.
   bool finished = false;
   /// The state has the wrong hash, and the server's is awaited.
   bool resyncing = false;
+  Link link = Link::connecting;
+  Phase phase = Phase::waiting;
   std::string match;
   Mode mode = Mode::mirror;
   /// None for a spectator.
@@ -28,37 +49,65 @@ struct Status {
   sim::Tick tick;
   /// The server's hash of `tick`.
   std::uint64_t hash = 0;
-  /// Ticks after `joined_at_tick` that had the right hash without mending.
+  /// Ticks after `joined_at_tick` that had the right hash without mending, each counted once.
   std::int32_t verified_ticks = 0;
   std::int32_t desyncs = 0;
+  /// How often `Rejoined` has come.
+  std::int32_t reconnects = 0;
+  /// Of the last heartbeat, if one has been answered.
+  std::optional<std::chrono::microseconds> round_trip;
   std::uint64_t received_bytes = 0;
 };
 
-/// One client's side of a match. It takes and gives bytes, and has no socket, clock or thread.
+/// One client's side of a match, over as many connections as that takes. It has no socket, clock or
+/// thread. At the start, after any other call that changes it, and at `wake_at`, its owner does this:
+///
+///     while (const auto notice = session.next(now)) show(*notice);
+///     write(session.take_output());
+///     obey(session.take_request());
 class Session {
  public:
-  /// The first output is the hello.
   explicit Session(Options options);
   Session(Session&& other) noexcept;
   Session& operator=(Session&& other) noexcept;
   ~Session();
 
+  /// Goes on to the next thing worth telling, by one tick at most. Empty if it needs more bytes or time.
+  [[nodiscard]] std::optional<Notice> next(Time now);
+  /// When `next` has something to do even if no byte comes. It holds once `next` has come back empty.
+  [[nodiscard]] std::optional<Time> wake_at() const;
+  /// Bytes for the server. There are none without a connection.
+  [[nodiscard]] std::string take_output();
+  [[nodiscard]] Request take_request();
+
+  /// The connection that was asked for is open.
+  void connected();
   /// Bytes from the server, split anywhere. They are only stored: `next` works through them.
   void receive(std::string_view bytes);
-  /// No more bytes will come. Those received are still worked through.
+  /// The connection is gone, or could not be made. Bytes that it brought are still worked through.
   void disconnect(std::string why);
-  /// Bytes for the server.
-  [[nodiscard]] std::string take_output();
 
-  /// Goes on to the next thing worth telling, by one tick at most. Empty if it needs more bytes.
-  [[nodiscard]] std::optional<Notice> next();
+  // These four work from the first `Deploying` or `Joined` on, with or without a connection. What they
+  // ask for goes out as fast as the server's limits allow, and again if a connection loses it.
 
-  /// Gives the number by which `Acknowledged` and `Fate` name the command.
+  /// Gives the number by which `Acknowledged`, `Fate` and the recording name the command.
   sim::Result<std::uint64_t> send(const sim::Command& command);
+  /// Moves some of the seat's units while the match is deploying, all or none.
+  sim::Result<> place(std::span<const PlacedUnit> units);
+  /// The seat's units stay where they are.
+  sim::Result<> ready();
+  /// Gives up, after the commands sent so far.
+  sim::Result<> surrender();
+
+  /// Says goodbye for good. The last notice is then `Failed`, of kind `left`.
+  void leave();
+  /// For the connections to come.
+  void set_token(std::string token);
 
   [[nodiscard]] const Status& status() const;
-  /// Both are empty until `Joined`. The state's cells hold until the next call of `next`.
+  /// Empty until `Deploying` or `Joined`.
   [[nodiscard]] const sim::Catalog& catalog() const;
+  /// It has no rows until `Joined`. Its cells hold until the next call of `next`.
   [[nodiscard]] const sim::State& state() const;
 
  private:

@@ -17,6 +17,8 @@ class Delta;
 
 namespace phalanx::proto {
 
+struct Recovery;
+
 struct RecorderOptions {
   bool deltas = true;
   /// The battle must then report its events.
@@ -28,8 +30,8 @@ struct RecorderOptions {
 struct TickExtras {
   /// One for each command, or none if all are the scenario's.
   std::span<const CommandOrigin> origins;
-  /// The delta from the tick before. Pass it on tick 1 and on every tick after it, and the recorder
-  /// keeps no copy of the state.
+  /// The delta from the tick before. Once it has been passed it must be on every tick, for the recorder
+  /// then keeps no copy of the state.
   const v1::Delta* delta = nullptr;
   std::optional<std::uint64_t> hash;
 };
@@ -42,13 +44,24 @@ RecordingHeader describe_battle(std::string name, const sim::Battle& battle, con
 /// nothing, so the file is at worst cut.
 class Recorder {
  public:
-  /// Writes the header and tick 0. The sink must outlive the recorder.
+  /// Begins a file that takes only notes until `begin`. The sink must outlive the recorder.
+  static sim::Result<Recorder> open(Sink& sink, RecorderOptions options = {});
+  /// `open` and `begin` in one.
   static sim::Result<Recorder> start(Sink& sink, RecordingHeader header, const sim::Battle& battle,
                                      RecorderOptions options = {});
+  /// Goes on with a file that has been cut to `sound_bytes`, and first writes whatever the cut left due.
+  /// The recovery has no fault, and still holds its battle if it had one: if not, `begin` is yet to come.
+  /// One with an ending is completed here, and takes nothing more. Deltas and events stay as the header says.
+  static sim::Result<Recorder> resume(Sink& sink, const Recovery& recovery, RecorderOptions options = {});
 
   Recorder(Recorder&& other) noexcept;
   Recorder& operator=(Recorder&& other) noexcept;
   ~Recorder();
+
+  /// Flushes, and writes bytes that mean nothing to a reader. `recover` gives them back.
+  sim::Result<> note(std::string_view bytes);
+  /// Writes the header and tick 0. The calls below come after it.
+  sim::Result<> begin(RecordingHeader header, const sim::Battle& battle);
 
   /// Call it after each `battle.step(commands)`. Ticks wait in memory until they fill a chunk.
   sim::Result<> record(const sim::Battle& battle, std::span<const sim::Command> commands,
@@ -56,6 +69,9 @@ class Recorder {
   /// Flushes, and writes down a command that is to run on a later tick, so that it may be acknowledged.
   /// It is recorded again with that tick, if the match gets there.
   sim::Result<> promise(sim::Tick runs_on, const sim::Command& command, CommandOrigin origin);
+  /// Writes that ticks up to this one may be shown, with no input but the promises written. It does not
+  /// flush. The last one written counts, so a match that stops may draw it back.
+  sim::Result<> horizon(sim::Tick tick);
   /// Hands every tick so far to the sink.
   sim::Result<> flush();
   /// Completes the recording. With no reason it gives the name of the outcome's ending, or "stopped".

@@ -58,12 +58,24 @@ struct RecordedEnding {
   std::string reason;
 };
 
-/// Where a keyframe's chunk begins.
+/// Where the index chunk that stands before a keyframe begins.
 struct KeyframePlace {
   sim::Tick tick;
   std::uint64_t offset = 0;
 
   friend bool operator==(KeyframePlace, KeyframePlace) = default;
+};
+
+/// What the next index chunk lists: the last keyframe, and ever fewer of those before it.
+struct KeyframeTrail {
+  /// Of all the keyframes so far.
+  std::uint32_t count = 0;
+  /// Those whose number, from 0, is the last one's with some of its lowest set bits cleared.
+  std::vector<KeyframePlace> places;
+
+  void add(KeyframePlace place);
+
+  friend bool operator==(const KeyframeTrail&, const KeyframeTrail&) = default;
 };
 
 enum class FaultKind : std::uint8_t {

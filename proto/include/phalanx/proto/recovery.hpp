@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "phalanx/proto/recording.hpp"
+#include "phalanx/proto/storage.hpp"
+#include "phalanx/sim/registry.hpp"
+
+namespace phalanx::proto {
+
+struct RecordedNote {
+  /// The last tick that had been recorded when it was written; 0 also before the header.
+  sim::Tick tick;
+  std::string bytes;
+
+  friend bool operator==(const RecordedNote&, const RecordedNote&) = default;
+};
+
+struct Promise {
+  sim::Tick runs_on;
+  sim::Command command;
+  CommandOrigin origin;
+
+  friend bool operator==(const Promise&, const Promise&) = default;
+};
+
+/// What became of a seat's command.
+struct CommandFate {
+  std::uint64_t sequence = 0;
+  sim::Tick tick;
+  sim::Verdict verdict = sim::Verdict::done;
+
+  friend bool operator==(CommandFate, CommandFate) = default;
+};
+
+struct SeatHistory {
+  /// The highest that has run or been promised.
+  std::uint64_t last_sequence = 0;
+  /// The last that ran, oldest first.
+  std::deque<CommandFate> recent;
+};
+
+/// All that a recording says of where its match stood.
+struct Recovery {
+  /// With one, the match cannot go on, and only `notes` and `header` count, as far as they could be read.
+  /// It is never `cut`. `unreadable` may pass.
+  std::optional<Fault> fault;
+  /// What follows this many bytes is a torn tail.
+  std::uint64_t sound_bytes = 0;
+  std::vector<RecordedNote> notes;
+
+  /// Both are there once tick 0 is, and neither before.
+  std::optional<RecordingHeader> header;
+  /// At the last recorded tick, and checked against its hash.
+  std::optional<sim::Battle> battle;
+  /// Those for later ticks, in the order written.
+  std::vector<Promise> promises;
+  /// The last one written, or the battle's tick if that is later.
+  sim::Tick horizon;
+  /// Without seat 0, the scenario.
+  std::map<std::uint32_t, SeatHistory> seats;
+  std::optional<RecordedEnding> ending;
+
+  /// Whether the recording lacks nothing after its ending.
+  bool complete = false;
+  KeyframeTrail keyframes;
+};
+
+/// Reads what a crash left. It checks every chunk, and simulates only from the last keyframe. An empty
+/// file, or one that was torn before its first chunk, has no fault and no notes.
+Recovery recover(Source& source, const sim::Registry& registry, std::size_t recent_commands_per_seat = 256);
+
+}  // namespace phalanx::proto

@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "phalanx/sim/result.hpp"
 
@@ -28,6 +29,10 @@ struct DiskOptions {
 struct DiskHealth {
   /// The file and the cause, while some write is being tried again.
   std::optional<std::string> failure;
+  /// Whether that cause is a lack of room.
+  bool full = false;
+  /// Every try that has failed so far.
+  std::uint64_t failed_writes = 0;
   /// The age of the oldest append that is not yet safe, or 0.
   std::chrono::milliseconds oldest_wait{0};
   std::size_t waiting_bytes = 0;
@@ -84,6 +89,8 @@ class Disk {
   [[nodiscard]] bool drain(std::chrono::milliseconds within);
 
  private:
+  OpenedJournal own(const std::filesystem::path& path, int flags, std::string_view doing);
+
   std::shared_ptr<WritePool> pool_;
 };
 

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <set>
+#include <thread>
+#include <vector>
+
+#include "descriptor.hpp"
+#include "disk.hpp"
+
+namespace phalanx::server {
+
+using DiskTime = std::chrono::steady_clock::time_point;
+
+struct DiskFailure {
+  std::string message;
+  bool full = false;
+};
+
+struct Append {
+  std::string bytes;
+  std::function<void(std::size_t)> on_stored;
+  DiskTime asked_at;
+};
+
+/// One file's writes. The pool's mutex guards it, but the thread whose turn it is needs no lock to use the
+/// file and the offsets, and to read `batch`.
+struct WriteQueue {
+  std::filesystem::path path;
+  Descriptor file;
+  /// Where `batch` begins.
+  std::uint64_t safe_bytes = 0;
+  /// How much of it has been written.
+  std::size_t batch_written_bytes = 0;
+  /// The appends that are being written, or tried again. They become safe together.
+  std::vector<Append> batch;
+  std::vector<Append> waiting;
+  std::optional<DiskFailure> failure;
+  std::chrono::milliseconds retry_after{0};
+  bool closing = false;
+};
+
+/// Gives each file with appends a turn on one of a few threads.
+class WritePool {
+ public:
+  explicit WritePool(DiskOptions options);
+
+  [[nodiscard]] const DiskOptions& options() const { return options_; }
+
+  void append(const std::shared_ptr<WriteQueue>& queue, Append append);
+  void close(WriteQueue& queue);
+  [[nodiscard]] DiskHealth health() const;
+  [[nodiscard]] bool drain(std::chrono::milliseconds within);
+  /// Gives every file a last turn, and joins the threads.
+  void stop();
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  void work();
+  /// Null once the pool has stopped and no turn is left.
+  std::shared_ptr<WriteQueue> await_turn(Lock& lock);
+  void take_turn(const std::shared_ptr<WriteQueue>& queue, Lock& lock);
+  void schedule(const std::shared_ptr<WriteQueue>& queue, DiskTime at);
+  void rest(const std::shared_ptr<WriteQueue>& queue);
+
+  DiskOptions options_;
+  mutable std::mutex mutex_;
+  std::condition_variable turn_added_;
+  std::condition_variable drained_;
+  /// Each is in `turns_` once, or is having its turn.
+  std::set<std::shared_ptr<WriteQueue>> busy_;
+  std::multimap<DiskTime, std::shared_ptr<WriteQueue>> turns_;
+  std::uint64_t failed_writes_ = 0;
+  bool stopping_ = false;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace phalanx::server

@@ -1,5 +1,7 @@
 #include "chunk.hpp"
 
+#include <google/protobuf/message_lite.h>
+
 #include <algorithm>
 
 #include "phalanx/proto/compression.hpp"
@@ -19,12 +21,6 @@ std::string short_checksum(std::string_view bytes) { return little_endian(sim::h
 // With the offset in it, a chunk is sound only in the place where it was written.
 std::string header_checksum(std::string_view fields, std::uint64_t offset) {
   return short_checksum(std::string(fields) + little_endian(offset, 8));
-}
-
-std::string read_bytes(Source& source, std::uint64_t offset, std::size_t bytes) {
-  auto read = source.read(offset, bytes);
-  if (!read) throw Stop(FaultKind::unreadable, read.error().message);
-  return *std::move(read);
 }
 
 [[noreturn]] void stop_at_cut(const Source& source) {
@@ -52,9 +48,14 @@ std::string encode_preamble(std::uint32_t format) {
   return fields + short_checksum(fields);
 }
 
-std::string encode_chunk(const ChunkLabel& label, std::string_view body, std::uint64_t offset) {
-  const std::string packed = compress(body);
-  const bool compressed = packed.size() < body.size();
+std::string encode_chunk(const ChunkLabel& label, std::string_view body, std::uint64_t offset,
+                         std::size_t cells) {
+  const std::uint64_t least_end = cells / max_cells_per_file_byte + 1;
+  const std::uint64_t bytes_for_cells = least_end > offset ? least_end - offset : 0;
+  std::string packed = compress(body);
+  packed.resize(
+      std::max<std::uint64_t>({packed.size(), body.size() / max_compression_ratio + 1, bytes_for_cells}));
+  const bool compressed = packed.size() < body.size() || body.size() < bytes_for_cells;
   const std::string_view stored = compressed ? packed : body;
 
   std::string bytes = little_endian(static_cast<std::uint32_t>(label.kind), 4);
@@ -66,6 +67,12 @@ std::string encode_chunk(const ChunkLabel& label, std::string_view body, std::ui
   bytes += header_checksum(bytes, offset);
   bytes += stored;
   return bytes;
+}
+
+std::string read_bytes(Source& source, std::uint64_t offset, std::size_t bytes) {
+  auto read = source.read(offset, bytes);
+  if (!read) throw Stop(FaultKind::unreadable, read.error().message);
+  return *std::move(read);
 }
 
 void check_preamble(Source& source) {
@@ -84,38 +91,56 @@ void check_preamble(Source& source) {
                                           std::to_string(recording_format));
 }
 
+std::optional<Chunk> decode_chunk_header(std::string_view bytes, std::uint64_t offset) {
+  if (!bytes.ends_with(header_checksum(bytes.substr(0, 28), offset))) return std::nullopt;
+  const auto word = [&](std::size_t at) {
+    return static_cast<std::uint32_t>(read_little_endian(bytes.substr(at, 4)));
+  };
+  return Chunk{{.kind = ChunkKind{word(0)},
+                .first_tick = {static_cast<std::int32_t>(word(8))},
+                .last_tick = {static_cast<std::int32_t>(word(12))},
+                .optional = (word(4) & optional_flag) != 0},
+               offset,
+               (word(4) & compressed_flag) != 0,
+               word(16),
+               read_little_endian(bytes.substr(20, 8))};
+}
+
 Chunk read_chunk(Source& source, std::uint64_t offset) {
   if (offset > source.size() || source.size() - offset < chunk_header_bytes) stop_at_cut(source);
-  const std::string bytes = read_bytes(source, offset, chunk_header_bytes);
-  const auto word = [&](std::size_t at) {
-    return static_cast<std::uint32_t>(read_little_endian(std::string_view(bytes).substr(at, 4)));
-  };
-  const Chunk chunk{{.kind = ChunkKind{word(0)},
-                     .first_tick = {static_cast<std::int32_t>(word(8))},
-                     .last_tick = {static_cast<std::int32_t>(word(12))},
-                     .optional = (word(4) & optional_flag) != 0},
-                    offset,
-                    (word(4) & compressed_flag) != 0,
-                    word(16),
-                    read_little_endian(bytes.substr(20, 8))};
-
   // The length is believed only after this, so that damage to it cannot pass for a cut.
-  if (!bytes.ends_with(header_checksum(bytes.substr(0, 28), offset)))
-    throw Stop(FaultKind::damaged, chunk.name() + " is damaged: its header fails its checksum");
-  if (chunk.stored_bytes > max_chunk_body_bytes || chunk.first_tick.count < 0 ||
-      chunk.last_tick < chunk.first_tick || chunk.last_tick.count > sim::limits::max_ticks) {
-    throw Stop(FaultKind::damaged, chunk.name() + " is damaged: its size or its ticks are out of range");
+  const std::optional<Chunk> chunk =
+      decode_chunk_header(read_bytes(source, offset, chunk_header_bytes), offset);
+  if (!chunk) {
+    throw Stop(FaultKind::damaged, Chunk{{}, offset}.name() + " is damaged: its header fails its checksum");
   }
-  if (chunk.end() > source.size()) stop_at_cut(source);
-  return chunk;
+  require(chunk->stored_bytes <= max_chunk_body_bytes && chunk->first_tick.count >= 0 &&
+              chunk->first_tick <= chunk->last_tick && chunk->last_tick.count <= sim::limits::max_ticks,
+          *chunk, "its size or its ticks are out of range");
+  if (chunk->end() > source.size()) stop_at_cut(source);
+  return *chunk;
+}
+
+bool has_sound_body(Source& source, const Chunk& chunk) {
+  return sim::hash_bytes(read_bytes(source, chunk.offset + chunk_header_bytes, chunk.stored_bytes)) ==
+         chunk.body_checksum;
 }
 
 std::string read_body(Source& source, const Chunk& chunk) {
   std::string stored = read_bytes(source, chunk.offset + chunk_header_bytes, chunk.stored_bytes);
-  if (sim::hash_bytes(stored) != chunk.body_checksum)
-    throw Stop(FaultKind::damaged, chunk.name() + " is damaged: its body fails its checksum");
+  require(sim::hash_bytes(stored) == chunk.body_checksum, chunk, "its body fails its checksum");
   if (!chunk.compressed) return stored;
-  return or_damaged(decompress(stored, max_chunk_body_bytes), chunk.name());
+  const auto most_bytes = static_cast<std::size_t>(std::min<std::uint64_t>(
+      max_chunk_body_bytes, std::uint64_t{chunk.stored_bytes} * max_compression_ratio));
+  return or_damaged(decompress(first_frame(stored), most_bytes), chunk.name());
+}
+
+void parse_body(Source& source, const Chunk& chunk, google::protobuf::MessageLite& message) {
+  require(message.ParseFromString(read_body(source, chunk)), chunk, "its body is malformed");
+}
+
+void require(bool holds, const Chunk& chunk, const char* otherwise) {
+  if (!holds) throw Stop(FaultKind::damaged, chunk.name() + " is damaged: " + otherwise);
 }
 
 }  // namespace phalanx::proto

@@ -2,11 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "phalanx/proto/storage.hpp"
 #include "phalanx/sim/ids.hpp"
+
+namespace google::protobuf {
+class MessageLite;
+}
 
 /// How a recording's bytes lie: a preamble, then checksummed chunks. Reading throws Stop.
 namespace phalanx::proto {
@@ -15,10 +20,23 @@ inline constexpr std::size_t preamble_bytes = 16;
 inline constexpr std::size_t chunk_header_bytes = 32;
 /// Stored, and also decompressed.
 inline constexpr std::size_t max_chunk_body_bytes = std::size_t{1} << 30U;
-/// The trailer's body is the offset of the index. It is too short to be compressed.
+/// With these two, a small file cannot claim much memory. A writer pads what would pass them.
+inline constexpr std::size_t max_compression_ratio = 64;
+inline constexpr std::size_t max_cells_per_file_byte = 256;
+/// The trailer's body is the offset of the last index. It is too short to be compressed.
 inline constexpr std::size_t trailer_body_bytes = 8;
 
-enum class ChunkKind : std::uint32_t { header = 1, keyframe, ticks, index, ending, trailer, promise };
+enum class ChunkKind : std::uint32_t {
+  header = 1,
+  keyframe,
+  ticks,
+  index,
+  ending,
+  trailer,
+  promise,
+  note,
+  horizon
+};
 
 struct ChunkLabel {
   ChunkKind kind = ChunkKind::header;
@@ -43,12 +61,19 @@ std::string little_endian(std::uint64_t value, std::size_t bytes);
 std::uint64_t read_little_endian(std::string_view bytes);
 
 std::string encode_preamble(std::uint32_t format);
-/// The bytes of a chunk that will begin at `offset`.
-std::string encode_chunk(const ChunkLabel& label, std::string_view body, std::uint64_t offset);
+/// The bytes of a chunk that will begin at `offset`, and holds states of up to `cells`.
+std::string encode_chunk(const ChunkLabel& label, std::string_view body, std::uint64_t offset,
+                         std::size_t cells = 0);
 
+std::string read_bytes(Source& source, std::uint64_t offset, std::size_t bytes);
 void check_preamble(Source& source);
 /// The header of a chunk that is all there.
 Chunk read_chunk(Source& source, std::uint64_t offset);
+/// Nothing if the bytes are not a header that was written at that offset.
+std::optional<Chunk> decode_chunk_header(std::string_view bytes, std::uint64_t offset);
+bool has_sound_body(Source& source, const Chunk& chunk);
 std::string read_body(Source& source, const Chunk& chunk);
+void parse_body(Source& source, const Chunk& chunk, google::protobuf::MessageLite& message);
+void require(bool holds, const Chunk& chunk, const char* otherwise);
 
 }  // namespace phalanx::proto

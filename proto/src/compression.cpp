@@ -20,6 +20,11 @@ std::string compress(std::string_view bytes, int level) {
   return frame;
 }
 
+std::string_view first_frame(std::string_view bytes) {
+  const std::size_t size = ZSTD_findFrameCompressedSize(bytes.data(), bytes.size());
+  return ZSTD_isError(size) == 0 ? bytes.substr(0, size) : bytes;
+}
+
 sim::Result<std::string> decompress(std::string_view frame, std::size_t max_bytes) {
   // The densest block is 4 bytes that stand for 128 KiB.
   constexpr std::size_t best_ratio = ZSTD_BLOCKSIZE_MAX / 4;

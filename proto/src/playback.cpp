@@ -67,12 +67,10 @@ class Playhead {
   void load(KeyframePlace place) {
     reader_.jump(place);
     reader_.next();
-    sim::State state = keyframe_state(reader_);
     if (rules_) {
-      battle_ =
-          or_damaged(sim::Battle::restore(rules_, std::move(state)), "the keyframe of " + tick_text(tick()));
+      battle_ = keyframe_battle(reader_, rules_);
     } else {
-      state_ = std::move(state);
+      state_ = keyframe_state(reader_);
     }
     hash_ = reader_.keyframe().hash();
     commands_.clear();

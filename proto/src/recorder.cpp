@@ -1,25 +1,54 @@
 #include "phalanx/proto/recorder.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "chunk.hpp"
+#include "index.hpp"
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/proto/delta.hpp"
+#include "phalanx/proto/recovery.hpp"
 #include "recording_header.hpp"
 
 namespace phalanx::proto {
 
 class Recorder::Writer {
  public:
-  Writer(Sink& sink, const RecordingHeader& header, const sim::Battle& battle, RecorderOptions options)
-      : sink_(&sink), options_(options) {
-    append(encode_preamble(recording_format));
-    write_chunk({ChunkKind::header}, to_proto(header).SerializeAsString());
-    write_keyframe(battle.state(), battle.hash());
-    if (options.deltas) encoder_.emplace(battle.state());
+  Writer(Sink& sink, RecorderOptions options, std::uint64_t offset)
+      : sink_(&sink), options_(options), offset_(offset) {
+    if (options.keyframe_every_ticks < 1) {
+      status_ = sim::Error{"keyframes must be at least 1 tick apart"};
+    } else if (offset == 0) {
+      append(encode_preamble(recording_format));
+    }
   }
 
   [[nodiscard]] const sim::Result<>& status() const { return status_; }
+
+  void begin(RecordingHeader header, const sim::Battle& battle) {
+    if (!status_) return;
+    sim::ensure(stage_ == Stage::opened && battle.tick().count == 0, "a recording begins once, at tick 0");
+    header.has_deltas = options_.deltas;
+    header.has_events = options_.events;
+    write_chunk({ChunkKind::header}, to_proto(header).SerializeAsString());
+    follow(battle);
+    write_keyframe(battle.state(), battle.hash());
+  }
+
+  void go_on(const Recovery& recovery) {
+    if (!status_ || !recovery.header) return;
+    if (!recovery.battle) sim::broken_invariant("a recovery keeps its battle until it is resumed");
+    options_.deltas = recovery.header->has_deltas;
+    options_.events = recovery.header->has_events;
+    keyframes_ = recovery.keyframes;
+    follow(*recovery.battle);
+    if (recovery.ending) {
+      stage_ = Stage::finished;
+      if (!recovery.complete) write_trailer();
+    } else if (is_keyframe_due() && keyframes_.places.back().tick != tick_) {
+      write_keyframe(recovery.battle->state(), recovery.battle->hash());
+    }
+  }
 
   void record(const sim::Battle& battle, std::span<const sim::Command> commands,
               const sim::TickReport& report, const TickExtras& extras) {
@@ -27,8 +56,9 @@ class Recorder::Writer {
     constexpr std::size_t full_chunk_bytes = std::size_t{256} * 1024;
 
     if (!status_) return;
-    sim::ensure(!finished_ && battle.tick() == tick_ + 1, "every tick is recorded, in order");
+    sim::ensure(stage_ == Stage::begun && battle.tick() == tick_ + 1, "every tick is recorded, in order");
     tick_ = battle.tick();
+    count_cells(battle.state());
     const std::uint64_t hash = extras.hash ? *extras.hash : battle.hash();
 
     one_tick_.Clear();
@@ -40,14 +70,13 @@ class Recorder::Writer {
     // Messages that are joined end to end parse as one.
     one_tick_.AppendToString(&waiting_);
 
-    const bool keyframe_due = tick_.count % options_.keyframe_every_ticks == 0;
-    if (keyframe_due || waiting_.size() >= full_chunk_bytes) flush();
-    if (keyframe_due) write_keyframe(battle.state(), hash);
+    if (is_keyframe_due() || waiting_.size() >= full_chunk_bytes) flush();
+    if (is_keyframe_due()) write_keyframe(battle.state(), hash);
   }
 
   void promise(sim::Tick runs_on, const sim::Command& command, CommandOrigin origin) {
     if (!status_) return;
-    sim::ensure(!finished_ && runs_on > tick_, "a promise is for a tick to come");
+    sim::ensure(stage_ == Stage::begun && runs_on > tick_, "a promise is for a tick to come");
     flush();
     v1::PromiseChunk promised;
     promised.set_tick(runs_on.count);
@@ -57,27 +86,64 @@ class Recorder::Writer {
     write_chunk({ChunkKind::promise, tick_, tick_, true}, promised.SerializeAsString());
   }
 
+  void note(std::string_view bytes) {
+    if (!status_) return;
+    sim::ensure(stage_ != Stage::finished, "no note follows the ending");
+    flush();
+    write_chunk({ChunkKind::note, tick_, tick_, true}, bytes);
+  }
+
+  void horizon(sim::Tick tick) {
+    if (!status_) return;
+    sim::ensure(stage_ == Stage::begun, "a horizon lies between the header and the ending");
+    v1::HorizonChunk message;
+    message.set_tick(tick.count);
+    write_chunk({ChunkKind::horizon, written_tick_, written_tick_, true}, message.SerializeAsString());
+  }
+
   void flush() {
     if (written_tick_ == tick_) return;
     write_chunk({ChunkKind::ticks, written_tick_ + 1, tick_}, waiting_);
+    // One busy stretch must not cost a buffer for the rest of the match.
     waiting_.clear();
+    waiting_.shrink_to_fit();
     written_tick_ = tick_;
   }
 
   void finish(sim::Outcome outcome, std::string_view reason) {
     if (!status_) return;
-    sim::ensure(!std::exchange(finished_, true), "a recording is finished once");
+    sim::ensure(std::exchange(stage_, Stage::finished) == Stage::begun, "what has begun is finished once");
     flush();
-    const std::uint64_t index_offset = offset_;
-    write_chunk({ChunkKind::index, tick_, tick_}, index_.SerializeAsString());
     v1::EndingChunk ending;
     *ending.mutable_outcome() = to_proto(outcome);
     ending.set_reason(valid_utf8(reason));
     write_chunk({ChunkKind::ending, tick_, tick_}, ending.SerializeAsString());
-    write_chunk({ChunkKind::trailer, tick_, tick_}, little_endian(index_offset, trailer_body_bytes));
+    write_trailer();
   }
 
  private:
+  enum class Stage : std::uint8_t { opened, begun, finished };
+
+  void follow(const sim::Battle& battle) {
+    stage_ = Stage::begun;
+    tick_ = written_tick_ = battle.tick();
+    count_cells(battle.state());
+    if (options_.deltas) encoder_.emplace(battle.state());
+  }
+
+  void count_cells(const sim::State& state) {
+    std::size_t cells = 0;
+    for (const sim::Table& table : state.tables) cells += table.rows() * table.columns();
+    most_cells_ = std::max(most_cells_, cells);
+  }
+
+  [[nodiscard]] bool is_keyframe_due() const { return tick_.count % options_.keyframe_every_ticks == 0; }
+
+  void write_trailer() {
+    write_chunk({ChunkKind::trailer, tick_, tick_},
+                little_endian(keyframes_.places.back().offset, trailer_body_bytes));
+  }
+
   static void add_commands(std::span<const sim::Command> commands, std::span<const sim::Verdict> verdicts,
                            std::span<const CommandOrigin> origins, v1::RecordedTick& tick) {
     sim::ensure(verdicts.size() == commands.size(), "each command has a verdict");
@@ -93,30 +159,32 @@ class Recorder::Writer {
   }
 
   const v1::Delta& delta_to(const sim::State& state, const v1::Delta* given) {
-    if (given != nullptr && tick_.count == 1) encoder_.reset();
+    if (given != nullptr) encoder_.reset();
     if (encoder_) return encoder_->advance(state);
-    if (given == nullptr) sim::broken_invariant("who passes the first delta passes them all");
+    if (given == nullptr) sim::broken_invariant("who passes one delta passes all that follow");
     return *given;
   }
 
   void write_keyframe(const sim::State& state, std::uint64_t hash) {
-    index_.add_ticks(tick_.count);
-    index_.add_offsets(offset_);
+    const KeyframePlace place{tick_, offset_};
+    write_chunk({ChunkKind::index, tick_, tick_}, encode_index(keyframes_));
+    keyframes_.add(place);
     v1::KeyframeChunk keyframe;
     keyframe.set_hash(hash);
     *keyframe.mutable_snapshot() = make_snapshot(state);
-    if (has_room_for(keyframe.ByteSizeLong()))
+    if (fits_a_chunk(keyframe.ByteSizeLong()))
       write_chunk({ChunkKind::keyframe, tick_, tick_}, keyframe.SerializeAsString());
   }
 
-  bool has_room_for(std::size_t body_bytes) {
+  bool fits_a_chunk(std::size_t body_bytes) {
     if (status_ && body_bytes > max_chunk_body_bytes)
       status_ = sim::Error{"the battle is too large to record: a chunk holds at most 1 GiB"};
     return static_cast<bool>(status_);
   }
 
   void write_chunk(const ChunkLabel& label, std::string_view body) {
-    if (has_room_for(body.size())) append(encode_chunk(label, body, offset_));
+    const bool holds_states = label.kind == ChunkKind::keyframe || label.kind == ChunkKind::ticks;
+    if (fits_a_chunk(body.size())) append(encode_chunk(label, body, offset_, holds_states ? most_cells_ : 0));
   }
 
   void append(std::string_view bytes) {
@@ -127,23 +195,33 @@ class Recorder::Writer {
   Sink* sink_;
   RecorderOptions options_;
   sim::Result<> status_;
-  std::uint64_t offset_ = 0;
+  std::uint64_t offset_;
   sim::Tick tick_;
   sim::Tick written_tick_;
-  bool finished_ = false;
+  Stage stage_ = Stage::opened;
+  std::size_t most_cells_ = 0;
   std::optional<DeltaEncoder> encoder_;
   v1::TicksChunk one_tick_;
   std::string waiting_;
-  v1::IndexChunk index_;
+  KeyframeTrail keyframes_;
 };
+
+sim::Result<Recorder> Recorder::open(Sink& sink, RecorderOptions options) {
+  return resume(sink, {}, options);
+}
 
 sim::Result<Recorder> Recorder::start(Sink& sink, RecordingHeader header, const sim::Battle& battle,
                                       RecorderOptions options) {
-  sim::ensure(battle.tick().count == 0, "a recording starts at tick 0");
-  if (options.keyframe_every_ticks < 1) return sim::Error{"keyframes must be at least 1 tick apart"};
-  header.has_deltas = options.deltas;
-  header.has_events = options.events;
-  auto writer = std::make_unique<Writer>(sink, header, battle, options);
+  auto recorder = open(sink, options);
+  if (!recorder) return recorder;
+  if (const auto begun = recorder->begin(std::move(header), battle); !begun) return begun.error();
+  return recorder;
+}
+
+sim::Result<Recorder> Recorder::resume(Sink& sink, const Recovery& recovery, RecorderOptions options) {
+  if (recovery.fault) return sim::Error{recovery.fault->message};
+  auto writer = std::make_unique<Writer>(sink, options, recovery.sound_bytes);
+  writer->go_on(recovery);
   if (!writer->status()) return writer->status().error();
   return Recorder(std::move(writer));
 }
@@ -152,6 +230,21 @@ Recorder::Recorder(std::unique_ptr<Writer> writer) : writer_(std::move(writer)) 
 Recorder::Recorder(Recorder&& other) noexcept = default;
 Recorder& Recorder::operator=(Recorder&& other) noexcept = default;
 Recorder::~Recorder() = default;
+
+sim::Result<> Recorder::note(std::string_view bytes) {
+  writer_->note(bytes);
+  return writer_->status();
+}
+
+sim::Result<> Recorder::begin(RecordingHeader header, const sim::Battle& battle) {
+  writer_->begin(std::move(header), battle);
+  return writer_->status();
+}
+
+sim::Result<> Recorder::horizon(sim::Tick tick) {
+  writer_->horizon(tick);
+  return writer_->status();
+}
 
 sim::Result<> Recorder::record(const sim::Battle& battle, std::span<const sim::Command> commands,
                                const sim::TickReport& report, const TickExtras& extras) {

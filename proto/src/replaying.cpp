@@ -36,16 +36,26 @@ void check_hash(const RecordingReader& reader, const sim::State& state, std::uin
 }
 
 sim::State keyframe_state(const RecordingReader& reader) {
-  sim::State state = or_damaged(read_snapshot(reader.keyframe().snapshot(), reader.header().schema),
-                                "the keyframe of " + tick_text(reader.tick()));
+  sim::State state =
+      or_damaged(read_snapshot(reader.keyframe().snapshot(), reader.header().schema, reader.max_cells()),
+                 "the keyframe of " + tick_text(reader.tick()));
   check_hash(reader, state, reader.keyframe().hash(), "its keyframe");
   return state;
+}
+
+sim::Battle keyframe_battle(const RecordingReader& reader, std::shared_ptr<const sim::Rules> rules) {
+  const std::string where = "the keyframe of " + tick_text(reader.tick());
+  sim::Battle battle = or_damaged(sim::Battle::restore(std::move(rules), keyframe_state(reader)), where);
+  if (battle.tick() != reader.tick())
+    throw Stop(FaultKind::damaged, where + " is damaged: it holds " + tick_text(battle.tick()));
+  return battle;
 }
 
 void apply_recorded_delta(const RecordingReader& reader, sim::State& state) {
   v1::Delta delta;
   const bool parsed = delta.ParseFromString(reader.recorded_tick().delta());
-  or_damaged(parsed ? apply_delta(delta, state) : sim::Error{"malformed delta"}, tick_text(reader.tick()));
+  or_damaged(parsed ? apply_delta(delta, state, reader.max_cells()) : sim::Error{"malformed delta"},
+             tick_text(reader.tick()));
 }
 
 std::vector<RecordedCommand> recorded_commands(const RecordingReader& reader) {

@@ -19,6 +19,7 @@ void check_hash(const RecordingReader& reader, const sim::State& state, std::uin
 
 /// Checked against its own hash.
 sim::State keyframe_state(const RecordingReader& reader);
+sim::Battle keyframe_battle(const RecordingReader& reader, std::shared_ptr<const sim::Rules> rules);
 void apply_recorded_delta(const RecordingReader& reader, sim::State& state);
 std::vector<RecordedCommand> recorded_commands(const RecordingReader& reader);
 const sim::TickReport& run_again(const RecordingReader& reader, std::span<const RecordedCommand> recorded,

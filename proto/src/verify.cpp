@@ -9,7 +9,17 @@
 namespace phalanx::proto {
 namespace {
 
-sim::Battle start_again(const RecordingHeader& header, const sim::Registry& registry) {
+/// A few bytes of set-up can ask for millions of units, which a true recording's first keyframe pays for.
+void check_army_fits(const sim::Setup& setup, const sim::Rules& rules, std::size_t max_cells) {
+  std::uint64_t units = 0;
+  for (const sim::Spawn& spawn : setup.spawns) units += spawn.count;
+  if (units * rules.attributes.size() > max_cells)
+    throw Stop(FaultKind::damaged,
+               "the header is damaged: its set-up has more units than the file could hold");
+}
+
+sim::Battle start_again(const RecordingReader& reader, const sim::Registry& registry) {
+  const RecordingHeader& header = reader.header();
   const std::shared_ptr<const sim::Rules> rules = rules_to_run(header, registry);
   sim::Diagnostics diagnostics;
   sim::Setup setup =
@@ -17,6 +27,7 @@ sim::Battle start_again(const RecordingHeader& header, const sim::Registry& regi
   if (diagnostics.errors() > 0)
     throw Stop(FaultKind::damaged,
                "the header is damaged: its set-up is refused: " + diagnostics.error_text());
+  check_army_fits(setup, *rules, reader.max_cells());
   setup.seed = header.seed;
   setup.team_seeds = header.team_seeds;
   setup.last_tick = header.last_tick;
@@ -35,8 +46,9 @@ class Verifier {
  public:
   Verifier(Source& source, const sim::Registry& registry, Verification& result)
       : reader_(source), result_(&result) {
+    reader_.next();
     try {
-      battle_ = start_again(reader_.header(), registry);
+      battle_ = start_again(reader_, registry);
     } catch (const Stop& stop) {
       if (stop.kind() != FaultKind::other_revision && stop.kind() != FaultKind::missing_components) throw;
       result.fault = stop.fault();
@@ -45,7 +57,7 @@ class Verifier {
 
   void run() {
     using Found = RecordingReader::Found;
-    for (Found found = reader_.next(); found != Found::end; found = reader_.next()) {
+    for (Found found = Found::keyframe; found != Found::end; found = reader_.next()) {
       result_->hash = found == Found::keyframe ? check_keyframe() : check_tick();
       result_->last_tick = reader_.tick();
     }

@@ -20,10 +20,12 @@ class CountingSource final : public Source {
   [[nodiscard]] std::uint64_t size() const override { return inner_.size(); }
   sim::Result<std::string> read(std::uint64_t offset, std::size_t bytes) override {
     ++reads;
+    bytes_read += bytes;
     return inner_.read(offset, bytes);
   }
 
   int reads = 0;
+  std::size_t bytes_read = 0;
 
  private:
   MemorySource inner_;
@@ -107,7 +109,51 @@ TEST(Playback, ALateTickTakesNoMoreReadsThanAnEarlyOne) {
     EXPECT_TRUE(Playback(source).seek({tick}));
     return source.reads;
   };
-  EXPECT_EQ(reads_to(recorded.last_tick()), reads_to(1));
+  // Only from the first keyframe is an index's body checked on the way in.
+  EXPECT_EQ(reads_to(recorded.last_tick()), reads_to(1) - 1);
+}
+
+/// A battle in which nothing happens, cut off after its last tick, with a keyframe after every second one.
+std::string record_standoff(int ticks) {
+  content::Scenario scenario = load_brawl();
+  scenario.setup.last_tick = {ticks + 1};
+  scenario.setup.spawns.resize(1);
+  sim::Battle battle(scenario.rules, scenario.setup);
+  MemorySink sink;
+  Recorder recorder =
+      *Recorder::start(sink, describe_battle("standoff", battle, scenario.setup_document, scenario.setup),
+                       battle, {.keyframe_every_ticks = 2});
+  while (battle.tick().count < ticks) must(recorder.record(battle, {}, battle.step()));
+  must(recorder.flush());
+  return sink.bytes();
+}
+
+TEST(Playback, ARecentTickOfALiveRecordingCostsTheSameAtAnyAge) {
+  const auto cost_at_age = [](int ticks) {
+    const std::string bytes = record_standoff(ticks);
+    CountingSource source(bytes);
+    EXPECT_TRUE(Playback(source).seek({ticks - 1}));
+    return std::pair{source.reads, source.bytes_read};
+  };
+  const auto [young_reads, young_bytes] = cost_at_age(66);
+  const auto [old_reads, old_bytes] = cost_at_age(2050);
+  EXPECT_EQ(old_reads, young_reads);
+  // Only the varints of ticks and offsets grow.
+  EXPECT_LT(old_bytes, young_bytes + 64);
+}
+
+TEST(Playback, AnyTickOfALiveRecordingIsALogarithmicNumberOfReadsAway) {
+  constexpr int ticks = 512;
+  const std::string bytes = record_standoff(ticks);
+  const auto reads_to = [&](int tick) {
+    CountingSource source(bytes);
+    Playback playback(source);
+    EXPECT_TRUE(playback.seek({tick}) && playback.tick().count == tick) << tick;
+    return source.reads;
+  };
+  // Among 256 keyframes that is at most 8 hops, each to an index's header and body.
+  const int most_reads = reads_to(ticks) + 8 * 2;
+  for (int tick = 0; tick < ticks; ++tick) EXPECT_LE(reads_to(tick), most_reads) << tick;
 }
 
 TEST(Playback, DamageElsewhereDoesNotHideASoundTick) {

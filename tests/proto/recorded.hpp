@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "chunk.hpp"
+#include "index.hpp"
 #include "phalanx/content/scenario.hpp"
 #include "phalanx/proto/playback.hpp"
 #include "phalanx/proto/recorder.hpp"
+#include "phalanx/proto/recovery.hpp"
 #include "phalanx/v1/recording.pb.h"
 
 namespace phalanx::proto {
@@ -76,23 +78,19 @@ inline std::vector<Chunk> chunks_of(std::string_view bytes) {
   return chunks;
 }
 
-/// The recording with its bodies edited, and its checksums and index made to fit.
+/// The recording with its bodies edited, and its checksums and indexes made to fit.
 inline std::string forged(std::string_view bytes,
                           const std::function<void(ChunkLabel&, std::string&)>& edit) {
   MemorySource source(bytes);
   std::string out = encode_preamble(recording_format);
-  v1::IndexChunk index;
-  std::uint64_t index_offset = 0;
+  KeyframeTrail keyframes;
   for (Chunk chunk : chunks_of(bytes)) {
     std::string body = read_body(source, chunk);
-    if (chunk.kind == ChunkKind::keyframe) {
-      index.add_ticks(chunk.first_tick.count);
-      index.add_offsets(out.size());
-    } else if (chunk.kind == ChunkKind::index) {
-      index_offset = out.size();
-      body = index.SerializeAsString();
+    if (chunk.kind == ChunkKind::index) {
+      body = encode_index(keyframes);
+      keyframes.add({chunk.first_tick, out.size()});
     } else if (chunk.kind == ChunkKind::trailer) {
-      body = little_endian(index_offset, trailer_body_bytes);
+      body = little_endian(keyframes.places.back().offset, trailer_body_bytes);
     }
     edit(chunk, body);
     out += encode_chunk(chunk, body, out.size());
@@ -125,6 +123,11 @@ inline std::string with_tick(std::string_view bytes, int tick,
 inline Verification verified(std::string_view bytes) {
   MemorySource source(bytes);
   return verify(source, built_ins());
+}
+
+inline Recovery recovered(std::string_view bytes) {
+  MemorySource source(bytes);
+  return recover(source, built_ins());
 }
 
 inline std::string_view name_of(const std::optional<Fault>& fault) {

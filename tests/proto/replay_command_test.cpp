@@ -95,6 +95,17 @@ TEST_F(RecordingFile, HasAnExitCodeAndANameForEachFault) {
   EXPECT_EQ(verify_bytes(std::get<0>(cases[0])).json()["complete"], false);
 }
 
+TEST_F(RecordingFile, WithOnlyNotesSaysThatItHasNoTickYet) {
+  MemorySink sink;
+  must(Recorder::open(sink)->note("deploying"));
+  write(sink.bytes());
+  for (const Ran& ran :
+       {run_phalanx({"replay", "verify", file}), run_phalanx({"replay", "show", file, "--tick", "0"})}) {
+    EXPECT_EQ(ran.exit, 2);
+    EXPECT_THAT(ran.err, HasSubstr("has no tick yet"));
+  }
+}
+
 TEST_F(RecordingFile, ThatIsMissingOrAFolderIsBadInput) {
   EXPECT_EQ(run_phalanx({"replay", "verify", file}).exit, 2);
   EXPECT_EQ(run_phalanx({"replay", "show", testing::TempDir(), "--tick", "0"}).exit, 2);

@@ -1,7 +1,11 @@
 #include <gmock/gmock.h>
 
+#include <numeric>
+
+#include "phalanx/proto/compression.hpp"
 #include "phalanx/proto/delta.hpp"
 #include "recorded.hpp"
+#include "recording_header.hpp"
 
 namespace phalanx::proto {
 namespace {
@@ -30,7 +34,7 @@ TEST(Verify, CutAtEveryByteItOpensUpToItsLastWholeChunk) {
   const Recorded recorded = record_brawl();
   const std::vector<Chunk> chunks = chunks_of(recorded.bytes);
   int last_whole_tick = -1;
-  auto chunk = chunks.begin() + 1;
+  auto chunk = chunks.begin() + 2;
   for (std::size_t size = 0; size < recorded.bytes.size(); ++size) {
     if (size == chunk->end()) last_whole_tick = chunk++->last_tick.count;
     const std::string_view bytes = std::string_view(recorded.bytes).substr(0, size);
@@ -63,7 +67,7 @@ TEST(Verify, EveryFlippedByteIsDamageAndIsNeverPlayedAsTrue) {
 
 TEST(Verify, AMissingChunkAndBytesAfterTheEndAreDamage) {
   const Recorded recorded = record_brawl();
-  const Chunk first_ticks = chunks_of(recorded.bytes)[2];
+  const Chunk first_ticks = chunks_of(recorded.bytes)[3];
   expect_fault(std::string(recorded.bytes).erase(first_ticks.offset, first_ticks.end() - first_ticks.offset),
                "damaged", "the chunk at byte " + std::to_string(first_ticks.offset), 0);
   expect_fault(recorded.bytes + "x", "damaged", "bytes follow the end", recorded.last_tick());
@@ -110,9 +114,9 @@ TEST(Verify, AHeaderOrAnIndexThatMakesNoSenseIsDamage) {
   const std::string& bytes = recorded.bytes;
   expect_fault(with_header(bytes, [](auto& header) { header.set_rules("x"); }), "damaged", "rules", -1);
   expect_fault(with_header(bytes, [](auto& header) { header.set_setup("x"); }), "damaged", "document", -1);
-  expect_fault(with_chunk<v1::IndexChunk>(bytes, ChunkKind::index, recorded.last_tick(),
+  expect_fault(with_chunk<v1::IndexChunk>(bytes, ChunkKind::index, 20,
                                           [](auto& index, int) { index.set_offsets(1, 0); }),
-               "damaged", "index", recorded.last_tick());
+               "damaged", "index", 20);
 }
 
 TEST(Verify, WhatThisBuildCannotRunIsNamedAndStillCheckedForDamage) {
@@ -136,6 +140,66 @@ TEST(Verify, AnUnknownChunkIsSkippedOnlyIfItIsOptional) {
   };
   EXPECT_EQ(name_of(verified(with_unknown_chunk(true)).fault), "none");
   expect_fault(with_unknown_chunk(false), "other_format", "does not know", brawl_refusal_tick - 1);
+}
+
+TEST(Verify, NotesAreSkippedAndARecordingWithNoTickSaysSo) {
+  const content::Scenario scenario = load_brawl();
+  const sim::Battle battle(scenario.rules, scenario.setup);
+  MemorySink sink;
+  Recorder recorder = *Recorder::open(sink);
+  must(recorder.note("before"));
+  expect_fault(sink.bytes(), "cut", "no tick yet", -1);
+  must(recorder.begin(describe_battle("noted", battle, scenario.setup_document, scenario.setup), battle));
+  expect_fault(sink.bytes().substr(0, sink.bytes().size() - 1), "cut", "no tick yet", -1);
+  must(recorder.note("after"));
+  expect_fault(sink.bytes(), "cut", "cut off", 0);
+  must(recorder.finish(battle.outcome()));
+  EXPECT_EQ(name_of(verified(sink.bytes()).fault), "none");
+}
+
+TEST(Verify, ASmallChunkCannotClaimMuchMemory) {
+  const std::string bytes = record_brawl().bytes;
+  const std::string bomb = compress(std::string(1'000'000, '\0'));
+  std::string fields = little_endian(static_cast<std::uint32_t>(ChunkKind::header), 4) + little_endian(1, 4) +
+                       little_endian(0, 8) + little_endian(bomb.size(), 4) +
+                       little_endian(sim::hash_bytes(bomb), 8);
+  fields += little_endian(sim::hash_bytes(fields + little_endian(preamble_bytes, 8)), 4);
+  expect_fault(encode_preamble(recording_format) + fields + bomb, "damaged",
+               "1000000 bytes; the limit is " + std::to_string(64 * bomb.size()), -1);
+
+  content::Scenario horde = load_brawl();
+  sim::Node spawn = horde.setup_document.find("spawn")->children.front();
+  spawn.set("count", sim::Node::make_integer(1'000'000));
+  spawn.set("columns", sim::Node::make_integer(1000));
+  sim::Node setup = sim::Node::make_table();
+  setup.set("spawn", sim::Node::make_list()).children.push_back(spawn);
+  expect_fault(with_header(bytes, [&](auto& header) { header.set_setup(sim::encode(setup)); }), "damaged",
+               "more units than the file could hold", -1);
+}
+
+TEST(Verify, AStateOutOfProportionToItsFileIsDamageUnlessTheWriterPaidForIt) {
+  constexpr int rows = 4000;
+  constexpr int columns = 1000;
+  sim::State wide;
+  wide.tables.emplace_back(sim::TableSchema{"wide", 1, std::vector<sim::ColumnSchema>(columns, {"cell"})});
+  RecordingHeader header{.revision = 0, .rules_hash = sim::hash_bytes(""), .schema = wide};
+  header.catalog = load_brawl().rules->catalog;
+  std::vector<sim::Row> places(rows);
+  std::iota(places.begin(), places.end(), 0);
+  wide.tables[0].insert(places);
+  std::iota(wide.tables[0].column(0).begin(), wide.tables[0].column(0).end(), 1);
+  v1::KeyframeChunk keyframe;
+  keyframe.set_hash(sim::hash(wide));
+  *keyframe.mutable_snapshot() = make_snapshot(wide);
+
+  std::string start = encode_preamble(recording_format);
+  start += encode_chunk({ChunkKind::header}, to_proto(header).SerializeAsString(), start.size());
+  start += encode_chunk({ChunkKind::index}, "", start.size());
+  const auto paying_for = [&](std::size_t cells) {
+    return start + encode_chunk({ChunkKind::keyframe}, keyframe.SerializeAsString(), start.size(), cells);
+  };
+  expect_fault(paying_for(0), "damaged", "a state of 4000000 cells", -1);
+  expect_fault(paying_for(std::size_t{rows} * columns), "other_revision", "revision 0", 0);
 }
 
 TEST(Verify, OtherFilesAndOtherFormatsAreToldApart) {

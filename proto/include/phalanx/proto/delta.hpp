@@ -32,6 +32,7 @@ class DeltaEncoder {
 
   /// The delta from the state last given. It holds until the next call.
   const v1::Delta& advance(const sim::State& state);
+  [[nodiscard]] const sim::State& last() const { return last_; }
 
  private:
   sim::State last_;

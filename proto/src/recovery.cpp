@@ -1,0 +1,157 @@
+#include "phalanx/proto/recovery.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "phalanx/proto/convert.hpp"
+#include "phalanx/sim/limits.hpp"
+#include "replaying.hpp"
+#include "stop.hpp"
+#include "torn_tail.hpp"
+
+namespace phalanx::proto {
+namespace {
+
+/// A file without its torn tail.
+class SoundPart final : public Source {
+ public:
+  SoundPart(Source& whole, std::uint64_t size) : whole_(&whole), size_(size) {}
+
+  [[nodiscard]] std::uint64_t size() const override { return size_; }
+  sim::Result<std::string> read(std::uint64_t offset, std::size_t bytes) override {
+    return whole_->read(offset, bytes);
+  }
+
+ private:
+  Source* whole_;
+  std::uint64_t size_;
+};
+
+class Recoverer {
+ public:
+  Recoverer(Source& source, std::size_t recent_commands, Recovery& result)
+      : source_(&source), recent_commands_(recent_commands), result_(&result) {}
+
+  void run(const sim::Registry& registry) {
+    if (!has_preamble(*source_) || !read_log()) return;
+    SoundPart sound(*source_, result_->sound_bytes);
+    RecordingReader reader(sound);
+    result_->header = reader.header();
+    read_ticks(reader);
+    result_->keyframes = reader.trail();
+    result_->ending = reader.ending();
+    result_->horizon = std::max(result_->horizon, reader.tick());
+    result_->battle = run_to_last_tick(reader, registry);
+  }
+
+ private:
+  /// Finds the sound part, and takes what players skip. True if it holds a battle.
+  bool read_log() {
+    bool has_battle = false;
+    result_->sound_bytes = preamble_bytes;
+    for (auto chunk = sound_chunk_at(*source_, preamble_bytes); chunk;
+         chunk = sound_chunk_at(*source_, chunk->end())) {
+      // These are of no use without the keyframe that follows them, and are written again with it.
+      if (chunk->kind == ChunkKind::header || chunk->kind == ChunkKind::index) continue;
+      has_battle = has_battle || chunk->kind != ChunkKind::note || chunk->offset != result_->sound_bytes;
+      result_->sound_bytes = chunk->end();
+      take(*chunk);
+    }
+    return has_battle;
+  }
+
+  void take(const Chunk& chunk) {
+    if (chunk.kind == ChunkKind::note) {
+      result_->notes.push_back({chunk.first_tick, read_body(*source_, chunk)});
+    } else if (chunk.kind == ChunkKind::promise) {
+      take_promise(chunk);
+    } else if (chunk.kind == ChunkKind::horizon) {
+      v1::HorizonChunk horizon;
+      parse_body(*source_, chunk, horizon);
+      result_->horizon = {horizon.tick()};
+    } else if (chunk.kind == ChunkKind::ticks) {
+      last_tick_ = chunk.last_tick;
+      while (!waiting_.empty() && waiting_.begin()->first <= last_tick_) waiting_.erase(waiting_.begin());
+    }
+  }
+
+  void take_promise(const Chunk& chunk) {
+    v1::PromiseChunk promise;
+    parse_body(*source_, chunk, promise);
+    require(promise.tick() > last_tick_.count, chunk, "it promises a tick that has run");
+    const CommandOrigin origin{promise.seat(), promise.sequence()};
+    if (origin.seat != 0) count_in(origin);
+    waiting_.emplace(
+        sim::Tick{promise.tick()},
+        std::pair{chunk.offset, Promise{{promise.tick()}, from_proto(promise.command()), origin}});
+  }
+
+  SeatHistory& count_in(CommandOrigin origin) {
+    SeatHistory& seat = result_->seats[origin.seat];
+    if (std::cmp_greater(result_->seats.size(), sim::limits::max_teams))
+      throw Stop(FaultKind::damaged, "the recording is damaged: it has more seats than a battle has teams");
+    seat.last_sequence = std::max(seat.last_sequence, origin.sequence);
+    return seat;
+  }
+
+  void read_ticks(RecordingReader& reader) {
+    using Found = RecordingReader::Found;
+    try {
+      for (Found found = reader.next(); found != Found::end; found = reader.next()) {
+        if (found == Found::tick) take_commands(reader);
+      }
+      result_->complete = true;
+    } catch (const Stop& stop) {
+      if (stop.kind() != FaultKind::cut || reader.trail().count == 0) throw;
+    }
+    std::map<std::uint64_t, Promise> by_offset;
+    for (auto& [tick, written] : waiting_) by_offset.insert(std::move(written));
+    for (auto& [offset, promise] : by_offset) result_->promises.push_back(std::move(promise));
+  }
+
+  void take_commands(const RecordingReader& reader) {
+    for (const v1::RecordedCommand& command : reader.recorded_tick().commands()) {
+      if (command.seat() == 0) continue;
+      std::deque<CommandFate>& recent = count_in({command.seat(), command.sequence()}).recent;
+      recent.push_back({command.sequence(), reader.tick(), from_proto(command.verdict())});
+      if (recent.size() > recent_commands_) recent.pop_front();
+    }
+  }
+
+  sim::Battle run_to_last_tick(RecordingReader& reader, const sim::Registry& registry) const {
+    auto rules = rules_to_run(reader.header(), registry);
+    reader.jump(result_->keyframes.places.back());
+    reader.next();
+    sim::Battle battle = keyframe_battle(reader, std::move(rules));
+    while (reader.tick() < last_tick_) {
+      reader.next();
+      run_again(reader, recorded_commands(reader), battle);
+      check_hash(reader, battle.state(), reader.recorded_tick().hash(), "running it again");
+    }
+    return battle;
+  }
+
+  Source* source_;
+  std::size_t recent_commands_;
+  Recovery* result_;
+  sim::Tick last_tick_;
+  /// The promises that have not run, by their tick, each with where it was written.
+  std::multimap<sim::Tick, std::pair<std::uint64_t, Promise>> waiting_;
+};
+
+}  // namespace
+
+Recovery recover(Source& source, const sim::Registry& registry, std::size_t recent_commands_per_seat) {
+  Recovery result;
+  try {
+    Recoverer(source, recent_commands_per_seat, result).run(registry);
+  } catch (const Stop& stop) {
+    result.fault = stop.fault();
+    // The sound part is whole chunks, so what is missing from it was never in the right place.
+    if (stop.kind() == FaultKind::cut)
+      result.fault = Fault{FaultKind::damaged, "the recording is damaged: it goes on without a tick 0"};
+  }
+  return result;
+}
+
+}  // namespace phalanx::proto

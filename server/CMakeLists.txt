@@ -28,6 +28,7 @@ target_link_libraries(phalanx_admin
   PUBLIC phalanx::match
   PRIVATE phalanx::disk cpp-jwt::cpp-jwt fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib
     Threads::Threads)
+include(src/admin/embed.cmake OPTIONAL)
 
 server_part(server shell)
 target_link_libraries(phalanx_server

@@ -1,14 +1,15 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
+find_package(tomlplusplus REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 phalanx_library(tools ${sources})
 target_compile_definitions(phalanx_tools PRIVATE PHALANX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(phalanx_tools
   PUBLIC phalanx::sim
-  PRIVATE phalanx::content phalanx::proto phalanx::sample phalanx::server
-    CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
+  PRIVATE phalanx::client phalanx::content phalanx::proto phalanx::sample phalanx::server
+    CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::httplib TBB::tbb tomlplusplus::tomlplusplus)
 
 phalanx_program(phalanx main.cpp)
 target_link_libraries(phalanx PRIVATE phalanx::tools)

@@ -16,16 +16,28 @@ struct Limits {
   std::chrono::milliseconds handshake_time{5'000};
   std::uint32_t max_commands_per_tick = 64;
   /// Not counting the largest snapshot that the client was sent. Past it, a client gets no ticks until
-  /// it has read what it has, and is then skipped ahead; if it reads nothing for `idle_time` it is dropped.
+  /// it has read what it has, and is then skipped ahead. One that reads nothing for `idle_time` is dropped.
   std::size_t max_send_queue_bytes = std::size_t{1} << 20U;
+  /// On one connection.
   std::uint32_t max_snapshot_requests = 256;
+  /// Each seat, and the spectators together, may have this many rebuilt at once, and then one a second.
+  std::uint32_t snapshot_burst = 16;
   std::uint32_t max_messages_per_second = 4096;
   std::uint32_t max_unjudged_commands = 1024;
   std::uint32_t max_spectators = 256;
+  /// In one match. A quarter is the spectators', the seats share the rest, and a connection has a quarter.
   std::uint32_t max_desync_reports = 16;
+  /// How often a seat may move a unit while deploying, besides 16 times for each unit that it has.
+  std::uint32_t max_placements = 4096;
   std::chrono::milliseconds idle_time{15'000};
   /// How long a match that is over waits for clients that have not said goodbye.
   std::chrono::milliseconds linger_time{60'000};
+  /// Within that, how long it waits for a player who was cut off.
+  std::chrono::milliseconds return_time{10'000};
+  /// How long a resumed match waits for its clients before it ticks on.
+  std::chrono::milliseconds resume_wait{5'000};
+  /// A match is stalled once it has waited this long for a write.
+  std::chrono::milliseconds stall_time{500};
 };
 
 }  // namespace phalanx::server

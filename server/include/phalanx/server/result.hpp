@@ -30,9 +30,10 @@ struct UnitResult {
   std::string type;
   sim::Team team = sim::Team::none;
   bool alive = false;
-  /// These three are 0 for the dead.
+  /// These two are 0 for the dead.
   sim::Fixed hp;
   sim::Point at;
+  /// The dead keep theirs.
   sim::Fixed dealt;
 };
 

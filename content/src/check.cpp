@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "phalanx/content/survey.hpp"
+#include "players.hpp"
 #include "script.hpp"
 
 namespace phalanx::content {
@@ -82,7 +83,7 @@ class Checker {
  private:
   void check_one(std::span<const fs::path> files, bool is_scenario) {
     sim::Diagnostics found;
-    const std::vector<Source> sources = read_sources(files, found);
+    const std::vector<Source> sources = read_sources(files, found, survey_->root);
     if (!sources.empty()) compile(merge(sources, found), is_scenario, found);
     for (const Source& source : sources) {
       if (survey_->files.contains(source.path)) usage_.add(source, found, is_scenario);
@@ -96,6 +97,7 @@ class Checker {
     } else if (const Scenario scenario = compile_scenario(documents, *registry_, found);
                found.errors() == 0) {
       warn_of_the_impossible(scenario, found);
+      warn_of_misplaced_units(scenario, found);
     }
   }
 

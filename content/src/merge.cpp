@@ -23,7 +23,7 @@ struct TopKey {
   Node Documents::* part;
 };
 
-constexpr std::array<TopKey, 15> top_keys{{
+constexpr std::array<TopKey, 17> top_keys{{
     {"rules", Joining::settings, &Documents::rules},
     {"attribute", Joining::definitions, &Documents::rules},
     {"aliases", Joining::definitions, &Documents::rules},
@@ -39,6 +39,8 @@ constexpr std::array<TopKey, 15> top_keys{{
     {"spawn", Joining::list, &Documents::setup},
     {"command", Joining::list, &Documents::script},
     {"expect", Joining::list, &Documents::script},
+    {"player_commands", Joining::setting, &Documents::script},
+    {"deployment", Joining::setting, &Documents::script},
 }};
 
 constexpr std::int64_t known_format = 1;

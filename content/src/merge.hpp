@@ -13,7 +13,7 @@ struct Documents {
   sim::Node rules;
   /// For `sim::read_setup`.
   sim::Node setup;
-  /// The lists `command` and `expect`.
+  /// What the simulation does not read: `command`, `expect`, `player_commands` and `deployment`.
   sim::Node script;
 };
 

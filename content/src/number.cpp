@@ -1,4 +1,4 @@
-#include "number.hpp"
+#include "phalanx/content/number.hpp"
 
 #include <array>
 #include <charconv>

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "merge.hpp"
+#include "players.hpp"
 #include "script.hpp"
 
 namespace phalanx::content {
@@ -42,14 +43,16 @@ Scenario compile_scenario(const Documents& documents, const sim::Registry& regis
   scenario.script = read_script({documents.script.find("command"), "command", diagnostics}, rules.catalog);
   scenario.expectations =
       read_expectations({documents.script.find("expect"), "expect", diagnostics}, rules.catalog);
+  read_players(documents.script, scenario, diagnostics);
   scenario.may_summon = !rules.needs.empty() || has_summon_action(documents.rules);
   return scenario;
 }
 
 std::optional<Scenario> load_scenario(const std::filesystem::path& file, const sim::Registry& registry,
-                                      sim::Diagnostics& diagnostics, const Overrides& overrides) {
+                                      sim::Diagnostics& diagnostics, const Overrides& overrides,
+                                      const std::filesystem::path& root) {
   const std::size_t errors_before = diagnostics.errors();
-  std::vector<Source> sources = read_sources({&file, 1}, diagnostics);
+  std::vector<Source> sources = read_sources({&file, 1}, diagnostics, root);
   if (sources.empty()) return std::nullopt;
   Documents documents = merge(std::move(sources), diagnostics);
   override_setup(documents.setup, overrides, diagnostics);

@@ -23,13 +23,15 @@ std::string in_mebibytes(std::size_t bytes) { return std::to_string(bytes >> 20U
 
 class SourceReader {
  public:
-  explicit SourceReader(sim::Diagnostics& diagnostics) : diagnostics_(&diagnostics) {}
+  SourceReader(sim::Diagnostics& diagnostics, fs::path root)
+      : diagnostics_(&diagnostics), root_(std::move(root)) {}
 
   /// Gives the file and all that it includes. `asker` is the entry of `include` that led to it.
   SourceSet read_file(const fs::path& file, const sim::Origin& asker, bool found_in_folder) {
     std::error_code error;
     const fs::path path = fs::canonical(file, error);
     if (error) return refuse(file, asker, error.message() + nearest_neighbour(file));
+    if (!is_within_root(path)) return refuse(file, asker, "it leads outside the pack");
     if (const auto known = read_.find(path); known != read_.end()) return known->second;
     if (const auto open = std::ranges::find(open_, path, &OpenFile::path); open != open_.end()) {
       return found_in_folder ? SourceSet{} : refuse(file, asker, "it includes itself: " + loop_from(open));
@@ -62,6 +64,24 @@ class SourceReader {
     fs::path path;
     std::string shown;
   };
+
+  [[nodiscard]] bool is_within_root(const fs::path& path) const {
+    return std::ranges::mismatch(root_, path).in1 == root_.end();
+  }
+
+  /// Looks at every step, so that no message tells what exists outside.
+  [[nodiscard]] bool leaves_root(const fs::path& folder, const fs::path& name) const {
+    if (root_.empty()) return false;
+    if (name.is_absolute()) return true;
+    std::error_code error;
+    fs::path reached = fs::canonical(folder, error);
+    for (const fs::path& step : name) {
+      const fs::path next = (reached / step).lexically_normal();
+      reached = fs::exists(next, error) ? fs::canonical(next, error) : next;
+      if (!is_within_root(reached)) return true;
+    }
+    return false;
+  }
 
   SourceSet refuse(const fs::path& file, const sim::Origin& asker, const std::string& cause) {
     const sim::Origin whole = origin_of_file(file);
@@ -144,6 +164,10 @@ class SourceReader {
         continue;
       }
       std::ranges::replace(name, '\\', '/');
+      if (leaves_root(folder, name)) {
+        entry.error("cannot name " + sim::quote(name) + ", which is outside the pack");
+        continue;
+      }
       const fs::path path = folder / name;
       const sim::Origin& asker = entry.node()->origin;
       std::error_code error;
@@ -153,6 +177,7 @@ class SourceReader {
   }
 
   sim::Diagnostics* diagnostics_;
+  fs::path root_;
   std::vector<Source> sources_;
   /// What each file and folder gave.
   std::map<fs::path, SourceSet> read_;
@@ -168,8 +193,9 @@ class SourceReader {
 
 }  // namespace
 
-std::vector<Source> read_sources(std::span<const fs::path> files, sim::Diagnostics& diagnostics) {
-  SourceReader reader(diagnostics);
+std::vector<Source> read_sources(std::span<const fs::path> files, sim::Diagnostics& diagnostics,
+                                 const fs::path& root) {
+  SourceReader reader(diagnostics, root);
   for (const fs::path& file : files) reader.read_file(file, {}, false);
   return std::move(reader).sources();
 }

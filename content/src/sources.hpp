@@ -26,8 +26,9 @@ struct Source {
 };
 
 /// Reads the files and all that they include, each once and after those that it includes. A file that
-/// cannot be read is reported and left out.
-std::vector<Source> read_sources(std::span<const std::filesystem::path> files, sim::Diagnostics& diagnostics);
+/// cannot be read is reported and left out, as is one outside `root`, unless that is empty.
+std::vector<Source> read_sources(std::span<const std::filesystem::path> files, sim::Diagnostics& diagnostics,
+                                 const std::filesystem::path& root);
 
 /// Whether a file's document sets a battle up, and does not only define rules.
 bool describes_battle(const sim::Node& document);

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "number.hpp"
+#include "phalanx/content/number.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "text.hpp"
 

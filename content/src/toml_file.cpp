@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <string>
 
-#include "number.hpp"
+#include "phalanx/content/number.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/sim/limits.hpp"
 

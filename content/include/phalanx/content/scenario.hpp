@@ -63,8 +63,10 @@ struct Overrides {
   std::optional<std::int32_t> ticks;
 };
 
-/// Reads a scenario and all that it includes. Empty if there were errors.
+/// Reads a scenario and all that it includes. Empty if there were errors. With a `root`, which is a
+/// canonical folder that holds the file, an include or a link that leads out of it is an error.
 std::optional<Scenario> load_scenario(const std::filesystem::path& file, const sim::Registry& registry,
-                                      sim::Diagnostics& diagnostics, const Overrides& overrides = {});
+                                      sim::Diagnostics& diagnostics, const Overrides& overrides = {},
+                                      const std::filesystem::path& root = {});
 
 }  // namespace phalanx::content

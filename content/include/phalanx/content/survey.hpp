@@ -18,10 +18,13 @@ struct Survey {
   std::vector<std::vector<std::filesystem::path>> packs;
   /// The canonical path of every file that was named or found.
   std::set<std::filesystem::path> files;
+  /// If not empty, the canonical folder that no include may leave.
+  std::filesystem::path root;
 };
 
 /// Reports only paths that cannot be listed. What is wrong inside the files shows when they are loaded.
-Survey survey(std::span<const std::filesystem::path> paths, sim::Diagnostics& diagnostics);
+Survey survey(std::span<const std::filesystem::path> paths, sim::Diagnostics& diagnostics,
+              const std::filesystem::path& root = {});
 
 /// Loads every scenario and pack and reports each fault once. It also warns of commands and expectations
 /// that cannot come about, and of definitions in the surveyed files that nothing there uses.

@@ -15,10 +15,8 @@ foreach(layer sim content proto client server tools)
   add_subdirectory(${layer})
 endforeach()
 
-add_test(NAME packs.PassTheirOwnTests COMMAND sh -c "$<TARGET_FILE:phalanx> test content/packs/*/tests"
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME packs.HaveNoErrorOrWarning COMMAND phalanx check ${PROJECT_SOURCE_DIR}/content/packs)
-set_tests_properties(packs.HaveNoErrorOrWarning PROPERTIES FAIL_REGULAR_EXPRESSION "warning:")
+add_test(NAME packs.PassTheirOwnTests COMMAND phalanx test ${PROJECT_SOURCE_DIR}/content/packs)
+add_test(NAME packs.HaveNoErrorOrWarning COMMAND phalanx check --strict ${PROJECT_SOURCE_DIR}/content/packs)
 add_test(NAME examples.AGameServesVerifiesAndReplaysWithItsOwnCode
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/examples/own-game.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
     ${PROJECT_SOURCE_DIR}/examples/own-game/duel.toml)

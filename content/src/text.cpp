@@ -26,7 +26,7 @@ std::string to_utf8(const icu::UnicodeString& text) {
 std::string normalize(const icu::UnicodeString& text, const icu::Normalizer2* (*form)(UErrorCode&)) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::Normalizer2* normalizer = form(status);
-  sim::ensure(normalizer != nullptr, "ICU has its data");
+  if (normalizer == nullptr) sim::broken_invariant("ICU has its data");
   return to_utf8(normalizer->normalize(text, status));
 }
 

@@ -34,6 +34,7 @@ struct Action {
   /// A hit's earlier stages, once it is measured.
   Fixed raw;
   Fixed reacted;
+  bool nullified = false;
 };
 
 /// An occurrence that its holder has yet to hear.
@@ -44,6 +45,7 @@ struct Raised {
   /// For `apply` and `expire`: the one instance that hears it, and its source.
   InstanceRef only;
   UnitId source = UnitId::none;
+  std::int32_t stacks = 0;
 };
 
 /// What this tick is making of an instance. The tables show none of it until commit.

@@ -17,8 +17,8 @@ namespace phalanx::sim {
 /// What things count for against a tick's limit on work. One step of a formula is 1.
 namespace work_cost {
 inline constexpr std::int64_t call = 2;
-inline constexpr std::int64_t action = 16;
-inline constexpr std::int64_t roll = 16;
+inline constexpr std::int64_t action = 64;
+inline constexpr std::int64_t roll = 64;
 }  // namespace work_cost
 
 /// A team's living units, summed.

@@ -84,7 +84,8 @@ TEST(Formula, ABadOneNamesItsFault) {
       {"holdr.hp", "did you mean 'holder'?"},
       {"mx(1, 2)", "unknown function 'mx'; did you mean 'max'?"},
       {"holder.has(prob)", "unknown effect or tag 'prob'; did you mean 'probe'?"},
-      {"amount", "unknown name 'amount'"},
+      {"amount", "unknown name 'amount'; did you mean 'event.amount'?"},
+      {"hp", "did you mean 'holder.hp'?"},
       {"1 < 2 < 3", "comparisons do not chain"},
       {"stacks = 1", "write '==' to compare"},
       {"2000001", "past the limit of 2000000"},
@@ -95,6 +96,21 @@ TEST(Formula, ABadOneNamesItsFault) {
   for (const auto& [formula, fault] : examples) {
     EXPECT_THAT(complaints_about(adding(formula)),
                 ::testing::AllOf(::testing::HasSubstr(".toml:9: error:"), ::testing::HasSubstr(fault)));
+  }
+}
+
+TEST(Rules, WhatCanNeverWorkIsWarnedOf) {
+  const std::string complaints = complaints_about(adding("chance(30)") + R"(
+[unit.b]
+passives = ["flash"]
+[effect.flash]
+duration = "instant"
+until = "turn_end"
+components = [{ kind = "shield", amount = 1 }, { kind = "trigger", on = "kill", cause = "attack", do = [] }])");
+  for (const char* expected :
+       {"30% is written 0.3", "has the instant effect 'flash'", "no trigger on apply or expire",
+        "never comes without turns = true", "'cause' cannot go with the event 'kill'"}) {
+    EXPECT_THAT(complaints, ::testing::HasSubstr(expected));
   }
 }
 

@@ -28,7 +28,7 @@ TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
       all = mix(all, play.battle.hash());
     }
   }
-  EXPECT_EQ(hash_text(all), "19b6497bcc2e1be4");
+  EXPECT_EQ(hash_text(all), "55e365b17dba520f");
 }
 
 }  // namespace

@@ -19,6 +19,21 @@ UnitId unit_at_place(const Battle& battle, Team team, std::int32_t place) {
   return UnitId::none;
 }
 
+std::int64_t side_of(Cell team, bool reflected) { return team == 0 || !reflected ? team : 3 - team; }
+
+std::int64_t name_of(const Tables& tables, Cell unit, bool reflected) {
+  if (unit == 0) return 0;
+  const auto row = static_cast<Row>(unit - 1);
+  return side_of(number(tables.roster.team[row]), reflected) * 1'000'000 + tables.roster.place[row];
+}
+
+std::int64_t neutral(const Tables& tables, const ColumnSchema& column, Cell cell, bool reflected) {
+  if (column.type == ColumnType::unit) return name_of(tables, cell, reflected);
+  if (column.type == ColumnType::team) return side_of(cell, reflected);
+  const bool along_x = column.name == "x" || column.name == "order_x" || column.name == "facing";
+  return along_x && reflected ? -cell : cell;
+}
+
 }  // namespace
 
 RandomBattle::RandomBattle(std::uint64_t seed, Armies armies)
@@ -89,23 +104,12 @@ std::vector<Command> RandomBattle::commands(const Battle& battle, bool reflected
 
 std::vector<std::int64_t> without_ids(const Battle& battle, bool reflected) {
   const Tables& tables = battle.tables();
-  const auto side = [&](Cell team) -> std::int64_t { return team == 0 || !reflected ? team : 3 - team; };
-  const auto name = [&](Cell unit) {
-    const auto row = static_cast<Row>(unit - 1);
-    return unit == 0 ? 0 : side(number(tables.roster.team[row])) * 1'000'000 + tables.roster.place[row];
-  };
-  const auto neutral = [&](const ColumnSchema& column, Cell cell) -> std::int64_t {
-    if (column.type == ColumnType::unit) return name(cell);
-    if (column.type == ColumnType::team) return side(cell);
-    const bool along_x = column.name == "x" || column.name == "order_x" || column.name == "facing";
-    return along_x && reflected ? -cell : cell;
-  };
-
   // An instance goes by its holder and its place in held order.
   std::map<Cell, std::int64_t> instances;
   for (Row row = 0, held = 0; row < tables.effects.rows(); ++row) {
     held = row > 0 && tables.effects.holder[row] == tables.effects.holder[row - 1] ? held + 1 : 0;
-    instances[number(tables.effects.uid[row])] = name(number(tables.effects.holder[row])) * 100'000 + held;
+    instances[number(tables.effects.uid[row])] =
+        name_of(tables, number(tables.effects.holder[row]), reflected) * 100'000 + held;
   }
 
   std::vector<std::int64_t> all;
@@ -115,7 +119,8 @@ std::vector<std::int64_t> without_ids(const Battle& battle, bool reflected) {
       const ColumnSchema& schema = table.schema().columns[column];
       for (Row row = 0; row < table.rows(); ++row) {
         const Cell cell = table.column(column)[row];
-        rows[row].push_back(schema.name == "uid" ? instances.at(cell) : neutral(schema, cell));
+        rows[row].push_back(schema.name == "uid" ? instances.at(cell)
+                                                 : neutral(tables, schema, cell, reflected));
       }
     }
     std::ranges::sort(rows);

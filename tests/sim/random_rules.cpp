@@ -99,7 +99,8 @@ max = 10
 formula = "amount * (1 + chance(0.3)) - target.armor / 10"
 )toml";
   const auto define = [&](const std::string& table, int count, const std::string& body) {
-    for (int i = 0; i < count; ++i) pattern += "[" + table + std::to_string(i) + "]\n" + body + "\n";
+    for (int i = 0; i < count; ++i)
+      pattern.append("[" + table).append(std::to_string(i) + "]\n").append(body + "\n");
   };
   define("effect.e", 8, R"(duration = <duration>
 stacking = "<stacking>"

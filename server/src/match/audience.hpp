@@ -36,7 +36,7 @@ class Audience {
   void send_snapshot(ClientId client, Bytes bytes);
   /// `bytes_for` takes an Encoding.
   template <class BytesFor>
-  void broadcast(BytesFor bytes_for) {
+  void broadcast(const BytesFor& bytes_for) {
     for (auto next = members_.begin(); next != members_.end();) {
       const auto& [client, member] = *next++;
       send(client, bytes_for(member.encoding));

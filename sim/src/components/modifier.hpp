@@ -52,7 +52,7 @@ class Modifier final : public Component {
   static std::optional<Signal> edge(ComponentSetup& setup, std::string_view key) {
     const Field field = setup.optional(key);
     if (!field) return std::nullopt;
-    const Signal signal = field.choice(signal_names, Signal::apply);
+    const Signal signal = setup.signal(field);
     setup.listen(signal);
     return signal;
   }

@@ -34,20 +34,12 @@ class Trigger final : public Component {
   static Reads listen(ComponentSetup& setup) {
     Reads reads;
     for (const Field& entry : setup.required("on").list()) {
-      const Signal signal = entry.choice(signal_names, Signal::damage_taken);
+      const Signal signal = setup.signal(entry);
       setup.listen(signal);
-      switch (signal) {
-        case Signal::damage_dealt:
-        case Signal::damage_taken:
-        case Signal::healed: reads = {.other = true, .event_amount = true}; break;
-        case Signal::increase:
-        case Signal::decrease: reads.event_amount = true; break;
-        case Signal::before_attack:
-        case Signal::after_attack:
-        case Signal::cast:
-        case Signal::kill:
-        case Signal::death: reads.other = true; break;
-        default: break;
+      reads.other = reads.other || has_other_party(signal);
+      reads.event_amount = reads.event_amount || has_amount(signal);
+      if (const Field cause = setup.optional("cause"); cause && !has_cause(signal)) {
+        cause.error("cannot go with the event " + quote(entry.text()) + ", which has none");
       }
     }
     return reads;

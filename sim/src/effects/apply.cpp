@@ -32,7 +32,12 @@ class Application {
                  .subject = number(result),
                  .amount = Fixed::whole(drafted.stacks)},
                 instance);
-    if (result == Applied::ignored || (drafted.flags & bit(InstanceFlag::suppressed)) != 0) return;
+    const bool suppressed = (drafted.flags & bit(InstanceFlag::suppressed)) != 0;
+    if (suppressed && (result == Applied::added || result == Applied::instant)) {
+      world_->log({.kind = EventKind::suppress, .target = world_->units.id[holder()], .effect = id_},
+                  instance);
+    }
+    if (result == Applied::ignored || suppressed) return;
     raise_own(Signal::apply, instance);
     // Within the same root, or two instant effects that apply each other on `expire` would never stop.
     if (effect_->is_instant()) raise_own(Signal::expire, instance);
@@ -54,7 +59,12 @@ class Application {
 
   void raise_own(Signal signal, InstanceRef instance) {
     if (!effect_->hooks.has(signal)) return;
-    raise(*world_, {holder(), {signal, action_->by.cause}, action_->root, instance, source()});
+    raise(*world_, {holder(),
+                    {signal, action_->by.cause},
+                    action_->root,
+                    instance,
+                    source(),
+                    world_->intents.drafts[instance.draft].stacks});
   }
 
   // The holder's instances of this effect are listed once a tick, however many sources come.
@@ -80,8 +90,9 @@ class Application {
     if (found == world_->intents.joinable.end()) return no_row;
     const Row draft =
         found->second.row != no_row ? draft_for(*world_, found->second.row) : found->second.draft;
-    // One that has raised `expire` is over, so its own trigger can apply it anew.
-    return world_->intents.drafts[draft].removal == Removal::expired ? no_row : draft;
+    // One that has reached its end is over, so its own `expire` can apply it anew.
+    const std::optional<Removal> removal = world_->intents.drafts[draft].removal;
+    return removal == Removal::expired || removal == Removal::no_stacks ? no_row : draft;
   }
 
   [[nodiscard]] Duration duration() const {

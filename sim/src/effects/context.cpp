@@ -92,6 +92,7 @@ void Context::summon(UnitId beside, UnitTypeId type, std::int32_t count) {
 }
 
 std::int32_t Instance::stacks() const {
+  if (agency().stacks > 0) return agency().stacks;
   const InstanceRef self = agency().instance;
   return self.draft != no_row ? world().intents.drafts[self.draft].stacks : world().effects.stacks[self.row];
 }

@@ -20,6 +20,21 @@ void bank_windup(World& world, Row unit, Fixed old_speed) {
   units.windup_tick.set(unit, world.now());
 }
 
+void update_suppression(World& world, Row unit) {
+  if (!world.rules.hooks.has(Hook::immunity)) return;
+  const Tags tags = suppressed_tags(world, unit);
+  EffectTable& effects = world.effects;
+  for (Row row = world.first_held[unit]; row < world.first_held[unit + 1]; ++row) {
+    const bool suppressed = (world.rules[effects.effect[row]].tags & tags).any();
+    if (suppressed == effects.has(row, InstanceFlag::suppressed)) continue;
+    effects.flags.set(row, effects.flags[row] ^ bit(InstanceFlag::suppressed));
+    world.log({.kind = suppressed ? EventKind::suppress : EventKind::resume,
+               .target = effects.holder[row],
+               .effect = effects.effect[row]},
+              {.row = row});
+  }
+}
+
 }  // namespace
 
 Fixed time_remaining(const World& world, InstanceRef instance) {
@@ -47,22 +62,7 @@ Tags suppressed_tags(World& world, Row unit) {
   return tags;
 }
 
-void update_suppression(World& world, Row unit) {
-  if (!world.rules.hooks.has(Hook::immunity)) return;
-  const Tags tags = suppressed_tags(world, unit);
-  EffectTable& effects = world.effects;
-  for (Row row = world.first_held[unit]; row < world.first_held[unit + 1]; ++row) {
-    const bool suppressed = (world.rules[effects.effect[row]].tags & tags).any();
-    if (suppressed == effects.has(row, InstanceFlag::suppressed)) continue;
-    effects.flags.set(row, effects.flags[row] ^ bit(InstanceFlag::suppressed));
-    world.log({.kind = suppressed ? EventKind::suppress : EventKind::resume,
-               .target = effects.holder[row],
-               .effect = effects.effect[row]},
-              {.row = row});
-  }
-}
-
-void reshape(World& world, Row unit) {
+void rebuild_values(World& world, Row unit) {
   UnitTable& units = world.units;
   Shape& shape = world.shape;
   shape.reset(world.rules.attributes.size());
@@ -78,8 +78,13 @@ void reshape(World& world, Row unit) {
     units.value(attribute).set(unit, std::clamp(value, limits.min, limits.max));
   }
   if (units.value(AttributeId::attack_speed)[unit] != old_speed) bank_windup(world, unit, old_speed);
-  units.blocked.set(unit, shape.blocked());
-  units.shield.set(unit, shape.shield());
+}
+
+void reshape(World& world, Row unit) {
+  update_suppression(world, unit);
+  rebuild_values(world, unit);
+  world.units.blocked.set(unit, world.shape.blocked());
+  world.units.shield.set(unit, world.shape.shield());
 }
 
 }  // namespace phalanx::sim

@@ -57,6 +57,7 @@ void for_each_hooked(World& world, Row unit, Hook hook, std::int32_t root, Visit
   if (!world.rules.hooks.has(hook)) return;
   const auto hooked = [&](EffectId effect) { return world.rules[effect].hooks.has(hook); };
   for_each_in_force(world, unit, hooked, [&](Row row) {
+    // NOLINTNEXTLINE(misc-const-correctness): some visitors write to it.
     Instance instance = held_instance(world, row, Cause::reaction, root);
     for (const Part& part : world.rules[world.effects.effect[row]].parts) {
       if (world.spend(work_cost::call) && part.hooks.has(hook)) visit(*part.component, instance);
@@ -70,10 +71,10 @@ Fixed time_remaining(const World& world, InstanceRef instance);
 /// The tags that a unit's immunities suppress.
 Tags suppressed_tags(World& world, Row unit);
 
-/// Rebuilds a unit's attribute values, control flags and shield from its bases and what it holds.
-void reshape(World& world, Row unit);
+/// Rebuilds a unit's attribute values from its bases and what it holds.
+void rebuild_values(World& world, Row unit);
 
-/// Marks which of a unit's instances are suppressed.
-void update_suppression(World& world, Row unit);
+/// The same at commit, when also suppression, control flags and the shield's total may change.
+void reshape(World& world, Row unit);
 
 }  // namespace phalanx::sim

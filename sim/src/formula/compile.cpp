@@ -186,7 +186,12 @@ class Parser {
       argument(")");
       emit(Op::min);
     } else if (name == "chance") {
+      const std::size_t before = formula_.steps.size();
       argument(")");
+      if (const auto& steps = formula_.steps; steps.size() == before + 1 && steps.back().op == Op::constant &&
+                                              steps.back().operand > Fixed::scale) {
+        field_->warn("has a chance above 1, which always comes up; 30% is written 0.3");
+      }
       emit(Op::chance, static_cast<std::int64_t>(compilation_->next_salt++));
     } else if (const auto op = find({{"abs", Op::abs}, {"floor", Op::floor}, {"round", Op::round}}, name)) {
       argument(")");
@@ -217,8 +222,15 @@ class Parser {
     } else if (const auto op = find({{"stacks", Op::stacks}, {"remaining", Op::remaining}}, name)) {
       emit(*op);
     } else {
-      unknown("name", name, {"holder", "source", "other", "stacks", "remaining", "event.amount"});
+      unknown("name", name, likely_meanings(name));
     }
+  }
+
+  [[nodiscard]] std::vector<std::string> likely_meanings(std::string_view name) const {
+    if (name == "amount") return {"event.amount"};
+    if (name == "target") return {reads_.other ? "other" : "holder"};
+    if (compilation_->rules.catalog.attributes.find(name) >= 0) return {"holder." + std::string(name)};
+    return {"holder", "source", "other", "stacks", "remaining", "event.amount"};
   }
 
   void unit_property(Party party) {

@@ -15,6 +15,25 @@ std::int32_t Compilation::ticks(const Field& field, std::int32_t fallback) const
   return read.count;
 }
 
+Signal Compilation::signal(const Field& field) const {
+  const Signal named = field.choice(signal_names, Signal::damage_taken);
+  if ((named == Signal::turn_start || named == Signal::turn_end) && !rules.catalog.turns) {
+    field.warn("names an event that never comes without turns = true under [rules]");
+  }
+  return named;
+}
+
+std::vector<EffectId> read_passives(Keys& keys, const Rules& rules) {
+  const Field field = keys.optional("passives");
+  std::vector<EffectId> passives = field.ids_in<EffectId>(rules.catalog.effects);
+  for (const EffectId effect : passives) {
+    if (!rules[effect].is_instant()) continue;
+    field.warn("has the instant effect " + quote(rules.catalog.effects.name(number(effect))) +
+               ", which does nothing there");
+  }
+  return passives;
+}
+
 Tags Compilation::tags(const Field& field) const {
   Tags found;
   for (const Field& entry : field.list()) {

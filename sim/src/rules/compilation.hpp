@@ -31,6 +31,7 @@ struct Compilation {
   [[nodiscard]] Duration interval(const Field& field, Duration fallback) const;
   /// A duration in ticks, or `fallback` ticks.
   [[nodiscard]] std::int32_t ticks(const Field& field, std::int32_t fallback) const;
+  [[nodiscard]] Signal signal(const Field& field) const;
   [[nodiscard]] Tags tags(const Field& field) const;
   [[nodiscard]] DamageTypeId damage_type(const Field& field) const;
   EffectId lasting_effect(const Field& field);
@@ -59,6 +60,9 @@ ItemDef read_item(Compilation& compilation, Keys& keys, NameList& slots);
 ZoneDef read_zone(Compilation& compilation, Keys& keys);
 /// Fills in `rules.effects[id]`.
 void read_effect(Compilation& compilation, Keys& keys, EffectId id);
+
+/// Those of a unit type or a spawn. Effects must have been read.
+std::vector<EffectId> read_passives(Keys& keys, const Rules& rules);
 
 /// The attributes that a unit type or a spawn sets.
 std::vector<std::pair<AttributeId, Fixed>> read_overrides(Keys& keys, const Rules& rules);

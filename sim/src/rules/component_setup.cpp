@@ -66,6 +66,8 @@ AttributeId ComponentSetup::modifiable(const Field& field) const {
   return attribute;
 }
 
+Signal ComponentSetup::signal(const Field& field) const { return compilation().signal(field); }
+
 Tags ComponentSetup::tags(const Field& field) const { return compilation().tags(field); }
 
 Registry::WorkMaker ComponentSetup::work_function(const Field& field) const {

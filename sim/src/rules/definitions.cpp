@@ -21,7 +21,7 @@ UnitDef read_unit(Compilation& compilation, Keys& keys) {
   UnitDef unit{
       .overrides = read_overrides(keys, compilation.rules),
       .damage_type = compilation.damage_type(keys.optional("damage_type")),
-      .passives = keys.optional("passives").ids_in<EffectId>(catalog.effects),
+      .passives = read_passives(keys, compilation.rules),
       .on_hit = keys.optional("on_hit").ids_in<EffectId>(catalog.effects),
       .items = keys.optional("items").ids_in<ItemId>(catalog.items),
   };

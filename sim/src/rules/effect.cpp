@@ -20,9 +20,9 @@ void read_stacking(Keys& keys, EffectDef& effect) {
   }
 }
 
-void read_until(const Field& field, EffectDef& effect) {
+void read_until(const Compilation& compilation, const Field& field, EffectDef& effect) {
   for (const Field& entry : field.list()) {
-    const Signal signal = entry.choice(signal_names, Signal::death);
+    const Signal signal = compilation.signal(entry);
     if (signal == Signal::apply || signal == Signal::expire)
       entry.error("cannot be the effect's own apply or expire");
     effect.until.add(signal);
@@ -69,7 +69,7 @@ void read_effect(Compilation& compilation, Keys& keys, EffectId id) {
   effect.duration_scales = static_cast<bool>(duration);
   effect.dispellable = keys.optional("dispellable").flag(true);
   read_stacking(keys, effect);
-  read_until(keys.optional("until"), effect);
+  read_until(compilation, keys.optional("until"), effect);
   for (const Field& entry : keys.optional("components").list()) read_component(compilation, entry, id);
 
   if (effect.state_slots > limits::max_state_slots) {
@@ -78,6 +78,9 @@ void read_effect(Compilation& compilation, Keys& keys, EffectId id) {
   }
   if (effect.is_instant() && (effect.hooks.has(Hook::tick_pulse) || effect.hooks.has(Hook::turn_pulse))) {
     keys.warn("is instant, so it never pulses");
+  } else if (effect.is_instant() && !effect.parts.empty() && !effect.hooks.has(Signal::apply) &&
+             !effect.hooks.has(Signal::expire)) {
+    keys.warn("is instant and has no trigger on apply or expire, so it does nothing");
   }
   rules.hooks.add(effect.hooks);
   rules.state_slots = std::max(rules.state_slots, effect.state_slots);

@@ -58,10 +58,10 @@ void read_definitions(Compilation& compilation, const Sections& sections) {
   read_each(compilation, sections.damage_types, "damage type", [&](Keys& keys, std::int32_t id) {
     rules.damage_formulas.push_back(read_damage_type(compilation, keys, DamageTypeId{id}));
   });
-  read_each(compilation, sections.unit_types, "unit",
-            [&](Keys& keys, std::int32_t) { rules.unit_types.push_back(read_unit(compilation, keys)); });
   read_each(compilation, sections.effects, "effect",
             [&](Keys& keys, std::int32_t id) { read_effect(compilation, keys, EffectId{id}); });
+  read_each(compilation, sections.unit_types, "unit",
+            [&](Keys& keys, std::int32_t) { rules.unit_types.push_back(read_unit(compilation, keys)); });
   read_each(compilation, sections.abilities, "ability",
             [&](Keys& keys, std::int32_t) { rules.abilities.push_back(read_ability(compilation, keys)); });
   read_each(compilation, sections.items, "item",

@@ -31,7 +31,7 @@ Spawn read_spawn(const Field& entry, const Rules& rules) {
       .spacing = keys.optional("spacing").point({default_spacing, default_spacing}),
       .jitter = keys.optional("jitter").size(),
       .overrides = read_overrides(keys, rules),
-      .passives = keys.optional("passives").ids_in<EffectId>(rules.catalog.effects),
+      .passives = read_passives(keys, rules),
       .items = keys.optional("items").ids_in<ItemId>(rules.catalog.items),
   };
   keys.reject_unknown();

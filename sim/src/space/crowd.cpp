@@ -94,14 +94,14 @@ void Crowd::sort_into_cells(const World& world, Layer& layer) {
   const std::vector<Body>& bodies = layer.bodies;
   layer.pushers.clear();
   auto copied = bodies.begin();
-  for (auto first = bodies.begin(); bodies.end() - first > std::ptrdiff_t{pushers_a_team}; ++first) {
-    if (first->key != first[pushers_a_team].key) continue;
-    layer.pushers.insert(layer.pushers.end(), copied, first);
+  for (auto heap = bodies.begin(); bodies.end() - heap > std::ptrdiff_t{pushers_a_team}; ++heap) {
+    if (heap->key != heap[pushers_a_team].key) continue;
+    layer.pushers.insert(layer.pushers.end(), copied, heap);
     std::array<std::size_t, limits::max_teams + 1> seen{};
-    for (copied = first; copied != bodies.end() && copied->key == first->key; ++copied) {
+    for (copied = heap; copied != bodies.end() && copied->key == heap->key; ++copied) {
       if (seen[index(world.units.team[copied->row])]++ < pushers_a_team) layer.pushers.push_back(*copied);
     }
-    first = copied - 1;
+    heap = copied - 1;
   }
   layer.pushers.insert(layer.pushers.end(), copied, bodies.end());
   layer.pushers.push_back({.key = std::numeric_limits<std::uint64_t>::max()});

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "arithmetic.hpp"
+#include "runs.hpp"
 #include "space/radix_sort.hpp"
 
 namespace phalanx::sim {
@@ -33,28 +34,34 @@ void PointTree::Box::cover(const Box& other) {
   lowest_row = std::min(lowest_row, other.lowest_row);
 }
 
-void PointTree::sort_along_curve() {
-  // Two passes of the sort, with squares of at most about one unit of distance.
+// Each call tells 2,048 squares a side apart, in two passes, and a crowded square gets a call of its own.
+void PointTree::sort_along_curve(std::vector<Entry>& entries) {
   constexpr int bits_an_axis = 11;
-  constexpr int coarsest_shift = 10;
-
-  Box all{entries_[0].at, entries_[0].at};
-  for (const Entry& entry : entries_) all.cover({entry.at, entry.at});
+  Box all{entries[0].at, entries[0].at};
+  for (const Entry& entry : entries) all.cover({entry.at, entry.at});
   const std::uint64_t extent =
       magnitude(std::max(all.high.x.wide() - all.low.x.wide(), all.high.y.wide() - all.low.y.wide()));
-  const auto shift = static_cast<unsigned>(
-      std::clamp(static_cast<int>(std::bit_width(extent)) - bits_an_axis, 0, coarsest_shift));
-  for (Entry& entry : entries_) {
+  const auto shift =
+      static_cast<unsigned>(std::max(static_cast<int>(std::bit_width(extent)) - bits_an_axis, 0));
+  for (Entry& entry : entries) {
     const auto x = static_cast<std::uint64_t>(entry.at.x.wide() - all.low.x.wide());
     const auto y = static_cast<std::uint64_t>(entry.at.y.wide() - all.low.y.wide());
     entry.key = spread_bits(x >> shift) | spread_bits(y >> shift) << 1U;
   }
-  radix_sort(entries_, spare_, spread_bits(extent >> shift) * 3);
+  radix_sort(entries, spare_, spread_bits(extent >> shift) * 3);
+  if (shift == 0) return;
+
+  for_each_run(entries, &Entry::key, [&](std::span<Entry> square) {
+    if (square.size() <= leaf_size * branching) return;
+    std::vector<Entry> crowded(square.begin(), square.end());
+    sort_along_curve(crowded);
+    std::ranges::copy(crowded, square.begin());
+  });
 }
 
 void PointTree::build() {
   if (entries_.empty()) return;
-  if (entries_.size() > leaf_size) sort_along_curve();
+  if (entries_.size() > leaf_size) sort_along_curve(entries_);
 
   std::size_t level = 0;
   const auto box_runs = [&](std::size_t count, std::size_t run, auto box_of) {

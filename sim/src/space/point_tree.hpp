@@ -44,7 +44,7 @@ class PointTree {
     void cover(const Box& other);
   };
 
-  void sort_along_curve();
+  void sort_along_curve(std::vector<Entry>& entries);
   /// Visits the entries in every box that is `worth(distance², lowest row)` entering, nearer boxes first.
   template <class Worth, class Visit>
   void search(std::size_t level, std::size_t box, Point from, Worth worth, Visit visit) const;

@@ -21,7 +21,7 @@ void radix_sort(std::vector<Item>& items, std::vector<Item>& spare, std::uint64_
     return;
   }
   const auto bits = static_cast<unsigned>(std::bit_width(largest_key | 1U));
-  const unsigned passes = (bits + widest_digit - 1) / widest_digit;
+  const unsigned passes = std::max(1U, (bits + widest_digit - 1) / widest_digit);
   const unsigned digit = (bits + passes - 1) / passes;
   const std::uint32_t mask = (1U << digit) - 1;
   std::array<std::uint32_t, 1U << widest_digit> starts{};

@@ -88,7 +88,7 @@ void shape_newborns(World& world, Row first, std::span<const Birth> births) {
   const std::vector<std::optional<Fixed>> bases = starting_bases(world.rules, *births.front().spawn);
   for (Row unit = first; unit < first + births.size(); ++unit) {
     if (world.first_held[unit] == world.first_held[unit + 1]) continue;
-    update_suppression(world, unit);
+
     reshape(world, unit);
     fill_resources(world, unit, bases);
   }

@@ -46,7 +46,7 @@ void reshape_the_changed(World& world) {
   for (const UnitId id : changed) {
     const Row unit = world.row_of(id);
     if (unit == no_row) continue;
-    update_suppression(world, unit);
+
     reshape(world, unit);
     clamp_resources(world, unit);
   }

@@ -8,16 +8,22 @@
 namespace phalanx::sim {
 namespace {
 
-// A unit that is full gains nothing, so regeneration never saves one from a blow of all its hp.
+// It comes last, so that a unit that is full and that nothing is about to touch can be passed over.
 void regenerate(World& world, AttributeId resource, AttributeId rate) {
   const UnitTable& units = world.units;
   const Column<Fixed>& rates = units.value(rate);
+  std::vector<bool> touched;
   for (Row unit = 0, rows = units.rows(); unit < rows; ++unit) {
     if (rates[unit] == Fixed{}) continue;
+    if (touched.empty()) {
+      touched.resize(rows);
+      for (const Action& action : world.intents.next_wave) touched[action.target] = true;
+    }
+    const bool full = units.base(resource)[unit] >= units.value(maximum_of(resource))[unit];
+    if (full && rates[unit] > Fixed{} && !touched[unit]) continue;
     const Fixed share =
         rate_share(rates[unit], Duration::ticks(1), world.now().count, world.rules.catalog.tick_rate);
-    const Fixed gain = std::min(share, units.value(maximum_of(resource))[unit] - units.base(resource)[unit]);
-    if (gain != Fixed{}) actor_for(world, unit, Cause::pulse).add(units.id[unit], resource, gain);
+    actor_for(world, unit, Cause::pulse).add(units.id[unit], resource, share);
   }
 }
 
@@ -51,9 +57,9 @@ void decide(World& world) {
   }
   update_fields(world);
   pulse_by_tick(world);
+  launch_strikes(world);
   regenerate(world, AttributeId::hp, AttributeId::hp_regen);
   regenerate(world, AttributeId::mana, AttributeId::mana_regen);
-  launch_strikes(world);
 }
 
 }  // namespace phalanx::sim

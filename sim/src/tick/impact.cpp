@@ -78,7 +78,8 @@ class Impact {
     event.reacted = hit.reacted;
     event.absorbed = hit.amount - left;
     log_with_shares(hit, event);
-    if (hit.amount == Fixed{}) return;
+    // A hit that was blocked to 0 still happened, but one that was 0 all along lets thorns die out.
+    if (hit.amount == Fixed{} && (hit.nullified || hit.raw <= Fixed{})) return;
 
     if (left > Fixed{}) change_of(AttributeId::hp, hit).base -= left.raw;
     const DamageTypeId type{hit.subject};
@@ -86,13 +87,11 @@ class Impact {
           {unit_,
            {Signal::damage_taken, hit.by.cause, hit.by.credited, hit.amount, AttributeId::none, type},
            hit.root});
-    for (const Share& share : shares_) {
-      if (share.amount > Fixed{}) credit(hit, share);
-    }
+    for (const Share& share : shares_) credit(hit, share);
   }
 
   void credit(const Action& hit, const Share& share) {
-    blame_.push_back(share);
+    if (share.amount > Fixed{}) blame_.push_back(share);
     if (share.source == UnitId::none) return;
     const Row listed = World::roster_row(share.source);
     world_->roster.dealt.set(listed, world_->roster.dealt[listed] + share.amount);
@@ -156,7 +155,7 @@ class Impact {
     }
     if (modifiable_changed) {
       world_->intents.reshape_at_commit.push_back(self());
-      reshape(*world_, unit_);
+      rebuild_values(*world_, unit_);
     }
     for (const Change& change : changes_) {
       if (!is_resource(change.attribute)) continue;
@@ -199,6 +198,7 @@ void measure_hit(World& world, Action& hit) {
   hit.raw = hit.amount;
   hit.reacted = incoming.nullified ? Fixed{} : incoming.amount;
   hit.amount = {};
+  hit.nullified = incoming.nullified;
   if (incoming.nullified) return;
   const Scope scope{world.units.id[hit.target], hit.by.credited, {hit.by.credited, hit.reacted}};
   hit.amount =

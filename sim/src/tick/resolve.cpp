@@ -15,10 +15,15 @@ bool turn_is_over(const World& world) {
          world.census[world.team_row(world.clock.active_team[0])].living == 0;
 }
 
+// A team whose last unit has just fallen counts as empty.
 Team next_team_with_units(const World& world, Team after) {
+  std::array<bool, limits::max_teams + 1> standing{};
+  for (Row unit = 0; unit < world.units.rows(); ++unit) {
+    if (world.units.base(AttributeId::hp)[unit] > Fixed{}) standing[index(world.units.team[unit])] = true;
+  }
   for (Row steps = 1; steps < world.teams.rows(); ++steps) {
-    const Row team = world.team_after(after, steps);
-    if (world.census[team].living > 0) return world.teams.id[team];
+    const Team team = world.teams.id[world.team_after(after, steps)];
+    if (standing[index(team)]) return team;
   }
   return after;
 }

@@ -22,7 +22,8 @@ void raise_expiries(World& world) {
   for (const Row position : intents.ending_drafts) {
     Draft& draft = intents.drafts[position];
     if (draft.removal || draft.duration) continue;
-    draft.removal = Removal::expired;
+    draft.removal = draft.stacks > 0 ? Removal::expired : Removal::no_stacks;
+    if (draft.stacks == 0) continue;
     if (world.effects.has(draft.row, InstanceFlag::suppressed) ||
         !world.rules[draft.effect].hooks.has(Signal::expire))
       continue;

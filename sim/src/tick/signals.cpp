@@ -18,9 +18,10 @@ Cause cause_of_reaction(const Occurrence& occurrence) {
 void tell_instance(World& world, const Raised& raised, EffectId effect, InstanceRef self, UnitId source) {
   const Occurrence& occurrence = raised.occurrence;
   const UnitId holder = world.units.id[raised.holder];
-  const UnitId credited = occurrence.other != UnitId::none ? holder : source;
-  Instance instance(world, {holder, credited, cause_of_reaction(occurrence), raised.root, effect, self},
-                    source);
+  const UnitId credited = has_other_party(occurrence.signal) ? holder : source;
+  Instance instance(
+      world, {holder, credited, cause_of_reaction(occurrence), raised.root, effect, self, raised.stacks},
+      source);
   for (const Part& part : world.rules[effect].parts) {
     if (world.spend(work_cost::call) && part.hooks.has(occurrence.signal))
       part.component->react(instance, occurrence);
@@ -61,7 +62,7 @@ void deliver_signals(World& world) {
   intents.raised.clear();
 
   sort_and_drop_repeats(intents.reshape_before_wave);
-  for (const Row unit : intents.reshape_before_wave) reshape(world, unit);
+  for (const Row unit : intents.reshape_before_wave) rebuild_values(world, unit);
   intents.reshape_before_wave.clear();
 }
 

@@ -61,6 +61,7 @@ class ComponentSetup : public Vocabulary {
   [[nodiscard]] DamageTypeId damage_type(const Field& field) const;
   /// An attribute that can have modifiers.
   [[nodiscard]] AttributeId modifiable(const Field& field) const;
+  [[nodiscard]] Signal signal(const Field& field) const;
   [[nodiscard]] Tags tags(const Field& field) const;
   /// By index or by name. Empty if there is none.
   [[nodiscard]] Registry::WorkMaker work_function(const Field& field) const;

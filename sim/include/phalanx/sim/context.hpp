@@ -66,6 +66,8 @@ struct Agency {
   std::int32_t root = new_root;
   EffectId effect = EffectId::none;
   InstanceRef instance;
+  /// During `apply`, the stacks that this application made, whatever others its wave brought.
+  std::int32_t stacks = 0;
 };
 
 /// What a component or a game's command can read and do. Nothing happens at once: each action joins the

@@ -43,6 +43,18 @@ inline constexpr std::array<std::string_view, 14> signal_names{
     "apply",    "expire",   "before_attack", "cast",     "damage_dealt", "damage_taken", "healed",
     "increase", "decrease", "after_attack",  "turn_end", "turn_start",   "kill",         "death"};
 
+/// Whether an event is between the holder and another party, even one that is not known.
+constexpr bool has_other_party(Signal signal) {
+  using enum Signal;
+  return signal != apply && signal != expire && signal != increase && signal != decrease &&
+         signal != turn_end && signal != turn_start;
+}
+
+constexpr bool has_amount(Signal signal) {
+  return signal >= Signal::damage_dealt && signal <= Signal::decrease;
+}
+constexpr bool has_cause(Signal signal) { return signal < Signal::turn_end; }
+
 /// The other calls that a component can ask for; see Component.
 enum class Hook : std::uint8_t { shape, pre_damage, absorb, immunity, tick_pulse, turn_pulse };
 

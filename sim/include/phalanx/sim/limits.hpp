@@ -33,8 +33,8 @@ inline constexpr std::int32_t default_max_summons = 4096;
 inline constexpr std::int32_t max_team_summons = 100'000;
 
 // A battle that passes one of these ends, overloaded. Each grows with the units it began with.
-inline constexpr std::int64_t tick_work = 8'000'000;
-inline constexpr std::int64_t tick_work_per_unit = 512;
+inline constexpr std::int64_t tick_work = 50'000'000;
+inline constexpr std::int64_t tick_work_per_unit = 2048;
 inline constexpr std::int64_t rows = 500'000;
 inline constexpr std::int64_t rows_per_unit = 32;
 

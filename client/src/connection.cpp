@@ -1,121 +1,110 @@
 #include "phalanx/client/connection.hpp"
 
-#include <asio/connect.hpp>
-#include <asio/io_context.hpp>
-#include <asio/ip/tcp.hpp>
-#include <asio/steady_timer.hpp>
-#include <asio/write.hpp>
+#include <asio/executor_work_guard.hpp>
 
-#include <array>
+#include <algorithm>
+#include <random>
 #include <utility>
 
+#include "channel.hpp"
+
 namespace phalanx::client {
+namespace {
 
-using asio::ip::tcp;
+Options with_a_seed(Options options) {
+  if (options.seed == 0) {
+    std::random_device device;
+    options.seed = std::uniform_int_distribution<std::uint64_t>()(device);
+  }
+  return options;
+}
 
-class Connection::Link {
+}  // namespace
+
+class Connection::Driver {
  public:
-  Link(const Address& server, Options options, std::chrono::milliseconds patience)
-      : session(std::move(options)), address_(to_string(server)) {
-    resolver_.async_resolve(server.host, std::to_string(server.port),
-                            [this](asio::error_code error, const auto& found) {
-                              if (error) {
-                                lose("cannot find " + address_ + ": " + error.message());
-                              } else {
-                                connect(found);
-                              }
-                            });
-    join_timer_.expires_after(patience);
-    join_timer_.async_wait([this](asio::error_code error) {
-      if (!error && session.status().received_bytes == 0) lose(address_ + " did not answer in time");
-    });
+  Driver(Address server, Options options, const std::optional<Tls>& tls)
+      : server_(std::move(server)),
+        long_absence_(options.timing.silence / 2),
+        session_(with_a_seed(std::move(options))) {
+    if (!tls) return;
+    auto trust = load_trust(*tls);
+    if (trust) {
+      trust_ = *std::move(trust);
+    } else {
+      bad_start_ = Failed{Failed::Kind::lost, "bad_ca_file", trust.error().message};
+      session_.leave();
+    }
   }
 
   std::optional<Notice> poll(std::chrono::milliseconds wait) {
-    const auto deadline = std::chrono::steady_clock::now() + wait;
-    for (int reads = 0; reads < reads_past_deadline || std::chrono::steady_clock::now() < deadline; ++reads) {
-      std::optional<Notice> notice = session.next();
-      write();
-      if (session.status().finished) close();
-      if (notice || session.status().finished) return notice;
+    const Time start = Clock::now();
+    const Time deadline = start + std::min<std::chrono::milliseconds>(wait, std::chrono::years(1));
+    // What came while the caller was away must be heard before the server is called silent.
+    const auto absence =
+        std::chrono::floor<std::chrono::milliseconds>(start - std::exchange(polled_at_, start));
+    if (channel_ && absence >= long_absence_) channel_->read();
+    io_.poll();
+    for (int rounds = 0; rounds < rounds_past_deadline || Clock::now() < deadline; ++rounds) {
+      std::optional<Notice> notice = session_.next(Clock::now());
+      obey();
+      if (notice && bad_start_) return *bad_start_;
+      if (notice || session_.status().finished) return notice;
       // Reading only when the session has run dry leaves a slow client's backlog with TCP.
-      read();
-      io_.restart();
-      if (io_.poll() == 0 && io_.run_one_until(deadline) == 0) break;
+      if (channel_) channel_->read();
+      if (!run_until(deadline)) break;
     }
     return std::nullopt;
   }
 
-  Session session;
+  Session& session() { return session_; }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   /// Enough to get on with a large snapshot, while endless bytes cannot keep `poll` from returning.
-  static constexpr int reads_past_deadline = 64;
+  static constexpr int rounds_past_deadline = 64;
 
-  void connect(const tcp::resolver::results_type& found) {
-    asio::async_connect(socket_, found, [this](asio::error_code error, const tcp::endpoint& /*peer*/) {
-      if (error) {
-        lose("cannot connect to " + address_ + ": " + error.message());
-        return;
-      }
-      error = socket_.set_option(tcp::no_delay(true), error);
-      open_ = true;
-    });
+  void obey() {
+    if (channel_) channel_->write();
+    const Request request = session_.take_request();
+    if (request == Request::none) return;
+    // A goodbye may stand behind a write whose handler has yet to run.
+    if (request == Request::hang_up) io_.poll();
+    if (channel_) std::exchange(channel_, nullptr)->close();
+    if (request != Request::connect) return;
+    channel_ = std::make_shared<Channel>(io_, trust_.get(), server_, session_);
+    channel_->open();
   }
 
-  void read() {
-    if (!open_ || std::exchange(reading_, true)) return;
-    socket_.async_read_some(asio::buffer(incoming_), [this](asio::error_code error, std::size_t bytes) {
-      reading_ = false;
-      session.receive({incoming_.data(), bytes});
-      if (error) lose("lost the connection to " + address_ + ": " + error.message());
-    });
+  /// False if the deadline came with nothing for the session to do.
+  bool run_until(Time deadline) {
+    if (io_.poll() > 0) return true;
+    const Time wake_at = session_.wake_at().value_or(deadline);
+    if (wake_at <= Clock::now()) return true;
+    return io_.run_one_until(std::min(wake_at, deadline)) > 0 || wake_at < deadline;
   }
 
-  // A failed write is left for the read to find, after whatever the server said last.
-  void write() {
-    if (!open_) return;
-    if (writing_) io_.poll();
-    if (writing_) return;
-    outgoing_ = session.take_output();
-    if (outgoing_.empty()) return;
-    writing_ = true;
-    asio::async_write(socket_, asio::buffer(outgoing_),
-                      [this](asio::error_code /*error*/, std::size_t /*bytes*/) { writing_ = false; });
-  }
-
-  void lose(std::string why) {
-    session.disconnect(std::move(why));
-    close();
-  }
-
-  void close() {
-    open_ = false;
-    resolver_.cancel();
-    asio::error_code ignored;
-    ignored = socket_.close(ignored);
-  }
-
-  std::string address_;
-  std::array<char, 65536> incoming_{};
-  std::string outgoing_;
+  Address server_;
+  std::chrono::milliseconds long_absence_;
+  Session session_;
+  std::optional<Failed> bad_start_;
+  Time polled_at_ = Clock::now();
+  std::unique_ptr<asio::ssl::context> trust_;
   asio::io_context io_{1};
-  tcp::resolver resolver_{io_};
-  tcp::socket socket_{io_};
-  asio::steady_timer join_timer_{io_};
-  bool open_ = false;
-  bool reading_ = false;
-  bool writing_ = false;
+  /// During a backoff there is only time to wait for.
+  asio::executor_work_guard<asio::io_context::executor_type> work_{io_.get_executor()};
+  std::shared_ptr<Channel> channel_;
 };
 
-Connection::Connection(const Address& server, Options options, std::chrono::milliseconds patience)
-    : link_(std::make_unique<Link>(server, std::move(options), patience)) {}
+Connection::Connection(const Address& server, Options options, const std::optional<Tls>& tls)
+    : driver_(std::make_unique<Driver>(server, std::move(options), tls)) {}
 Connection::Connection(Connection&& other) noexcept = default;
 Connection& Connection::operator=(Connection&& other) noexcept = default;
 Connection::~Connection() = default;
 
-std::optional<Notice> Connection::poll(std::chrono::milliseconds wait) { return link_->poll(wait); }
-Session& Connection::session() { return link_->session; }
-const Session& Connection::session() const { return link_->session; }
+std::optional<Notice> Connection::poll(std::chrono::milliseconds wait) { return driver_->poll(wait); }
+Session& Connection::session() { return driver_->session(); }
+const Session& Connection::session() const { return driver_->session(); }
 
 }  // namespace phalanx::client

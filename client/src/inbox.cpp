@@ -8,6 +8,8 @@
 namespace phalanx::client {
 namespace {
 
+constexpr std::size_t held_overhead_bytes = sizeof(std::string) + 2 * sizeof(void*);
+
 bool parse_into(v1::ServerMessage& message, std::string_view bytes) {
   return std::cmp_less_equal(bytes.size(), std::numeric_limits<int>::max()) &&
          message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
@@ -24,6 +26,19 @@ sim::Result<std::optional<v1::ServerMessage>> Inbox::next() {
     auto message = unwrap(*payload);
     if (!message || message->has_value()) return message;
   }
+}
+
+sim::Result<> Inbox::hold(const v1::ServerMessage& message) {
+  held_bytes_ += held_overhead_bytes + held_.emplace_back(message.SerializeAsString()).size();
+  if (held_bytes_ <= max_held_bytes_) return {};
+  return sim::Error{"no snapshot came within " + std::to_string(max_held_bytes_) + " bytes of later ticks"};
+}
+
+sim::Result<std::optional<v1::ServerMessage>> Inbox::take_held() {
+  auto message = unwrap(held_.front());
+  held_bytes_ -= held_overhead_bytes + held_.front().size();
+  held_.pop_front();
+  return message;
 }
 
 sim::Result<std::optional<v1::ServerMessage>> Inbox::unwrap(std::string_view frame) {

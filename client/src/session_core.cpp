@@ -2,31 +2,15 @@
 
 #include <exception>
 
-#include "phalanx/proto/convert.hpp"
-#include "phalanx/proto/delta.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "wording.hpp"
 
 namespace phalanx::client {
 
-Session::Core::Core(Options options) : options_(std::move(options)), inbox_(options_.max_message_bytes) {
-  status_.mode = options_.mode;
-  v1::ClientMessage message;
-  *message.mutable_hello() = make_hello(options_);
-  write(message);
-}
+Session::Core::Core(Options options) : options_(std::move(options)) { status_.mode = options_.mode; }
 
-void Session::Core::receive(std::string_view bytes) {
-  if (is_concluded_) return;
-  status_.received_bytes += bytes.size();
-  inbox_.feed(bytes);
-}
-
-void Session::Core::disconnect(std::string why) {
-  if (!disconnected_) disconnected_ = std::move(why);
-}
-
-std::optional<Notice> Session::Core::next() {
+std::optional<Notice> Session::Core::next(Time now) {
+  line_.keep_time(now);
   while (notices_.empty() && !is_concluded_) {
     sim::Result<bool> worked;
     try {
@@ -35,12 +19,12 @@ std::optional<Notice> Session::Core::next() {
       // Rules and states from a server can exhaust memory, or break the simulation's invariants.
       worked = sim::Error{error.what()};
     }
-    if (!worked) {
-      conclude(Failed{Failed::Kind::bad_data, "bad_data", worked.error().message});
-    } else if (!*worked) {
-      if (!disconnected_) break;
-      conclude(Failed{Failed::Kind::lost, "no_connection", *disconnected_});
-    }
+    if (!worked) fail({Failed::Kind::bad_data, "bad_data", worked.error().message});
+    write_what_waits();
+    if (!worked || *worked) continue;
+    std::optional<Failed> loss = line_.loss();
+    if (!loss) break;
+    reconnect_after(*std::move(loss));
   }
   if (notices_.empty()) return std::nullopt;
   Notice notice = std::move(notices_.front());
@@ -49,175 +33,151 @@ std::optional<Notice> Session::Core::next() {
   return notice;
 }
 
+void Session::Core::connected() {
+  if (!line_.connected()) return;
+  v1::ClientMessage message;
+  *message.mutable_hello() = make_hello(options_);
+  message.mutable_hello()->set_client_id(line_.client_id());
+  message.mutable_hello()->set_last_judged_sequence(commands_.last_judged_sequence());
+  line_.write(message);
+}
+
+void Session::Core::receive(std::string_view bytes) {
+  if (!line_.is_open() || bytes.empty()) return;
+  status_.received_bytes += bytes.size();
+  line_.heard();
+  inbox_.feed(bytes);
+}
+
 sim::Result<std::uint64_t> Session::Core::send(const sim::Command& command) {
-  if (!status_.joined || is_concluded_) return sim::Error{"this client is not in a match"};
+  if (!has_been_online_ || is_concluded_) return sim::Error{"this client is not in a match"};
   if (command.arguments.size() > sim::limits::max_command_arguments) {
     return sim::Error{"a command has at most " + std::to_string(sim::limits::max_command_arguments) +
                       " arguments"};
   }
-  v1::ClientMessage message;
-  message.mutable_command()->set_sequence(++last_sequence_);
-  *message.mutable_command()->mutable_command() = proto::to_proto(command);
-  write(message);
-  unjudged_.insert(last_sequence_);
-  return last_sequence_;
+  if (commands_.size() >= options_.max_open_commands) {
+    return sim::Error{std::to_string(commands_.size()) + " commands already await their fate"};
+  }
+  const std::uint64_t sequence = commands_.add(command);
+  write_what_waits();
+  return sequence;
+}
+
+sim::Result<> Session::Core::place(std::span<const PlacedUnit> units, bool ready) {
+  if (const auto seated = check_seat(); !seated) return seated.error();
+  if (status_.joined) return sim::Error{"the match is not deploying"};
+  if (units.size() > max_units_per_placement) {
+    return sim::Error{"a placement has at most " + std::to_string(max_units_per_placement) + " units"};
+  }
+  if (placements_.size() >= options_.max_open_commands) {
+    return sim::Error{std::to_string(placements_.size()) + " placements already await their answer"};
+  }
+  placements_.add(units, ready);
+  write_what_waits();
+  return {};
+}
+
+sim::Result<> Session::Core::surrender() {
+  if (const auto seated = check_seat(); !seated) return seated.error();
+  surrenders_ = true;
+  write_what_waits();
+  return {};
+}
+
+void Session::Core::leave() {
+  if (is_concluded_) return;
+  say_goodbye();
+  fail({Failed::Kind::left, "left", "this client has left the match"});
 }
 
 sim::Result<bool> Session::Core::work() {
-  std::optional<v1::ServerMessage> message;
-  if (!status_.resyncing && !held_.empty()) {
-    held_bytes_ -= sizeof(std::string) + held_.front().size();
-    sim::ensure(message.emplace().ParseFromString(held_.front()), "a held message parses again");
-    held_.pop_front();
-  } else {
-    auto received = inbox_.next();
-    if (!received) return received.error();
-    message = *std::move(received);
+  const bool is_settled = !status_.resyncing && !inbox_.holds_any();
+  if (end_ && has_connection_ended_ && is_settled && !follower_.awaits_snapshot()) {
+    if (const auto reached = reach_end(*end_); !reached) return reached.error();
+    return true;
   }
-  if (!message) return false;
-  if (const auto handled = handle(*message); !handled) return handled.error();
+  const auto message = !status_.resyncing && inbox_.holds_any() ? inbox_.take_held() : inbox_.next();
+  if (!message) return message.error();
+  const std::optional<v1::ServerMessage>& whole = *message;
+  if (!whole) return false;
+  // An owner that is slow to work through what it has received is not facing a silent server.
+  line_.heard();
+  if (const auto handled = handle(*whole); !handled) return handled.error();
   return true;
 }
 
-sim::Result<> Session::Core::handle(const v1::ServerMessage& message) {
-  if (message.body_case() == v1::ServerMessage::BODY_NOT_SET) return {};
-  if (message.has_refusal()) {
-    conclude(Failed{Failed::Kind::refused, name_of(message.refusal().reason()), message.refusal().message()});
-    return {};
+void Session::Core::write_what_waits() {
+  if (is_concluded_) return;
+  line_.ping_if_due(status_.resyncing && status_.tick.count > 0 ? status_.tick + -1 : status_.tick);
+  if (stage_ != Stage::deploying && stage_ != Stage::playing) return;
+  if (stage_ == Stage::playing) follower_.ask();
+  if (has_connection_ended_) return;
+  if (stage_ == Stage::deploying) {
+    placements_.write_to(line_);
+  } else {
+    commands_.write_to(line_);
+    if (commands_.has_unwritten()) return;
   }
-  if (message.has_welcome()) return on_welcome(message.welcome());
-  if (message.has_snapshot()) return on_snapshot(message.snapshot());
-  if (!status_.joined) return sim::Error{"the match went on before the first snapshot"};
-  if (status_.resyncing) return hold(message);
-  if (message.has_tick()) return on_tick(message.tick());
-  if (message.has_end()) return on_end(message.end());
-  on_acknowledgement(message.acknowledgement());
-  return {};
-}
-
-sim::Result<> Session::Core::hold(const v1::ServerMessage& message) {
-  held_bytes_ += sizeof(std::string) + held_.emplace_back(message.SerializeAsString()).size();
-  if (held_bytes_ <= options_.max_held_bytes) return {};
-  return sim::Error{"no snapshot of tick " + std::to_string(status_.tick.count) + " came within " +
-                    std::to_string(options_.max_held_bytes) + " bytes of later ticks"};
-}
-
-sim::Result<> Session::Core::on_welcome(const v1::Welcome& welcome) {
-  if (replica_) return sim::Error{"a second welcome came"};
-  auto catalog = proto::from_proto(welcome.catalog());
-  if (!catalog) return catalog.error();
-  auto schema = proto::from_proto(welcome.schema());
-  if (!schema) return schema.error();
-  auto replica = make_replica(welcome, options_);
-  if (!replica) return replica.error();
-
-  catalog_ = *std::move(catalog);
-  schema_ = *std::move(schema);
-  replica_ = *std::move(replica);
-  last_sequence_ = welcome.last_sequence();
-  status_.match = welcome.match();
-  status_.team = sim::Team{welcome.team()};
-  status_.max_commands_per_tick = welcome.max_commands_per_tick();
-  return {};
-}
-
-sim::Result<> Session::Core::on_snapshot(const v1::Snapshot& snapshot) {
-  const sim::Tick tick{snapshot.tick()};
-  const bool is_first =
-      replica_ && !status_.joined && tick.count >= 0 && tick.count <= sim::limits::max_ticks;
-  const bool is_awaited = status_.resyncing && tick == status_.tick && snapshot.hash() == status_.hash;
-  const std::string subject = "the snapshot of tick " + std::to_string(tick.count);
-  if (!is_first && !is_awaited) return sim::Error{subject + " is not one that was asked for"};
-
-  auto good = proto::read_snapshot(snapshot.state(), schema_, options_.max_state_cells);
-  if (!good) return sim::Error{subject + ": " + good.error().message};
-  if (sim::hash(*good) != snapshot.hash()) return sim::Error{subject + " does not have its hash"};
-  if (is_awaited) {
-    notices_.emplace_back(Desync{tick, sim::diff(replica_->state(), *good)});
-    ++status_.desyncs;
-  }
-  if (const auto restored = replica_->restore(*std::move(good)); !restored) {
-    return sim::Error{subject + ": " + restored.error().message};
-  }
-
-  status_.resyncing = false;
-  if (is_first) {
-    status_.joined = true;
-    status_.joined_at_tick = status_.tick = tick;
-    status_.hash = snapshot.hash();
-    notices_.emplace_back(Joined{});
-    check();
-  } else if (tick != status_.joined_at_tick) {
-    notices_.emplace_back(Ticked{tick, {}});
-  }
-  return {};
-}
-
-sim::Result<> Session::Core::on_tick(const v1::Tick& tick) {
-  if (status_.tick.count >= sim::limits::max_ticks) return sim::Error{"no battle has so many ticks"};
-  auto events = replica_->advance(status_.tick, tick);
-  if (!events) {
-    return sim::Error{"tick " + std::to_string(status_.tick.count + 1) + ": " + events.error().message};
-  }
-  status_.tick = status_.tick + 1;
-  status_.hash = tick.hash();
-  for (const v1::JudgedCommand& judged : tick.commands()) {
-    if (judged.command().sender() != number(status_.team)) continue;
-    judge(judged.sequence(), std::string(sim::verdict_names.at(index(proto::from_proto(judged.verdict())))));
-  }
-  if (check()) {
-    ++status_.verified_ticks;
-    notices_.emplace_back(Ticked{status_.tick, *std::move(events)});
-  }
-  return {};
-}
-
-sim::Result<> Session::Core::on_end(const v1::End& end) {
-  if (end.reason() != v1::END_REASON_FINISHED) {
-    conclude(Failed{Failed::Kind::interrupted, name_of(end.reason()), end.message()});
-    return {};
-  }
-  if (end.tick() != status_.tick.count || end.hash() != status_.hash) {
-    return sim::Error{"the match ended on another tick or hash than was last sent"};
-  }
-  const auto outcome = proto::from_proto(end.outcome());
-  if (!outcome) return outcome.error();
-  while (!unjudged_.empty()) judge(*unjudged_.begin(), name_of(v1::REASON_MATCH_OVER));
-  conclude(Ended{*outcome});
-  return {};
-}
-
-void Session::Core::on_acknowledgement(const v1::Acknowledgement& acknowledgement) {
-  if (acknowledgement.has_refusal()) {
-    judge(acknowledgement.sequence(), name_of(acknowledgement.refusal()));
-  } else if (unjudged_.contains(acknowledgement.sequence())) {
-    notices_.emplace_back(Acknowledged{acknowledgement.sequence(), {acknowledgement.tick()}});
-  }
-}
-
-bool Session::Core::check() {
-  for (const Fault& fault : options_.faults) {
-    if (fault.tick == status_.tick) replica_->tamper(fault.change);
-  }
-  if (sim::hash(replica_->state()) == status_.hash) return true;
-  status_.resyncing = true;
+  if (!surrenders_ || std::exchange(has_written_surrender_, true)) return;
   v1::ClientMessage message;
-  message.mutable_snapshot()->set_tick(status_.tick.count);
-  write(message);
-  return false;
+  message.mutable_surrender();
+  line_.write(message);
 }
 
-void Session::Core::judge(std::uint64_t sequence, std::string verdict) {
-  if (unjudged_.erase(sequence) > 0) notices_.emplace_back(Fate{sequence, status_.tick, std::move(verdict)});
+sim::Result<> Session::Core::check_seat() const {
+  if (!has_been_online_ || is_concluded_) return sim::Error{"this client is not in a match"};
+  if (status_.team == sim::Team::none) return sim::Error{"a spectator has no seat"};
+  return {};
 }
 
-void Session::Core::write(const v1::ClientMessage& message) {
-  proto::append_frame(output_, message.SerializeAsString());
+void Session::Core::reconnect_after(Failed cause) {
+  const bool only_lacks_explanation = has_connection_ended_ && !status_.resyncing;
+  std::optional<Reconnecting> attempt = only_lacks_explanation ? std::nullopt : line_.back_off(cause);
+  if (!attempt) {
+    fail(std::move(cause));
+    return;
+  }
+  // Ticks that were held back go too. The next welcome gives the fates that they held.
+  inbox_.clear();
+  follower_.on_connection_lost();
+  stage_ = Stage::greeting;
+  has_written_surrender_ = false;
+  has_connection_ended_ = false;
+  status_.link = Link::reconnecting;
+  notices_.emplace_back(*std::move(attempt));
+}
+
+void Session::Core::say_goodbye() {
+  if (stage_ == Stage::greeting) return;
+  v1::ClientMessage message;
+  message.mutable_goodbye();
+  line_.write(message);
+}
+
+void Session::Core::fail(Failed failed) {
+  if (end_ && (failed.kind == Failed::Kind::lost || failed.kind == Failed::Kind::refused)) {
+    finish(*end_);
+    return;
+  }
+  follower_.give_up();
+  commands_.on_failure();
+  conclude(std::move(failed));
+}
+
+void Session::Core::finish(Ended ended) {
+  ended.verified =
+      status_.joined && !status_.resyncing && ended.tick == status_.tick && ended.hash == status_.hash;
+  status_.phase = Phase::over;
+  follower_.give_up();
+  commands_.on_end(ended);
+  conclude(std::move(ended));
 }
 
 void Session::Core::conclude(Notice last) {
   is_concluded_ = true;
-  held_.clear();
+  status_.link = Link::closed;
+  line_.hang_up();
+  inbox_.clear();
   notices_.push_back(std::move(last));
 }
 

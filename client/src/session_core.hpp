@@ -1,65 +1,88 @@
 #pragma once
 
 #include <deque>
-#include <memory>
-#include <set>
+#include <optional>
 #include <string>
 #include <utility>
 
+#include "command_book.hpp"
+#include "follower.hpp"
 #include "inbox.hpp"
+#include "line.hpp"
 #include "phalanx/client/session.hpp"
-#include "replica.hpp"
+#include "placements.hpp"
 
 namespace phalanx::client {
 
+/// session_core.cpp has what the owner calls, and session_messages.cpp what the server's messages do.
 class Session::Core {
  public:
   explicit Core(Options options);
 
+  std::optional<Notice> next(Time now);
+  void connected();
   void receive(std::string_view bytes);
-  void disconnect(std::string why);
-  std::string take_output() { return std::exchange(output_, {}); }
-  std::optional<Notice> next();
-  sim::Result<std::uint64_t> send(const sim::Command& command);
 
+  sim::Result<std::uint64_t> send(const sim::Command& command);
+  sim::Result<> place(std::span<const PlacedUnit> units, bool ready);
+  sim::Result<> surrender();
+  void leave();
+  void set_token(std::string token) { options_.token = std::move(token); }
+
+  [[nodiscard]] Line& line() { return line_; }
+  [[nodiscard]] const Follower& follower() const { return follower_; }
   [[nodiscard]] const Status& status() const { return status_; }
-  [[nodiscard]] const sim::Catalog& catalog() const { return catalog_; }
-  [[nodiscard]] const sim::State& state() const { return replica_ ? replica_->state() : schema_; }
 
  private:
+  /// How far the present connection has come.
+  enum class Stage : std::uint8_t { greeting, welcomed, deploying, playing };
+
   /// False if it needs more bytes.
   sim::Result<bool> work();
+  void write_what_waits();
+  [[nodiscard]] sim::Result<> check_seat() const;
+  void reconnect_after(Failed cause);
+  void say_goodbye();
+  void fail(Failed failed);
+  void finish(Ended ended);
+  void conclude(Notice last);
+
   sim::Result<> handle(const v1::ServerMessage& message);
-  sim::Result<> hold(const v1::ServerMessage& message);
   sim::Result<> on_welcome(const v1::Welcome& welcome);
-  sim::Result<> on_snapshot(const v1::Snapshot& snapshot);
+  sim::Result<> on_refusal(const v1::Refusal& refusal);
+  void on_deployment(const v1::Deployment& deployment);
+  sim::Result<> on_first_snapshot(const v1::Snapshot& snapshot);
+  sim::Result<> on_skip(const v1::Snapshot& snapshot);
   sim::Result<> on_tick(const v1::Tick& tick);
   sim::Result<> on_end(const v1::End& end);
-  void on_acknowledgement(const v1::Acknowledgement& acknowledgement);
-
-  /// Plants any fault, and asks for a snapshot if the state does not have the server's hash.
-  bool check();
-  void judge(std::uint64_t sequence, std::string verdict);
-  void write(const v1::ClientMessage& message);
-  void conclude(Notice last);
+  sim::Result<> reach_end(const Ended& ended);
+  void on_pong(const v1::Pong& pong);
+  void on_standing(const v1::Standing& standing);
+  void go_online();
+  void enter(Phase phase);
+  /// Fails the session if the server once gave this tick another hash.
+  bool keeps_history(sim::Tick tick, std::uint64_t hash);
+  void fail_on_history(const std::string& change);
 
   Options options_;
   Status status_;
-  Inbox inbox_;
-  std::string output_;
-  std::optional<std::string> disconnected_;
   std::deque<Notice> notices_;
+  Line line_{options_.timing, options_.seed};
+  Inbox inbox_{options_.max_message_bytes, options_.max_held_bytes};
+  Follower follower_{options_, status_, notices_, line_};
+  CommandBook commands_{status_, notices_};
+  Placements placements_;
+
+  Stage stage_ = Stage::greeting;
+  /// Of the first welcome.
+  std::optional<std::uint64_t> rules_hash_;
+  bool has_been_online_ = false;
+  bool surrenders_ = false;
+  bool has_written_surrender_ = false;
+  /// An end that waits for a snapshot. It stands if the server cannot be reached again.
+  std::optional<Ended> end_;
+  bool has_connection_ended_ = false;
   bool is_concluded_ = false;
-
-  sim::Catalog catalog_;
-  sim::State schema_;
-  std::unique_ptr<Replica> replica_;
-  /// What came after a bad tick, until its snapshot has. Encoded, it takes far less room.
-  std::deque<std::string> held_;
-  std::size_t held_bytes_ = 0;
-
-  std::uint64_t last_sequence_ = 0;
-  std::set<std::uint64_t> unjudged_;
 };
 
 }  // namespace phalanx::client

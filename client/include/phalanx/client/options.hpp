@@ -32,7 +32,7 @@ struct Timing {
   std::chrono::milliseconds last_backoff{5'000};
   /// Shortened to a third of the server's idle timeout.
   std::chrono::milliseconds ping_every{1'000};
-  /// A connection, or an attempt at one, is lost once it has brought no byte for this long.
+  /// A connection, or an attempt at one, is lost once no byte has answered it for this long.
   std::chrono::milliseconds silence{10'000};
   /// Whether to try again although the server has never answered. A wrong address is then slow to show.
   bool retry_first_connection = false;

@@ -1,0 +1,156 @@
+#include "follower.hpp"
+
+#include <algorithm>
+
+#include "phalanx/proto/convert.hpp"
+#include "phalanx/proto/delta.hpp"
+#include "phalanx/sim/limits.hpp"
+#include "wording.hpp"
+
+namespace phalanx::client {
+namespace {
+
+/// A server that goes back further is checked when it gets to these again.
+constexpr std::size_t most_known_hashes = 128;
+/// Each is a whole state.
+constexpr std::size_t most_suspects = 3;
+
+sim::Error snapshot_error(sim::Tick tick, const std::string& what) {
+  return {"the snapshot of tick " + std::to_string(tick.count) + what};
+}
+
+}  // namespace
+
+bool Follower::contradicts(sim::Tick tick, std::uint64_t hash) const {
+  if (history_.empty() || tick > history_.back().tick) return false;
+  const auto known = std::ranges::lower_bound(history_, tick, {}, &KnownHash::tick);
+  return known->tick == tick && known->hash != hash;
+}
+
+sim::Result<> Follower::learn(const v1::Welcome& welcome) {
+  auto catalog = proto::from_proto(welcome.catalog());
+  if (!catalog) return catalog.error();
+  auto schema = proto::from_proto(welcome.schema());
+  if (!schema) return schema.error();
+  auto replica = make_replica(welcome, options_);
+  if (!replica) return replica.error();
+  catalog_ = *std::move(catalog);
+  schema_ = *std::move(schema);
+  replica_ = *std::move(replica);
+  return {};
+}
+
+sim::Result<> Follower::jump(const v1::Snapshot& snapshot) {
+  const sim::Tick tick{snapshot.tick()};
+  auto right = read(snapshot);
+  if (!right) return right.error();
+  if (suspects_.contains(tick)) explain(tick, *right);
+  if (const auto restored = restore(*std::move(right), tick); !restored) return restored.error();
+  arrive(tick, snapshot.hash());
+  return {};
+}
+
+void Follower::check_landing() { passes(false); }
+
+sim::Result<std::vector<sim::Event>> Follower::step(const v1::Tick& tick) {
+  if (status_.tick.count >= sim::limits::max_ticks) return sim::Error{"no battle has so many ticks"};
+  auto events = replica_->advance(status_.tick, tick);
+  if (!events) {
+    return sim::Error{"tick " + std::to_string(status_.tick.count + 1) + ": " + events.error().message};
+  }
+  arrive(status_.tick + 1, tick.hash());
+  return events;
+}
+
+void Follower::check_step(std::vector<sim::Event> events) {
+  if (!passes(true)) return;
+  if (suspects_.contains(status_.tick)) explain(status_.tick, replica_->state());
+  if (is_repeat_) {
+    events.clear();
+  } else {
+    ++status_.verified_ticks;
+  }
+  notices_.emplace_back(Ticked{status_.tick, std::move(events)});
+}
+
+void Follower::ask() {
+  if (asked_ || suspects_.empty() || suspects_.begin()->first > status_.tick) return;
+  const sim::Tick tick = suspects_.begin()->first;
+  asked_ = tick;
+  v1::ClientMessage message;
+  message.mutable_snapshot()->set_tick(tick.count);
+  line_.write(message);
+}
+
+sim::Result<> Follower::on_answer(const v1::Snapshot& snapshot) {
+  const sim::Tick tick{snapshot.tick()};
+  if (std::exchange(asked_, std::nullopt) != tick) return snapshot_error(tick, " was not asked for");
+  const auto suspect = suspects_.find(tick);
+  if (suspect == suspects_.end()) return {};
+  if (suspect->second.right_hash != snapshot.hash()) return snapshot_error(tick, " has another hash");
+  const bool owes_ticked = suspect->second.owes_ticked;
+  auto right = read(snapshot);
+  if (!right) return right.error();
+  explain(tick, *right);
+  if (!status_.resyncing || tick != status_.tick) return {};
+  if (const auto restored = restore(*std::move(right), tick); !restored) return restored.error();
+  if (owes_ticked) notices_.emplace_back(Ticked{tick, {}});
+  return {};
+}
+
+void Follower::give_up() {
+  while (!suspects_.empty()) tell({suspects_.begin()->first, {}});
+}
+
+sim::Result<sim::State> Follower::read(const v1::Snapshot& snapshot) const {
+  const sim::Tick tick{snapshot.tick()};
+  if (tick.count < 0 || tick.count > sim::limits::max_ticks) return snapshot_error(tick, " is of no battle");
+  auto state = proto::read_snapshot(snapshot.state(), schema_, options_.max_state_cells);
+  if (!state) return snapshot_error(tick, ": " + state.error().message);
+  if (sim::hash(*state) != snapshot.hash()) return snapshot_error(tick, " does not have its hash");
+  return state;
+}
+
+sim::Result<> Follower::restore(sim::State state, sim::Tick tick) {
+  if (const auto restored = replica_->restore(std::move(state)); !restored) {
+    return snapshot_error(tick, ": " + restored.error().message);
+  }
+  status_.resyncing = false;
+  return {};
+}
+
+void Follower::arrive(sim::Tick tick, std::uint64_t hash) {
+  status_.tick = tick;
+  status_.hash = hash;
+  is_repeat_ = !history_.empty() && tick <= history_.back().tick;
+  if (is_repeat_) return;
+  if (history_.size() == most_known_hashes) history_.pop_front();
+  history_.push_back({tick, hash});
+}
+
+bool Follower::passes(bool owes_ticked) {
+  const auto is_due = [this](const Fault& fault) { return fault.tick == status_.tick; };
+  for (const Fault& fault : options_.faults) {
+    if (is_due(fault)) replica_->tamper(fault.change);
+  }
+  std::erase_if(options_.faults, is_due);
+  if (sim::hash(replica_->state()) == status_.hash) return true;
+  status_.resyncing = true;
+  if (suspects_.size() == most_suspects) tell({suspects_.begin()->first, {}});
+  suspects_.insert_or_assign(status_.tick, Suspect{replica_->state(), status_.hash, owes_ticked});
+  return false;
+}
+
+void Follower::explain(sim::Tick tick, const sim::State& right) {
+  Desync desync{tick, sim::diff(suspects_.at(tick).state, right)};
+  line_.write(report_of(desync));
+  tell(std::move(desync));
+}
+
+void Follower::tell(Desync desync) {
+  suspects_.erase(desync.tick);
+  ++status_.desyncs;
+  notices_.emplace_back(std::move(desync));
+}
+
+}  // namespace phalanx::client

@@ -1,0 +1,39 @@
+#include "placements.hpp"
+
+#include <algorithm>
+
+#include "wording.hpp"
+
+namespace phalanx::client {
+
+void Placements::add(std::span<const PlacedUnit> units, bool ready) {
+  v1::Placement& placement = *open_.emplace_back().mutable_placement();
+  placement.set_ready(ready);
+  for (const PlacedUnit& unit : units) {
+    v1::PlacedUnit& placed = *placement.add_units();
+    placed.set_unit(number(unit.unit));
+    placed.set_x(unit.at.x.raw);
+    placed.set_y(unit.at.y.raw);
+  }
+}
+
+void Placements::write_to(Line& line) {
+  if (is_out_ || open_.empty() || !line.take_allowance()) return;
+  line.write(open_.front());
+  is_out_ = true;
+}
+
+Deploying Placements::on_deployment(const v1::Deployment& deployment, sim::Team team) {
+  Deploying notice = notice_of(deployment);
+  // If the answer to `ready` was lost with a connection, the team's being ready is that answer.
+  const bool shows_ready = !is_out_ && !open_.empty() && open_.front().placement().ready() &&
+                           std::ranges::count(notice.ready_teams, team) > 0;
+  notice.is_answer = shows_ready || (is_out_ && deployment.is_answer());
+  if (notice.is_answer) {
+    open_.pop_front();
+    is_out_ = false;
+  }
+  return notice;
+}
+
+}  // namespace phalanx::client

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <span>
+
+#include "line.hpp"
+
+namespace phalanx::client {
+
+/// Holds each placement until its answer. One is out at a time, so sending it again cannot undo a later one.
+class Placements {
+ public:
+  [[nodiscard]] std::size_t size() const { return open_.size(); }
+
+  void add(std::span<const PlacedUnit> units, bool ready);
+  void write_to(Line& line);
+  void on_welcome() { is_out_ = false; }
+  Deploying on_deployment(const v1::Deployment& deployment, sim::Team team);
+  void clear() { open_.clear(); }
+
+ private:
+  std::list<v1::ClientMessage> open_;
+  bool is_out_ = false;
+};
+
+}  // namespace phalanx::client

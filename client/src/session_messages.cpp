@@ -1,0 +1,192 @@
+#include <algorithm>
+#include <array>
+
+#include "session_core.hpp"
+#include "wording.hpp"
+
+namespace phalanx::client {
+namespace {
+
+/// Numbering on from here cannot wrap around.
+constexpr std::uint64_t max_sequence = std::uint64_t{1} << 63U;
+
+/// Two clients would take a seat from each other for ever, and a token gets no better.
+constexpr std::array final_reasons{v1::REASON_REPLACED,          v1::REASON_TOKEN_MISSING,
+                                   v1::REASON_TOKEN_INVALID,     v1::REASON_TOKEN_EXPIRED,
+                                   v1::REASON_TOKEN_OTHER_MATCH, v1::REASON_TOKEN_OTHER_SEAT};
+
+}  // namespace
+
+sim::Result<> Session::Core::handle(const v1::ServerMessage& message) {
+  if (message.body_case() == v1::ServerMessage::BODY_NOT_SET) return {};
+  if (message.has_refusal()) return on_refusal(message.refusal());
+  if (message.has_welcome()) return on_welcome(message.welcome());
+  if (stage_ == Stage::greeting) return sim::Error{"the first message is no welcome"};
+  if (message.has_end()) return on_end(message.end());
+  if (message.has_pong()) {
+    on_pong(message.pong());
+  } else if (message.has_standing()) {
+    on_standing(message.standing());
+  } else if (message.has_deployment()) {
+    on_deployment(message.deployment());
+  } else if (stage_ != Stage::playing) {
+    if (message.has_snapshot()) return on_first_snapshot(message.snapshot());
+    return sim::Error{"the match went on before the first snapshot"};
+  } else if (message.has_acknowledgement()) {
+    commands_.on_acknowledgement(message.acknowledgement());
+  } else if (message.has_snapshot() && !message.snapshot().skipped_ahead()) {
+    return follower_.on_answer(message.snapshot());
+  } else if (status_.resyncing) {
+    return inbox_.hold(message);
+  } else {
+    return message.has_tick() ? on_tick(message.tick()) : on_skip(message.snapshot());
+  }
+  return {};
+}
+
+sim::Result<> Session::Core::on_welcome(const v1::Welcome& welcome) {
+  if (stage_ != Stage::greeting) return sim::Error{"a second welcome came"};
+  if (welcome.last_sequence() > max_sequence) return sim::Error{"no seat has sent so many commands"};
+  const sim::Team team{welcome.team()};
+  if (!rules_hash_) {
+    if (const auto learnt = follower_.learn(welcome); !learnt) return learnt.error();
+    rules_hash_ = welcome.rules_hash();
+    // Later hellos ask for this very place, whatever the first left open.
+    options_.match = status_.match = welcome.match();
+    options_.team = status_.team = team;
+    options_.spectate = team == sim::Team::none;
+  } else if (welcome.rules_hash() != rules_hash_ || welcome.match() != status_.match ||
+             team != status_.team) {
+    fail_on_history("it has another match, seat or rules");
+    return {};
+  }
+  stage_ = Stage::welcomed;
+  status_.max_commands_per_tick = welcome.max_commands_per_tick();
+  line_.answered();
+  line_.welcomed(welcome);
+  commands_.on_welcome(welcome);
+  placements_.on_welcome();
+  return {};
+}
+
+sim::Result<> Session::Core::on_refusal(const v1::Refusal& refusal) {
+  line_.answered();
+  if (refusal.reason() == v1::REASON_MATCH_OVER && refusal.has_end()) {
+    const auto ended = notice_of(refusal.end());
+    if (!ended) return ended.error();
+    // A match that could not be resumed has no last state to speak of.
+    const bool has_state = refusal.end().reason() != v1::END_REASON_CANNOT_RESUME;
+    if (!has_state || keeps_history(ended->tick, ended->hash)) finish(*ended);
+    return {};
+  }
+  Failed failed{Failed::Kind::refused, name_of(refusal.reason()), refusal.message()};
+  if (refusal.try_again() && std::ranges::count(final_reasons, refusal.reason()) == 0) {
+    reconnect_after(std::move(failed));
+  } else {
+    fail(std::move(failed));
+  }
+  return {};
+}
+
+void Session::Core::on_deployment(const v1::Deployment& deployment) {
+  // The answer to a placement that crossed the snapshot of tick 0.
+  if (stage_ == Stage::playing) return;
+  if (status_.joined) {
+    fail_on_history("it is deploying again");
+    return;
+  }
+  if (std::exchange(stage_, Stage::deploying) == Stage::welcomed) go_online();
+  if (status_.phase == Phase::waiting) enter(Phase::deploying);
+  notices_.emplace_back(placements_.on_deployment(deployment, status_.team));
+}
+
+sim::Result<> Session::Core::on_first_snapshot(const v1::Snapshot& snapshot) {
+  if (!keeps_history({snapshot.tick()}, snapshot.hash())) return {};
+  if (const auto jumped = follower_.jump(snapshot); !jumped) return jumped.error();
+  if (std::exchange(stage_, Stage::playing) == Stage::welcomed) go_online();
+  if (!std::exchange(status_.joined, true)) {
+    status_.joined_at_tick = status_.tick;
+    placements_.clear();
+    notices_.emplace_back(Joined{});
+  }
+  commands_.on_joined();
+  follower_.check_landing();
+  return {};
+}
+
+sim::Result<> Session::Core::on_skip(const v1::Snapshot& snapshot) {
+  const sim::Tick from = status_.tick;
+  if (snapshot.tick() < from.count) return sim::Error{"a snapshot skips ahead to an earlier tick"};
+  if (!keeps_history({snapshot.tick()}, snapshot.hash())) return {};
+  if (const auto jumped = follower_.jump(snapshot); !jumped) return jumped.error();
+  notices_.emplace_back(SkippedAhead{from, status_.tick});
+  commands_.on_skip(snapshot);
+  follower_.check_landing();
+  return {};
+}
+
+sim::Result<> Session::Core::on_tick(const v1::Tick& tick) {
+  if (!keeps_history(status_.tick + 1, tick.hash())) return {};
+  auto events = follower_.step(tick);
+  if (!events) return events.error();
+  line_.proved();
+  commands_.on_tick(tick);
+  follower_.check_step(*std::move(events));
+  return {};
+}
+
+// It takes effect once the ticks before it have been worked through, and their desyncs explained.
+sim::Result<> Session::Core::on_end(const v1::End& end) {
+  const auto ended = notice_of(end);
+  if (!ended) return ended.error();
+  end_ = *ended;
+  has_connection_ended_ = true;
+  if (stage_ != Stage::playing) return reach_end(*ended);
+  return {};
+}
+
+sim::Result<> Session::Core::reach_end(const Ended& ended) {
+  const bool is_here = status_.joined && ended.tick == status_.tick && ended.hash == status_.hash;
+  if (!is_here && ended.reason == name_of(v1::END_REASON_FINISHED)) {
+    return sim::Error{"the match ended on another tick or hash than was last sent"};
+  }
+  say_goodbye();
+  finish(ended);
+  return {};
+}
+
+void Session::Core::on_pong(const v1::Pong& pong) {
+  if (const auto round_trip = line_.on_pong(pong)) status_.round_trip = round_trip;
+  if (status_.link == Link::online) line_.proved();
+}
+
+void Session::Core::on_standing(const v1::Standing& standing) {
+  if (standing.phase() < v1::PHASE_WAITING || standing.phase() > v1::PHASE_OVER) return;
+  enter(static_cast<Phase>(standing.phase() - v1::PHASE_WAITING));
+}
+
+void Session::Core::go_online() {
+  status_.link = Link::online;
+  if (!std::exchange(has_been_online_, true)) {
+    line_.proved();
+    return;
+  }
+  ++status_.reconnects;
+  notices_.emplace_back(Rejoined{status_.tick});
+}
+
+void Session::Core::enter(Phase phase) {
+  if (std::exchange(status_.phase, phase) != phase) notices_.emplace_back(PhaseChanged{phase});
+}
+
+bool Session::Core::keeps_history(sim::Tick tick, std::uint64_t hash) {
+  if (!follower_.contradicts(tick, hash)) return true;
+  fail_on_history("it gives tick " + std::to_string(tick.count) + " another hash than before");
+  return false;
+}
+
+void Session::Core::fail_on_history(const std::string& change) {
+  fail({Failed::Kind::history_changed, "history_changed", "the server has changed history: " + change});
+}
+
+}  // namespace phalanx::client

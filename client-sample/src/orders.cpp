@@ -129,6 +129,9 @@ sim::Result<Order> parse_order(const std::string& line, const sim::Catalog& cata
     return words.finish(built_in_command(static_cast<CommandKind>(kind), words, catalog));
   }
   if (const auto id = catalog.commands.find(verb); id >= 0) return words.finish(game_command(id, words));
+  if (verb == "place") return words.finish(Place{words.unit(), words.point()});
+  if (verb == "ready") return words.finish(Ready{});
+  if (verb == "surrender") return words.finish(Surrender{});
   if (verb == "help") return words.finish(Help{});
   if (verb == "quit") return words.finish(Quit{});
   if (verb == "wait") {
@@ -141,7 +144,8 @@ sim::Result<Order> parse_order(const std::string& line, const sim::Catalog& cata
 std::vector<std::string> order_help(const sim::Catalog& catalog) {
   std::vector<std::string> lines{
       "move UNIT X Y | attack UNIT TARGET | stop UNIT | cast UNIT ABILITY [TARGET]",
-      "consume, equip, unequip or drop UNIT ITEM | end_turn | wait [TICKS] | quit"};
+      "consume, equip, unequip or drop UNIT ITEM | end_turn",
+      "place UNIT X Y | ready | surrender | wait [TICKS] | quit"};
   if (catalog.commands.size() > 0) {
     lines.push_back(
         fmt::format("{} UNIT [on TARGET] [at X Y] [NUMBER...]", fmt::join(catalog.commands.names(), ", ")));

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "canvas.hpp"
+#include "phalanx/sample/words.hpp"
 #include "scene.hpp"
 
 namespace phalanx::sample {
@@ -49,10 +50,10 @@ void draw_banner(Canvas& canvas, const client::Session& session, int columns) {
 
   int column = canvas.write(0, 0, " PHALANX ", {16, 221, true});
   column = canvas.write(0, column + 1, status.match, {231, banner_paper, true}, columns / 3);
-  canvas.write(0, column,
-               fmt::format(" · {} · tick {}/{}", status.mode == client::Mode::mirror ? "mirror" : "lockstep",
-                           status.tick.count, clock_cell(session.state(), "last_tick")),
-               text, proof_column);
+  std::string facts = status.mode == client::Mode::mirror ? " · mirror" : " · lockstep";
+  if (status.joined)
+    facts += fmt::format(" · tick {}/{}", status.tick.count, clock_cell(session.state(), "last_tick"));
+  canvas.write(0, column, facts, text, proof_column);
   column = canvas.write(0, proof_column, proof, {good.ink, banner_paper, true});
   canvas.write(0, column, desyncs, status.desyncs > 0 ? Style{231, 124, true} : text);
 }
@@ -62,6 +63,14 @@ void widen(Extent& extent, const std::vector<Figure>& figures) {
     extent = {std::min(extent.left, std::floor(figure.x - 1)),
               std::max(extent.right, std::ceil(figure.x + 1)), std::min(extent.bottom, std::floor(figure.y)),
               std::max(extent.top, std::ceil(figure.y))};
+  }
+}
+
+void widen(Extent& extent, const client::Deploying& deploying) {
+  if (deploying.units.empty()) return;
+  for (const sim::Point corner : {deploying.zone_min, deploying.zone_max}) {
+    widen(extent, std::vector{Figure{.x = corner.x.raw / double{sim::Fixed::scale},
+                                     .y = corner.y.raw / double{sim::Fixed::scale}}});
   }
 }
 
@@ -83,11 +92,26 @@ void draw_border(Canvas& canvas, Box box, const Extent& extent, const client::Se
         fmt::format(" x {} to {}, y {} to {} ", extent.left, extent.right, extent.bottom + 0, extent.top + 0);
     canvas.write(last_row, box.right() - 2 - text_columns(scale), scale, faint);
   }
-  if (!session.catalog().turns) return;
+  if (!session.catalog().turns || !session.status().joined) return;
   const sim::Cell active = clock_cell(session.state(), "active_team");
   const bool is_ours = active == number(session.status().team);
   canvas.write(box.row, box.column + 2, is_ours ? " your turn " : fmt::format(" team {}'s turn ", active),
                {16, team_style(active).ink, true});
+}
+
+/// On the field's top edge: why ticks do not come, or else how far away the server is.
+void draw_link(Canvas& canvas, Box box, const client::Status& status) {
+  const auto write = [&](std::string_view words, Style style) {
+    const std::string text = fmt::format(" {} ", words);
+    canvas.write(box.row, box.right() - 2 - text_columns(text), text, style);
+  };
+  if (status.link == client::Link::reconnecting) {
+    write("reconnecting", {231, 124, true});
+  } else if (status.phase != client::Phase::running) {
+    write(describe(status.phase), {16, 221, true});
+  } else if (status.round_trip) {
+    write("round trip " + round_trip_text(*status.round_trip), faint);
+  }
 }
 
 int place_on_axis(double value, double least, double most, int cells) {
@@ -194,6 +218,25 @@ void draw_teams(Canvas& canvas, Box box, const Teams& teams, const client::Sessi
   }
 }
 
+void draw_roster(Canvas& canvas, Box box, const client::Deploying& deploying,
+                 const std::vector<Figure>& figures) {
+  std::string heading = figures.empty() ? "the teams are deploying" : zone_text(deploying);
+  heading +=
+      fmt::format(" · {} s left", std::chrono::ceil<std::chrono::seconds>(deploying.time_left).count());
+  for (const sim::Team team : deploying.ready_teams) heading += fmt::format(" · team {} ready", number(team));
+  canvas.write(box.row, box.column, heading, {221});
+  constexpr int width = 26;
+  const int rows = std::max(1, box.rows - 1);
+  for (int i = 0;
+       i < std::min<std::ptrdiff_t>(std::ssize(figures), std::ptrdiff_t{rows} * (box.columns / width)); ++i) {
+    const Figure& figure = figures[i];
+    const int column = box.column + i / rows * width;
+    canvas.write(box.row + 1 + i % rows, column,
+                 fmt::format("{:>3} {} at {} {}", figure.id, figure.type, figure.x, figure.y),
+                 {team_style(figure.team).ink}, column + width - 1);
+  }
+}
+
 /// Breaks lines at spaces, so that a narrow window loses no part of a desync's report.
 std::vector<News> wrapped(const std::deque<News>& news, std::size_t columns) {
   std::vector<News> lines;
@@ -228,7 +271,11 @@ void Picture::add(News news) {
 }
 
 std::vector<std::string> Picture::draw(const client::Session& session, Size size) {
-  const std::vector<Figure> figures = read_figures(session.state(), session.catalog());
+  const client::Deploying* const deploying = session.deployment();
+  const std::vector<Figure> figures = deploying != nullptr
+                                          ? read_figures(*deploying, session.status().team, session.catalog())
+                                          : read_figures(session.state(), session.catalog());
+  if (deploying != nullptr) widen(extent_, *deploying);
   widen(extent_, figures);
   Teams teams;
   for (const sim::Cell team : session.state().column("teams", "id")) teams.try_emplace(team);
@@ -243,7 +290,13 @@ std::vector<std::string> Picture::draw(const client::Session& session, Size size
   draw_banner(canvas, session, size.columns);
   draw_border(canvas, field, extent_, session);
   draw_figures(canvas, {field.row + 1, 2, field.rows - 2, field.columns - 4}, extent_, figures);
-  draw_teams(canvas, {teams_row, 1, team_rows, size.columns - 1}, teams, session);
+  draw_link(canvas, field, session.status());
+  const Box panel{teams_row, 1, team_rows, size.columns - 1};
+  if (deploying != nullptr) {
+    draw_roster(canvas, panel, *deploying, figures);
+  } else {
+    draw_teams(canvas, panel, teams, session);
+  }
   draw_news(canvas, {teams_row + team_rows, 0, news_rows, size.columns}, news_);
   return canvas.lines();
 }

@@ -12,8 +12,8 @@ namespace phalanx::sample {
 namespace {
 
 constexpr std::size_t most_differences_told = 3;
-/// In a larger battle, deaths would drown all other news.
-constexpr std::size_t most_units_with_obituaries = 100;
+/// In a larger battle, a line for each unit would drown all other news.
+constexpr std::size_t most_units_named = 100;
 
 bool change_first_cell(sim::State& state, std::string_view table_name, std::string_view column_name) {
   for (sim::Table& table : state.tables) {
@@ -34,8 +34,8 @@ client::Fault one_wrong_cell(sim::Tick tick) {
           }};
 }
 
-Player::Player(const client::Address& server, client::Options options)
-    : connection_(server, std::move(options)) {}
+Player::Player(const client::Address& server, client::Options options, const std::optional<client::Tls>& tls)
+    : connection_(server, std::move(options), tls) {}
 
 void Player::type(std::string line) {
   const std::size_t start = line.find_first_not_of(" \t\r");
@@ -56,7 +56,25 @@ std::vector<News> Player::play(std::chrono::milliseconds time) {
   return std::exchange(news_, {});
 }
 
+void Player::on(const client::Deploying& deploying) {
+  if (!told_ready_teams_) tell_roster(deploying);
+  if (deploying.is_answer && !unanswered_.empty()) {
+    const bool is_taken = deploying.refusal.empty();
+    tell(is_taken ? Tone::good : Tone::bad,
+         unanswered_.front() + (is_taken ? ": done" : ": refused, " + deploying.refusal));
+    unanswered_.pop_front();
+  }
+  const auto told =
+      std::exchange(told_ready_teams_, deploying.ready_teams).value_or(std::vector<sim::Team>{});
+  for (const sim::Team team : deploying.ready_teams) {
+    if (std::ranges::count(told, team) == 0) tell(Tone::plain, fmt::format("team {} is ready", number(team)));
+  }
+}
+
 void Player::on(const client::Joined& /*joined*/) {
+  for (const std::string& line : std::exchange(unanswered_, {})) {
+    tell(Tone::plain, line + ": the deployment ended before its answer");
+  }
   const client::Status& status = session().status();
   const bool plays = status.team != sim::Team::none;
   tell(Tone::plain,
@@ -69,7 +87,7 @@ void Player::on(const client::Joined& /*joined*/) {
 void Player::on(const client::Ticked& ticked) {
   const sim::State& state = session().state();
   const auto name = [&](sim::UnitId unit) { return unit_name(state, session().catalog(), unit); };
-  if (state.column("roster", "id").size() <= most_units_with_obituaries) {
+  if (state.column("roster", "id").size() <= most_units_named) {
     for (const sim::Event& event : ticked.events) {
       if (event.kind != sim::EventKind::death) continue;
       tell(Tone::plain, fmt::format("tick {}: {} falls{}", ticked.tick.count, name(event.target),
@@ -79,8 +97,23 @@ void Player::on(const client::Ticked& ticked) {
   tell_turn();
 }
 
+void Player::on(const client::SkippedAhead& skipped) {
+  tell(Tone::bad,
+       fmt::format("tick {}: too slow, skipped ahead from tick {}", skipped.to.count, skipped.from.count));
+  tell_turn();
+}
+
+void Player::on(const client::PhaseChanged& changed) {
+  if (changed.phase == client::Phase::over) return;
+  tell(Tone::plain, fmt::format("tick {}: {}", session().status().tick.count, describe(changed.phase)));
+}
+
 void Player::on(const client::Desync& desync) {
   desyncs_.push_back(desync);
+  if (desync.differences.empty()) {
+    tell(Tone::bad, fmt::format("tick {}: desync, and no snapshot came to explain it", desync.tick.count));
+    return;
+  }
   const std::size_t told = std::min(desync.differences.size(), most_differences_told);
   for (const sim::Difference& difference : std::span(desync.differences).first(told)) {
     tell(Tone::bad, fmt::format("tick {}: desync in {}", desync.tick.count, describe(difference)));
@@ -99,55 +132,42 @@ void Player::on(const client::Fate& fate) {
   judged_.push_back({line, fate});
 }
 
+void Player::on(const client::Reconnecting& reconnecting) {
+  tell(Tone::bad,
+       fmt::format("reconnecting in {} ms (attempt {}): {}", reconnecting.delay.count(), reconnecting.attempt,
+                   reconnecting.message.empty() ? reconnecting.reason : reconnecting.message));
+}
+
+void Player::on(const client::Rejoined& rejoined) {
+  tell(Tone::good, fmt::format("rejoined at tick {}", rejoined.tick.count));
+  if (session().status().joined) tell_turn();
+}
+
 void Player::on(const client::Ended& ended) {
-  outcome_ = ended.outcome;
-  tell(Tone::good, fmt::format("tick {}: {}", session().status().tick.count, describe(ended.outcome)));
+  ended_ = ended;
+  tell(ended.verified ? Tone::good : Tone::bad,
+       fmt::format("tick {}: {}", ended.tick.count, describe(ended)));
 }
 
-void Player::on(const client::Failed& failed) { failure_ = failed; }
-
-void Player::follow_orders() {
-  while (!typed_.empty() && session().status().joined && !is_done()) {
-    const sim::Result<Order> order = parse_order(typed_.front(), session().catalog());
-    if (!order) {
-      tell(Tone::bad, typed_.front() + ": " + order.error().message);
-    } else if (!follow(*order, typed_.front())) {
-      return;
-    }
-    typed_.pop_front();
-  }
+void Player::on(const client::Failed& failed) {
+  if (failed.kind != client::Failed::Kind::left) failure_ = failed;
 }
 
-bool Player::follow(const Order& order, const std::string& line) {
-  if (const auto* wait = std::get_if<Wait>(&order)) return has_waited(*wait);
-  if (std::holds_alternative<Quit>(order)) {
-    has_quit_ = unjudged_.empty();
-    return has_quit_;
-  }
-  if (std::holds_alternative<Help>(order)) {
-    for (const std::string& help : order_help(session().catalog())) tell(Tone::plain, help);
-    return true;
-  }
-  if (unjudged_.size() >= std::max(1U, session().status().max_commands_per_tick)) return false;
-  const sim::Result<std::uint64_t> sequence = connection_.session().send(std::get<sim::Command>(order));
-  if (sequence) {
-    unjudged_[*sequence] = line;
-  } else {
-    tell(Tone::bad, line + ": " + sequence.error().message);
-  }
-  return true;
-}
-
-bool Player::has_waited(Wait wait) {
+void Player::tell_roster(const client::Deploying& deploying) {
   const client::Status& status = session().status();
-  if (!unjudged_.empty()) return false;
-  if (wait.ticks == 0) {
-    return !session().catalog().turns || clock_cell(session().state(), "active_team") == number(status.team);
+  if (status.team == sim::Team::none) {
+    tell(Tone::plain, fmt::format("watching {} deploy", status.match));
+    return;
   }
-  if (!waiting_since_) waiting_since_ = status.tick;
-  if (status.tick - *waiting_since_ < wait.ticks) return false;
-  waiting_since_.reset();
-  return true;
+  tell(Tone::plain, fmt::format("deploying in {} as team {}: {}, {} s; type place UNIT X Y, then ready",
+                                status.match, number(status.team), zone_text(deploying),
+                                std::chrono::ceil<std::chrono::seconds>(deploying.time_left).count()));
+  if (deploying.units.size() > most_units_named) return;
+  for (const client::PlacedUnit& unit : deploying.units) {
+    tell(Tone::plain,
+         fmt::format("{} {} stands at {} {}", session().catalog().unit_types.name(number(unit.type)),
+                     number(unit.unit), to_string(unit.at.x), to_string(unit.at.y)));
+  }
 }
 
 void Player::tell_turn() {

@@ -35,25 +35,39 @@ Json desyncs_json(const Player& player) {
 Json commands_json(const Player& player) {
   Json list = Json::array();
   for (const auto& [line, fate] : player.judged()) {
-    list.push_back({{"command", line}, {"tick", fate.tick.count}, {"verdict", fate.verdict}});
+    list.push_back({{"command", line},
+                    {"sequence", fate.sequence},
+                    {"acknowledged", fate.acknowledged},
+                    {"tick", fate.tick.count},
+                    {"verdict", fate.verdict}});
   }
   return list;
+}
+
+Json round_trip_json(std::optional<std::chrono::microseconds> time) {
+  return time ? Json(std::chrono::duration<double, std::milli>(*time).count()) : Json();
 }
 
 }  // namespace
 
 std::string json_report(const Player& player) {
   const client::Status& status = player.session().status();
+  const bool is_over = player.ended().has_value();
+  const client::Ended last = player.ended().value_or(client::Ended{.tick = status.tick, .hash = status.hash});
   Json report{{"match", status.match},
               {"mode", status.mode == client::Mode::mirror ? "mirror" : "lockstep"},
               {"team", team_json(status.team)},
               {"joined_at_tick", status.joined_at_tick.count},
-              {"ticks", status.tick.count},
+              {"ticks", last.tick.count},
               {"verified", status.verified_ticks},
-              {"hash", sim::hash_text(status.hash)},
+              {"hash", sim::hash_text(last.hash)},
               {"bytes", status.received_bytes},
-              {"complete", player.outcome().has_value()},
-              {"winner", team_json(player.outcome().value_or(sim::Outcome{}).winner)},
+              {"complete", is_over},
+              {"reason", is_over ? Json(last.reason) : Json()},
+              {"end_verified", last.verified},
+              {"winner", team_json(last.winner)},
+              {"reconnects", status.reconnects},
+              {"round_trip_ms", round_trip_json(status.round_trip)},
               {"desyncs", desyncs_json(player)},
               {"commands", commands_json(player)}};
   if (const auto& failure = player.failure()) {

@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <iostream>
 
 #include "phalanx/sample/player.hpp"
@@ -17,6 +19,7 @@ namespace {
 enum class Exit : int { fine = 0, check_failed = 1, bad_input = 2, cannot_here = 3 };
 
 constexpr std::chrono::milliseconds frame_time{33};
+constexpr double most_reconnect_seconds = 86'400;
 constexpr std::size_t most_queued_lines = 4096;
 constexpr std::int32_t ticks_between_progress = 150;
 
@@ -26,6 +29,9 @@ struct Flags {
   std::int32_t team = 0;
   std::optional<std::int32_t> corrupt_at_tick;
   bool json = false;
+  bool uses_tls = false;
+  client::Tls tls;
+  double reconnect_seconds = 60;
   client::Options options;
 };
 
@@ -36,6 +42,14 @@ void declare_flags(CLI::App& app, Flags& flags) {
   auto* team = app.add_option("--team", flags.team, "The seat to take (default: the first free one)")
                    ->check(CLI::Range(1, sim::limits::max_teams));
   app.add_flag("--spectate", flags.options.spectate, "Watch, and take no seat")->excludes(team);
+  app.add_option("--token", flags.options.token, "A join token, which names the match and the seat")
+      ->type_name("JWT")
+      ->envname("PHALANX_TOKEN");
+  app.add_flag("--tls", flags.uses_tls, "Use TLS, and verify the server's certificate and name");
+  app.add_option("--tls-ca", flags.tls.ca_file, "Use TLS, and trust these authorities and not the system's")
+      ->check(CLI::ExistingFile);
+  app.add_option("--reconnect-for", flags.reconnect_seconds, "How long an outage may last (default: 60)")
+      ->type_name("SECONDS");
   app.add_option("--mode", flags.mode, "Apply the server's deltas (default), or run the simulation")
       ->check(CLI::IsMember({"mirror", "lockstep"}));
   app.add_option("--corrupt-at", flags.corrupt_at_tick, "Change one cell just before checking this tick")
@@ -79,16 +93,32 @@ void play_in_lines(Player& player, Keyboard& keyboard, std::ostream& out) {
   }
 }
 
+Exit judge_failure(const client::Failed& failure) {
+  using Kind = client::Failed::Kind;
+  if (failure.kind == Kind::bad_data || failure.kind == Kind::history_changed) return Exit::check_failed;
+  const bool is_mistake =
+      failure.reason == "unknown_match" || failure.reason == "bad_seat" || failure.reason == "bad_ca_file";
+  return is_mistake ? Exit::bad_input : Exit::cannot_here;
+}
+
+bool was_played_out(const client::Ended& ended) {
+  constexpr std::array reasons{"finished", "surrender", "abandoned", "ended_by_backend"};
+  return std::ranges::count(reasons, ended.reason) > 0;
+}
+
 Exit judge(const Player& player, std::optional<std::int32_t> corrupt_at_tick) {
   const auto is_planted = [&](const client::Desync& desync) { return desync.tick.count == corrupt_at_tick; };
   const client::Status& status = player.session().status();
   const auto& failure = player.failure();
   if (failure) std::cerr << "error: " << failure->reason << ": " << printable(failure->message) << '\n';
   if (status.resyncing || !std::ranges::all_of(player.desyncs(), is_planted)) return Exit::check_failed;
-  if (failure) {
-    if (failure->kind == client::Failed::Kind::bad_data) return Exit::check_failed;
-    const bool is_mistake = failure->reason == "unknown_match" || failure->reason == "bad_seat";
-    return is_mistake ? Exit::bad_input : Exit::cannot_here;
+  if (failure) return judge_failure(*failure);
+  if (const auto& ended = player.ended(); ended && !(ended->verified && was_played_out(*ended))) {
+    const bool has_only_deployed = !status.joined && player.has_deployed() && was_played_out(*ended);
+    if (!has_only_deployed) {
+      std::cerr << "error: the match is over: " << printable(describe(*ended)) << '\n';
+      return Exit::cannot_here;
+    }
   }
   if (corrupt_at_tick && player.desyncs().empty()) {
     std::cerr << "error: --corrupt-at " << *corrupt_at_tick << " planted nothing: this client saw ticks "
@@ -104,11 +134,20 @@ Exit run_with(Flags flags) {
     std::cerr << "error: --connect: " << server.error().message << '\n';
     return Exit::bad_input;
   }
+  if (std::isnan(flags.reconnect_seconds) || flags.reconnect_seconds < 0 ||
+      flags.reconnect_seconds > most_reconnect_seconds) {
+    std::cerr << "error: --reconnect-for: give seconds from 0 to " << most_reconnect_seconds << '\n';
+    return Exit::bad_input;
+  }
+  flags.options.timing.reconnect_for =
+      std::chrono::milliseconds(std::llround(flags.reconnect_seconds * 1000));
+  flags.options.build = "phalanx-client " PHALANX_VERSION;
   flags.options.team = sim::Team{flags.team};
   flags.options.mode = flags.mode == "mirror" ? client::Mode::mirror : client::Mode::lockstep;
   if (flags.corrupt_at_tick) flags.options.faults.push_back(one_wrong_cell({*flags.corrupt_at_tick}));
 
-  Player player(*server, flags.options);
+  const bool uses_tls = flags.uses_tls || !flags.tls.ca_file.empty();
+  Player player(*server, flags.options, uses_tls ? std::optional(flags.tls) : std::nullopt);
   Keyboard keyboard;
   if (!flags.options.spectate) take_typing(keyboard, player);
   if (stdout_is_terminal() && !flags.json) {

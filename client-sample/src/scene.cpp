@@ -71,6 +71,17 @@ std::vector<Figure> read_figures(const sim::State& state, const sim::Catalog& ca
   return figures;
 }
 
+std::vector<Figure> read_figures(const client::Deploying& deploying, sim::Team team,
+                                 const sim::Catalog& catalog) {
+  std::vector<Figure> figures;
+  figures.reserve(deploying.units.size());
+  for (const client::PlacedUnit& unit : deploying.units) {
+    figures.push_back({number(unit.unit), number(team), catalog.unit_types.name(number(unit.type)),
+                       unit.at.x.raw / double{sim::Fixed::scale}, unit.at.y.raw / double{sim::Fixed::scale}});
+  }
+  return figures;
+}
+
 sim::Cell clock_cell(const sim::State& state, std::string_view column) {
   return Cells(state, "clock", column)[0];
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "phalanx/client/notice.hpp"
 #include "phalanx/sim/catalog.hpp"
 #include "phalanx/sim/fixed.hpp"
 #include "phalanx/sim/state.hpp"
@@ -37,6 +38,10 @@ struct Figure {
 
 /// The living units, read by the names of their columns. Names point into the catalog.
 std::vector<Figure> read_figures(const sim::State& state, const sim::Catalog& catalog);
+
+/// A seat's units while it deploys. They have a place, and no health yet.
+std::vector<Figure> read_figures(const client::Deploying& deploying, sim::Team team,
+                                 const sim::Catalog& catalog);
 
 /// 0 if there is no such column.
 sim::Cell clock_cell(const sim::State& state, std::string_view column);

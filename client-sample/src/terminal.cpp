@@ -28,7 +28,7 @@ Size picture_size() {
 bool stdout_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
 
 void Screen::show(Picture& picture, const client::Session& session) {
-  if (!session.status().joined) return;
+  if (!session.status().joined && session.deployment() == nullptr) return;
   std::string output;
   if (const Size size = picture_size(); size.columns != size_.columns || size.rows != size_.rows) {
     size_ = size;

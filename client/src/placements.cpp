@@ -6,6 +6,16 @@
 
 namespace phalanx::client {
 
+void Placements::keep_time(Time now, bool is_counting_down) {
+  if (!latest_ || !is_counting_down) {
+    counted_until_ = now;
+    return;
+  }
+  const auto passed = std::chrono::floor<std::chrono::milliseconds>(now - counted_until_);
+  counted_until_ += passed;
+  latest_->time_left -= std::min(passed, latest_->time_left);
+}
+
 void Placements::add(std::span<const PlacedUnit> units, bool ready) {
   v1::Placement& placement = *open_.emplace_back().mutable_placement();
   placement.set_ready(ready);
@@ -33,7 +43,13 @@ Deploying Placements::on_deployment(const v1::Deployment& deployment, sim::Team 
     open_.pop_front();
     is_out_ = false;
   }
+  latest_ = notice;
   return notice;
+}
+
+void Placements::clear() {
+  open_.clear();
+  latest_.reset();
 }
 
 }  // namespace phalanx::client

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <list>
+#include <optional>
 #include <span>
 
 #include "line.hpp"
@@ -12,16 +13,20 @@ namespace phalanx::client {
 class Placements {
  public:
   [[nodiscard]] std::size_t size() const { return open_.size(); }
+  [[nodiscard]] const Deploying* latest() const { return latest_ ? &*latest_ : nullptr; }
 
+  void keep_time(Time now, bool is_counting_down);
   void add(std::span<const PlacedUnit> units, bool ready);
   void write_to(Line& line);
   void on_welcome() { is_out_ = false; }
   Deploying on_deployment(const v1::Deployment& deployment, sim::Team team);
-  void clear() { open_.clear(); }
+  void clear();
 
  private:
   std::list<v1::ClientMessage> open_;
   bool is_out_ = false;
+  std::optional<Deploying> latest_;
+  Time counted_until_;
 };
 
 }  // namespace phalanx::client

@@ -29,6 +29,7 @@ void Session::set_token(std::string token) { core_->set_token(std::move(token));
 
 const Status& Session::status() const { return core_->status(); }
 const sim::Catalog& Session::catalog() const { return core_->follower().catalog(); }
+const Deploying* Session::deployment() const { return core_->placements().latest(); }
 const sim::State& Session::state() const { return core_->follower().state(); }
 
 }  // namespace phalanx::client

@@ -11,6 +11,7 @@ Session::Core::Core(Options options) : options_(std::move(options)) { status_.mo
 
 std::optional<Notice> Session::Core::next(Time now) {
   line_.keep_time(now);
+  placements_.keep_time(now, status_.phase == Phase::deploying);
   while (notices_.empty() && !is_concluded_) {
     sim::Result<bool> worked;
     try {
@@ -92,7 +93,7 @@ void Session::Core::leave() {
 
 sim::Result<bool> Session::Core::work() {
   const bool is_settled = !status_.resyncing && !inbox_.holds_any();
-  if (end_ && has_connection_ended_ && is_settled && !follower_.awaits_snapshot()) {
+  if (end_ && was_end_sent_ && is_settled && !follower_.awaits_snapshot()) {
     if (const auto reached = reach_end(*end_); !reached) return reached.error();
     return true;
   }
@@ -111,7 +112,7 @@ void Session::Core::write_what_waits() {
   line_.ping_if_due(status_.resyncing && status_.tick.count > 0 ? status_.tick + -1 : status_.tick);
   if (stage_ != Stage::deploying && stage_ != Stage::playing) return;
   if (stage_ == Stage::playing) follower_.ask();
-  if (has_connection_ended_) return;
+  if (was_end_sent_) return;
   if (stage_ == Stage::deploying) {
     placements_.write_to(line_);
   } else {
@@ -131,7 +132,7 @@ sim::Result<> Session::Core::check_seat() const {
 }
 
 void Session::Core::reconnect_after(Failed cause) {
-  const bool only_lacks_explanation = has_connection_ended_ && !status_.resyncing;
+  const bool only_lacks_explanation = was_end_sent_ && !status_.resyncing;
   std::optional<Reconnecting> attempt = only_lacks_explanation ? std::nullopt : line_.back_off(cause);
   if (!attempt) {
     fail(std::move(cause));
@@ -142,7 +143,7 @@ void Session::Core::reconnect_after(Failed cause) {
   follower_.on_connection_lost();
   stage_ = Stage::greeting;
   has_written_surrender_ = false;
-  has_connection_ended_ = false;
+  was_end_sent_ = false;
   status_.link = Link::reconnecting;
   notices_.emplace_back(*std::move(attempt));
 }

@@ -31,6 +31,7 @@ class Session::Core {
 
   [[nodiscard]] Line& line() { return line_; }
   [[nodiscard]] const Follower& follower() const { return follower_; }
+  [[nodiscard]] const Placements& placements() const { return placements_; }
   [[nodiscard]] const Status& status() const { return status_; }
 
  private:
@@ -81,7 +82,8 @@ class Session::Core {
   bool has_written_surrender_ = false;
   /// An end that waits for a snapshot. It stands if the server cannot be reached again.
   std::optional<Ended> end_;
-  bool has_connection_ended_ = false;
+  /// On the present connection.
+  bool was_end_sent_ = false;
   bool is_concluded_ = false;
 };
 

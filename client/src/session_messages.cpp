@@ -96,7 +96,6 @@ void Session::Core::on_deployment(const v1::Deployment& deployment) {
     return;
   }
   if (std::exchange(stage_, Stage::deploying) == Stage::welcomed) go_online();
-  if (status_.phase == Phase::waiting) enter(Phase::deploying);
   notices_.emplace_back(placements_.on_deployment(deployment, status_.team));
 }
 
@@ -140,7 +139,7 @@ sim::Result<> Session::Core::on_end(const v1::End& end) {
   const auto ended = notice_of(end);
   if (!ended) return ended.error();
   end_ = *ended;
-  has_connection_ended_ = true;
+  was_end_sent_ = true;
   if (stage_ != Stage::playing) return reach_end(*ended);
   return {};
 }

@@ -33,7 +33,8 @@ client::Fault one_wrong_cell(sim::Tick tick);
 /// A game's use of the client library: it polls a connection, sends orders and puts notices into words.
 class Player {
  public:
-  Player(const client::Address& server, client::Options options);
+  Player(const client::Address& server, client::Options options,
+         const std::optional<client::Tls>& tls = std::nullopt);
 
   /// Queues a line of orders.
   void type(std::string line);
@@ -42,26 +43,40 @@ class Player {
   /// Plays for this long, or until the match is over.
   std::vector<News> play(std::chrono::milliseconds time);
 
-  [[nodiscard]] bool is_done() const { return has_quit_ || session().status().finished; }
+  [[nodiscard]] bool is_done() const { return session().status().finished; }
+  [[nodiscard]] bool has_deployed() const { return told_ready_teams_.has_value(); }
   [[nodiscard]] const client::Session& session() const { return connection_.session(); }
   [[nodiscard]] const std::vector<client::Desync>& desyncs() const { return desyncs_; }
   [[nodiscard]] const std::vector<Judged>& judged() const { return judged_; }
-  [[nodiscard]] const std::optional<sim::Outcome>& outcome() const { return outcome_; }
+  [[nodiscard]] const std::optional<client::Ended>& ended() const { return ended_; }
+  /// None after `quit`.
   [[nodiscard]] const std::optional<client::Failed>& failure() const { return failure_; }
 
  private:
+  void on(const client::Deploying& deploying);
   void on(const client::Joined& joined);
   void on(const client::Ticked& ticked);
+  void on(const client::SkippedAhead& skipped);
+  void on(const client::PhaseChanged& changed);
   void on(const client::Desync& desync);
   void on(const client::Acknowledged& acknowledged);
   void on(const client::Fate& fate);
+  void on(const client::Reconnecting& reconnecting);
+  void on(const client::Rejoined& rejoined);
   void on(const client::Ended& ended);
   void on(const client::Failed& failed);
 
   void follow_orders();
   /// False if the order has to wait.
-  bool follow(const Order& order, const std::string& line);
-  bool has_waited(Wait wait);
+  bool follow(const sim::Command& command, const std::string& line);
+  bool follow(Wait wait, const std::string& line);
+  bool follow(Place place, const std::string& line);
+  bool follow(Ready ready, const std::string& line);
+  bool follow(Surrender surrender, const std::string& line);
+  bool follow(Help help, const std::string& line);
+  bool follow(Quit quit, const std::string& line);
+  void await_answer(const sim::Result<>& asked, const std::string& line);
+  void tell_roster(const client::Deploying& deploying);
   void tell_turn();
   void tell(Tone tone, std::string_view text);
 
@@ -70,11 +85,13 @@ class Player {
   std::optional<sim::Tick> waiting_since_;
   std::map<std::uint64_t, std::string> unjudged_;
   sim::Tick told_turn_began_ = sim::Tick::never();
-  bool has_quit_ = false;
+  std::deque<std::string> unanswered_;
+  std::optional<std::vector<sim::Team>> told_ready_teams_;
+  bool has_surrendered_ = false;
   std::vector<News> news_;
   std::vector<client::Desync> desyncs_;
   std::vector<Judged> judged_;
-  std::optional<sim::Outcome> outcome_;
+  std::optional<client::Ended> ended_;
   std::optional<client::Failed> failure_;
 };
 

@@ -20,7 +20,19 @@ std::string describe(const sim::Difference& difference);
 /// "team 2 wins", "time is up"
 std::string describe(sim::Outcome outcome);
 
-/// "600 ticks, 600 verified, 0 desyncs, hash 5f1c0e6b9a7d3342, 7204 bytes"
+/// "team 2 wins (surrender)"
+std::string describe(const client::Ended& ended);
+
+/// "paused by the game's backend"
+std::string_view describe(client::Phase phase);
+
+/// "zone x -10 to -2, y -5 to 5"
+std::string zone_text(const client::Deploying& deploying);
+
+/// "0.4 ms", "38 ms"
+std::string round_trip_text(std::chrono::microseconds time);
+
+/// "600 ticks, 600 verified, 0 desyncs, hash 5f1c0e6b9a7d3342, 7204 bytes, round trip 0.4 ms"
 std::string describe(const client::Status& status);
 
 }  // namespace phalanx::sample

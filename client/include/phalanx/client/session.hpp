@@ -107,6 +107,8 @@ class Session {
   [[nodiscard]] const Status& status() const;
   /// Empty until `Deploying` or `Joined`.
   [[nodiscard]] const sim::Catalog& catalog() const;
+  /// The latest, with its time counted down while the phase is `deploying`. Null from `Joined` on.
+  [[nodiscard]] const Deploying* deployment() const;
   /// It has no rows until `Joined`. Its cells hold until the next call of `next`.
   [[nodiscard]] const sim::State& state() const;
 

@@ -1,0 +1,92 @@
+#include <array>
+
+#include "phalanx/sample/player.hpp"
+#include "scene.hpp"
+
+namespace phalanx::sample {
+namespace {
+
+/// The session paces what it is given. This only keeps a long script in its pipe.
+constexpr std::size_t most_open_orders = 1024;
+
+}  // namespace
+
+void Player::follow_orders() {
+  const client::Status& status = session().status();
+  const bool has_seat = status.joined || has_deployed();
+  while (!typed_.empty() && has_seat && status.link != client::Link::closed) {
+    const std::string& line = typed_.front();
+    const sim::Result<Order> order = parse_order(line, session().catalog());
+    if (!order) {
+      tell(Tone::bad, line + ": " + order.error().message);
+    } else if (!std::visit([&](const auto& each) { return follow(each, line); }, *order)) {
+      return;
+    }
+    typed_.pop_front();
+  }
+}
+
+bool Player::follow(const sim::Command& command, const std::string& line) {
+  if (unjudged_.size() >= most_open_orders) return false;
+  const sim::Result<std::uint64_t> sequence = connection_.session().send(command);
+  if (sequence) {
+    unjudged_[*sequence] = line;
+  } else {
+    tell(Tone::bad, line + ": " + sequence.error().message);
+  }
+  return true;
+}
+
+bool Player::follow(Wait wait, const std::string& /*line*/) {
+  const client::Status& status = session().status();
+  if (!status.joined || !unjudged_.empty()) return false;
+  if (wait.ticks == 0) {
+    return !session().catalog().turns || clock_cell(session().state(), "active_team") == number(status.team);
+  }
+  if (!waiting_since_) waiting_since_ = status.tick;
+  if (status.tick - *waiting_since_ < wait.ticks) return false;
+  waiting_since_.reset();
+  return true;
+}
+
+bool Player::follow(Place place, const std::string& line) {
+  if (unanswered_.size() >= most_open_orders) return false;
+  await_answer(connection_.session().place(std::array{client::PlacedUnit{place.unit, place.at}}), line);
+  return true;
+}
+
+bool Player::follow(Ready /*ready*/, const std::string& line) {
+  await_answer(connection_.session().ready(), line);
+  return true;
+}
+
+bool Player::follow(Surrender /*surrender*/, const std::string& line) {
+  const sim::Result<> asked = connection_.session().surrender();
+  has_surrendered_ = static_cast<bool>(asked);
+  tell(asked ? Tone::plain : Tone::bad, asked ? "giving up" : line + ": " + asked.error().message);
+  return true;
+}
+
+bool Player::follow(Help /*help*/, const std::string& /*line*/) {
+  for (const std::string& help : order_help(session().catalog())) tell(Tone::plain, help);
+  return true;
+}
+
+bool Player::follow(Quit /*quit*/, const std::string& /*line*/) {
+  const client::Status& status = session().status();
+  const bool awaits_fate = status.joined && !unjudged_.empty();
+  const bool awaits_link = has_surrendered_ && status.link != client::Link::online;
+  if (awaits_fate || awaits_link || !unanswered_.empty()) return false;
+  connection_.session().leave();
+  return true;
+}
+
+void Player::await_answer(const sim::Result<>& asked, const std::string& line) {
+  if (asked) {
+    unanswered_.push_back(line);
+  } else {
+    tell(Tone::bad, line + ": " + asked.error().message);
+  }
+}
+
+}  // namespace phalanx::sample

@@ -1,3 +1,5 @@
+find_package(OpenSSL REQUIRED)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 phalanx_test(client ${sources})
-target_link_libraries(client_test PRIVATE phalanx::server phalanx::sample)
+target_link_libraries(client_test PRIVATE phalanx::match phalanx::sample OpenSSL::SSL)

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "client/script.hpp"
 #include "phalanx/sample/picture.hpp"
 #include "phalanx/sample/words.hpp"
 #include "support/fake_network.hpp"
@@ -19,10 +20,12 @@ sim::Result<sample::Order> typed(const std::string& line) {
 
 sim::Command command_typed(const std::string& line) { return std::get<sim::Command>(*typed(line)); }
 
-std::string drawn(const FakeClient& watcher) {
-  const std::vector<std::string> lines = sample::Picture().draw(*watcher.session, {});
+std::string drawn(const client::Session& session) {
+  const std::vector<std::string> lines = sample::Picture().draw(session, {});
   return std::accumulate(lines.begin(), lines.end(), std::string());
 }
+
+std::string drawn(const FakeClient& watcher) { return drawn(*watcher.session); }
 
 TEST(Orders, EachKindOfCommandCanBeTyped) {
   EXPECT_EQ(command_typed("move 1 -2.5 0.3"),
@@ -42,6 +45,14 @@ TEST(Orders, EachKindOfCommandCanBeTyped) {
                                                                    .target = UnitId{2},
                                                                    .point = {{3000}, {4000}},
                                                                    .arguments = {{500}}}));
+}
+
+TEST(Orders, DeploymentAndSurrenderCanBeTyped) {
+  const auto place = std::get<sample::Place>(*typed("place 3 -2.5 1"));
+  EXPECT_EQ(place.unit, UnitId{3});
+  EXPECT_EQ(place.at, (sim::Point{{-2500}, {1000}}));
+  EXPECT_TRUE(std::holds_alternative<sample::Ready>(*typed("ready")));
+  EXPECT_TRUE(std::holds_alternative<sample::Surrender>(*typed("surrender")));
 }
 
 TEST(Orders, AMistakeIsNamed) {
@@ -76,6 +87,21 @@ TEST(Picture, ItShowsWhoseTurnItIs) {
   FakeNetwork network(served_scenario("turns"));
   EXPECT_THAT(drawn(network.join()), HasSubstr("your turn"));
   EXPECT_THAT(drawn(network.join()), HasSubstr("team 1's turn"));
+}
+
+TEST(Picture, ItShowsTheDeploymentAPauseTheRoundTripAndAnOutage) {
+  const Script script;
+  Puppet puppet;
+  puppet.accept({script.welcome(), Script::deployment(), Script::standing(v1::PHASE_DEPLOYING)});
+  EXPECT_THAT(drawn(puppet.session), HasSubstr("zone x -10 to -2, y -5 to 5 · 30 s left"));
+  EXPECT_THAT(drawn(puppet.session), HasSubstr("1 post at -3 0.5"));
+  puppet.pass(std::chrono::milliseconds(38));
+  puppet.hear({script.snapshot(0), Script::standing(v1::PHASE_RUNNING), Script::pong(0)});
+  EXPECT_THAT(drawn(puppet.session), HasSubstr("round trip 38 ms"));
+  puppet.hear({Script::standing(v1::PHASE_PAUSED)});
+  EXPECT_THAT(drawn(puppet.session), HasSubstr("paused"));
+  puppet.drop();
+  EXPECT_THAT(drawn(puppet.session), HasSubstr("reconnecting"));
 }
 
 TEST(Picture, NewsThatIsWiderThanTheWindowGoesOnBelow) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "phalanx/sim/limits.hpp"
 #include "phalanx/v1/recording.pb.h"
 #include "stop.hpp"
 
@@ -21,8 +22,7 @@ std::optional<Chunk> chunk_if_any(Source& source, std::uint64_t offset) {
 
 bool has_its_keyframe(Source& source, const Chunk& index) {
   const std::optional<Chunk> next = chunk_if_any(source, index.end());
-  return index.kind == ChunkKind::index && next && next->kind == ChunkKind::keyframe &&
-         next->first_tick == index.first_tick;
+  return next && next->kind == ChunkKind::keyframe && next->first_tick == index.first_tick;
 }
 
 }  // namespace
@@ -67,13 +67,14 @@ std::uint64_t read_trailer(Source& source, const Chunk& chunk) {
 KeyframePlace KeyframeFinder::find(sim::Tick tick) {
   try {
     if (!last_index_) last_index_ = index_by_trailer();
-    if (!last_index_) last_index_ = index_by_searching();
-    if (last_index_) return follow_back(*last_index_, tick);
+    if (!last_index_) last_index_ = index_by_searching({sim::limits::max_ticks});
+    return last_index_ ? follow_back(*last_index_, tick) : KeyframePlace{{0}, first_offset_};
   } catch (const Stop& stop) {
     // A damaged index need not hide a sound tick.
     if (stop.kind() == FaultKind::unreadable) throw;
   }
-  return walk_forward(tick);
+  const std::optional<Chunk> index = index_by_searching(tick);
+  return index ? KeyframePlace{index->first_tick, index->offset} : KeyframePlace{{0}, first_offset_};
 }
 
 std::optional<Chunk> KeyframeFinder::index_by_trailer() const {
@@ -84,7 +85,7 @@ std::optional<Chunk> KeyframeFinder::index_by_trailer() const {
 
 // A header's checksum covers its offset, so one can be told from other bytes without knowing what lies
 // before.
-std::optional<Chunk> KeyframeFinder::index_by_searching() const {
+std::optional<Chunk> KeyframeFinder::index_by_searching(sim::Tick latest) const {
   constexpr std::uint64_t first_window_bytes = 4096;
   constexpr std::uint64_t largest_window_bytes = std::uint64_t{1} << 20U;
   const std::string kind = little_endian(static_cast<std::uint32_t>(ChunkKind::index), 4);
@@ -97,7 +98,7 @@ std::optional<Chunk> KeyframeFinder::index_by_searching() const {
       const std::string_view header = std::string_view(window).substr(at, chunk_header_bytes);
       if (!header.starts_with(kind)) continue;
       const std::optional<Chunk> index = decode_chunk_header(header, begin + at);
-      if (index && has_its_keyframe(*source_, *index)) return index;
+      if (index && index->first_tick <= latest && has_its_keyframe(*source_, *index)) return index;
     }
     end = begin + chunk_header_bytes - 1;
     window_bytes = std::min(2 * window_bytes, largest_window_bytes);
@@ -115,17 +116,6 @@ KeyframePlace KeyframeFinder::follow_back(Chunk index, sim::Tick tick) const {
     index = read_chunk(*source_, after->offset);
   }
   return {index.first_tick, index.offset};
-}
-
-KeyframePlace KeyframeFinder::walk_forward(sim::Tick tick) const {
-  KeyframePlace found{{0}, first_offset_};
-  for (auto chunk = chunk_if_any(*source_, first_offset_); chunk;
-       chunk = chunk_if_any(*source_, chunk->end())) {
-    if (chunk->kind != ChunkKind::index) continue;
-    if (chunk->first_tick > tick) break;
-    if (has_its_keyframe(*source_, *chunk)) found = {chunk->first_tick, chunk->offset};
-  }
-  return found;
 }
 
 }  // namespace phalanx::proto

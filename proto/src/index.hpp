@@ -29,9 +29,8 @@ class KeyframeFinder {
 
  private:
   [[nodiscard]] std::optional<Chunk> index_by_trailer() const;
-  [[nodiscard]] std::optional<Chunk> index_by_searching() const;
+  [[nodiscard]] std::optional<Chunk> index_by_searching(sim::Tick latest) const;
   [[nodiscard]] KeyframePlace follow_back(Chunk index, sim::Tick tick) const;
-  [[nodiscard]] KeyframePlace walk_forward(sim::Tick tick) const;
 
   Source* source_ = nullptr;
   std::uint64_t first_offset_ = 0;

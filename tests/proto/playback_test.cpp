@@ -151,8 +151,8 @@ TEST(Playback, AnyTickOfALiveRecordingIsALogarithmicNumberOfReadsAway) {
     EXPECT_TRUE(playback.seek({tick}) && playback.tick().count == tick) << tick;
     return source.reads;
   };
-  // Among 256 keyframes that is at most 8 hops, each to an index's header and body.
-  const int most_reads = reads_to(ticks) + 8 * 2;
+  // Among 256 keyframes that is at most 8 hops, each to an index's header and body. The first is checked too.
+  const int most_reads = reads_to(ticks) + 8 * 2 + 1;
   for (int tick = 0; tick < ticks; ++tick) EXPECT_LE(reads_to(tick), most_reads) << tick;
 }
 

@@ -142,7 +142,8 @@ TEST(Recovery, CutAtEveryByteTheMatchGoesOnAndTheWholeFileVerifies) {
     ASSERT_EQ(name_of(recovery.fault), "none");
     ASSERT_EQ(recovery.sound_bytes, sound_bytes_of_cut(size));
     const std::string finished = finish_logged_match(left, std::move(recovery));
-    if (finished != last_finished) ASSERT_NO_FATAL_FAILURE(expect_the_logged_match(finished));
+    if (finished == last_finished) continue;
+    ASSERT_NO_FATAL_FAILURE(expect_the_logged_match(finished));
     last_finished = finished;
   }
 }

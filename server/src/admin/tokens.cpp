@@ -1,0 +1,116 @@
+#include "phalanx/server/tokens.hpp"
+
+#include <jwt/jwt.hpp>
+#include <openssl/crypto.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "match/messages.hpp"
+#include "phalanx/server/spec.hpp"
+#include "phalanx/sim/limits.hpp"
+
+namespace phalanx::server {
+namespace {
+
+constexpr std::size_t max_token_bytes = 4096;
+constexpr std::string_view token_letters =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.";
+
+struct Claims {
+  std::string match;
+  sim::Team seat = sim::Team::none;
+  double expires_at_seconds = 0;
+  double valid_from_seconds = 0;
+};
+
+/// Empty unless the part holds a JSON object.
+nlohmann::json decode_token_part(std::string_view part) {
+  nlohmann::json json =
+      nlohmann::json::parse(jwt::base64_uri_decode(part.data(), part.size()), nullptr, false);
+  return json.is_object() ? std::move(json) : nlohmann::json::object();
+}
+
+bool is_signed_by(const std::string& secret, std::string_view text, std::string_view signature) {
+  const auto [digest, error] = jwt::HMACSign<jwt::algo::HS256>::sign(secret, {text.data(), text.size()});
+  if (secret.empty() || error) return false;
+  std::string expected = jwt::base64_encode(digest.data(), digest.size());
+  expected.resize(jwt::base64_uri_encode(expected.data(), expected.size()));
+  return expected.size() == signature.size() &&
+         CRYPTO_memcmp(expected.data(), signature.data(), expected.size()) == 0;
+}
+
+sim::Result<Claims> read_claims(nlohmann::json payload) {
+  const nlohmann::json& match = payload["match"];
+  const nlohmann::json& seat = payload["seat"];
+  const nlohmann::json& expiry = payload["exp"];
+  const nlohmann::json& not_before = payload["nbf"];
+  if (!expiry.is_number()) return sim::Error{"the token has no expiry: 'exp' must be a number of seconds"};
+  if (!not_before.is_null() && !not_before.is_number())
+    return sim::Error{"the token's 'nbf' is not a number"};
+  if (!match.is_string() || !is_valid_match_id(match.get<std::string>())) {
+    return sim::Error{"the token names no match: 'match' must be a match's id"};
+  }
+  if (!seat.is_number_unsigned() || std::cmp_greater(seat.get<std::uint64_t>(), sim::limits::max_teams)) {
+    return sim::Error{"the token names no seat: 'seat' must be a team's number, or 0 to watch"};
+  }
+  return Claims{match.get<std::string>(), sim::Team{seat.get<std::int32_t>()}, expiry.get<double>(),
+                not_before.is_null() ? 0 : not_before.get<double>()};
+}
+
+/// Not `jwt::decode`, which asserts on an unknown algorithm and on a byte past 127, reads the real clock, and
+/// compares signatures in a time that tells how much of one is right.
+sim::Result<Claims> verify_token(std::string_view token, const std::vector<std::string>& secrets) {
+  if (token.size() > max_token_bytes || token.find_first_not_of(token_letters) != std::string_view::npos ||
+      std::ranges::count(token, '.') != 2) {
+    return sim::Error{"the token is not a JWT of at most " + std::to_string(max_token_bytes) + " bytes"};
+  }
+  const std::string_view text = token.substr(0, token.rfind('.'));
+  const std::string_view signature = token.substr(text.size() + 1);
+  const std::string_view header = text.substr(0, text.find('.'));
+  if (signature.empty()) return sim::Error{"the token is unsigned"};
+  if (decode_token_part(header)["alg"] != "HS256") return sim::Error{"the token's algorithm is not HS256"};
+  if (std::ranges::none_of(secrets,
+                           [&](const auto& secret) { return is_signed_by(secret, text, signature); })) {
+    return sim::Error{"the token's signature is wrong"};
+  }
+  return read_claims(decode_token_part(text.substr(header.size() + 1)));
+}
+
+}  // namespace
+
+std::string Tokens::mint(std::string_view match, sim::Team seat, WallTime expiry) const {
+  if (secrets_.empty()) return {};
+  jwt::jwt_object token{jwt::params::algorithm("HS256"), jwt::params::secret(secrets_.front())};
+  token.add_claim("match", std::string(match)).add_claim("seat", sim::number(seat)).add_claim("exp", expiry);
+  return token.signature();
+}
+
+std::optional<Rejection> Tokens::authorize(Arrival& arrival, WallTime now) const {
+  const std::string token = std::exchange(arrival.token, {});
+  if (!are_required()) return std::nullopt;
+  if (token.empty()) return reject(Refusal{v1::REASON_TOKEN_MISSING, "this server needs a token"});
+  const sim::Result<Claims> claims = verify_token(token, secrets_);
+  if (!claims) return reject(Refusal{v1::REASON_TOKEN_INVALID, claims.error().message});
+
+  const double now_seconds = std::chrono::duration<double>(now.time_since_epoch()).count();
+  if (now_seconds >= claims->expires_at_seconds) {
+    return reject(Refusal{v1::REASON_TOKEN_EXPIRED, "the token has expired"});
+  }
+  if (now_seconds < claims->valid_from_seconds) {
+    return reject(Refusal{v1::REASON_TOKEN_INVALID, "the token is not valid yet"});
+  }
+  if (!arrival.match.empty() && arrival.match != claims->match) {
+    return reject(Refusal{v1::REASON_TOKEN_OTHER_MATCH, "the token is for another match"});
+  }
+  if ((arrival.spectates ? sim::Team::none : arrival.team.value_or(claims->seat)) != claims->seat) {
+    return reject(Refusal{v1::REASON_TOKEN_OTHER_SEAT, "the token is for another seat"});
+  }
+  arrival.match = claims->match;
+  arrival.spectates = claims->seat == sim::Team::none;
+  arrival.team = arrival.spectates ? std::nullopt : std::optional(claims->seat);
+  arrival.is_vouched_for = true;
+  return std::nullopt;
+}
+
+}  // namespace phalanx::server

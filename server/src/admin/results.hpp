@@ -20,16 +20,19 @@ class Results {
     std::vector<MatchResult> results;
     /// Where the next page begins, also if that is still empty.
     std::string cursor;
+    /// A page may be short, or empty, and still not be the last.
+    bool has_more = false;
   };
 
   Results(std::filesystem::path replays, bool fsync) : replays_(std::move(replays)), fsync_(fsync) {}
 
-  /// After a crash it may be called again with the same result, which is then listed once.
+  /// After a crash it may be called again with the same result, which is then listed once. Another
+  /// result with the same id replaces the first.
   sim::Result<> put(const MatchResult& result) const;
   /// Empty if there is none, or if the id is not a valid one.
   [[nodiscard]] sim::Result<std::optional<MatchResult>> get(std::string_view id) const;
-  /// An empty cursor is the beginning.
-  [[nodiscard]] sim::Result<Page> page(std::string_view cursor, std::size_t most) const;
+  /// An empty cursor is the beginning. Empty if the cursor is not one of this folder's.
+  [[nodiscard]] sim::Result<std::optional<Page>> page(std::string_view cursor, std::size_t most) const;
 
  private:
   std::filesystem::path replays_;

@@ -1,0 +1,105 @@
+#include "admin/json.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <stdexcept>
+
+namespace phalanx::server {
+namespace {
+
+Json team_json(sim::Team team) { return team == sim::Team::none ? Json() : Json(sim::number(team)); }
+
+sim::Team team_from_json(const Json& json) {
+  return sim::Team{json.is_null() ? 0 : json.get<std::int32_t>()};
+}
+
+/// A double tells all 32-bit counts of thousandths apart, so this loses nothing.
+Json fixed_json(sim::Fixed value) {
+  if (value.raw % sim::Fixed::scale == 0) return value.raw / sim::Fixed::scale;
+  return static_cast<double>(value.raw) / sim::Fixed::scale;
+}
+
+sim::Fixed fixed_from_json(const Json& json) {
+  return sim::Fixed::thousandths(std::llround(json.get<double>() * sim::Fixed::scale));
+}
+
+std::uint64_t hash_from_json(const Json& json) { return std::stoull(json.get<std::string>(), nullptr, 16); }
+
+template <class Enum>
+Enum enum_from_json(const Json& json, std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, json.get<std::string>());
+  if (found == names.end()) throw std::out_of_range("an unknown name");
+  return static_cast<Enum>(found - names.begin());
+}
+
+Json client_json(const ClientView& client) {
+  return {{"id", client.id},
+          {"team", team_json(client.team)},
+          {"mode", client.lockstep ? "lockstep" : "mirror"},
+          {"lag_ticks", client.lag_ticks},
+          {"round_trip_ms", std::chrono::duration<double, std::milli>(client.round_trip).count()},
+          {"queued_bytes", client.queued_bytes}};
+}
+
+}  // namespace
+
+std::string json_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json match_json(const MatchView& match) {
+  Json clients = Json::array();
+  for (const ClientView& client : match.clients) clients.push_back(client_json(client));
+  return {{"id", match.id},
+          {"scenario", match.scenario},
+          {"rules_hash", sim::hash_text(match.rules_hash)},
+          {"phase", phase_names.at(sim::index(match.phase))},
+          {"tick", match.tick.count},
+          {"units", match.units},
+          {"seats", match.seats},
+          {"clients", std::move(clients)}};
+}
+
+Json summary_json(const MatchResult& result) {
+  return {{"id", result.id},
+          {"reason", end_reason_names.at(sim::index(result.reason))},
+          {"message", result.message},
+          {"winner", team_json(result.winner)},
+          {"ending", sim::ending_names.at(sim::index(result.outcome.ending))},
+          {"ticks", result.last_tick.count},
+          {"hash", sim::hash_text(result.hash)},
+          {"rules_hash", sim::hash_text(result.rules_hash)}};
+}
+
+MatchResult summary_from_json(const Json& json) {
+  MatchResult result{.id = json.at("id").get<std::string>(),
+                     .reason = enum_from_json<EndReason>(json.at("reason"), end_reason_names),
+                     .message = json.at("message").get<std::string>(),
+                     .winner = team_from_json(json.at("winner")),
+                     .last_tick = {json.at("ticks").get<std::int32_t>()},
+                     .hash = hash_from_json(json.at("hash")),
+                     .rules_hash = hash_from_json(json.at("rules_hash")),
+                     .outcome = {enum_from_json<sim::Ending>(json.at("ending"), sim::ending_names)}};
+  if (result.outcome.ending != sim::Ending::running) result.outcome.winner = result.winner;
+  return result;
+}
+
+Json unit_json(const UnitResult& unit) {
+  return {{"id", sim::number(unit.id)},   {"reference", unit.reference}, {"type", unit.type},
+          {"team", team_json(unit.team)}, {"alive", unit.alive},         {"hp", fixed_json(unit.hp)},
+          {"x", fixed_json(unit.at.x)},   {"y", fixed_json(unit.at.y)},  {"dealt", fixed_json(unit.dealt)}};
+}
+
+UnitResult unit_from_json(const Json& json) {
+  return {.id = sim::UnitId{json.at("id").get<std::int32_t>()},
+          .reference = json.at("reference").get<std::string>(),
+          .type = json.at("type").get<std::string>(),
+          .team = team_from_json(json.at("team")),
+          .alive = json.at("alive").get<bool>(),
+          .hp = fixed_from_json(json.at("hp")),
+          .at = {fixed_from_json(json.at("x")), fixed_from_json(json.at("y"))},
+          .dealt = fixed_from_json(json.at("dealt"))};
+}
+
+}  // namespace phalanx::server

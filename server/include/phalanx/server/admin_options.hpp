@@ -21,6 +21,12 @@ struct AdminOptions {
   /// Where uploaded packs are kept. They hide those of the same name in `pack_folders`.
   std::filesystem::path uploads;
   std::chrono::seconds token_lifetime{3600};
+  /// How long the head of a request may take, and a client may leave an answer unread. A body may take six
+  /// times as long.
+  std::chrono::milliseconds patience{5'000};
 };
+
+/// "localhost", or a loopback address with no port and no brackets.
+bool is_loopback(const std::string& host);
 
 }  // namespace phalanx::server

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "admin/http.hpp"
+
+namespace phalanx::server {
+
+/// Refuses a request that lacks the bearer token. If that is empty, it refuses one that a web page on this
+/// machine could have made a browser send.
+std::optional<HttpAnswer> refuse_stranger(const HttpRequest& request, const std::string& bearer_token);
+
+/// Refuses a request whose Content-Type is not JSON's.
+std::optional<HttpAnswer> refuse_other_than_json(const HttpRequest& request);
+
+}  // namespace phalanx::server

@@ -1,0 +1,113 @@
+#include <charconv>
+
+#include "admin/body.hpp"
+#include "admin/handlers.hpp"
+#include "phalanx/sim/keys.hpp"
+
+namespace phalanx::server::handlers {
+namespace {
+
+constexpr std::size_t default_page_results = 100;
+constexpr std::size_t max_page_results = 1000;
+
+HttpAnswer no_such_match(const AdminCall& call) {
+  return http_error(404, "no_such_match", "there is no match " + sim::quote(call.name));
+}
+
+HttpAnswer control_match(const AdminCall& call, Control control) {
+  const Controlled controlled = call.around->host->control(call.name, control);
+  if (controlled == Controlled::disk_trouble) {
+    return http_error(503, "disk_trouble", "the disk has not stored the change yet; ask again");
+  }
+  // Also if it had ended already, so that the request can be repeated.
+  if (control == Control::end) return get_result(call);
+  return controlled == Controlled::done ? answer_json(Json::object()) : match_not_here(call);
+}
+
+std::size_t read_page_limit(const sim::Field& field) {
+  if (!field) return default_page_results;
+  const std::string digits = field.text();
+  std::size_t limit = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), limit);
+  if (limit == 0 || limit > max_page_results || digits != std::to_string(limit)) {
+    field.error("must be a whole number from 1 to " + std::to_string(max_page_results));
+  }
+  return limit;
+}
+
+}  // namespace
+
+HttpAnswer disk_trouble(const AdminCall& call, const sim::Error& error) {
+  call.around->host->log(true, error.message);
+  return http_error(503, "disk_trouble", error.message);
+}
+
+HttpAnswer match_not_here(const AdminCall& call) {
+  const auto stored = call.around->results->get(call.name);
+  if (!stored) return disk_trouble(call, stored.error());
+  if (!*stored) return no_such_match(call);
+  return http_error(410, "match_finished",
+                    "the match " + sim::quote(call.name) + " has finished; read its result");
+}
+
+HttpAnswer list_matches(const AdminCall& call) {
+  Json matches = Json::array();
+  for (const MatchView& match : call.around->host->list()) matches.push_back(match_json(match));
+  return answer_json({{"matches", std::move(matches)}});
+}
+
+HttpAnswer get_match(const AdminCall& call) {
+  const std::optional<MatchView> match = call.around->host->find(call.name);
+  return match ? answer_json(match_json(*match)) : match_not_here(call);
+}
+
+HttpAnswer pause_match(const AdminCall& call) { return control_match(call, Control::pause); }
+HttpAnswer resume_match(const AdminCall& call) { return control_match(call, Control::resume); }
+HttpAnswer end_match(const AdminCall& call) { return control_match(call, Control::end); }
+
+HttpAnswer get_recording(const AdminCall& call) {
+  const std::optional<std::filesystem::path> path = call.around->host->recording(call.name);
+  if (!path) return no_such_match(call);
+  auto file = std::make_shared<const OwnedDescriptor>(*path, O_RDONLY);
+  if (!*file && errno == ENOENT) return no_such_match(call);
+  if (!*file) return disk_trouble(call, error_from_errno("read the recording of " + call.name));
+  return {.content_type = "application/octet-stream",
+          .headers = {{"Content-Disposition", "attachment; filename=\"" + call.name + ".phx\""}},
+          .file = std::move(file)};
+}
+
+HttpAnswer get_result(const AdminCall& call) {
+  // In this order, a match that ends in between is not taken for one that never was.
+  const bool is_in_memory = call.around->host->find(call.name).has_value();
+  const auto stored = call.around->results->get(call.name);
+  if (!stored) return disk_trouble(call, stored.error());
+  const std::optional<MatchResult>& result = *stored;
+  if (!result && is_in_memory) {
+    return http_error(409, "match_running", "the match " + sim::quote(call.name) + " has no result yet");
+  }
+  if (!result) return no_such_match(call);
+  Json json = summary_json(*result);
+  Json& units = json["units"] = Json::array();
+  for (const UnitResult& unit : result->units) units.push_back(unit_json(unit));
+  return answer_json(json);
+}
+
+HttpAnswer page_results(const AdminCall& call) {
+  sim::Diagnostics found;
+  sim::Keys keys(sim::Field(&call.input, "", found), "the query");
+  const std::string cursor = keys.optional("cursor").text();
+  const std::size_t limit = read_page_limit(keys.optional("limit"));
+  keys.reject_unknown();
+  if (found.errors() > 0) return invalid_request(describe_errors(found));
+
+  const auto read = call.around->results->page(cursor, limit);
+  if (!read) return disk_trouble(call, read.error());
+  const std::optional<Results::Page>& page = *read;
+  if (!page) return invalid_request({"'cursor' is not one that this server gave"});
+  Json results = Json::array();
+  for (const MatchResult& result : page->results) results.push_back(summary_json(result));
+  return answer_json(
+      {{"results", std::move(results)}, {"cursor", page->cursor}, {"has_more", page->has_more}});
+}
+
+}  // namespace phalanx::server::handlers

@@ -1,0 +1,114 @@
+#include "admin/roster.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "phalanx/sim/limits.hpp"
+
+namespace phalanx::server {
+namespace {
+
+constexpr std::size_t max_reference_bytes = 128;
+
+struct Recruit {
+  sim::Node spawn;
+  std::string reference;
+};
+
+using Rosters = std::map<sim::Team, std::vector<Recruit>>;
+
+/// Checks only what a spawn would read under another name or in another place.
+Recruit read_recruit(const sim::Field& entry, sim::Team team, const sim::Catalog& catalog) {
+  sim::Keys keys(entry, "a unit");
+  Recruit recruit{sim::Node::make_table(entry.node()->origin)};
+  const auto pass_on = [&](const sim::Field& field, const std::string& key) {
+    if (field) recruit.spawn.set(key, *field.node());
+  };
+  const sim::Field type = keys.required("type");
+  if (type.id_in<sim::UnitTypeId>(catalog.unit_types) != sim::UnitTypeId::none) pass_on(type, "unit");
+  recruit.spawn.set("team", sim::Node::make_integer(sim::number(team)));
+  pass_on(keys.required("at"), "at");
+  pass_on(keys.optional("passives"), "passives");
+  pass_on(keys.optional("items"), "items");
+
+  sim::Keys attributes(keys.optional("attributes"), "the attributes");
+  for (const std::string& name : catalog.attributes.names()) pass_on(attributes.optional(name), name);
+  attributes.reject_unknown();
+
+  const sim::Field reference = keys.optional("reference");
+  recruit.reference = reference.text();
+  if (recruit.reference.size() > max_reference_bytes) {
+    reference.error("may have " + std::to_string(max_reference_bytes) + " bytes");
+  }
+  keys.reject_unknown();
+  return recruit;
+}
+
+Rosters read_rosters(const sim::Field& list, const content::Scenario& scenario) {
+  Rosters rosters;
+  for (const sim::Field& entry : list.list(sim::limits::max_teams)) {
+    sim::Keys keys(entry, "a roster");
+    const sim::Field number = keys.required("team");
+    const sim::Team team{number.integer(1, sim::limits::max_teams, 0)};
+    if (team != sim::Team::none) {
+      if (std::ranges::count(scenario.setup.spawns, team, &sim::Spawn::team) == 0) {
+        number.error("is " + std::to_string(sim::number(team)) + ", and the scenario has no such team");
+      }
+      if (rosters.contains(team)) number.error("has a roster already");
+    }
+    const sim::Field units = keys.required("units");
+    std::vector<Recruit>& recruits = rosters[team];
+    for (const sim::Field& unit : units.list(sim::limits::max_starting_units)) {
+      recruits.push_back(read_recruit(unit, team, scenario.rules->catalog));
+    }
+    if (units && recruits.empty()) units.error("must have at least one unit");
+    keys.reject_unknown();
+  }
+  return rosters;
+}
+
+/// `new_ids` has each old id's, from none's on.
+void renumber_script(std::vector<content::ScriptedCommand>& script, const std::vector<sim::UnitId>& new_ids) {
+  const auto is_gone = [&](sim::UnitId id) {
+    return id != sim::UnitId::none &&
+           (sim::index(id) >= new_ids.size() || new_ids[sim::index(id)] == sim::UnitId::none);
+  };
+  std::erase_if(script, [&](const content::ScriptedCommand& entry) {
+    return is_gone(entry.command.unit) || is_gone(entry.command.target);
+  });
+  for (content::ScriptedCommand& entry : script) {
+    entry.command.unit = new_ids[sim::index(entry.command.unit)];
+    entry.command.target = new_ids[sim::index(entry.command.target)];
+  }
+}
+
+}  // namespace
+
+void apply_rosters(const sim::Field& rosters, MatchSpec& spec) {
+  content::Scenario& scenario = spec.scenario;
+  Rosters by_team = read_rosters(rosters, scenario);
+  if (by_team.empty()) return;
+
+  std::vector<sim::Node>& spawns = scenario.setup_document.find("spawn")->children;
+  std::vector<sim::Node> written = std::exchange(spawns, {});
+  std::vector<sim::UnitId> new_ids{sim::UnitId::none};
+  std::int32_t staying = 0;
+  for (std::size_t i = 0; i < written.size(); ++i) {
+    const sim::Spawn& spawn = scenario.setup.spawns[i];
+    const bool stays = !by_team.contains(spawn.team);
+    if (stays) spawns.push_back(std::move(written[i]));
+    for (std::int32_t n = 0; n < spawn.count; ++n) new_ids.push_back(sim::UnitId{stays ? ++staying : 0});
+  }
+  renumber_script(scenario.script, new_ids);
+
+  spec.references.resize(static_cast<std::size_t>(staying));
+  for (auto& [team, recruits] : by_team) {
+    for (Recruit& recruit : recruits) {
+      spawns.push_back(std::move(recruit.spawn));
+      spec.references.push_back(std::move(recruit.reference));
+    }
+  }
+}
+
+}  // namespace phalanx::server

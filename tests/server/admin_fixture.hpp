@@ -190,7 +190,8 @@ class AdminTest : public phalanx::testing::InScratchFolder {
 
   /// The match and the seat that a token opens: "m1 2".
   [[nodiscard]] std::string opened_by(const json& token, std::chrono::seconds later = {}) const {
-    Arrival arrival{.token = token.get<std::string>()};
+    Arrival arrival;
+    arrival.token = token.get<std::string>();
     const auto rejection = tokens.authorize(arrival, std::chrono::system_clock::now() + later);
     return rejection
                ? rejection->reason

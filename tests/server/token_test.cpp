@@ -39,8 +39,24 @@ std::string minted(std::string_view claims, std::string_view header = R"({"alg":
   return text + "." + base64_url({digest.data(), digest.size()});
 }
 
+struct Asking {
+  std::string match;
+  bool spectates = false;
+  std::optional<sim::Team> team;
+  std::string token;
+};
+
+Arrival arrival_of(const Asking& asking) {
+  return {.match = asking.match,
+          .spectates = asking.spectates,
+          .team = asking.team,
+          .token = asking.token,
+          .frames = proto::FrameReader()};
+}
+
 /// "let in", or the refusal, which the client must be sent too.
-std::string verdict_on(Arrival arrival, const Tokens& tokens = Tokens({token_secret})) {
+std::string verdict_on(const Asking& asking, const Tokens& tokens = Tokens({token_secret})) {
+  Arrival arrival = arrival_of(asking);
   const std::optional<Rejection> rejection = tokens.authorize(arrival, token_noon);
   EXPECT_EQ(arrival.token, "");
   EXPECT_EQ(arrival.is_vouched_for, !rejection && tokens.are_required());
@@ -54,10 +70,11 @@ std::string verdict_on(Arrival arrival, const Tokens& tokens = Tokens({token_sec
 
 TEST(JoinTokens, OneFillsInTheMatchAndTheSeat) {
   const Tokens tokens({token_secret});
-  Arrival player{.token = minted(sound_claims)};
+  Arrival player = arrival_of({.token = minted(sound_claims)});
   ASSERT_FALSE(tokens.authorize(player, token_noon));
   EXPECT_EQ(std::tie(player.match, player.team, player.spectates), std::tuple("m1", sim::Team{2}, false));
-  Arrival watcher{.token = tokens.mint("m2", sim::Team::none, token_noon + std::chrono::seconds(1))};
+  Arrival watcher =
+      arrival_of({.token = tokens.mint("m2", sim::Team::none, token_noon + std::chrono::seconds(1))});
   ASSERT_FALSE(tokens.authorize(watcher, token_noon));
   EXPECT_EQ(watcher.match, "m2");
   EXPECT_TRUE(watcher.spectates && !watcher.team);

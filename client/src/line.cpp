@@ -75,7 +75,7 @@ void Line::welcomed(const v1::Welcome& welcome) {
   welcomed_at_ = now_;
   ping_at_ = now_;
   // Two of our seconds can fall into one of the server's, and pings count there too.
-  const std::uint32_t limit = 4096;
+  const std::uint32_t limit = welcome.max_messages_per_second();
   allowance_per_second_ = limit == 0 ? std::numeric_limits<std::uint32_t>::max() : std::max(1U, limit / 3);
   allowance_renews_at_ = now_;
 }

@@ -21,7 +21,8 @@ sim::Result<> Session::Core::handle(const v1::ServerMessage& message) {
   if (message.body_case() == v1::ServerMessage::BODY_NOT_SET) return {};
   if (message.has_refusal()) return on_refusal(message.refusal());
   if (message.has_welcome()) return on_welcome(message.welcome());
-  if (stage_ == Stage::greeting) return sim::Error{"the first message is no welcome"};
+  // Word of a stalled disk may overtake a welcome that waits for it.
+  if (stage_ == Stage::greeting && !message.has_standing()) return sim::Error{"no welcome came first"};
   if (message.has_end()) return on_end(message.end());
   if (message.has_pong()) {
     on_pong(message.pong());

@@ -66,6 +66,23 @@ TEST_P(Desyncs, TicksThatComeBeforeTheSnapshotAreVerifiedAfterIt) {
   EXPECT_EQ(std::ssize(watcher.notices.all<client::Ticked>()), watcher.status().tick.count);
 }
 
+TEST_P(Desyncs, OneThatARestartOfTheServerInterruptsIsStillNamed) {
+  const content::Scenario scenario = served_scenario("every-table");
+  FakeNetwork network(scenario);
+  network.is_worker_busy = true;
+  const FakeClient& watcher = network.join(
+      {.mode = GetParam(), .registry = registry_with_wave(), .faults = {sample::one_wrong_cell({5})}});
+  network.tick(9);
+  ASSERT_TRUE(watcher.status().resyncing);
+  network.restart();
+  network.is_worker_busy = false;
+  network.pass(std::chrono::milliseconds(100));
+  network.run_to_end();
+  EXPECT_EQ(watcher.status().reconnects, 1);
+  EXPECT_EQ(watcher.notices.all<client::Desync>().at(0).differences.at(0).column, "base.hp");
+  EXPECT_EQ(watcher.session->state(), played_offline(scenario).state());
+}
+
 TEST_P(Desyncs, OneOnTheJoiningTickOrTheLastIsMended) {
   FakeNetwork network(served_scenario("quiet"));
   const FakeClient& watcher = network.join(

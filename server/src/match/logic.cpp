@@ -1,110 +1,139 @@
 #include "match/logic.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
+#include "match/spec_note.hpp"
 
 namespace phalanx::server {
+namespace {
 
-Match::Logic::Logic(content::Scenario scenario, const MatchOptions& options, sim::Battle battle,
-                    proto::Recorder recorder)
-    : scenario_(std::move(scenario)),
-      options_(options),
-      battle_(std::move(battle)),
-      recorder_(std::move(recorder)),
-      deltas_(battle_.state()),
-      tick_(battle_.tick()),
-      hash_(battle_.hash()),
-      audience_(outbox_, options.limits.max_send_queue_bytes),
-      seats_(battle_, options.limits.max_commands_per_tick) {}
-
-std::optional<Time> Match::Logic::wake_at() const {
-  if (is_done()) return std::nullopt;
-  if (is_over_) return last_progress_at_ + options_.limits.linger_time;
-  if (!started_at_) return has_enough_clients() ? std::optional(now_) : std::nullopt;
-  const double ticks_per_second = scenario_.rules->catalog.tick_rate * options_.speed;
-  const std::chrono::duration<double> since_start((tick_.count + 1) / ticks_per_second);
-  return *started_at_ + std::chrono::round<Time::duration>(since_start);
+sim::Battle battle_to_play(const content::Scenario& scenario, proto::Recovery* recovery) {
+  if (recovery != nullptr && recovery->battle) return *std::move(recovery->battle);
+  return {scenario.rules, scenario.setup};
 }
 
-bool Match::Logic::has_enough_clients() const {
-  return audience_.size() >= options_.wait_for_clients.value_or(seats_.size());
+}  // namespace
+
+Match::Logic::Logic(MatchSpec spec, const Limits& limits, Time now, proto::Recovery* recovery)
+    : context_{limits, now},
+      spec_(std::move(spec)),
+      journal_(context_, recovery),
+      field_(battle_to_play(spec_.scenario, recovery)),
+      audience_(context_, journal_),
+      seats_(field_.battle()),
+      ledger_(context_.limits, spec_.scenario.player_commands),
+      snapshots_(context_, journal_),
+      desyncs_(context_, journal_, seats_.size()),
+      clock_(field_.rules().catalog.tick_rate * spec_.policy.speed, now) {
+  const bool has_tick_zero = recovery != nullptr && recovery->header;
+  if (spec_.scenario.deployment && !has_tick_zero) {
+    muster_.emplace(*spec_.scenario.deployment, field_.battle(), limits.max_placements);
+  }
 }
 
-void Match::Logic::advance() {
-  const std::optional<Time> due = wake_at();
-  if (!due || now_ < *due) return;
-  if (is_over_) {
-    audience_.close_all();
+void Match::Logic::create() {
+  v1::MatchNote note;
+  *note.mutable_spec() = note_of(spec_);
+  journal_.note(note);
+  if (!muster_) record_tick_zero();
+}
+
+void Match::Logic::settle() {
+  see_off_departures();
+  keep_time();
+  announce_phase();
+  snapshots_.dispatch();
+  desyncs_.dispatch();
+  give_result();
+}
+
+void Match::Logic::keep_time() {
+  if (is_paused_ || is_stalled_ || is_gathering_ || is_suspended_ || end_) {
+    clock_.stop(context_.now);
+  } else if (!clock_.is_running()) {
+    clock_.go_on(context_.now);
+    clock_.count_from(field_.tick(), context_.now);
+  }
+  if (is_ticking()) journal_.keep_horizon_ahead(field_.tick(), clock_.horizon_lead_ticks());
+}
+
+Phase Match::Logic::phase(bool is_over) const {
+  if (is_stalled_) return Phase::stalled;
+  if (is_over) return Phase::over;
+  if (is_paused_) return Phase::paused;
+  if (!started_at_ || is_gathering_) return Phase::waiting;
+  return muster_ ? Phase::deploying : Phase::running;
+}
+
+void Match::Logic::announce_phase() {
+  const Phase present = phase(end_.has_value());
+  if (std::exchange(announced_, present) == present) return;
+  const Bytes bytes = pack(present);
+  audience_.for_each([&](Member& member) {
+    if (present == Phase::stalled) {
+      audience_.send_ahead(member, bytes);
+    } else {
+      audience_.send(member, bytes);
+    }
+  });
+  if (present == Phase::deploying) show_deployment();
+}
+
+Bytes Match::Logic::pack_for(const Member& member, const v1::ServerMessage& message) const {
+  return pack(message, member.encoding.zstd, context_.limits.max_server_frame_bytes);
+}
+
+void Match::Logic::stored(std::size_t bytes) {
+  journal_.on_stored(bytes);
+  audience_.release();
+  if (is_stalled_ && stalls_at().value_or(Time::max()) > context_.now) {
+    is_stalled_ = false;
+    context_.inform("goes on: the disk has caught up");
+  }
+}
+
+void Match::Logic::control(Control control) {
+  if (end_ || is_suspended_) return;
+  if (control == Control::end) {
+    end({EndReason::ended_by_backend});
     return;
   }
-  if (started_at_) {
-    run_tick();
-  } else {
-    started_at_ = now_;
-    note("started");
+  const bool pauses = control == Control::pause;
+  if (std::exchange(is_paused_, pauses) == pauses) return;
+  if (pauses) journal_.draw_horizon_back(field_.tick());
+  v1::MatchNote note;
+  note.set_paused(pauses);
+  journal_.note(note);
+  context_.inform(pauses ? "paused" : "resumed");
+}
+
+void Match::Logic::suspend() {
+  if (std::exchange(is_suspended_, true) || end_) return;
+  if (!muster_) {
+    journal_.draw_horizon_back(field_.tick());
+    journal_.flush();
   }
-  if (battle_.is_over()) end(EndReason::finished, {});
+  context_.inform("suspended on tick " + std::to_string(field_.tick().count));
 }
 
-void Match::Logic::run_tick() {
-  const TickInput input = seats_.take_input(scenario_.commands_at(tick_ + 1));
-  const sim::TickReport& report = battle_.step(input.commands);
-  const std::uint64_t hash = battle_.hash();
-  const v1::Delta& delta = deltas_.advance(battle_.state());
-  if (!is_written(recorder_.record(battle_, input.commands, report, {input.origins, &delta, hash}))) return;
-
-  tick_ = battle_.tick();
-  hash_ = hash;
-  snapshots_ = {};
-  TickPacker packer({tick_, hash_, &input, &report, &delta}, options_.limits.max_server_frame_bytes);
-  audience_.broadcast([&](Encoding encoding) { return packer.packed(encoding); });
+MatchView Match::Logic::view() const {
+  MatchView view{.id = spec_.id,
+                 .scenario = spec_.scenario.name,
+                 .fingerprint = spec_.fingerprint,
+                 .rules_hash = field_.rules().hash,
+                 .phase = phase(lingering_since_.has_value()),
+                 .tick = field_.tick(),
+                 .units = field_.starting_units(),
+                 .seats = seats_.teams()};
+  audience_.for_each([&](const Member& member) {
+    view.clients.push_back({.id = member.id,
+                            .team = member.team,
+                            .lockstep = member.encoding.lockstep,
+                            .lag_ticks = member.lag_ticks,
+                            .round_trip = member.round_trip,
+                            .queued_bytes = member.queue.unsent_bytes()});
+  });
+  return view;
 }
 
-void Match::Logic::end(EndReason reason, std::string message) {
-  if (std::exchange(is_over_, true)) return;
-  last_progress_at_ = now_;
-  const bool finished = reason == EndReason::finished;
-  MatchResult& result =
-      outbox_.result.emplace(MatchResult{scenario_.name, reason, std::move(message), tick_, hash_,
-                                         finished ? battle_.outcome() : sim::Outcome{}});
-  const auto written =
-      recorder_.finish(result.outcome, finished ? "" : end_reason_names.at(sim::index(reason)));
-  if (!written && reason != EndReason::broken_invariant) {
-    result.reason = EndReason::recording_failed;
-    result.message = written.error().message;
-  }
-  note(fmt::format("ended on tick {}: {}{}{}", tick_.count, end_reason_names.at(sim::index(result.reason)),
-                   result.message.empty() ? "" : ": ", result.message),
-       !result.message.empty());
-  audience_.broadcast([bytes = pack(result)](Encoding /*encoding*/) { return bytes; });
-}
-
-void Match::Logic::abandon(EndReason reason, std::string message) {
-  try {
-    end(reason, std::move(message));
-  } catch (const std::exception& error) {
-    note(fmt::format("could not end in good order: {}", error.what()), true);
-  }
-  audience_.close_all();
-}
-
-bool Match::Logic::is_written(const sim::Result<>& written) {
-  if (!written) abandon(EndReason::recording_failed, written.error().message);
-  return static_cast<bool>(written);
-}
-
-void Match::Logic::sent(ClientId client, std::size_t bytes) {
-  Member* member = audience_.find(client);
-  if (member == nullptr) return;
-  member->queued_bytes -= std::min(bytes, member->queued_bytes);
-  last_progress_at_ = now_;
-}
-
-void Match::Logic::leave(ClientId client) {
-  if (audience_.find(client) == nullptr) return;
-  audience_.forget(client);
-  note(client_name(client) + " left");
-}
+bool Match::Logic::is_done() const { return is_closed_ && journal_.is_stored() && !result_; }
 
 }  // namespace phalanx::server

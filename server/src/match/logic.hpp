@@ -1,85 +1,189 @@
 #pragma once
 
-#include <array>
 #include <exception>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
+#include <variant>
 
-#include "match/audience.hpp"
+#include "match/desync_desk.hpp"
+#include "match/field.hpp"
+#include "match/ledger.hpp"
+#include "match/muster.hpp"
 #include "match/seats.hpp"
-#include "phalanx/proto/delta.hpp"
-#include "phalanx/proto/recorder.hpp"
+#include "match/snapshot_desk.hpp"
 #include "phalanx/server/match.hpp"
 
 namespace phalanx::server {
 
-/// logic.cpp has the clock and the ticks, and requests.cpp what clients ask for.
+/// Ties the parts of a match together. Each group of functions below is in the file that it names.
 class Match::Logic {
  public:
-  Logic(content::Scenario scenario, const MatchOptions& options, sim::Battle battle,
-        proto::Recorder recorder);
+  /// The battle is taken from the recovery, if there is one and it has one. Otherwise it is as the scenario
+  /// alone would have it.
+  Logic(MatchSpec spec, const Limits& limits, Time now, proto::Recovery* recovery);
 
   /// Every call from outside goes through here.
   template <class Work>
-  void guarded(Time now, Work work) {
-    now_ = now;
+  void guarded(Time now, const Work& work) {
+    context_.now = now;
     try {
       work();
+      settle();
     } catch (const std::exception& error) {
-      abandon(EndReason::broken_invariant, error.what());
+      break_down(error.what());
     }
   }
 
-  void join(ClientId client, Arrival arrival);
-  void receive(ClientId client, std::string_view bytes);
-  void sent(ClientId client, std::size_t bytes);
-  void deliver(const SnapshotJob& job, const sim::Result<Bytes>& snapshot);
-  void leave(ClientId client);
-  void advance();
-  /// Ends the match if it has not ended, and closes every client.
-  void abandon(EndReason reason, std::string message);
+  // logic.cpp
+  void create();
+  void stored(std::size_t bytes);
+  void control(Control control);
+  void suspend();
+  Outbox take_outbox() { return std::exchange(context_.outbox, {}); }
+  [[nodiscard]] MatchView view() const;
+  [[nodiscard]] bool is_stored() const { return journal_.is_stored(); }
+  [[nodiscard]] bool is_done() const;
 
-  Outbox take_outbox() { return std::exchange(outbox_, {}); }
+  // duties.cpp
+  void advance();
   [[nodiscard]] std::optional<Time> wake_at() const;
-  [[nodiscard]] bool is_done() const { return is_over_ && audience_.size() == 0; }
+
+  // joining.cpp
+  void join(ClientId client, Arrival arrival);
+  void leave(ClientId client);
+
+  // requests.cpp
+  void receive(ClientId client, std::string_view bytes);
+  void deliver(const SnapshotJob& job, const sim::Result<Bytes>& snapshot);
+
+  // ticking.cpp
+  void sent(ClientId client, std::size_t bytes);
+
+  // resuming.cpp
+  /// Throws if the notes make no sense.
+  void restore(proto::Recovery& recovery, std::span<const v1::MatchNote> notes);
+  void run_to_horizon(const proto::Recovery& recovery);
 
  private:
+  /// Why a match is to end, unless its battle does so first.
+  struct Decision {
+    EndReason reason = EndReason::finished;
+    sim::Team winner = sim::Team::none;
+    std::string message;
+  };
+
+  struct Duty {
+    Time at = Time::max();
+    void (Logic::*perform)() = nullptr;
+
+    void offer(std::optional<Time> time, void (Logic::*other)()) {
+      if (time && *time < at) *this = {*time, other};
+    }
+  };
+
+  // logic.cpp
+  /// Draws the consequences of whatever has just changed.
+  void settle();
+  void keep_time();
+  void announce_phase();
+  [[nodiscard]] Phase phase(bool is_over) const;
+  [[nodiscard]] bool is_ticking() const { return clock_.is_running() && started_at_ && !muster_; }
+  [[nodiscard]] Bytes pack_for(const Member& member, const v1::ServerMessage& message) const;
+
+  // duties.cpp
+  [[nodiscard]] Duty next_duty() const;
+  void offer_play(Duty& duty) const;
   [[nodiscard]] bool has_enough_clients() const;
-  void run_tick();
-  void end(EndReason reason, std::string message);
-  /// Abandons the match unless the recording took a write.
-  bool is_written(const sim::Result<>& written);
-  void note(std::string text, bool is_warning = false) {
-    outbox_.notes.push_back({is_warning, std::move(text)});
-  }
+  [[nodiscard]] std::optional<Time> stalls_at() const;
+  [[nodiscard]] std::optional<Time> forfeits_at() const;
+  void stall();
+  void start();
+  void sweep() { audience_.sweep(); }
+  void dispatch_snapshots() { snapshots_.dispatch(); }
 
+  // joining.cpp
   [[nodiscard]] std::variant<sim::Team, Refusal> admit(const Arrival& arrival) const;
-  void welcome(ClientId client, sim::Team team, Encoding encoding);
-  void on_frame(ClientId client, Member& member, std::string_view frame);
-  void on_command(ClientId client, sim::Team team, const v1::CommandRequest& request);
-  void on_snapshot_request(ClientId client, Member& member, sim::Tick tick);
+  void make_room(sim::Team team, std::uint64_t client_id);
+  void seat(const Member& member);
+  void welcome(Member& member, std::uint64_t last_judged_sequence);
+  void see_off_departures();
 
-  content::Scenario scenario_;
-  MatchOptions options_;
-  sim::Battle battle_;
-  proto::Recorder recorder_;
-  proto::DeltaEncoder deltas_;
-  /// The last tick that was recorded and sent. After a throw, the battle's own is not to be trusted.
-  sim::Tick tick_;
-  std::uint64_t hash_;
-  /// That tick for those who join on it, plain and compressed.
-  std::array<Bytes, 2> snapshots_;
+  // requests.cpp
+  [[nodiscard]] bool is_flooding(Member& member) const;
+  void on_frame(Member& member, std::string_view frame);
+  void on_command(Member& member, const v1::CommandRequest& request);
+  void on_ping(Member& member, const v1::Ping& ping);
+  void on_snapshot_request(Member& member, sim::Tick tick);
+  void on_goodbye(const Member& member);
+  [[nodiscard]] bool has_run(sim::Tick tick) const;
 
-  Outbox outbox_;
+  // deploying.cpp
+  void on_placement(Member& member, const v1::Placement& placement);
+  [[nodiscard]] v1::ServerMessage deployment_for(const Member& member) const;
+  void show_deployment();
+  [[nodiscard]] PlayTime deployment_ends() const;
+  void finish_deployment();
+  /// It does nothing the second time.
+  void record_tick_zero();
+
+  // ticking.cpp
+  void tick_on_time();
+  void run_tick();
+  void skip_ahead(Member& member);
+
+  // ending.cpp
+  void concede(sim::Team team, EndReason reason);
+  void forfeit();
+  void give_up_waiting() { end({EndReason::never_started}); }
+  void end_if_decided();
+  void end(Decision decision);
+  void conclude(const Decision& decision);
+  void break_down(const std::string& message);
+  void give_result();
+  [[nodiscard]] std::optional<Time> closes_at() const;
+  void close();
+
+  // resuming.cpp
+  void replay(const v1::MatchNote& note);
+  [[nodiscard]] std::optional<Time> gathered_at() const;
+  void gather();
+
+  Context context_;
+  /// Once tick 0 is recorded, its rules, set-up and expectations are let go.
+  MatchSpec spec_;
+  Journal journal_;
+  Field field_;
+  /// There until tick 0 is recorded, if the scenario has a deployment.
+  std::optional<Muster> muster_;
   Audience audience_;
   Seats seats_;
+  Ledger ledger_;
+  SnapshotDesk snapshots_;
+  DesyncDesk desyncs_;
+  PlayClock clock_;
 
-  Time now_;
-  /// Ticks are due by their number from here, so lateness never adds up.
-  std::optional<Time> started_at_;
-  Time last_progress_at_;
-  bool is_over_ = false;
+  std::optional<PlayTime> started_at_;
+  bool is_paused_ = false;
+  bool is_stalled_ = false;
+  bool is_suspended_ = false;
+  /// After a restart, it waits for its clients. The time runs from the first `advance`, since getting that
+  /// far may have taken long.
+  bool is_gathering_ = false;
+  std::optional<Time> gathering_since_;
+  Phase announced_ = Phase::waiting;
+
+  /// How the last team to concede did so.
+  std::optional<EndReason> concession_;
+  /// What an earlier process had decided.
+  std::optional<Decision> noted_decision_;
+  /// It is there once the match is over.
+  std::optional<v1::End> end_;
+  /// Held from then until the ending is stored, when the match begins to linger.
+  std::optional<MatchResult> result_;
+  std::optional<Time> lingering_since_;
+  bool is_closed_ = false;
 };
 
 }  // namespace phalanx::server

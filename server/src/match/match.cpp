@@ -1,22 +1,89 @@
 #include "phalanx/server/match.hpp"
 
+#include <cmath>
+#include <stdexcept>
+
 #include "match/logic.hpp"
-#include "phalanx/proto/playback.hpp"
+#include "match/must.hpp"
+#include "match/spec_note.hpp"
+#include "phalanx/sim/diagnostics.hpp"
 
 namespace phalanx::server {
+namespace {
 
-sim::Result<Match> Match::create(content::Scenario scenario, const MatchOptions& options,
-                                 proto::Sink& recording) {
+sim::Result<> check_spec(const MatchSpec& spec) {
+  if (!is_valid_match_id(spec.id)) {
+    return sim::Error{sim::quote(spec.id) +
+                      " cannot name a match: use 1 to 64 letters, digits, '-', '_' and '.', and begin with a "
+                      "letter or a digit"};
+  }
+  if (!std::isfinite(spec.policy.speed) || spec.policy.speed <= 0) {
+    return sim::Error{"a match's speed must be a number above 0"};
+  }
+  return {};
+}
+
+/// One that does not parse is left empty.
+std::vector<v1::MatchNote> parse_notes(const proto::Recovery& recovery) {
+  std::vector<v1::MatchNote> notes;
+  for (const proto::RecordedNote& recorded : recovery.notes) {
+    if (!notes.emplace_back().ParseFromString(recorded.bytes)) notes.back().Clear();
+  }
+  return notes;
+}
+
+MatchResult lost_match(std::span<const v1::MatchNote> notes, std::string cause) {
+  MatchResult result{.reason = EndReason::cannot_resume, .message = std::move(cause)};
+  if (notes.empty() || !notes.front().has_spec()) return result;
+  const v1::SpecNote& spec = notes.front().spec();
+  result.id = spec.id();
+  result.fingerprint = spec.fingerprint();
+  result.rules_hash = sim::hash_bytes(spec.rules());
+  return result;
+}
+
+/// Throws if the match cannot go on.
+MatchSpec spec_to_resume(const proto::Recovery& recovery, std::span<const v1::MatchNote> notes,
+                         const sim::Registry& registry) {
+  if (recovery.fault) throw std::runtime_error(recovery.fault->message);
+  if (notes.empty() || !notes.front().has_spec()) throw std::runtime_error("it was not recorded by a server");
+  MatchSpec spec = spec_of(notes.front().spec());
+  must(check_spec(spec));
+  if (!recovery.battle) read_rules_and_setup(notes.front().spec(), registry, spec.scenario);
+  return spec;
+}
+
+}  // namespace
+
+sim::Result<Match> Match::create(MatchSpec spec, const Limits& limits, Time now) {
+  if (const sim::Result<> checked = check_spec(spec); !checked) return checked.error();
   try {
-    sim::Battle battle(scenario.rules, scenario.setup);
-    auto recorder = proto::Recorder::start(
-        recording, proto::describe_battle(scenario.name, battle, scenario.setup_document, scenario.setup),
-        battle);
-    if (!recorder) return recorder.error();
-    return Match(
-        std::make_unique<Logic>(std::move(scenario), options, std::move(battle), *std::move(recorder)));
+    auto logic = std::make_unique<Logic>(std::move(spec), limits, now, nullptr);
+    logic->create();
+    return Match(std::move(logic));
   } catch (const std::exception& error) {
     return sim::Error{error.what()};
+  }
+}
+
+Resumed Match::resume(proto::Source& recording, const sim::Registry& registry, const Limits& limits,
+                      Time now) {
+  std::vector<v1::MatchNote> notes;
+  try {
+    proto::Recovery recovery = proto::recover(recording, registry, limits.max_unjudged_commands);
+    if (recovery.fault && recovery.fault->kind == proto::FaultKind::unreadable) {
+      return {.error = sim::Error{recovery.fault->message}};
+    }
+    if (!recovery.fault && !recovery.header && recovery.notes.empty()) return {};
+    notes = parse_notes(recovery);
+    auto logic = std::make_unique<Logic>(spec_to_resume(recovery, notes, registry), limits, now, &recovery);
+    logic->restore(recovery, std::span(notes).subspan(1));
+    logic->guarded(now, [&] { logic->run_to_horizon(recovery); });
+    return {.match = Match(std::move(logic)), .sound_bytes = recovery.sound_bytes};
+  } catch (const std::bad_alloc&) {
+    return {.error = sim::Error{"there is not enough memory to resume it"}};
+  } catch (const std::exception& error) {
+    return {.lost = lost_match(notes, error.what())};
   }
 }
 
@@ -37,6 +104,10 @@ void Match::sent(ClientId client, std::size_t bytes, Time now) {
   logic_->guarded(now, [&] { logic_->sent(client, bytes); });
 }
 
+void Match::stored(std::size_t bytes, Time now) {
+  logic_->guarded(now, [&] { logic_->stored(bytes); });
+}
+
 void Match::deliver(const SnapshotJob& job, const sim::Result<Bytes>& snapshot, Time now) {
   logic_->guarded(now, [&] { logic_->deliver(job, snapshot); });
 }
@@ -49,22 +120,18 @@ void Match::advance(Time now) {
   logic_->guarded(now, [&] { logic_->advance(); });
 }
 
-void Match::stop(Time now) {
-  logic_->guarded(now, [&] { logic_->abandon(EndReason::server_stopped, {}); });
+void Match::control(Control control, Time now) {
+  logic_->guarded(now, [&] { logic_->control(control); });
+}
+
+void Match::suspend(Time now) {
+  logic_->guarded(now, [&] { logic_->suspend(); });
 }
 
 Outbox Match::take_outbox() { return logic_->take_outbox(); }
 std::optional<Time> Match::wake_at() const { return logic_->wake_at(); }
+MatchView Match::view() const { return logic_->view(); }
+bool Match::is_stored() const { return logic_->is_stored(); }
 bool Match::is_done() const { return logic_->is_done(); }
-
-sim::Result<Bytes> rebuild_snapshot(const SnapshotJob& job, proto::Source& recording) {
-  try {
-    proto::Playback playback(recording);
-    if (!playback.seek(job.tick)) return sim::Error{playback.fault().value_or(proto::Fault{}).message};
-    return pack_snapshot(job.tick, playback.hash(), playback.state(), job.zstd, job.max_frame_bytes);
-  } catch (const std::exception& error) {
-    return sim::Error{error.what()};
-  }
-}
 
 }  // namespace phalanx::server

@@ -1,5 +1,7 @@
 #include "match/messages.hpp"
 
+#include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "phalanx/proto/compression.hpp"
@@ -11,6 +13,18 @@ namespace {
 
 /// Below this, zstd's own header eats what it could save.
 constexpr std::size_t least_bytes_to_compress = 128;
+
+bool may_pass(v1::Reason reason) {
+  constexpr std::array passing{v1::REASON_HANDSHAKE_TIMEOUT,
+                               v1::REASON_TOO_SLOW,
+                               v1::REASON_IDLE,
+                               v1::REASON_FLOODING,
+                               v1::REASON_TOO_MANY_CONNECTIONS,
+                               v1::REASON_TOO_MANY_FROM_ADDRESS,
+                               v1::REASON_TOO_MANY_SPECTATORS,
+                               v1::REASON_SUSPENDED};
+  return std::ranges::count(passing, reason) > 0;
+}
 
 }  // namespace
 
@@ -35,34 +49,79 @@ Bytes pack(const v1::ServerMessage& message, bool zstd, std::size_t max_frame_by
 
 Bytes pack(const Refusal& refusal) {
   v1::ServerMessage message;
-  message.mutable_refusal()->set_reason(refusal.reason);
-  message.mutable_refusal()->set_message(proto::valid_utf8(refusal.message));
+  v1::Refusal& said = *message.mutable_refusal();
+  said.set_reason(refusal.reason);
+  said.set_message(proto::valid_utf8(refusal.message));
+  said.set_try_again(refusal.try_again || may_pass(refusal.reason));
+  if (refusal.end) *said.mutable_end() = *refusal.end;
   return pack(message);
 }
 
-Bytes pack(const MatchResult& result) {
-  constexpr std::array reasons{v1::END_REASON_FINISHED, v1::END_REASON_SERVER_STOPPED,
-                               v1::END_REASON_BROKEN_INVARIANT, v1::END_REASON_RECORDING_FAILED};
-  // The result's own message may name the server's files, so it stays in the server's log.
-  constexpr std::array words{"", "the server was stopped", "a bug on the server ended the match",
-                             "the server could not write the match's recording"};
+Bytes pack(const v1::End& end) {
   v1::ServerMessage message;
-  v1::End& end = *message.mutable_end();
-  end.set_reason(reasons.at(sim::index(result.reason)));
+  *message.mutable_end() = end;
+  return pack(message);
+}
+
+Bytes pack(Phase phase) {
+  v1::ServerMessage message;
+  message.mutable_standing()->set_phase(static_cast<v1::Phase>(sim::number(phase) + 1));
+  return pack(message);
+}
+
+std::string reason_name(v1::Reason reason) {
+  std::string name = v1::Reason_Name(reason).substr(std::string_view("REASON_").size());
+  for (char& c : name) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return name;
+}
+
+Rejection reject(const Refusal& refusal) {
+  return {pack(refusal), reason_name(refusal.reason), refusal.message};
+}
+
+Refusal suspended_refusal() {
+  return {v1::REASON_SUSPENDED, "the match is passing from one server to the next; come back shortly"};
+}
+
+Refusal over_refusal(v1::End end) {
+  return {.reason = v1::REASON_MATCH_OVER, .message = "the match is over", .end = std::move(end)};
+}
+
+v1::EndReason to_wire(EndReason reason) { return static_cast<v1::EndReason>(sim::number(reason) + 1); }
+
+EndReason from_wire(v1::EndReason reason) {
+  if (reason == v1::END_REASON_UNSPECIFIED || !v1::EndReason_IsValid(reason)) {
+    throw std::runtime_error("it has an ending that this build does not know");
+  }
+  return static_cast<EndReason>(reason - 1);
+}
+
+v1::End end_of(const MatchResult& result) {
+  // The result's own message may name the server's files, so clients are not given it.
+  constexpr std::array<const char*, end_reason_names.size()> words{
+      "",
+      "a player surrendered",
+      "a bug on the server ended the match",
+      "a player stayed away for too long",
+      "the players did not come in time",
+      "the game's backend ended the match",
+      "the server could not resume the match after a restart"};
+  v1::End end;
+  end.set_reason(to_wire(result.reason));
   end.set_message(words.at(sim::index(result.reason)));
   *end.mutable_outcome() = proto::to_proto(result.outcome);
   end.set_tick(result.last_tick.count);
   end.set_hash(result.hash);
-  return pack(message);
+  end.set_winner(number(result.winner));
+  return end;
 }
 
-Bytes pack_snapshot(sim::Tick tick, std::uint64_t hash, const sim::State& state, bool zstd,
-                    std::size_t max_frame_bytes) {
+v1::ServerMessage snapshot_message(sim::Tick tick, std::uint64_t hash, const sim::State& state) {
   v1::ServerMessage message;
   message.mutable_snapshot()->set_tick(tick.count);
   message.mutable_snapshot()->set_hash(hash);
   *message.mutable_snapshot()->mutable_state() = proto::make_snapshot(state);
-  return pack(message, zstd, max_frame_bytes);
+  return message;
 }
 
 const Bytes& TickPacker::packed(Encoding encoding) {

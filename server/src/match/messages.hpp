@@ -2,12 +2,12 @@
 
 #include <array>
 #include <cstddef>
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "phalanx/proto/recording.hpp"
-#include "phalanx/server/greeter.hpp"
+#include "phalanx/server/match.hpp"
 #include "phalanx/v1/wire.pb.h"
 
 namespace phalanx::server {
@@ -15,15 +15,30 @@ namespace phalanx::server {
 struct Refusal {
   v1::Reason reason = v1::REASON_UNSPECIFIED;
   std::string message;
+  /// Some reasons always say so.
+  bool try_again = false;
+  /// With REASON_MATCH_OVER.
+  std::optional<v1::End> end;
 };
+
+/// "seat_taken"
+std::string reason_name(v1::Reason reason);
+Rejection reject(const Refusal& refusal);
+Refusal suspended_refusal();
+Refusal over_refusal(v1::End end);
+
+v1::EndReason to_wire(EndReason reason);
+/// Throws at one that this build does not know.
+EndReason from_wire(v1::EndReason reason);
+v1::End end_of(const MatchResult& result);
+v1::ServerMessage snapshot_message(sim::Tick tick, std::uint64_t hash, const sim::State& state);
 
 /// Compresses a message if that is allowed and makes it smaller, and cuts it into parts if it must.
 Bytes pack(const v1::ServerMessage& message, bool zstd = false,
            std::size_t max_frame_bytes = proto::default_max_frame_bytes);
 Bytes pack(const Refusal& refusal);
-Bytes pack(const MatchResult& result);
-Bytes pack_snapshot(sim::Tick tick, std::uint64_t hash, const sim::State& state, bool zstd,
-                    std::size_t max_frame_bytes);
+Bytes pack(const v1::End& end);
+Bytes pack(Phase phase);
 
 /// The commands of one tick, and where each came from.
 struct TickInput {
@@ -31,18 +46,18 @@ struct TickInput {
   std::vector<proto::CommandOrigin> origins;
 };
 
+struct TickContent {
+  sim::Tick tick;
+  std::uint64_t hash = 0;
+  const TickInput* input = nullptr;
+  const sim::TickReport* report = nullptr;
+  const v1::Delta* delta = nullptr;
+};
+
 /// Encodes one tick, once for each encoding that is asked for.
 class TickPacker {
  public:
-  struct Content {
-    sim::Tick tick;
-    std::uint64_t hash = 0;
-    const TickInput* input = nullptr;
-    const sim::TickReport* report = nullptr;
-    const v1::Delta* delta = nullptr;
-  };
-
-  TickPacker(Content content, std::size_t max_frame_bytes)
+  TickPacker(TickContent content, std::size_t max_frame_bytes)
       : content_(content), max_frame_bytes_(max_frame_bytes) {}
 
   const Bytes& packed(Encoding encoding);
@@ -50,7 +65,7 @@ class TickPacker {
  private:
   [[nodiscard]] v1::ServerMessage message(Encoding encoding) const;
 
-  Content content_;
+  TickContent content_;
   std::size_t max_frame_bytes_;
   std::array<Bytes, 8> packed_;
 };

@@ -3,63 +3,18 @@
 #include <algorithm>
 
 #include "match/logic.hpp"
+#include "phalanx/content/printable.hpp"
 #include "phalanx/proto/convert.hpp"
-#include "phalanx/sim/diagnostics.hpp"
 
 namespace phalanx::server {
 
-void Match::Logic::join(ClientId client, Arrival arrival) {
-  const std::variant<sim::Team, Refusal> admission = admit(arrival);
-  if (const auto* refusal = std::get_if<Refusal>(&admission)) {
-    audience_.refuse(client, *refusal);
-    return;
-  }
-  const sim::Team team = std::get<sim::Team>(admission);
-  audience_.add(client, {team, arrival.encoding, std::move(arrival.frames)});
-  note(fmt::format("{} joined on tick {} as {}, {}", client_name(client), tick_.count,
-                   team == sim::Team::none ? "a spectator" : fmt::format("team {}", number(team)),
-                   arrival.encoding.lockstep ? "lockstep" : "mirror"));
-  welcome(client, team, arrival.encoding);
-  receive(client, {});
-}
-
-std::variant<sim::Team, Refusal> Match::Logic::admit(const Arrival& arrival) const {
-  if (is_over_) return Refusal{v1::REASON_MATCH_OVER, "the match is over"};
-  std::vector<std::string> missing;
-  for (const std::string& need : scenario_.rules->needs) {
-    if (std::ranges::count(arrival.game_code, need) == 0) missing.push_back(sim::quote(need));
-  }
-  if (arrival.encoding.lockstep && !missing.empty()) {
-    return Refusal{
-        v1::REASON_MISSING_COMPONENTS,
-        fmt::format("lockstep needs the game's own {}; mirror mode does not", fmt::join(missing, ", "))};
-  }
-  return seats_.choose(arrival, audience_);
-}
-
-void Match::Logic::welcome(ClientId client, sim::Team team, Encoding encoding) {
-  const std::size_t max_frame_bytes = options_.limits.max_server_frame_bytes;
-  v1::ServerMessage message;
-  v1::Welcome& welcome = *message.mutable_welcome();
-  welcome.set_match(proto::valid_utf8(scenario_.name));
-  welcome.set_team(number(team));
-  *welcome.mutable_catalog() = proto::to_proto(scenario_.rules->catalog);
-  *welcome.mutable_schema() = proto::schema_of(battle_.state());
-  welcome.set_rules(scenario_.rules->encoded);
-  welcome.set_rules_hash(scenario_.rules->hash);
-  welcome.set_last_sequence(seats_.last_sequence(team));
-  welcome.set_max_commands_per_tick(options_.limits.max_commands_per_tick);
-  audience_.send(client, pack(message, encoding.zstd, max_frame_bytes));
-
-  Bytes& snapshot = snapshots_.at(encoding.zstd ? 1 : 0);
-  if (!snapshot) snapshot = pack_snapshot(tick_, hash_, battle_.state(), encoding.zstd, max_frame_bytes);
-  audience_.send_snapshot(client, snapshot);
-}
-
 void Match::Logic::receive(ClientId client, std::string_view bytes) {
-  if (Member* member = audience_.find(client)) member->frames.feed(bytes);
+  Member* member = audience_.find(client);
+  if (member == nullptr || is_suspended_) return;
+  if (!bytes.empty()) member->heard_at = context_.now;
+  member->frames.feed(bytes);
   // Any frame may be the client's last.
-  while (Member* member = audience_.find(client)) {
+  for (; member != nullptr; member = audience_.find(client)) {
     const auto frame = member->frames.next();
     if (!frame) {
       audience_.refuse(client, {v1::REASON_BAD_FRAME, frame.error().message});
@@ -67,70 +22,122 @@ void Match::Logic::receive(ClientId client, std::string_view bytes) {
     }
     const std::optional<std::string_view>& payload = *frame;
     if (!payload) return;
-    on_frame(client, *member, *payload);
+    if (is_flooding(*member)) {
+      audience_.refuse(client,
+                       {v1::REASON_FLOODING, fmt::format("the client sent over {} messages in a second",
+                                                         context_.limits.max_messages_per_second)});
+      return;
+    }
+    on_frame(*member, *payload);
   }
 }
 
-void Match::Logic::on_frame(ClientId client, Member& member, std::string_view frame) {
+bool Match::Logic::is_flooding(Member& member) const {
+  if (context_.now >= member.second_began_at + std::chrono::seconds(1)) {
+    member.second_began_at = context_.now;
+    member.messages_this_second = 0;
+  }
+  return ++member.messages_this_second > context_.limits.max_messages_per_second;
+}
+
+void Match::Logic::on_frame(Member& member, std::string_view frame) {
   v1::ClientMessage message;
-  const bool parses = message.ParseFromArray(frame.data(), static_cast<int>(frame.size()));
-  if (parses && message.has_command()) {
-    on_command(client, member.team, message.command());
-  } else if (parses && message.has_snapshot()) {
-    on_snapshot_request(client, member, {message.snapshot().tick()});
-  } else {
-    audience_.refuse(client, {v1::REASON_MALFORMED, "a frame is neither a command nor a snapshot request"});
+  if (!message.ParseFromArray(frame.data(), static_cast<int>(frame.size()))) message.Clear();
+  switch (message.body_case()) {
+    case v1::ClientMessage::kCommand: on_command(member, message.command()); break;
+    case v1::ClientMessage::kPing: on_ping(member, message.ping()); break;
+    case v1::ClientMessage::kSnapshot: on_snapshot_request(member, {message.snapshot().tick()}); break;
+    case v1::ClientMessage::kPlacement: on_placement(member, message.placement()); break;
+    case v1::ClientMessage::kGoodbye: on_goodbye(member); break;
+    case v1::ClientMessage::kSurrender:
+      concede(member.team, EndReason::surrender);
+      end_if_decided();
+      break;
+    case v1::ClientMessage::kDesync:
+      if (has_run({message.desync().tick()})) desyncs_.take(member, message.desync());
+      break;
+    default:
+      audience_.refuse(member.id, {v1::REASON_MALFORMED, "a frame is no request that may follow a hello"});
   }
 }
 
-void Match::Logic::on_command(ClientId client, sim::Team team, const v1::CommandRequest& request) {
-  // The end has told the client that nothing more will run, and an answer would prolong the match.
-  if (is_over_) return;
+void Match::Logic::on_command(Member& member, const v1::CommandRequest& request) {
+  // The end tells the client that nothing more will run.
+  if (end_) return;
   sim::Command command = proto::from_proto(request.command());
-  command.sender = team;
+  command.sender = member.team;
+  const auto objection = [&]() -> std::optional<v1::Reason> {
+    if (member.team == sim::Team::none) return v1::REASON_NOT_A_PLAYER;
+    if (muster_ || seats_[member.team].has_conceded || field_.battle().is_over())
+      return v1::REASON_NOT_PLAYING;
+    return ledger_.objection(command, request.sequence());
+  }();
+
   v1::ServerMessage message;
   v1::Acknowledgement& answer = *message.mutable_acknowledgement();
   answer.set_sequence(request.sequence());
-  if (const auto objection = seats_.objection(command, request.sequence())) {
+  if (objection) {
     answer.set_refusal(*objection);
+    context_.outbox.tally.refusals.push_back(reason_name(*objection));
   } else {
-    const proto::CommandOrigin origin{static_cast<std::uint32_t>(team), request.sequence()};
-    if (!is_written(recorder_.promise(tick_ + 1, command, origin))) return;
-    seats_.accept(std::move(command), origin);
-    answer.set_tick(tick_.count + 1);
+    const proto::CommandOrigin origin{static_cast<std::uint32_t>(member.team), request.sequence()};
+    journal_.promise(field_.tick() + 1, command, origin);
+    ledger_.accept(std::move(command), origin);
+    answer.set_tick(field_.tick().count + 1);
+    ++context_.outbox.tally.commands;
   }
-  audience_.send(client, pack(message));
+  audience_.send(member, pack(message));
 }
 
-void Match::Logic::on_snapshot_request(ClientId client, Member& member, sim::Tick tick) {
-  const Limits& limits = options_.limits;
+void Match::Logic::on_ping(Member& member, const v1::Ping& ping) {
+  member.lag_ticks = field_.tick().count - std::clamp(ping.tick(), 0, field_.tick().count);
+  member.round_trip = std::chrono::microseconds(ping.round_trip_us());
+  v1::ServerMessage message;
+  message.mutable_pong()->set_stamp(ping.stamp());
+  audience_.send_ahead(member, pack(message));
+}
+
+void Match::Logic::on_goodbye(const Member& member) {
+  const sim::Team team = member.team;
+  context_.inform(client_name(member.id) + " said goodbye");
+  audience_.close(member.id);
+  see_off_departures();
+  if (team != sim::Team::none) seats_[team].cut_off_at.reset();
+}
+
+bool Match::Logic::has_run(sim::Tick tick) const {
+  return !muster_ && tick.count >= 0 && tick <= field_.tick();
+}
+
+void Match::Logic::on_snapshot_request(Member& member, sim::Tick tick) {
+  const Limits& limits = context_.limits;
   if (member.awaits_snapshot || member.snapshot_requests >= limits.max_snapshot_requests) {
-    audience_.refuse(client, {v1::REASON_TOO_MANY_SNAPSHOTS,
-                              fmt::format("a client may ask for one snapshot at a time, and {} in all",
-                                          limits.max_snapshot_requests)});
+    audience_.refuse(member.id, {v1::REASON_TOO_MANY_SNAPSHOTS,
+                                 fmt::format("a client may ask for one snapshot at a time, and {} in all",
+                                             limits.max_snapshot_requests)});
     return;
   }
-  if (tick.count < 0 || tick > tick_) {
-    audience_.refuse(client, {v1::REASON_NO_SNAPSHOT, fmt::format("tick {} has not run", tick.count)});
+  if (!has_run(tick)) {
+    audience_.refuse(member.id, {v1::REASON_NO_SNAPSHOT, fmt::format("tick {} has not run", tick.count)});
     return;
   }
-  if (!is_over_ && !is_written(recorder_.flush())) return;
+  journal_.flush();
   member.awaits_snapshot = true;
   ++member.snapshot_requests;
-  last_progress_at_ = now_;
-  note(fmt::format("{} asks for the snapshot of tick {}", client_name(client), tick.count), true);
-  outbox_.jobs.push_back({client, tick, member.encoding.zstd, limits.max_server_frame_bytes});
+  context_.warn(fmt::format("{} asks for the snapshot of tick {}", client_name(member.id), tick.count));
+  snapshots_.ask({member.id, tick, member.encoding.zstd, limits.max_server_frame_bytes}, member.team);
 }
 
 void Match::Logic::deliver(const SnapshotJob& job, const sim::Result<Bytes>& snapshot) {
+  snapshots_.on_delivered(job.client);
   Member* member = audience_.find(job.client);
   if (member == nullptr) return;
   member->awaits_snapshot = false;
   if (snapshot) {
-    audience_.send_snapshot(job.client, *snapshot);
+    audience_.send_snapshot(*member, *snapshot);
     return;
   }
-  note(snapshot.error().message, true);
+  context_.warn(content::printable(snapshot.error().message));
   audience_.refuse(job.client, {v1::REASON_NO_SNAPSHOT,
                                 fmt::format("the recording could not give tick {}", job.tick.count)});
 }

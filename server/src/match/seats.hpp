@@ -4,39 +4,54 @@
 #include <map>
 #include <optional>
 #include <variant>
+#include <vector>
 
-#include "match/audience.hpp"
+#include "match/messages.hpp"
+#include "match/play_clock.hpp"
 
 namespace phalanx::server {
 
-/// A seat for each team, and the commands that they have for the next tick. A seat outlasts the
-/// connections that take it.
+/// One team's place. It outlasts the connections that take it.
+struct Seat {
+  std::optional<ClientId> client;
+  /// Of its present or last player.
+  std::uint64_t client_id = 0;
+  bool has_had_player = false;
+  /// Its player has not been back since a restart.
+  bool is_missed = false;
+  bool has_conceded = false;
+  PlayTime empty_since{0};
+  /// When its player was cut off, unless they said goodbye or have come back.
+  std::optional<Time> cut_off_at;
+};
+
+/// Who sits where, and who is still in the match.
 class Seats {
  public:
-  Seats(const sim::Battle& battle, std::uint32_t max_commands_per_tick);
+  explicit Seats(const sim::Battle& battle);
 
   [[nodiscard]] std::size_t size() const { return seats_.size(); }
-  /// Team none is a spectator's place.
-  [[nodiscard]] std::variant<sim::Team, Refusal> choose(const Arrival& arrival,
-                                                        const Audience& audience) const;
-  [[nodiscard]] std::uint64_t last_sequence(sim::Team team) const;
+  [[nodiscard]] std::vector<sim::Team> teams() const;
+  /// Throws if there is no such seat.
+  [[nodiscard]] Seat& operator[](sim::Team team) { return seats_.at(team); }
 
-  /// Why a command may not reach the battle. Whether it is legal there is for the battle to say.
-  [[nodiscard]] std::optional<v1::Reason> objection(const sim::Command& command,
-                                                    std::uint64_t sequence) const;
-  void accept(sim::Command command, proto::CommandOrigin origin);
-  /// The scenario's commands, and then those accepted since the last call.
-  TickInput take_input(std::vector<sim::Command> scripted);
+  /// Team none is a spectator's place. A seat that is taken is given only to one who may replace its player.
+  [[nodiscard]] std::variant<sim::Team, Refusal> choose(const Arrival& arrival) const;
+  /// Whether each has a player, or needs none.
+  [[nodiscard]] bool are_filled() const;
+  [[nodiscard]] bool is_anyone_missed() const;
+  [[nodiscard]] std::optional<Time> last_cut_off_at() const;
+
+  /// The seats that will forfeit if they stay empty, and have been empty for longest.
+  [[nodiscard]] std::optional<PlayTime> longest_empty_since() const;
+  [[nodiscard]] std::vector<sim::Team> empty_since(PlayTime time) const;
+  /// The teams that have not conceded, and have a living unit.
+  [[nodiscard]] std::vector<sim::Team> contenders(const sim::UnitTable& units) const;
 
  private:
-  struct Seat {
-    std::uint64_t last_sequence = 0;
-    std::uint32_t waiting_commands = 0;
-  };
+  [[nodiscard]] sim::Team any_seat_for(std::uint64_t client_id) const;
 
-  std::uint32_t max_commands_per_tick_;
   std::map<sim::Team, Seat> seats_;
-  TickInput waiting_;
 };
 
 }  // namespace phalanx::server

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "match/audience.hpp"
+
+namespace phalanx::server {
+
+/// Rations desync reports, each of which becomes a file. Each is noted in the journal first, so that a
+/// restart knows what has been spent.
+class DesyncDesk {
+ public:
+  DesyncDesk(Context& context, Journal& journal, std::size_t seats)
+      : context_(&context), journal_(&journal), seats_(static_cast<std::uint32_t>(seats)) {}
+
+  /// The report's tick has run. It is dropped if there is no room for it.
+  void take(Member& member, const v1::DesyncReport& report);
+  /// Puts those that the journal now covers in the outbox.
+  void dispatch();
+
+  /// Counts one that an earlier process kept.
+  void count(sim::Team team);
+  /// A finished recording takes no notes, so after a restart nobody knows what came late.
+  void close() { kept_ = context_->limits.max_desync_reports; }
+
+ private:
+  struct Waiting {
+    Mark rests_on = 0;
+    DesyncJob job;
+  };
+
+  [[nodiscard]] bool has_room_for(const Member& member);
+
+  Context* context_;
+  Journal* journal_;
+  std::uint32_t seats_;
+  std::uint32_t kept_ = 0;
+  std::map<sim::Team, std::uint32_t> kept_by_team_;
+  std::vector<Waiting> waiting_;
+};
+
+}  // namespace phalanx::server

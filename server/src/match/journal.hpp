@@ -1,0 +1,78 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "match/context.hpp"
+#include "phalanx/proto/recorder.hpp"
+#include "phalanx/v1/match.pb.h"
+
+namespace phalanx::server {
+
+/// A match's recording as its write-ahead log: what has been written to the outbox, how much of it is
+/// stored, and how far that lets the match go.
+///
+/// A write that a restart could not do without is *committed*: whatever clients are told afterwards waits
+/// for it. Ticks are not, since a restart works them out again from the promises and the horizon.
+class Journal final : private proto::Sink {
+ public:
+  /// Goes on from a recovery, or with none begins an empty recording. Any call may throw.
+  Journal(Context& context, const proto::Recovery* recovery);
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+  ~Journal() override = default;
+
+  // These four commit.
+  void note(const v1::MatchNote& note);
+  void begin(proto::RecordingHeader header, const sim::Battle& battle);
+  void promise(sim::Tick runs_on, const sim::Command& command, proto::CommandOrigin origin);
+  void finish(sim::Outcome outcome, std::string_view reason);
+
+  /// A note that no message waits for. A finished recording takes none.
+  void remark(const v1::MatchNote& note);
+  void record(const sim::Battle& battle, std::span<const sim::Command> commands,
+              const sim::TickReport& report, const proto::TickExtras& extras);
+  /// Writes out every tick so far.
+  void flush();
+
+  /// Keeps the horizon between half of `lead_ticks` and all of it ahead of `present`.
+  void keep_horizon_ahead(sim::Tick present, std::int32_t lead_ticks);
+  /// For a match that stops, so that a restart does not run past where it stood.
+  void draw_horizon_back(sim::Tick present);
+  /// The last tick that may run.
+  [[nodiscard]] sim::Tick stored_horizon() const { return stored_horizon_; }
+
+  void on_stored(std::size_t bytes);
+  [[nodiscard]] Mark written() const { return written_; }
+  [[nodiscard]] Mark committed() const { return committed_; }
+  [[nodiscard]] Mark stored() const { return stored_; }
+  [[nodiscard]] bool is_stored() const { return stored_ == written_; }
+  /// When the oldest commit or horizon that is not yet stored was written.
+  [[nodiscard]] std::optional<Time> waiting_since() const;
+
+ private:
+  struct Wait {
+    Mark mark = 0;
+    Time since;
+    sim::Tick horizon;
+  };
+
+  sim::Result<> append(std::string_view bytes) override;
+  proto::Recorder open_recorder(const proto::Recovery* recovery);
+  void commit();
+
+  Context* context_;
+  Mark written_ = 0;
+  Mark committed_ = 0;
+  Mark stored_ = 0;
+  sim::Tick horizon_;
+  sim::Tick stored_horizon_;
+  std::vector<Wait> waits_;
+  bool is_finished_ = false;
+  /// Last, since making it writes.
+  proto::Recorder recorder_;
+};
+
+}  // namespace phalanx::server

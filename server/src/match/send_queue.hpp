@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "match/context.hpp"
+
+namespace phalanx::server {
+
+/// One client's messages: those that are held until the journal is stored, and those on their way.
+class SendQueue {
+ public:
+  SendQueue(Context& context, ClientId client) : context_(&context), client_(client) {}
+
+  /// It goes out in its turn, once the journal is stored up to `rests_on`.
+  void push(Bytes bytes, Mark rests_on, Mark stored);
+  /// It overtakes whatever is held, but for the welcome.
+  void push_ahead(Bytes bytes);
+  void release(Mark stored);
+  void on_sent(std::size_t bytes);
+
+  /// A snapshot may be larger than the queue's limit, so the largest does not count against it.
+  void allow_for_snapshot(std::size_t bytes);
+  [[nodiscard]] bool is_full() const;
+  /// A full queue still takes answers, until they come to as much again.
+  [[nodiscard]] bool is_overrun() const { return overrun_bytes_ > capacity(); }
+  [[nodiscard]] bool is_empty() const { return held_.empty() && unsent_bytes_ == 0; }
+  [[nodiscard]] std::size_t unsent_bytes() const { return unsent_bytes_; }
+  /// Since when the client has had bytes to read, and read none.
+  [[nodiscard]] std::optional<Time> stuck_since() const;
+
+ private:
+  struct Held {
+    Mark rests_on = 0;
+    Bytes bytes;
+  };
+
+  [[nodiscard]] std::size_t capacity() const;
+  void count_overrun(const Bytes& bytes);
+  void hand_over(Bytes bytes);
+
+  Context* context_;
+  ClientId client_;
+  std::vector<Held> held_;
+  std::size_t held_bytes_ = 0;
+  std::size_t unsent_bytes_ = 0;
+  std::size_t largest_snapshot_bytes_ = 0;
+  std::size_t overrun_bytes_ = 0;
+  /// Nothing until the welcome has gone out.
+  std::optional<Time> moved_at_;
+};
+
+}  // namespace phalanx::server

@@ -15,7 +15,8 @@ Match::Logic::Duty Match::Logic::next_duty() const {
   duty.offer(gathered_at(), &Logic::gather);
   duty.offer(audience_.sweep_at(), &Logic::sweep);
   duty.offer(snapshots_.dispatch_at(), &Logic::dispatch_snapshots);
-  if (clock_.is_running()) offer_play(duty);
+  // A match that is behind always has an earlier tick, which must not keep these waiting.
+  if (clock_.is_running() && duty.at > context_.now) offer_play(duty);
   return duty;
 }
 

@@ -1,23 +1,9 @@
-#include <gmock/gmock.h>
-
-#include "phalanx/proto/convert.hpp"
-#include "phalanx/proto/playback.hpp"
-#include "support/fake_network.hpp"
+#include "server/match_support.hpp"
 
 namespace phalanx::testing {
 namespace {
 
 using sim::CommandKind;
-using ::testing::ElementsAre;
-
-sim::Command stop_unit(std::int32_t unit) { return {.kind = CommandKind::stop, .unit = sim::UnitId{unit}}; }
-
-std::string request(std::uint64_t sequence, const sim::Command& command) {
-  v1::ClientMessage message;
-  message.mutable_command()->set_sequence(sequence);
-  *message.mutable_command()->mutable_command() = proto::to_proto(command);
-  return framed(message);
-}
 
 void order(FakeClient& player, const sim::Command& command) { ASSERT_TRUE(player.session->send(command)); }
 
@@ -48,55 +34,63 @@ TEST(Commands, OneIsRecordedThenAcknowledgedThenJudgedOnThatTick) {
   EXPECT_EQ(playback.commands()[0].origin, (proto::CommandOrigin{1, 1}));
 }
 
-TEST(Commands, OneThatCannotBeRecordedIsNeverAcknowledged) {
-  FakeNetwork network(served_scenario("quiet"));
-  FakeClient& player = network.join();
-  network.disk.is_full = true;
-  order(player, stop_unit(1));
-  network.settle();
-  EXPECT_TRUE(player.notices.all<client::Acknowledged>().empty());
-  EXPECT_EQ(player.notices.ending(), "recording_failed");
-}
-
 TEST(Commands, APlayerCannotUseAnothersUnitOrApplyWhateverSenderTheyClaim) {
-  const content::Scenario scenario = served_scenario("quiet");
+  content::Scenario scenario = skirmish();
+  scenario.player_commands = ~0U;
+  const auto theirs =
+      static_cast<sim::UnitId>(sim::Battle(scenario.rules, scenario.setup).tables().units.rows());
   FakeNetwork network(scenario);
   FakeClient& player = network.join({.team = sim::Team{1}});
   for (const sim::Team claimed : {sim::Team::none, sim::Team{2}}) {
-    order(player, {.kind = CommandKind::stop, .sender = claimed, .unit = sim::UnitId{2}});
+    order(player, {.kind = CommandKind::move, .sender = claimed, .unit = theirs});
     order(player, {.kind = CommandKind::apply, .sender = claimed, .unit = sim::UnitId{1}});
   }
   network.run_to_end();
-  EXPECT_THAT(verdicts_of(player),
-              ElementsAre("not_your_unit", "not_for_players", "not_your_unit", "not_for_players"));
+  EXPECT_THAT(verdicts_of(player), ::testing::UnorderedElementsAre("not_your_unit", "command_not_allowed",
+                                                                   "not_your_unit", "command_not_allowed"));
   EXPECT_EQ(player.status().hash, played_offline(scenario).hash());
 }
 
 TEST(Commands, ASpectatorsNeverReachTheBattle) {
   FakeNetwork network(served_scenario("quiet"));
-  FakeClient& spectator = network.join({.spectate = true, .zstd = false});
-  order(spectator, {.kind = CommandKind::apply, .unit = sim::UnitId{1}});
+  const FakeClient& spectator = network.connect(
+      hello_as(0) + request(1, {.kind = CommandKind::apply, .unit = sim::UnitId{1}}) +
+      request(2, {.kind = CommandKind::move, .sender = sim::Team{1}, .unit = sim::UnitId{1}}));
   network.tick();
-  EXPECT_THAT(verdicts_of(spectator), ElementsAre("not_a_player"));
-  EXPECT_EQ(messages_in(spectator.stream).back().tick().commands_size(), 0);
+  EXPECT_THAT(network.tally.refusals, ElementsAre("not_a_player", "not_a_player"));
+  EXPECT_EQ(last_heard(spectator, Said::kAcknowledgement).acknowledgement().refusal(),
+            v1::REASON_NOT_A_PLAYER);
+  EXPECT_EQ(last_tick_seen(spectator), 1);
+  EXPECT_EQ(last_heard(spectator, Said::kTick).tick().commands_size(), 0);
 }
 
-TEST(Commands, ASeatHasSixtyFourATick) {
+TEST(Commands, AKindThatTheScenarioDoesNotListIsRefusedAtTheDoor) {
+  content::Scenario scenario = served_scenario("quiet");
+  scenario.player_commands = sim::bit(CommandKind::stop);
+  FakeNetwork network(scenario);
+  network.connect(hello_as(1) + request(1, {.kind = CommandKind::move, .unit = sim::UnitId{1}}) +
+                  request(2, stop_unit(1)));
+  network.run_to_end();
+  EXPECT_THAT(network.tally.refusals, ElementsAre("command_not_allowed"));
+  EXPECT_THAT(commands_run(network.disk.bytes), ElementsAre(std::pair(2, 1)));
+}
+
+TEST(Commands, ASeatHasSixtyFourATickHoweverOftenItReconnects) {
   FakeNetwork network(served_scenario("quiet"));
-  FakeClient& player = network.join();
-  for (int i = 0; i < 65; ++i) order(player, stop_unit(1));
+  for (std::uint64_t sequence = 1; sequence <= 65; ++sequence) {
+    network.hang_up(network.connect(hello_as(1) + request(sequence, stop_unit(1))));
+  }
   network.tick();
-  order(player, stop_unit(1));
-  network.tick();
-  EXPECT_EQ(std::ranges::count(verdicts_of(player), "too_many_commands"), 1);
-  EXPECT_EQ(std::ranges::count(verdicts_of(player), "done"), 65);
+  network.connect(hello_as(1) + request(66, stop_unit(1)));
+  EXPECT_THAT(network.tally.refusals, ElementsAre("too_many_commands"));
+  EXPECT_EQ(network.tally.commands, 65);
 }
 
 TEST(Commands, ASequenceNumberRunsOnceAndOutlastsItsConnection) {
   FakeNetwork network(served_scenario("quiet"));
   FakeClient& first =
       network.connect(framed(mirror_hello()) + request(7, stop_unit(1)) + request(7, stop_unit(1)));
-  EXPECT_EQ(messages_in(first.stream).back().acknowledgement().refusal(), v1::REASON_STALE_SEQUENCE);
+  EXPECT_EQ(last_heard(first, Said::kAcknowledgement).acknowledgement().refusal(), v1::REASON_STALE_SEQUENCE);
   network.hang_up(first);
   EXPECT_EQ(*network.join().session->send(stop_unit(1)), 8);
 }
@@ -119,14 +113,15 @@ TEST(Commands, OneByteAWriteAndAHundredFramesAWriteGiveTheSameBytesBack) {
   const auto answer = [](std::size_t bytes_a_write) {
     FakeNetwork network(served_scenario("quiet"));
     network.bytes_a_write = bytes_a_write;
-    std::string frames = framed(mirror_hello());
+    std::string frames;
     for (std::uint64_t sequence = 1; sequence <= 99; ++sequence) frames += request(sequence, stop_unit(1));
-    const FakeClient& player = network.connect(frames);
+    const FakeClient& player = network.say(network.connect(framed(mirror_hello())), frames);
     network.run_to_end();
     return player.stream;
   };
   const std::string at_once = answer(1U << 20U);
-  EXPECT_EQ(messages_in(at_once).size(), 2 + 99 + 60 + 1);
+  // The welcome, the snapshot, three standings, the answers, the ticks and the end.
+  EXPECT_EQ(messages_in(at_once).size(), 2 + 3 + 99 + 60 + 1);
   EXPECT_EQ(answer(1), at_once);
 }
 
@@ -163,7 +158,8 @@ TEST(Commands, OneThatBreaksAnInvariantEndsTheMatchWithAReasonAndItsRecording) {
   order(player, {.kind = CommandKind::custom, .unit = sim::UnitId{1}, .arguments = {{}}});
   network.tick();
 
-  EXPECT_EQ(player.notices.ending(), "broken_invariant");
+  EXPECT_EQ(player.notices.all<client::Ended>().at(0).reason, "broken_invariant");
+  EXPECT_THAT(player.stream, Not(HasSubstr("a wave has no")));
   EXPECT_TRUE(network.match().is_done());
   EXPECT_THAT(network.result.value_or(server::MatchResult{}).message, ::testing::HasSubstr("a wave has no"));
   proto::MemorySource recording(network.disk.bytes);

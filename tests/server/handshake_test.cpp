@@ -1,11 +1,7 @@
-#include <gmock/gmock.h>
-
-#include "support/fake_network.hpp"
+#include "server/match_support.hpp"
 
 namespace phalanx::testing {
 namespace {
-
-using namespace std::chrono_literals;
 
 v1::Reason answer_to(const v1::ClientMessage& hello) {
   FakeNetwork network(served_scenario("quiet"));
@@ -81,10 +77,21 @@ TEST(Handshake, HalfAHelloIsRefusedAfterFiveSeconds) {
   EXPECT_EQ(slow.refusal(), v1::REASON_HANDSHAKE_TIMEOUT);
 }
 
-TEST(Handshake, AMatchThatIsOverTakesNobody) {
-  FakeNetwork network(served_scenario("quiet"), {.wait_for_clients = 0});
-  network.run_to_end();
-  EXPECT_EQ(network.join().notices.ending(), "match_over");
+TEST(Handshake, TheServersOwnRefusalsHaveTheirNamesAndSayWhetherToTryAgain) {
+  const auto facts = [](const server::Rejection& rejection) {
+    return std::pair(rejection.reason, messages_in(*rejection.bytes).at(0).refusal().try_again());
+  };
+  using Facts = std::pair<std::string, bool>;
+  EXPECT_EQ(facts(server::reject_unknown_match("x", {})), Facts("unknown_match", false));
+  EXPECT_EQ(facts(server::reject_suspended_match()), Facts("suspended", true));
+  EXPECT_EQ(facts(server::reject_too_many_connections(false)), Facts("too_many_connections", true));
+  EXPECT_EQ(facts(server::reject_too_many_connections(true)), Facts("too_many_from_address", true));
+
+  const server::Rejection lost =
+      server::reject_finished_match({.reason = EndReason::cannot_resume, .message = "/srv/m.phx is damaged"});
+  EXPECT_EQ(facts(lost), Facts("match_over", false));
+  EXPECT_EQ(messages_in(*lost.bytes).at(0).refusal().end().reason(), v1::END_REASON_CANNOT_RESUME);
+  EXPECT_THAT(*lost.bytes, Not(HasSubstr("/srv")));
 }
 
 TEST(Frames, ABadOneClosesItsConnectionAloneBeforeOrAfterTheHello) {

@@ -30,6 +30,12 @@ v1::Deployment deployment_seen(const FakeClient& fake) {
   return last_heard(fake, Said::kDeployment).deployment();
 }
 
+v1::Deployment last_answer(const FakeClient& fake) {
+  std::vector<Said> answers = heard(fake, Said::kDeployment);
+  std::erase_if(answers, [](const Said& said) { return !said.deployment().is_answer(); });
+  return answers.at(answers.size() - 1).deployment();
+}
+
 std::vector<sim::Cell> at_tick_zero(const FakeNetwork& network, std::string_view column) {
   proto::MemorySource recording(network.disk.bytes);
   proto::Playback playback(recording);
@@ -96,10 +102,10 @@ TEST(Deployment, APlacementIsTakenWholeOrRefusedWithItsCause) {
   }
   for (int sent = 0; sent < 2; ++sent) {
     network.say(player, placement({{4, 1000, 5000}}, true));
-    EXPECT_EQ(deployment_seen(player).refusal(), "");
+    EXPECT_EQ(last_answer(player).refusal(), "");
   }
   network.say(player, placement({{4, 2000, 0}}) + request(1, stop_unit(4)));
-  EXPECT_THAT(deployment_seen(player).refusal(), HasSubstr("is ready"));
+  EXPECT_THAT(last_answer(player).refusal(), HasSubstr("is ready"));
   EXPECT_EQ(last_heard(player, Said::kAcknowledgement).acknowledgement().refusal(), v1::REASON_NOT_PLAYING);
 }
 
@@ -150,10 +156,10 @@ TEST(Deployment, ASeatCannotFillTheDiskWithMovesEvenAcrossARestart) {
   FakeNetwork network(deployed(), {.wait_for_clients = 1}, {.max_placements = 2});
   FakeClient& player = network.connect(hello_as(1));
   for (std::int32_t x = 1; x <= 2 + 3 * 16; ++x) network.say(player, placement({{1, x, 0}}));
-  EXPECT_EQ(deployment_seen(player).refusal(), "");
+  EXPECT_EQ(last_answer(player).refusal(), "");
   network.restart();
   FakeClient& again = network.connect(hello_as(1) + placement({{1, 0, 0}}));
-  EXPECT_THAT(deployment_seen(again).refusal(), HasSubstr("too many times"));
+  EXPECT_THAT(last_answer(again).refusal(), HasSubstr("too many times"));
   EXPECT_THAT(deployment_seen(network.say(again, placement({}, true))).ready_teams(), ElementsAre(1, 3));
 }
 

@@ -95,6 +95,8 @@ std::string random_rules(Dice& dice, bool turns) {
 [attribute.rage]
 min = 0
 max = 10
+[effect.tagged]
+tags = ["hot", "cold"]
 [damage.wild]
 formula = "amount * (1 + chance(0.3)) - target.armor / 10"
 )toml";

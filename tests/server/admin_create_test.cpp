@@ -115,6 +115,20 @@ TEST_F(Creating, ARepeatIsAnsweredAlikeAfterTheEndARestartAndTheLossOfThePack) {
   EXPECT_THAT(host.matches, IsEmpty());
 }
 
+TEST_F(Creating, ARepeatIsAnsweredAlikeWhenItsRosterNoLongerFitsThePack) {
+  const json first = create("m1", first_roster).body();
+  write("packs/guild/rules/units.toml", "[unit.archer]\n[unit.knight]\n[effect.ward]");
+  restart();
+  EXPECT_EQ(without_tokens(create("m1", first_roster).body()), without_tokens(first));
+  EXPECT_THAT(create("m2", first_roster).error(), HasSubstr("unknown item 'herb'"));
+}
+
+TEST_F(Creating, ARepeatIsNotConfirmedWhileTheDiskHasNotStoredTheFirst) {
+  create("m1");
+  host.refusal = Creation::Kind::disk_trouble;
+  EXPECT_THAT(create("m1").error(), StartsWith("503 disk_trouble"));
+}
+
 TEST_F(Creating, OfRequestsThatRaceOneCreatesAndAllShareOneRules) {
   std::atomic<int> created = 0;
   std::atomic<int> repeated = 0;

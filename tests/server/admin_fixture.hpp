@@ -31,10 +31,11 @@ class FakeHost final : public Host {
   Creation create(MatchSpec spec) override {
     const std::scoped_lock lock(mutex_);
     if (refusal) return {*refusal, "not now"};
-    if (const auto known = matches.find(spec.id); known != matches.end()) {
-      return {known->second.fingerprint == spec.fingerprint ? Creation::Kind::repeated
-                                                            : Creation::Kind::id_taken};
-    }
+    const auto compare = [&](std::uint64_t known) {
+      return Creation{known == spec.fingerprint ? Creation::Kind::repeated : Creation::Kind::id_taken};
+    };
+    if (matches.contains(spec.id)) return compare(matches.at(spec.id).fingerprint);
+    if (const std::optional<MatchResult> result = *results.get(spec.id)) return compare(result->fingerprint);
     matches.emplace(spec.id, spec);
     return {Creation::Kind::created};
   }

@@ -62,12 +62,11 @@ HttpAnswer admit(const AdminCall& call, const MatchOrder& order, const Admission
                      status);
 }
 
-/// Nothing if there is no such match yet.
-std::optional<HttpAnswer> admit_again(const AdminCall& call, const MatchOrder& order) {
+HttpAnswer admit_again(const AdminCall& call, const MatchOrder& order, const HttpAnswer& if_there_is_none) {
   const auto found = find_admission(call, order.id);
   if (!found) return disk_trouble(call, found.error());
   const std::optional<Admission>& admission = *found;
-  return admission ? std::optional(admit(call, order, *admission, 200)) : std::nullopt;
+  return admission ? admit(call, order, *admission, 200) : if_there_is_none;
 }
 
 HttpAnswer create_on_host(const AdminCall& call, const MatchOrder& order, MatchSpec spec) {
@@ -79,7 +78,8 @@ HttpAnswer create_on_host(const AdminCall& call, const MatchOrder& order, MatchS
   switch (creation.kind) {
     case Creation::Kind::created: return admit(call, order, admission, 201);
     case Creation::Kind::repeated:
-      return admit_again(call, order).value_or(admit(call, order, admission, 200));
+      return admit_again(call, order,
+                         http_error(503, "overloaded", "the match exists, but is slow to answer"));
     case Creation::Kind::id_taken: return id_taken(order.id);
     case Creation::Kind::too_many_units: return refuse(422, "too_many_units");
     case Creation::Kind::too_many_matches: return refuse(503, "too_many_matches");
@@ -108,14 +108,14 @@ HttpAnswer no_such_scenario(const AdminCall& call, const std::string& name) {
 HttpAnswer create_match(const AdminCall& call) {
   const sim::Result<MatchOrder> order = read_order(call.input, call.around->policy);
   if (!order) return invalid_request(order.error());
-  // Before the scenario is looked at, which may have changed or gone since.
-  if (std::optional<HttpAnswer> again = admit_again(call, *order)) return *std::move(again);
 
+  // A repeat goes to the host too, which alone knows whether the first one is stored. But its pack may have
+  // changed since, so a request that no longer fits may still be a repeat.
   const Packs::Loaded loaded = call.packs->load(order->scenario);
-  if (loaded.problems.errors > 0) return invalid_pack(loaded.problems);
-  if (!loaded.scenario) return no_such_scenario(call, order->scenario);
+  if (loaded.problems.errors > 0) return admit_again(call, *order, invalid_pack(loaded.problems));
+  if (!loaded.scenario) return admit_again(call, *order, no_such_scenario(call, order->scenario));
   sim::Result<MatchSpec> spec = fill_order(*order, *loaded.scenario);
-  if (!spec) return invalid_request(spec.error());
+  if (!spec) return admit_again(call, *order, invalid_request(spec.error()));
   return create_on_host(call, *order, *std::move(spec));
 }
 

@@ -192,6 +192,20 @@ TEST(Resume, AMatchThatHadEndedGivesItsResultAgainAndWaitsForWhoeverMissedIt) {
   EXPECT_EQ(network.disk.bytes, recording);
 }
 
+TEST(Resume, AMatchThatEndsSoonAfterARestartWaitsForThePlayersThatItCutOff) {
+  for (const std::size_t clients_to_start : {1, 2}) {
+    FakeNetwork network(quiet_for(600), {.wait_for_clients = clients_to_start});
+    network.connect(hello_as(1) + request(1, stop_unit(1)));
+    network.restart();
+    network.pass(6s);
+    control(network, server::Control::end);
+    network.pass(3s);
+    const Said welcome = last_heard(network.connect(hello_as(1)), Said::kWelcome);
+    ASSERT_EQ(welcome.welcome().fates_size(), 1);
+    EXPECT_EQ(welcome.welcome().fates(0).verdict(), v1::VERDICT_DONE);
+  }
+}
+
 TEST(Resume, ACommandThatBrokeTheMatchEndsItAgainAndTakesNothingElseWithIt) {
   FakeNetwork network(served_scenario("every-table"));
   FakeClient& player = network.connect(hello_as(1));

@@ -11,6 +11,8 @@ void Match::Logic::restore(proto::Recovery& recovery, std::span<const v1::MatchN
   ledger_.restore(std::move(recovery.seats));
   if (recovery.ending) desyncs_.close();
   is_gathering_ = started_at_.has_value();
+  // Any seat may have lost a player to the restart, even one whose taking was never stored.
+  for (const sim::Team team : seats_.teams()) seats_[team].cut_off_at = context_.now;
 
   // Clients are shown nothing until this is stored, and with it whatever the last process left unsynced.
   v1::MatchNote note;

@@ -80,6 +80,7 @@ DemoClient connect_demo_client(const client::Address& address, client::Mode mode
                                const sim::Registry& registry) {
   const bool is_mirror = mode == client::Mode::mirror;
   const client::Options options{.spectate = true,
+                                .timing = {.reconnect_for = {}},
                                 .mode = mode,
                                 .events = is_mirror,
                                 .registry = registry,
@@ -119,11 +120,11 @@ std::string end_in_words(BattleEnd end) {
 
 bool check_demo_client(const DemoClient& each, BattleEnd expected) {
   const client::Status& status = each.player.session().status();
-  const bool agrees = report_check(each.player.outcome() && status.hash == expected.hash &&
-                                       status.verified_ticks == expected.tick.count - 1,
-                                   each.name,
-                                   end_in_words({status.tick, status.hash}) + ", " +
-                                       count_of(status.received_bytes, "byte") + " received");
+  const bool agrees = report_check(
+      each.player.ended() && status.hash == expected.hash && status.verified_ticks == expected.tick.count - 1,
+      each.name,
+      end_in_words({status.tick, status.hash}) + ", " + count_of(status.received_bytes, "byte") +
+          " received");
   const std::vector<client::Desync>& desyncs = each.player.desyncs();
   if (desyncs.size() != 1 || desyncs[0].tick != each.fault_tick || desyncs[0].differences.size() != 1) {
     return report_check(false, "", "the planted desync was not caught as one cell on its tick");
@@ -160,9 +161,13 @@ Exit play_demo(const content::Scenario& scenario, const std::filesystem::path& r
   std::filesystem::path recording;
   server::ServerOptions options{
       .replays = replays,
-      .match = {.wait_for_clients = 2, .speed = std::max(1.0, seconds / most_seconds)},
+      .resumes = false,
+      .policy = {.wait_for_clients = 2, .speed = std::max(1.0, seconds / most_seconds)},
+      .capacity = {.min_free_disk_bytes = 0},
+      .threads = 1,
+      .grace = {},
       .stops_on_signals = true,
-      .logs = false};
+      .log = {.level = server::LogLevel::off}};
   options.on_result = [&](const server::MatchResult& result, const std::filesystem::path& path) {
     served = {result.last_tick, result.hash};
     recording = path;

@@ -1,63 +1,101 @@
 #pragma once
 
-#include <asio/thread_pool.hpp>
-#include <spdlog/logger.h>
-
-#include <filesystem>
-#include <functional>
+#include <future>
 #include <map>
 #include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
+#include "admin/host.hpp"
 #include "phalanx/server/match.hpp"
+#include "shell/load.hpp"
 #include "shell/peer.hpp"
+#include "shell/services.hpp"
 
 namespace phalanx::server {
 
-/// Gives one match its strand, timer, sockets and file. Any thread may call it.
-class Runner {
+/// A match and its recording, on their way to a thread.
+struct Launch {
+  std::string id;
+  Match match;
+  JournalFile journal;
+  std::size_t units = 0;
+  /// As promised to that thread's `Load`.
+  double work = 0;
+  bool is_safe = false;
+};
+
+/// Gives one match its clock, sockets and files. It lives on its worker's thread.
+class Runner final : private Peer::Owner {
  public:
-  /// The callbacks come on the runner's strand.
-  struct Surroundings {
-    asio::io_context* io = nullptr;
-    /// For work that must stay off the ticks' path.
-    asio::thread_pool* background = nullptr;
-    spdlog::logger* log = nullptr;
-    std::function<void(const MatchResult&, const std::filesystem::path&)> ended;
-    std::function<void()> done;
-  };
+  Runner(Services& services, Place place, Launch launch);
 
-  Runner(Surroundings surroundings, std::string_view name);
-
-  /// Makes the recording and the match. Call it once, before the others.
-  sim::Result<> open(content::Scenario scenario, const MatchOptions& options,
-                     const std::filesystem::path& replays);
-  void admit(ClientId client, Socket socket, Arrival arrival);
-  void stop();
+  void advance();
+  void admit(const std::shared_ptr<Peer>& peer, Arrival arrival);
+  /// Answers once the change would survive a crash, if the asker still holds the promise then.
+  void control(Control control, const std::weak_ptr<std::promise<Controlled>>& answer);
+  /// Follows the server's stage, and tries again what the disk refused.
+  void review();
+  /// Adds its unit-ticks since the last call, and its work that is still unseen.
+  void add_to(Load::Sample& sample);
+  [[nodiscard]] MatchView view() const { return match_.view(); }
 
  private:
-  /// Tells the match something, if it is still there, and does what it asks.
+  struct Asker {
+    std::weak_ptr<std::promise<Controlled>> answer;
+    std::uint64_t needs_stored_bytes = 0;
+    bool needs_result = false;
+  };
+
+  void received(ClientId client, std::string_view bytes) override;
+  void sent(ClientId client, std::size_t bytes) override;
+  void gone(ClientId client) override;
+
+  /// Tells the match something, and does what it asks.
   template <class Call>
-  void tell(Call call) {
-    if (!match_) return;
-    call(*match_, real_time());
-    carry_out(match_->take_outbox());
-    schedule();
-  }
+  void tell(Call call);
+  /// Whether the match was told more, and so may ask for more.
+  bool carry_out(Outbox outbox);
+  bool send(std::vector<Send>& sends);
+  void append(std::string bytes);
+  bool rebuild(const SnapshotJob& job);
+  void report(DesyncJob job);
+  void store_result();
+  void answer_askers();
+  void stagger(Time due);
+  void follow_up(Time now);
+  void leave_memory();
+  std::shared_ptr<Peer> forget(ClientId client);
 
-  void seat(ClientId client, Socket socket, Arrival arrival);
-  void carry_out(Outbox outbox);
-  void rebuild(const SnapshotJob& job);
-  void schedule();
-
-  Surroundings surroundings_;
-  std::string quoted_name_;
-  Strand strand_;
-  asio::steady_timer timer_;
-  std::optional<Time> timer_due_;
-  std::filesystem::path recording_path_;
-  std::unique_ptr<proto::FileSink> recording_;
-  std::unique_ptr<Match> match_;
+  Services* services_;
+  Place place_;
+  std::string id_;
+  Match match_;
+  JournalFile journal_;
   std::map<ClientId, std::shared_ptr<Peer>> peers_;
+  std::vector<Asker> askers_;
+
+  /// The match's clock, and how far it runs behind the real one.
+  Time now_;
+  std::optional<Time::duration> stagger_;
+
+  std::uint64_t appended_bytes_ = 0;
+  std::uint64_t stored_bytes_ = 0;
+  std::shared_ptr<const MatchResult> unstored_result_;
+  /// Results and desync reports on their way to the disk.
+  int open_writes_ = 0;
+  Time retry_result_at_;
+  bool is_safe_;
+  bool is_over_ = false;
+  bool is_suspended_ = false;
+  bool has_left_ = false;
+
+  std::size_t units_;
+  double work_;
+  double share_seen_ = 0;
+  std::uint64_t ticks_ = 0;
+  std::uint64_t sampled_ticks_ = 0;
 };
 
 }  // namespace phalanx::server

@@ -1,219 +1,203 @@
 #include "phalanx/server/server.hpp"
 
-#include <asio/bind_executor.hpp>
 #include <asio/post.hpp>
 #include <asio/signal_set.hpp>
-#include <spdlog/sinks/stdout_color_sinks.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>
-#include <future>
-#include <thread>
 
-#include "phalanx/proto/convert.hpp"
-#include "phalanx/sim/diagnostics.hpp"
-#include "shell/runner.hpp"
+#include "admin/admin.hpp"
+#include "shell/front_desk.hpp"
+#include "shell/lobby.hpp"
+#include "shell/options.hpp"
 
 namespace phalanx::server {
 
-/// Accepts connections, shakes hands, and passes each to its match. All of it runs on one strand.
-class Server::Lobby {
+/// Owns the parts, and takes the server from its start to its end, on the lobby's thread.
+class Server::Whole {
  public:
-  explicit Lobby(ServerOptions options) : options_(std::move(options)) {
-    if (!options_.logs) log_.set_level(spdlog::level::off);
-    log_.set_pattern("%Y-%m-%d %T.%e %^%l%$ %v");
-  }
-  Lobby(const Lobby&) = delete;
-  Lobby& operator=(const Lobby&) = delete;
-  ~Lobby() {
-    background_.stop();
-    background_.join();
+  explicit Whole(ServerOptions options) : services_(fit_to_machine(std::move(options))) {}
+  Whole(const Whole&) = delete;
+  Whole& operator=(const Whole&) = delete;
+  ~Whole() {
+    admin_.reset();
+    for (const std::unique_ptr<Worker>& worker : crew_.workers()) worker->stop();
+    services_.stop_background();
   }
 
-  sim::Result<> listen() {
-    try {
-      asio::ip::tcp::resolver resolver(io_);
-      const auto found = resolver.resolve(options_.host, std::to_string(options_.port));
-      acceptor_ = asio::ip::tcp::acceptor(io_, found.begin()->endpoint());
-      port_ = acceptor_.local_endpoint().port();
-    } catch (const asio::system_error& error) {
-      return sim::Error{fmt::format("cannot listen on {}, port {}: {}", sim::quote(options_.host),
-                                    options_.port, error.code().message())};
+  sim::Result<> open(std::vector<content::Scenario> scenarios) {
+    const ServerOptions& options = services_.options;
+    if (auto listening = lobby_.listen(); !listening) return listening;
+    std::error_code error;
+    std::filesystem::create_directories(options.replays, error);
+    if (error) {
+      return sim::Error{"cannot make the folder " + sim::quote(options.replays.string()) + ": " +
+                        error.message()};
     }
-    if (options_.stops_on_signals) watch_signals();
-    accept();
+    if (options.admin) {
+      auto admin =
+          Admin::open(*options.admin, {&desk_, &services_.results, &services_.tokens, &options.registry,
+                                       options.backend_policy.value_or(options.policy)});
+      if (!admin) return admin.error();
+      admin_ = *std::move(admin);
+    }
+    // After the ports, so that one which is taken leaves no match behind.
+    auto names = host_scenarios(std::move(scenarios), services_, crew_, resumer_);
+    if (!names) return names.error();
+    names_ = *std::move(names);
+    desk_.open(names_);
+    if (options.stops_on_signals) {
+      signals_.add(SIGINT);
+      signals_.add(SIGTERM);
+      await_signal();
+    }
     return {};
   }
 
-  sim::Result<> host(content::Scenario scenario) {
-    std::unique_ptr<Runner>& runner = runners_[proto::valid_utf8(scenario.name)];
-    if (runner) return sim::Error{"two matches are called " + sim::quote(scenario.name)};
-    runner = std::make_unique<Runner>(surroundings(), scenario.name);
-    ++unfinished_matches_;
-    return runner->open(std::move(scenario), options_.match, options_.replays);
-  }
-
   void run() {
-    const auto threads = std::min<std::size_t>(std::thread::hardware_concurrency(), runners_.size());
-    std::vector<std::future<void>> others;
-    while (others.size() + 1 < threads) others.push_back(std::async(std::launch::async, [this] { serve(); }));
-    serve();
-    for (std::future<void>& other : others) other.get();
+    const ServerOptions& options = services_.options;
+    say(fmt::format(
+        "serving up to {} matches and {} connections; threads: {}; tokens: {}; TLS: {}; fsync: {}",
+        options.capacity.max_matches, options.capacity.max_connections, options.threads,
+        !options.secrets.empty(), options.tls.has_value(), options.fsync));
+    for (const std::unique_ptr<Worker>& worker : crew_.workers()) worker->start();
+    lobby_.open(names_);
+    keep_house();
+    io_.run();
   }
 
   void stop() {
-    asio::post(strand_, [this] { shut_down(); });
+    asio::post(io_, [this] { wind_down(); });
   }
 
-  [[nodiscard]] std::uint16_t port() const { return port_; }
+  [[nodiscard]] std::uint16_t port() const { return lobby_.port(); }
+  [[nodiscard]] std::uint16_t admin_port() const { return admin_ ? admin_->port() : 0; }
 
  private:
-  struct Visitor {
-    Greeter greeter;
-    asio::steady_timer timer;
-    std::shared_ptr<Peer> peer;
-  };
+  static constexpr std::chrono::milliseconds chore_time{100};
+  static constexpr std::chrono::milliseconds chore_time_near_the_end{10};
+  /// For the last writes, and for clients to hear why they are closed.
+  static constexpr std::chrono::seconds suspending_time{3};
 
-  static constexpr std::chrono::milliseconds pause_after_failed_accept{100};
-  static constexpr std::size_t most_names_offered = 8;
+  void say(const std::string& text) { services_.log.write(LogLevel::info, {}, text); }
 
-  void serve() {
-    try {
-      io_.run();
-    } catch (...) {
-      io_.stop();
-      throw;
-    }
-  }
-
-  Runner::Surroundings surroundings() {
-    const auto ended = [this](const MatchResult& result, const std::filesystem::path& recording) {
-      if (!options_.on_result) return;
-      asio::post(strand_, [=, this] { options_.on_result(result, recording); });
-    };
-    const auto done = [this] {
-      asio::post(strand_, [this] {
-        if (--unfinished_matches_ == 0 && options_.once) shut_down();
-      });
-    };
-    return {&io_, &background_, &log_, ended, done};
-  }
-
-  void watch_signals() {
-    signals_.add(SIGINT);
-    signals_.add(SIGTERM);
+  void await_signal() {
     signals_.async_wait([this](asio::error_code error, int signal) {
       if (error) return;
-      log_.info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
-      shut_down();
+      say(signal == SIGINT ? "got SIGINT" : "got SIGTERM");
+      wind_down();
+      await_signal();
     });
   }
 
-  void accept() {
-    acceptor_.async_accept(asio::bind_executor(strand_, [this](asio::error_code error, Socket socket) {
-      if (!acceptor_.is_open()) return;
-      if (!error) {
-        greet(std::move(socket));
-        accept();
-        return;
-      }
-      log_.warn("cannot accept a connection: {}", error.message());
-      accept_timer_.expires_after(pause_after_failed_accept);
-      accept_timer_.async_wait([this](asio::error_code /*error*/) { accept(); });
-    }));
-  }
-
-  void greet(Socket socket) {
-    const auto client = static_cast<ClientId>(++connections_);
-    asio::error_code ignored;
-    ignored = socket.set_option(asio::ip::tcp::no_delay(true), ignored);
-    const auto from = socket.remote_endpoint(ignored);
-    log_.info("client {} connected from {}, port {}", connections_, from.address().to_string(), from.port());
-
-    Peer::Handlers handlers{.received = [=, this](std::string_view bytes) { hear(client, bytes); },
-                            .gone = [=, this] { visitors_.erase(client); }};
-    Visitor visitor{Greeter(options_.match.limits, real_time()), asio::steady_timer(strand_),
-                    std::make_shared<Peer>(std::move(socket), strand_, std::move(handlers))};
-    visitor.peer->start();
-    visitor.timer.expires_at(visitor.greeter.deadline());
-    visitor.timer.async_wait([=, this](asio::error_code /*error*/) { hear(client, {}); });
-    visitors_.emplace(client, std::move(visitor));
-  }
-
-  void hear(ClientId client, std::string_view bytes) {
-    const auto visitor = visitors_.find(client);
-    if (visitor == visitors_.end()) return;
-    Greeter::Answer answer = visitor->second.greeter.receive(bytes, real_time());
-    if (std::holds_alternative<Greeter::Waiting>(answer)) return;
-    const std::shared_ptr<Peer> peer = visitor->second.peer;
-    visitors_.erase(visitor);
-
-    auto* arrival = std::get_if<Arrival>(&answer);
-    if (Runner* runner = arrival != nullptr ? find(arrival->match) : nullptr) {
-      runner->admit(client, peer->release(), std::move(*arrival));
-      return;
+  void wind_down() {
+    const std::chrono::milliseconds grace = services_.options.grace;
+    if (services_.stage == Stage::serving && grace.count() > 0) {
+      say(fmt::format("draining: running matches have {} s to finish",
+                      std::chrono::duration<double>(grace).count()));
+      enter(Stage::draining, grace);
+    } else {
+      suspend();
     }
-    const Rejection rejection =
-        arrival != nullptr ? reject_unknown_match(arrival->match, some_names()) : std::get<Rejection>(answer);
-    log_.warn("client {} refused: {}", static_cast<std::uint64_t>(client), rejection.why);
-    peer->send(rejection.bytes);
-    peer->close();
   }
 
-  Runner* find(const std::string& name) {
-    const auto found = name.empty() && runners_.size() == 1 ? runners_.begin() : runners_.find(name);
-    return found == runners_.end() ? nullptr : found->second.get();
+  void suspend() {
+    if (services_.stage != Stage::suspending) enter(Stage::suspending, suspending_time);
   }
 
-  [[nodiscard]] std::vector<std::string> some_names() const {
-    std::vector<std::string> names;
-    for (const auto& [name, runner] : runners_) {
-      if (names.size() == most_names_offered) break;
-      names.push_back(name);
+  void enter(Stage stage, Time::duration time) {
+    services_.stage = stage;
+    stage_ends_at_ = real_time() + time;
+    for (const std::unique_ptr<Worker>& worker : crew_.workers()) worker->hurry();
+  }
+
+  void keep_house() {
+    const Time now = real_time();
+    const ServerOptions& options = services_.options;
+    if (options.resumes) resumer_.poll(now);
+    services_.disk_watch.review(services_.disk->health(), now);
+    if (now >= next_second_) do_each_second(now);
+    if (options.once && has_served_its_matches()) suspend();
+    if (services_.stage != Stage::serving) go_on_stopping(now);
+    chores_.expires_after(options.once || services_.stage != Stage::serving ? chore_time_near_the_end
+                                                                            : chore_time);
+    chores_.async_wait([this](asio::error_code error) {
+      if (!error) keep_house();
+    });
+  }
+
+  void do_each_second(Time now) {
+    next_second_ = now + std::chrono::seconds(1);
+    services_.log.renew_allowances();
+    if (services_.disk_watch.begin_probe(now)) {
+      services_.probes.add([this] {
+        services_.disk_watch.probe(services_.options.replays, services_.options.capacity.min_free_disk_bytes);
+      });
     }
-    return names;
+    if (const bool is_overloaded = crew_.is_overloaded(); is_overloaded != was_overloaded_ && admin_) {
+      was_overloaded_ = is_overloaded;
+      services_.log.write(is_overloaded ? LogLevel::warning : LogLevel::info, {},
+                          is_overloaded ? "overloaded: new matches are refused" : "no longer overloaded");
+    }
   }
 
-  /// `run` returns when the last socket has closed.
-  void shut_down() {
-    if (!acceptor_.is_open()) return;
-    acceptor_.close();
-    signals_.cancel();
-    for (const auto& [client, visitor] : std::exchange(visitors_, {})) visitor.peer->close();
-    for (const auto& [name, runner] : runners_) runner->stop();
+  [[nodiscard]] bool has_served_its_matches() const {
+    if (!names_.empty()) {
+      return std::ranges::none_of(
+          names_, [&](const auto& name) { return services_.directory.find(name.second).has_value(); });
+    }
+    const Directory::Totals totals = services_.directory.totals();
+    return totals.ours + totals.elsewhere == 0 && (totals.has_had_a_match || !admin_);
   }
 
-  ServerOptions options_;
-  spdlog::logger log_{"phalanx", std::make_shared<spdlog::sinks::stderr_color_sink_mt>()};
-  asio::io_context io_;
-  Strand strand_ = asio::make_strand(io_);
-  asio::ip::tcp::acceptor acceptor_{io_};
-  asio::steady_timer accept_timer_{strand_};
-  asio::signal_set signals_{strand_};
-  std::uint16_t port_ = 0;
-  std::uint64_t connections_ = 0;
-  std::map<ClientId, Visitor> visitors_;
-  std::map<std::string, std::unique_ptr<Runner>> runners_;
-  std::size_t unfinished_matches_ = 0;
-  asio::thread_pool background_{1};
+  void go_on_stopping(Time now) {
+    const std::size_t matches = services_.directory.totals().ours;
+    if (matches == 0) lobby_.close();
+    if (matches == 0 || now >= stage_ends_at_) suspend();
+    const bool is_quiet =
+        matches == 0 && services_.census.connections() == 0 && services_.announcements.is_idle();
+    if (!is_quiet && now < stage_ends_at_) return;
+    if (matches > 0) {
+      services_.log.write(
+          LogLevel::error, {},
+          fmt::format("matches that will go on from what the disk took earlier: {}", matches));
+    }
+    lobby_.close();
+    say("stopped");
+    io_.stop();
+  }
+
+  Services services_;
+  Crew crew_{services_};
+  Resumer resumer_{services_, crew_};
+  MatchNames names_;
+  FrontDesk desk_{services_, crew_};
+  asio::io_context io_{1};
+  Lobby lobby_{io_, services_};
+  asio::signal_set signals_{io_};
+  asio::steady_timer chores_{io_};
+  Time next_second_;
+  Time stage_ends_at_;
+  bool was_overloaded_ = false;
+  std::unique_ptr<Admin> admin_;
 };
 
 sim::Result<Server> Server::open(std::vector<content::Scenario> scenarios, ServerOptions options) {
-  auto lobby = std::make_unique<Lobby>(std::move(options));
-  if (const auto listening = lobby->listen(); !listening) return listening.error();
-  for (content::Scenario& scenario : scenarios) {
-    if (const auto hosted = lobby->host(std::move(scenario)); !hosted) return hosted.error();
-  }
-  return Server(std::move(lobby));
+  if (const auto checked = check(options); !checked) return checked.error();
+  auto whole = std::make_unique<Whole>(std::move(options));
+  if (const auto opened = whole->open(std::move(scenarios)); !opened) return opened.error();
+  return Server(std::move(whole));
 }
 
-Server::Server(std::unique_ptr<Lobby> lobby) : lobby_(std::move(lobby)) {}
+Server::Server(std::unique_ptr<Whole> whole) : whole_(std::move(whole)) {}
 Server::Server(Server&& other) noexcept = default;
 Server& Server::operator=(Server&& other) noexcept = default;
 Server::~Server() = default;
 
-std::uint16_t Server::port() const { return lobby_->port(); }
-void Server::run() { lobby_->run(); }
-void Server::stop() { lobby_->stop(); }
+std::uint16_t Server::port() const { return whole_->port(); }
+std::uint16_t Server::admin_port() const { return whole_->admin_port(); }
+void Server::run() { whole_->run(); }
+void Server::stop() { whole_->stop(); }
 
 }  // namespace phalanx::server

@@ -26,6 +26,8 @@ struct Capacity {
   std::size_t max_units = 2'000'000;
   /// New matches are refused if the threads would be busy for more than this share of the time.
   double max_busy_share = 0.75;
+  /// With less, new matches are refused, so that the running ones have room to finish.
+  std::uint64_t min_free_disk_bytes = std::uint64_t{64} << 20U;
 };
 
 enum class LogLevel : std::uint8_t { debug, info, warning, error, off };
@@ -55,8 +57,12 @@ struct ServerOptions {
   std::optional<AdminOptions> admin;
   std::filesystem::path replays = "replays";
   bool fsync = false;
-  /// For the scenarios given to `open`, and for what a backend's request leaves out.
+  /// Whether it takes over the unfinished matches in `replays`.
+  bool resumes = true;
+  /// For the scenarios given to `open`.
   MatchPolicy policy;
+  /// For what a backend's request leaves out, if that is not `policy`.
+  std::optional<MatchPolicy> backend_policy;
   Limits limits;
   Capacity capacity;
   /// A game's own code, for the matches that are resumed or that a backend creates.
@@ -65,7 +71,7 @@ struct ServerOptions {
   std::size_t threads = 0;
   /// How long `stop` lets running matches go on.
   std::chrono::milliseconds grace{25'000};
-  /// Whether `run` returns once it has no match left.
+  /// Whether `run` returns once the scenarios' matches have left memory, or with no scenarios all matches.
   bool once = false;
   /// Whether SIGINT and SIGTERM call `stop`.
   bool stops_on_signals = false;
@@ -76,6 +82,7 @@ struct ServerOptions {
 
 /// What is wrong with the options themselves, whatever the machine. `Server::open` checks this too.
 sim::Result<> check(const ServerOptions& options);
+[[nodiscard]] bool has_unfinished_matches(const std::filesystem::path& replays);
 
 /// Sockets, clocks, threads and files around any number of matches.
 class Server {

@@ -1,0 +1,93 @@
+#include "shell/directory.hpp"
+
+namespace phalanx::server {
+
+std::optional<Directory::Entry> Directory::claim(const std::string& id, Time deadline) {
+  std::unique_lock lock(mutex_);
+  const std::optional<Entry> entry = await(lock, id, deadline);
+  if (!entry) set(id, Entry{});
+  return entry;
+}
+
+std::optional<Directory::Entry> Directory::find(const std::string& id, Time deadline) const {
+  std::unique_lock lock(mutex_);
+  return await(lock, id, deadline);
+}
+
+Directory::Room Directory::make_room(const std::string& id, std::size_t units, const Capacity& capacity) {
+  const std::scoped_lock lock(mutex_);
+  if (totals_.matches >= capacity.max_matches) return Room::too_many_matches;
+  if (totals_.units + units > capacity.max_units) return Room::too_many_units;
+  set(id, Entry{.units = units});
+  return Room::granted;
+}
+
+void Directory::place(const std::string& id, const Entry& entry) {
+  const std::scoped_lock lock(mutex_);
+  totals_.has_had_a_match = true;
+  set(id, entry);
+}
+
+void Directory::set_state(const std::string& id, State state) {
+  const std::scoped_lock lock(mutex_);
+  Entry entry = entries_.at(id);
+  entry.state = state;
+  set(id, entry);
+}
+
+void Directory::release(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  set(id, std::nullopt);
+}
+
+Directory::Totals Directory::totals() const {
+  const std::scoped_lock lock(mutex_);
+  return totals_;
+}
+
+std::vector<std::string> Directory::first_ids(std::size_t most) const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> ids;
+  for (auto each = entries_.begin(); each != entries_.end() && ids.size() < most; ++each) {
+    ids.push_back(each->first);
+  }
+  return ids;
+}
+
+std::vector<std::string> Directory::ids_elsewhere() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> ids;
+  if (totals_.elsewhere == 0) return ids;
+  for (const auto& [id, entry] : entries_) {
+    if (entry.state == State::elsewhere) ids.push_back(id);
+  }
+  return ids;
+}
+
+std::optional<Directory::Entry> Directory::await(std::unique_lock<std::mutex>& lock, const std::string& id,
+                                                 Time deadline) const {
+  for (;;) {
+    const auto found = entries_.find(id);
+    if (found == entries_.end()) return std::nullopt;
+    const State state = found->second.state;
+    if (state == State::safe || state == State::elsewhere || real_time() >= deadline) return found->second;
+    changed_.wait_until(lock, deadline);
+  }
+}
+
+void Directory::set(const std::string& id, const std::optional<Entry>& entry) {
+  if (const auto old = entries_.extract(id)) {
+    --(old.mapped().state == State::elsewhere ? totals_.elsewhere : totals_.ours);
+    totals_.matches -= old.mapped().units ? 1 : 0;
+    totals_.units -= old.mapped().units.value_or(0);
+  }
+  if (entry) {
+    ++(entry->state == State::elsewhere ? totals_.elsewhere : totals_.ours);
+    totals_.matches += entry->units ? 1 : 0;
+    totals_.units += entry->units.value_or(0);
+    entries_.emplace(id, *entry);
+  }
+  changed_.notify_all();
+}
+
+}  // namespace phalanx::server

@@ -1,0 +1,81 @@
+#include "shell/disk_watch.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+namespace phalanx::server {
+namespace {
+
+constexpr std::chrono::seconds slow_after{1};
+constexpr std::chrono::seconds failure_counts_for{2};
+
+DiskWatch::Trouble trouble_from(const std::string& failure) {
+  const bool is_full = std::ranges::any_of(std::array{ENOSPC, EDQUOT, EFBIG}, [&](int code) {
+    return failure.find(std::generic_category().message(code)) != std::string::npos;
+  });
+  return {is_full ? "disk_full" : "disk_failing", failure};
+}
+
+}  // namespace
+
+void DiskWatch::note_failure(const std::string& message, Time now) {
+  metrics_->count_disk_error();
+  const std::scoped_lock lock(mutex_);
+  last_failure_ = message;
+  failed_at_ = now;
+}
+
+bool DiskWatch::begin_probe(Time now) {
+  const std::scoped_lock lock(mutex_);
+  if (probing_since_) return false;
+  probing_since_ = now;
+  return true;
+}
+
+void DiskWatch::probe(const std::filesystem::path& folder, std::uint64_t min_free_bytes) {
+  std::error_code error;
+  const std::uintmax_t free_bytes = std::filesystem::space(folder, error).available;
+  const std::scoped_lock lock(mutex_);
+  probing_since_.reset();
+  probed_.reset();
+  if (error) {
+    probed_ = trouble_from("cannot reach " + sim::quote(folder.string()) + ": " + error.message());
+  } else if (free_bytes < min_free_bytes) {
+    probed_ = {"disk_full",
+               fmt::format("{} bytes are free, and new matches need {}", free_bytes, min_free_bytes)};
+  }
+}
+
+void DiskWatch::review(const DiskHealth& health, Time now) {
+  const std::scoped_lock lock(mutex_);
+  if (!std::exchange(are_writes_failing_, health.failure.has_value()) && health.failure) {
+    metrics_->count_disk_error();
+  }
+  const std::optional<Trouble> before = std::exchange(trouble_, judge(health, now));
+  if (trouble_ && (!before || before->name != trouble_->name)) {
+    log_->write(LogLevel::error, {}, trouble_->name + ": " + trouble_->cause);
+  } else if (before && !trouble_) {
+    log_->write(LogLevel::info, {}, "the disk is well again");
+  }
+}
+
+std::optional<DiskWatch::Trouble> DiskWatch::trouble() const {
+  const std::scoped_lock lock(mutex_);
+  return trouble_;
+}
+
+std::optional<DiskWatch::Trouble> DiskWatch::judge(const DiskHealth& health, Time now) const {
+  if (health.failure) return trouble_from(*health.failure);
+  if (failed_at_ && now < *failed_at_ + failure_counts_for) return trouble_from(last_failure_);
+  if (probed_) return probed_;
+  if (health.oldest_wait > slow_after || (probing_since_ && now > *probing_since_ + slow_after)) {
+    return Trouble{"disk_slow", "the disk has not answered for over a second"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace phalanx::server

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "disk/disk.hpp"
+#include "shell/log.hpp"
+#include "shell/metrics.hpp"
+
+namespace phalanx::server {
+
+/// Judges whether the disk is fit for new matches, and logs each change. Any thread may call it.
+class DiskWatch {
+ public:
+  struct Trouble {
+    /// "disk_full", "disk_failing" or "disk_slow".
+    std::string name;
+    std::string cause;
+  };
+
+  DiskWatch(Log& log, Metrics& metrics) : log_(&log), metrics_(&metrics) {}
+
+  /// Of a file other than a recording that is being appended to.
+  void note_failure(const std::string& message, Time now);
+  /// False while the last probe is still out, which in time counts as a slow disk.
+  bool begin_probe(Time now);
+  /// It blocks.
+  void probe(const std::filesystem::path& folder, std::uint64_t min_free_bytes);
+  void review(const DiskHealth& health, Time now);
+
+  [[nodiscard]] std::optional<Trouble> trouble() const;
+
+ private:
+  [[nodiscard]] std::optional<Trouble> judge(const DiskHealth& health, Time now) const;
+
+  Log* log_;
+  Metrics* metrics_;
+  mutable std::mutex mutex_;
+  std::string last_failure_;
+  std::optional<Time> failed_at_;
+  std::optional<Time> probing_since_;
+  std::optional<Trouble> probed_;
+  bool are_writes_failing_ = false;
+  std::optional<Trouble> trouble_;
+};
+
+}  // namespace phalanx::server

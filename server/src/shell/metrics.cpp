@@ -1,0 +1,126 @@
+#include "shell/metrics.hpp"
+
+#include <prometheus/counter.h>
+#include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+#include <unistd.h>
+
+#include <ctime>
+#include <fstream>
+#include <mutex>
+
+namespace phalanx::server {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+double resident_bytes() {
+  double pages = 0;
+  double resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> resident_pages;
+  return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+void add_some(prometheus::Counter& counter, std::size_t count) {
+  if (count > 0) counter.Increment(static_cast<double>(count));
+}
+
+}  // namespace
+
+struct Metrics::Series {
+  using Counter = prometheus::Counter;
+  using Gauge = prometheus::Gauge;
+  using Histogram = prometheus::Histogram;
+
+  prometheus::Family<Counter>& family(const char* name, const char* help) {
+    return prometheus::BuildCounter().Name(name).Help(help).Register(registry);
+  }
+  Counter& counter(const char* name, const char* help) { return family(name, help).Add({}); }
+  Gauge& gauge(const char* name, const char* help) {
+    return prometheus::BuildGauge().Name(name).Help(help).Register(registry).Add({});
+  }
+  Histogram& histogram(const char* name, const char* help) {
+    return prometheus::BuildHistogram().Name(name).Help(help).Register(registry).Add(
+        {}, Histogram::BucketBoundaries{25e-6, 5e-5, 1e-4, 25e-5, 5e-4, 1e-3, 2e-3, 5e-3, 0.01, 0.02, 0.05,
+                                        0.1, 0.25, 1});
+  }
+
+  prometheus::Registry registry;
+  std::mutex reading;
+  Histogram& tick_time = histogram("phalanx_tick_seconds", "Time to run, encode and send one tick.");
+  Histogram& lateness = histogram("phalanx_tick_lateness_seconds", "How long after it was due a tick began.");
+  Counter& ticks = counter("phalanx_match_ticks_total", "Ticks of all matches.");
+  Counter& late_ticks = counter("phalanx_late_ticks_total", "Ticks that began more than a tick late.");
+  Counter& commands = counter("phalanx_commands_total", "Commands taken from players.");
+  Counter& desyncs = counter("phalanx_desyncs_total", "Desyncs that clients reported.");
+  Counter& skips = counter("phalanx_skips_ahead_total", "Times that a slow client was skipped ahead.");
+  Counter& dropped = counter("phalanx_dropped_reactions_total", "Reactions dropped at the limit of a chain.");
+  Counter& sent = counter("phalanx_sent_bytes_total", "Bytes written to game connections.");
+  Counter& received = counter("phalanx_received_bytes_total", "Bytes read from game connections.");
+  Counter& resumed = counter("phalanx_matches_resumed_total", "Matches taken over from an earlier process.");
+  Counter& disk_errors = counter("phalanx_disk_errors_total", "Failures of the disk.");
+  Counter& cpu_seconds = counter("process_cpu_seconds_total", "User and system CPU time.");
+  prometheus::Family<Counter>& refusals =
+      family("phalanx_refusals_total", "Refused connections, commands and matches.");
+  prometheus::Family<Counter>& endings = family("phalanx_matches_ended_total", "Results stored.");
+  Gauge& matches = gauge("phalanx_matches", "Matches in memory.");
+  Gauge& clients = gauge("phalanx_clients", "Clients in matches.");
+  Gauge& connections = gauge("phalanx_connections", "Open game connections.");
+  Gauge& units = gauge("phalanx_units", "Units that the matches in memory began with.");
+  Gauge& busy_share = gauge("phalanx_busy_share", "Share of the time that the match threads are busy.");
+  Gauge& disk_trouble = gauge("phalanx_disk_trouble", "1 while the disk is full, slow or failing.");
+  Gauge& memory = gauge("process_resident_memory_bytes", "Resident memory.");
+};
+
+Metrics::Metrics() : series_(std::make_unique<Series>()) {
+  for (const std::string_view reason : end_reason_names)
+    series_->endings.Add({{"reason", std::string(reason)}});
+}
+
+Metrics::~Metrics() = default;
+
+void Metrics::count(const Tally& tally) {
+  if (tally.ticks > 0) series_->lateness.Observe(Seconds(tally.lateness).count());
+  add_some(series_->ticks, tally.ticks);
+  add_some(series_->late_ticks, tally.late ? 1 : 0);
+  add_some(series_->commands, tally.commands);
+  add_some(series_->desyncs, tally.desyncs);
+  add_some(series_->skips, tally.skips_ahead);
+  add_some(series_->dropped, tally.dropped_reactions);
+  for (const std::string& reason : tally.refusals) count_refusal(reason);
+}
+
+void Metrics::count_tick_time(std::chrono::nanoseconds time) {
+  series_->tick_time.Observe(Seconds(time).count());
+}
+
+void Metrics::count_refusal(std::string_view reason) {
+  series_->refusals.Add({{"reason", std::string(reason)}}).Increment();
+}
+
+void Metrics::count_ending(EndReason reason) {
+  series_->endings.Add({{"reason", std::string(end_reason_names.at(sim::index(reason)))}}).Increment();
+}
+
+void Metrics::count_resumed() { series_->resumed.Increment(); }
+void Metrics::count_disk_error() { series_->disk_errors.Increment(); }
+void Metrics::count_sent(std::size_t bytes) { add_some(series_->sent, bytes); }
+void Metrics::count_received(std::size_t bytes) { add_some(series_->received, bytes); }
+void Metrics::add_clients(int change) { series_->clients.Increment(change); }
+
+std::string Metrics::text(const Levels& levels) {
+  const std::scoped_lock lock(series_->reading);
+  series_->matches.Set(static_cast<double>(levels.matches));
+  series_->units.Set(static_cast<double>(levels.units));
+  series_->connections.Set(static_cast<double>(levels.connections));
+  series_->busy_share.Set(levels.busy_share);
+  series_->disk_trouble.Set(levels.has_disk_trouble ? 1 : 0);
+  series_->memory.Set(resident_bytes());
+  series_->cpu_seconds.Increment(static_cast<double>(std::clock()) / CLOCKS_PER_SEC -
+                                 series_->cpu_seconds.Value());
+  return prometheus::TextSerializer().Serialize(series_->registry.Collect());
+}
+
+}  // namespace phalanx::server

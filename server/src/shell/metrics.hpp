@@ -1,0 +1,50 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "phalanx/server/outbox.hpp"
+
+namespace phalanx::server {
+
+/// Any thread may call it.
+class Metrics {
+ public:
+  /// What is read when the metrics are asked for, and not counted as it happens.
+  struct Levels {
+    std::size_t matches = 0;
+    std::size_t units = 0;
+    std::size_t connections = 0;
+    double busy_share = 0;
+    bool has_disk_trouble = false;
+  };
+
+  Metrics();
+  Metrics(const Metrics&) = delete;
+  Metrics& operator=(const Metrics&) = delete;
+  ~Metrics();
+
+  void count(const Tally& tally);
+  void count_tick_time(std::chrono::nanoseconds time);
+  /// The reason is one of our own names, never a client's text.
+  void count_refusal(std::string_view reason);
+  void count_ending(EndReason reason);
+  void count_resumed();
+  void count_disk_error();
+  void count_sent(std::size_t bytes);
+  void count_received(std::size_t bytes);
+  void add_clients(int change);
+
+  /// In Prometheus's text format.
+  std::string text(const Levels& levels);
+
+ private:
+  struct Series;
+
+  std::unique_ptr<Series> series_;
+};
+
+}  // namespace phalanx::server

@@ -1,0 +1,89 @@
+#include "shell/named_matches.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "disk/files.hpp"
+#include "phalanx/proto/convert.hpp"
+#include "shell/founding.hpp"
+
+namespace phalanx::server {
+namespace {
+
+/// Leaves room for a number.
+constexpr std::size_t longest_id_stem = 56;
+
+std::string id_stem(const std::string& name) {
+  std::string stem = name.substr(0, longest_id_stem);
+  std::ranges::replace_if(
+      stem, [](char letter) { return !is_valid_match_id(std::string{'a', letter}); }, '_');
+  return is_valid_match_id(stem) ? stem : "m" + stem;
+}
+
+bool is_numbered_after(std::string_view id, const std::string& stem) {
+  return id.size() > stem.size() + 1 && id.starts_with(stem + "-") &&
+         id.find_first_not_of("0123456789", stem.size() + 1) == std::string_view::npos;
+}
+
+/// `reserved` are the ids that belong to the other scenarios.
+std::optional<std::string> unfinished_id(const std::string& stem, const std::vector<std::string>& live,
+                                         const std::set<std::string>& reserved) {
+  const auto found = std::ranges::find_if(live, [&](const std::string& id) {
+    return !reserved.contains(id) && is_valid_match_id(id) && (id == stem || is_numbered_after(id, stem));
+  });
+  return found == live.end() ? std::nullopt : std::optional(*found);
+}
+
+sim::Result<std::string> begin_match(const std::string& stem, MatchSpec spec,
+                                     const std::set<std::string>& reserved, Services& services, Crew& crew) {
+  for (int number = 1;; ++number) {
+    const std::string id = number == 1 ? stem : fmt::format("{}-{}", stem, number);
+    const auto result = services.results.get(id);
+    if (!result) return result.error();
+    if (reserved.contains(id) || services.has_recording(id) || services.has_marker(id)) continue;
+    if (*result || services.directory.claim(id)) continue;
+    spec.id = id;
+    const Creation creation = found_match(std::move(spec), Founder::command_line, services, crew);
+    if (creation.kind == Creation::Kind::created) return id;
+    return sim::Error{"match " + sim::quote(id) + ": " + creation.message};
+  }
+}
+
+}  // namespace
+
+sim::Result<MatchNames> host_scenarios(std::vector<content::Scenario> scenarios, Services& services,
+                                       Crew& crew, Resumer& resumer) {
+  std::vector<std::string> live;
+  if (services.options.resumes) {
+    auto listed = list_live_markers(services.options.replays);
+    if (!listed) return listed.error();
+    live = *std::move(listed);
+  }
+  resumer.expect(live);
+
+  std::set<std::string> reserved;
+  for (const content::Scenario& scenario : scenarios) {
+    if (!reserved.insert(scenario.name).second) {
+      return sim::Error{"two matches are called " + sim::quote(scenario.name)};
+    }
+  }
+  MatchNames names;
+  for (content::Scenario& scenario : scenarios) {
+    const std::string name = scenario.name;
+    const std::string stem = id_stem(name);
+    reserved.erase(name);
+    const std::optional<std::string> unfinished = unfinished_id(stem, live, reserved);
+    MatchSpec spec{unfinished.value_or(""), std::move(scenario), services.options.policy};
+    if (unfinished) resumer.fall_back_on(spec);
+    const sim::Result<std::string> id =
+        unfinished ? *unfinished : begin_match(stem, std::move(spec), reserved, services, crew);
+    if (!id) return id.error();
+    reserved.insert({name, *id});
+    names.emplace(proto::valid_utf8(name), *id);
+  }
+  return names;
+}
+
+}  // namespace phalanx::server

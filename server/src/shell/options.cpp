@@ -1,0 +1,72 @@
+#include "shell/options.hpp"
+
+#include <fmt/format.h>
+#include <sched.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+
+#include "disk/files.hpp"
+#include "shell/census.hpp"
+
+namespace phalanx::server {
+namespace {
+
+/// RFC 7518 asks that a key for HS256 be as long as the hash.
+constexpr std::size_t least_secret_bytes = 32;
+/// For the admin interface, small files and the connections that are being refused.
+constexpr std::size_t spare_files = 128 + Census::most_being_refused;
+constexpr std::size_t files_a_thread = 4;
+
+std::size_t raise_file_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit raised{limit.rlim_max, limit.rlim_max};
+  return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? limit.rlim_max : limit.rlim_cur;
+}
+
+std::size_t usable_cores() {
+  cpu_set_t cores{};
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+}  // namespace
+
+sim::Result<> check(const ServerOptions& options) {
+  for (const std::string& secret : options.secrets) {
+    if (secret.size() < least_secret_bytes) {
+      return sim::Error{fmt::format("a secret needs at least {} bytes; `openssl rand -hex 32` makes one",
+                                    least_secret_bytes)};
+    }
+  }
+  if (options.secrets.empty() && !options.open && !is_loopback(options.host)) {
+    return sim::Error{"anyone who reaches " + sim::quote(options.host) +
+                      " could take any seat: set PHALANX_SECRET, listen on loopback, or say --open"};
+  }
+  if (options.admin && options.admin->bearer_token.empty() && !is_loopback(options.admin->host)) {
+    return sim::Error{"the admin interface may listen on " + sim::quote(options.admin->host) +
+                      " only with a bearer token: set PHALANX_ADMIN_TOKEN, or keep it on loopback"};
+  }
+  return {};
+}
+
+bool has_unfinished_matches(const std::filesystem::path& replays) {
+  const auto ids = list_live_markers(replays);
+  return ids && std::ranges::any_of(*ids, is_valid_match_id);
+}
+
+// Otherwise a crowd of connections could leave no file for a recording or a result.
+ServerOptions fit_to_machine(ServerOptions options) {
+  if (options.threads == 0) options.threads = usable_cores();
+  const std::size_t files = raise_file_limit();
+  const std::size_t usable = files - std::min(files / 2, spare_files + files_a_thread * options.threads);
+  Capacity& capacity = options.capacity;
+  if (capacity.max_connections + capacity.max_matches > usable) {
+    const std::size_t left_by_connections = usable - std::min(usable, capacity.max_connections);
+    capacity.max_matches = std::min(capacity.max_matches, std::max(usable / 3, left_by_connections));
+    capacity.max_connections = std::min(capacity.max_connections, usable - capacity.max_matches);
+  }
+  return options;
+}
+
+}  // namespace phalanx::server

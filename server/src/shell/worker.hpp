@@ -1,0 +1,89 @@
+#pragma once
+
+#include <asio/io_context.hpp>
+#include <asio/post.hpp>
+#include <asio/steady_timer.hpp>
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <thread>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "shell/load.hpp"
+#include "shell/runner.hpp"
+
+namespace phalanx::server {
+
+/// One thread, its event loop, and the matches that it alone touches. One timer serves them all.
+class Worker {
+ public:
+  explicit Worker(Services& services) : services_(&services) {}
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() { stop(); }
+
+  // Any thread may call these.
+  void start();
+  void stop();
+  [[nodiscard]] asio::io_context& io() { return io_; }
+  [[nodiscard]] Load load() const;
+  [[nodiscard]] bool is_empty() const { return matches_ == 0; }
+  /// Each promise is followed by `withdraw` or `adopt`.
+  void promise(double work);
+  void withdraw(double work);
+  void adopt(std::uint64_t serial, Launch launch);
+  /// Makes its matches follow the server's stage now.
+  void hurry();
+
+  // These are for its own thread.
+  /// Null if the match has left.
+  [[nodiscard]] Runner* find(std::uint64_t serial);
+  [[nodiscard]] std::vector<MatchView> views() const;
+  void wake(std::uint64_t serial, std::optional<Time> due, Time now);
+  void retire(std::uint64_t serial);
+  void add_busy_time(Time::duration time) { busy_time_ += time; }
+
+ private:
+  struct Slot {
+    std::unique_ptr<Runner> runner;
+    std::optional<Time> due;
+  };
+
+  void set_alarm(Time now);
+  void run_due();
+  void review();
+  void sample();
+
+  Services* services_;
+  asio::io_context io_{1};
+  asio::steady_timer alarm_{io_};
+  asio::steady_timer sample_timer_{io_};
+  std::unordered_map<std::uint64_t, Slot> slots_;
+  std::set<std::pair<Time, std::uint64_t>> agenda_;
+  std::optional<Time> alarm_at_;
+  /// `run_due` is running or is posted, and will set the alarm itself.
+  bool is_awake_ = false;
+
+  Time sampled_at_;
+  Time::duration busy_time_{0};
+  Time::duration sampled_cpu_time_{0};
+  mutable std::mutex load_mutex_;
+  Load load_;
+  std::atomic<std::size_t> matches_ = 0;
+  std::thread thread_;
+};
+
+/// Calls `call(runner)` on the match's thread, unless the match has left by then.
+template <class Call>
+void visit(Place place, Call call) {
+  asio::post(place.worker->io(), [place, call = std::move(call)]() mutable {
+    if (Runner* runner = place.worker->find(place.serial)) call(*runner);
+  });
+}
+
+}  // namespace phalanx::server

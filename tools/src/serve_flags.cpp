@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <cctype>
+#include <chrono>
+#include <sstream>
+
+#include "serve_settings.hpp"
+#include "threads.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+/// Adds flags under one heading, each with its variable in the environment.
+class FlagGroup {
+ public:
+  FlagGroup(CLI::App& command, std::string heading) : command_(&command), heading_(std::move(heading)) {}
+
+  void flag(const std::string& name, bool& value, const std::string& help) {
+    finish(command_->add_flag("--" + name, value, help), name);
+  }
+
+  template <class Value>
+  CLI::Option* text(const std::string& name, const std::string& type, Value& value, const std::string& help) {
+    return finish(command_->add_option("--" + name, value, help)->type_name(type), name);
+  }
+
+  template <class Value>
+  CLI::Option* number(const std::string& name, Value& value, double least, double most,
+                      const std::string& help) {
+    CLI::Option* option = text(name, "N", value, help)->check(within(least, most));
+    if constexpr (std::is_arithmetic_v<Value>) option->capture_default_str();
+    return option;
+  }
+
+  template <class Duration>
+  CLI::Option* seconds(const std::string& name, Duration& value, double least, const std::string& help) {
+    using Seconds = std::chrono::duration<double>;
+    const auto set = [&value](double count) { value = std::chrono::ceil<Duration>(Seconds(count)); };
+    return finish(command_->add_option_function<double>("--" + name, set, help), name)
+        ->type_name("SECONDS")
+        ->check(within(least, most_seconds))
+        ->default_str(in_words(Seconds(value).count()));
+  }
+
+  /// `set` is given the choice's place in the list.
+  void choice(const std::string& name, const std::vector<std::string>& choices,
+              const std::function<void(std::size_t)>& set, const std::string& help) {
+    const auto choose = [=](const std::string& chosen) {
+      set(std::ranges::find(choices, chosen) - choices.begin());
+    };
+    finish(command_->add_option_function<std::string>("--" + name, choose, help), name)
+        ->type_name("")
+        ->check(CLI::IsMember(choices));
+  }
+
+ private:
+  static constexpr double most_seconds = 2'592'000;
+
+  static std::string in_words(double value) {
+    std::ostringstream words;
+    words.precision(12);
+    words << value;
+    return words.str();
+  }
+
+  // CLI::Range lets NaN through.
+  static CLI::Validator within(double least, double most) {
+    const auto judge = [=](const std::string& given) -> std::string {
+      double value = 0;
+      if (CLI::detail::lexical_cast(given, value) && value >= least && value <= most) return {};
+      return "must be a number from " + in_words(least) + " to " + in_words(most);
+    };
+    return {judge, ""};
+  }
+
+  CLI::Option* finish(CLI::Option* option, std::string name) {
+    for (char& letter : name) letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+    return option->group(heading_)->envname("PHALANX_" + name);
+  }
+
+  CLI::App* command_;
+  std::string heading_;
+};
+
+void add_running_flags(FlagGroup group, ServeSettings& settings) {
+  server::ServerOptions& options = settings.options;
+  group.text("config", "FILE", settings.config, "A TOML file whose keys are these flags' names");
+  group.text("listen", "HOST:PORT", settings.listen, "For game clients; with port 0 the system chooses");
+  group.text("admin", "HOST:PORT", settings.admin, "For a game's backend, metrics and health checks");
+  group.text("replays", "DIR", options.replays, "Where recordings and results go")->default_str("replays");
+  group
+      .text("packs", "DIR", settings.admin_options.pack_folders,
+            "Folders of packs (default: those that ship)")
+      ->allow_extra_args(false)
+      ->delimiter(',');
+  group.flag("fsync", options.fsync, "Keep matches through a power cut, and not only through a crash");
+  group.number("threads", options.threads, 0, max_threads, "For matches; 0 is one a core");
+  group.seconds("grace", options.grace, 0, "How long running matches may go on after SIGTERM");
+  group.flag("once", options.once, "Exit when the matches are over and their clients are done");
+  group.flag("json", settings.json, "Print one JSON object as each match ends");
+  group.choice(
+      "log-format", {"text", "json"}, [&](std::size_t place) { options.log.json = place == 1; },
+      "Default: text");
+  group.choice(
+      "log-level", {"debug", "info", "warning", "error", "off"},
+      [&](std::size_t place) { options.log.level = static_cast<server::LogLevel>(place); }, "Default: info");
+}
+
+void add_match_flags(FlagGroup group, server::MatchPolicy& policy) {
+  group.number("wait-for", policy.wait_for_clients, 0, 1e6,
+               "Start once this many have joined (default: one a team)");
+  group.number("speed", policy.speed, 0.01, 1e9, "Run this many times as fast as the tick rate");
+  group.seconds("start-within", policy.start_within, 0,
+                "End a match that waits longer; 0 never (a backend's: 600)");
+  group.seconds("abandon-after", policy.abandon_after, 0,
+                "A seat empty this long forfeits; 0 never (a backend's: 120)");
+}
+
+void add_access_flags(FlagGroup group, ServeSettings& settings) {
+  group.text("secret-file", "FILE", settings.secret_file,
+             "Secrets for join tokens, one a line; or PHALANX_SECRET");
+  group.text("admin-token-file", "FILE", settings.admin_token_file,
+             "The bearer token; or PHALANX_ADMIN_TOKEN");
+  group.seconds("token-lifetime", settings.admin_options.token_lifetime, 1, "Of the tokens that it mints");
+  group.flag("open", settings.options.open, "Let anyone join, also beyond loopback, if there is no secret");
+  group.text("tls-cert", "FILE", settings.tls_certificate, "A PEM certificate chain for game connections");
+  group.text("tls-key", "FILE", settings.tls_key, "Its PEM private key");
+}
+
+void add_limit_flags(FlagGroup group, server::Capacity& capacity, server::Limits& limits) {
+  group.number("max-connections", capacity.max_connections, 1, 1e7, "Game connections in all");
+  group.number("max-connections-per-address", capacity.max_connections_per_address, 1, 1e7,
+               "Default: 64, and no limit for loopback");
+  group.number("max-matches", capacity.max_matches, 1, 1e7, "In memory at once");
+  group.number("max-match-units", capacity.max_match_units, 1, 1e9, "That one match begins with");
+  group.number("max-units", capacity.max_units, 1, 1e12, "That all matches began with");
+  group.number("max-busy", capacity.max_busy_share, 0.01, 1, "Share of a thread's time; 1 is no limit");
+  group.number("min-free-disk-bytes", capacity.min_free_disk_bytes, 0, 1e18, "For a new match");
+  group.seconds("handshake-time", limits.handshake_time, 0.001, "For TLS and the hello");
+  group.seconds("idle-time", limits.idle_time, 0.1, "A client that is silent this long is dropped");
+  group.seconds("linger-time", limits.linger_time, 0, "A match that is over waits this long for its clients");
+  group.number("max-frame-bytes", limits.max_client_frame_bytes, 1024, 1 << 30, "From a client");
+  group.number("max-send-queue-bytes", limits.max_send_queue_bytes, 1024, 1e12,
+               "Before a client is skipped ahead");
+  group.number("max-commands-per-tick", limits.max_commands_per_tick, 1, 65'536, "Of one seat");
+  group.number("max-unjudged-commands", limits.max_unjudged_commands, 1, 1e6, "Of one seat");
+  group.number("max-messages-per-second", limits.max_messages_per_second, 16, 1e9, "Of one client");
+  group.number("max-spectators", limits.max_spectators, 0, 1e6, "Of one match");
+  group.number("max-snapshot-requests", limits.max_snapshot_requests, 0, 1e6, "Of one client");
+  group.number("max-desync-reports", limits.max_desync_reports, 0, 1e6, "Of one match");
+}
+
+}  // namespace
+
+void add_serve_flags(CLI::App& command, ServeSettings& settings) {
+  command.add_option("scenarios", settings.scenarios, "Host a match of each, called by its file's stem")
+      ->type_name("FILE");
+  add_running_flags({command, "Running"}, settings);
+  add_match_flags({command, "Matches"}, settings.options.policy);
+  add_access_flags({command, "Access"}, settings);
+  add_limit_flags({command, "Limits"}, settings.options.capacity, settings.options.limits);
+  // Known only to be refused: the error for an unknown flag would repeat the secret.
+  for (const char* name : {"--secret", "--admin-token"}) command.add_option(name)->take_all()->group("");
+}
+
+}  // namespace phalanx::tools

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "phalanx/server/server.hpp"
+
+namespace phalanx::tools {
+
+/// What `phalanx serve` is told. Flags and the environment fill it in, and `settle` adds the file.
+struct ServeSettings {
+  /// Most flags write straight into these.
+  server::ServerOptions options;
+  server::AdminOptions admin_options;
+
+  std::vector<std::string> scenarios;
+  std::string config;
+  std::string listen;
+  std::string admin;
+  std::string tls_certificate;
+  std::string tls_key;
+  std::string secret_file;
+  std::string admin_token_file;
+  bool json = false;
+};
+
+/// The settings must outlive the command.
+void add_serve_flags(CLI::App& command, ServeSettings& settings);
+
+/// Reads the settings file and the secrets, and completes `settings.options`. No error holds a secret.
+sim::Result<> settle(CLI::App& command, ServeSettings& settings);
+
+}  // namespace phalanx::tools

@@ -10,8 +10,7 @@ pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 # server_part(match match) makes phalanx::match from src/match.
 function(server_part name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${folder}/*.cpp)
-  phalanx_library(${name} ${sources} include/phalanx/server/limits.hpp)
-  set_target_properties(phalanx_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  phalanx_library(${name} ${sources})
 endfunction()
 
 # The logic, which has no sockets, clocks, threads or files.
@@ -28,7 +27,7 @@ target_link_libraries(phalanx_admin
   PUBLIC phalanx::match
   PRIVATE phalanx::disk cpp-jwt::cpp-jwt fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib
     Threads::Threads)
-include(src/admin/embed.cmake OPTIONAL)
+include(src/admin/embed.cmake)
 
 server_part(server shell)
 target_link_libraries(phalanx_server

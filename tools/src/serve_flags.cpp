@@ -138,6 +138,9 @@ void add_limit_flags(FlagGroup group, server::Capacity& capacity, server::Limits
   group.seconds("handshake-time", limits.handshake_time, 0.001, "For TLS and the hello");
   group.seconds("idle-time", limits.idle_time, 0.1, "A client that is silent this long is dropped");
   group.seconds("linger-time", limits.linger_time, 0, "A match that is over waits this long for its clients");
+  group.seconds("return-time", limits.return_time, 0, "Within that, for a player who was cut off");
+  group.seconds("resume-wait", limits.resume_wait, 0, "A resumed match waits this long for its clients");
+  group.seconds("stall-time", limits.stall_time, 0.001, "A match that waits this long for the disk says so");
   group.number("max-frame-bytes", limits.max_client_frame_bytes, 1024, 1 << 30, "From a client");
   group.number("max-send-queue-bytes", limits.max_send_queue_bytes, 1024, 1e12,
                "Before a client is skipped ahead");
@@ -146,6 +149,8 @@ void add_limit_flags(FlagGroup group, server::Capacity& capacity, server::Limits
   group.number("max-messages-per-second", limits.max_messages_per_second, 16, 1e9, "Of one client");
   group.number("max-spectators", limits.max_spectators, 0, 1e6, "Of one match");
   group.number("max-snapshot-requests", limits.max_snapshot_requests, 0, 1e6, "Of one client");
+  group.number("snapshot-burst", limits.snapshot_burst, 1, 1e6, "Of one seat at once; then one a second");
+  group.number("max-placements", limits.max_placements, 0, 1e9, "Of one seat, besides 16 for each unit");
   group.number("max-desync-reports", limits.max_desync_reports, 0, 1e6, "Of one match");
 }
 

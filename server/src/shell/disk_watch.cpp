@@ -23,7 +23,7 @@ DiskWatch::Trouble trouble_from(const std::string& failure) {
 }  // namespace
 
 void DiskWatch::note_failure(const std::string& message, Time now) {
-  metrics_->count_disk_error();
+  metrics_->count_disk_errors(1);
   const std::scoped_lock lock(mutex_);
   last_failure_ = message;
   failed_at_ = now;
@@ -52,9 +52,7 @@ void DiskWatch::probe(const std::filesystem::path& folder, std::uint64_t min_fre
 
 void DiskWatch::review(const DiskHealth& health, Time now) {
   const std::scoped_lock lock(mutex_);
-  if (!std::exchange(are_writes_failing_, health.failure.has_value()) && health.failure) {
-    metrics_->count_disk_error();
-  }
+  metrics_->count_disk_errors(health.failed_writes - std::exchange(failed_writes_, health.failed_writes));
   const std::optional<Trouble> before = std::exchange(trouble_, judge(health, now));
   if (trouble_ && (!before || before->name != trouble_->name)) {
     log_->write(LogLevel::error, {}, trouble_->name + ": " + trouble_->cause);
@@ -69,7 +67,7 @@ std::optional<DiskWatch::Trouble> DiskWatch::trouble() const {
 }
 
 std::optional<DiskWatch::Trouble> DiskWatch::judge(const DiskHealth& health, Time now) const {
-  if (health.failure) return trouble_from(*health.failure);
+  if (health.failure) return Trouble{health.full ? "disk_full" : "disk_failing", *health.failure};
   if (failed_at_ && now < *failed_at_ + failure_counts_for) return trouble_from(last_failure_);
   if (probed_) return probed_;
   if (health.oldest_wait > slow_after || (probing_since_ && now > *probing_since_ + slow_after)) {

@@ -43,7 +43,7 @@ class DiskWatch {
   std::optional<Time> failed_at_;
   std::optional<Time> probing_since_;
   std::optional<Trouble> probed_;
-  bool are_writes_failing_ = false;
+  std::uint64_t failed_writes_ = 0;
   std::optional<Trouble> trouble_;
 };
 

@@ -105,7 +105,7 @@ void Metrics::count_ending(EndReason reason) {
 }
 
 void Metrics::count_resumed() { series_->resumed.Increment(); }
-void Metrics::count_disk_error() { series_->disk_errors.Increment(); }
+void Metrics::count_disk_errors(std::size_t count) { add_some(series_->disk_errors, count); }
 void Metrics::count_sent(std::size_t bytes) { add_some(series_->sent, bytes); }
 void Metrics::count_received(std::size_t bytes) { add_some(series_->received, bytes); }
 void Metrics::add_clients(int change) { series_->clients.Increment(change); }

@@ -33,7 +33,7 @@ class Metrics {
   void count_refusal(std::string_view reason);
   void count_ending(EndReason reason);
   void count_resumed();
-  void count_disk_error();
+  void count_disk_errors(std::size_t count);
   void count_sent(std::size_t bytes);
   void count_received(std::size_t bytes);
   void add_clients(int change);

@@ -12,9 +12,6 @@ function(server_part_test name)
   list(FILTER sources INCLUDE REGEX "/(${stems})[^/]*$")
   list(REMOVE_ITEM unclaimed ${sources})
   set(unclaimed ${unclaimed} PARENT_SCOPE)
-  if(NOT sources)
-    return()
-  endif()
   phalanx_test(${name} ${sources})
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/server/src)
   target_link_libraries(${name}_test PRIVATE ${arg_LINKS} nlohmann_json::nlohmann_json)
@@ -29,4 +26,7 @@ server_part_test(match FILES . LINKS phalanx::match phalanx::client)
 add_test(NAME server.TheProgramsWorkTogether
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/programs.sh $<TARGET_FILE:phalanx> $<TARGET_FILE:phalanx-client>
     ${PROJECT_SOURCE_DIR}/tests)
-set_tests_properties(server.TheProgramsWorkTogether PROPERTIES TIMEOUT 300)
+add_test(NAME server.SettingsComeFromFlagsThenTheEnvironmentThenAFile
+  COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/settings.sh $<TARGET_FILE:phalanx> ${PROJECT_SOURCE_DIR}/tests)
+set_tests_properties(server.TheProgramsWorkTogether server.SettingsComeFromFlagsThenTheEnvironmentThenAFile
+  PROPERTIES TIMEOUT 300)

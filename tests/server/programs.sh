@@ -29,16 +29,24 @@ has out 'team 1 wins'
 has other "team 2's turn (yours)"
 server_exits_cleanly
 
+# A second signal cuts the grace short, and the next process needs no scenario to go on.
 for signal in INT TERM; do
-  serve "$tests/server/scenarios/turns.toml" --wait-for 1
-  "$client" --connect "$address" --spectate >out 2>err &
-  until read -r line <&3 && [[ $line == *started ]]; do :; done
+  serve "$tests/server/scenarios/turns.toml" --wait-for 1 --replays $signal --grace 250
+  "$client" --connect "$address" --spectate --reconnect-for 0 >out 2>err &
+  await_log started
+  kill -$signal $server
+  await_log draining
   kill -$signal $server
   code=0 && wait $! || code=$?
   ((code == 3)) || fail "the client's exit code was $code"
-  has err server_stopped
+  has err suspended
   server_exits_cleanly
-  has results '"reason":"server_stopped"'
+
+  serve --replays $signal --once
+  exits 0 "$client" --connect "$address" --team 1 <<<surrender
+  server_exits_cleanly
+  has results '"reason":"surrender"'
+  exits 0 "$phalanx" replay verify $signal/turns.phx
 done
 
 exits 2 "$phalanx" serve "$tests/bench/skirmish.toml" --listen nowhere

@@ -23,6 +23,11 @@ serve() {
   exec 3<log
   read -r _ _ address <&3
 }
+await_log() {
+  local line
+  while read -r line <&3; do [[ $line != *"$1"* ]] || return 0; done
+  fail "the log ended without $1"
+}
 server_exits_cleanly() {
   local pid=$server
   server=

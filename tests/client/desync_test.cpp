@@ -33,7 +33,7 @@ TEST_P(Desyncs, AChangeToEachColumnOfEachTableIsCaughtOnItsTickAndNamed) {
            [=, &expected](sim::State& state) { flip_last_cell(state.tables[table], column, expected); }});
     }
   }
-  FakeNetwork network(scenario);
+  FakeNetwork network(scenario, {.wait_for_clients = 1}, {.snapshot_burst = 256});
   const FakeClient& watcher =
       network.join({.mode = GetParam(), .registry = registry_with_wave(), .faults = faults});
   network.run_to_end();

@@ -10,10 +10,10 @@ namespace {
 /// Numbering on from here cannot wrap around.
 constexpr std::uint64_t max_sequence = std::uint64_t{1} << 63U;
 
-/// Two clients would take a seat from each other for ever, and a token gets no better.
-constexpr std::array final_reasons{v1::REASON_REPLACED,          v1::REASON_TOKEN_MISSING,
-                                   v1::REASON_TOKEN_INVALID,     v1::REASON_TOKEN_EXPIRED,
-                                   v1::REASON_TOKEN_OTHER_MATCH, v1::REASON_TOKEN_OTHER_SEAT};
+/// A token gets no better, whatever the server says.
+constexpr std::array final_reasons{v1::REASON_TOKEN_MISSING, v1::REASON_TOKEN_INVALID,
+                                   v1::REASON_TOKEN_EXPIRED, v1::REASON_TOKEN_OTHER_MATCH,
+                                   v1::REASON_TOKEN_OTHER_SEAT};
 
 }  // namespace
 

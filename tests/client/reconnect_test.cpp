@@ -89,7 +89,7 @@ TEST_F(Reconnecting, AFirstConnectionThatFailsIsFinalUnlessAskedOtherwise) {
   EXPECT_EQ(patient.status().reconnects, 0);
 }
 
-TEST_F(Reconnecting, OnlyARefusalThatSaysSoIsTriedAgainAndNeverAReplacementOrAToken) {
+TEST_F(Reconnecting, OnlyARefusalThatSaysSoIsTriedAgainAndNeverAToken) {
   const auto ending_on = [this](v1::Reason reason, bool try_again) {
     Puppet puppet = joined();
     puppet.hear({Script::refusal(reason, try_again)});
@@ -98,7 +98,9 @@ TEST_F(Reconnecting, OnlyARefusalThatSaysSoIsTriedAgainAndNeverAReplacementOrATo
   };
   EXPECT_EQ(ending_on(v1::REASON_SUSPENDED, true), "playing");
   EXPECT_EQ(ending_on(v1::REASON_SEAT_TAKEN, false), "seat_taken");
-  EXPECT_EQ(ending_on(v1::REASON_REPLACED, true), "replaced");
+  EXPECT_EQ(ending_on(v1::REASON_REPLACED, false), "replaced");
+  // Its own late hello displaced it.
+  EXPECT_EQ(ending_on(v1::REASON_REPLACED, true), "playing");
   EXPECT_EQ(ending_on(v1::REASON_TOKEN_EXPIRED, true), "token_expired");
 }
 

@@ -22,5 +22,6 @@ void add_run(Program& program);
 void add_serve(Program& program);
 void add_replay(Program& program);
 void add_bench(Program& program);
+void add_load(Program& program);
 
 }  // namespace phalanx::tools

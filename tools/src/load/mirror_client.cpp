@@ -1,0 +1,121 @@
+#include "load/mirror_client.hpp"
+
+#include <utility>
+
+namespace phalanx::tools::load {
+namespace {
+
+client::Options mirror_options(std::string token, std::uint64_t seed) {
+  client::Options options;
+  options.token = std::move(token);
+  options.seed = seed;
+  options.build = "phalanx load";
+  return options;
+}
+
+std::string describe_cells(const client::Desync& desync) {
+  std::string text = "desync on tick " + std::to_string(desync.tick.count);
+  if (!desync.differences.empty())
+    text += " in " + desync.differences.front().table + ", " + desync.differences.front().column;
+  return text;
+}
+
+}  // namespace
+
+MirrorClient::MirrorClient(Venue& venue, std::string match, std::string token)
+    : venue_(&venue), match_(std::move(match)), session_(mirror_options(std::move(token), venue.chance())) {}
+
+void MirrorClient::attend(client::Time now) {
+  if (now >= commands_at_) {
+    commands_at_ = now + std::chrono::milliseconds(500 + venue_->chance() % 1000);
+    command();
+    drive();
+  } else if (now >= wakes_at_) {
+    drive();
+  }
+}
+
+void MirrorClient::drive() {
+  const client::Time now = std::chrono::steady_clock::now();
+  while (const std::optional<client::Notice> notice = session_.next(now)) hear(*notice);
+  const std::int32_t verified = session_.status().verified_ticks;
+  venue_->news.tally.verified_ticks += verified - std::exchange(tallied_ticks_, verified);
+  const std::string output = session_.take_output();
+  if (line_) line_->write(output);
+  const client::Request request = session_.take_request();
+  if (request != client::Request::none) hang_up();
+  if (request == client::Request::connect) connect();
+  wakes_at_ = session_.wake_at().value_or(client::Time::max());
+}
+
+void MirrorClient::connect() {
+  Line::Listener listener;
+  listener.on_open = [this] {
+    session_.connected();
+    drive();
+  };
+  listener.on_bytes = [this](std::string_view bytes) {
+    session_.receive(bytes);
+    drive();
+  };
+  listener.on_lost = [this](const std::string& why) {
+    session_.disconnect(why);
+    drive();
+  };
+  line_ = Line::open(venue_->io, venue_->port, std::move(listener));
+}
+
+void MirrorClient::hang_up() {
+  if (line_) line_->close();
+  line_.reset();
+}
+
+void MirrorClient::hear(const client::Notice& notice) {
+  CrowdTally& tally = venue_->news.tally;
+  if (std::holds_alternative<client::Acknowledged>(notice)) {
+    ++tally.commands;
+  } else if (std::holds_alternative<client::Rejoined>(notice)) {
+    ++tally.reconnects;
+  } else if (std::holds_alternative<client::SkippedAhead>(notice)) {
+    ++tally.skips_ahead;
+  } else if (std::holds_alternative<client::Deploying>(notice)) {
+    is_ready_ = is_ready_ || static_cast<bool>(session_.ready());
+  } else if (const auto* desync = std::get_if<client::Desync>(&notice)) {
+    ++tally.desyncs;
+    venue_->news.troubles.push_back(match_ + ": " + describe_cells(*desync));
+  } else if (const auto* failed = std::get_if<client::Failed>(&notice)) {
+    fail(failed->reason + ": " + failed->message);
+  } else if (const auto* ended = std::get_if<client::Ended>(&notice)) {
+    saw_the_end_ = ended->verified && ended->reason == "finished";
+    if (!saw_the_end_) fail("no verified finish, but " + ended->reason + ": " + ended->message);
+  }
+}
+
+void MirrorClient::fail(const std::string& why) {
+  ++venue_->news.tally.failed_clients;
+  venue_->news.troubles.push_back(match_ + ": a client failed: " + why);
+}
+
+/// Sets one of its units on an enemy, so that the battle stays a battle. With turns, it also ends some.
+void MirrorClient::command() {
+  const client::Status& status = session_.status();
+  if (!status.joined || status.finished || status.phase != client::Phase::running) return;
+  const auto ids = session_.state().column("units", "id");
+  const auto teams = session_.state().column("units", "team");
+  const auto any_unit = [&](bool ours) {
+    const std::size_t start = venue_->chance() >> 1U;
+    for (std::size_t step = 0; step < ids.size(); ++step) {
+      const std::size_t row = (start + step) % ids.size();
+      if ((teams[row] == number(status.team)) == ours) return sim::UnitId{ids[row]};
+    }
+    return sim::UnitId::none;
+  };
+  const bool ends_turn = session_.catalog().turns && venue_->chance() % 3 == 0;
+  const sim::Command order{.kind = ends_turn ? sim::CommandKind::end_turn : sim::CommandKind::attack,
+                           .unit = any_unit(true),
+                           .target = any_unit(false)};
+  // One that cannot be sent shows as a command less in the tally.
+  if (order.unit != sim::UnitId::none) std::ignore = session_.send(order);
+}
+
+}  // namespace phalanx::tools::load

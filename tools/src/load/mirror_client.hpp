@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "load/line.hpp"
+#include "load/venue.hpp"
+#include "phalanx/client/session.hpp"
+
+namespace phalanx::tools::load {
+
+/// A client of the library that checks every tick's hash, and sends about one command a second.
+class MirrorClient {
+ public:
+  MirrorClient(Venue& venue, std::string match, std::string token);
+  MirrorClient(const MirrorClient&) = delete;
+  MirrorClient& operator=(const MirrorClient&) = delete;
+  ~MirrorClient() { hang_up(); }
+
+  /// Does what is due. One timer for the whole crowd is much cheaper than one each.
+  void attend(client::Time now);
+
+  [[nodiscard]] bool is_finished() const { return session_.status().finished; }
+  [[nodiscard]] bool saw_the_end() const { return saw_the_end_; }
+
+ private:
+  void drive();
+  void connect();
+  void hang_up();
+  void hear(const client::Notice& notice);
+  void fail(const std::string& why);
+  void command();
+
+  Venue* venue_;
+  std::string match_;
+  client::Session session_;
+  std::shared_ptr<Line> line_;
+  client::Time wakes_at_;
+  client::Time commands_at_;
+  std::int32_t tallied_ticks_ = 0;
+  bool is_ready_ = false;
+  bool saw_the_end_ = false;
+};
+
+}  // namespace phalanx::tools::load

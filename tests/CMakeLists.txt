@@ -11,7 +11,7 @@ function(phalanx_test name)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()
 
-foreach(layer sim content proto client server tools)
+foreach(layer sim content proto client server tools system)
   add_subdirectory(${layer})
 endforeach()
 

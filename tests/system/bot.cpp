@@ -1,0 +1,100 @@
+#include "system/bot.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace phalanx::testing {
+namespace {
+
+template <class... Kinds>
+bool is_one_of(const client::Notice& notice) {
+  return (std::holds_alternative<Kinds>(notice) || ...);
+}
+
+}  // namespace
+
+client::Fault Bot::planted_desync(sim::Tick tick) {
+  return {tick, [this, tick](sim::State& state) {
+            sim::Table& clock = state.tables.front();
+            clock.column(clock.find_column("last_uid").value_or(0)).front() += 1000;
+            ledger_.planted_desyncs.insert(tick);
+          }};
+}
+
+void Bot::hear(const client::Notice& notice, const client::Session& session) {
+  const client::Status& status = session.status();
+  ledger_.team = status.team;
+  if (status.joined && !status.resyncing &&
+      is_one_of<client::Joined, client::Rejoined, client::Ticked, client::SkippedAhead, client::Desync>(
+          notice))
+    ledger_.hashes.emplace_back(status.tick, sim::hash(session.state()));
+  if (const auto* promise = std::get_if<client::Acknowledged>(&notice)) {
+    ledger_.commands.at(promise->sequence).promised_ticks.push_back(promise->tick);
+  } else if (const auto* fate = std::get_if<client::Fate>(&notice)) {
+    ledger_.commands.at(fate->sequence).fates.push_back(*fate);
+  } else if (const auto* desync = std::get_if<client::Desync>(&notice)) {
+    ledger_.found_desyncs.insert(desync->tick);
+  } else if (const auto* deploying = std::get_if<client::Deploying>(&notice)) {
+    hear_deployment(*deploying);
+  } else if (const auto* ended = std::get_if<client::Ended>(&notice)) {
+    ledger_.ended = *ended;
+  } else if (const auto* failed = std::get_if<client::Failed>(&notice)) {
+    ledger_.failed = *failed;
+  }
+}
+
+void Bot::hear_deployment(const client::Deploying& deploying) {
+  if (!deploying_) deploying_ = deploying;
+  if (!deploying.is_answer) return;
+  sim::ensure(!unanswered_.empty(), "a placement has one answer");
+  const std::optional<client::PlacedUnit> placed = unanswered_.front();
+  unanswered_.pop_front();
+  if (placed && deploying.refusal.empty()) ledger_.placements.push_back(*placed);
+}
+
+void Bot::act(client::Session& session) {
+  const client::Status& status = session.status();
+  if (status.finished || status.team == sim::Team::none) return;
+  if (!status.joined) {
+    if (deploying_) deploy(session, *deploying_);
+    return;
+  }
+  for (int left = chance_.one_in(8) ? 6 : 1; left > 0; --left) {
+    const sim::Command command = random_command(session);
+    const sim::Result<std::uint64_t> sequence = session.send(command);
+    if (!sequence) return;
+    sim::ensure(ledger_.commands.try_emplace(*sequence, SentCommand{command}).second,
+                "each command has a number of its own");
+  }
+}
+
+void Bot::deploy(client::Session& session, client::Deploying& deploying) {
+  if (deploying.units.empty()) {
+    if (is_ready_ || !chance_.one_in(8)) return;
+    is_ready_ = true;
+    if (session.ready()) unanswered_.emplace_back();
+    return;
+  }
+  client::PlacedUnit unit = deploying.units.back();
+  deploying.units.pop_back();
+  unit.at.x.raw = chance_.between(deploying.zone_min.x.raw, deploying.zone_max.x.raw);
+  unit.at.y.raw = chance_.between(deploying.zone_min.y.raw, deploying.zone_max.y.raw);
+  if (session.place({&unit, 1})) unanswered_.emplace_back(unit);
+}
+
+/// About half are for the enemy's units. The point tells any two commands apart.
+sim::Command Bot::random_command(const client::Session& session) {
+  using Kind = sim::CommandKind;
+  constexpr std::array kinds{Kind::move, Kind::move, Kind::attack, Kind::attack, Kind::stop, Kind::end_turn};
+  const int units = std::max(1, static_cast<int>(session.state().column("roster", "id").size()));
+  sim::Command command;
+  command.kind = kinds.at(chance_.bits() % kinds.size());
+  command.sender = session.status().team;
+  command.unit = sim::UnitId{chance_.between(1, units)};
+  command.target = sim::UnitId{chance_.between(1, units)};
+  command.point.x.raw = chance_.between(-3000, 3000);
+  command.point.y.raw = static_cast<std::int32_t>(ledger_.commands.size());
+  return command;
+}
+
+}  // namespace phalanx::testing

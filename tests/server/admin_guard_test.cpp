@@ -23,6 +23,14 @@ TEST_F(Guard, WithoutABearerTokenItListensOnLoopbackAlone) {
   EXPECT_THAT(opened.error().message, HasSubstr("needs a bearer token"));
 }
 
+TEST_F(Guard, ABearerTokenThatNoHeaderCouldCarryIsRefusedAtTheStart) {
+  for (const char* token : {"sesame ", "sesame\n", "ses%41me"}) {
+    const auto opened = open({.bearer_token = token});
+    ASSERT_FALSE(opened);
+    EXPECT_THAT(opened.error().message, AllOf(HasSubstr("printable ASCII"), Not(HasSubstr("ses"))));
+  }
+}
+
 TEST_F(Guard, ASecondServerCannotShareThePort) {
   const auto opened = open({.port = admin->port()});
   ASSERT_FALSE(opened);

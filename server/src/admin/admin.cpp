@@ -1,5 +1,6 @@
 #include "admin/admin.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "admin/body.hpp"
@@ -117,6 +118,10 @@ sim::Result<std::unique_ptr<Admin>> Admin::open(AdminOptions options, Surroundin
   if (options.bearer_token.empty() && !is_loopback(options.host)) {
     return sim::Error{"the admin interface needs a bearer token to listen on " + sim::quote(options.host) +
                       ", which is not loopback"};
+  }
+  // A header loses the spaces at its ends, and httplib decodes '%' in it, so such a token would never match.
+  if (std::ranges::any_of(options.bearer_token, [](char c) { return c <= ' ' || c > '~' || c == '%'; })) {
+    return sim::Error{"the admin interface's bearer token must be printable ASCII, with no space and no '%'"};
   }
   auto admin = std::make_unique<HttpAdmin>(std::move(options), surroundings);
   if (const sim::Result<> listening = admin->listen(); !listening) return listening.error();

@@ -95,7 +95,8 @@ class BoundedServer final : public HttpServer, private httplib::Server {
       if (!response.body.empty()) return;
       to_httplib(http_error(400, "bad_request", "the request is malformed, too long or too slow"), response);
     }));
-    set_default_headers({{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}});
+    set_default_headers(
+        {{"Accept-Ranges", "none"}, {"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}});
     set_tcp_nodelay(true);
     // httplib's own choice is SO_REUSEPORT, with which a second server would silently share the port.
     set_socket_options([](socket_t listener) {

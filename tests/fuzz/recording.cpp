@@ -1,4 +1,4 @@
-// Spoils a real recording, mends its checksums, and then verifies, seeks, recovers and resumes it.
+// Spoils a real recording, mends its checksums, and seeks in it, or verifies, recovers and resumes it.
 
 #include <array>
 #include <cstdint>
@@ -106,10 +106,15 @@ void resume_and_finish(std::string_view bytes, const Verification& before) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const google::protobuf::LogSilencer quiet;
   FuzzedDataProvider input(data, size);
+  const auto use = input.ConsumeIntegralInRange(0, 2);
   const std::string bytes = forge_recording(input);
   MemorySource source(bytes);
-  seek_about(Playback(source));
-  seek_about(Playback(source, built_ins()));
-  resume_and_finish(bytes, verified(bytes));
+  if (use == 0) {
+    seek_about(Playback(source));
+  } else if (use == 1) {
+    seek_about(Playback(source, built_ins()));
+  } else {
+    resume_and_finish(bytes, verified(bytes));
+  }
   return 0;
 }

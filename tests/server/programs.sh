@@ -42,7 +42,7 @@ for signal in INT TERM; do
   has err suspended
   server_exits_cleanly
 
-  serve --replays $signal --once
+  serve --replays $signal --once --return-time 0
   exits 0 "$client" --connect "$address" --team 1 <<<surrender
   server_exits_cleanly
   has results '"reason":"surrender"'

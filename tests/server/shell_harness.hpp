@@ -68,7 +68,7 @@ class LiveServer {
   }
   [[nodiscard]] Reply create(const std::string& id, const std::string& scenario = "quiet",
                              Json more = Json::object()) const {
-    more.update({{"id", id}, {"scenario", scenario}});
+    more.update({{"id", id}, {"scenario", scenario}, {"seed", served_scenario(scenario).setup.seed}});
     return post("/v1/matches", more);
   }
   [[nodiscard]] std::string phase_of(const std::string& id) const {

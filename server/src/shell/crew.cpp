@@ -22,10 +22,11 @@ void Crew::launch(Berth berth, Match match, JournalFile journal, bool is_safe) {
   const MatchView view = match.view();
   const double work = berth.get_deleter().work;
   const Place place{berth.release(), ++serials_};
-  services_->directory.place(view.id, {is_safe ? Directory::State::safe : Directory::State::unsafe, place,
-                                       view.fingerprint, view.units});
-  place.worker->adopt(place.serial,
-                      {view.id, std::move(match), std::move(journal), view.units, work, is_safe});
+  const Directory::State state = is_safe ? Directory::State::safe : Directory::State::unsafe;
+  services_->directory.place(view.id, {state, place, view.fingerprint, view.units}, [&] {
+    place.worker->adopt(place.serial,
+                        {view.id, std::move(match), std::move(journal), view.units, work, is_safe});
+  });
 }
 
 // Readiness cannot know the next match, so it asks about a middling one.

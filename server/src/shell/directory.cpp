@@ -22,10 +22,11 @@ Directory::Room Directory::make_room(const std::string& id, std::size_t units, c
   return Room::granted;
 }
 
-void Directory::place(const std::string& id, const Entry& entry) {
+void Directory::place(const std::string& id, const Entry& entry, const std::function<void()>& send) {
   const std::scoped_lock lock(mutex_);
   totals_.has_had_a_match = true;
   set(id, entry);
+  send();
 }
 
 void Directory::set_state(const std::string& id, State state) {

@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -60,7 +61,8 @@ class Directory {
   /// The entry once it is `safe` or `elsewhere`, or at `deadline`.
   std::optional<Entry> find(const std::string& id, Time deadline = {}) const;
   Room make_room(const std::string& id, std::size_t units, const Capacity& capacity);
-  void place(const std::string& id, const Entry& entry);
+  /// `send` puts the match on its way there. Nobody sees the entry before that, or changes it meanwhile.
+  void place(const std::string& id, const Entry& entry, const std::function<void()>& send);
   void set_state(const std::string& id, State state);
   void release(const std::string& id);
 

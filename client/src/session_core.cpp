@@ -38,6 +38,7 @@ void Session::Core::connected() {
   if (!line_.connected()) return;
   v1::ClientMessage message;
   *message.mutable_hello() = make_hello(options_);
+  message.mutable_hello()->set_rejoins(rules_hash_.has_value());
   message.mutable_hello()->set_client_id(line_.client_id());
   message.mutable_hello()->set_last_judged_sequence(commands_.last_judged_sequence());
   line_.write(message);

@@ -1,17 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
-#include "phalanx/sim/diagnostics.hpp"
+#include "phalanx/content/decode_text.hpp"
 
 namespace phalanx::content {
-
-/// A file's bytes as composed UTF-8, with no byte-order mark and with \n at the end of each line. The
-/// bytes are UTF-8 unless their mark says otherwise.
-std::optional<std::string> decode_text(const std::string& bytes, const sim::Origin& file,
-                                       sim::Diagnostics& diagnostics);
 
 /// Equal for texts that differ only in case or width, in any script.
 std::string fold_case(std::string_view text);

@@ -26,7 +26,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const Registry registry;
   const Node hit = table({{"kind", text("pre_damage")}, {"amount", text(std::string(data, data + size))}});
   const Node document = table({
-      {"effect", table({{"burn", table({{"tags", text("hot")}, {"duration", text("2s")}, {"components", hit}})}})},
+      {"effect",
+       table({{"burn", table({{"tags", text("hot")}, {"duration", text("2s")}, {"components", hit}})}})},
       {"unit", table({{"a", table({{"attack", Node::make_integer(7)}, {"passives", text("burn")}})}})},
   });
   Diagnostics diagnostics;

@@ -185,6 +185,18 @@ TEST_F(Creating, AFaultyRequestIsRefusedByItsFieldAndCreatesNothing) {
   EXPECT_THAT(host.matches, IsEmpty());
 }
 
+TEST_F(Creating, ARosterStaysInItsTeamsDeploymentZone) {
+  write("packs/guild/zoned.toml",
+        "include = ['duel.toml']\nticks = 9\n[deployment]\ntime = '1s'\n"
+        "zones = [{ team = 1, from = [-9, -9], to = [0, 9] }]");
+  const auto at = [](const std::string& x) {
+    return R"({"scenario": "guild/zoned", "rosters": [{"team": 1, "units": [{"type": "archer", "at": [)" + x +
+           ", 0]}]}]}";
+  };
+  EXPECT_THAT(create("m1", at("0.001")).error(), HasSubstr("outside the deployment zone of team 1"));
+  EXPECT_EQ(create("m1", at("0")).status, 201);
+}
+
 TEST_F(Creating, NeitherAnIdNorAScenarioCanNameAPath) {
   for (const std::string& id :
        std::vector<std::string>{"../m", "/tmp/m", "a/b", "a\\b", "..", ".m", "", "m\n",

@@ -59,6 +59,7 @@ class FakeHost final : public Host {
     return Controlled::done;
   }
   std::optional<std::filesystem::path> recording(const std::string& id) override { return id + ".phx"; }
+  bool is_live(const std::string& id) override { return id == "suspended" || find(id); }
   std::vector<std::string> reasons_not_ready() override {
     const std::scoped_lock lock(mutex_);
     return refusal ? std::vector<std::string>{"draining"} : std::vector<std::string>{};

@@ -9,13 +9,20 @@ using namespace std::chrono_literals;
 using Matches = AdminTest;
 using OpenApi = AdminTest;
 
+TEST_F(Matches, OneThatIsWithAnotherProcessIsNeverSaidNotToExist) {
+  EXPECT_EQ(call("GET", "/v1/matches/suspended").status, 503);
+  EXPECT_EQ(call("POST", "/v1/matches/suspended/end", "{}").status, 503);
+  EXPECT_EQ(call("POST", "/v1/matches/suspended/pause", "{}").status, 503);
+  EXPECT_EQ(call("GET", "/v1/matches/suspended/result").status, 409);
+}
+
 TEST_F(Matches, AreListedWithEachClientsLag) {
   EXPECT_EQ(call("GET", "/v1/matches").body(), json::parse(R"({"matches": []})"));
   create("m1");
-  host.clients = {{ClientId{4}, sim::Team{2}, true, 3, 1500us, 70}, {ClientId{5}}};
+  host.clients = {{ClientId{4}, sim::Team{2}, true, 3, 1500us, 70, 4s}, {ClientId{5}}};
   const json match = call("GET", "/v1/matches/m1").body();
   EXPECT_EQ(match.at("clients").at(0), json::parse(R"({"id": 4, "team": 2, "mode": "lockstep", "lag_ticks": 3,
-                                                       "round_trip_ms": 1.5, "queued_bytes": 70})"));
+                                                       "round_trip_ms": 1.5, "queued_bytes": 70, "silent_ms": 4000})"));
   EXPECT_EQ(match.at("clients").at(1).at("team"), nullptr);
   EXPECT_EQ(call("GET", "/v1/matches").body().at("matches"), json::array({match}));
 }

@@ -85,6 +85,7 @@ TEST(Ending, AMatchWhosePlayersDoNotComeIsGivenUpAndNobodyForfeitsBeforeItStarts
   network.pass(1ms);
   EXPECT_EQ(last_heard(spectator, Said::kEnd).end().reason(), v1::END_REASON_NEVER_STARTED);
   EXPECT_EQ(proved_ending(network), "never_started");
+  EXPECT_EQ(result_of(network).message, "empty seats: 1, 2");
 }
 
 TEST(Pause, ItStopsTheTicksAndTheyGoOnAtTheirPace) {

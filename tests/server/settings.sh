@@ -24,7 +24,7 @@ secret = [
 END
 exits 0 "$phalanx" serve --config good.toml
 has err '"level":"info"'
-has err 'tokens: true; TLS: false; fsync: true'
+has err 'secrets: 2; TLS: false; fsync: true'
 lacks err $secret
 has out from-file/quiet.phx
 PHALANX_CONFIG=good.toml PHALANX_REPLAYS=from-variable PHALANX_FSYNC=false exits 0 "$phalanx" serve
@@ -62,6 +62,16 @@ PHALANX_THREADS=many refuses '--threads: must be a number'
 refuses 'go together' --tls-cert cert.pem
 echo $secret >secrets
 PHALANX_SECRET=short exits 0 "$phalanx" serve --config good.toml --secret-file secrets
+printf '\xef\xbb\xbf%s, %s\r\n%s\r\n' $secret $secret $secret >secrets
+exits 0 "$phalanx" serve --config good.toml --secret-file secrets
+has err 'secrets: 3;'
+echo $secret | iconv -t UTF-16 >secrets
+exits 0 "$phalanx" serve --config good.toml --secret-file secrets
+printf '# the secrets for production use: newest first\n%s\n' $secret >secrets
+refuses 'as a comment does' --secret-file secrets
+PHALANX_SECRET_FILE='' refuses '--secret-file is set, but is empty'
+PHALANX_TLS_CERT='' PHALANX_TLS_KEY='' refuses '--tls-cert is set, but is empty'
+PHALANX_ADMIN_TOKEN='two words' refuses 'printable ASCII' --admin 127.0.0.1:0
 exits 2 "$phalanx" serve --config missing.toml
 exits 2 "$phalanx" serve --listen 127.0.0.1:0
 has err 'no match to resume'

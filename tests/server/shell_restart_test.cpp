@@ -46,6 +46,39 @@ TEST_F(Restart, DrainingSuspendsWaitingAndPausedMatchesAndLetsARunningOneFinish)
   EXPECT_EQ(next.create("waiting").status, 200);
 }
 
+TEST_F(Restart, NeitherATokenNorARejoinLeadsIntoALaterMatchOfTheSameScenario) {
+  server::ServerOptions guarded = options(1);
+  guarded.secrets = {std::string(32, 's')};
+  std::string token;
+  {
+    const LiveServer first(guarded, {served_scenario("turns")});
+    token = first.post("/v1/matches/turns/tokens", {{"seat", 1}}).body.at("token");
+    EXPECT_EQ(first.create("turns-7").error(), "id_taken");
+    ASSERT_EQ(first.post("/v1/matches/turns/end").status, 200);
+    wait_until([&] { return !has_file("turns.live"); });
+  }
+  v1::ClientMessage hello = mirror_hello();
+  hello.mutable_hello()->set_match("turns");
+  hello.mutable_hello()->set_token(token);
+  for (const bool rejoins : {false, true}) {
+    const LiveServer next(rejoins ? options(1) : guarded, {served_scenario("turns")});
+    hello.mutable_hello()->set_rejoins(rejoins);
+    EXPECT_EQ(RawClient(next.address(), framed(hello)).refusal().reason(), v1::REASON_MATCH_OVER);
+  }
+}
+
+TEST_F(Restart, ADamagedResultIsMadeAgainFromItsRecording) {
+  server::ServerOptions brief = options();
+  brief.limits.return_time = {};
+  const LiveServer host(brief);
+  ASSERT_EQ(host.create("a", "quiet", {{"policy", {{"wait_for_clients", 0}}}}).status, 201);
+  wait_until([&] { return !has_file("a.live"); });
+  const Json result = host.get("/v1/matches/a/result").body;
+  std::filesystem::resize_file(folder() / "a.result.jsonl", 0);
+  wait_until([&] { return host.get("/v1/results").body.at("results").size() == 1; });
+  EXPECT_EQ(host.get("/v1/matches/a/result").body, result);
+}
+
 TEST_F(Restart, AMatchThatOutlastsTheGraceGoesOnInTheNextServerWithItsClientAndItsCommands) {
   server::ServerOptions brief = options(1);
   brief.grace = 1ms;

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "phalanx/client/address.hpp"
+#include "phalanx/content/decode_text.hpp"
 #include "phalanx/content/packs.hpp"
 
 namespace phalanx::tools {
@@ -30,7 +31,9 @@ sim::Result<std::string> read_small_file(const std::string& path, const std::str
   file.read(text.data(), std::ssize(text));
   if (!file.eof()) return sim::Error{"cannot read " + what + ": it is no file, or is over 1 MiB"};
   text.resize(file.gcount());
-  return text;
+  sim::Diagnostics diagnostics;
+  if (auto decoded = content::decode_text(text, {}, diagnostics)) return *std::move(decoded);
+  return sim::Error{"cannot read " + what + ": save it as UTF-8"};
 }
 
 Words words_in(const toml::node& node) {
@@ -99,16 +102,30 @@ sim::Result<FileSecrets> apply_settings_file(CLI::App& command, const std::strin
 struct SecretSource {
   std::string name;
   const char* variable = nullptr;
+  /// Besides a line's end.
   char separator = '\n';
   /// Whether a flag or the environment named the file.
   bool file_comes_first = false;
 };
 
-Words split_and_trim(const std::string& text, char separator) {
-  Words words = CLI::detail::split(text, separator);
+Words split_and_trim(std::string text, char separator) {
+  std::ranges::replace(text, separator, '\n');
+  Words words = CLI::detail::split(text, '\n');
   for (std::string& word : words) CLI::detail::trim(word);
   std::erase(words, "");
   return words;
+}
+
+/// A variable that a template left empty must not turn tokens or TLS off.
+sim::Result<> refuse_empty_paths(const CLI::App& command) {
+  for (const char* flag : {"--secret-file", "--admin-token-file", "--tls-cert", "--tls-key"}) {
+    const CLI::Option* option = command.get_option(flag);
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has been started.
+    const bool is_set = option->count() > 0 || std::getenv(option->get_envname().c_str()) != nullptr;
+    if (is_set && (option->count() == 0 || option->results().back().empty()))
+      return sim::Error{std::string(flag) + " is set, but is empty"};
+  }
+  return {};
 }
 
 /// One that is set but empty is an error, since taking it for none would open the door.
@@ -122,14 +139,13 @@ sim::Result<Words> find_secrets(const SecretSource& source, const std::string& f
     origin = "the file of --" + source.name + "-file";
     const auto text = read_small_file(file, origin);
     if (!text) return text.error();
-    words = split_and_trim(*text, '\n');
+    words = split_and_trim(*text, source.separator);
   } else if (variable != nullptr) {
     origin = source.variable;
     words = split_and_trim(variable, source.separator);
   } else if (const auto found = in_settings.find(source.name); found != in_settings.end()) {
     origin = "the setting " + source.name;
-    words = found->second;
-    std::erase(words, "");
+    words = split_and_trim(CLI::detail::join(found->second, "\n"), source.separator);
   } else {
     return words;
   }
@@ -148,6 +164,7 @@ sim::Result<> settle_file_and_secrets(CLI::App& command, ServeSettings& settings
   }
   const auto in_settings = apply_settings_file(command, settings.config);
   if (!in_settings) return in_settings.error();
+  if (auto named = refuse_empty_paths(command); !named) return named;
   const auto secrets = find_secrets(join, settings.secret_file, *in_settings);
   if (!secrets) return secrets.error();
   const auto tokens = find_secrets(bearer, settings.admin_token_file, *in_settings);

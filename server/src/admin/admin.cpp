@@ -114,15 +114,20 @@ class HttpAdmin final : public Admin {
 
 }  // namespace
 
-sim::Result<std::unique_ptr<Admin>> Admin::open(AdminOptions options, Surroundings surroundings) {
+sim::Result<> check(const AdminOptions& options) {
   if (options.bearer_token.empty() && !is_loopback(options.host)) {
     return sim::Error{"the admin interface needs a bearer token to listen on " + sim::quote(options.host) +
-                      ", which is not loopback"};
+                      ": set PHALANX_ADMIN_TOKEN, or keep it on loopback"};
   }
   // A header loses the spaces at its ends, and httplib decodes '%' in it, so such a token would never match.
   if (std::ranges::any_of(options.bearer_token, [](char c) { return c <= ' ' || c > '~' || c == '%'; })) {
     return sim::Error{"the admin interface's bearer token must be printable ASCII, with no space and no '%'"};
   }
+  return {};
+}
+
+sim::Result<std::unique_ptr<Admin>> Admin::open(AdminOptions options, Surroundings surroundings) {
+  if (const sim::Result<> checked = check(options); !checked) return checked.error();
   auto admin = std::make_unique<HttpAdmin>(std::move(options), surroundings);
   if (const sim::Result<> listening = admin->listen(); !listening) return listening.error();
   return std::unique_ptr<Admin>(std::move(admin));

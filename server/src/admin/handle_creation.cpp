@@ -80,7 +80,7 @@ HttpAnswer create_on_host(const AdminCall& call, const MatchOrder& order, MatchS
     case Creation::Kind::repeated:
       return admit_again(call, order,
                          http_error(503, "overloaded", "the match exists, but is slow to answer"));
-    case Creation::Kind::id_taken: return id_taken(order.id);
+    case Creation::Kind::id_taken: return refuse(409, "id_taken");
     case Creation::Kind::too_many_units: return refuse(422, "too_many_units");
     case Creation::Kind::too_many_matches: return refuse(503, "too_many_matches");
     case Creation::Kind::overloaded: return refuse(503, "overloaded");

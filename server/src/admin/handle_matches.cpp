@@ -20,7 +20,10 @@ HttpAnswer control_match(const AdminCall& call, Control control) {
     return http_error(503, "disk_trouble", "the disk has not stored the change yet; ask again");
   }
   // Also if it had ended already, so that the request can be repeated.
-  if (control == Control::end) return get_result(call);
+  if (control == Control::end) {
+    HttpAnswer result = get_result(call);
+    return result.status == 409 ? match_not_here(call) : result;
+  }
   return controlled == Controlled::done ? answer_json(Json::object()) : match_not_here(call);
 }
 
@@ -43,8 +46,13 @@ HttpAnswer disk_trouble(const AdminCall& call, const sim::Error& error) {
 }
 
 HttpAnswer match_not_here(const AdminCall& call) {
+  const bool is_live = call.around->host->is_live(call.name);
   const auto stored = call.around->results->get(call.name);
   if (!stored) return disk_trouble(call, stored.error());
+  if (!*stored && is_live) {
+    return http_error(503, "match_elsewhere",
+                      "the match " + sim::quote(call.name) + " is suspended, or with another process");
+  }
   if (!*stored) return no_such_match(call);
   return http_error(410, "match_finished",
                     "the match " + sim::quote(call.name) + " has finished; read its result");
@@ -78,11 +86,11 @@ HttpAnswer get_recording(const AdminCall& call) {
 
 HttpAnswer get_result(const AdminCall& call) {
   // In this order, a match that ends in between is not taken for one that never was.
-  const bool is_in_memory = call.around->host->find(call.name).has_value();
+  const bool is_live = call.around->host->is_live(call.name);
   const auto stored = call.around->results->get(call.name);
   if (!stored) return disk_trouble(call, stored.error());
   const std::optional<MatchResult>& result = *stored;
-  if (!result && is_in_memory) {
+  if (!result && is_live) {
     return http_error(409, "match_running", "the match " + sim::quote(call.name) + " has no result yet");
   }
   if (!result) return no_such_match(call);

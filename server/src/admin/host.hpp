@@ -45,6 +45,8 @@ class Host {
   virtual Controlled control(const std::string& id, Control control) = 0;
   /// Of a match that runs or has ended.
   virtual std::optional<std::filesystem::path> recording(const std::string& id) = 0;
+  /// Whether it is in memory, suspended, or with another process. It has its result before this is false.
+  virtual bool is_live(const std::string& id) = 0;
 
   /// Why it takes no new matches, such as "draining". Empty if it does.
   virtual std::vector<std::string> reasons_not_ready() = 0;

@@ -39,7 +39,8 @@ Json client_json(const ClientView& client) {
           {"mode", client.lockstep ? "lockstep" : "mirror"},
           {"lag_ticks", client.lag_ticks},
           {"round_trip_ms", std::chrono::duration<double, std::milli>(client.round_trip).count()},
-          {"queued_bytes", client.queued_bytes}};
+          {"queued_bytes", client.queued_bytes},
+          {"silent_ms", client.silence.count()}};
 }
 
 }  // namespace

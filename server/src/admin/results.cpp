@@ -73,6 +73,14 @@ sim::Result<StoredResult> load_result(const std::filesystem::path& folder, std::
   return error_from_errno("read the result of " + std::string(id));
 }
 
+/// With its marker back, the match is resumed from its recording and stores its result again.
+sim::Error ask_for_repair(const std::filesystem::path& folder, const std::string& id, bool fsync) {
+  std::error_code ignored;
+  const bool is_asked = exists(folder / (id + ".phx"), ignored) && make_live_marker(folder, id, fsync);
+  return {"the result of " + id + " is damaged, and " +
+          (is_asked ? "is being made again from its recording" : "cannot be made again")};
+}
+
 /// A slot that a crash cut short does not count, and is written over.
 sim::Result<std::uint64_t> lock_and_count_slots(const OwnedDescriptor& index, int lock) {
   const off_t bytes = index && index.lock(lock) ? ::lseek(index.get(), 0, SEEK_END) : -1;
@@ -164,7 +172,7 @@ sim::Result<std::optional<MatchResult>> Results::get(std::string_view id) const 
   if (!stored) return stored.error();
   if (stored->state == StoredResult::State::absent) return std::optional<MatchResult>();
   if (stored->state == StoredResult::State::damaged) {
-    return sim::Error{"the result of " + std::string(id) + " is damaged"};
+    return ask_for_repair(replays_, std::string(id), fsync_);
   }
   return std::optional(std::move(stored->result));
 }
@@ -181,6 +189,7 @@ sim::Result<std::optional<Results::Page>> Results::page(std::string_view cursor,
   for (const std::string& id : run->ids) {
     sim::Result<StoredResult> stored = load_result(replays_, id, false);
     if (!stored) return stored.error();
+    if (stored->state == StoredResult::State::damaged) ask_for_repair(replays_, id, fsync_);
     if (stored->state == StoredResult::State::whole && stored->slot == slot) {
       page.results.push_back(std::move(stored->result));
     }

@@ -18,8 +18,18 @@ struct Recruit {
 
 using Rosters = std::map<sim::Team, std::vector<Recruit>>;
 
+void check_deployment_zone(const sim::Field& at, sim::Team team, const content::Scenario& scenario) {
+  if (!at || !scenario.deployment) return;
+  const auto zone = std::ranges::find(scenario.deployment->zones, team, &content::DeploymentZone::team);
+  if (zone == scenario.deployment->zones.end()) return;
+  const sim::Point point = at.point(zone->low);
+  if (point.x < zone->low.x || point.x > zone->high.x || point.y < zone->low.y || point.y > zone->high.y)
+    at.error("is outside the deployment zone of team " + std::to_string(sim::number(team)));
+}
+
 /// Checks only what a spawn would read under another name or in another place.
-Recruit read_recruit(const sim::Field& entry, sim::Team team, const sim::Catalog& catalog) {
+Recruit read_recruit(const sim::Field& entry, sim::Team team, const content::Scenario& scenario) {
+  const sim::Catalog& catalog = scenario.rules->catalog;
   sim::Keys keys(entry, "a unit");
   Recruit recruit{sim::Node::make_table(entry.node()->origin)};
   const auto pass_on = [&](const sim::Field& field, const std::string& key) {
@@ -28,7 +38,9 @@ Recruit read_recruit(const sim::Field& entry, sim::Team team, const sim::Catalog
   const sim::Field type = keys.required("type");
   if (type.id_in<sim::UnitTypeId>(catalog.unit_types) != sim::UnitTypeId::none) pass_on(type, "unit");
   recruit.spawn.set("team", sim::Node::make_integer(sim::number(team)));
-  pass_on(keys.required("at"), "at");
+  const sim::Field at = keys.required("at");
+  check_deployment_zone(at, team, scenario);
+  pass_on(at, "at");
   pass_on(keys.optional("passives"), "passives");
   pass_on(keys.optional("items"), "items");
 
@@ -60,7 +72,7 @@ Rosters read_rosters(const sim::Field& list, const content::Scenario& scenario) 
     const sim::Field units = keys.required("units");
     std::vector<Recruit>& recruits = rosters[team];
     for (const sim::Field& unit : units.list(sim::limits::max_starting_units)) {
-      recruits.push_back(read_recruit(unit, team, scenario.rules->catalog));
+      recruits.push_back(read_recruit(unit, team, scenario));
     }
     if (units && recruits.empty()) units.error("must have at least one unit");
     keys.reject_unknown();

@@ -20,6 +20,15 @@ void Match::Logic::concede(sim::Team team, EndReason reason) {
   if (muster_) show_deployment();
 }
 
+void Match::Logic::give_up_waiting() {
+  std::vector<std::int32_t> empty;
+  for (const sim::Team team : seats_.teams()) {
+    if (!seats_[team].client) empty.push_back(number(team));
+  }
+  end({.reason = EndReason::never_started,
+       .message = empty.empty() ? "" : fmt::format("empty seats: {}", fmt::join(empty, ", "))});
+}
+
 void Match::Logic::forfeit() {
   const PlayTime too_long_ago = clock_.read(context_.now) - bounded(spec_.policy.abandon_after);
   for (const sim::Team team : seats_.empty_since(too_long_ago)) concede(team, EndReason::abandoned);

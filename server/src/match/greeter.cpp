@@ -36,6 +36,7 @@ Greeter::Answer answer_hello(const v1::Hello& hello, proto::FrameReader frames) 
                     hello.revision(), sim::revision));
   }
   return Arrival{.match = hello.match(),
+                 .rejoins = hello.rejoins(),
                  .spectates = hello.has_spectator(),
                  .team = hello.has_team() ? std::optional(sim::Team{hello.team()}) : std::nullopt,
                  .encoding = {lockstep, hello.events() && !lockstep, hello.zstd()},

@@ -124,12 +124,14 @@ MatchView Match::Logic::view() const {
                  .units = field_.starting_units(),
                  .seats = seats_.teams()};
   audience_.for_each([&](const Member& member) {
-    view.clients.push_back({.id = member.id,
-                            .team = member.team,
-                            .lockstep = member.encoding.lockstep,
-                            .lag_ticks = member.lag_ticks,
-                            .round_trip = member.round_trip,
-                            .queued_bytes = member.queue.unsent_bytes()});
+    view.clients.push_back(
+        {.id = member.id,
+         .team = member.team,
+         .lockstep = member.encoding.lockstep,
+         .lag_ticks = member.lag_ticks,
+         .round_trip = member.round_trip,
+         .queued_bytes = member.queue.unsent_bytes(),
+         .silence = std::chrono::floor<std::chrono::milliseconds>(context_.now - member.heard_at)});
   });
   return view;
 }

@@ -136,7 +136,7 @@ class Match::Logic {
   // ending.cpp
   void concede(sim::Team team, EndReason reason);
   void forfeit();
-  void give_up_waiting() { end({EndReason::never_started}); }
+  void give_up_waiting();
   void end_if_decided();
   void end(Decision decision);
   void conclude(const Decision& decision);

@@ -23,6 +23,8 @@ std::optional<Creation> find_earlier(const MatchSpec& spec, Services& services) 
   const auto result = services.results.get(spec.id);
   if (!result) return Creation{Kind::disk_trouble, result.error().message};
   if (const std::optional<MatchResult>& known = *result) {
+    if (known->reason == EndReason::cannot_resume && known->fingerprint == 0)
+      return Creation{Kind::id_taken, "a match with this id was lost to damage; read its result"};
     return compare_fingerprints(known->fingerprint, spec.fingerprint);
   }
   if (is_live) return held_elsewhere();

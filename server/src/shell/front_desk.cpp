@@ -59,7 +59,8 @@ Creation FrontDesk::try_to_create(MatchSpec spec) {
   if (!is_valid_match_id(id)) return {Creation::Kind::failed, "that is no match id"};
   const MatchNames* names = names_;
   if (names == nullptr) return {Creation::Kind::overloaded, "the server is starting"};
-  if (names->contains(id)) return {Creation::Kind::id_taken, "a scenario that is being served has this name"};
+  if (std::ranges::any_of(*names, [&](const auto& named) { return is_kept_for(id, named.first); }))
+    return {Creation::Kind::id_taken, "this id is kept for a scenario that is being served"};
   const Time deadline = real_time() + longest_admin_wait;
   if (const auto known = services_->directory.claim(id, deadline)) {
     if (known->state == Directory::State::safe)
@@ -127,12 +128,16 @@ std::optional<std::filesystem::path> FrontDesk::recording(const std::string& id)
   return services_->recording_of(id);
 }
 
+bool FrontDesk::is_live(const std::string& id) { return is_valid_match_id(id) && services_->has_marker(id); }
+
 std::vector<std::string> FrontDesk::reasons_not_ready() {
   std::vector<std::string> reasons;
   if (names_ == nullptr) reasons.emplace_back("starting");
   if (services_->stage != Stage::serving) reasons.emplace_back("draining");
   if (crew_->is_overloaded()) reasons.emplace_back("overloaded");
-  if (services_->directory.totals().matches >= services_->options.capacity.max_matches) {
+  const Directory::Totals totals = services_->directory.totals();
+  const Capacity& capacity = services_->options.capacity;
+  if (totals.matches >= capacity.max_matches || totals.units >= capacity.max_units) {
     reasons.emplace_back("too_many_matches");
   }
   if (const auto trouble = services_->disk_watch.trouble()) reasons.push_back(trouble->name);

@@ -24,6 +24,7 @@ class FrontDesk final : public Host {
   std::optional<MatchView> find(const std::string& id) override;
   Controlled control(const std::string& id, Control control) override;
   std::optional<std::filesystem::path> recording(const std::string& id) override;
+  bool is_live(const std::string& id) override;
   std::vector<std::string> reasons_not_ready() override;
   std::string metrics() override;
   void log(bool is_warning, std::string_view text) override;

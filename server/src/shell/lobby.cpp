@@ -131,7 +131,7 @@ void Lobby::route(Visitor& visitor, Arrival arrival) {
     refuse(client, *rejection);
     return;
   }
-  arrival.match = id_for(arrival.match);
+  if (!arrival.is_vouched_for && !arrival.rejoins) arrival.match = id_for(arrival.match);
   const std::optional<Directory::Entry> entry = services_->directory.find(arrival.match);
   if (entry && entry->place.worker != nullptr) {
     services_->log.write_rationed(

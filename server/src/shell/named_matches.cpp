@@ -53,6 +53,10 @@ sim::Result<std::string> begin_match(const std::string& stem, MatchSpec spec,
 
 }  // namespace
 
+bool is_kept_for(const std::string& id, const std::string& scenario) {
+  return id == scenario || id == id_stem(scenario) || is_numbered_after(id, id_stem(scenario));
+}
+
 sim::Result<MatchNames> host_scenarios(std::vector<content::Scenario> scenarios, Services& services,
                                        Crew& crew, Resumer& resumer) {
   std::vector<std::string> live;

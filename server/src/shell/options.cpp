@@ -34,6 +34,11 @@ std::size_t usable_cores() {
 
 sim::Result<> check(const ServerOptions& options) {
   for (const std::string& secret : options.secrets) {
+    // A comment in a file of secrets would otherwise be one that anyone can guess.
+    if (secret.starts_with('#') || std::ranges::any_of(secret, [](char c) { return c <= ' ' || c > '~'; })) {
+      return sim::Error{
+          "a secret must be printable ASCII with no space, and cannot begin with '#' as a comment does"};
+    }
     if (secret.size() < least_secret_bytes) {
       return sim::Error{fmt::format("a secret needs at least {} bytes; `openssl rand -hex 32` makes one",
                                     least_secret_bytes)};
@@ -43,11 +48,7 @@ sim::Result<> check(const ServerOptions& options) {
     return sim::Error{"anyone who reaches " + sim::quote(options.host) +
                       " could take any seat: set PHALANX_SECRET, listen on loopback, or say --open"};
   }
-  if (options.admin && options.admin->bearer_token.empty() && !is_loopback(options.admin->host)) {
-    return sim::Error{"the admin interface may listen on " + sim::quote(options.admin->host) +
-                      " only with a bearer token: set PHALANX_ADMIN_TOKEN, or keep it on loopback"};
-  }
-  return {};
+  return options.admin ? check(*options.admin) : sim::Result<>();
 }
 
 bool has_unfinished_matches(const std::filesystem::path& replays) {

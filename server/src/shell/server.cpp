@@ -58,9 +58,9 @@ class Server::Whole {
   void run() {
     const ServerOptions& options = services_.options;
     say(fmt::format(
-        "serving up to {} matches and {} connections; threads: {}; tokens: {}; TLS: {}; fsync: {}",
+        "serving up to {} matches and {} connections; threads: {}; secrets: {}; TLS: {}; fsync: {}",
         options.capacity.max_matches, options.capacity.max_connections, options.threads,
-        !options.secrets.empty(), options.tls.has_value(), options.fsync));
+        options.secrets.size(), options.tls.has_value(), options.fsync));
     for (const std::unique_ptr<Worker>& worker : crew_.workers()) worker->start();
     lobby_.open(names_);
     keep_house();

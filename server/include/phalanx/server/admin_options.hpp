@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "phalanx/sim/result.hpp"
+
 namespace phalanx::server {
 
 struct AdminOptions {
@@ -28,5 +30,7 @@ struct AdminOptions {
 
 /// "localhost", or a loopback address with no port and no brackets.
 bool is_loopback(const std::string& host);
+
+sim::Result<> check(const AdminOptions& options);
 
 }  // namespace phalanx::server

@@ -24,6 +24,8 @@ struct Encoding {
 /// A client that speaks our protocol, on its way to a match.
 struct Arrival {
   std::string match;
+  /// Then `match` is an id, and no scenario's name.
+  bool rejoins = false;
   bool spectates = false;
   /// Nothing for the first free seat.
   std::optional<sim::Team> team;

@@ -35,6 +35,8 @@ struct ClientView {
   std::int32_t lag_ticks = 0;
   std::chrono::microseconds round_trip{0};
   std::size_t queued_bytes = 0;
+  /// Since anything came from it. The lag is as old as that.
+  std::chrono::milliseconds silence{0};
 };
 
 struct MatchView {

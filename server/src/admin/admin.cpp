@@ -114,7 +114,7 @@ class HttpAdmin final : public Admin {
 
 }  // namespace
 
-sim::Result<> check(const AdminOptions& options) {
+sim::Result<> check_access(const AdminOptions& options) {
   if (options.bearer_token.empty() && !is_loopback(options.host)) {
     return sim::Error{"the admin interface needs a bearer token to listen on " + sim::quote(options.host) +
                       ": set PHALANX_ADMIN_TOKEN, or keep it on loopback"};
@@ -127,7 +127,7 @@ sim::Result<> check(const AdminOptions& options) {
 }
 
 sim::Result<std::unique_ptr<Admin>> Admin::open(AdminOptions options, Surroundings surroundings) {
-  if (const sim::Result<> checked = check(options); !checked) return checked.error();
+  if (const sim::Result<> checked = check_access(options); !checked) return checked.error();
   auto admin = std::make_unique<HttpAdmin>(std::move(options), surroundings);
   if (const sim::Result<> listening = admin->listen(); !listening) return listening.error();
   return std::unique_ptr<Admin>(std::move(admin));

@@ -6,9 +6,9 @@
 #include <thread>
 
 #include "load/admin_client.hpp"
-#include "load/scratch_folder.hpp"
 #include "load/server_process.hpp"
 #include "phalanx/client/connection.hpp"
+#include "scratch_folder.hpp"
 #include "system/audit.hpp"
 #include "system/bot.hpp"
 
@@ -112,7 +112,7 @@ class Kills : public ::testing::Test {
   }
 
   Chance chance{1};
-  tools::load::ScratchFolder folder;
+  tools::ScratchFolder folder;
   std::optional<ServerProcess> server;
   std::uint16_t port = 0;
   std::list<RealMatch> matches;

@@ -45,8 +45,7 @@ TEST_F(Load, AnInterruptEndsItWithItsFiguresAndLeavesNothing) {
 
 TEST_F(Load, AClientThatFailsFailsTheRun) {
   write_duel("duel.toml");
-  const Finished run =
-      shell("", "duel.toml --matches 1 --seconds 1 --json --serve=--wait-for=3 --serve=--start-within=0.2");
+  const Finished run = shell("", "duel.toml --matches 8 --seconds 1 --json --serve=--start-within=0.001");
   EXPECT_EQ(run.exit, 1) << run.err;
   EXPECT_GT(run.json()["failed_clients"], 0);
   EXPECT_THAT(run.err, HasSubstr("never_started"));

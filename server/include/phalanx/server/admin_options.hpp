@@ -31,6 +31,6 @@ struct AdminOptions {
 /// "localhost", or a loopback address with no port and no brackets.
 bool is_loopback(const std::string& host);
 
-sim::Result<> check(const AdminOptions& options);
+sim::Result<> check_access(const AdminOptions& options);
 
 }  // namespace phalanx::server

@@ -9,10 +9,6 @@ namespace {
 
 using sim::CommandKind;
 
-/// In the order of CommandKind.
-constexpr std::array<std::string_view, sim::command_kind_names.size()> command_keys{
-    "move", "attack", "stop", "cast", "consume", "equip", "unequip", "drop", "end_turn", "apply", "command"};
-
 void read_action(sim::Command& command, const sim::Field& field, const sim::Catalog& catalog) {
   switch (command.kind) {
     case CommandKind::move: command.point = field.point(); break;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "phalanx/proto/convert.hpp"
+#include "phalanx/sim/limits.hpp"
 #include "replaying.hpp"
 #include "stop.hpp"
 
@@ -28,6 +29,9 @@ class Playhead {
   [[nodiscard]] const sim::State& state() const { return battle_ ? battle_->state() : state_; }
   [[nodiscard]] std::span<const RecordedCommand> commands() const { return commands_; }
   [[nodiscard]] std::span<const sim::Event> events() const { return events_; }
+  [[nodiscard]] const std::optional<RecordedEnding>& ending() const { return reader_.ending(); }
+
+  void seek_last_keyframe() { load(reader_.find_keyframe({sim::limits::max_ticks})); }
 
   /// `sound` says whether the last call left a state to go on from.
   void seek(sim::Tick target, bool sound) {
@@ -103,14 +107,12 @@ class Playback::Player {
   }
 
   bool seek(sim::Tick tick) {
-    if (!head_) return false;
     const bool sound = started_ && !fault_;
-    fault_.reset();
-    return attempt([&] {
-      head_->seek(tick, sound);
-      started_ = true;
-      return true;
-    });
+    return jump([&] { head_->seek(tick, sound); });
+  }
+
+  bool seek_last_keyframe() {
+    return jump([&] { head_->seek_last_keyframe(); });
   }
 
   bool step() {
@@ -119,6 +121,17 @@ class Playback::Player {
   }
 
  private:
+  template <class Action>
+  bool jump(const Action& action) {
+    if (!head_) return false;
+    fault_.reset();
+    return attempt([&] {
+      action();
+      started_ = true;
+      return true;
+    });
+  }
+
   template <class Action>
   bool attempt(const Action& action) {
     try {
@@ -143,12 +156,14 @@ Playback::~Playback() = default;
 
 const RecordingHeader* Playback::header() const { return player_->header(); }
 bool Playback::seek(sim::Tick tick) { return player_->seek(tick); }
+bool Playback::seek_last_keyframe() { return player_->seek_last_keyframe(); }
 bool Playback::step() { return player_->step(); }
 sim::Tick Playback::tick() const { return player_->head().tick(); }
 std::uint64_t Playback::hash() const { return player_->head().hash(); }
 const sim::State& Playback::state() const { return player_->head().state(); }
 std::span<const RecordedCommand> Playback::commands() const { return player_->head().commands(); }
 std::span<const sim::Event> Playback::events() const { return player_->head().events(); }
+const std::optional<RecordedEnding>& Playback::ending() const { return player_->head().ending(); }
 const std::optional<Fault>& Playback::fault() const { return player_->fault(); }
 
 }  // namespace phalanx::proto

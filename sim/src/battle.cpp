@@ -1,5 +1,6 @@
 #include "phalanx/sim/battle.hpp"
 
+#include "effects/held.hpp"
 #include "state/validate.hpp"
 #include "tick/births.hpp"
 #include "world.hpp"
@@ -37,6 +38,12 @@ std::uint64_t Battle::hash() const { return sim::hash(world_->state, *world_->ex
 const State& Battle::state() const { return world_->state; }
 const Tables& Battle::tables() const { return *world_; }
 const Rules& Battle::rules() const { return world_->rules; }
+
+std::vector<Adjustment> Battle::adjustments(UnitId unit) {
+  const Row row = world_->row_of(unit);
+  world_->work_left = limits::tick_work;
+  return row == no_row ? std::vector<Adjustment>() : list_adjustments(*world_, row);
+}
 
 State Battle::release() && {
   const std::unique_ptr<World> world = std::move(world_);

@@ -47,8 +47,6 @@ class Modifier final : public Component {
   }
 
  private:
-  enum class Layer : std::uint8_t { add, percent, multiply };
-
   static std::optional<Signal> edge(ComponentSetup& setup, std::string_view key) {
     const Field field = setup.optional(key);
     if (!field) return std::nullopt;

@@ -80,6 +80,21 @@ void rebuild_values(World& world, Row unit) {
   if (units.value(AttributeId::attack_speed)[unit] != old_speed) bank_windup(world, unit, old_speed);
 }
 
+std::vector<Adjustment> list_adjustments(World& world, Row unit) {
+  std::vector<Adjustment> all;
+  const auto shapes = [&](EffectId effect) { return world.rules[effect].hooks.has(Hook::shape); };
+  for_each_in_force(world, unit, shapes, [&](Row row) {
+    const EffectId effect = world.effects.effect[row];
+    for (const Part& part : world.rules[effect].parts) {
+      if (!part.hooks.has(Hook::shape)) continue;
+      world.shape.reset(world.rules.attributes.size());
+      part.component->shape(held_instance(world, row, Cause::reaction), world.shape);
+      std::ranges::copy(world.shape.adjustments(effect, world.effects.uid[row]), std::back_inserter(all));
+    }
+  });
+  return all;
+}
+
 void reshape(World& world, Row unit) {
   update_suppression(world, unit);
   rebuild_values(world, unit);

@@ -74,7 +74,9 @@ Tags suppressed_tags(World& world, Row unit);
 /// Rebuilds a unit's attribute values from its bases and what it holds.
 void rebuild_values(World& world, Row unit);
 
-/// The same at commit, when also suppression, control flags and the shield's total may change.
+std::vector<Adjustment> list_adjustments(World& world, Row unit);
+
+/// Like `rebuild_values`, at commit, when also suppression, control flags and the shield's total may change.
 void reshape(World& world, Row unit);
 
 }  // namespace phalanx::sim

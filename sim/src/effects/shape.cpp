@@ -18,6 +18,20 @@ void Shape::reset(std::size_t attributes) {
   shield_ = {};
 }
 
+std::vector<Adjustment> Shape::adjustments(EffectId effect, EffectUid uid) const {
+  std::vector<Adjustment> all;
+  for (std::size_t i = 0; i < sums_.size(); ++i) {
+    for (const auto& [layer, sum] :
+         {std::pair(Layer::add, sums_[i].add), {Layer::percent, sums_[i].percent}}) {
+      if (sum != 0)
+        all.push_back({static_cast<AttributeId>(i), layer, Fixed::thousandths(sum), 1, effect, uid});
+    }
+  }
+  for (const Factor& factor : factors_)
+    all.push_back({factor.attribute, Layer::multiply, factor.factor, factor.times, effect, uid});
+  return all;
+}
+
 Fixed Shape::value(AttributeId attribute, Fixed base, std::int64_t& work_left) const {
   constexpr std::int64_t whole_percent = 100 * std::int64_t{Fixed::scale};
   const Sums& sums = sums_[index(attribute)];

@@ -29,6 +29,8 @@ class Playback {
 
   /// Goes to any tick, by way of the last keyframe before it.
   [[nodiscard]] bool seek(sim::Tick tick);
+  /// Goes to the last keyframe, from which the end is a few steps away. It has no commands or events.
+  [[nodiscard]] bool seek_last_keyframe();
   /// Goes to the next tick, or at first to tick 0. At the end of a complete recording it returns false
   /// with no fault.
   [[nodiscard]] bool step();
@@ -39,6 +41,8 @@ class Playback {
   [[nodiscard]] const sim::State& state() const;
   [[nodiscard]] std::span<const RecordedCommand> commands() const;
   [[nodiscard]] std::span<const sim::Event> events() const;
+  /// There once a `step` has come to the end.
+  [[nodiscard]] const std::optional<RecordedEnding>& ending() const;
 
   [[nodiscard]] const std::optional<Fault>& fault() const;
 

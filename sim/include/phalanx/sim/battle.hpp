@@ -10,6 +10,7 @@
 #include "phalanx/sim/executor.hpp"
 #include "phalanx/sim/result.hpp"
 #include "phalanx/sim/setup.hpp"
+#include "phalanx/sim/shape.hpp"
 #include "phalanx/sim/state.hpp"
 #include "phalanx/sim/tables.hpp"
 
@@ -60,6 +61,9 @@ class Battle {
   [[nodiscard]] const State& state() const;
   [[nodiscard]] const Tables& tables() const;
   [[nodiscard]] const Rules& rules() const;
+
+  /// What lies between a unit's bases and its values, in held order. It changes no state.
+  [[nodiscard]] std::vector<Adjustment> adjustments(UnitId unit);
 
   /// Gives up the state, and with it the battle.
   [[nodiscard]] State release() &&;

@@ -9,6 +9,19 @@
 
 namespace phalanx::sim {
 
+enum class Layer : std::uint8_t { add, percent, multiply };
+
+/// One effect instance's part in an attribute's value.
+struct Adjustment {
+  AttributeId attribute = AttributeId::none;
+  Layer layer = Layer::add;
+  Fixed amount;
+  /// How often a factor counts.
+  std::int32_t times = 1;
+  EffectId effect = EffectId::none;
+  EffectUid uid = EffectUid::none;
+};
+
 /// What a unit's effects make of it, gathered in held order. It is always built from nothing, so an
 /// effect that goes can leave nothing behind.
 class Shape {
@@ -26,6 +39,8 @@ class Shape {
   [[nodiscard]] Fixed value(AttributeId attribute, Fixed base, std::int64_t& work_left) const;
   [[nodiscard]] std::uint32_t blocked() const { return blocked_; }
   [[nodiscard]] Fixed shield() const { return shield_; }
+  /// All that it has gathered for attributes, put down to one instance.
+  [[nodiscard]] std::vector<Adjustment> adjustments(EffectId effect, EffectUid uid) const;
 
  private:
   struct Sums {

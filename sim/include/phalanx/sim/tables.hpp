@@ -17,6 +17,7 @@ inline constexpr std::array<std::string_view, 5> ending_names{"running", "victor
                                                               "overloaded"};
 
 enum class Order : std::int32_t { none, move, attack, hold };
+inline constexpr std::array<std::string_view, 4> order_names{"none", "move", "attack", "hold"};
 
 /// The bits of `units.blocked`, lowest first.
 enum class Control : std::int32_t { act, move, cast, item };
@@ -24,6 +25,7 @@ inline constexpr std::array<std::string_view, 4> control_names{"act", "move", "c
 
 /// The bits of `effects.flags`, lowest first.
 enum class InstanceFlag : std::int32_t { suppressed, passive, in_field };
+inline constexpr std::array<std::string_view, 3> instance_flag_names{"suppressed", "passive", "in_field"};
 
 template <class Enum>
 constexpr std::uint32_t bit(Enum flag) {

@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -9,7 +10,7 @@ target_compile_definitions(phalanx_tools PRIVATE PHALANX_VERSION="${PROJECT_VERS
 target_link_libraries(phalanx_tools
   PUBLIC phalanx::sim
   PRIVATE phalanx::client phalanx::content phalanx::proto phalanx::sample phalanx::server
-    CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::httplib TBB::tbb tomlplusplus::tomlplusplus)
+    ${CSV_LIBRARY} CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json PkgConfig::httplib TBB::tbb tomlplusplus::tomlplusplus)
 
 phalanx_program(phalanx main.cpp)
 target_link_libraries(phalanx PRIVATE phalanx::tools)

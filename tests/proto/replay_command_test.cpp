@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <sstream>
 
+#include "phalanx/content/survey.hpp"
 #include "phalanx/tools/command_line.hpp"
 #include "recorded.hpp"
 
@@ -93,6 +94,76 @@ TEST_F(RecordingFile, HasAnExitCodeAndANameForEachFault) {
     EXPECT_EQ(ran.err.empty(), exit == 0) << fault;
   }
   EXPECT_EQ(verify_bytes(std::get<0>(cases[0])).json()["complete"], false);
+}
+
+TEST_F(RecordingFile, OfAnotherRevisionStillShowsExplainsAndExportsAlike) {
+  const std::string bytes = record_brawl().bytes;
+  const std::vector<std::vector<std::string>> commands{{"replay", "show", file, "--tick", "12"},
+                                                       {"replay", "explain", file, "--unit", "3"},
+                                                       {"replay", "explain", file, "--effect", "1"},
+                                                       {"replay", "events", file}};
+  for (const std::vector<std::string>& command : commands) {
+    write(bytes);
+    const Ran ours = run_phalanx(command);
+    // Its rules are none that this build can read, either.
+    write(with_header(bytes, [](auto& header) {
+      header.set_revision(99);
+      sim::Node rules = *sim::decode(header.rules());
+      rules.set("future", sim::Node::make_flag(true));
+      header.set_rules(sim::encode(rules));
+      header.set_rules_hash(sim::hash_bytes(header.rules()));
+    }));
+    const Ran theirs = run_phalanx(command);
+    EXPECT_EQ(theirs.exit, 0) << theirs.err;
+    EXPECT_EQ(theirs.out, ours.out);
+  }
+  EXPECT_THAT(run_phalanx({"replay", "info", file}).out, HasSubstr("revision 99"));
+}
+
+TEST_F(RecordingFile, CutAnywhereGivesInfoAsFarAsItVerifies) {
+  const std::string bytes = record_brawl().bytes;
+  for (const Chunk& chunk : chunks_of(bytes)) {
+    for (const std::uint64_t size : {chunk.offset + 1, chunk.end() - 1, chunk.end()}) {
+      const Ran verify = verify_bytes(bytes.substr(0, size));
+      const Ran info = run_phalanx({"replay", "info", file, "--json"});
+      ASSERT_EQ(info.exit, verify.exit) << size << info.err;
+      if (info.exit != 0) continue;
+      for (const char* key : {"ticks", "hash", "complete"})
+        EXPECT_EQ(info.json()[key], verify.json()[key]) << size;
+    }
+  }
+}
+
+TEST_F(RecordingFile, WithAFlippedByteIsNeitherExplainedNorCompared) {
+  std::string bytes = record_brawl().bytes;
+  bytes[bytes.size() * 3 / 4] ^= 1;
+  write(bytes);
+  for (const Ran& ran : {run_phalanx({"replay", "explain", file, "--unit", "1"}),
+                         run_phalanx({"replay", "diff", file, file})}) {
+    EXPECT_EQ(ran.exit, 1);
+    EXPECT_EQ(ran.out, "");
+    EXPECT_THAT(ran.err, HasSubstr("damaged"));
+  }
+}
+
+TEST_F(RecordingFile, OfEveryShippedScenarioSeeksToWhatItPlaysTo) {
+  sim::Diagnostics diagnostics;
+  const std::filesystem::path packs = PHALANX_SOURCE_DIR "/content/packs";
+  for (const std::filesystem::path& scenario : content::survey({&packs, 1}, diagnostics).scenarios) {
+    ASSERT_EQ(run_phalanx({"run", scenario, "--record", file}).exit, 0);
+    FileSource source = *FileSource::open(file);
+    Playback playing(source);
+    while (playing.step()) {
+      const int tick = playing.tick().count;
+      if (tick % 97 != 0 && (tick + 1) % 300 > 2) continue;
+      Playback seeking(source);
+      ASSERT_TRUE(seeking.seek({tick}));
+      EXPECT_TRUE(seeking.state() == playing.state() &&
+                  std::ranges::equal(seeking.events(), playing.events()))
+          << scenario << ", tick " << tick;
+    }
+    EXPECT_EQ(name_of(playing.fault()), "none");
+  }
 }
 
 TEST_F(RecordingFile, WithOnlyNotesSaysThatItHasNoTickYet) {

@@ -23,10 +23,12 @@ server_part_test(admin FILES admin token results
 server_part_test(server FILES tcp shell LINKS phalanx::server phalanx::sample OpenSSL::SSL PkgConfig::httplib)
 server_part_test(match FILES . LINKS phalanx::match phalanx::client)
 
-add_test(NAME server.TheProgramsWorkTogether
-  COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/programs.sh $<TARGET_FILE:phalanx> $<TARGET_FILE:phalanx-client>
-    ${PROJECT_SOURCE_DIR}/tests)
-add_test(NAME server.SettingsComeFromFlagsThenTheEnvironmentThenAFile
-  COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/settings.sh $<TARGET_FILE:phalanx> ${PROJECT_SOURCE_DIR}/tests)
-set_tests_properties(server.TheProgramsWorkTogether server.SettingsComeFromFlagsThenTheEnvironmentThenAFile
-  PROPERTIES TIMEOUT 300)
+function(shell_test name script)
+  add_test(NAME server.${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN} ${PROJECT_SOURCE_DIR}/tests)
+  set_tests_properties(server.${name} PROPERTIES TIMEOUT 300)
+endfunction()
+
+set(both $<TARGET_FILE:phalanx> $<TARGET_FILE:phalanx-client>)
+shell_test(TheProgramsWorkTogether programs.sh ${both})
+shell_test(ARecordingIsServedToOrdinaryClients screening.sh ${both})
+shell_test(SettingsComeFromFlagsThenTheEnvironmentThenAFile settings.sh $<TARGET_FILE:phalanx>)

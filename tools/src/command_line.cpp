@@ -1,26 +1,47 @@
 #include "phalanx/tools/command_line.hpp"
 
+#include <charconv>
 #include <exception>
 #include <iostream>
 
 #include "commands.hpp"
+#include "phalanx/content/printable.hpp"
 
 namespace phalanx::tools {
+
+CLI::Validator whole_number(std::int64_t least, std::int64_t most) {
+  const auto check = [least, most](std::string& text) -> std::string {
+    std::int64_t value = 0;
+    const char* end = text.data() + text.size();
+    const auto read = std::from_chars(text.data(), end, value);
+    if (read.ec != std::errc{} || read.ptr != end || value < least || value > most) {
+      return "must be a whole number from " + std::to_string(least) + " to " + std::to_string(most) +
+             ", not " + sim::quote(text);
+    }
+    text = std::to_string(value);
+    return {};
+  };
+  return {check, ""};
+}
 
 int run_command_line(int argc, const char* const* argv, const sim::Registry& registry) {
   CLI::App app("Phalanx, an authoritative lockstep battle server.", "phalanx");
   app.set_version_flag("--version", PHALANX_VERSION);
   app.require_subcommand(1);
   Program program{&app, &registry};
-  for (const auto add : {add_demo, add_check, add_test, add_run, add_serve, add_replay, add_bench, add_load})
+  for (const auto add :
+       {add_demo, add_check, add_test, add_run, add_serve, add_replay, add_balance, add_bench, add_load})
     add(program);
 
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     program.exit = app.exit(error) == 0 ? Exit::fine : Exit::bad_input;
+  } catch (const Failure& failure) {
+    std::cerr << "error: " << content::printable(failure.what()) << '\n';
+    program.exit = failure.exit();
   } catch (const std::exception& error) {
-    std::cerr << "error: " << error.what() << '\n';
+    std::cerr << "error: " << content::printable(error.what()) << '\n';
     program.exit = Exit::cannot_here;
   }
   return static_cast<int>(program.exit);

@@ -2,11 +2,28 @@
 
 #include <CLI/CLI.hpp>
 
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
 #include "phalanx/sim/registry.hpp"
 
 namespace phalanx::tools {
 
 enum class Exit : int { fine = 0, check_failed = 1, bad_input = 2, cannot_here = 3 };
+
+/// Ends a command, with its message on stderr.
+class Failure : public std::runtime_error {
+ public:
+  Failure(Exit exit, const std::string& message) : std::runtime_error(message), exit_(exit) {}
+  [[nodiscard]] Exit exit() const { return exit_; }
+
+ private:
+  Exit exit_;
+};
+
+/// For `transform`. CLI11 alone would read 010 as 8, and a number too large as the largest that there is.
+CLI::Validator whole_number(std::int64_t least, std::int64_t most);
 
 /// What every subcommand is given. Its callback sets `exit`.
 struct Program {
@@ -21,6 +38,7 @@ void add_test(Program& program);
 void add_run(Program& program);
 void add_serve(Program& program);
 void add_replay(Program& program);
+void add_balance(Program& program);
 void add_bench(Program& program);
 void add_load(Program& program);
 

@@ -1,7 +1,6 @@
 #include "scripted_battle.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 
 #include "console.hpp"
@@ -10,22 +9,6 @@
 
 namespace phalanx::tools {
 namespace {
-
-/// CLI11 alone would read 010 as 8, and take a number too large for the largest that there is.
-CLI::Validator whole_number(std::int64_t least, std::int64_t most) {
-  const auto check = [least, most](std::string& text) -> std::string {
-    std::int64_t value = 0;
-    const char* end = text.data() + text.size();
-    const auto read = std::from_chars(text.data(), end, value);
-    if (read.ec != std::errc{} || read.ptr != end || value < least || value > most) {
-      return "must be a whole number from " + std::to_string(least) + " to " + std::to_string(most) +
-             ", not " + sim::quote(text);
-    }
-    text = std::to_string(value);
-    return {};
-  };
-  return {check, ""};
-}
 
 std::string refusal_in_words(const content::ScriptedCommand& refused, sim::Verdict verdict) {
   std::string reason(sim::verdict_names[sim::index(verdict)]);
@@ -45,9 +28,9 @@ void PlayOptions::add_to(CLI::App& command) {
       ->transform(whole_number(0, std::numeric_limits<std::int64_t>::max()));
   command.add_option("--ticks", overrides.ticks, "In place of the scenario's ticks")
       ->transform(whole_number(0, sim::limits::max_ticks));
-  command
-      .add_option("--threads", threads, "Threads to run on (default 1); the result is the same on any number")
-      ->transform(whole_number(1, max_threads));
+  command.add_option("--threads", threads, "Threads to run on; the result is the same on any number")
+      ->transform(whole_number(1, max_threads))
+      ->capture_default_str();
   command.add_flag("--json", json, "Print the result as one JSON object");
 }
 

@@ -13,6 +13,9 @@
 #include "phalanx/content/printable.hpp"
 #include "phalanx/sample/words.hpp"
 #include "phalanx/server/server.hpp"
+#include "replay/reel.hpp"
+#include "replay/screening.hpp"
+#include "scratch_folder.hpp"
 #include "serve_settings.hpp"
 
 namespace phalanx::tools {
@@ -26,13 +29,19 @@ Exit refuse_to_serve(Exit exit, const std::string& why) {
 }
 
 /// Empty after any error.
-std::vector<content::Scenario> load_matches(const std::vector<std::string>& files,
-                                            const sim::Registry& registry) {
+std::vector<content::Scenario> load_matches(ServeSettings& settings, const sim::Registry& registry) {
   sim::Diagnostics diagnostics;
   std::vector<content::Scenario> scenarios;
   std::set<std::string> names;
-  for (const std::string& file : files) {
-    std::optional<content::Scenario> scenario = content::load_scenario(file, registry, diagnostics);
+  for (const std::string& file : settings.scenarios) {
+    std::optional<content::Scenario> scenario;
+    if (names_recording(file)) {
+      Screening screening = screening_of(file, registry);
+      settings.options.foregone[screening.scenario.name] = screening.end;
+      scenario = std::move(screening.scenario);
+    } else {
+      scenario = content::load_scenario(file, registry, diagnostics);
+    }
     if (!scenario) continue;
     if (!names.insert(scenario->name).second) {
       diagnostics.error({std::make_shared<const std::string>(file)},
@@ -87,12 +96,20 @@ Exit serve_matches(CLI::App& command, ServeSettings& settings, const sim::Regist
     return refuse_to_serve(Exit::bad_input, settled.error().message);
   }
   server::ServerOptions& options = settings.options;
-  std::vector<content::Scenario> scenarios = load_matches(settings.scenarios, registry);
+  std::vector<content::Scenario> scenarios = load_matches(settings, registry);
   if (scenarios.size() != settings.scenarios.size()) return Exit::bad_input;
   if (scenarios.empty() && !options.admin && !server::has_unfinished_matches(options.replays)) {
     return refuse_to_serve(Exit::bad_input, "name a scenario or give --admin, since " +
                                                 sim::quote(options.replays.string()) +
                                                 " has no match to resume");
+  }
+
+  // Showing recordings should leave no copies among them.
+  std::optional<ScratchFolder> scratch;
+  if (!scenarios.empty() && options.foregone.size() == scenarios.size() && command.count("--replays") == 0) {
+    options.replays = scratch.emplace().path();
+    options.grace = {};
+    if (options.admin) options.admin->uploads = options.replays / "packs";
   }
 
   std::atomic<Exit> exit = Exit::fine;

@@ -157,7 +157,9 @@ void add_limit_flags(FlagGroup group, server::Capacity& capacity, server::Limits
 }  // namespace
 
 void add_serve_flags(CLI::App& command, ServeSettings& settings) {
-  command.add_option("scenarios", settings.scenarios, "Host a match of each, called by its file's stem")
+  command
+      .add_option("scenarios", settings.scenarios,
+                  "Host a match of each scenario or recording, called by its file's stem")
       ->type_name("FILE");
   add_running_flags({command, "Running"}, settings);
   add_match_flags({command, "Matches"}, settings.options.policy);

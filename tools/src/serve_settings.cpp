@@ -11,6 +11,7 @@
 #include "phalanx/client/address.hpp"
 #include "phalanx/content/decode_text.hpp"
 #include "phalanx/content/packs.hpp"
+#include "replay/reel.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -181,7 +182,7 @@ sim::Result<> settle_admin(const CLI::App& command, ServeSettings& settings) {
   server::AdminOptions& admin = settings.options.admin.emplace(settings.admin_options);
   admin.host = address->host;
   admin.port = address->port;
-  admin.scenario_files.assign(settings.scenarios.begin(), settings.scenarios.end());
+  std::ranges::remove_copy_if(settings.scenarios, std::back_inserter(admin.scenario_files), names_recording);
   admin.uploads = settings.options.replays / "packs";
   for (const std::filesystem::path& folder : admin.pack_folders) {
     std::error_code ignored;

@@ -3,29 +3,16 @@
 #include <utility>
 #include <vector>
 
-#include "json_writer.hpp"
+#include "named_column.hpp"
 #include "phalanx/sim/tables.hpp"
 
 namespace phalanx::tools {
 namespace {
 
-/// A column that reads as zeros if the state lacks it, as another release's recording may.
-class TracedColumn {
- public:
-  TracedColumn(const sim::State& state, std::string_view table, std::string_view name)
-      : cells_(state.column(table, name)) {}
-
-  [[nodiscard]] std::size_t rows() const { return cells_.size(); }
-  sim::Cell operator[](std::size_t row) const { return row < cells_.size() ? cells_[row] : 0; }
-
- private:
-  std::span<const sim::Cell> cells_;
-};
-
 /// Most attributes are the same from one unit to the next, so their text is kept.
 class TracedAttribute {
  public:
-  TracedAttribute(std::string_view name, TracedColumn values) : name_(name), values_(values) {}
+  TracedAttribute(std::string_view name, NamedColumn values) : name_(name), values_(values) {}
 
   /// Call it for each row in turn.
   const std::string& member(std::size_t row) {
@@ -39,7 +26,7 @@ class TracedAttribute {
 
  private:
   std::string_view name_;
-  TracedColumn values_;
+  NamedColumn values_;
   std::string member_;
 };
 
@@ -58,7 +45,7 @@ class UnitTracer {
   UnitTracer(const sim::Catalog& catalog, const sim::State& state) : catalog_(&catalog), state_(&state) {
     for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
       const std::string column = sim::value_column(catalog, static_cast<sim::AttributeId>(i));
-      attributes_.emplace_back(catalog.attributes.names()[i], TracedColumn(state, "units", column));
+      attributes_.emplace_back(catalog.attributes.names()[i], NamedColumn(state, "units", column));
     }
   }
 
@@ -98,18 +85,18 @@ class UnitTracer {
 
   const sim::Catalog* catalog_;
   const sim::State* state_;
-  TracedColumn id_{*state_, "units", "id"};
-  TracedColumn type_{*state_, "units", "type"};
-  TracedColumn team_{*state_, "units", "team"};
-  TracedColumn x_{*state_, "units", "x"};
-  TracedColumn y_{*state_, "units", "y"};
-  TracedColumn shield_{*state_, "units", "shield"};
-  TracedColumn blocked_{*state_, "units", "blocked"};
+  NamedColumn id_{*state_, "units", "id"};
+  NamedColumn type_{*state_, "units", "type"};
+  NamedColumn team_{*state_, "units", "team"};
+  NamedColumn x_{*state_, "units", "x"};
+  NamedColumn y_{*state_, "units", "y"};
+  NamedColumn shield_{*state_, "units", "shield"};
+  NamedColumn blocked_{*state_, "units", "blocked"};
   std::vector<TracedAttribute> attributes_;
-  TracedColumn holder_{*state_, "effects", "holder"};
-  TracedColumn effect_{*state_, "effects", "effect"};
-  TracedColumn uid_{*state_, "effects", "uid"};
-  TracedColumn stacks_{*state_, "effects", "stacks"};
+  NamedColumn holder_{*state_, "effects", "holder"};
+  NamedColumn effect_{*state_, "effects", "effect"};
+  NamedColumn uid_{*state_, "effects", "uid"};
+  NamedColumn stacks_{*state_, "effects", "stacks"};
   std::size_t next_effect_ = 0;
 };
 
@@ -148,27 +135,29 @@ void write_particulars(JsonWriter& json, const sim::Catalog& catalog, const sim:
   }
 }
 
-void write_event(JsonWriter& json, const sim::Catalog& catalog, const sim::Event& event) {
-  write_name(json.open('{').key("kind"), sim::event_kind_names, sim::number(event.kind));
+}  // namespace
+
+void write_event_members(JsonWriter& json, const sim::Catalog& catalog, const sim::Event& event) {
+  write_name(json.key("kind"), sim::event_kind_names, sim::number(event.kind));
   json.key("source").integer(sim::number(event.source)).key("target").integer(sim::number(event.target));
   write_particulars(json, catalog, event);
   write_name(json.key("effect"), catalog.effects.names(), sim::number(event.effect));
   json.key("effect_uid").integer(sim::number(event.effect_uid));
   write_name(json.key("cause"), sim::cause_names, sim::number(event.cause));
-  json.close('}');
 }
-
-}  // namespace
 
 std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
                        std::span<const sim::Event> events) {
   JsonWriter json;
-  json.open('{').key("tick").integer(TracedColumn(state, "clock", "tick")[0]);
+  json.open('{').key("tick").integer(NamedColumn(state, "clock", "tick")[0]);
   json.key("hash").text(sim::hash_text(sim::hash(state)));
-  if (catalog.turns) json.key("active_team").integer(TracedColumn(state, "clock", "active_team")[0]);
+  if (catalog.turns) json.key("active_team").integer(NamedColumn(state, "clock", "active_team")[0]);
   UnitTracer(catalog, state).write_all(json);
   json.key("events").open('[');
-  for (const sim::Event& event : events) write_event(json, catalog, event);
+  for (const sim::Event& event : events) {
+    write_event_members(json.open('{'), catalog, event);
+    json.close('}');
+  }
   json.close(']').close('}');
   return std::move(json).finish();
 }

@@ -33,7 +33,7 @@ void Match::Logic::offer_play(Duty& duty) const {
   if (muster_) {
     duty.offer(muster_->is_everyone_ready() ? context_.now : clock_.when(deployment_ends()),
                &Logic::finish_deployment);
-  } else if (field_.battle().is_over()) {
+  } else if (has_played_out()) {
     duty.offer(context_.now, &Logic::end_if_decided);
   } else if (field_.tick() < journal_.stored_horizon()) {
     duty.offer(clock_.due(field_.tick() + 1), &Logic::tick_on_time);

@@ -9,7 +9,8 @@
 namespace phalanx::server {
 
 void Match::Logic::concede(sim::Team team, EndReason reason) {
-  if (end_ || team == sim::Team::none || std::exchange(seats_[team].has_conceded, true)) return;
+  if (end_ || spec_.foregone || team == sim::Team::none) return;
+  if (std::exchange(seats_[team].has_conceded, true)) return;
   concession_ = reason;
   if (muster_) muster_->make_ready(team);
   v1::MatchNote note;
@@ -35,10 +36,16 @@ void Match::Logic::forfeit() {
   end_if_decided();
 }
 
+bool Match::Logic::has_played_out() const {
+  return field_.battle().is_over() || (spec_.foregone && field_.tick() >= spec_.foregone->tick);
+}
+
 void Match::Logic::end_if_decided() {
   if (end_) return;
   if (started_at_ && !muster_ && field_.battle().is_over()) {
     conclude({});
+  } else if (started_at_ && spec_.foregone && has_played_out()) {
+    end({spec_.foregone->reason, spec_.foregone->winner});
   } else if (concession_) {
     const std::vector<sim::Team> left = seats_.contenders(field_.battle().tables().units);
     if (left.size() <= 1) end({*concession_, left.empty() ? sim::Team::none : left.front()});

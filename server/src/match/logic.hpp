@@ -137,6 +137,7 @@ class Match::Logic {
   void concede(sim::Team team, EndReason reason);
   void forfeit();
   void give_up_waiting();
+  [[nodiscard]] bool has_played_out() const;
   void end_if_decided();
   void end(Decision decision);
   void conclude(const Decision& decision);

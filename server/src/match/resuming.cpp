@@ -55,7 +55,7 @@ void Match::Logic::run_to_horizon(const proto::Recovery& recovery) {
   const sim::Tick recorded = field_.tick();
   auto promise = recovery.promises.begin();
   // A match that had stopped has promises for the tick after its horizon, and they go on waiting.
-  while (!recovery.ending && !muster_ && !field_.battle().is_over()) {
+  while (!recovery.ending && !muster_ && !has_played_out()) {
     for (; promise != recovery.promises.end() && promise->runs_on == field_.tick() + 1; ++promise) {
       ledger_.accept(promise->command, promise->origin);
     }

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "match/messages.hpp"
 #include "match/must.hpp"
 #include "phalanx/proto/convert.hpp"
 
@@ -60,6 +61,11 @@ v1::SpecNote note_of(const MatchSpec& spec) {
   note.set_speed(spec.policy.speed);
   note.set_start_within_ms(spec.policy.start_within.count());
   note.set_abandon_after_ms(spec.policy.abandon_after.count());
+  if (spec.foregone) {
+    note.set_foregone_tick(spec.foregone->tick.count);
+    note.mutable_foregone()->set_reason(to_wire(spec.foregone->reason));
+    note.mutable_foregone()->set_winner(number(spec.foregone->winner));
+  }
   return note;
 }
 
@@ -72,6 +78,9 @@ MatchSpec spec_of(const v1::SpecNote& note) {
                  .references = {note.references().begin(), note.references().end()},
                  .fingerprint = note.fingerprint()};
   if (note.has_wait_for_clients()) spec.policy.wait_for_clients = note.wait_for_clients();
+  if (note.has_foregone())
+    spec.foregone = {
+        {note.foregone_tick()}, from_wire(note.foregone().reason()), sim::Team{note.foregone().winner()}};
   if (note.has_deployment()) spec.scenario.deployment = deployment_of(note.deployment());
   for (const v1::ScriptedCommand& scripted : note.script()) {
     spec.scenario.script.push_back(

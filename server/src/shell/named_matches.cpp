@@ -80,6 +80,11 @@ sim::Result<MatchNames> host_scenarios(std::vector<content::Scenario> scenarios,
     reserved.erase(name);
     const std::optional<std::string> unfinished = unfinished_id(stem, live, reserved);
     MatchSpec spec{unfinished.value_or(""), std::move(scenario), services.options.policy};
+    if (const auto end = services.options.foregone.find(name); end != services.options.foregone.end()) {
+      spec.foregone = end->second;
+      spec.policy.wait_for_clients = spec.policy.wait_for_clients.value_or(1);
+      spec.policy.abandon_after = {};
+    }
     if (unfinished) resumer.fall_back_on(spec);
     const sim::Result<std::string> id =
         unfinished ? *unfinished : begin_match(stem, std::move(spec), reserved, services, crew);

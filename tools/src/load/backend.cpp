@@ -10,9 +10,9 @@
 #include <thread>
 
 #include "load/admin_client.hpp"
-#include "load/scratch_folder.hpp"
 #include "load/server_process.hpp"
 #include "phalanx/content/printable.hpp"
+#include "scratch_folder.hpp"
 
 namespace phalanx::tools::load {
 namespace {

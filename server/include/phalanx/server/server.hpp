@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -61,6 +62,8 @@ struct ServerOptions {
   bool resumes = true;
   /// For the scenarios given to `open`.
   MatchPolicy policy;
+  /// By name, for those of them that play a recording again. One client is enough to start these.
+  std::map<std::string, Foregone> foregone;
   /// For what a backend's request leaves out, if that is not `policy`.
   std::optional<MatchPolicy> backend_policy;
   Limits limits;

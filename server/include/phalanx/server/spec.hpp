@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "phalanx/content/scenario.hpp"
+#include "phalanx/server/result.hpp"
 
 namespace phalanx::server {
 
@@ -25,6 +26,13 @@ struct MatchPolicy {
   std::chrono::milliseconds abandon_after{0};
 };
 
+/// How a match that plays a recording again is to end, unless its battle does so first.
+struct Foregone {
+  sim::Tick tick;
+  EndReason reason = EndReason::ended_by_backend;
+  sim::Team winner = sim::Team::none;
+};
+
 /// All that a match is made from. It is the first thing in the recording, so a restart needs nothing else.
 struct MatchSpec {
   std::string id;
@@ -34,6 +42,8 @@ struct MatchSpec {
   std::vector<std::string> references;
   /// Tells a request that is repeated from another one with the same id.
   std::uint64_t fingerprint = 0;
+  /// With one, nobody can surrender or forfeit.
+  std::optional<Foregone> foregone;
 };
 
 /// 1 to 64 ASCII letters, digits, '-', '_' and '.', beginning with a letter or a digit. Such an id is safe

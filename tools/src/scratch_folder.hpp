@@ -6,7 +6,7 @@
 #include <string>
 #include <system_error>
 
-namespace phalanx::tools::load {
+namespace phalanx::tools {
 
 /// A new folder for temporary files, which goes with all that is in it.
 class ScratchFolder {
@@ -30,4 +30,4 @@ class ScratchFolder {
   std::filesystem::path path_;
 };
 
-}  // namespace phalanx::tools::load
+}  // namespace phalanx::tools

@@ -1,0 +1,111 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+#include <limits>
+#include <memory>
+#include <mutex>
+
+#include "balance/report.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "phalanx/content/blueprint.hpp"
+#include "progress.hpp"
+#include "report_file.hpp"
+#include "scripted_battle.hpp"
+#include "threads.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+constexpr std::int64_t most_balance_runs = 10'000'000;
+
+struct BalanceOptions : PlayOptions {
+  std::size_t runs = 200;
+  std::optional<std::string> against;
+  std::optional<std::string> html;
+};
+
+std::optional<Trial> patched_trial(const content::Scenario& scenario, const std::string& pack,
+                                   const sim::Registry& registry) {
+  sim::Diagnostics diagnostics;
+  std::optional<Trial> trial;
+  if (const std::optional<sim::Node> patch = content::load_patch(pack, diagnostics)) {
+    content::Blueprint blueprint = content::blueprint_of(scenario);
+    const std::vector<std::string> changes = content::apply_patch(blueprint.rules, *patch);
+    const std::string changed = changes.empty() ? "nothing" : fmt::to_string(fmt::join(changes, ", "));
+    if (auto patched = content::build(blueprint, registry, diagnostics))
+      trial = Trial{pack + ", which changes " + changed, *std::move(patched)};
+  }
+  print_diagnostics(diagnostics);
+  return trial;
+}
+
+void play_trials(std::vector<Trial>& trials, const BalanceOptions& options) {
+  for (Trial& trial : trials) trial.bouts.resize(options.runs);
+  Progress progress(trials.size() * options.runs, "battle");
+  std::mutex mutex;
+  make_executor(options.threads)->run(trials.size() * options.runs, [&](std::size_t job) {
+    Trial& trial = trials[job / options.runs];
+    const std::size_t run = job % options.runs;
+    const auto [bout, tally] = play_bout(trial.scenario, trial.scenario.setup.seed + run);
+    progress.count_one();
+    const std::scoped_lock lock(mutex);
+    trial.bouts[run] = bout;
+    trial.tally.add(tally);
+  });
+}
+
+void warn_of_doubts(const std::vector<Trial>& trials) {
+  const auto warn = [](const std::string& text) { std::cerr << "warning: " << text << '\n'; };
+  const std::vector<Bout>& bouts = trials.front().bouts;
+  if (!trials.front().scenario.setup.team_seeds.empty())
+    warn("'team_seeds' was left out, so that each run has its own luck");
+  if (bouts.size() > 1 && std::ranges::count(bouts, bouts.front()) == std::ssize(bouts))
+    warn("every run ended alike, so the intervals mean little; give the spawns some 'jitter'");
+  for (const Trial& trial : trials) {
+    if (trial.tally.overloaded > 0) warn(count_of(trial.tally.overloaded, "run") + " ended as overloaded");
+  }
+}
+
+Exit balance_scenario(const BalanceOptions& options, const sim::Registry& registry) {
+  if (options.html) check_report_name("--html", *options.html);
+  const std::optional<content::Scenario> scenario = options.load(registry);
+  if (!scenario) return Exit::bad_input;
+  std::vector<Trial> trials{{"the scenario's own rules", *scenario}};
+  if (options.against) {
+    std::optional<Trial> other = patched_trial(*scenario, *options.against, registry);
+    if (!other) return Exit::bad_input;
+    trials.push_back(*std::move(other));
+  }
+  play_trials(trials, options);
+  warn_of_doubts(trials);
+  if (options.json) {
+    print_json_object(balance_json(trials));
+  } else {
+    std::cout << balance_text(trials);
+  }
+  if (options.html) write_report(*options.html, balance_html(trials));
+  return Exit::fine;
+}
+
+}  // namespace
+
+void add_balance(Program& program) {
+  const auto options = std::make_shared<BalanceOptions>();
+  CLI::App* command =
+      program.app->add_subcommand("balance", "Play a scenario with many seeds, and sum up who wins and why");
+  options->threads = available_cores();
+  options->add_to(*command);
+  command->add_option("--runs", options->runs, "How many seeds, counting up from the first")
+      ->transform(whole_number(1, most_balance_runs))
+      ->capture_default_str();
+  command->add_option("--against", options->against, "Also play each seed under these rules, and compare")
+      ->type_name("PACK");
+  command->add_option("--html", options->html, "Also write a report with charts to this file")
+      ->type_name("FILE");
+  command->callback(
+      [&program, options] { program.exit = after_flushing(balance_scenario(*options, *program.registry)); });
+}
+
+}  // namespace phalanx::tools

@@ -1,0 +1,186 @@
+#include "balance/report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "balance/statistics.hpp"
+#include "console.hpp"
+#include "phalanx/content/printable.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+using Style = Sheet::Style;
+
+double ratio(std::int64_t part, std::int64_t whole) {
+  return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+}
+
+std::int64_t total_ticks(const Trial& trial) {
+  return std::accumulate(trial.bouts.begin(), trial.bouts.end(), std::int64_t{0},
+                         [](std::int64_t sum, const Bout& bout) { return sum + bout.ticks; });
+}
+
+/// Each team, and then none.
+std::vector<sim::Team> possible_winners(const Trial& trial) {
+  std::set<sim::Team> teams;
+  for (const sim::Spawn& spawn : trial.scenario.setup.spawns) teams.insert(spawn.team);
+  std::vector<sim::Team> winners(teams.begin(), teams.end());
+  winners.push_back(sim::Team::none);
+  return winners;
+}
+
+std::string winner_label(sim::Team team) {
+  return team == sim::Team::none ? "nobody" : fmt::format("team {}", number(team));
+}
+
+Sheet outcome_sheet(const Trial& trial) {
+  Sheet sheet{
+      "Win rates, with 95% confidence intervals",
+      {{"winner"}, {"wins"}, {"rate", Style::percent}, {"low", Style::percent}, {"high", Style::percent}}};
+  for (const sim::Team team : possible_winners(trial)) {
+    const auto wins = std::ranges::count(trial.bouts, team, &Bout::winner);
+    const Estimate rate = estimate_rate(static_cast<double>(wins), static_cast<double>(trial.bouts.size()));
+    sheet.rows.push_back({winner_label(team), wins, rate.value, rate.low, rate.high});
+  }
+  return sheet;
+}
+
+Sheet length_sheet(const Trial& trial) {
+  std::vector<Bout> bouts = trial.bouts;
+  std::ranges::sort(bouts, {}, &Bout::ticks);
+  Sheet sheet{"Battle length", {{"measure"}, {"ticks", Style::rounded}, {"seconds", Style::rounded}}};
+  const auto add = [&](const char* measure, double ticks) {
+    sheet.rows.push_back({measure, ticks, ticks / trial.scenario.rules->catalog.tick_rate});
+  };
+  add("mean", ratio(total_ticks(trial), std::ssize(bouts)));
+  for (const auto& [measure, percent] : {std::pair("shortest", 0U),
+                                         {"5th percentile", 5},
+                                         {"median", 50},
+                                         {"95th percentile", 95},
+                                         {"longest", 100}})
+    add(measure, bouts[std::max<std::size_t>((bouts.size() * percent + 99) / 100, 1) - 1].ticks);
+  return sheet;
+}
+
+Sheet unit_sheet(const Trial& trial) {
+  Sheet sheet{"Units: means for one unit",
+              {{"unit"},
+               {"count", Style::rounded},
+               {"dealt", Style::rounded},
+               {"taken", Style::rounded},
+               {"healing", Style::rounded},
+               {"uptime", Style::percent},
+               {"survival", Style::percent}}};
+  for (const auto& [key, sums] : trial.tally.units) {
+    const auto mean = [count = sums.count](std::int64_t amount) {
+      return ratio(amount, count * sim::Fixed::scale);
+    };
+    sheet.rows.push_back({fmt::format("team {} {}", key.first, key.second),
+                          ratio(sums.count, std::ssize(trial.bouts)), mean(sums.dealt), mean(sums.taken),
+                          mean(sums.healing), ratio(sums.ticks_alive, sums.ticks_possible),
+                          ratio(sums.survivors, sums.count)});
+  }
+  return sheet;
+}
+
+Sheet effect_sheet(const Trial& trial) {
+  Sheet sheet{"Effects: means for one battle",
+              {{"effect"},
+               {"applied", Style::rounded},
+               {"damage", Style::rounded},
+               {"healing", Style::rounded},
+               {"uptime", Style::percent}}};
+  const std::int64_t runs = std::ssize(trial.bouts);
+  const std::int64_t ticks = total_ticks(trial);
+  for (const auto& [name, sums] : trial.tally.effects) {
+    sheet.rows.push_back({name, ratio(sums.applications, runs), ratio(sums.damage, runs * sim::Fixed::scale),
+                          ratio(sums.healing, runs * sim::Fixed::scale), ratio(sums.ticks_in_force, ticks)});
+  }
+  return sheet;
+}
+
+}  // namespace
+
+TrialSheets sheets_of(const Trial& trial) {
+  return {outcome_sheet(trial), length_sheet(trial), unit_sheet(trial), effect_sheet(trial)};
+}
+
+Sheet change_of(const Trial& a, const Trial& b) {
+  Sheet sheet{"Win rates from A to B, in points, with 95% confidence intervals",
+              {{"winner"}, {"change", Style::points}, {"low", Style::points}, {"high", Style::points}}};
+  for (const sim::Team team : possible_winners(a)) {
+    double gained = 0;
+    double lost = 0;
+    for (std::size_t i = 0; i < a.bouts.size(); ++i) {
+      if (a.bouts[i].winner != team && b.bouts[i].winner == team) ++gained;
+      if (a.bouts[i].winner == team && b.bouts[i].winner != team) ++lost;
+    }
+    const Estimate change = estimate_change(gained, lost, static_cast<double>(a.bouts.size()));
+    sheet.rows.push_back({winner_label(team), change.value, change.low, change.high});
+  }
+  return sheet;
+}
+
+Sheet side_by_side(std::span<const TrialSheets> trials, Sheet TrialSheets::* which) {
+  const Sheet& first = trials.front().*which;
+  if (trials.size() == 1) return first;
+  Sheet both{first.title, {first.columns.front()}};
+  for (const Sheet::Column& column : std::span(first.columns).subspan(1)) {
+    for (const char* side : {" A", " B"}) both.columns.push_back({column.key + side, column.style});
+  }
+  for (const std::size_t side : {0, 1}) {
+    for (const std::vector<Json>& row : (trials[side].*which).rows) {
+      auto found =
+          std::ranges::find_if(both.rows, [&](const auto& other) { return other.front() == row.front(); });
+      if (found == both.rows.end()) found = both.rows.emplace(found, both.columns.size());
+      found->front() = row.front();
+      for (std::size_t column = 1; column < row.size(); ++column)
+        (*found)[2 * column - 1 + side] = row[column];
+    }
+  }
+  return both;
+}
+
+std::vector<std::string> describe_trials(std::span<const Trial> trials) {
+  const content::Scenario& scenario = trials.front().scenario;
+  std::vector<std::string> lines{fmt::format("{}: {} from seed {}", scenario.name,
+                                             count_of(trials.front().bouts.size(), "run"),
+                                             static_cast<std::int64_t>(scenario.setup.seed))};
+  if (trials.size() > 1) lines.insert(lines.end(), {"A: " + trials[0].label, "B: " + trials[1].label});
+  return lines;
+}
+
+std::string balance_text(std::span<const Trial> trials) {
+  std::string text;
+  for (const std::string& line : describe_trials(trials)) text += content::printable(line) + "\n";
+  std::vector<TrialSheets> sheets;
+  std::ranges::transform(trials, std::back_inserter(sheets), sheets_of);
+  for (const auto which :
+       {&TrialSheets::effects, &TrialSheets::units, &TrialSheets::length, &TrialSheets::outcomes})
+    text += sheet_text(side_by_side(sheets, which));
+  return trials.size() > 1 ? text + sheet_text(change_of(trials[0], trials[1])) : text;
+}
+
+Json balance_json(std::span<const Trial> trials) {
+  const content::Scenario& scenario = trials.front().scenario;
+  Json json{{"scenario", scenario.name},
+            {"runs", trials.front().bouts.size()},
+            {"first_seed", static_cast<std::int64_t>(scenario.setup.seed)}};
+  for (const Trial& trial : trials) {
+    const TrialSheets sheets = sheets_of(trial);
+    json["trials"].push_back({{"rules", trial.label},
+                              {"rules_hash", sim::hash_text(trial.scenario.rules->hash)},
+                              {"outcomes", sheet_json(sheets.outcomes)},
+                              {"length", sheet_json(sheets.length)},
+                              {"units", sheet_json(sheets.units)},
+                              {"effects", sheet_json(sheets.effects)}});
+  }
+  json["change"] = trials.size() > 1 ? sheet_json(change_of(trials[0], trials[1])) : Json();
+  return json;
+}
+
+}  // namespace phalanx::tools

@@ -1,0 +1,106 @@
+#include "balance/tally.hpp"
+
+#include "credits.hpp"
+#include "phalanx/sim/battle.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+void add_sums(Tally::Units& to, const Tally::Units& from) {
+  using Units = Tally::Units;
+  for (const auto field : {&Units::count, &Units::survivors, &Units::ticks_alive, &Units::ticks_possible,
+                           &Units::dealt, &Units::taken, &Units::healing})
+    to.*field += from.*field;
+}
+
+/// Counts by ids while the battle runs, and by names once at its end.
+class Scorer {
+ public:
+  explicit Scorer(const sim::Battle& battle)
+      : battle_(&battle), effects_(battle.rules().effects.size()), last_in_force_(effects_.size(), -1) {}
+
+  void before_tick() {
+    const sim::Tables& tables = battle_->tables();
+    for (sim::Row row = 0; row < tables.units.rows(); ++row) ++unit(tables.units.id[row]).ticks_alive;
+    const std::int32_t tick = battle_->tick().count;
+    for (sim::Row row = 0; row < tables.effects.rows(); ++row) {
+      if (tables.effects.has(row, sim::InstanceFlag::suppressed)) continue;
+      const std::size_t effect = index(tables.effects.effect[row]);
+      if (std::exchange(last_in_force_[effect], tick) != tick) ++effects_[effect].ticks_in_force;
+    }
+  }
+
+  void after_tick(std::span<const sim::Event> events) {
+    for (const sim::Event& event : events) {
+      if (event.kind == sim::EventKind::apply && sim::Applied{event.subject} != sim::Applied::ignored)
+        ++effects_[index(event.effect)].applications;
+    }
+    for_each_credit(events, [&](const sim::Event& event, sim::UnitId source, sim::Fixed amount) {
+      const bool is_hit = event.kind == sim::EventKind::damage;
+      (is_hit ? unit(source).dealt : unit(source).healing) += amount.raw;
+      if (is_hit) unit(event.target).taken += amount.raw;
+      if (event.effect == sim::EffectId::none) return;
+      Tally::Effect& effect = effects_[index(event.effect)];
+      (is_hit ? effect.damage : effect.healing) += amount.raw;
+    });
+  }
+
+  Tally finish() && {
+    const sim::Tables& tables = battle_->tables();
+    const sim::Catalog& catalog = battle_->rules().catalog;
+    Tally tally{.overloaded = battle_->outcome().ending == sim::Ending::overloaded ? 1 : 0};
+    for (sim::Row row = 0; row < tables.units.rows(); ++row) unit(tables.units.id[row]).survivors = 1;
+    for (sim::Row row = 0; row < tables.roster.rows(); ++row) {
+      Tally::Units& sums = unit(tables.roster.id[row]);
+      sums.count = 1;
+      sums.ticks_possible = battle_->tick().count;
+      const std::string type(catalog.unit_types.name(number(tables.roster.type[row])));
+      add_sums(tally.units[{number(tables.roster.team[row]), type}], sums);
+    }
+    for (std::size_t i = 0; i < effects_.size(); ++i) {
+      if (effects_[i].applications > 0 || effects_[i].ticks_in_force > 0)
+        tally.effects[catalog.effects.names()[i]] = effects_[i];
+    }
+    return tally;
+  }
+
+ private:
+  Tally::Units& unit(sim::UnitId id) {
+    if (index(id) >= units_.size()) units_.resize(index(id) + 1);
+    return units_[index(id)];
+  }
+
+  const sim::Battle* battle_;
+  /// By unit id. The first takes what nobody is credited with.
+  std::vector<Tally::Units> units_;
+  std::vector<Tally::Effect> effects_;
+  std::vector<std::int32_t> last_in_force_;
+};
+
+}  // namespace
+
+void Tally::add(const Tally& other) {
+  for (const auto& [key, sums] : other.units) add_sums(units[key], sums);
+  for (const auto& [name, sums] : other.effects) {
+    for (const auto field :
+         {&Effect::applications, &Effect::ticks_in_force, &Effect::damage, &Effect::healing})
+      effects[name].*field += sums.*field;
+  }
+  overloaded += other.overloaded;
+}
+
+std::pair<Bout, Tally> play_bout(const content::Scenario& scenario, std::uint64_t seed) {
+  sim::Setup setup = scenario.setup;
+  setup.seed = seed;
+  setup.team_seeds.clear();
+  sim::Battle battle(scenario.rules, setup);
+  Scorer scorer(battle);
+  while (!battle.is_over()) {
+    scorer.before_tick();
+    scorer.after_tick(battle.step(scenario.commands_at(battle.tick() + 1)).events);
+  }
+  const Bout bout{battle.outcome().winner, battle.tick().count, sim::hash({{battle.tables().units.table()}})};
+  return {bout, std::move(scorer).finish()};
+}
+
+}  // namespace phalanx::tools

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "phalanx/content/scenario.hpp"
+
+namespace phalanx::tools {
+
+/// Sums over battles. All are integers, so the order in which battles finish changes nothing.
+struct Tally {
+  /// Of one team's units of one type. Amounts are in thousandths.
+  struct Units {
+    std::int64_t count = 0;
+    std::int64_t survivors = 0;
+    std::int64_t ticks_alive = 0;
+    /// Their number times the length of their battle.
+    std::int64_t ticks_possible = 0;
+    std::int64_t dealt = 0;
+    std::int64_t taken = 0;
+    std::int64_t healing = 0;
+  };
+
+  struct Effect {
+    std::int64_t applications = 0;
+    /// On which any unit had it in force.
+    std::int64_t ticks_in_force = 0;
+    std::int64_t damage = 0;
+    std::int64_t healing = 0;
+  };
+
+  std::map<std::pair<std::int32_t, std::string>, Units> units;
+  std::map<std::string, Effect> effects;
+  std::int64_t overloaded = 0;
+
+  void add(const Tally& other);
+};
+
+/// How one battle ended.
+struct Bout {
+  sim::Team winner = sim::Team::none;
+  std::int32_t ticks = 0;
+  /// Of the living units, whose table holds no seed.
+  std::uint64_t fingerprint = 0;
+
+  friend bool operator==(const Bout&, const Bout&) = default;
+};
+
+/// One set of rules, played with many seeds.
+struct Trial {
+  std::string label;
+  content::Scenario scenario;
+  /// By seed.
+  std::vector<Bout> bouts;
+  Tally tally;
+};
+
+/// Plays the scenario with that seed for every team.
+std::pair<Bout, Tally> play_bout(const content::Scenario& scenario, std::uint64_t seed);
+
+}  // namespace phalanx::tools

@@ -1,0 +1,86 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "phalanx/sim/rules.hpp"
+#include "replay/narrator.hpp"
+#include "replay/story.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+std::optional<sim::Battle> battle_at(const Reel& reel, const sim::Registry& registry) {
+  const auto rules = sim::decode_rules(reel.header().rules, registry);
+  if (!rules) return std::nullopt;
+  auto battle = sim::Battle::restore(*rules, reel->state());
+  return battle ? std::optional(*std::move(battle)) : std::nullopt;
+}
+
+sim::Fixed adjusted(sim::Fixed base, std::span<const sim::Adjustment> adjustments) {
+  constexpr sim::AttributeId only{0};
+  sim::Shape shape;
+  shape.reset(1);
+  for (const sim::Adjustment& each : adjustments) {
+    if (each.layer == sim::Layer::add) shape.add(only, each.amount);
+    if (each.layer == sim::Layer::percent) shape.add_percent(only, each.amount);
+    if (each.layer == sim::Layer::multiply) shape.multiply(only, each.amount, each.times);
+  }
+  std::int64_t work = sim::limits::tick_work;
+  return shape.value(only, base, work);
+}
+
+std::string adjustment_in_words(const sim::Adjustment& adjustment, const Narrator& narrator) {
+  std::string amount = to_string(adjustment.amount);
+  if (adjustment.layer == sim::Layer::multiply) {
+    amount = "x" + amount + (adjustment.times > 1 ? fmt::format("^{}", adjustment.times) : "");
+  } else {
+    amount = (adjustment.amount.raw > 0 ? "+" : "") + amount +
+             (adjustment.layer == sim::Layer::percent ? "%" : "");
+  }
+  return amount + " " + narrator.instance(adjustment.effect, adjustment.uid);
+}
+
+/// Nothing unless they account for the value, as under another revision they may not.
+std::optional<std::string> modifiers_in_words(std::span<const sim::Adjustment> adjustments, sim::Fixed base,
+                                              sim::Fixed value, const sim::AttributeDef& limits,
+                                              const Narrator& narrator) {
+  const sim::Fixed unlimited = adjusted(base, adjustments);
+  if (std::clamp(unlimited, limits.min, limits.max) != value) return std::nullopt;
+  std::vector<std::string> parts;
+  for (const sim::Adjustment& each : adjustments) parts.push_back(adjustment_in_words(each, narrator));
+  if (unlimited != value) parts.push_back(fmt::format("held at its {}", unlimited > value ? "max" : "min"));
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+Sheet attributes_of(const Reel& reel, sim::UnitId unit, const sim::Registry& registry) {
+  const sim::Catalog& catalog = reel.catalog();
+  const sim::State& state = reel->state();
+  const Narrator narrator(catalog, state);
+  const std::size_t row = NamedColumn(state, "units", "id").find(number(unit)).value_or(0);
+  std::optional<sim::Battle> battle = battle_at(reel, registry);
+  const std::vector<sim::Adjustment> all =
+      battle ? battle->adjustments(unit) : std::vector<sim::Adjustment>();
+
+  Sheet sheet{"Attributes on " + narrator.moment(reel->tick()),
+              {{"attribute"}, {"value"}, {"base"}, {"modifiers"}}};
+  for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
+    const auto attribute = static_cast<sim::AttributeId>(i);
+    const sim::Fixed base{NamedColumn(state, "units", sim::base_column(catalog, attribute))[row]};
+    const sim::Fixed value{NamedColumn(state, "units", sim::value_column(catalog, attribute))[row]};
+    std::vector<sim::Adjustment> own;
+    std::ranges::copy_if(all, std::back_inserter(own),
+                         [&](const auto& each) { return each.attribute == attribute; });
+    if (base.raw == 0 && value.raw == 0 && own.empty()) continue;
+    std::ranges::stable_sort(own, {}, &sim::Adjustment::layer);
+    const bool has_limits = battle && !sim::is_resource(attribute) && i < battle->rules().attributes.size();
+    const auto modifiers = modifiers_in_words(
+        own, base, value, has_limits ? battle->rules()[attribute] : sim::AttributeDef{}, narrator);
+    sheet.rows.push_back({catalog.attributes.names()[i], amount_json(value.raw), amount_json(base.raw),
+                          modifiers.value_or("this build cannot tell which")});
+  }
+  return sheet;
+}
+
+}  // namespace phalanx::tools

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "commands.hpp"
+#include "sheet.hpp"
+
+namespace phalanx::tools {
+
+/// What a check made of one recording.
+struct Finding {
+  /// "ok", a fault's name, and the like.
+  std::string status;
+  std::string text;
+  Exit exit = Exit::fine;
+  Json json = Json::object();
+  /// Whether `text` says why the check could not be made or passed, and so belongs on stderr.
+  bool is_error = false;
+};
+
+struct BatchOptions {
+  std::vector<std::string> paths;
+  int threads = 1;
+  bool json = false;
+  std::optional<std::string> junit;
+
+  void add_to(CLI::App& command);
+};
+
+/// Checks each file that is named, and each recording in or below a folder, and prints what it found.
+/// `check` is called from many threads.
+Exit check_recordings(const BatchOptions& options, const std::function<Finding(const std::string&)>& check);
+
+}  // namespace phalanx::tools

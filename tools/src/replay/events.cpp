@@ -1,0 +1,111 @@
+#include <csv.h>
+
+#include <algorithm>
+#include <array>
+#include <iostream>
+#include <memory>
+
+#include "console.hpp"
+#include "phalanx/content/printable.hpp"
+#include "phalanx/sim/limits.hpp"
+#include "replay/narrator.hpp"
+#include "replay/reel.hpp"
+#include "replay/subcommands.hpp"
+#include "sheet.hpp"
+#include "trace.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+struct ExportOptions {
+  std::string file;
+  bool csv = false;
+  std::int32_t from = 0;
+  std::int32_t to = sim::limits::max_ticks;
+  std::vector<std::int32_t> units;
+  std::vector<std::string> kinds;
+
+  [[nodiscard]] bool wants(const sim::Event& event) const {
+    const auto is_party = [&](std::int32_t unit) {
+      return unit == number(event.source) || unit == number(event.target);
+    };
+    return (units.empty() || std::ranges::any_of(units, is_party)) &&
+           (kinds.empty() ||
+            std::ranges::count(kinds, name_at(sim::event_kind_names, number(event.kind))) > 0);
+  }
+};
+
+constexpr std::array export_columns{
+    "tick",    "kind",      "source",  "source_type", "target", "target_type", "amount",
+    "type",    "raw",       "reacted", "absorbed",    "effect", "effect_uid",  "cause",
+    "ability", "attribute", "stacks",  "result",      "reason", "team",        "limit"};
+
+/// A spreadsheet runs text that begins like a formula, unless an apostrophe comes first.
+std::string spreadsheet_cell(const Json& value) {
+  if (!value.is_string()) return cell_in_words(value, Sheet::Style::exact);
+  std::string text = content::printable(value.get<std::string>());
+  if (text.find_first_of("=+-@") == text.find_first_not_of(' ') && !text.empty()) text.insert(0, "'");
+  std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
+  csv_write(quoted.data(), quoted.size(), text.data(), text.size());
+  return quoted;
+}
+
+std::string exported_json(const Reel& reel, const sim::Event& event, const Narrator& narrator) {
+  JsonWriter json;
+  write_event_members(json.open('{').key("tick").integer(reel->tick().count), reel.catalog(), event);
+  if (narrator.knows(event.source)) json.key("source_type").text(narrator.type_of(event.source));
+  if (narrator.knows(event.target)) json.key("target_type").text(narrator.type_of(event.target));
+  json.close('}');
+  return std::move(json).finish();
+}
+
+template <class Cell>
+std::string spreadsheet_row(Cell cell) {
+  std::string row;
+  for (const char* column : export_columns) row += cell(column) + ",";
+  return row.replace(row.size() - 1, 1, "\r\n");
+}
+
+Exit export_events(const ExportOptions& options, const sim::Registry& registry) {
+  if (options.from > options.to) throw Failure(Exit::bad_input, "--from is after --to");
+  Reel reel(options.file, registry, {options.from});
+  reel.require_events();
+  // Without the byte-order mark, Excel garbles names in other scripts.
+  if (options.csv) std::cout << "\xef\xbb\xbf" << spreadsheet_row([](std::string column) { return column; });
+  do {
+    const Narrator narrator(reel.catalog(), reel->state());
+    for (const sim::Event& event : reel->events()) {
+      if (!options.wants(event)) continue;
+      const std::string line = exported_json(reel, event, narrator);
+      const Json fields = options.csv ? Json::parse(line) : Json();
+      const auto cell = [&](const char* column) { return spreadsheet_cell(fields.value(column, Json())); };
+      std::cout << (options.csv ? spreadsheet_row(cell) : line + "\n");
+    }
+  } while (std::cout && reel->tick().count < options.to && reel.step());
+  return Exit::fine;
+}
+
+}  // namespace
+
+void add_replay_events(Program& program, CLI::App& replay) {
+  const auto options = std::make_shared<ExportOptions>();
+  const CLI::Validator a_tick = whole_number(0, sim::limits::max_ticks);
+  CLI::App* events = replay.add_subcommand("events", "Print the combat log as JSON Lines or CSV");
+  events->add_option("FILE", options->file, "The recording")->required();
+  events->add_flag("--csv", options->csv, "For a spreadsheet");
+  events->add_option("--from", options->from, "The first tick")->transform(a_tick);
+  events->add_option("--to", options->to, "The last tick")->transform(a_tick);
+  events->add_option("--unit", options->units, "Only events from or to these units, such as 1,5")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform(whole_number(1, std::numeric_limits<std::int32_t>::max()));
+  events->add_option("--kind", options->kinds, "Only these kinds, such as damage,death")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(
+          std::vector<std::string>(sim::event_kind_names.begin(), sim::event_kind_names.end())));
+  events->callback(
+      [&program, options] { program.exit = after_flushing(export_events(*options, *program.registry)); });
+}
+
+}  // namespace phalanx::tools

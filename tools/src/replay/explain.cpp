@@ -1,0 +1,60 @@
+#include <iostream>
+#include <limits>
+#include <memory>
+
+#include "console.hpp"
+#include "phalanx/content/printable.hpp"
+#include "phalanx/sim/limits.hpp"
+#include "replay/story.hpp"
+#include "replay/subcommands.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+struct ExplainOptions {
+  std::string file;
+  std::int32_t unit = 0;
+  std::int32_t effect = 0;
+  std::int32_t tick = sim::limits::max_ticks;
+  bool json = false;
+};
+
+Exit explain_recording(const ExplainOptions& options, const sim::Registry& registry) {
+  if (options.unit == 0 && options.effect == 0)
+    throw Failure(Exit::bad_input, "give --unit ID or --effect UID");
+  Reel reel(options.file, registry);
+  reel.require_events();
+  Story story = options.unit != 0 ? story_of_unit(reel, sim::UnitId{options.unit}, {options.tick}, registry)
+                                  : story_of_effect(reel, sim::EffectUid{options.effect}, {options.tick});
+  if (options.json) {
+    story.facts["summary"] = story.summary;
+    for (const auto& [key, sheet] : story.sheets) story.facts[key] = sheet_json(sheet);
+    print_json_object(story.facts);
+    return Exit::fine;
+  }
+  // The answer comes last, where a terminal leaves it in sight.
+  std::string text;
+  for (const auto& [key, sheet] : story.sheets) text += sheet_text(sheet);
+  std::cout << std::string_view(text).substr(1) << '\n' << content::printable(story.summary) << '\n';
+  return Exit::fine;
+}
+
+}  // namespace
+
+void add_replay_explain(Program& program, CLI::App& replay) {
+  const auto options = std::make_shared<ExplainOptions>();
+  const CLI::Validator an_id = whole_number(1, std::numeric_limits<std::int32_t>::max());
+  CLI::App* explain = replay.add_subcommand("explain", "Tell the life of a unit, or of one buff or debuff");
+  explain->add_option("FILE", options->file, "The recording")->required();
+  CLI::Option* unit = explain->add_option("--unit", options->unit, "The unit's id")->transform(an_id);
+  explain->add_option("--effect", options->effect, "The effect's unique id")
+      ->transform(an_id)
+      ->excludes(unit);
+  explain->add_option("--tick", options->tick, "Stop the story here, and give the attributes of this tick")
+      ->transform(whole_number(0, sim::limits::max_ticks));
+  explain->add_flag("--json", options->json, "Print one JSON object");
+  explain->callback(
+      [&program, options] { program.exit = after_flushing(explain_recording(*options, *program.registry)); });
+}
+
+}  // namespace phalanx::tools

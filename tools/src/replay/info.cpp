@@ -1,0 +1,103 @@
+#include <fmt/format.h>
+
+#include <iostream>
+#include <map>
+#include <memory>
+
+#include "console.hpp"
+#include "phalanx/content/printable.hpp"
+#include "replay/narrator.hpp"
+#include "replay/reel.hpp"
+#include "replay/subcommands.hpp"
+#include "sheet.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+Sheet team_totals(const sim::State& state) {
+  struct Totals {
+    std::int64_t units = 0;
+    std::int64_t alive = 0;
+    std::int64_t hp = 0;
+    std::int64_t dealt = 0;
+  };
+  std::map<sim::Cell, Totals> teams;
+  const NamedColumn listed(state, "roster", "team");
+  const NamedColumn dealt(state, "roster", "dealt");
+  for (std::size_t row = 0; row < listed.rows(); ++row) {
+    ++teams[listed[row]].units;
+    teams[listed[row]].dealt += dealt[row];
+  }
+  const NamedColumn living(state, "units", "team");
+  const NamedColumn hp(state, "units", "base.hp");
+  for (std::size_t row = 0; row < living.rows(); ++row) {
+    ++teams[living[row]].alive;
+    teams[living[row]].hp += hp[row];
+  }
+  Sheet sheet{"Teams at the end", {{"team"}, {"units"}, {"alive"}, {"hp"}, {"dealt"}}};
+  for (const auto& [team, sums] : teams)
+    sheet.rows.push_back({team, sums.units, sums.alive, amount_json(sums.hp), amount_json(sums.dealt)});
+  return sheet;
+}
+
+Json recording_facts(const Reel& reel) {
+  const proto::RecordingHeader& header = reel.header();
+  const std::optional<proto::RecordedEnding>& ending = reel.ending();
+  const bool has_winner = ending && ending->outcome.winner != sim::Team::none;
+  return {{"name", header.name},
+          {"ticks", reel->tick().count},
+          {"tick_rate", header.catalog.tick_rate},
+          {"hash", sim::hash_text(reel->hash())},
+          {"complete", !reel.is_cut()},
+          {"winner", has_winner ? Json(number(ending->outcome.winner)) : Json()},
+          {"reason", ending ? Json(ending->reason) : Json()},
+          {"seed", std::to_string(header.seed)},
+          {"revision", header.revision},
+          {"rules_hash", sim::hash_text(header.rules_hash)},
+          {"needs", header.needs},
+          {"effects", NamedColumn(reel->state(), "clock", "last_uid")[0]},
+          {"bytes", reel.bytes()},
+          {"teams", sheet_json(team_totals(reel->state()))}};
+}
+
+void print_recording_facts(const Reel& reel) {
+  const proto::RecordingHeader& header = reel.header();
+  const auto say = [](std::string_view label, const std::string& text) {
+    std::cout << fmt::format("{:<9}{}\n", label, content::printable(text));
+  };
+  const std::optional<proto::RecordedEnding>& ending = reel.ending();
+  say("Match", header.name);
+  say("Result", ending ? ending_in_words(*ending) : "none: it is cut off, or still being written");
+  say("End", Narrator(header.catalog, reel->state()).moment(reel->tick()) + ", hash " +
+                 sim::hash_text(reel->hash()));
+  say("Seed", std::to_string(header.seed));
+  say("Rules",
+      fmt::format(
+          "{}, simulation revision {}{}", sim::hash_text(header.rules_hash), header.revision,
+          header.revision == sim::revision ? "" : fmt::format(" (this build has {})", sim::revision)));
+  if (!header.needs.empty()) say("Needs", fmt::to_string(fmt::join(header.needs, ", ")));
+  say("Effects", count_of(NamedColumn(reel->state(), "clock", "last_uid")[0], "instance"));
+  say("File", count_of(reel.bytes(), "byte"));
+  std::cout << sheet_text(team_totals(reel->state()));
+}
+
+}  // namespace
+
+void add_replay_info(Program& program, CLI::App& replay) {
+  const auto file = std::make_shared<std::string>();
+  CLI::App* info = replay.add_subcommand("info", "Give a recording's result and totals without playing it");
+  info->add_option("FILE", *file, "The recording")->required();
+  const CLI::Option* json = info->add_flag("--json")->description("Print one JSON object");
+  info->callback([&program, file, json] {
+    Reel reel(*file, *program.registry);
+    reel.seek_end();
+    if (*json) {
+      print_json_object(recording_facts(reel));
+    } else {
+      print_recording_facts(reel);
+    }
+    program.exit = after_flushing(Exit::fine);
+  });
+}
+
+}  // namespace phalanx::tools

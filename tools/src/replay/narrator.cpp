@@ -1,0 +1,202 @@
+#include "replay/narrator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "console.hpp"
+#include "credits.hpp"
+#include "phalanx/content/blueprint.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+using sim::to_string;
+
+std::string stacks_of(const sim::Event& event) {
+  return count_of(event.amount.raw / sim::Fixed::scale, "stack");
+}
+
+std::string removal_in_words(const sim::Event& event) {
+  switch (sim::Removal{event.subject}) {
+    case sim::Removal::expired: return "it expired";
+    case sim::Removal::dispelled: return "it was dispelled";
+    case sim::Removal::no_stacks: return "it had no stacks left";
+    case sim::Removal::unequipped: return "its item was taken off";
+    case sim::Removal::holder_died: return "its holder died";
+  }
+  return "?";
+}
+
+template <class Names>
+std::string flags_in_words(const Names& names, sim::Cell cell) {
+  std::vector<std::string> set;
+  for (std::int32_t bit = 0; bit < 32; ++bit) {
+    if ((static_cast<std::uint32_t>(cell) >> bit & 1U) != 0) set.push_back(name_at(names, bit));
+  }
+  return set.empty() ? "none" : fmt::to_string(fmt::join(set, "+"));
+}
+
+std::string choice_in_words(const std::string& column, sim::Cell cell) {
+  if (column == "ending") return name_at(sim::ending_names, cell);
+  if (column == "order") return name_at(sim::order_names, cell);
+  if (column == "kind") return name_at(sim::command_kind_names, cell);
+  if (column == "verdict") return name_at(sim::verdict_names, cell);
+  if (column == "blocked") return flags_in_words(sim::control_names, cell);
+  if (column == "flags") return flags_in_words(sim::instance_flag_names, cell);
+  return std::to_string(cell);
+}
+
+}  // namespace
+
+std::string spaced(std::string name) {
+  std::ranges::replace(name, '_', ' ');
+  return name;
+}
+
+std::string ending_in_words(const proto::RecordedEnding& ending) {
+  const sim::Team winner = ending.outcome.winner;
+  return (winner == sim::Team::none ? "no winner" : fmt::format("team {} won", number(winner))) + " (" +
+         spaced(ending.reason) + ")";
+}
+
+std::string Narrator::type_of(sim::UnitId id) const {
+  return knows(id) ? name_at(catalog_->unit_types.names(), types_[sim::index(id) - 1]) : "unit";
+}
+
+std::string Narrator::unit(sim::UnitId id) const {
+  return id == sim::UnitId::none ? "nobody" : fmt::format("{} {}", type_of(id), number(id));
+}
+
+std::string Narrator::instance(sim::EffectId effect, sim::EffectUid uid) const {
+  const std::string name = name_at(catalog_->effects.names(), number(effect));
+  return uid == sim::EffectUid::none ? name : fmt::format("{} #{}", name, number(uid));
+}
+
+std::string Narrator::means(const sim::Event& event) const {
+  if (event.effect != sim::EffectId::none) return instance(event.effect, sim::EffectUid::none);
+  if (event.kind == sim::EventKind::heal && event.cause == sim::Cause::reaction) return "lifesteal";
+  return name_at(sim::cause_names, number(event.cause));
+}
+
+std::string Narrator::moment(sim::Tick tick) const {
+  return fmt::format("tick {} ({:.1f} s)", tick.count, static_cast<double>(tick.count) / catalog_->tick_rate);
+}
+
+std::string Narrator::by(const sim::Event& event, bool is_shared) const {
+  const std::string what =
+      event.effect != sim::EffectId::none ? instance(event.effect, event.effect_uid) : means(event);
+  return is_shared || event.source == sim::UnitId::none ? what : unit(event.source) + "'s " + what;
+}
+
+std::string Narrator::hit(const sim::Event& event) const {
+  const std::string type = name_at(catalog_->damage_types.names(), event.subject);
+  std::string stages = fmt::format("{} {}", to_string(event.raw), type);
+  if (event.reacted != event.raw) stages += fmt::format(" > {} after reactions", to_string(event.reacted));
+  if (event.amount != event.reacted) {
+    static constexpr std::array defences{"armor", "resist"};
+    const bool is_built_in = event.subject >= 0 && std::cmp_less(event.subject, defences.size());
+    stages += fmt::format(" > {} after {}", to_string(event.amount),
+                          is_built_in ? defences.at(event.subject) : "the formula for " + type);
+  }
+  if (event.absorbed != sim::Fixed{})
+    stages += fmt::format(" > {} after shields", to_string(event.amount - event.absorbed));
+  return stages;
+}
+
+std::string Narrator::application(const sim::Event& event) const {
+  const std::string source = event.source == sim::UnitId::none ? "a zone" : unit(event.source);
+  const std::string what = instance(event.effect, event.effect_uid);
+  const std::string target = unit(event.target);
+  switch (sim::Applied{event.subject}) {
+    case sim::Applied::refreshed: return fmt::format("{} refreshes {} on {}", source, what, target);
+    case sim::Applied::stacked:
+      return fmt::format("{} raises {} on {} to {}", source, what, target, stacks_of(event));
+    case sim::Applied::stacked_and_refreshed:
+      return fmt::format("{} refreshes {} on {}, and raises it to {}", source, what, target,
+                         stacks_of(event));
+    case sim::Applied::joined: return fmt::format("{} joins in {} on {}", source, what, target);
+    case sim::Applied::ignored: return fmt::format("{} applies {} to {}, in vain", source, what, target);
+    default: return fmt::format("{} applies {} to {}", source, what, target);
+  }
+}
+
+std::string Narrator::event(std::span<const sim::Event> events, std::size_t position) const {
+  const sim::Event& event = events[position];
+  std::string shares;
+  for (const sim::Event& share : shares_of(events, position))
+    shares += fmt::format("{} {} {}", shares.empty() ? "; shares:" : ",", unit(share.source),
+                          to_string(share.amount));
+  const std::string source = unit(event.source);
+  const std::string target = unit(event.target);
+  const std::string what = instance(event.effect, event.effect_uid);
+  using enum sim::EventKind;
+  switch (event.kind) {
+    case attack: return fmt::format("{} attacks {}", source, target);
+    case cast:
+      return fmt::format("{} casts {} on {}", source, name_at(catalog_->abilities.names(), event.subject),
+                         target);
+    case damage:
+      return fmt::format("{} hits {}: {}{}", by(event, !shares.empty()), target, hit(event), shares);
+    case heal:
+      return fmt::format("{} heals {}: {}{}{}", by(event, !shares.empty()), target, to_string(event.amount),
+                         event.raw != event.amount ? " of " + to_string(event.raw) : "", shares);
+    case share: return fmt::format("{} is credited with {}", source, to_string(event.amount));
+    case change:
+      return fmt::format("{} adds {} to the {} of {}", by(event, false), to_string(event.amount),
+                         name_at(catalog_->attributes.names(), event.subject), target);
+    case apply: return application(event);
+    case remove: return fmt::format("{} leaves {}: {}", what, target, removal_in_words(event));
+    case lose_stacks: return fmt::format("{} on {} is down to {}", what, target, stacks_of(event));
+    case suppress: return fmt::format("an immunity suppresses {} on {}", what, target);
+    case resume: return fmt::format("{} acts again on {}", what, target);
+    case death: return event.source == sim::UnitId::none ? target + " dies" : source + " kills " + target;
+    case summon: return fmt::format("{} summons {}", source, target);
+    case turn: return fmt::format("team {} begins its turn", event.subject);
+    case limit:
+      return fmt::format("{} meets the limit on {}", target, name_at(sim::limit_names, event.subject));
+  }
+  return "?";
+}
+
+std::string Narrator::command(const proto::RecordedCommand& recorded) const {
+  const sim::Command& command = recorded.command;
+  std::string text =
+      command.sender == sim::Team::none ? "the scenario" : fmt::format("team {}", number(command.sender));
+  text += " orders" + (command.unit == sim::UnitId::none ? "" : " " + unit(command.unit)) + ": " +
+          spaced(name_at(sim::command_kind_names, number(command.kind)));
+  const sim::NameList* subjects = content::subjects_of(command.kind, *catalog_);
+  if (subjects != nullptr) text += " " + name_at(subjects->names(), command.subject);
+  if (command.target != sim::UnitId::none)
+    text += (subjects != nullptr ? " on " : " ") + unit(command.target);
+  if (command.kind == sim::CommandKind::move || command.point != sim::Point{})
+    text += fmt::format(" to ({}, {})", to_string(command.point.x), to_string(command.point.y));
+  if (recorded.verdict == sim::Verdict::done) return text;
+  return text + "; refused: " + spaced(name_at(sim::verdict_names, number(recorded.verdict)));
+}
+
+std::string Narrator::cell(const sim::ColumnSchema& column, sim::Cell value) const {
+  const auto named = [&](const sim::NameList& names) {
+    return value < 0 ? "none" : name_at(names.names(), value);
+  };
+  using enum sim::ColumnType;
+  switch (column.type) {
+    case amount: return to_string(sim::Fixed{value});
+    case tick: return value == sim::Tick::never().count ? "never" : fmt::format("tick {}", value);
+    case enumeration:
+    case flags: return choice_in_words(column.name, value);
+    case unit: return this->unit(sim::UnitId{value});
+    case effect_uid: return fmt::format("#{}", value);
+    case team: return value == 0 ? "no team" : fmt::format("team {}", value);
+    case unit_type: return named(catalog_->unit_types);
+    case effect: return named(catalog_->effects);
+    case ability: return named(catalog_->abilities);
+    case item: return named(catalog_->items);
+    case integer: break;
+  }
+  return std::to_string(value);
+}
+
+}  // namespace phalanx::tools

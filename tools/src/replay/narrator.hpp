@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "named_column.hpp"
+#include "phalanx/proto/recording.hpp"
+
+namespace phalanx::tools {
+
+/// "?" for a number that has no name, as in a later release's recording.
+template <class Names>
+std::string name_at(const Names& names, std::int32_t id) {
+  return id >= 0 && std::cmp_less(id, names.size()) ? std::string(names[static_cast<std::size_t>(id)]) : "?";
+}
+
+/// "holder_died" as "holder died".
+std::string spaced(std::string name);
+
+/// "team 2 won (surrender)", "no winner (time up)"
+std::string ending_in_words(const proto::RecordedEnding& ending);
+
+/// Says what a battle's numbers mean. It needs no rules. Names are as their authors wrote them, so pass its
+/// words through `printable`. The catalog and the state must stay as they are while it is used.
+class Narrator {
+ public:
+  Narrator(const sim::Catalog& catalog, const sim::State& state)
+      : catalog_(&catalog), types_(state, "roster", "type"), teams_(state, "roster", "team") {}
+
+  [[nodiscard]] bool knows(sim::UnitId id) const { return sim::index(id) - 1 < types_.rows(); }
+  [[nodiscard]] std::string type_of(sim::UnitId id) const;
+  [[nodiscard]] std::int32_t team_of(sim::UnitId id) const { return teams_[sim::index(id) - 1]; }
+  /// "knight 3"
+  [[nodiscard]] std::string unit(sim::UnitId id) const;
+  /// "burn #12"
+  [[nodiscard]] std::string instance(sim::EffectId effect, sim::EffectUid uid) const;
+  /// What brought a hit or a heal about: an effect's name, "attack" or "lifesteal".
+  [[nodiscard]] std::string means(const sim::Event& event) const;
+  /// "tick 45 (1.5 s)"
+  [[nodiscard]] std::string moment(sim::Tick tick) const;
+
+  /// A sentence for the event at `position`, with its shares.
+  [[nodiscard]] std::string event(std::span<const sim::Event> events, std::size_t position) const;
+  [[nodiscard]] std::string command(const proto::RecordedCommand& recorded) const;
+  [[nodiscard]] std::string cell(const sim::ColumnSchema& column, sim::Cell value) const;
+
+ private:
+  [[nodiscard]] std::string by(const sim::Event& event, bool is_shared) const;
+  [[nodiscard]] std::string hit(const sim::Event& event) const;
+  [[nodiscard]] std::string application(const sim::Event& event) const;
+
+  const sim::Catalog* catalog_;
+  NamedColumn types_;
+  NamedColumn teams_;
+};
+
+}  // namespace phalanx::tools

@@ -1,0 +1,97 @@
+#include "replay/parting.hpp"
+
+#include <algorithm>
+
+#include "replay/common_ground.hpp"
+#include "replay/narrator.hpp"
+#include "trace.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+Contrast contrast_of(const sim::Difference& difference, const sim::TableSchema& table,
+                     const Narrator& narrator) {
+  Contrast contrast{.table = difference.table, .key = difference.key, .column = difference.column};
+  for (std::size_t i = 0; i < difference.key.size(); ++i)
+    contrast.row += (i > 0 ? ", " : "") + narrator.cell(table.columns[i], difference.key[i]);
+  if (difference.table == "clock") contrast.row = "the battle";
+  if (difference.ours && difference.theirs) {
+    contrast.a = narrator.cell({difference.column, difference.type}, *difference.ours);
+    contrast.b = narrator.cell({difference.column, difference.type}, *difference.theirs);
+  } else {
+    contrast.column = "exists";
+    contrast.a = difference.ours ? "yes" : "no";
+    contrast.b = difference.theirs ? "yes" : "no";
+  }
+  return contrast;
+}
+
+/// The states have one schema, and both go by the catalog.
+std::vector<Contrast> contrasts_of(const sim::Catalog& catalog, const sim::State& a, const sim::State& b) {
+  const Narrator narrator(catalog,
+                          a.column("roster", "id").size() >= b.column("roster", "id").size() ? a : b);
+  std::vector<Contrast> all;
+  for (const sim::Difference& difference : sim::diff(a, b, Parting::most_cells + 1))
+    all.push_back(contrast_of(difference, a.find(difference.table)->schema(), narrator));
+  return all;
+}
+
+std::string event_by_names(const Sight& sight, std::size_t position) {
+  if (position >= sight.events.size()) return "";
+  JsonWriter json;
+  write_event_members(json, *sight.catalog, sight.events[position]);
+  return std::move(json).finish();
+}
+
+std::string log_line(const Sight& sight, std::size_t position) {
+  return position < sight.events.size() ? Narrator(*sight.catalog, *sight.state).event(sight.events, position)
+                                        : "";
+}
+
+}  // namespace
+
+void Parting::watch(sim::Tick tick, const Sight& a, const Sight& b) {
+  const bool is_comparable = same_rules_ && a.state->has_schema_of(*b.state);
+  if (!in_state_ && !(is_comparable && *a.state == *b.state)) {
+    std::vector<Contrast> cells;
+    if (is_comparable) {
+      cells = contrasts_of(*a.catalog, *a.state, *b.state);
+    } else {
+      const CommonGround common = common_ground(*a.catalog, *a.state, *b.catalog, *b.state);
+      if (common.a != common.b) cells = contrasts_of(common.catalog, common.a, common.b);
+    }
+    if (!cells.empty()) in_state_ = {tick, std::move(cells)};
+  }
+  if (in_log_ || (same_rules_ && std::ranges::equal(a.events, b.events))) return;
+  for (std::size_t i = 0; i < std::max(a.events.size(), b.events.size()) && !in_log_; ++i) {
+    if (event_by_names(a, i) != event_by_names(b, i)) in_log_ = {tick, log_line(a, i), log_line(b, i)};
+  }
+}
+
+Sheet Parting::cells() const {
+  Sheet sheet{"Cells that differ", {{"table"}, {"row"}, {"column"}, {"A"}, {"B"}}};
+  if (!in_state_) return sheet;
+  for (const Contrast& cell : in_state_->cells)
+    sheet.rows.push_back({cell.table, cell.row, cell.column, cell.a, cell.b});
+  if (sheet.rows.size() > most_cells) sheet.rows.back() = {"and more", nullptr, nullptr, nullptr, nullptr};
+  return sheet;
+}
+
+Json Parting::json() const {
+  Json json{{"tick", nullptr}, {"cells", Json::array()}, {"log", nullptr}};
+  if (in_log_) json["log"] = {{"tick", in_log_->tick.count}, {"a", in_log_->a}, {"b", in_log_->b}};
+  if (!in_state_) return json;
+  json["tick"] = in_state_->tick.count;
+  for (const Contrast& cell :
+       std::span(in_state_->cells).first(std::min(most_cells, in_state_->cells.size()))) {
+    json["cells"].push_back({{"table", cell.table},
+                             {"key", cell.key},
+                             {"row", cell.row},
+                             {"column", cell.column},
+                             {"a", cell.a},
+                             {"b", cell.b}});
+  }
+  return json;
+}
+
+}  // namespace phalanx::tools

@@ -1,0 +1,31 @@
+#include <iostream>
+#include <memory>
+
+#include "console.hpp"
+#include "phalanx/sim/limits.hpp"
+#include "replay/reel.hpp"
+#include "replay/subcommands.hpp"
+#include "trace.hpp"
+
+namespace phalanx::tools {
+
+void add_replay_show(Program& program, CLI::App& replay) {
+  struct Options {
+    std::string file;
+    std::int32_t tick = 0;
+  };
+  const auto options = std::make_shared<Options>();
+  CLI::App* show = replay.add_subcommand("show", "Print one tick of a recording as its trace line");
+  show->add_option("FILE", options->file, "The recording")->required();
+  show->add_option("--tick", options->tick, "The tick; 0 is the initial state")
+      ->required()
+      ->transform(whole_number(0, sim::limits::max_ticks));
+  show->add_flag("--json")->description("The line is one JSON object with or without this");
+  show->callback([&program, options] {
+    const Reel reel(options->file, *program.registry, {options->tick});
+    std::cout << trace_line(reel.catalog(), reel->state(), reel->events()) << '\n';
+    program.exit = after_flushing(Exit::fine);
+  });
+}
+
+}  // namespace phalanx::tools

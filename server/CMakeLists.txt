@@ -29,8 +29,11 @@ target_link_libraries(phalanx_admin
     Threads::Threads)
 include(src/admin/embed.cmake)
 
+server_part(agones agones)
+target_link_libraries(phalanx_agones PRIVATE nlohmann_json::nlohmann_json PkgConfig::httplib Threads::Threads)
+
 server_part(server shell)
 target_link_libraries(phalanx_server
   PUBLIC phalanx::match phalanx::admin
-  PRIVATE phalanx::disk nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::prometheus spdlog::spdlog
+  PRIVATE phalanx::agones phalanx::disk nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::prometheus spdlog::spdlog
     Threads::Threads)

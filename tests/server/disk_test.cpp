@@ -54,12 +54,12 @@ DiskHealth after_failures(const Disk& disk, std::uint64_t failures) {
   return disk.health();
 }
 
-class OnDisk : public testing::Test {
+class OnDisk : public ::testing::Test {
  protected:
   void SetUp() override { std::filesystem::create_directories(folder); }
   void TearDown() override { std::filesystem::remove_all(folder); }
 
-  std::filesystem::path folder = testing::TempDir() + "phalanx-disk-" + std::to_string(getpid());
+  std::filesystem::path folder = ::testing::TempDir() + "phalanx-disk-" + std::to_string(getpid());
   std::filesystem::path path = folder / "a.phx";
   std::atomic<std::size_t> stored = 0;
   std::function<void(std::size_t)> count = [this](std::size_t bytes) { stored += bytes; };
@@ -86,7 +86,7 @@ TEST_F(OnDisk, AppendsToManyFilesLandInOrderAndAreInTheFileWhenTold) {
       }
     }
     ASSERT_TRUE(disk.drain(patience));
-    EXPECT_THAT(told, testing::Each(expected));
+    EXPECT_THAT(told, ::testing::Each(expected));
     for (std::size_t i = 0; i < files; ++i) EXPECT_EQ(contents_of(path_of(i)), expected);
   }
 }

@@ -52,5 +52,16 @@ done
 exits 2 "$phalanx" serve "$tests/bench/skirmish.toml" --listen nowhere
 exits 2 "$phalanx" serve "$tests/bench/skirmish.toml" --listen 127.0.0.1:0 --speed 0
 exits 2 "$phalanx" serve missing.toml --listen 127.0.0.1:0
+serve --admin 127.0.0.1:0 --admin-token-file <(echo sesame) --keep-bytes 1kB --min-free-disk-bytes 1000000000000000000
+read -r _ _ admin <&3
+await_log 'retention removed recordings: 3;'
+PHALANX_ADMIN=$admin exits 0 "$phalanx" health
+while "$phalanx" health --admin "$admin" --ready >out; do sleep 0.1; done
+has out disk_full
+exits 1 "$phalanx" health --admin "$admin" --ready
+kill $server
+server_exits_cleanly
+exits 1 "$phalanx" health --admin "$admin"
+
 exits 0 "$phalanx" demo
 has out 'caught and mended'

@@ -59,6 +59,10 @@ refuses 'is empty' --secret-file /dev/null
 PHALANX_SECRET='' refuses 'PHALANX_SECRET is empty'
 PHALANX_SECRET=$secret,short refuses 'at least 32 bytes'
 PHALANX_THREADS=many refuses '--threads: must be a number'
+refuses '--keep-bytes' --keep-bytes -1
+refuses '--keep-bytes' --keep-bytes plenty
+refuses '--keep-days' --keep-days -1
+AGONES_SDK_HTTP_PORT=http refuses '--agones-port'
 refuses 'go together' --tls-cert cert.pem
 echo $secret >secrets
 PHALANX_SECRET=short exits 0 "$phalanx" serve --config good.toml --secret-file secrets

@@ -76,9 +76,10 @@ class LiveServer {
   }
   [[nodiscard]] Json reasons_not_ready() const { return get("/readyz").body.at("reasons"); }
 
+  [[nodiscard]] std::string metrics() const { return admin().Get("/metrics")->body; }
   /// 0 for a series that is not there.
   [[nodiscard]] double metric(const std::string& series) const {
-    const std::string text = admin().Get("/metrics")->body;
+    const std::string text = metrics();
     const std::size_t at = text.find("\n" + series + " ");
     return at == std::string::npos ? 0 : std::stod(text.substr(at + series.size() + 2));
   }

@@ -29,8 +29,8 @@ int run_command_line(int argc, const char* const* argv, const sim::Registry& reg
   app.set_version_flag("--version", PHALANX_VERSION);
   app.require_subcommand(1);
   Program program{&app, &registry};
-  for (const auto add :
-       {add_demo, add_check, add_test, add_run, add_serve, add_replay, add_balance, add_bench, add_load})
+  for (const auto add : {add_demo, add_check, add_test, add_run, add_serve, add_health, add_replay,
+                         add_balance, add_bench, add_load})
     add(program);
 
   try {

@@ -37,6 +37,7 @@ void add_check(Program& program);
 void add_test(Program& program);
 void add_run(Program& program);
 void add_serve(Program& program);
+void add_health(Program& program);
 void add_replay(Program& program);
 void add_balance(Program& program);
 void add_bench(Program& program);

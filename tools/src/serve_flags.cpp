@@ -41,6 +41,16 @@ class FlagGroup {
         ->default_str(in_words(Seconds(value).count()));
   }
 
+  void days(const std::string& name, std::chrono::milliseconds& value, const std::string& help) {
+    using Days = std::chrono::duration<double, std::chrono::days::period>;
+    const auto set = [&value](double count) {
+      value = std::chrono::ceil<std::chrono::milliseconds>(Days(count));
+    };
+    finish(command_->add_option_function<double>("--" + name, set, help), name)
+        ->type_name("DAYS")
+        ->check(within(0, 36'500));
+  }
+
   /// `set` is given the choice's place in the list.
   void choice(const std::string& name, const std::vector<std::string>& choices,
               const std::function<void(std::size_t)>& set, const std::string& help) {
@@ -93,7 +103,8 @@ void add_running_flags(FlagGroup group, ServeSettings& settings) {
       ->allow_extra_args(false)
       ->delimiter(',');
   group.flag("fsync", options.fsync, "Keep matches through a power cut, and not only through a crash");
-  group.number("threads", options.threads, 0, max_threads, "For matches; 0 is one a core");
+  group.number("threads", options.threads, 0, max_threads,
+               "For matches; 0 is one a core, within the container's limit");
   group.seconds("grace", options.grace, 0, "How long running matches may go on after SIGTERM");
   group.flag("once", options.once, "Exit when the matches are over and their clients are done");
   group.flag("json", settings.json, "Print one JSON object as each match ends");
@@ -154,6 +165,31 @@ void add_limit_flags(FlagGroup group, server::Capacity& capacity, server::Limits
   group.number("max-desync-reports", limits.max_desync_reports, 0, 1e6, "Of one match");
 }
 
+void add_retention_flags(FlagGroup group, server::Retention& retention) {
+  group.days("keep-days", retention.recordings_for, "Remove finished recordings older than this");
+  group
+      .text("keep-bytes", "SIZE", retention.recording_bytes,
+            "Remove the oldest past this size in all, such as 20GB")
+      ->transform(CLI::AsSizeValue(true).description(""))
+      ->transform([](const std::string& size) {
+        // It would read -1 as the largest size.
+        if (size.find('-') != std::string::npos) throw CLI::ValidationError("must not be negative");
+        return size;
+      });
+  group.days("keep-results-days", retention.results_for, "Remove results older than this");
+}
+
+void add_agones_flags(FlagGroup group, ServeSettings& settings) {
+  group
+      .number("agones-port", settings.agones_port, 1, 65'535,
+              "The sidecar's; with it, the server is in a fleet")
+      ->envname("AGONES_SDK_HTTP_PORT");
+  group.seconds("agones-booking-time", settings.agones.booking_time, 1,
+                "An allocation keeps its room this long");
+  group.seconds("agones-idle-time", settings.agones.idle_time, 0,
+                "An empty server leaves the fleet after this long");
+}
+
 }  // namespace
 
 void add_serve_flags(CLI::App& command, ServeSettings& settings) {
@@ -165,6 +201,8 @@ void add_serve_flags(CLI::App& command, ServeSettings& settings) {
   add_match_flags({command, "Matches"}, settings.options.policy);
   add_access_flags({command, "Access"}, settings);
   add_limit_flags({command, "Limits"}, settings.options.capacity, settings.options.limits);
+  add_retention_flags({command, "Retention"}, settings.options.retention);
+  add_agones_flags({command, "Agones"}, settings);
   // Known only to be refused: the error for an unknown flag would repeat the secret.
   for (const char* name : {"--secret", "--admin-token"}) command.add_option(name)->take_all()->group("");
 }

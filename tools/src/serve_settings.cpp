@@ -215,6 +215,7 @@ sim::Result<> settle(CLI::App& command, ServeSettings& settings) {
   if (!settings.admin.empty()) {
     if (auto admin = settle_admin(command, settings); !admin) return admin;
   }
+  if (settings.agones_port) options.agones.emplace(settings.agones).port = *settings.agones_port;
   return server::check(options);
 }
 

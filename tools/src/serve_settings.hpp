@@ -16,6 +16,8 @@ struct ServeSettings {
   /// Most flags write straight into these.
   server::ServerOptions options;
   server::AdminOptions admin_options;
+  server::AgonesOptions agones;
+  std::optional<std::uint16_t> agones_port;
 
   std::vector<std::string> scenarios;
   std::string config;

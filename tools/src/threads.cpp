@@ -1,9 +1,10 @@
 #include "threads.hpp"
 
 #include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+
+#include "phalanx/server/cores.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -25,7 +26,7 @@ class ArenaExecutor final : public sim::Executor {
 
 }  // namespace
 
-int available_cores() { return std::min(tbb::info::default_concurrency(), max_threads); }
+int available_cores() { return std::min(static_cast<int>(server::usable_cores()), max_threads); }
 
 std::unique_ptr<sim::Executor> make_executor(int threads) {
   if (threads == 1) return std::make_unique<sim::Executor>();

@@ -80,6 +80,7 @@ void Directory::set(const std::string& id, const std::optional<Entry>& entry) {
   if (const auto old = entries_.extract(id)) {
     --(old.mapped().state == State::elsewhere ? totals_.elsewhere : totals_.ours);
     totals_.matches -= old.mapped().units ? 1 : 0;
+    totals_.departed += old.mapped().units && !entry ? 1 : 0;
     totals_.units -= old.mapped().units.value_or(0);
   }
   if (entry) {

@@ -51,6 +51,8 @@ class Directory {
     /// Also those that are only claimed.
     std::size_t ours = 0;
     std::size_t elsewhere = 0;
+    /// Of `matches`, all that have gone so far.
+    std::size_t departed = 0;
     bool has_had_a_match = false;
   };
 

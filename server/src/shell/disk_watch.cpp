@@ -38,7 +38,9 @@ bool DiskWatch::begin_probe(Time now) {
 
 void DiskWatch::probe(const std::filesystem::path& folder, std::uint64_t min_free_bytes) {
   std::error_code error;
-  const std::uintmax_t free_bytes = std::filesystem::space(folder, error).available;
+  const std::filesystem::space_info space = std::filesystem::space(folder, error);
+  const std::uintmax_t free_bytes = space.available;
+  if (!error) metrics_->set_disk_space(free_bytes, space.capacity);
   const std::scoped_lock lock(mutex_);
   probing_since_.reset();
   probed_.reset();

@@ -71,12 +71,22 @@ struct Metrics::Series {
   Gauge& units = gauge("phalanx_units", "Units that the matches in memory began with.");
   Gauge& busy_share = gauge("phalanx_busy_share", "Share of the time that the match threads are busy.");
   Gauge& disk_trouble = gauge("phalanx_disk_trouble", "1 while the disk is full, slow or failing.");
+  Gauge& disk_free = gauge("phalanx_disk_free_bytes", "Free space for the replays folder.");
+  Gauge& disk_size = gauge("phalanx_disk_size_bytes", "Size of the replays folder's file system.");
+  Gauge& recordings =
+      gauge("phalanx_recordings_bytes", "Size of the recordings at the last retention sweep.");
+  Counter& removed = counter("phalanx_recordings_removed_total", "Recordings that retention removed.");
+  Gauge& agones_lost = gauge("phalanx_agones_lost", "1 while the Agones sidecar cannot be reached.");
   Gauge& memory = gauge("process_resident_memory_bytes", "Resident memory.");
 };
 
 Metrics::Metrics() : series_(std::make_unique<Series>()) {
   for (const std::string_view reason : end_reason_names)
     series_->endings.Add({{"reason", std::string(reason)}});
+  // A series that first shows at 1 has no increase, so those that alerts watch begin at 0.
+  for (const char* reason :
+       {"too_many_matches", "overloaded", "disk_trouble", "too_many_connections", "token_invalid"})
+    series_->refusals.Add({{"reason", reason}});
 }
 
 Metrics::~Metrics() = default;
@@ -104,6 +114,17 @@ void Metrics::count_ending(EndReason reason) {
   series_->endings.Add({{"reason", std::string(end_reason_names.at(sim::index(reason)))}}).Increment();
 }
 
+void Metrics::count_sweep(std::size_t removed, std::uint64_t bytes_kept) {
+  add_some(series_->removed, removed);
+  series_->recordings.Set(static_cast<double>(bytes_kept));
+}
+
+void Metrics::set_disk_space(std::uint64_t free_bytes, std::uint64_t size_bytes) {
+  series_->disk_free.Set(static_cast<double>(free_bytes));
+  series_->disk_size.Set(static_cast<double>(size_bytes));
+}
+
+void Metrics::set_agones_lost(bool is_lost) { series_->agones_lost.Set(is_lost ? 1 : 0); }
 void Metrics::count_resumed() { series_->resumed.Increment(); }
 void Metrics::count_disk_errors(std::size_t count) { add_some(series_->disk_errors, count); }
 void Metrics::count_sent(std::size_t bytes) { add_some(series_->sent, bytes); }

@@ -34,6 +34,9 @@ class Metrics {
   void count_ending(EndReason reason);
   void count_resumed();
   void count_disk_errors(std::size_t count);
+  void count_sweep(std::size_t removed, std::uint64_t bytes_kept);
+  void set_disk_space(std::uint64_t free_bytes, std::uint64_t size_bytes);
+  void set_agones_lost(bool is_lost);
   void count_sent(std::size_t bytes);
   void count_received(std::size_t bytes);
   void add_clients(int change);

@@ -1,12 +1,12 @@
 #include "shell/options.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 
 #include "disk/files.hpp"
+#include "phalanx/server/cores.hpp"
 #include "shell/census.hpp"
 
 namespace phalanx::server {
@@ -23,11 +23,6 @@ std::size_t raise_file_limit() {
   getrlimit(RLIMIT_NOFILE, &limit);
   const rlimit raised{limit.rlim_max, limit.rlim_max};
   return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? limit.rlim_max : limit.rlim_cur;
-}
-
-std::size_t usable_cores() {
-  cpu_set_t cores{};
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 }  // namespace

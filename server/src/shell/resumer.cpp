@@ -12,6 +12,8 @@ namespace phalanx::server {
 namespace {
 
 constexpr std::chrono::milliseconds time_between_rounds{250};
+/// A fleet that shares a folder has many matches elsewhere.
+constexpr std::chrono::milliseconds time_for_each_try{1};
 constexpr std::chrono::seconds least_time_between_listings{1};
 /// A folder that has grown large is listed less often, so that listing stays at this share of a core.
 constexpr int pause_to_listing_time = 200;
@@ -33,7 +35,8 @@ void Resumer::fall_back_on(MatchSpec spec) {
 
 void Resumer::poll(Time now) {
   if (now < next_round_ || !services_->recoveries.is_idle()) return;
-  next_round_ = now + time_between_rounds;
+  const auto others = static_cast<std::int64_t>(services_->directory.totals().elsewhere);
+  next_round_ = now + std::max(time_between_rounds, others * time_for_each_try);
   services_->recoveries.add([this] { look_around(); });
 }
 
@@ -55,7 +58,7 @@ void Resumer::look_around() {
 void Resumer::attempt(const std::string& id) {
   Outcome outcome = Outcome::try_later;
   try {
-    if (services_->stage == Stage::serving) outcome = take_over(id);
+    if (services_->stage == Stage::serving && services_->takes_matches_over) outcome = take_over(id);
   } catch (const std::exception& error) {
     outcome = postpone(id, error.what());
   }

@@ -8,6 +8,8 @@
 #include <csignal>
 
 #include "admin/admin.hpp"
+#include "agones/sidecar.hpp"
+#include "phalanx/content/printable.hpp"
 #include "shell/front_desk.hpp"
 #include "shell/lobby.hpp"
 #include "shell/options.hpp"
@@ -21,6 +23,7 @@ class Server::Whole {
   Whole(const Whole&) = delete;
   Whole& operator=(const Whole&) = delete;
   ~Whole() {
+    sidecar_.reset();
     admin_.reset();
     for (const std::unique_ptr<Worker>& worker : crew_.workers()) worker->stop();
     services_.stop_background();
@@ -63,6 +66,11 @@ class Server::Whole {
         options.secrets.size(), options.tls.has_value(), options.fsync));
     for (const std::unique_ptr<Worker>& worker : crew_.workers()) worker->start();
     lobby_.open(names_);
+    if (options.agones) {
+      sidecar_.emplace(*options.agones, [this](bool is_warning, const std::string& text) {
+        services_.log.write(is_warning ? LogLevel::warning : LogLevel::info, {}, content::printable(text));
+      });
+    }
     keep_house();
     io_.run();
   }
@@ -77,6 +85,7 @@ class Server::Whole {
  private:
   static constexpr std::chrono::milliseconds chore_time{100};
   static constexpr std::chrono::milliseconds chore_time_near_the_end{10};
+  static constexpr std::chrono::minutes time_between_sweeps{1};
   /// For the last writes, and for clients to hear why they are closed.
   static constexpr std::chrono::seconds suspending_time{3};
 
@@ -118,6 +127,7 @@ class Server::Whole {
     if (options.resumes) resumer_.poll(now);
     services_.disk_watch.review(services_.disk->health(), now);
     if (now >= next_second_) do_each_second(now);
+    if (sidecar_) serve_fleet(*sidecar_);
     if (options.once && has_served_its_matches()) suspend();
     if (services_.stage != Stage::serving) go_on_stopping(now);
     chores_.expires_after(options.once || services_.stage != Stage::serving ? chore_time_near_the_end
@@ -127,8 +137,21 @@ class Server::Whole {
     });
   }
 
+  void serve_fleet(agones::Sidecar& sidecar) {
+    const Directory::Totals totals = services_.directory.totals();
+    sidecar.report({static_cast<std::int64_t>(totals.matches), static_cast<std::int64_t>(totals.departed),
+                    services_.stage != Stage::serving});
+    services_.metrics.set_agones_lost(!sidecar.is_connected());
+    services_.takes_matches_over = !sidecar.is_draining();
+    if (sidecar.is_dismissed() && totals.ours == 0) suspend();
+  }
+
   void do_each_second(Time now) {
     next_second_ = now + std::chrono::seconds(1);
+    if (services_.options.retention.has_limit() && now >= next_sweep_ && services_.sweeps.is_idle()) {
+      next_sweep_ = now + time_between_sweeps;
+      services_.sweeps.add([this] { services_.sweep_folder(); });
+    }
     services_.log.renew_allowances();
     if (services_.disk_watch.begin_probe(now)) {
       services_.probes.add([this] {
@@ -178,9 +201,11 @@ class Server::Whole {
   asio::signal_set signals_{io_};
   asio::steady_timer chores_{io_};
   Time next_second_;
+  Time next_sweep_;
   Time stage_ends_at_;
   bool was_overloaded_ = false;
   std::unique_ptr<Admin> admin_;
+  std::optional<agones::Sidecar> sidecar_;
 };
 
 sim::Result<Server> Server::open(std::vector<content::Scenario> scenarios, ServerOptions options) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "disk/files.hpp"
+#include "disk/sweep.hpp"
 
 namespace phalanx::server {
 namespace {
@@ -45,8 +46,19 @@ void Services::remove_marker(const std::string& id) {
   }
 }
 
+void Services::sweep_folder() {
+  const Swept swept =
+      sweep(options.replays, options.retention, std::filesystem::file_time_type::clock::now());
+  metrics.count_sweep(swept.recordings, swept.bytes_kept);
+  if (!swept.outcome) log.write(LogLevel::warning, {}, "retention: " + swept.outcome.error().message);
+  if (swept.recordings + swept.results == 0) return;
+  log.write(LogLevel::info, {},
+            fmt::format("retention removed recordings: {}; results: {}", swept.recordings, swept.results));
+}
+
 void Services::stop_background() {
-  for (WorkQueue* queue : {&snapshots, &lookups, &creations, &recoveries, &endings, &probes, &announcements})
+  for (WorkQueue* queue :
+       {&snapshots, &lookups, &creations, &recoveries, &endings, &probes, &sweeps, &announcements})
     queue->stop();
   disk.reset();
 }

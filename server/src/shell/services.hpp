@@ -37,11 +37,15 @@ struct Services {
   [[nodiscard]] bool publish(const MatchResult& result);
   /// It blocks.
   void remove_marker(const std::string& id);
+  /// Holds the folder to `options.retention`. It blocks.
+  void sweep_folder();
   /// After this no background work runs, and the disk tells nobody anything.
   void stop_background();
 
   const ServerOptions options;
   std::atomic<Stage> stage = Stage::serving;
+  /// Not while it is on its way out of a fleet.
+  std::atomic<bool> takes_matches_over = true;
   Log log{options.log};
   Metrics metrics;
   Census census{options.capacity};
@@ -59,6 +63,7 @@ struct Services {
   WorkQueue recoveries{(options.threads + 1) / 2, log};
   WorkQueue endings{2, log};
   WorkQueue probes{1, log};
+  WorkQueue sweeps{1, log};
   WorkQueue announcements{1, log};
 };
 

@@ -13,7 +13,9 @@
 #include <vector>
 
 #include "phalanx/server/admin_options.hpp"
+#include "phalanx/server/agones_options.hpp"
 #include "phalanx/server/match.hpp"
+#include "phalanx/server/retention.hpp"
 
 namespace phalanx::server {
 
@@ -58,6 +60,8 @@ struct ServerOptions {
   std::optional<AdminOptions> admin;
   std::filesystem::path replays = "replays";
   bool fsync = false;
+  Retention retention;
+  std::optional<AgonesOptions> agones;
   /// Whether it takes over the unfinished matches in `replays`.
   bool resumes = true;
   /// For the scenarios given to `open`.
@@ -70,7 +74,7 @@ struct ServerOptions {
   Capacity capacity;
   /// A game's own code, for the matches that are resumed or that a backend creates.
   sim::Registry registry;
-  /// For matches. With 0, one a core.
+  /// For matches. With 0, `usable_cores`.
   std::size_t threads = 0;
   /// How long `stop` lets running matches go on.
   std::chrono::milliseconds grace{25'000};

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "phalanx/server/agones_options.hpp"
+
+namespace phalanx::server::agones {
+
+using Moment = std::chrono::steady_clock::time_point;
+
+/// The GameServer, as the sidecar last showed it.
+struct Standing {
+  std::string version;
+  std::string state;
+  /// Whether it has the label that keeps allocations away.
+  bool is_draining = false;
+  /// Both are 0 in a fleet with no `rooms` counter.
+  std::int64_t rooms = 0;
+  std::int64_t capacity = 0;
+};
+
+/// The server, as its main thread last saw it.
+struct Occupancy {
+  std::int64_t matches = 0;
+  /// All that have left memory so far.
+  std::int64_t departed = 0;
+  bool is_stopping = false;
+};
+
+struct Request {
+  enum class Kind : std::uint8_t { ready, allocate, drain, count, shutdown };
+
+  Kind kind = Kind::ready;
+  /// For `count`.
+  std::int64_t change = 0;
+
+  friend bool operator==(Request, Request) = default;
+};
+
+/// Decides what to ask of Agones. It does no I/O and is told the time.
+///
+/// Allocations raise `rooms` at any moment, so the count is only ever changed by a difference, and since a
+/// difference cannot safely be sent twice, each is sent once. What a lost request, a backend that never came
+/// or a match taken over from another server leaves wrong is put right once it has lasted.
+class Steward {
+ public:
+  explicit Steward(const AgonesOptions& options) : options_(options) {}
+
+  std::optional<Request> next(const Standing& standing, const Occupancy& occupancy, Moment now);
+  /// The sidecar has queued the last request.
+  void on_accepted(Request request);
+
+ private:
+  std::optional<Request> next_for_state(const Standing& standing, const Occupancy& occupancy, Moment now);
+  std::int64_t change_of_count(const Standing& standing, const Occupancy& occupancy, Moment now);
+  /// The part of the gap between the count and the matches that has been there for all of `time`.
+  [[nodiscard]] std::int64_t lasting_gap(int sign, Moment::duration time, Moment now) const;
+
+  AgonesOptions options_;
+  bool is_ready_queued_ = false;
+  std::optional<Moment> empty_since_;
+  std::int64_t released_ = 0;
+  /// The count less the matches, each time that it changed.
+  std::deque<std::pair<Moment, std::int64_t>> gaps_;
+  std::string version_;
+  /// Until another version shows, a queued difference may be missing from the count.
+  std::optional<std::string> changed_at_version_;
+};
+
+}  // namespace phalanx::server::agones

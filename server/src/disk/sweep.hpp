@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+
+#include "phalanx/server/retention.hpp"
+#include "phalanx/sim/result.hpp"
+
+namespace phalanx::server {
+
+struct Swept {
+  std::size_t recordings = 0;
+  std::size_t results = 0;
+  /// Of the recordings and desync reports that are left.
+  std::uint64_t bytes_kept = 0;
+  /// The last file that would not go.
+  sim::Result<> outcome;
+};
+
+/// Removes what is past its limits from a replays folder, but nothing of a match that has a marker or whose
+/// recording some process holds. It blocks.
+Swept sweep(const std::filesystem::path& folder, const Retention& retention,
+            std::filesystem::file_time_type now);
+
+}  // namespace phalanx::server

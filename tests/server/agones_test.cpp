@@ -1,0 +1,188 @@
+#include "agones/steward.hpp"
+#include "agones_sidecar.hpp"
+#include "shell_harness.hpp"
+
+namespace phalanx::testing {
+namespace {
+
+using server::agones::Request;
+using Ask = Request::Kind;
+
+constexpr const char* counter_path = "/v1beta1/counters/rooms";
+
+class Stewardship : public ::testing::Test {
+ protected:
+  /// What it asks for over some seconds. The sidecar accepts each request, and the count follows at once.
+  std::vector<Request> pass(int seconds) {
+    std::vector<Request> asked;
+    for (int i = 0; i < seconds; ++i, now += 1s) {
+      const std::optional<Request> request = steward.next(standing, occupancy, now);
+      if (!request) continue;
+      asked.push_back(*request);
+      steward.on_accepted(*request);
+      if (is_stuck) continue;
+      standing.rooms += request->change;
+      standing.version += "+";
+    }
+    return asked;
+  }
+
+  static std::vector<Request> counts(std::int64_t change) { return {{Ask::count, change}}; }
+
+  server::agones::Steward steward{{.idle_time = 0s}};
+  server::agones::Standing standing{.state = "Allocated", .rooms = 2, .capacity = 4};
+  server::agones::Occupancy occupancy{.matches = 2};
+  server::agones::Moment now;
+  bool is_stuck = false;
+};
+
+TEST_F(Stewardship, ARoomIsFreedAsItsMatchLeavesAndABookingOnlyWhenItRunsOut) {
+  ++standing.rooms;
+  EXPECT_THAT(pass(10), ::testing::IsEmpty());
+  occupancy = {.matches = 1, .departed = 1};
+  EXPECT_EQ(pass(1), counts(-1));
+  EXPECT_THAT(pass(19), ::testing::IsEmpty());
+  EXPECT_EQ(pass(1), counts(-1));
+  EXPECT_THAT(pass(100), ::testing::IsEmpty());
+}
+
+TEST_F(Stewardship, MatchesThatWereTakenOverAreCountedUpToTheCapacity) {
+  occupancy.matches = 9;
+  EXPECT_THAT(pass(6), ::testing::IsEmpty());
+  EXPECT_EQ(pass(100), counts(2));
+  occupancy = {.matches = 8, .departed = 1};
+  EXPECT_THAT(pass(100), ::testing::IsEmpty());
+}
+
+TEST_F(Stewardship, ADifferenceThatIsStillQueuedIsNotSentAgain) {
+  is_stuck = true;
+  occupancy = {.matches = 1, .departed = 1};
+  EXPECT_EQ(pass(600), counts(-1));
+}
+
+class Agones : public InAFolder {
+ protected:
+  [[nodiscard]] server::ServerOptions in_fleet(std::chrono::milliseconds idle_time = 0s,
+                                               std::chrono::milliseconds booking_time = 1h) const {
+    server::ServerOptions fleet = options();
+    fleet.agones = {sidecar.port(), booking_time, idle_time, 200ms};
+    return fleet;
+  }
+
+  void await_state(const std::string& state) {
+    wait_until([&] { return sidecar.server().state == state; });
+  }
+  void await_rooms(int rooms) {
+    wait_until([&] { return sidecar.server().rooms == rooms; });
+  }
+  /// Long enough for the server to have done whatever it was going to.
+  void await_beats() {
+    wait_until([&, until = sidecar.calls("/health") + 3] { return sidecar.calls("/health") >= until; });
+  }
+
+  void book(const LiveServer& host, const std::string& id) {
+    wait_until([&] { return sidecar.allocate(); });
+    ASSERT_EQ(host.create(id).status, 201);
+    await_beats();
+  }
+
+  static void finish(const LiveServer& host, const std::string& id) {
+    ASSERT_EQ(host.post("/v1/matches/" + id + "/end").status, 200);
+  }
+
+  MockSidecar sidecar;
+};
+
+TEST_F(Agones, MatchesPlayWhileTheSidecarHangsAndItIsReadyOnceThatComes) {
+  const LiveServer host(in_fleet());
+  ASSERT_EQ(host.create("early").status, 201);
+  EXPECT_TRUE(play(host.address(), {.match = "early"}).get().ended().verified);
+  host.wait_for_log("Agones: a health ping failed");
+  EXPECT_EQ(host.metric("phalanx_agones_lost"), 1);
+
+  sidecar.fail("/ready", 2, false);
+  sidecar.start();
+  await_state("Ready");
+  sidecar.break_watch();
+  book(host, "late");
+  EXPECT_EQ(sidecar.calls("/ready"), 3);
+  EXPECT_EQ(sidecar.server().state, "Allocated");
+  EXPECT_EQ(host.metric("phalanx_agones_lost"), 0);
+}
+
+TEST_F(Agones, ADecrementWhoseAnswerIsLostIsNotRepeated) {
+  sidecar.start();
+  const LiveServer host(in_fleet());
+  book(host, "a");
+  book(host, "b");
+  sidecar.fail(counter_path, 1, true);
+  finish(host, "a");
+  await_rooms(1);
+  await_beats();
+  EXPECT_EQ(sidecar.calls(counter_path), 1);
+}
+
+TEST_F(Agones, ADecrementThatFailedAndABackendThatNeverCameLeakNoRoom) {
+  sidecar.start();
+  const LiveServer host(in_fleet(0s, 1s));
+  book(host, "a");
+  sidecar.fail(counter_path, 1, false);
+  ASSERT_TRUE(sidecar.allocate());
+  finish(host, "a");
+  await_rooms(0);
+}
+
+TEST_F(Agones, AnAllocationThatArrivesAsTheLastMatchEndsIsServedBeforeItLeaves) {
+  sidecar.start();
+  const LiveServer host(in_fleet(100ms));
+  book(host, "last");
+  sidecar.hold(true);
+  finish(host, "last");
+  wait_until([&] { return sidecar.calls(counter_path) == 1; });
+  sidecar.fail("/metadata/label", 1'000'000, false);
+  sidecar.hold(false);
+  // It has decided to leave, and its label has not landed.
+  wait_until([&] { return sidecar.calls("/metadata/label") > 0; });
+  sidecar.hold(true);
+  sidecar.fail("/metadata/label", 0, false);
+  await_beats();
+  ASSERT_TRUE(sidecar.allocate());
+  sidecar.hold(false);
+  host.wait_for_log("Agones: Allocated, draining");
+  await_beats();
+  EXPECT_EQ(sidecar.calls("/shutdown"), 0);
+  EXPECT_FALSE(sidecar.allocate());
+
+  ASSERT_EQ(host.create("raced").status, 201);
+  await_beats();
+  finish(host, "raced");
+  host.wait();
+  EXPECT_EQ(sidecar.server().state, "Shutdown");
+  EXPECT_EQ(sidecar.calls("/ready"), 1);
+}
+
+TEST_F(Agones, AFleetsUpdateLetsItsMatchesFinishAndThenItLeaves) {
+  sidecar.start();
+  const LiveServer host(in_fleet());
+  book(host, "a");
+  sidecar.overflow();
+  await_beats();
+  EXPECT_EQ(sidecar.calls("/shutdown"), 0);
+  finish(host, "a");
+  host.wait();
+  EXPECT_EQ(sidecar.server().state, "Shutdown");
+}
+
+TEST_F(Agones, OneThatTakesOverASuspendedMatchAllocatesItselfAndCountsIt) {
+  ASSERT_EQ(LiveServer(options()).create("suspended").status, 201);
+  sidecar.start();
+  {
+    const LiveServer host(in_fleet());
+    await_state("Allocated");
+    await_rooms(1);
+  }
+  EXPECT_EQ(sidecar.calls("/shutdown"), 1);
+}
+
+}  // namespace
+}  // namespace phalanx::testing

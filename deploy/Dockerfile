@@ -1,0 +1,29 @@
+# From the repository's root: docker build -f deploy/Dockerfile -t phalanx .
+ARG BASE=debian:12-slim
+
+FROM ${BASE} AS build
+WORKDIR /src
+COPY dev ./
+RUN ./dev install
+COPY . .
+RUN --mount=type=cache,target=/ccache \
+    export CCACHE_DIR=/ccache && cmake --preset release -DPHALANX_TESTS=OFF && ./dev build phalanx
+# The image is the program, the libraries that it loads, and the packs.
+RUN install -D -s build/release/bin/phalanx /image/usr/bin/phalanx \
+ && ldd build/release/bin/phalanx | grep -o '/[^ ]*' | xargs cp -L --parents -t /image \
+ && mkdir -p /image/usr/share/phalanx /image/etc /image/var/lib \
+ && cp -r content/packs /image/usr/share/phalanx/packs \
+ && echo 'phalanx:x:10001:10001::/var/lib/phalanx:' >/image/etc/passwd \
+ && echo 'phalanx:x:10001:' >/image/etc/group \
+ && chmod -R a+rX /image \
+ && install -d -o 10001 -g 10001 /image/var/lib/phalanx
+
+FROM scratch
+COPY --from=build /image /
+USER 10001:10001
+ENV PHALANX_LISTEN=0.0.0.0:7777 PHALANX_ADMIN=0.0.0.0:7778 PHALANX_REPLAYS=/var/lib/phalanx \
+    PHALANX_LOG_FORMAT=json PHALANX_GRACE=4
+VOLUME /var/lib/phalanx
+EXPOSE 7777 7778
+HEALTHCHECK --interval=10s --timeout=5s CMD ["/usr/bin/phalanx", "health"]
+ENTRYPOINT ["/usr/bin/phalanx", "serve"]

@@ -1,0 +1,19 @@
+# Books one room in the fleet called phalanx: kubectl create -f deploy/allocation.yaml -o json
+# The backend then creates the match on port 7778 of the PodIP in status.addresses, and sends the players to
+# status.address and status.ports.
+apiVersion: allocation.agones.dev/v1
+kind: GameServerAllocation
+spec:
+  scheduling: Packed
+  # Servers that already have matches come first. Neither selector may leave the draining label out.
+  selectors:
+    - gameServerState: Allocated
+      matchLabels: { agones.dev/fleet: phalanx }
+      matchExpressions: [{ key: agones.dev/sdk-draining, operator: DoesNotExist }]
+      counters: { rooms: { minAvailable: 1 } }
+    - gameServerState: Ready
+      matchLabels: { agones.dev/fleet: phalanx }
+      matchExpressions: [{ key: agones.dev/sdk-draining, operator: DoesNotExist }]
+      counters: { rooms: { minAvailable: 1 } }
+  counters:
+    rooms: { action: Increment, amount: 1 }

@@ -1,0 +1,90 @@
+{{- define "phalanx.name" -}}
+{{ ternary .Release.Name (printf "%s-phalanx" .Release.Name) (contains "phalanx" .Release.Name) | trunc 46 | trimSuffix "-" }}
+{{- end }}
+
+{{- define "phalanx.labels" -}}
+app.kubernetes.io/name: phalanx
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "phalanx.metadata" -}}
+name: {{ include "phalanx.name" . }}
+labels: {{- include "phalanx.labels" . | nindent 2 }}
+{{- end }}
+
+{{- define "phalanx.secret" -}}
+{{ .Values.secrets.existing | default (include "phalanx.name" .) }}
+{{- end }}
+
+{{- define "phalanx.claim" -}}
+{{- with .Values.storage.className }}storageClassName: {{ . | quote }}
+{{ end -}}
+resources: { requests: { storage: {{ .Values.storage.size }} } }
+{{- end }}
+
+{{/* The pod of either mode. */}}
+{{- define "phalanx.pod" -}}
+{{- $plain := eq .Values.mode "plain" -}}
+metadata:
+  labels: {{- include "phalanx.labels" . | nindent 4 }}
+  annotations:
+    # New secrets take a restart.
+    checksum/secrets: {{ .Values.secrets | toJson | sha256sum }}
+spec:
+  # Suspending takes at most 5 s after the grace.
+  terminationGracePeriodSeconds: {{ add .Values.graceSeconds 10 }}
+  enableServiceLinks: false
+  {{- if $plain }}
+  automountServiceAccountToken: false
+  {{- end }}
+  securityContext: { fsGroup: 10001, fsGroupChangePolicy: OnRootMismatch, seccompProfile: { type: RuntimeDefault } }
+  imagePullSecrets: {{ .Values.image.pullSecrets | toJson }}
+  nodeSelector: {{ .Values.nodeSelector | toJson }}
+  tolerations: {{ .Values.tolerations | toJson }}
+  containers:
+    - name: phalanx
+      image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+      imagePullPolicy: {{ .Values.image.pullPolicy }}
+      securityContext:
+        runAsNonRoot: true
+        readOnlyRootFilesystem: true
+        allowPrivilegeEscalation: false
+        capabilities: { drop: [ALL] }
+      resources: {{ .Values.resources | toJson }}
+      ports:
+        - { name: admin, containerPort: 7778 }
+        {{- if $plain }}
+        - { name: game, containerPort: 7777 }
+      startupProbe: { httpGet: { path: /healthz, port: admin }, periodSeconds: 1, failureThreshold: 60 }
+      livenessProbe: { httpGet: { path: /healthz, port: admin }, timeoutSeconds: 5, failureThreshold: 6 }
+      readinessProbe: { httpGet: { path: /readyz, port: admin }, periodSeconds: 2, timeoutSeconds: 2 }
+        {{- end }}
+      env:
+        {{- $own := dict "grace" .Values.graceSeconds "secret_file" "/run/phalanx/secret" "admin_token_file" "/run/phalanx/admin-token" }}
+        {{- if .Values.packs }}{{ $_ := set $own "packs" "/packs" }}{{ end }}
+        {{- if .Values.tlsSecret }}{{ $own = merge $own (dict "tls_cert" "/run/tls/tls.crt" "tls_key" "/run/tls/tls.key") }}{{ end }}
+        {{- range $key, $value := merge $own .Values.settings }}
+        {{- /* toJson keeps a large number out of exponent form. */}}
+        - { name: PHALANX_{{ $key | upper | replace "-" "_" }}, value: {{ ternary $value (toJson $value) (kindIs "string" $value) | quote }} }
+        {{- end }}
+      volumeMounts:
+        - { name: replays, mountPath: /var/lib/phalanx }
+        - { name: secrets, mountPath: /run/phalanx, readOnly: true }
+        {{- if .Values.packs }}
+        - { name: packs, mountPath: /packs, readOnly: true }
+        {{- end }}
+        {{- if .Values.tlsSecret }}
+        - { name: tls, mountPath: /run/tls, readOnly: true }
+        {{- end }}
+  volumes:
+    - { name: secrets, secret: { secretName: {{ include "phalanx.secret" . }} } }
+    {{- if not $plain }}
+    - { name: replays, persistentVolumeClaim: { claimName: {{ .Values.agones.existingClaim | default (include "phalanx.name" .) }} } }
+    {{- end }}
+    {{- with .Values.packs }}
+    - {{ merge (dict "name" "packs") . | toJson }}
+    {{- end }}
+    {{- with .Values.tlsSecret }}
+    - { name: tls, secret: { secretName: {{ . }} } }
+    {{- end }}
+{{- end }}

@@ -1,0 +1,13 @@
+{{- if .Values.podMonitor }}
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata: {{- include "phalanx.metadata" . | nindent 2 }}
+spec:
+  jobLabel: app.kubernetes.io/name
+  selector:
+    matchLabels: {{- include "phalanx.labels" . | nindent 6 }}
+  podMetricsEndpoints:
+    - port: admin
+      authorization:
+        credentials: { name: {{ include "phalanx.secret" . }}, key: admin-token }
+{{- end }}

@@ -1,0 +1,62 @@
+# "plain" for a StatefulSet, or "agones" for a Fleet. docs/operating.md compares them.
+mode: plain
+
+image:
+  # Build deploy/Dockerfile, and push it where the cluster can pull it.
+  repository: phalanx
+  # The chart's appVersion if empty.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Name a Secret with the keys "secret" and "admin-token", or give both values. The first join secret signs.
+secrets:
+  existing: ""
+  join: []
+  adminToken: ""
+
+# A Secret of type kubernetes.io/tls, for game connections.
+tlsSecret: ""
+
+# A volume with a folder for each pack, such as {persistentVolumeClaim: {claimName: packs}}. If empty, those that ship.
+packs: {}
+
+# Settings of `phalanx serve`, by their keys in docs/server.md.
+settings:
+  keep_days: 14
+  keep_bytes: 15GB
+  keep_results_days: 30
+
+# How long running matches may go on after SIGTERM, before they are suspended.
+graceSeconds: 25
+
+# The server has one match thread for each core of the limit.
+resources:
+  requests: { cpu: "2", memory: 1Gi }
+  limits: { cpu: "2", memory: 1Gi }
+
+nodeSelector: {}
+tolerations: []
+
+storage:
+  size: 20Gi
+  className: ""
+
+# For the Prometheus operator.
+podMonitor: false
+
+plain:
+  replicas: 2
+  maxUnavailable: 1
+  # Of the Service that each pod has for its players.
+  serviceType: LoadBalancer
+
+agones:
+  # Matches in one process.
+  rooms: 500
+  # The autoscaler keeps this many rooms free, with the fleet's rooms between the two bounds.
+  freeRooms: 500
+  minRooms: 1000
+  maxRooms: 10000
+  # A ReadWriteMany claim whose file system honours flock. If empty, one is made from `storage`.
+  existingClaim: ""

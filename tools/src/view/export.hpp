@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "reel.hpp"
+
+namespace phalanx::tools::view {
+
+struct ExportedPage {
+  std::string html;
+  std::int32_t last = 0;
+  /// What ended it early, other than a cut. The page says so too.
+  std::optional<proto::Fault> fault;
+};
+
+/// One HTML file with the viewer, and the ticks from where the reel stands to `last` or the end. It is an
+/// error if that would pass `max_mib`.
+sim::Result<ExportedPage> export_page(Reel& reel, std::int32_t last, std::size_t max_mib);
+
+}  // namespace phalanx::tools::view

@@ -1,0 +1,89 @@
+#include "manifest.hpp"
+
+#include "json.hpp"
+#include "phalanx/proto/convert.hpp"
+#include "phalanx/sim/tables.hpp"
+#include "stretch.hpp"
+
+namespace phalanx::tools::view {
+namespace {
+
+Json node_json(const sim::Node& node) {
+  using enum sim::Node::Kind;
+  Json json = node.kind == list ? Json::array() : Json::object();
+  switch (node.kind) {
+    case table:
+      for (const sim::Node& member : node.children) json[member.key] = node_json(member);
+      break;
+    case list:
+      for (const sim::Node& entry : node.children) json.push_back(node_json(entry));
+      break;
+    case text: return node.text;
+    case integer: return node.number;
+    case decimal: return static_cast<double>(node.number) / 1000;
+    case flag: return node.number != 0;
+  }
+  return json;
+}
+
+/// Zones are no part of the state, so they come from the set-up, if this release can read it.
+Json zones_json(const proto::RecordingHeader& header) {
+  const sim::Result<sim::Node> setup = sim::decode(header.setup);
+  const sim::Node* zones = setup ? setup->find("zone") : nullptr;
+  return zones != nullptr && zones->kind == sim::Node::Kind::list ? node_json(*zones) : Json::array();
+}
+
+Json schema_json(const sim::State& schema) {
+  Json tables = Json::array();
+  for (const sim::Table& table : schema.tables) {
+    Json columns = Json::array();
+    for (const sim::ColumnSchema& column : table.schema().columns) {
+      const auto type = static_cast<v1::ColumnType>(sim::index(column.type) + 1);
+      columns.push_back({{"name", column.name}, {"type", v1::ColumnType_Name(type)}});
+    }
+    tables.push_back({{"name", table.schema().name}, {"columns", columns}});
+  }
+  return tables;
+}
+
+Json names_json(const sim::Catalog& catalog) {
+  return {{"attribute", catalog.attributes.names()},
+          {"damage_type", catalog.damage_types.names()},
+          {"unit_type", catalog.unit_types.names()},
+          {"effect", catalog.effects.names()},
+          {"ability", catalog.abilities.names()},
+          {"item", catalog.items.names()},
+          {"command", catalog.commands.names()},
+          {"event_kind", sim::event_kind_names},
+          {"cause", sim::cause_names},
+          {"applied", sim::applied_names},
+          {"removal", sim::removal_names},
+          {"limit", sim::limit_names},
+          {"control", sim::control_names},
+          {"ending", sim::ending_names},
+          {"command_kind", sim::command_kind_names},
+          {"verdict", sim::verdict_names}};
+}
+
+}  // namespace
+
+std::string describe_recording(const Reel& reel, std::int32_t stretch_ticks) {
+  const proto::RecordingHeader& header = reel.header();
+  return json_text({{"name", header.name},
+                    {"file", reel.path().filename().string()},
+                    {"seed", std::to_string(header.seed)},
+                    {"revision", header.revision},
+                    {"viewerRevision", sim::revision},
+                    {"hashesChecked", header.hash_scheme == sim::hash_scheme},
+                    {"hasEvents", reel.gives_events()},
+                    {"tickRate", header.catalog.tick_rate},
+                    {"turns", header.catalog.turns},
+                    {"stretchTicks", stretch_ticks},
+                    {"eventFields", event_fields},
+                    {"spanFields", span_fields},
+                    {"tables", schema_json(header.schema)},
+                    {"zones", zones_json(header)},
+                    {"names", names_json(header.catalog)}});
+}
+
+}  // namespace phalanx::tools::view

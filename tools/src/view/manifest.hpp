@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "reel.hpp"
+
+namespace phalanx::tools::view {
+
+/// What never changes about a recording, as JSON: its tables, its zones, and the names behind every id and
+/// enum. `Manifest` in the page's types.d.ts describes it.
+std::string describe_recording(const Reel& reel, std::int32_t stretch_ticks);
+
+}  // namespace phalanx::tools::view

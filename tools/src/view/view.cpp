@@ -1,0 +1,150 @@
+#include "view.hpp"
+
+#include <spawn.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <iostream>
+#include <limits>
+#include <memory>
+#include <string>
+#include <thread>
+#include <utility>
+
+#include "console.hpp"
+#include "export.hpp"
+#include "page_server.hpp"
+#include "phalanx/content/printable.hpp"
+
+namespace phalanx::tools {
+namespace view {
+namespace {
+
+constexpr std::int32_t no_last_tick = std::numeric_limits<std::int32_t>::max();
+
+struct Options {
+  std::string file;
+  std::string listen = "127.0.0.1:0";
+  bool no_open = false;
+  std::string out;
+  std::int32_t from = 0;
+  std::int32_t to = no_last_tick;
+  std::size_t max_mib = 25;
+};
+
+Exit fail(Exit exit, const std::string& message) {
+  std::cerr << "error: " << content::printable(message) << '\n';
+  return exit;
+}
+
+Exit exit_for(proto::FaultKind kind) {
+  using enum proto::FaultKind;
+  if (kind == damaged || kind == wrong_hash || kind == wrong_report) return Exit::check_failed;
+  return kind == not_a_recording || kind == cut || kind == no_such_tick ? Exit::bad_input : Exit::cannot_here;
+}
+
+Exit fail(const Options& options, const proto::Fault& fault) {
+  return fail(exit_for(fault.kind), options.file + ": " + fault.message);
+}
+
+Exit write_page(const Options& options, Reel reel) {
+  if (options.to < options.from) return fail(Exit::bad_input, "--to is before --from");
+  if (std::error_code absent; std::filesystem::equivalent(options.file, options.out, absent))
+    return fail(Exit::bad_input, "--out names the recording itself");
+  if (const auto fault = reel.seek(options.from)) return fail(options, *fault);
+  const sim::Result<ExportedPage> page = export_page(reel, options.to, options.max_mib);
+  if (!page) return fail(Exit::bad_input, page.error().message);
+
+  auto sink = proto::FileSink::create(options.out, proto::IfExists::replace);
+  const sim::Result<> written = sink ? sink->append(page->html) : sink.error();
+  if (!written) return fail(Exit::cannot_here, written.error().message);
+  std::cout << "Wrote ticks " << options.from << " to " << page->last << " to "
+            << content::printable(options.out) << " (" << page->html.size() / 1024 << " KiB).\n";
+  const std::optional<proto::Fault>& fault = page->fault;
+  return fault ? fail(options, *fault) : Exit::fine;
+}
+
+/// In a session of its own and with no signal blocked, so that the browser outlives a Ctrl-C here.
+void open_browser(std::string url) {
+  std::string opener = "xdg-open";
+  const std::array<char*, 3> arguments{opener.data(), url.data(), nullptr};
+  sigset_t none{};
+  sigemptyset(&none);
+  posix_spawnattr_t attributes{};
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
+  if (posix_spawnp(nullptr, opener.c_str(), nullptr, &attributes, arguments.data(), environ) != 0)
+    std::cerr << "There is no xdg-open to start a browser with. Open the address yourself.\n";
+  posix_spawnattr_destroy(&attributes);
+}
+
+/// A server's match has no tick until its players have joined and deployed.
+std::optional<proto::Fault> wait_for_tick_0(Reel& reel) {
+  for (bool has_said_so = false;; std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
+    std::optional<proto::Fault> fault = reel.seek(0);
+    if (!fault || fault->kind != proto::FaultKind::cut || !reel.is_marked_running()) return fault;
+    if (!std::exchange(has_said_so, true)) std::cerr << "Waiting for the match to begin.\n";
+  }
+}
+
+Exit serve_page(const Options& options, Reel reel) {
+  const auto address = client::parse_address(options.listen);
+  if (!address) return fail(Exit::bad_input, "--listen: " + address.error().message);
+  if (const auto fault = wait_for_tick_0(reel)) return fail(options, *fault);
+
+  // Blocked before any thread starts, so that only `sigwait` takes them.
+  sigset_t stopping{};
+  sigemptyset(&stopping);
+  sigaddset(&stopping, SIGINT);
+  sigaddset(&stopping, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &stopping, nullptr);
+
+  const auto server = PageServer::open(std::move(reel), *address);
+  if (!server) return fail(Exit::cannot_here, server.error().message);
+  if (!is_loopback(address->host))
+    std::cerr << "warning: whoever can reach this address can see the recording\n";
+  std::cout << (*server)->url() << '\n' << std::flush;
+  std::cerr << "Press Ctrl-C to stop.\n";
+  if (!options.no_open) open_browser((*server)->url());
+
+  int received = 0;
+  sigwait(&stopping, &received);
+  const std::optional<proto::Fault> fault = (*server)->fault();
+  return fault ? exit_for(fault->kind) : Exit::fine;
+}
+
+Exit run(const Options& options, bool exports, const sim::Registry& registry) {
+  if (const auto source = proto::FileSource::open(options.file); !source)
+    return fail(Exit::bad_input, source.error().message);
+  return (exports ? write_page : serve_page)(options, Reel(options.file, registry));
+}
+
+}  // namespace
+}  // namespace view
+
+void add_replay_view(Program& program, CLI::App& replay) {
+  const auto options = std::make_shared<view::Options>();
+  const CLI::Range any_tick(0, view::no_last_tick);
+  CLI::App* command = replay.add_subcommand("view", "Watch a recording, or a running match, in a browser");
+  command->add_option("FILE", options->file, "The recording")->required();
+  CLI::Option* out =
+      command->add_option("--out", options->out, "Write one self-contained HTML file instead of serving");
+  command->add_option("--from", options->from, "The first tick to write")->check(any_tick)->needs(out);
+  command->add_option("--to", options->to, "The last tick to write")->check(any_tick)->needs(out);
+  command->add_option("--max-size", options->max_mib, "Refuse to write more MiB than this")
+      ->capture_default_str()
+      ->check(CLI::Range(1, 400))
+      ->needs(out);
+  command->add_option("--listen", options->listen, "HOST:PORT; port 0 is any free one")
+      ->capture_default_str()
+      ->excludes(out);
+  command->add_flag("--no-open", options->no_open, "Print the address, and start no browser");
+  command->callback([&program, options, out] {
+    program.exit = after_flushing(view::run(*options, out->count() > 0, *program.registry));
+  });
+}
+
+}  // namespace phalanx::tools

@@ -1,0 +1,11 @@
+// `./dev lint` runs this from the root of the repository, which the patterns are relative to.
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "max-lines": ["error", 400], "no-var": "error", "prefer-const": "error" } },
+  { files: ["tools/viewer/page/*.js"], languageOptions: { globals: globals.browser } },
+  // Tests hand functions to the browser.
+  { files: ["tests/viewer/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

@@ -1,0 +1,119 @@
+/** @import { Session } from "./session.js" */
+/** @import { Columns } from "./types.js" */
+import { byId, effectLink, fill, find, make, meter, tinted, titled, unitLink } from "./dom.js";
+import { COLORS, effectColor, teamColor } from "./palette.js";
+import { lowerBound } from "./search.js";
+import { amountText, roughAmountText } from "./words.js";
+
+const MAX_BARS = 16;
+
+/** @typedef {{ label: HTMLElement, color: string, amount: number }} Bar */
+
+/** Sums by key, of which only the largest are drawn. */
+class Totals {
+  /** @type {Map<number, number>} */
+  #sums = new Map();
+
+  /** @param {number} key @param {number} amount */
+  add(key, amount) {
+    if (amount > 0) this.#sums.set(key, (this.#sums.get(key) ?? 0) + amount);
+  }
+
+  /** @param {(key: number) => Omit<Bar, "amount">} describe @returns {Bar[]} */
+  bars(describe) {
+    const least = Float64Array.from(this.#sums.values()).sort().at(-MAX_BARS) ?? 0;
+    return [...this.#sums]
+      .filter(([, amount]) => amount >= least)
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, MAX_BARS)
+      .map(([key, amount]) => ({ ...describe(key), amount }));
+  }
+}
+
+/** @param {Session} session @param {number} id */
+const unitBar = ({ words }, id) => ({ label: unitLink(words, id), color: teamColor(words.teamOf(id)) });
+
+/**
+ * The hits that are loaded, up to the playhead.
+ * @param {Session} session
+ * @param {(events: Columns, row: number) => void} visit
+ */
+function forEachHit({ loaded, tick, words }, visit) {
+  const damage = words.eventKind("damage");
+  for (const { events } of loaded) {
+    const { kind } = events;
+    for (let row = 0, end = lowerBound(events.tick, tick + 1); row < end; row++) {
+      if (kind[row] === damage) visit(events, row);
+    }
+  }
+}
+
+/** @type {Record<string, (session: Session, totals: Totals) => Bar[]>} */
+const GROUPINGS = {
+  unit(session, totals) {
+    const roster = session.state.table("roster");
+    const ids = roster.column("id");
+    roster.column("dealt").forEach((amount, row) => totals.add(ids[row], amount));
+    return totals.bars((id) => unitBar(session, id));
+  },
+
+  type({ state, words, manifest }, totals) {
+    const [types, teams, dealt] = ["type", "team", "dealt"].map((name) => state.table("roster").column(name));
+    const typeCount = manifest.names.unit_type.length;
+    dealt.forEach((amount, row) => totals.add(teams[row] * typeCount + types[row], amount));
+    return totals.bars((key) => {
+      const color = teamColor(Math.floor(key / typeCount));
+      return { label: tinted(make("span.team", words.name("unit_type", key % typeCount)), color), color };
+    });
+  },
+
+  // A hit that no effect dealt goes by its cause, under a negative key.
+  effect(session, totals) {
+    const { words } = session;
+    forEachHit(session, ({ effect, cause, amount }, row) => {
+      totals.add(effect[row] >= 0 ? effect[row] : ~cause[row], amount[row]);
+    });
+    return totals.bars((key) =>
+      key < 0
+        ? { label: make("span", words.name("cause", ~key)), color: COLORS.muted }
+        : { label: effectLink(words, key, 0), color: effectColor(key) },
+    );
+  },
+
+  // The shares of a hit, if several sources have any, follow it.
+  taken(session, totals) {
+    const share = session.words.eventKind("share");
+    forEachHit(session, ({ kind, source, target, amount }, hit) => {
+      if (target[hit] !== session.unit) return;
+      if (kind[hit + 1] !== share) totals.add(source[hit], amount[hit]);
+      for (let row = hit + 1; kind[row] === share; row++) totals.add(source[row], amount[row]);
+    });
+    return totals.bars((id) => unitBar(session, id));
+  },
+};
+
+/** Who or what has dealt the most damage, up to the playhead. */
+export class DamageChart {
+  #grouping = find("damage-by", HTMLSelectElement);
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    this.#grouping.onchange = () => session.version++;
+  }
+
+  draw() {
+    const { session } = this;
+    const grouping = this.#grouping.value;
+    const bars = GROUPINGS[grouping](session, new Totals());
+    const rows = bars.map(({ label, color, amount }) => {
+      const figure = titled(make("span.figure", roughAmountText(amount)), amountText(amount));
+      return make("div.bar-row", label, meter(amount / bars[0].amount, color), figure);
+    });
+    // The roster has its totals from the start. Events are only of what is loaded.
+    const since = grouping === "effect" || grouping === "taken" ? session.loadedRange.first : 0;
+    const empty = grouping === "taken" && !session.unit ? "Select a unit." : "No damage yet.";
+    fill(byId("damage-since"), since > 0 && `since tick ${since}`);
+    fill(byId("damage"), ...rows, rows.length === 0 && make("p.empty", empty));
+  }
+}

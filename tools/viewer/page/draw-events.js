@@ -1,0 +1,78 @@
+// What the state does not hold is drawn from the events of the last few ticks. It depends on nothing but
+// the tick, so a paused or scrubbed picture is the one that playing shows.
+
+/** @import { Scene } from "./scene.js" */
+import { COLORS, FONT, teamColor } from "./palette.js";
+import { AFTERGLOW_TICKS } from "./replica.js";
+import { roughAmountText } from "./words.js";
+
+/**
+ * A streak from the attacker to its target. The hit has landed already, so the tail runs after the head.
+ * @param {Scene} scene
+ */
+export function drawAttacks(scene) {
+  const { pen, session } = scene;
+  pen.lineWidth = scene.hasWords ? 2 : 1;
+  pen.globalAlpha = 0.8;
+  scene.recent("attack", scene.hasDetail ? 7 : 2, (events, row, age) => {
+    const [from, to] = [scene.place(events.source[row]), scene.place(events.target[row])];
+    if (!from || !to || !(scene.isInSight(from.left, from.top) || scene.isInSight(to.left, to.top))) return;
+    pen.strokeStyle = teamColor(session.words.teamOf(events.source[row]));
+    pen.beginPath();
+    pen.moveTo(from.left + (to.left - from.left) * age, from.top + (to.top - from.top) * age);
+    pen.lineTo(to.left, to.top);
+    pen.stroke();
+  });
+}
+
+/** @param {Scene} scene */
+export function drawCasts(scene) {
+  const { pen, session, camera } = scene;
+  pen.strokeStyle = pen.fillStyle = COLORS.magic;
+  pen.lineWidth = scene.hasWords ? 2 : 1;
+  pen.font = `italic 11px ${FONT}`;
+  pen.textAlign = "center";
+  scene.recent("cast", scene.hasDetail ? AFTERGLOW_TICKS : 2, (events, row, age) => {
+    const from = scene.place(events.source[row]);
+    const to = scene.place(events.target[row]) ?? from;
+    if (!from || !to) return;
+    pen.globalAlpha = 1 - age;
+    pen.beginPath();
+    pen.moveTo(from.left, from.top);
+    const bend = { left: (to.top - from.top) / 6, top: (from.left - to.left) / 6 };
+    pen.quadraticCurveTo(
+      (from.left + to.left) / 2 + bend.left,
+      (from.top + to.top) / 2 + bend.top,
+      to.left,
+      to.top,
+    );
+    pen.stroke();
+    pen.beginPath();
+    pen.arc(to.left, to.top, (600 + 700 * age) * camera.scale, 0, 2 * Math.PI);
+    pen.stroke();
+    const ability = session.words.name("ability", events.subject[row]);
+    if (scene.hasWords) pen.fillText(ability, from.left, from.top - 500 * camera.scale - 13);
+  });
+}
+
+/** @param {Scene} scene */
+export function drawAmounts(scene) {
+  if (!scene.hasWords) return;
+  const { pen, camera } = scene;
+  pen.font = `600 11px ${FONT}`;
+  for (const [kind, sign, color] of [
+    ["damage", "−", COLORS.danger],
+    ["heal", "+", COLORS.health],
+  ]) {
+    const side = kind === "damage" ? 1 : -1;
+    pen.fillStyle = color;
+    pen.textAlign = side > 0 ? "left" : "right";
+    scene.recent(kind, AFTERGLOW_TICKS, (events, row, age) => {
+      const place = events.amount[row] >= 1000 && scene.place(events.target[row]);
+      if (!place || !scene.isInSight(place.left, place.top)) return;
+      pen.globalAlpha = 1 - age * age;
+      const text = sign + roughAmountText(Math.round(events.amount[row] / 1000) * 1000);
+      pen.fillText(text, place.left + side * (500 * camera.scale + 4), place.top - age * 30);
+    });
+  }
+}

@@ -1,0 +1,181 @@
+/** @import { Scene } from "./scene.js" */
+import { COLORS, FONT, effectColor, healthColor, teamColor } from "./palette.js";
+import { AFTERGLOW_TICKS } from "./replica.js";
+import { lowerBound } from "./search.js";
+
+const MAX_PIPS = 6;
+const SHADES = 4;
+
+/**
+ * From afar a unit is a square, dimmer the more it is hurt. Setting a colour costs more than a square does,
+ * so those of one colour go together.
+ * @param {Scene} scene
+ */
+function drawSpecks(scene) {
+  const { pen, units, left, top } = scene;
+  const [team, hp, maxHp] = ["team", "base.hp", "value.max_hp"].map((name) => units.column(name));
+  /** @type {Map<number, number[]>} */
+  const batches = new Map();
+  for (const row of scene.visible) {
+    const key = team[row] * SHADES + Math.min(Math.floor((hp[row] / maxHp[row]) * SHADES) || 0, SHADES - 1);
+    const batch = batches.get(key);
+    if (batch) batch.push(row);
+    else batches.set(key, [row]);
+  }
+  for (const [key, rows] of batches) {
+    pen.fillStyle = teamColor(Math.floor(key / SHADES));
+    pen.globalAlpha = 0.4 + (0.6 * (key % SHADES)) / (SHADES - 1);
+    for (const row of rows) {
+      const side = Math.round(scene.radius(row) * 1.7);
+      pen.fillRect(Math.round(left[row] - side / 2), Math.round(top[row] - side / 2), side, side);
+    }
+  }
+}
+
+/** @param {Scene} scene */
+export function drawBodies(scene) {
+  if (!scene.hasDetail) return drawSpecks(scene);
+  const { pen, units, left, top, session } = scene;
+  const [team, type, shield, blocked] = ["team", "type", "shield", "blocked"].map((name) =>
+    units.column(name),
+  );
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  pen.lineWidth = 1.5;
+  for (const row of scene.visible) {
+    const radius = scene.radius(row);
+    /** @param {number} size */
+    const circle = (size) => {
+      pen.beginPath();
+      pen.arc(left[row], top[row], size, 0, 2 * Math.PI);
+    };
+    circle(radius);
+    pen.fillStyle = teamColor(team[row]);
+    pen.fill();
+    if (shield[row] > 0) {
+      circle(radius + 2);
+      pen.strokeStyle = COLORS.shield;
+      pen.stroke();
+    }
+    if (blocked[row] !== 0) {
+      circle(radius + (shield[row] > 0 ? 4.5 : 2));
+      pen.strokeStyle = COLORS.wounded;
+      pen.setLineDash([3, 3]);
+      pen.stroke();
+      pen.setLineDash([]);
+    }
+    if (scene.hasWords) {
+      const [initial = "", second = ""] = session.words.name("unit_type", type[row]);
+      pen.fillStyle = COLORS.ground;
+      pen.font = `600 ${Math.round(radius * 0.95)}px ${FONT}`;
+      pen.fillText(initial.toUpperCase() + second, left[row], top[row] + 0.5);
+    }
+  }
+}
+
+/** @param {Scene} scene */
+export function drawHealthBars(scene) {
+  if (!scene.hasDetail) return;
+  const { pen, units } = scene;
+  const [hp, maxHp, shield] = ["base.hp", "value.max_hp", "shield"].map((name) => units.column(name));
+  const height = scene.hasWords ? 4 : 2;
+  for (const row of scene.visible) {
+    const radius = scene.radius(row);
+    const [left, top] = [scene.left[row] - radius, scene.top[row] - radius - height * 2];
+    const pixels = (radius * 2) / Math.max(maxHp[row], hp[row] + shield[row], 1);
+    pen.fillStyle = COLORS.rule;
+    pen.fillRect(left, top, radius * 2, height);
+    pen.fillStyle = healthColor(hp[row] / maxHp[row]);
+    pen.fillRect(left, top, hp[row] * pixels, height);
+    if (shield[row] <= 0) continue;
+    pen.fillStyle = COLORS.shield;
+    pen.fillRect(left + hp[row] * pixels, top, shield[row] * pixels, height);
+  }
+}
+
+/**
+ * A pip under the unit for each kind of effect that it holds.
+ * @param {Scene} scene
+ */
+export function drawEffectPips(scene) {
+  if (!scene.hasDetail) return;
+  const effects = scene.session.state.table("effects");
+  const [ids, holders, kinds] = [
+    scene.units.column("id"),
+    effects.column("holder"),
+    effects.column("effect"),
+  ];
+  const side = scene.hasWords ? 4 : 2;
+  for (const row of scene.visible) {
+    const held = new Set(kinds.subarray(lowerBound(holders, ids[row]), lowerBound(holders, ids[row] + 1)));
+    const shown = [...held].slice(0, MAX_PIPS);
+    shown.forEach((effect, i) => {
+      const left = scene.left[row] + (i - shown.length / 2) * (side + 1);
+      scene.pen.fillStyle = effectColor(effect);
+      scene.pen.fillRect(left, scene.top[row] + scene.radius(row) + side, side, side);
+    });
+  }
+}
+
+/** @param {Scene} scene */
+export function drawFallen({ pen, camera, session }) {
+  const arm = Math.max(350 * camera.scale, 1.5);
+  pen.lineWidth = Math.max(arm / 3, 1);
+  for (const [id, { x, y, tick }] of session.replica.fallen) {
+    const [left, top] = [camera.left(x), camera.top(y)];
+    pen.globalAlpha = 1 - (session.tick - tick) / AFTERGLOW_TICKS;
+    pen.strokeStyle = teamColor(session.words.teamOf(id));
+    pen.beginPath();
+    for (const slope of [1, -1]) {
+      pen.moveTo(left - arm, top - arm * slope);
+      pen.lineTo(left + arm, top + arm * slope);
+    }
+    pen.stroke();
+  }
+}
+
+/**
+ * A ring and a name for the selected unit, with its reach and a line to its target.
+ * @param {Scene} scene
+ */
+export function drawSelection(scene) {
+  const { pen, units, session, camera } = scene;
+  const place = scene.place(session.unit);
+  if (!place) return;
+  const row = units.find(session.unit);
+  const radius = (row < 0 ? 500 * camera.scale : scene.radius(row)) + 6;
+  pen.strokeStyle = pen.fillStyle = COLORS.text;
+  pen.lineWidth = 2;
+  pen.beginPath();
+  pen.arc(place.left, place.top, radius, 0, 2 * Math.PI);
+  pen.stroke();
+
+  const name = session.words.unit(session.unit);
+  pen.font = `600 12px ${FONT}`;
+  pen.textAlign = "center";
+  pen.strokeStyle = COLORS.ground;
+  pen.lineWidth = 4;
+  pen.lineJoin = "round";
+  pen.strokeText(name, place.left, place.top + radius + 16);
+  pen.fillText(name, place.left, place.top + radius + 16);
+  if (row < 0) return;
+
+  const target = scene.place(units.column("target")[row]);
+  pen.strokeStyle = COLORS.text;
+  pen.lineWidth = 1;
+  pen.globalAlpha = 0.25;
+  pen.setLineDash([4, 4]);
+  pen.beginPath();
+  pen.arc(
+    place.left,
+    place.top,
+    Math.max(units.column("value.range")[row], 0) * camera.scale,
+    0,
+    2 * Math.PI,
+  );
+  if (target) {
+    pen.moveTo(place.left, place.top);
+    pen.lineTo(target.left, target.top);
+  }
+  pen.stroke();
+}

@@ -1,0 +1,146 @@
+/** @import { Session } from "./session.js" */
+import { Camera } from "./camera.js";
+import { byId, find } from "./dom.js";
+import { drawAmounts, drawAttacks, drawCasts } from "./draw-events.js";
+import { drawGrid, drawZones } from "./draw-ground.js";
+import { drawBodies, drawEffectPips, drawFallen, drawHealthBars, drawSelection } from "./draw-units.js";
+import { Scene } from "./scene.js";
+import { Surface } from "./surface.js";
+import { amountText } from "./words.js";
+
+/** From the bottom up. To draw another table, add a layer that reads `scene.session.state.table(name)`. */
+const LAYERS = [
+  drawGrid,
+  drawZones,
+  drawFallen,
+  drawAttacks,
+  drawCasts,
+  drawBodies,
+  drawHealthBars,
+  drawEffectPips,
+  drawSelection,
+  drawAmounts,
+];
+
+const CLICK_SLACK_PIXELS = 5;
+const CLOSE_SCALE = 0.02;
+
+/** The battlefield: draws it, and takes panning, zooming and picking. */
+export class Field {
+  /** @type {Scene | null} */
+  #scene = null;
+  #drawn = { version: -1, glide: -1 };
+  /** Whether the camera stays on the selected unit. */
+  #tracks = false;
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    const canvas = find("field", HTMLCanvasElement);
+    this.camera = new Camera(new Surface(canvas, () => session.version++));
+    this.#takePointer(canvas);
+    byId("fit").onclick = () => this.fit();
+    byId("track").onclick = () => this.track();
+  }
+
+  fit() {
+    this.camera.automatic = true;
+    this.#tracks = false;
+    this.#scene = null;
+    this.session.version++;
+  }
+
+  track() {
+    if (!this.session.unit) return;
+    this.camera.automatic = false;
+    this.camera.scale = Math.max(this.camera.scale, CLOSE_SCALE);
+    this.#tracks = true;
+    this.session.version++;
+  }
+
+  /** @param {number} factor @param {number} [left] @param {number} [top] */
+  zoom(factor, left, top) {
+    this.camera.zoom(factor, left, top);
+    this.session.version++;
+  }
+
+  draw() {
+    const { session, camera } = this;
+    // From afar, a step between two ticks is less than a pixel.
+    const glide = this.#scene?.hasDetail ? session.glide : 1;
+    if (session.version === this.#drawn.version && glide === this.#drawn.glide) return;
+    this.#drawn = { version: session.version, glide };
+
+    this.#aim();
+    const pen = camera.surface.begin();
+    this.#scene = new Scene(session, camera);
+    for (const layer of LAYERS) {
+      pen.save();
+      layer(this.#scene);
+      pen.restore();
+    }
+  }
+
+  #aim() {
+    const { session, camera } = this;
+    const units = session.state.table("units");
+    const row = this.#tracks ? units.find(session.unit) : -1;
+    const share = session.playing && !session.scrubbing && this.#scene ? 0.03 : 1;
+    if (camera.automatic) {
+      camera.fit(units, share);
+    } else if (row >= 0) {
+      camera.x += (units.column("x")[row] - camera.x) * Math.min(share * 4, 1);
+      camera.y += (units.column("y")[row] - camera.y) * Math.min(share * 4, 1);
+    }
+  }
+
+  /** The row of the unit under the pointer, or -1. @param {MouseEvent} event */
+  #rowAt({ offsetX, offsetY }) {
+    const scene = this.#scene;
+    if (!scene) return -1;
+    let nearest = { row: -1, gap: CLICK_SLACK_PIXELS };
+    for (const row of scene.visible) {
+      const gap = Math.hypot(scene.left[row] - offsetX, scene.top[row] - offsetY) - scene.radius(row);
+      if (gap < nearest.gap) nearest = { row, gap };
+    }
+    return nearest.row;
+  }
+
+  /** @param {HTMLCanvasElement} canvas */
+  #takePointer(canvas) {
+    const { session } = this;
+    /** @param {string} name @param {number} row */
+    const cell = (name, row) => session.state.table("units").column(name)[row] ?? 0;
+    /** @type {{ left: number, top: number, pans: boolean } | null} */
+    let drag = null;
+    canvas.onpointerdown = (event) => {
+      if (event.button !== 0) return;
+      canvas.setPointerCapture(event.pointerId);
+      drag = { left: event.offsetX, top: event.offsetY, pans: false };
+    };
+    canvas.onpointermove = (event) => {
+      if (!drag) {
+        const row = this.#rowAt(event);
+        canvas.style.cursor = row < 0 ? "" : "pointer";
+        canvas.title =
+          row < 0 ? "" : `${session.words.unit(cell("id", row))}: ${amountText(cell("base.hp", row))} hp`;
+        return;
+      }
+      const [right, down] = [event.offsetX - drag.left, event.offsetY - drag.top];
+      if (!drag.pans && Math.hypot(right, down) < CLICK_SLACK_PIXELS) return;
+      drag = { left: event.offsetX, top: event.offsetY, pans: true };
+      this.#tracks = false;
+      this.camera.pan(right, down);
+      session.version++;
+    };
+    canvas.onpointerup = (event) => {
+      if (drag && !drag.pans) session.select(cell("id", this.#rowAt(event)));
+    };
+    canvas.onlostpointercapture = () => (drag = null);
+    canvas.onwheel = (event) => {
+      event.preventDefault();
+      const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : event.deltaY * 30;
+      this.zoom(Math.exp(-pixels / 400), event.offsetX, event.offsetY);
+    };
+  }
+}

@@ -1,0 +1,65 @@
+/** @import { Session } from "./session.js" */
+import { byId, fill, find, make, tinted } from "./dom.js";
+import { COLORS, FONT, teamColor } from "./palette.js";
+import { lowerBound } from "./search.js";
+import { Surface } from "./surface.js";
+import { roughAmountText } from "./words.js";
+
+const PAD = { left: 42, right: 12, top: 8, bottom: 18 };
+
+/** Each team's total health over the whole recording. A click goes to that tick. */
+export class HealthChart {
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    const canvas = find("health", HTMLCanvasElement);
+    this.surface = new Surface(canvas, () => session.version++);
+    canvas.onclick = ({ offsetX }) => {
+      const { first, last } = session.overview;
+      session.seek(
+        first + ((offsetX - PAD.left) / (this.surface.width - PAD.left - PAD.right)) * (last - first),
+      );
+    };
+  }
+
+  draw() {
+    const { overview, tick } = this.session;
+    const { first, last, ticks, health } = overview;
+    const pen = this.surface.begin();
+    const width = this.surface.width - PAD.left - PAD.right;
+    const height = this.surface.height - PAD.top - PAD.bottom;
+    const lines = Object.entries(health);
+    const most = Math.max(1000, ...lines.map(([, sums]) => Math.max(...sums)));
+    const left = (/** @type {number} */ at) => PAD.left + ((at - first) / Math.max(last - first, 1)) * width;
+    const top = (/** @type {number} */ sum) => PAD.top + (1 - sum / most) * height;
+
+    pen.font = `10px ${FONT}`;
+    pen.textAlign = "right";
+    for (const sum of [0, most / 2, most]) {
+      pen.fillStyle = COLORS.rule;
+      pen.fillRect(PAD.left, Math.round(top(sum)), width, 1);
+      pen.fillStyle = COLORS.muted;
+      pen.fillText(roughAmountText(sum), PAD.left - 6, top(sum) + 4);
+    }
+    pen.fillText(`tick ${last}`, left(last), top(0) + 14);
+    pen.textAlign = "left";
+    pen.fillText(String(first), left(first), top(0) + 14);
+
+    pen.lineWidth = 1.5;
+    pen.lineJoin = "round";
+    for (const [team, sums] of lines) {
+      pen.strokeStyle = teamColor(Number(team));
+      pen.beginPath();
+      sums.forEach((sum, i) => pen.lineTo(left(ticks[i]), top(sum)));
+      pen.stroke();
+    }
+    pen.fillStyle = COLORS.text;
+    pen.fillRect(Math.round(left(tick)), PAD.top, 1, height);
+
+    const now = lowerBound(ticks, tick);
+    const legend = (now < ticks.length ? lines.slice(0, 4) : []).map(([team, sums]) =>
+      tinted(make("span.team", roughAmountText(sums[now])), teamColor(Number(team))),
+    );
+    fill(byId("health-now"), ...legend);
+  }
+}

@@ -1,0 +1,199 @@
+/** @import { Session } from "./session.js" */
+/** @import { Table } from "./state.js" */
+/** @import { Child } from "./dom.js" */
+import { desyncCards } from "./desync-card.js";
+import { byId, effectLink, fill, find, linked, make, meter, tickLink, tinted, unitLink } from "./dom.js";
+import { COLORS, healthColor, teamColor } from "./palette.js";
+import { positionsOf } from "./search.js";
+import { describeEvent } from "./sentences.js";
+import { amountText, countText } from "./words.js";
+
+const MAX_LISTED = 60;
+/** The lowest bit of `effects.flags`. */
+export const SUPPRESSED = 1;
+const NEVER = 2 ** 31 - 1;
+
+/** @param {Child} name @param {Child[]} value */
+const pair = (name, ...value) => make("div.pair", make("dt", name), make("dd", ...value));
+
+/** @param {string} title @param {string} kind @param {Child[]} pairs */
+const section = (title, kind, pairs) =>
+  pairs.length > 0 && make(`section.${kind}`, make("h3", title), make("dl", ...pairs));
+
+/** @param {Table} table @param {number} unit */
+const rowsOf = (table, unit) => positionsOf(table.cells[0] ?? [], unit);
+
+/** @param {Table} table @param {number} row */
+const readerOf = (table, row) => (/** @type {string} */ name) => table.column(name)[row];
+
+/**
+ * Where teams take turns, the state does not say whether such a cell counts ticks or turns.
+ * @param {Session} session @param {string} column @param {number} cell
+ */
+const whenText = ({ manifest }, column, cell) =>
+  manifest.turns ? `${column} ${cell}` : `until tick ${cell}`;
+
+/** @param {Session} session */
+function effectPairs(session) {
+  const { state, words, unit } = session;
+  const effects = state.table("effects");
+  const rows = rowsOf(effects, unit);
+  const pairs = rows.slice(0, MAX_LISTED).map((row) => {
+    const cell = readerOf(effects, row);
+    const ends = cell("ends_at") === NEVER ? "permanent" : whenText(session, "ends_at", cell("ends_at"));
+    const entry = pair(effectLink(words, cell("effect"), cell("uid")), `×${cell("stacks")}`);
+    const source = cell("source") === 0 ? [] : ["from ", unitLink(words, cell("source")), ", "];
+    entry.append(make("dd.note", ...source, ends, (cell("flags") & SUPPRESSED) !== 0 && ", suppressed"));
+    return entry;
+  });
+  return rows.length > MAX_LISTED ? [...pairs, pair(`and ${rows.length - MAX_LISTED} more`)] : pairs;
+}
+
+/** @param {Session} session @param {Table} units @param {number} row */
+function attributePairs({ manifest }, units, row) {
+  const cell = readerOf(units, row);
+  return manifest.names.attribute.map((name) => {
+    const base = cell(`base.${name}`);
+    const value = units.positions.has(`value.${name}`) ? cell(`value.${name}`) : base;
+    const entry = pair(name, make("span.value", amountText(value)));
+    if (value !== base) entry.append(make("dd.note", `base ${amountText(base)}`));
+    entry.classList.toggle("modified", value !== base);
+    return entry;
+  });
+}
+
+/** @param {Session} session */
+function belongings(session) {
+  const { state, words, unit, tick, manifest } = session;
+  const [cooldowns, inventory] = [state.table("cooldowns"), state.table("inventory")];
+  const abilities = rowsOf(cooldowns, unit).map((row) => {
+    const cell = readerOf(cooldowns, row);
+    const isReady = cell("ready_at") <= (manifest.turns ? 0 : tick);
+    return pair(
+      words.name("ability", cell("ability")),
+      isReady ? "ready" : whenText(session, "ready_at", cell("ready_at")),
+    );
+  });
+  const items = rowsOf(inventory, unit).map((row) => {
+    const cell = readerOf(inventory, row);
+    return pair(
+      words.name("item", cell("item")),
+      `×${cell("count")}`,
+      cell("equipped") !== 0 && ", equipped",
+    );
+  });
+  return [section("Cooldowns", "abilities", abilities), section("Items", "items", items)];
+}
+
+/** @param {Session} session @param {Table} units @param {number} row */
+function livingUnit(session, units, row) {
+  const { words } = session;
+  const cell = readerOf(units, row);
+  const [hp, maxHp, shield] = [cell("base.hp"), cell("value.max_hp"), cell("shield")];
+  return [
+    make(
+      "dl.vitals",
+      pair("health", `${amountText(hp)} / ${amountText(maxHp)}`),
+      meter(hp / maxHp, healthColor(hp / maxHp)),
+      pair("shield", amountText(shield)),
+      shield > 0 && meter(shield / maxHp, COLORS.shield),
+      pair("position", `${amountText(cell("x"))}, ${amountText(cell("y"))}`),
+      pair("target", unitLink(words, cell("target"))),
+      cell("blocked") !== 0 && pair("blocked", words.blocked(cell("blocked")).join(", ")),
+    ),
+    section("Effects", "effects", effectPairs(session)),
+    section("Attributes", "attributes", attributePairs(session, units, row)),
+    ...belongings(session),
+  ];
+}
+
+/** @param {Session} session */
+function absentUnit({ state, words, unit, loaded }) {
+  if (state.table("roster").find(unit) < 0) return [make("p.empty", "There is no such unit on this tick.")];
+  const [death, damage] = [words.eventKind("death"), words.eventKind("damage")];
+  /** @type {[import("./types.js").Columns, number][]} */
+  const story = [];
+  for (const { events } of loaded) {
+    for (let row = events.target.indexOf(unit); row >= 0; row = events.target.indexOf(unit, row + 1)) {
+      if (events.kind[row] === death || events.kind[row] === damage) story.push([events, row]);
+    }
+  }
+  const lines = story
+    .slice(-6)
+    .reverse()
+    .map(([events, row]) =>
+      make("p.story", tickLink(events.tick[row]), make("br"), ...describeEvent(words, events, row)),
+    );
+  return [
+    make("p.empty", "Dead."),
+    lines.length > 0 && make("section", make("h3", "Last moments"), ...lines),
+  ];
+}
+
+/**
+ * Every cell of every table that is keyed by unit, whether or not this page knows what it means.
+ * @param {Session} session
+ */
+function rawCells({ state, words, unit }) {
+  const tables = state.tables.filter(({ schema }) => schema.columns[0]?.type === "COLUMN_TYPE_UNIT");
+  return tables.flatMap((table) =>
+    rowsOf(table, unit)
+      .slice(0, MAX_LISTED)
+      .map((row) => {
+        const { name, columns } = table.schema;
+        const cells = columns.map((column, i) =>
+          pair(column.name, words.cell(column.type, table.cells[i][row])),
+        );
+        return section(name, "raw", cells);
+      }),
+  );
+}
+
+/** @param {Session} session */
+function unitList({ state, words }) {
+  const units = state.table("units");
+  const rows = Array.from({ length: Math.min(units.rows, MAX_LISTED) }, (_, row) => {
+    const cell = readerOf(units, row);
+    const health = meter(cell("base.hp") / cell("value.max_hp"), teamColor(cell("team")));
+    const hp = make("span.figure", String(Math.ceil(cell("base.hp") / 1000)));
+    return linked(make("div.bar-row", unitLink(words, cell("id")), health, hp), "unit", cell("id"));
+  });
+  const more = units.rows - rows.length;
+  return [
+    ...rows,
+    more > 0 && make("p.empty", `And ${countText(more, "more unit")}. Click one, or type its id.`),
+  ];
+}
+
+/** The selected unit on this tick, or the list to pick one from. */
+export class Inspector {
+  #raw = find("raw", HTMLDetailsElement);
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    const finder = find("find-unit", HTMLInputElement);
+    finder.onchange = () => {
+      if (finder.valueAsNumber >= 1) session.select(Math.floor(finder.valueAsNumber));
+      finder.value = "";
+      finder.blur();
+    };
+    byId("deselect").onclick = () => session.select(0);
+    this.#raw.ontoggle = () => session.version++;
+  }
+
+  draw() {
+    const { session } = this;
+    const { words, unit } = session;
+    const units = session.state.table("units");
+    const row = units.find(unit);
+    const team = words.teamOf(unit);
+    const title = tinted(make("span.team", words.unit(unit)), teamColor(team));
+    fill(byId("unit-title"), unit ? title : "Units", team > 0 && make("span.muted", ` team ${team}`));
+    this.#raw.hidden = byId("deselect").hidden = byId("track").hidden = unit === 0;
+    fill(byId("desync"), ...desyncCards(session));
+    if (unit === 0) fill(byId("unit"), ...unitList(session));
+    else fill(byId("unit"), ...(row < 0 ? absentUnit(session) : livingUnit(session, units, row)));
+    if (this.#raw.open) fill(byId("raw-cells"), ...rawCells(session));
+  }
+}

@@ -1,0 +1,77 @@
+/** @import { Camera } from "./camera.js" */
+/** @import { Session } from "./session.js" */
+/** @import { Columns } from "./types.js" */
+import { lowerBound } from "./search.js";
+
+const MAX_DETAILED_UNITS = 1200;
+const OFFSCREEN_PIXELS = 40;
+
+/** One frame of the field: where each unit is on screen, for all layers to share. */
+export class Scene {
+  /** @type {number[]} The rows of `units` that are in sight. */
+  visible = [];
+
+  /** @param {Session} session @param {Camera} camera */
+  constructor(session, camera) {
+    this.session = session;
+    this.camera = camera;
+    this.pen = camera.surface.pen;
+    this.units = session.state.table("units");
+    this.left = new Float32Array(this.units.rows);
+    this.top = new Float32Array(this.units.rows);
+    this.radii = this.units.column("value.radius");
+
+    const now = { x: this.units.column("x"), y: this.units.column("y") };
+    const before = session.replica.before ?? now;
+    const { glide } = session;
+    for (let row = 0; row < this.units.rows; row++) {
+      this.left[row] = camera.left(before.x[row] + (now.x[row] - before.x[row]) * glide);
+      this.top[row] = camera.top(before.y[row] + (now.y[row] - before.y[row]) * glide);
+      if (this.isInSight(this.left[row], this.top[row])) this.visible.push(row);
+    }
+    /** Whether there is room for bars and effects, and then for words. */
+    this.hasDetail = camera.scale >= 0.006 && this.visible.length <= MAX_DETAILED_UNITS;
+    this.hasWords = camera.scale >= 0.014 && this.visible.length <= 150;
+  }
+
+  /** @param {number} left @param {number} top */
+  isInSight(left, top) {
+    const { width, height } = this.camera.surface;
+    const margin = OFFSCREEN_PIXELS;
+    return left > -margin && top > -margin && left < width + margin && top < height + margin;
+  }
+
+  /** In pixels. A unit with no body is drawn all the same. @param {number} row */
+  radius(row) {
+    return Math.max(Math.max(this.radii[row], 300) * this.camera.scale, 1);
+  }
+
+  /**
+   * Where a unit is on screen, or where it has just fallen.
+   * @param {number} id
+   */
+  place(id) {
+    const row = this.units.find(id);
+    if (row >= 0) return { left: this.left[row], top: this.top[row] };
+    const fallen = this.session.replica.fallen.get(id);
+    return fallen && { left: this.camera.left(fallen.x), top: this.camera.top(fallen.y) };
+  }
+
+  /**
+   * Visits the events of one kind in the last few ticks. `age` runs from 0 to 1 over those ticks.
+   * @param {string} kindName
+   * @param {number} ticks
+   * @param {(events: Columns, row: number, age: number) => void} visit
+   */
+  recent(kindName, ticks, visit) {
+    const { tick, glide, loaded, words } = this.session;
+    const kind = words.eventKind(kindName);
+    for (const { events, first, last } of loaded) {
+      if (last <= tick - ticks || first > tick) continue;
+      const end = lowerBound(events.tick, tick + 1);
+      for (let row = lowerBound(events.tick, tick - ticks + 1); row < end; row++) {
+        if (events.kind[row] === kind) visit(events, row, (tick - events.tick[row] + glide) / (ticks + 1));
+      }
+    }
+  }
+}

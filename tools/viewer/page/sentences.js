@@ -1,0 +1,112 @@
+// Events and commands in words. A kind with no sentence here is shown by its fields.
+
+/** @import { Child } from "./dom.js" */
+/** @import { Columns, Command } from "./types.js" */
+/** @import { Words } from "./words.js" */
+import { effectLink, make, unitLink } from "./dom.js";
+import { amountText } from "./words.js";
+
+/**
+ * @typedef {object} Parts
+ * @property {Child} source
+ * @property {Child} target
+ * @property {Child} effect
+ * @property {string} subject
+ * @property {string} amount
+ * @property {(field: string) => number} cell
+ */
+
+/** @param {string[]} notes */
+const aside = (...notes) => notes.length > 0 && make("span.muted", ` (${notes.join(", ")})`);
+
+/** The stages of a hit or a heal that changed it. @param {Parts["cell"]} cell @param {boolean} isHit */
+function stages(cell, isHit) {
+  const shown = [
+    cell("raw") !== cell("amount") && "raw",
+    isHit && cell("reacted") !== cell("raw") && "reacted",
+    isHit && cell("absorbed") !== 0 && "absorbed",
+  ];
+  return aside(...shown.flatMap((field) => (field ? [`${field} ${amountText(cell(field))}`] : [])));
+}
+
+/** @param {Child} effect */
+const by = (effect) => (effect ? [" by ", effect] : []);
+
+/** @type {Record<string, (parts: Parts) => Child[]>} */
+const SENTENCES = {
+  attack: (p) => [p.source, " attacks ", p.target],
+  cast: (p) => [p.source, " casts ", make("b", p.subject), " on ", p.target],
+  damage: (p) => [
+    ...(p.cell("source") ? [p.source, " hits ", p.target, " for "] : [p.target, " takes "]),
+    make("b.harm", p.amount),
+    ` ${p.subject}`,
+    ...by(p.effect),
+    stages(p.cell, true),
+  ],
+  heal: (p) => [
+    ...(p.cell("source") ? [p.source, " heals ", p.target, " for "] : [p.target, " regains "]),
+    make("b.help", p.amount),
+    ...by(p.effect),
+    stages(p.cell, false),
+  ],
+  share: (p) => [p.source, " is credited ", make("b", p.amount), " of that on ", p.target],
+  change: (p) => [p.target, ` has ${p.subject} changed by `, make("b", p.amount), ...by(p.effect)],
+  apply: (p) => [p.source, " puts ", p.effect, " on ", p.target, aside(p.subject, `×${p.amount}`)],
+  remove: (p) => [p.target, " loses ", p.effect, aside(p.subject)],
+  lose_stacks: (p) => [p.effect, " on ", p.target, ` is down to ×${p.amount}`],
+  suppress: (p) => [p.effect, " on ", p.target, " is suppressed"],
+  resume: (p) => [p.effect, " on ", p.target, " resumes"],
+  death: (p) => (p.cell("source") ? [p.target, " is killed by ", p.source] : [p.target, " dies"]),
+  summon: (p) => [p.source, " summons ", p.target],
+  turn: (p) => [`The turn of team ${p.subject} begins`],
+  limit: (p) => [p.target, ` is at the limit of ${p.subject}`, ...by(p.effect)],
+};
+
+/** @param {Parts} p */
+const anyKind = (p) => [
+  p.source,
+  " → ",
+  p.target,
+  ...by(p.effect),
+  aside(`subject ${p.subject}`, `amount ${p.amount}`),
+];
+
+/** @param {Words} words @param {Columns} events @param {number} row */
+export function describeEvent(words, events, row) {
+  const cell = (/** @type {string} */ field) => events[field][row];
+  const list = words.subjectLists[cell("kind")];
+  return (SENTENCES[words.name("event_kind", cell("kind"))] ?? anyKind)({
+    source: unitLink(words, cell("source")),
+    target: unitLink(words, cell("target")),
+    effect: cell("effect") >= 0 && effectLink(words, cell("effect"), cell("uid")),
+    subject: list ? words.name(list, cell("subject")) : String(cell("subject")),
+    amount: amountText(cell("amount")),
+    cell,
+  });
+}
+
+/** @type {Record<string, string>} The list that names a command's subject, by its kind. */
+const COMMAND_SUBJECTS = {
+  cast: "ability",
+  consume: "item",
+  equip: "item",
+  unequip: "item",
+  drop: "item",
+  apply: "effect",
+  custom: "command",
+};
+
+/** @param {Words} words @param {Command} command @returns {Child[]} */
+export function describeCommand(words, { kind, sender, unit, target, subject, x, y, verdict }) {
+  const name = words.name("command_kind", kind);
+  const list = COMMAND_SUBJECTS[name];
+  return [
+    sender ? `Team ${sender}` : "The scenario",
+    ...(unit ? [" orders ", unitLink(words, unit)] : []),
+    ": ",
+    make("b", list ? `${name} ${words.name(list, subject)}` : name),
+    name === "move" && ` to ${amountText(x)}, ${amountText(y)}`,
+    ...(target ? [" on ", unitLink(words, target)] : []),
+    verdict !== 0 && make("b.warn", ` refused: ${words.name("verdict", verdict)}`),
+  ];
+}

@@ -1,0 +1,94 @@
+// What the program hands to the page. tools/src/view writes all of it.
+
+export interface ColumnSchema {
+  name: string;
+  /** A name of the `ColumnType` message enum. */
+  type: string;
+}
+
+export interface TableSchema {
+  name: string;
+  columns: ColumnSchema[];
+}
+
+/** As the scenario wrote it, in whole lengths. */
+export interface Zone {
+  name?: string;
+  effect?: string;
+  at?: number[];
+  radius?: number;
+  from?: number[];
+  to?: number[];
+}
+
+export interface Manifest {
+  name: string;
+  file: string;
+  seed: string;
+  revision: number;
+  viewerRevision: number;
+  hashesChecked: boolean;
+  hasEvents: boolean;
+  tickRate: number;
+  turns: boolean;
+  stretchTicks: number;
+  eventFields: string[];
+  spanFields: string[];
+  tables: TableSchema[];
+  zones: Zone[];
+  /** The catalog's lists and the simulation's enums, each in the order of its ids. */
+  names: Record<string, string[]>;
+}
+
+/** The first of `count` things that happened close together. */
+export interface Mark {
+  kind: "death" | "command" | "refusal" | "desync";
+  tick: number;
+  unit: number;
+  count: number;
+}
+
+export interface DesyncReport {
+  tick: number;
+  team?: unknown;
+  mode?: unknown;
+  build?: unknown;
+  cells: { table?: unknown; row?: unknown; column?: unknown; client?: unknown; server?: unknown }[];
+}
+
+export interface Overview {
+  status: "reading" | "live" | "complete" | "cut" | "excerpt" | "faulty";
+  first: number;
+  last: number;
+  fault: { kind: string; message: string } | null;
+  /** The ticks at which `health` was sampled. */
+  ticks: number[];
+  /** By team, in thousandths. */
+  health: Record<string, number[]>;
+  marks: Mark[];
+  desyncs: { reports: DesyncReport[]; unreadable: string[] };
+}
+
+export interface Command {
+  tick: number;
+  kind: number;
+  sender: number;
+  unit: number;
+  target: number;
+  subject: number;
+  x: number;
+  y: number;
+  verdict: number;
+}
+
+export interface StretchHead {
+  last: number;
+  hashes: string[];
+  commands: Command[];
+  deltaBytes: number[];
+  eventBytes: number;
+  spanBytes: number;
+}
+
+/** Rows of integers, by column name. */
+export type Columns = Record<string, Int32Array>;

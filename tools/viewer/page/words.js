@@ -1,0 +1,108 @@
+/** @import { State } from "./state.js" */
+/** @import { Stretch } from "./stretch.js" */
+/** @import { Manifest } from "./types.js" */
+
+/**
+ * Exact, as `phalanx replay show` prints it.
+ * @param {number} thousandths
+ */
+export const amountText = (thousandths) => String(thousandths / 1000);
+
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+/**
+ * For charts: "412", "1.2K".
+ * @param {number} thousandths
+ */
+export const roughAmountText = (thousandths) => compact.format(thousandths / 1000);
+
+/** @param {number} count @param {string} noun */
+export const countText = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** The list of names that an event's or a command's `subject` is a position in, by its kind. */
+const SUBJECT_LISTS = new Map([
+  ["cast", "ability"],
+  ["damage", "damage_type"],
+  ["change", "attribute"],
+  ["apply", "applied"],
+  ["remove", "removal"],
+  ["summon", "unit_type"],
+  ["limit", "limit"],
+]);
+
+/** Names for ids. An id with no name, as from another release, is shown as its number. */
+export class Words {
+  /** @type {{ type: number, team: number }[]} By id: every unit met so far, on any tick. */
+  units = [];
+  #rosterRows = 0;
+
+  /** @param {Manifest} manifest */
+  constructor(manifest) {
+    this.manifest = manifest;
+    /** By event kind, the list that names its subject. */
+    this.subjectLists = manifest.names.event_kind.map((kind) => SUBJECT_LISTS.get(kind));
+  }
+
+  /** @param {string} list @param {number} id */
+  name(list, id) {
+    return this.manifest.names[list]?.[id] ?? `${list} ${id}`;
+  }
+
+  /** @param {string} name */
+  eventKind(name) {
+    return this.manifest.names.event_kind.indexOf(name);
+  }
+
+  /** @param {number} id */
+  unit(id) {
+    const known = this.units[id];
+    return `${known ? this.name("unit_type", known.type) : "unit"} #${id}`;
+  }
+
+  /** @param {number} id */
+  teamOf(id) {
+    return this.units[id]?.team ?? 0;
+  }
+
+  /** @param {number} tick */
+  time(tick) {
+    const tenths = Math.floor((tick * 10) / this.manifest.tickRate);
+    return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+  }
+
+  /** @param {number} bits Of `units.blocked`. */
+  blocked(bits) {
+    const set = Array.from({ length: 32 }, (_, bit) => bit).filter((bit) => (bits >>> bit) & 1);
+    return set.map((bit) => this.name("control", bit));
+  }
+
+  /** @param {string} type A column's type. @param {number} cell */
+  cell(type, cell) {
+    const kind = type.replace("COLUMN_TYPE_", "").toLowerCase();
+    if (kind === "amount") return amountText(cell);
+    if (kind === "unit") return cell === 0 ? "none" : this.unit(cell);
+    if (Object.hasOwn(this.manifest.names, kind)) return cell < 0 ? "none" : this.name(kind, cell);
+    return String(cell);
+  }
+
+  /** @param {State} state */
+  learnRoster(state) {
+    const roster = state.table("roster");
+    const [ids, types, teams] = ["id", "type", "team"].map((name) => roster.column(name));
+    for (; this.#rosterRows < roster.rows; this.#rosterRows++) {
+      const row = this.#rosterRows;
+      this.units[ids[row]] = { type: types[row], team: teams[row] };
+    }
+  }
+
+  /**
+   * The log runs ahead of the playhead, and so names units that are in no roster yet.
+   * @param {Stretch} stretch
+   */
+  learnSummons({ events }) {
+    const summon = this.eventKind("summon");
+    for (let row = events.kind.indexOf(summon); row >= 0; row = events.kind.indexOf(summon, row + 1)) {
+      this.units[events.target[row]] ??= { type: events.subject[row], team: this.teamOf(events.source[row]) };
+    }
+  }
+}

@@ -6,7 +6,7 @@ namespace phalanx::tools::view {
 
 void Overview::stop_at(const std::optional<proto::Fault>& ending) {
   if (!ending) {
-    status = "complete";
+    status = first == 0 ? "complete" : "excerpt";
   } else if (ending->kind == proto::FaultKind::cut) {
     status = "cut";
   } else {

@@ -21,12 +21,14 @@ class Totals {
 
   /** @param {(key: number) => Omit<Bar, "amount">} describe @returns {Bar[]} */
   bars(describe) {
-    const least = Float64Array.from(this.#sums.values()).sort().at(-MAX_BARS) ?? 0;
-    return [...this.#sums]
-      .filter(([, amount]) => amount >= least)
-      .sort((a, b) => b[1] - a[1])
-      .slice(0, MAX_BARS)
-      .map(([key, amount]) => ({ ...describe(key), amount }));
+    /** @type {[number, number][]} */
+    const largest = [];
+    this.#sums.forEach((amount, key) => {
+      if (largest.length === MAX_BARS && amount <= largest[MAX_BARS - 1][1]) return;
+      largest.splice(largest.findLastIndex(([, other]) => other >= amount) + 1, 0, [key, amount]);
+      largest.splice(MAX_BARS);
+    });
+    return largest.map(([key, amount]) => ({ ...describe(key), amount }));
   }
 }
 

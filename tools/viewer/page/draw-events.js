@@ -6,6 +6,12 @@ import { COLORS, FONT, teamColor } from "./palette.js";
 import { AFTERGLOW_TICKS } from "./replica.js";
 import { roughAmountText } from "./words.js";
 
+const MIN_TRACER_PIXELS = 8;
+const AMOUNT_STYLES = [
+  { kind: "damage", sign: "−", color: COLORS.danger, side: 1 },
+  { kind: "heal", sign: "+", color: COLORS.health, side: -1 },
+];
+
 /**
  * A streak from the attacker to its target. The hit has landed already, so the tail runs after the head.
  * @param {Scene} scene
@@ -17,6 +23,7 @@ export function drawAttacks(scene) {
   scene.recent("attack", scene.hasDetail ? 7 : 2, (events, row, age) => {
     const [from, to] = [scene.place(events.source[row]), scene.place(events.target[row])];
     if (!from || !to || !(scene.isInSight(from.left, from.top) || scene.isInSight(to.left, to.top))) return;
+    if (Math.hypot(to.left - from.left, to.top - from.top) < MIN_TRACER_PIXELS) return;
     pen.strokeStyle = teamColor(session.words.teamOf(events.source[row]));
     pen.beginPath();
     pen.moveTo(from.left + (to.left - from.left) * age, from.top + (to.top - from.top) * age);
@@ -55,24 +62,36 @@ export function drawCasts(scene) {
   });
 }
 
-/** @param {Scene} scene */
+/**
+ * Beside each unit, the sum of what it has just lost, and of what it has regained.
+ * @param {Scene} scene
+ */
 export function drawAmounts(scene) {
   if (!scene.hasWords) return;
   const { pen, camera } = scene;
   pen.font = `600 11px ${FONT}`;
-  for (const [kind, sign, color] of [
-    ["damage", "−", COLORS.danger],
-    ["heal", "+", COLORS.health],
-  ]) {
-    const side = kind === "damage" ? 1 : -1;
+  pen.strokeStyle = COLORS.ground;
+  pen.lineWidth = 3;
+  pen.lineJoin = "round";
+  const ids = scene.units.column("id");
+  const inSight = new Set([...scene.visible.map((row) => ids[row]), ...scene.session.replica.fallen.keys()]);
+  for (const { kind, sign, color, side } of AMOUNT_STYLES) {
+    /** @type {Map<number, { sum: number, age: number }>} */
+    const byUnit = new Map();
+    scene.recent(kind, AFTERGLOW_TICKS, ({ target, amount }, row, age) => {
+      if (!inSight.has(target[row])) return;
+      byUnit.set(target[row], { sum: (byUnit.get(target[row])?.sum ?? 0) + amount[row], age });
+    });
     pen.fillStyle = color;
     pen.textAlign = side > 0 ? "left" : "right";
-    scene.recent(kind, AFTERGLOW_TICKS, (events, row, age) => {
-      const place = events.amount[row] >= 1000 && scene.place(events.target[row]);
-      if (!place || !scene.isInSight(place.left, place.top)) return;
+    for (const [id, { sum, age }] of byUnit) {
+      const place = sum >= 500 && scene.place(id);
+      if (!place || !scene.isInSight(place.left, place.top)) continue;
+      const text = sign + roughAmountText(Math.round(sum / 1000) * 1000);
+      const [left, top] = [place.left + side * (500 * camera.scale + 3), place.top - age * 16];
       pen.globalAlpha = 1 - age * age;
-      const text = sign + roughAmountText(Math.round(events.amount[row] / 1000) * 1000);
-      pen.fillText(text, place.left + side * (500 * camera.scale + 4), place.top - age * 30);
-    });
+      pen.strokeText(text, left, top);
+      pen.fillText(text, left, top);
+    }
   }
 }

@@ -4,37 +4,10 @@ import { AFTERGLOW_TICKS } from "./replica.js";
 import { lowerBound } from "./search.js";
 
 const MAX_PIPS = 6;
-const SHADES = 4;
-
-/**
- * From afar a unit is a square, dimmer the more it is hurt. Setting a colour costs more than a square does,
- * so those of one colour go together.
- * @param {Scene} scene
- */
-function drawSpecks(scene) {
-  const { pen, units, left, top } = scene;
-  const [team, hp, maxHp] = ["team", "base.hp", "value.max_hp"].map((name) => units.column(name));
-  /** @type {Map<number, number[]>} */
-  const batches = new Map();
-  for (const row of scene.visible) {
-    const key = team[row] * SHADES + Math.min(Math.floor((hp[row] / maxHp[row]) * SHADES) || 0, SHADES - 1);
-    const batch = batches.get(key);
-    if (batch) batch.push(row);
-    else batches.set(key, [row]);
-  }
-  for (const [key, rows] of batches) {
-    pen.fillStyle = teamColor(Math.floor(key / SHADES));
-    pen.globalAlpha = 0.4 + (0.6 * (key % SHADES)) / (SHADES - 1);
-    for (const row of rows) {
-      const side = Math.round(scene.radius(row) * 1.7);
-      pen.fillRect(Math.round(left[row] - side / 2), Math.round(top[row] - side / 2), side, side);
-    }
-  }
-}
 
 /** @param {Scene} scene */
 export function drawBodies(scene) {
-  if (!scene.hasDetail) return drawSpecks(scene);
+  if (!scene.hasDetail) return;
   const { pen, units, left, top, session } = scene;
   const [team, type, shield, blocked] = ["team", "type", "shield", "blocked"].map((name) =>
     units.column(name),
@@ -118,8 +91,9 @@ export function drawEffectPips(scene) {
 }
 
 /** @param {Scene} scene */
-export function drawFallen({ pen, camera, session }) {
-  const arm = Math.max(350 * camera.scale, 1.5);
+export function drawFallen({ pen, camera, session, hasDetail }) {
+  if (!hasDetail) return;
+  const arm = 350 * camera.scale;
   pen.lineWidth = Math.max(arm / 3, 1);
   for (const [id, { x, y, tick }] of session.replica.fallen) {
     const [left, top] = [camera.left(x), camera.top(y)];

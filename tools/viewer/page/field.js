@@ -3,6 +3,7 @@ import { Camera } from "./camera.js";
 import { byId, find } from "./dom.js";
 import { drawAmounts, drawAttacks, drawCasts } from "./draw-events.js";
 import { drawGrid, drawZones } from "./draw-ground.js";
+import { drawSpecks } from "./draw-specks.js";
 import { drawBodies, drawEffectPips, drawFallen, drawHealthBars, drawSelection } from "./draw-units.js";
 import { Scene } from "./scene.js";
 import { Surface } from "./surface.js";
@@ -15,6 +16,7 @@ const LAYERS = [
   drawFallen,
   drawAttacks,
   drawCasts,
+  drawSpecks,
   drawBodies,
   drawHealthBars,
   drawEffectPips,

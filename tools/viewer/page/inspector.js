@@ -6,11 +6,9 @@ import { byId, effectLink, fill, find, linked, make, meter, tickLink, tinted, un
 import { COLORS, healthColor, teamColor } from "./palette.js";
 import { positionsOf } from "./search.js";
 import { describeEvent } from "./sentences.js";
-import { amountText, countText } from "./words.js";
+import { EFFECT_FLAGS, amountText, countText } from "./words.js";
 
 const MAX_LISTED = 60;
-/** The lowest bit of `effects.flags`. */
-export const SUPPRESSED = 1;
 const NEVER = 2 ** 31 - 1;
 
 /** @param {Child} name @param {Child[]} value */
@@ -40,10 +38,13 @@ function effectPairs(session) {
   const rows = rowsOf(effects, unit);
   const pairs = rows.slice(0, MAX_LISTED).map((row) => {
     const cell = readerOf(effects, row);
-    const ends = cell("ends_at") === NEVER ? "permanent" : whenText(session, "ends_at", cell("ends_at"));
+    const timed = cell("ends_at") === NEVER ? "permanent" : whenText(session, "ends_at", cell("ends_at"));
+    const ends = cell("flags") & EFFECT_FLAGS.inField ? "while in range" : timed;
     const entry = pair(effectLink(words, cell("effect"), cell("uid")), `×${cell("stacks")}`);
     const source = cell("source") === 0 ? [] : ["from ", unitLink(words, cell("source")), ", "];
-    entry.append(make("dd.note", ...source, ends, (cell("flags") & SUPPRESSED) !== 0 && ", suppressed"));
+    entry.append(
+      make("dd.note", ...source, ends, (cell("flags") & EFFECT_FLAGS.suppressed) !== 0 && ", suppressed"),
+    );
     return entry;
   });
   return rows.length > MAX_LISTED ? [...pairs, pair(`and ${rows.length - MAX_LISTED} more`)] : pairs;

@@ -70,9 +70,10 @@ function runFrames(session, field, controls, panels) {
     if (controlsVersion !== session.version) for (const control of controls) control.draw();
     controlsVersion = session.version;
 
-    const isMoving = session.playing || session.scrubbing;
     const stale = drawn.filter(({ version }) => version !== session.version).sort((a, b) => a.at - b.at);
-    const due = isMoving ? stale.filter(({ at }) => now - at >= PANEL_MS).slice(0, isPressed ? 0 : 1) : stale;
+    const due = session.isMoving
+      ? stale.filter(({ at }) => now - at >= PANEL_MS).slice(0, isPressed ? 0 : 1)
+      : stale;
     for (const entry of due) {
       entry.panel.draw();
       Object.assign(entry, { version: session.version, at: now });

@@ -5,6 +5,20 @@ import { State } from "./state.js";
 /** For how many ticks the field still shows something that happened. */
 export const AFTERGLOW_TICKS = 18;
 
+const REMEMBERED = ["id", "x", "y"];
+
+/** A copy of a column, in memory that is used again for the next. */
+class Copy {
+  #cells = new Int32Array();
+
+  /** @param {Int32Array} column */
+  take(column) {
+    if (column.length > this.#cells.length) this.#cells = new Int32Array(column.length);
+    this.#cells.set(column);
+    return this.#cells.subarray(0, column.length);
+  }
+}
+
 /** The state at one tick, and the little of its past that drawing needs. */
 export class Replica {
   tick = -1;
@@ -13,11 +27,13 @@ export class Replica {
   before = /** @type {{ x: Int32Array, y: Int32Array } | null} */ (null);
   /** @type {Map<number, { x: number, y: number, tick: number }>} Where the newly dead fell. */
   fallen = new Map();
+  #old = REMEMBERED.map(() => new Copy());
+  #beforeX = new Copy();
+  #beforeY = new Copy();
 
   /** @param {Manifest} manifest */
   constructor(manifest) {
-    this.schemas = manifest.tables;
-    this.state = new State(this.schemas);
+    this.state = new State(manifest.tables);
   }
 
   /** @param {Stretch} stretch @param {number} target One of its ticks. */
@@ -27,8 +43,8 @@ export class Replica {
     for (let tick = jumps ? stretch.first : this.tick + 1; tick <= target; tick++) {
       const remembers = target - tick < AFTERGLOW_TICKS && this.tick === tick - 1;
       const units = this.state.table("units");
-      const old = remembers ? ["id", "x", "y"].map((name) => units.column(name).slice()) : null;
-      if (tick === stretch.first) this.state = new State(this.schemas);
+      const old = remembers ? this.#old.map((copy, i) => copy.take(units.column(REMEMBERED[i]))) : null;
+      if (tick === stretch.first) this.state.clear();
       this.state.apply(stretch.deltas[tick - stretch.first]);
       this.tick = tick;
       this.before = old && this.#match(old);
@@ -41,7 +57,7 @@ export class Replica {
   #match([oldIds, oldX, oldY]) {
     const units = this.state.table("units");
     const ids = units.column("id");
-    const before = { x: units.column("x").slice(), y: units.column("y").slice() };
+    const before = { x: this.#beforeX.take(units.column("x")), y: this.#beforeY.take(units.column("y")) };
     for (let old = 0, row = 0; old < oldIds.length; old++) {
       while (ids[row] < oldIds[old]) row++;
       if (ids[row] === oldIds[old]) {

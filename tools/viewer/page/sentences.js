@@ -51,7 +51,10 @@ const SENTENCES = {
   ],
   share: (p) => [p.source, " is credited ", make("b", p.amount), " of that on ", p.target],
   change: (p) => [p.target, ` has ${p.subject} changed by `, make("b", p.amount), ...by(p.effect)],
-  apply: (p) => [p.source, " puts ", p.effect, " on ", p.target, aside(p.subject, `×${p.amount}`)],
+  apply: (p) => [
+    ...(p.cell("source") ? [p.source, " puts ", p.effect, " on ", p.target] : [p.target, " gets ", p.effect]),
+    aside(p.subject, `×${p.amount}`),
+  ],
   remove: (p) => [p.target, " loses ", p.effect, aside(p.subject)],
   lose_stacks: (p) => [p.effect, " on ", p.target, ` is down to ×${p.amount}`],
   suppress: (p) => [p.effect, " on ", p.target, " is suppressed"],

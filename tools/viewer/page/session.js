@@ -60,6 +60,11 @@ export class Session {
     return this.connected && (this.overview.status === "live" || this.overview.status === "reading");
   }
 
+  /** Not while it only waits for a running match. */
+  get isMoving() {
+    return this.scrubbing || (this.playing && this.wanted < this.overview.last);
+  }
+
   /** The ticks that `loaded` covers. */
   get loadedRange() {
     const { first, last } = this.overview;
@@ -173,8 +178,7 @@ export class Session {
       this.missingTick = asked;
     }
     if (this.playing && !this.scrubbing && this.wanted === this.tick) this.#play(elapsedMs);
-    if (this.connected)
-      this.library.tend(this.wanted, this.overview, this.scrubbing || (this.playing && this.wanted < last));
+    if (this.connected) this.library.tend(this.wanted, this.overview, this.isMoving);
 
     const stretch = this.library.stretchWith(this.wanted);
     if (stretch && this.wanted !== this.tick) {

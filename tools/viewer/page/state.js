@@ -56,15 +56,13 @@ export class Table {
   /** @param {Int32Array} rows */
   #remove(rows) {
     if (rows.length === 0) return;
-    const before = this.rows;
-    this.rows -= rows.length;
-    this.cells = this.cells.map((cells) => {
+    for (const cells of this.cells) {
       for (let i = 0; i < rows.length; i++) {
-        const end = i + 1 < rows.length ? rows[i + 1] : before;
+        const end = i + 1 < rows.length ? rows[i + 1] : this.rows;
         if (end > rows[i] + 1) cells.copyWithin(rows[i] - i, rows[i] + 1, end);
       }
-      return cells.subarray(0, this.rows);
-    });
+    }
+    this.resize(this.rows - rows.length);
   }
 
   /** @param {Int32Array} places @param {Int32Array} amounts */
@@ -79,22 +77,31 @@ export class Table {
   /** @param {Int32Array} rows @param {Int32Array} places @param {Int32Array} amounts */
   #insert(rows, places, amounts) {
     if (rows.length === 0) return;
-    this.rows += rows.length;
-    let place = 0;
-    let filled = 0;
-    this.cells = this.cells.map((old) => {
-      const cells = new Int32Array(this.rows);
-      for (let row = 0, i = 0, above = 0; row < cells.length; row++) {
-        if (i < rows.length && rows[i] === row) {
-          if (filled < places.length && places[filled] === place) above = (above + amounts[filled++]) | 0;
-          cells[row] = above;
-          place++;
-          i++;
-        } else {
-          cells[row] = old[row - i];
-        }
+    const before = this.rows;
+    this.resize(before + rows.length);
+    for (let column = 0, filled = 0; column < this.cells.length; column++) {
+      const cells = this.cells[column];
+      for (let i = rows.length - 1, end = before; end > 0 && i >= 0; end = rows[i] - i, i--) {
+        if (end > rows[i] - i) cells.copyWithin(rows[i] + 1, rows[i] - i, end);
       }
-      return cells;
+      for (let i = 0, above = 0, place = column * rows.length; i < rows.length; i++, place++) {
+        if (filled < places.length && places[filled] === place) above = (above + amounts[filled++]) | 0;
+        cells[rows[i]] = above;
+      }
+    }
+  }
+
+  /**
+   * New rows hold anything. A column keeps its memory, since fresh memory on every tick costs frames.
+   * @param {number} rows
+   */
+  resize(rows) {
+    this.rows = rows;
+    this.cells = this.cells.map((old) => {
+      if (old.buffer.byteLength >= rows * old.BYTES_PER_ELEMENT) return new Int32Array(old.buffer, 0, rows);
+      const roomy = new Int32Array(Math.ceil(rows * 1.25));
+      roomy.set(old);
+      return roomy.subarray(0, rows);
     });
   }
 }
@@ -111,6 +118,10 @@ export class State {
    */
   table(name) {
     return this.tables.find(({ schema }) => schema.name === name) ?? new Table({ name, columns: [] });
+  }
+
+  clear() {
+    for (const table of this.tables) table.resize(0);
   }
 
   /** @param {Uint8Array} bytes */

@@ -1,11 +1,10 @@
 /** @import { Session } from "./session.js" */
 /** @import { Stretch } from "./stretch.js" */
 import { byId, effectLink, fill, linked, make, tinted, titled } from "./dom.js";
-import { SUPPRESSED } from "./inspector.js";
 import { coverageText } from "./log.js";
 import { LongList } from "./long-list.js";
 import { effectColor } from "./palette.js";
-import { countText } from "./words.js";
+import { EFFECT_FLAGS, countText } from "./words.js";
 
 /** With more than this, the timeline is of one unit at a time. */
 const MAX_SPANS_OF_ALL = 20_000;
@@ -96,7 +95,7 @@ export class Timeline {
     const { words, tick, loadedRange } = this.session;
     const whose = `on ${words.unit(holder)}${source ? `, from ${words.unit(source)}` : ""}`;
     const bars = spans.map(({ first, last, stacks, flags }) => {
-      const isSuppressed = (flags & SUPPRESSED) !== 0;
+      const isSuppressed = (flags & EFFECT_FLAGS.suppressed) !== 0;
       const bar = make(isSuppressed ? "span.span.suppressed" : "span.span", stacks > 1 && String(stacks));
       bar.style.left = this.#share(first - loadedRange.first);
       bar.style.width = this.#share(last - first + 1);

@@ -19,7 +19,10 @@ export const roughAmountText = (thousandths) => compact.format(thousandths / 100
 /** @param {number} count @param {string} noun */
 export const countText = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-/** The list of names that an event's or a command's `subject` is a position in, by its kind. */
+/** Bits of `effects.flags`. */
+export const EFFECT_FLAGS = { suppressed: 1, inField: 4 };
+
+/** The list of names that an event's `subject` is a position in, by its kind. */
 const SUBJECT_LISTS = new Map([
   ["cast", "ability"],
   ["damage", "damage_type"],

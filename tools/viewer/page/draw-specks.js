@@ -1,0 +1,42 @@
+// From afar a unit is a square, dimmer the more it is hurt. Ten thousand calls to a canvas cost several
+// frames on a machine with no graphics card, so the squares are written as pixels and drawn as one image.
+
+/** @import { Scene } from "./scene.js" */
+import { teamColor } from "./palette.js";
+
+const sheet = document.createElement("canvas");
+const sheetPen = /** @type {CanvasRenderingContext2D} */ (sheet.getContext("2d"));
+let image = new ImageData(1, 1);
+
+/** Red is the lowest byte, as in an image. @param {number} team */
+function teamPixel(team) {
+  const rgb = parseInt(teamColor(team).slice(1), 16);
+  return (rgb >> 16) | (rgb & 0xff00) | ((rgb & 0xff) << 16);
+}
+
+/** @param {Scene} scene */
+export function drawSpecks(scene) {
+  const { width, height } = scene.camera.surface;
+  if (scene.hasDetail || width * height === 0) return;
+  if (image.width !== width || image.height !== height) {
+    image = new ImageData(width, height);
+    Object.assign(sheet, { width, height });
+  }
+  const pixels = new Uint32Array(image.data.buffer).fill(0);
+  const [team, hp, maxHp] = ["team", "base.hp", "value.max_hp"].map((name) => scene.units.column(name));
+  /** @type {number[]} */
+  const colors = [];
+  for (const row of scene.visible) {
+    const opacity = 100 + 155 * Math.min(hp[row] / maxHp[row] || 0, 1);
+    const pixel = (colors[team[row]] ??= teamPixel(team[row])) | (opacity << 24);
+    const side = Math.round(scene.radius(row) * 1.7);
+    const left = Math.round(scene.left[row] - side / 2);
+    const top = Math.round(scene.top[row] - side / 2);
+    for (let y = Math.max(top, 0); y < Math.min(top + side, height); y++) {
+      for (let x = Math.max(left, 0); x < Math.min(left + side, width); x++) pixels[y * width + x] = pixel;
+    }
+  }
+  sheetPen.putImageData(image, 0, 0);
+  scene.pen.imageSmoothingEnabled = false;
+  scene.pen.drawImage(sheet, 0, 0);
+}

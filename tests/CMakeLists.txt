@@ -11,7 +11,7 @@ function(phalanx_test name)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()
 
-foreach(layer sim content proto client server tools system)
+foreach(layer sim content proto client server tools system viewer)
   add_subdirectory(${layer})
 endforeach()
 

@@ -124,7 +124,7 @@ test("recordings", async (t) => {
     assert.equal(run(process.env.CLIENT, "--connect", address, "--spectate", "--corrupt-at", 5).status, 0);
     await browser.visit(`${(await eventually(() => viewer.stdout, "its address")).trim()}#tick=0`);
     await browser.waitForText("#notices", /1 desync reported, on tick 5.*desync-9.json/);
-    await browser.waitForText("#status", /Complete/);
+    await browser.waitForText("#status", /Complete · (victory|finished)/);
     await browser.press("]");
     assert.equal(await tickOn(browser), 5);
     assert.match(await browser.text("#desync"), /units.base.hp of <script> #1client 51, server 50$/);

@@ -67,15 +67,15 @@ Json names_json(const sim::Catalog& catalog) {
 
 }  // namespace
 
-std::string describe_recording(const Reel& reel, std::int32_t stretch_ticks) {
-  const proto::RecordingHeader& header = reel.header();
+std::string describe_recording(const Tape& tape, std::int32_t stretch_ticks) {
+  const proto::RecordingHeader& header = tape.header();
   return json_text({{"name", header.name},
-                    {"file", reel.path().filename().string()},
+                    {"file", tape.path().filename().string()},
                     {"seed", std::to_string(header.seed)},
                     {"revision", header.revision},
                     {"viewerRevision", sim::revision},
                     {"hashesChecked", header.hash_scheme == sim::hash_scheme},
-                    {"hasEvents", reel.gives_events()},
+                    {"hasEvents", tape.gives_events()},
                     {"tickRate", header.catalog.tick_rate},
                     {"turns", header.catalog.turns},
                     {"stretchTicks", stretch_ticks},

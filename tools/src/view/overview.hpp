@@ -19,10 +19,13 @@ struct Overview {
   std::int32_t last = 0;
   /// Why there is nothing after `last`, unless the recording is complete or merely cut.
   std::optional<proto::Fault> fault;
+  /// How the match ended, such as "surrender".
+  std::string reason;
   Survey survey;
 
-  /// Takes what ended a playback.
-  void stop_at(const std::optional<proto::Fault>& ending);
+  /// Each takes what stopped a playback.
+  void stop_at(const proto::Fault& stop);
+  void stop_at_end(const proto::Playback& playback);
   [[nodiscard]] std::string json(const std::filesystem::path& recording) const;
 };
 

@@ -44,12 +44,12 @@ void refuse_request(httplib::Response& response, int status, const std::string& 
 
 class HttplibPageServer final : public PageServer, private httplib::Server {
  public:
-  HttplibPageServer(Reel reel, client::Address address)
+  HttplibPageServer(Tape tape, client::Address address)
       : address_(std::move(address)),
-        reel_(std::move(reel)),
-        stretch_ticks_(stretch_ticks_for(reel_.playback().state())),
-        manifest_(describe_recording(reel_, stretch_ticks_)),
-        watcher_(reel_.fork()) {
+        tape_(std::move(tape)),
+        stretch_ticks_(stretch_ticks_for(tape_.playback().state())),
+        manifest_(describe_recording(tape_, stretch_ticks_)),
+        watcher_(tape_.fork()) {
     set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
       // Or httplib would cut answers up, and spend longer compressing them than sending them.
       auto& asked = const_cast<httplib::Request&>(request);
@@ -115,7 +115,7 @@ class HttplibPageServer final : public PageServer, private httplib::Server {
     } else if (path == "/manifest") {
       response.set_content(manifest_, "application/json");
     } else if (path == "/overview") {
-      response.set_content(watcher_.overview().json(reel_.path()), "application/json");
+      response.set_content(watcher_.overview().json(tape_.path()), "application/json");
     } else if (path.starts_with(stretch_path)) {
       answer_stretch(path.substr(stretch_path.size()), response);
     } else {
@@ -132,21 +132,21 @@ class HttplibPageServer final : public PageServer, private httplib::Server {
       refuse_request(response, 404, "There is no such stretch.");
       return;
     }
-    const std::scoped_lock lock(reel_mutex_);
-    if (const auto stopped = reel_.seek(index * stretch_ticks_)) {
+    const std::scoped_lock lock(tape_mutex_);
+    if (const auto stopped = tape_.seek(index * stretch_ticks_)) {
       refuse_request(response, 404, stopped->message);
       return;
     }
     StretchWriter stretch;
-    stretch.add(reel_.playback());
-    for (std::int32_t i = 1; i < stretch_ticks_ && reel_.playback().step(); ++i)
-      stretch.add(reel_.playback());
+    stretch.add(tape_.playback());
+    for (std::int32_t i = 1; i < stretch_ticks_ && tape_.playback().step(); ++i)
+      stretch.add(tape_.playback());
     response.set_content(std::move(stretch).finish(), "application/octet-stream");
   }
 
   client::Address address_;
-  std::mutex reel_mutex_;
-  Reel reel_;
+  std::mutex tape_mutex_;
+  Tape tape_;
   std::int32_t stretch_ticks_;
   std::string manifest_;
   Watcher watcher_;
@@ -159,8 +159,8 @@ bool is_loopback(const std::string& host) {
   return host == "localhost" || host == "::1" || (host.starts_with("127.") && is_numeric_host(host));
 }
 
-sim::Result<std::unique_ptr<PageServer>> PageServer::open(Reel reel, const client::Address& address) {
-  auto server = std::make_unique<HttplibPageServer>(std::move(reel), address);
+sim::Result<std::unique_ptr<PageServer>> PageServer::open(Tape tape, const client::Address& address) {
+  auto server = std::make_unique<HttplibPageServer>(std::move(tape), address);
   if (const sim::Result<> started = server->start(); !started) return started.error();
   return std::unique_ptr<PageServer>(std::move(server));
 }

@@ -5,15 +5,15 @@
 #include <string>
 
 #include "phalanx/client/address.hpp"
-#include "reel.hpp"
+#include "tape.hpp"
 
 namespace phalanx::tools::view {
 
 /// Serves the page and one recording over HTTP, from its own threads, for as long as it lives.
 class PageServer {
  public:
-  /// The reel stands on tick 0. Port 0 is any free one.
-  static sim::Result<std::unique_ptr<PageServer>> open(Reel reel, const client::Address& address);
+  /// The tape stands on tick 0. Port 0 is any free one.
+  static sim::Result<std::unique_ptr<PageServer>> open(Tape tape, const client::Address& address);
 
   virtual ~PageServer() = default;
 

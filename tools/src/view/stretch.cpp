@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "reel.hpp"
+#include "tape.hpp"
 
 namespace phalanx::tools::view {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "reel.hpp"
+#include "tape.hpp"
 
 namespace phalanx::tools::view {
 namespace {

@@ -17,6 +17,7 @@
 #include "export.hpp"
 #include "page_server.hpp"
 #include "phalanx/content/printable.hpp"
+#include "replay/reel.hpp"
 
 namespace phalanx::tools {
 namespace view {
@@ -39,22 +40,16 @@ Exit fail(Exit exit, const std::string& message) {
   return exit;
 }
 
-Exit exit_for(proto::FaultKind kind) {
-  using enum proto::FaultKind;
-  if (kind == damaged || kind == wrong_hash || kind == wrong_report) return Exit::check_failed;
-  return kind == not_a_recording || kind == cut || kind == no_such_tick ? Exit::bad_input : Exit::cannot_here;
-}
-
 Exit fail(const Options& options, const proto::Fault& fault) {
-  return fail(exit_for(fault.kind), options.file + ": " + fault.message);
+  return fail(exit_for_fault(fault.kind), options.file + ": " + fault.message);
 }
 
-Exit write_page(const Options& options, Reel reel) {
+Exit write_page(const Options& options, Tape tape) {
   if (options.to < options.from) return fail(Exit::bad_input, "--to is before --from");
   if (std::error_code absent; std::filesystem::equivalent(options.file, options.out, absent))
     return fail(Exit::bad_input, "--out names the recording itself");
-  if (const auto fault = reel.seek(options.from)) return fail(options, *fault);
-  const sim::Result<ExportedPage> page = export_page(reel, options.to, options.max_mib);
+  if (const auto fault = tape.seek(options.from)) return fail(options, *fault);
+  const sim::Result<ExportedPage> page = export_page(tape, options.to, options.max_mib);
   if (!page) return fail(Exit::bad_input, page.error().message);
 
   auto sink = proto::FileSink::create(options.out, proto::IfExists::replace);
@@ -82,18 +77,18 @@ void open_browser(std::string url) {
 }
 
 /// A server's match has no tick until its players have joined and deployed.
-std::optional<proto::Fault> wait_for_tick_0(Reel& reel) {
+std::optional<proto::Fault> wait_for_tick_0(Tape& tape) {
   for (bool has_said_so = false;; std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
-    std::optional<proto::Fault> fault = reel.seek(0);
-    if (!fault || fault->kind != proto::FaultKind::cut || !reel.is_marked_running()) return fault;
+    std::optional<proto::Fault> fault = tape.seek(0);
+    if (!fault || fault->kind != proto::FaultKind::cut || !tape.is_marked_running()) return fault;
     if (!std::exchange(has_said_so, true)) std::cerr << "Waiting for the match to begin.\n";
   }
 }
 
-Exit serve_page(const Options& options, Reel reel) {
+Exit serve_page(const Options& options, Tape tape) {
   const auto address = client::parse_address(options.listen);
   if (!address) return fail(Exit::bad_input, "--listen: " + address.error().message);
-  if (const auto fault = wait_for_tick_0(reel)) return fail(options, *fault);
+  if (const auto fault = wait_for_tick_0(tape)) return fail(options, *fault);
 
   // Blocked before any thread starts, so that only `sigwait` takes them.
   sigset_t stopping{};
@@ -102,7 +97,7 @@ Exit serve_page(const Options& options, Reel reel) {
   sigaddset(&stopping, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &stopping, nullptr);
 
-  const auto server = PageServer::open(std::move(reel), *address);
+  const auto server = PageServer::open(std::move(tape), *address);
   if (!server) return fail(Exit::cannot_here, server.error().message);
   if (!is_loopback(address->host))
     std::cerr << "warning: whoever can reach this address can see the recording\n";
@@ -113,13 +108,13 @@ Exit serve_page(const Options& options, Reel reel) {
   int received = 0;
   sigwait(&stopping, &received);
   const std::optional<proto::Fault> fault = (*server)->fault();
-  return fault ? exit_for(fault->kind) : Exit::fine;
+  return fault ? exit_for_fault(fault->kind) : Exit::fine;
 }
 
 Exit run(const Options& options, bool exports, const sim::Registry& registry) {
   if (const auto source = proto::FileSource::open(options.file); !source)
     return fail(Exit::bad_input, source.error().message);
-  return (exports ? write_page : serve_page)(options, Reel(options.file, registry));
+  return (exports ? write_page : serve_page)(options, Tape(options.file, registry));
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "overview.hpp"
-#include "reel.hpp"
+#include "tape.hpp"
 
 namespace phalanx::tools::view {
 
@@ -14,7 +14,7 @@ namespace phalanx::tools::view {
 /// opens at once, and every byte is checked all the same.
 class Watcher {
  public:
-  explicit Watcher(Reel reel);
+  explicit Watcher(Tape tape);
 
   [[nodiscard]] Overview overview() const;
 
@@ -25,7 +25,7 @@ class Watcher {
   void take_tick();
   void wait_for_more(const std::stop_token& stop, bool has_grown);
 
-  Reel reel_;
+  Tape tape_;
   /// The last tick surveyed, if any, and its hash.
   std::int32_t tick_ = -1;
   std::uint64_t hash_ = 0;

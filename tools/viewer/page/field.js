@@ -87,7 +87,7 @@ export class Field {
     const { session, camera } = this;
     const units = session.state.table("units");
     const row = this.#tracks ? units.find(session.unit) : -1;
-    const share = session.playing && !session.scrubbing && this.#scene ? 0.03 : 1;
+    const share = session.playing && !session.scrubbing && this.#scene?.left.length ? 0.03 : 1;
     if (camera.automatic) {
       camera.fit(units, share);
     } else if (row >= 0) {

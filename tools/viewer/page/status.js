@@ -80,10 +80,10 @@ export class Status {
 
   draw() {
     const { session } = this;
-    const { status, ticks } = session.overview;
-    const progress = status === "reading" ? ` tick ${ticks.at(-1) ?? 0}` : "";
+    const { status, ticks, reason } = session.overview;
+    const detail = status === "reading" ? `tick ${ticks.at(-1) ?? 0}` : reason.replaceAll("_", " ");
     byId("status").dataset.status = status;
-    fill(byId("status"), STATUS_WORDS[status] + progress);
+    fill(byId("status"), STATUS_WORDS[status], detail !== "" && ` · ${detail}`);
     fill(byId("notices"), ...notices(session));
     fill(byId("teams"), ...teamChips(session));
     fill(byId("hash"), session.replica.hash);

@@ -60,6 +60,8 @@ export interface Overview {
   status: "reading" | "live" | "complete" | "cut" | "excerpt" | "faulty";
   first: number;
   last: number;
+  /** How the match ended, such as "surrender"; empty until that is known. */
+  reason: string;
   fault: { kind: string; message: string } | null;
   /** The ticks at which `health` was sampled. */
   ticks: number[];

@@ -11,13 +11,13 @@
 namespace phalanx::tools::view {
 
 /// A playback of a file that may still be growing.
-class Reel {
+class Tape {
  public:
-  Reel(std::filesystem::path path, const sim::Registry& registry)
+  Tape(std::filesystem::path path, const sim::Registry& registry)
       : path_(std::move(path)), registry_(&registry) {}
 
   /// Another reader of the same recording, for another thread.
-  [[nodiscard]] Reel fork() const;
+  [[nodiscard]] Tape fork() const;
 
   /// First opens the file again if its length has changed. Nothing means success.
   [[nodiscard]] std::optional<proto::Fault> seek(std::int32_t tick);

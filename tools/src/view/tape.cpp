@@ -1,6 +1,5 @@
-#include "reel.hpp"
+#include "tape.hpp"
 
-#include <limits>
 #include <string>
 #include <utility>
 
@@ -14,19 +13,19 @@ std::uint64_t identity_of(const proto::RecordingHeader& header) {
 
 }  // namespace
 
-Reel Reel::fork() const {
-  Reel other(path_, *registry_);
+Tape Tape::fork() const {
+  Tape other(path_, *registry_);
   other.identity_ = identity_;
   return other;
 }
 
-bool Reel::has_changed_size() const {
+bool Tape::has_changed_size() const {
   std::error_code missing;
   const std::uintmax_t size = std::filesystem::file_size(path_, missing);
   return !source_ || (!missing && size != source_->size());
 }
 
-std::optional<proto::Fault> Reel::reopen() {
+std::optional<proto::Fault> Tape::reopen() {
   auto opened = proto::FileSource::open(path_);
   if (!opened) return proto::Fault{proto::FaultKind::unreadable, opened.error().message};
   auto source = std::make_unique<proto::FileSource>(*std::move(opened));
@@ -42,26 +41,26 @@ std::optional<proto::Fault> Reel::reopen() {
   return std::nullopt;
 }
 
-std::optional<proto::Fault> Reel::seek(std::int32_t tick) {
+std::optional<proto::Fault> Tape::seek(std::int32_t tick) {
   if (has_changed_size()) {
     if (auto fault = reopen()) return fault;
   }
   return playback_->seek({tick}) ? std::nullopt : playback_->fault();
 }
 
-std::optional<std::int32_t> Reel::find_last_tick() {
-  if (seek(0) || playback_->seek({std::numeric_limits<std::int32_t>::max()})) return std::nullopt;
-  // Where a seek gave up is only a hint, until a seek to it succeeds.
-  const std::int32_t hint = playback_->tick().count;
-  return seek(hint) ? std::nullopt : std::optional(hint);
+std::optional<std::int32_t> Tape::find_last_tick() {
+  if (seek(0) || !playback_->seek_last_keyframe()) return std::nullopt;
+  std::int32_t last = playback_->tick().count;
+  while (playback_->step()) last = playback_->tick().count;
+  return last;
 }
 
-bool Reel::is_marked_running() const {
+bool Tape::is_marked_running() const {
   std::error_code unknown;
   return std::filesystem::exists(std::filesystem::path(path_).replace_extension(".live"), unknown);
 }
 
-bool Reel::gives_events() const {
+bool Tape::gives_events() const {
   return header().has_events ||
          (header().revision == sim::revision && header().hash_scheme == sim::hash_scheme &&
           registry_->lacks(header().needs).empty());

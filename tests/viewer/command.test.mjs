@@ -111,3 +111,30 @@ test("it hands its address to the desktop's browser", async (t) => {
   const viewer = start(t, ["replay", "view", ambush], { PATH: scratch("bin") });
   await eventually(() => viewer.stdout && viewer.stderr.includes(`opened ${viewer.stdout}`), "xdg-open");
 });
+
+test("the page is given the scenario's zones", async (t) => {
+  const hill = record(inRepository("content/packs/mass-battle/hold-the-hill.toml"), "hill.phx", "--ticks", 1);
+  const { zones } = await (await fetch(`${(await view(t, hill)).url}manifest`)).json();
+  assert.deepEqual(
+    zones.map(({ name }) => name),
+    ["hill", "tar", "grass"],
+  );
+  assert.deepEqual([zones[2].at, zones[2].radius], [[16, 0], 10]);
+});
+
+test("a long recording's overview stays small, and its marks keep their ticks", async (t) => {
+  const script = readFileSync(AMBUSH, "utf8").replace("ticks = 100", "ticks = 6000");
+  writeFileSync(scratch("long.toml"), script.replace("tick = 70", "tick = 5001"));
+  const { url } = await view(t, record(scratch("long.toml"), "long.phx"));
+  const { ticks, health, marks } = await eventually(async () => {
+    const overview = await (await fetch(`${url}overview`)).json();
+    return overview.status === "complete" && overview;
+  }, "the overview");
+  // Ticks 0 to 5002, in fours.
+  assert.equal(ticks.length, 1251);
+  assert.deepEqual([health[2][0], health[2].at(-2), health[2].at(-1)], [100_000, 84_000, 0]);
+  assert.deepEqual(
+    marks.map(({ kind, tick }) => `${kind} ${tick}`),
+    ["command 10", "command 25", "refusal 40", "death 5002", "command 5001"],
+  );
+});

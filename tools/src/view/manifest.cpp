@@ -26,10 +26,10 @@ Json node_json(const sim::Node& node) {
   return json;
 }
 
-/// Zones are no part of the state, so they come from the set-up, if this release can read it.
+/// Zones are no part of the state, so they come from the rules, if this release can read those.
 Json zones_json(const proto::RecordingHeader& header) {
-  const sim::Result<sim::Node> setup = sim::decode(header.setup);
-  const sim::Node* zones = setup ? setup->find("zone") : nullptr;
+  const sim::Result<sim::Node> rules = sim::decode(header.rules);
+  const sim::Node* zones = rules ? rules->find("zone") : nullptr;
   return zones != nullptr && zones->kind == sim::Node::Kind::list ? node_json(*zones) : Json::array();
 }
 

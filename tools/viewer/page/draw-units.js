@@ -53,6 +53,8 @@ export function drawHealthBars(scene) {
   const [hp, maxHp, shield] = ["base.hp", "value.max_hp", "shield"].map((name) => units.column(name));
   const height = scene.hasWords ? 4 : 2;
   for (const row of scene.visible) {
+    // In a crowd, full bars would only hide the units.
+    if (!scene.hasWords && hp[row] >= maxHp[row]) continue;
     const radius = scene.radius(row);
     const [left, top] = [scene.left[row] - radius, scene.top[row] - radius - height * 2];
     const pixels = (radius * 2) / Math.max(maxHp[row], hp[row] + shield[row], 1);

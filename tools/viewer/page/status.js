@@ -85,7 +85,12 @@ export class Status {
     byId("status").dataset.status = status;
     fill(byId("status"), STATUS_WORDS[status], detail !== "" && ` · ${detail}`);
     fill(byId("notices"), ...notices(session));
-    fill(byId("teams"), ...teamChips(session));
+    const isWaiting = status === "live" && session.playing && !session.isMoving;
+    fill(
+      byId("teams"),
+      ...teamChips(session),
+      isWaiting && make("span.chip.muted", "Waiting for more ticks"),
+    );
     fill(byId("hash"), session.replica.hash);
   }
 }

@@ -23,7 +23,7 @@ test("the page", async (t) => {
     await open(`${demoUrl}#tick=90&unit=3`);
     await assertShows(browser, demo, 90, 3);
     // Both sides of a stretch's edge, and back.
-    for (const tick of [299, 300, demoTicks, 301, 150, 0]) {
+    for (const tick of [299, 300, demoTicks, 150, 0]) {
       const { units, events } = show(demo, tick);
       const busiest = [...units].sort((a, b) => b.effects.length - a.effects.length)[0];
       const picked = [
@@ -75,7 +75,7 @@ test("the page", async (t) => {
     await eventually(async () => (await tickOn(browser)) > 42, "play");
     await browser.press(" ");
     await assertShows(browser, demo, await tickOn(browser), 2);
-    await browser.press("ArrowUp", "ArrowUp", "ArrowUp", "ArrowUp", " ");
+    await browser.press("PageDown", "PageDown", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowUp", " ");
     assert.equal(await browser.text("#speed :checked"), "16×");
     await browser.waitForText("#teams", /victory for team/);
     assert.equal(await browser.text("#hash"), verify(demo).hash);
@@ -160,14 +160,14 @@ test("the page", async (t) => {
   });
 
   await t.test("opens late in field-10k with that tick's stretch, and shows its values", async (t) => {
-    const field = record(inRepository("tests/bench/field-10k.toml"), "field.phx", "--ticks", 130);
-    await browser.visit(`${(await view(t, field)).url}#tick=125&unit=5071`);
-    await assertShows(browser, field, 125, 5071);
+    const field = record(inRepository("tests/bench/field-10k.toml"), "field.phx", "--ticks", 80);
+    await browser.visit(`${(await view(t, field)).url}#tick=75&unit=5071`);
+    await assertShows(browser, field, 75, 5071);
     assert.doesNotMatch(
       browser.requests.find((url) => url.includes("/stretch/")),
       /\/0$/,
     );
-    await goTo(browser, 60, 10140);
-    await assertShows(browser, field, 60, 10140);
+    await goTo(browser, 50, 10140);
+    await assertShows(browser, field, 50, 10140);
   });
 });

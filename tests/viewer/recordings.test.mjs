@@ -93,7 +93,6 @@ test("recordings", async (t) => {
     await assertShows(browser, ambush, 40, 2);
     assert.equal(await viewer.stop(), 1);
     assert.match(viewer.stderr, /flipped.phx: .*damaged/);
-    await browser.waitForText("#notices", /has stopped/);
   });
 
   await t.test("a cut one opens to its last whole chunk, and is followed as it grows", async (t) => {

@@ -39,6 +39,6 @@ export function drawZones({ pen, camera, session }) {
     pen.fill();
     pen.globalAlpha = 0.6;
     pen.stroke();
-    pen.fillText(name ?? effect, (left + right) / 2, Math.min(top, bottom) - reach - 5);
+    pen.fillText(name ?? effect, (left + right) / 2, Math.min(top, bottom) - reach + 14);
   }
 }

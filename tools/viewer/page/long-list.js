@@ -47,12 +47,12 @@ export class LongList {
   /**
    * @param {number} count
    * @param {(index: number) => HTMLElement} makeRow
-   * @param {{ start: number, end: number }} [focus] Rows of which some should be in sight.
+   * @param {{ start: number, end: number }} [focus] Rows to keep in sight: all if they fit, or else some.
    */
   show(count, makeRow, focus) {
     this.#count = count;
     this.#makeRow = makeRow;
-    if (focus && (focus.end <= this.#first || focus.start >= this.#first + this.#fitting)) {
+    if (focus && !this.#hasInSight(focus)) {
       const spare = Math.max(this.#fitting - (focus.end - focus.start), 0);
       this.#first = focus.start - Math.ceil(spare * 0.7);
     }
@@ -63,6 +63,12 @@ export class LongList {
       this.#scrollTop = this.scroller.scrollTop;
     }
     this.#draw();
+  }
+
+  /** @param {{ start: number, end: number }} focus */
+  #hasInSight({ start, end }) {
+    const inSight = Math.min(end, this.#first + this.#fitting) - Math.max(start, this.#first);
+    return inSight >= (end - start > this.#fitting ? 1 : end - start);
   }
 
   #draw() {

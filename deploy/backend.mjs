@@ -16,7 +16,10 @@ async function call(path, body) {
   const url = new URL(`/v1${path}`, admin);
   const request = {
     method: body ? "POST" : "GET",
-    headers: { authorization: `Bearer ${process.env.PHALANX_ADMIN_TOKEN}`, "content-type": "application/json" },
+    headers: {
+      authorization: `Bearer ${process.env.PHALANX_ADMIN_TOKEN}`,
+      "content-type": "application/json",
+    },
     body: body && JSON.stringify(body),
   };
   for (const giveUpAt = Date.now() + patienceMs; Date.now() < giveUpAt; await sleep(1000)) {

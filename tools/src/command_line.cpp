@@ -1,11 +1,14 @@
 #include "phalanx/tools/command_line.hpp"
 
+#include <fmt/format.h>
+
 #include <charconv>
 #include <exception>
 #include <iostream>
 
 #include "commands.hpp"
 #include "phalanx/content/printable.hpp"
+#include "phalanx/sim/battle.hpp"
 
 namespace phalanx::tools {
 
@@ -26,7 +29,8 @@ CLI::Validator whole_number(std::int64_t least, std::int64_t most) {
 
 int run_command_line(int argc, const char* const* argv, const sim::Registry& registry) {
   CLI::App app("Phalanx, an authoritative lockstep battle server.", "phalanx");
-  app.set_version_flag("--version", PHALANX_VERSION);
+  app.set_version_flag("--version",
+                       fmt::format("{} (simulation revision {})", PHALANX_VERSION, sim::revision));
   app.require_subcommand(1);
   Program program{&app, &registry};
   for (const auto add : {add_demo, add_check, add_test, add_run, add_serve, add_health, add_replay,

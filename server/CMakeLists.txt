@@ -17,7 +17,7 @@ endfunction()
 server_part(match match)
 target_link_libraries(phalanx_match
   PUBLIC phalanx::content phalanx::proto
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto)
 
 server_part(disk disk)
 target_link_libraries(phalanx_disk PUBLIC phalanx::proto Threads::Threads PRIVATE fmt::fmt)

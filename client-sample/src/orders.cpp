@@ -101,7 +101,12 @@ sim::Command built_in_command(CommandKind kind, Words& words, const sim::Catalog
     command.target = words.unit();
   } else if (kind == CommandKind::cast) {
     command.subject = words.name(catalog.abilities);
-    if (!words.empty()) command.target = words.unit();
+    if (words.skip("at")) {
+      command.kind = CommandKind::cast_at;
+      command.point = words.point();
+    } else if (!words.empty()) {
+      command.target = words.unit();
+    }
   } else if (kind != CommandKind::stop) {
     command.subject = words.name(catalog.items);
   }
@@ -143,7 +148,7 @@ sim::Result<Order> parse_order(const std::string& line, const sim::Catalog& cata
 
 std::vector<std::string> order_help(const sim::Catalog& catalog) {
   std::vector<std::string> lines{
-      "move UNIT X Y | attack UNIT TARGET | stop UNIT | cast UNIT ABILITY [TARGET]",
+      "move UNIT X Y | attack UNIT TARGET | stop UNIT | cast UNIT ABILITY [TARGET | at X Y]",
       "consume, equip, unequip or drop UNIT ITEM | end_turn",
       "place UNIT X Y | ready | surrender | wait [TICKS] | quit"};
   if (catalog.commands.size() > 0) {

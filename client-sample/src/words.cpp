@@ -31,6 +31,7 @@ std::string describe(sim::Outcome outcome) {
   if (outcome.winner != sim::Team::none) return fmt::format("team {} wins", number(outcome.winner));
   switch (outcome.ending) {
     case sim::Ending::all_dead: return "a draw, with nobody left";
+    case sim::Ending::draw: return "a draw";
     case sim::Ending::time_up: return "time is up, with no winner";
     case sim::Ending::overloaded: return "the battle passed its limit on work";
     default: return "no winner";

@@ -46,6 +46,7 @@ bool replace_if_different(sim::Node& table, const std::string& key, const sim::N
 
 const sim::NameList* subjects_of(sim::CommandKind kind, const sim::Catalog& catalog) {
   switch (kind) {
+    case sim::CommandKind::cast_at:
     case sim::CommandKind::cast: return &catalog.abilities;
     case sim::CommandKind::consume:
     case sim::CommandKind::equip:

@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 class Usage {
  public:
   void add(const Source& source, const sim::Diagnostics& uses, bool in_scenario) {
-    for (const std::string_view kind : {"attribute", "damage", "unit", "effect", "ability", "item"}) {
+    for (const std::string_view kind :
+         {"attribute", "damage", "unit", "effect", "ability", "item", "selector"}) {
       const sim::Node* section = source.document.find(kind);
       if (section == nullptr || section->kind != sim::Node::Kind::table) continue;
       // Units and items are what a pack offers; it takes a scenario to use them.

@@ -23,7 +23,7 @@ struct TopKey {
   Node Documents::* part;
 };
 
-constexpr std::array<TopKey, 17> top_keys{{
+constexpr std::array<TopKey, 18> top_keys{{
     {"rules", Joining::settings, &Documents::rules},
     {"attribute", Joining::definitions, &Documents::rules},
     {"aliases", Joining::definitions, &Documents::rules},
@@ -32,6 +32,7 @@ constexpr std::array<TopKey, 17> top_keys{{
     {"effect", Joining::definitions, &Documents::rules},
     {"ability", Joining::definitions, &Documents::rules},
     {"item", Joining::definitions, &Documents::rules},
+    {"selector", Joining::definitions, &Documents::rules},
     {"zone", Joining::list, &Documents::rules},
     {"seed", Joining::setting, &Documents::setup},
     {"team_seeds", Joining::setting, &Documents::setup},

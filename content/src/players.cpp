@@ -13,8 +13,9 @@ std::uint32_t read_player_commands(const sim::Field& list) {
   std::uint32_t kinds = 0;
   for (const sim::Field& entry : list.list()) {
     const sim::CommandKind kind = entry.choice(sim::command_kind_names, sim::CommandKind::stop);
-    if (kind == sim::CommandKind::apply) entry.error("cannot have 'apply', which only scenarios may use");
-    kinds |= 1U << sim::index(kind);
+    if (!sim::is_for_players(kind))
+      entry.error("cannot have " + sim::quote(entry.text()) + ", which only scenarios may use");
+    kinds |= sim::bit(kind) | (kind == sim::CommandKind::cast ? sim::bit(sim::CommandKind::cast_at) : 0);
   }
   return kinds;
 }

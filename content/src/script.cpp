@@ -17,6 +17,11 @@ void read_action(sim::Command& command, const sim::Field& field, const sim::Cata
     case CommandKind::end_turn:
       if (!field.flag(true)) field.error("can only be true");
       break;
+    case CommandKind::salt:
+      command.subject = field.integer(std::numeric_limits<std::int32_t>::min(),
+                                      std::numeric_limits<std::int32_t>::max(), 0);
+      break;
+    case CommandKind::cast_at:
     case CommandKind::cast:
       command.subject = sim::number(field.id_in<sim::AbilityId>(catalog.abilities));
       break;
@@ -35,22 +40,31 @@ void read_action(sim::Command& command, const sim::Field& field, const sim::Cata
 }
 
 sim::Command read_command(sim::Keys& keys, const sim::Catalog& catalog) {
-  const std::size_t kind = keys.one_of(command_keys);
+  static constexpr auto distinct_keys = [] {
+    std::array<std::string_view, command_keys.size() - 1> list;
+    std::ranges::copy(std::span(command_keys).first(index(CommandKind::cast_at)), list.begin());
+    list.back() = command_keys.back();
+    return list;
+  }();
+  const std::size_t position = keys.one_of(distinct_keys);
+  const std::size_t kind = position < index(CommandKind::cast_at) ? position : position + 1;
   const sim::Field target = keys.optional("target");
   const sim::Field at = keys.optional("at");
   const sim::Field arguments = keys.optional("arguments");
   sim::Command command{.kind = static_cast<CommandKind>(kind)};
-  command.unit =
-      read_unit_id(command.kind == CommandKind::end_turn ? keys.optional("unit") : keys.required("unit"));
+  if (command.kind != CommandKind::salt)
+    command.unit =
+        read_unit_id(command.kind == CommandKind::end_turn ? keys.optional("unit") : keys.required("unit"));
+  if (command.kind == CommandKind::cast && at) command.kind = CommandKind::cast_at;
   if (kind == command_keys.size()) return {};
 
   const bool custom = command.kind == CommandKind::custom;
   if (target && !custom && command.kind != CommandKind::cast && command.kind != CommandKind::apply) {
-    target.error("goes only with cast, apply and a game's own command");
+    target.error(at ? "cannot go with 'at'" : "goes only with cast, apply and a game's own command");
   }
-  for (const sim::Field& field : {at, arguments}) {
-    if (field && !custom) field.error("goes only with a game's own command");
-  }
+  if (at && !custom && command.kind != CommandKind::cast_at)
+    at.error("goes only with cast and a game's own command");
+  if (arguments && !custom) arguments.error("goes only with a game's own command");
   command.target = read_unit_id(target);
   command.point = at.point();
   for (const sim::Field& argument : arguments.list(sim::limits::max_command_arguments)) {

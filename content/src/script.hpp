@@ -10,7 +10,8 @@ namespace phalanx::content {
 
 /// In the order of CommandKind.
 inline constexpr std::array<std::string_view, sim::command_kind_names.size()> command_keys{
-    "move", "attack", "stop", "cast", "consume", "equip", "unequip", "drop", "end_turn", "apply", "command"};
+    "move", "attack",   "stop",  "cast",    "consume", "equip", "unequip",
+    "drop", "end_turn", "apply", "command", "cast",    "salt"};
 
 /// Each reads its list, and gives it by tick.
 std::vector<ScriptedCommand> read_script(const sim::Field& list, const sim::Catalog& catalog);

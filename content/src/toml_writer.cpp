@@ -94,13 +94,16 @@ std::string toml_command(sim::Tick tick, const sim::Command& command, const sim:
   using sim::Node;
   Node entry = Node::make_table();
   entry.set("tick", Node::make_integer(tick.count));
-  if (command.unit != sim::UnitId::none) entry.set("unit", Node::make_integer(number(command.unit)));
+  if (command.unit != sim::UnitId::none && command.kind != salt)
+    entry.set("unit", Node::make_integer(number(command.unit)));
 
   const std::string key(command_keys.at(sim::index(command.kind)));
   const Node target = Node::make_integer(number(command.target));
   const Node point = amounts_node({command.point.x, command.point.y});
   if (const sim::NameList* names = subjects_of(command.kind, catalog)) {
     entry.set(key, Node::make_text(std::string(names->name(command.subject))));
+  } else if (command.kind == salt) {
+    entry.set(key, Node::make_integer(command.subject));
   } else if (command.kind == move) {
     entry.set(key, point);
   } else {
@@ -108,7 +111,8 @@ std::string toml_command(sim::Tick tick, const sim::Command& command, const sim:
   }
   const bool takes_target = command.kind == cast || command.kind == apply || command.kind == custom;
   if (takes_target && command.target != sim::UnitId::none) entry.set("target", target);
-  if (command.kind == custom && command.point != sim::Point{}) entry.set("at", point);
+  if (command.kind == cast_at || (command.kind == custom && command.point != sim::Point{}))
+    entry.set("at", point);
   if (command.kind == custom && !command.arguments.empty())
     entry.set("arguments", amounts_node(command.arguments));
   return toml_value(entry, {"tick", "unit", key});

@@ -52,7 +52,9 @@ std::string encode_chunk(const ChunkLabel& label, std::string_view body, std::ui
                          std::size_t cells) {
   const std::uint64_t least_end = cells / max_cells_per_file_byte + 1;
   const std::uint64_t bytes_for_cells = least_end > offset ? least_end - offset : 0;
-  std::string packed = compress(body);
+  std::string packed = body.size() >= bytes_worth_compressing || body.size() < bytes_for_cells
+                           ? compress(body)
+                           : std::string(body);
   packed.resize(
       std::max<std::uint64_t>({packed.size(), body.size() / max_compression_ratio + 1, bytes_for_cells}));
   const bool compressed = packed.size() < body.size() || body.size() < bytes_for_cells;

@@ -40,8 +40,12 @@ sim::Row rows_alike(const sim::Table& before, sim::Row from, const sim::Table& a
   return alike;
 }
 
-Alignment align_rows(const sim::Table& before, const sim::Table& after) {
-  Alignment alignment;
+/// It holds until this thread's next call.
+const Alignment& align_rows(const sim::Table& before, const sim::Table& after) {
+  thread_local Alignment alignment;
+  alignment.kept.clear();
+  alignment.removed.clear();
+  alignment.inserted.clear();
   sim::Row from = 0;
   sim::Row to = 0;
   while (from < before.rows() && to < after.rows()) {
@@ -118,7 +122,7 @@ void write_filled(const sim::Table& after, std::span<const sim::Row> inserted, v
 /// Whether anything changed.
 bool write_table(const sim::Table& before, const sim::Table& after, v1::TableDelta& out) {
   sim::ensure(std::max(before.rows(), after.rows()) * after.columns() <= INT32_MAX, "places fit 31 bits");
-  const Alignment alignment = align_rows(before, after);
+  const Alignment& alignment = align_rows(before, after);
   write_rows(alignment.removed, *out.mutable_removed());
   write_rows(alignment.inserted, *out.mutable_inserted());
   write_changed(before, after, alignment.kept, *out.mutable_changed());

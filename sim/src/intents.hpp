@@ -8,13 +8,14 @@
 #include <vector>
 
 #include "phalanx/sim/component.hpp"
+#include "phalanx/sim/tables.hpp"
 
 namespace phalanx::sim {
 
 /// Something that is to happen to one unit in a wave.
 struct Action {
   /// In the order in which a wave takes them.
-  enum class Kind : std::uint8_t { damage, heal, add, apply, dispel, remove_stacks, summon };
+  enum class Kind : std::uint8_t { damage, heal, add, apply, dispel, remove_stacks, summon, move };
 
   Kind kind = Kind::damage;
   /// Credited to all contributors of `by.instance`.
@@ -23,10 +24,11 @@ struct Action {
   bool by_field = false;
   ItemId item = ItemId::none;
   Row target = no_row;
-  /// A damage type, attribute, effect or unit type.
+  /// A damage type, attribute, effect, unit type or way.
   std::int32_t subject = 0;
   Fixed amount;
   std::int32_t count = 0;
+  UnitId anchor = UnitId::none;
   const Tags* tags = nullptr;
   Agency by;
   /// The root that it is, or reacts to.
@@ -42,7 +44,7 @@ struct Raised {
   Row holder = no_row;
   Occurrence occurrence;
   std::int32_t root = Agency::new_root;
-  /// For `apply` and `expire`: the one instance that hears it, and its source.
+  /// For an effect's own events: the one instance that hears it, and its source.
   InstanceRef only;
   UnitId source = UnitId::none;
   std::int32_t stacks = 0;
@@ -66,6 +68,11 @@ struct Draft {
   bool ending = false;
   /// Why it goes at commit, if it does.
   std::optional<Removal> removal;
+  /// Who dispelled it or took its last stack.
+  UnitId remover = UnitId::none;
+  bool has_raised_removed = false;
+  /// That of the application which made it.
+  std::int32_t root = Agency::new_root;
   /// A new instance gets these at commit; the weight is its first contributor's.
   std::int32_t weight = 0;
   EffectUid uid = EffectUid::none;
@@ -90,6 +97,27 @@ struct Strike {
   Row target = no_row;
 };
 
+/// An attack or a cast on its way to one target.
+struct Shot {
+  UnitId source = UnitId::none;
+  UnitId target = UnitId::none;
+  /// None for an attack, which carries `amount`.
+  AbilityId ability = AbilityId::none;
+  Point point;
+  Fixed amount;
+};
+
+/// A forced move, in thousandths.
+struct Shove {
+  Row unit = no_row;
+  bool is_leap = false;
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+};
+
+/// What keeps a unit from steering as it would: its target is chosen, it is forced on it, or it is casting.
+enum class Conduct : std::uint8_t { aimed, forced, casting };
+
 /// What one thread found for its run of units.
 struct SteeredChunk {
   bool any_seeks = false;
@@ -112,6 +140,8 @@ struct Intents {
   std::vector<Cell> new_slots;
   /// The instance that a further application joins, by holder, effect and, if `per_source`, source.
   std::map<std::tuple<Row, EffectId, UnitId>, InstanceRef> joinable;
+  /// By the same key, the drafts of all instances of an effect with `max_instances`.
+  std::map<std::tuple<Row, EffectId, UnitId>, std::vector<Row>> capped_instances;
   /// By row of `units`.
   std::vector<std::int32_t> new_instances;
   std::vector<std::pair<Row, UnitId>> contributions;
@@ -119,6 +149,14 @@ struct Intents {
   /// Events that name a new instance, by position in the report and draft.
   std::vector<std::pair<std::size_t, Row>> events_awaiting_uid;
 
+  /// Bits of Conduct by row of `units`, or empty in rules that have none of it.
+  std::vector<std::uint32_t> conduct;
+  std::vector<Shot> shots;
+  /// Rows of `projectiles`, ascending.
+  std::vector<Row> spent_projectiles;
+  std::vector<Shove> shoves;
+  /// What `salt` commands mix into this tick's rolls.
+  std::uint64_t salt = 0;
   std::vector<Strike> strikes;
   std::vector<SteeredChunk> steered;
   /// Where each unit will stand, by row of `units`.
@@ -128,17 +166,24 @@ struct Intents {
   bool turn_ends = false;
   /// Rows of `inventory`.
   std::vector<Row> used_up_items;
-  std::map<std::pair<UnitId, std::uint64_t>, std::uint64_t> rolls;
+  /// How often each roll has been made, by its holder or else by minus its team.
+  std::map<std::pair<std::int32_t, std::uint64_t>, std::uint64_t> rolls;
 
   std::vector<Row> reshape_before_wave;
   std::vector<UnitId> reshape_at_commit;
   /// Units whose hp fell to 0 or below at some point.
   std::vector<Row> fallen;
+  /// Rows, ascending, of those that have raised `dying`.
+  std::vector<Row> dying;
   /// By row of `units`: has raised `death`.
   std::vector<std::uint8_t> dead;
   std::vector<Row> dead_rows;
   /// Summon actions, which wait for commit.
   std::vector<Action> summons;
+
+  [[nodiscard]] bool has(Row unit, Conduct flag) const {
+    return !conduct.empty() && (conduct[unit] & bit(flag)) != 0;
+  }
 };
 
 }  // namespace phalanx::sim

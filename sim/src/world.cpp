@@ -24,6 +24,17 @@ std::int64_t World::starting_units() const {
   return total;
 }
 
+const UnitFinder& World::finder_for(bool targets) {
+  UnitFinder& wanted = targets && (rules.blocks & bit(Control::targeting)) != 0 ? finder_of_targets : finder;
+  wanted.index_all(*this, &wanted == &finder_of_targets);
+  return wanted;
+}
+
+void World::forget_places() {
+  finder.forget();
+  finder_of_targets.forget();
+}
+
 void World::log(Event event, InstanceRef instance) {
   if (!reports_events) return;
   if (instance.row != no_row) {
@@ -77,7 +88,7 @@ void World::begin_tick() {
   report.verdicts.clear();
   report.events.clear();
   work_left = limits::tick_work + limits::tick_work_per_unit * starting_units();
-  finder.forget();
+  forget_places();
 
   intents.reactions_by_root.clear();
   intents.strikes.clear();
@@ -85,7 +96,14 @@ void World::begin_tick() {
   intents.turn_ends = false;
   intents.rolls.clear();
   intents.fallen.clear();
+  intents.dying.clear();
   intents.summons.clear();
+  intents.shots.clear();
+  intents.spent_projectiles.clear();
+  intents.shoves.clear();
+  intents.salt = 0;
+  if (rules.has_cast_times || rules.selects_targets || rules.hooks.has(Hook::compel))
+    intents.conduct.assign(units.rows(), 0);
   intents.destinations.resize(units.rows());
   for (Row row = 0, rows = units.rows(); row < rows; ++row) intents.destinations[row] = units.position(row);
 }

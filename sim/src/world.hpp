@@ -17,6 +17,7 @@ namespace phalanx::sim {
 /// What things count for against a tick's limit on work. One step of a formula is 1.
 namespace work_cost {
 inline constexpr std::int64_t call = 2;
+inline constexpr std::int64_t candidate = 4;
 inline constexpr std::int64_t action = 64;
 inline constexpr std::int64_t roll = 64;
 }  // namespace work_cost
@@ -47,6 +48,8 @@ struct World : Tables {
   /// By row of `teams`.
   std::vector<Census> census;
   UnitFinder finder;
+  /// Leaves out the units that enemies cannot target.
+  UnitFinder finder_of_targets;
   Crowd crowd;
   Shape shape;
 
@@ -81,6 +84,11 @@ struct World : Tables {
   bool spend(std::int64_t work) { return (work_left -= work) >= 0; }
   [[nodiscard]] bool is_overloaded() const { return work_left < 0; }
   [[nodiscard]] std::int64_t starting_units() const;
+
+  /// One of the two, up to date. Call it on one thread.
+  const UnitFinder& finder_for(bool targets);
+  /// Units have moved, come or gone.
+  void forget_places();
 
   /// `instance` gives the event its unique id, now or at commit.
   void log(Event event, InstanceRef instance = {});

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "shell_harness.hpp"
 
 namespace phalanx::testing {
@@ -65,6 +67,20 @@ TEST_F(Restart, NeitherATokenNorARejoinLeadsIntoALaterMatchOfTheSameScenario) {
     hello.mutable_hello()->set_rejoins(rejoins);
     EXPECT_EQ(RawClient(next.address(), framed(hello)).refusal().reason(), v1::REASON_MATCH_OVER);
   }
+}
+
+TEST_F(Restart, SecretChanceDiffersFromMatchToMatchAndStillVerifies) {
+  const content::Scenario gamble = served_scenario("gamble");
+  std::set<std::uint64_t> hashes{played_offline(gamble).hash()};
+  for (const std::string id : {"gamble", "gamble-2"}) {
+    const LiveServer host(options(), {gamble});
+    const Played played = play(host.address(), {.mode = client::Mode::lockstep}).get();
+    EXPECT_EQ(played.status.verified_ticks, 60);
+    EXPECT_EQ(host.result_of(id).hash, proved_hash(id));
+    hashes.insert(proved_hash(id));
+    wait_until([&] { return !has_file(id + ".live"); });
+  }
+  EXPECT_EQ(hashes.size(), 3);
 }
 
 TEST_F(Restart, ADamagedResultIsMadeAgainFromItsRecording) {

@@ -1,4 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 phalanx_test(sim ${sources})
 target_include_directories(sim_test PRIVATE ${PROJECT_SOURCE_DIR}/sim/src)
+target_compile_options(sim_test PRIVATE -O1)
 target_link_libraries(sim_test PRIVATE phalanx::content)

@@ -8,12 +8,12 @@ namespace phalanx::sim::testing {
 namespace {
 
 // A change to either hash means that older recordings no longer run the same: raise the revision with it.
-static_assert(revision == 1);
+static_assert(revision == 2);
 
 TEST(Pinned, TheFieldBattleEndsOnItsHash) {
   Play play(R"(include = [")" PHALANX_SOURCE_DIR R"(/tests/bench/field-1k.toml"])");
   play.to(600);
-  EXPECT_EQ(hash_text(play.battle.hash()), "fa3c017207db0cca");
+  EXPECT_EQ(hash_text(play.battle.hash()), "a58e89d9e8bae132");
 }
 
 TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
@@ -28,7 +28,7 @@ TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
       all = mix(all, play.battle.hash());
     }
   }
-  EXPECT_EQ(hash_text(all), "55e365b17dba520f");
+  EXPECT_EQ(hash_text(all), "3481556d9c5a82ef");
 }
 
 }  // namespace

@@ -30,7 +30,8 @@ std::int64_t name_of(const Tables& tables, Cell unit, bool reflected) {
 std::int64_t neutral(const Tables& tables, const ColumnSchema& column, Cell cell, bool reflected) {
   if (column.type == ColumnType::unit) return name_of(tables, cell, reflected);
   if (column.type == ColumnType::team) return side_of(cell, reflected);
-  const bool along_x = column.name == "x" || column.name == "order_x" || column.name == "facing";
+  const bool along_x =
+      column.name == "x" || column.name == "order_x" || column.name == "goal_x" || column.name == "facing";
   return along_x && reflected ? -cell : cell;
 }
 
@@ -78,6 +79,9 @@ std::string RandomBattle::scenario(bool reflected) const {
   if (turns_)
     text += "turns = true\nturn_time = \"9 ticks\"\nfirst_team = " +
             std::to_string(number(team_of_side(0, reflected))) + "\n";
+  if (seed_ % 3 == 0)
+    text += "victory = 'count(enemies) * 2 < count(allies)'\ntiebreak = ['sum(allies, it.hp)', 'random()']\n";
+  if (turns_ && seed_ % 3 == 0) text += "turn_limit = 9\n";
   if (turns_ && seed_ % 8 == 0) text += "turn_end = \"enemy\"\n";
   return text + rules_;
 }
@@ -89,6 +93,7 @@ std::vector<Command> RandomBattle::commands(const Battle& battle, bool reflected
     const Team own = team_of_side(side, reflected);
     for (std::int32_t left = turns_ ? 6 : dice.between(-2, 3); left > 0; --left) {
       Command command{.kind = CommandKind{dice.between(0, number(CommandKind::apply))}};
+      if (dice.one_in(10)) command.kind = CommandKind::cast_at;
       if (turns_ && dice.one_in(2)) command.kind = CommandKind::attack;
       command.unit = unit_at_place(battle, own, dice.between(0, 5));
       const Team aimed_at = dice.one_in(4) ? own : team_of_side(1 - side, reflected);
@@ -99,6 +104,7 @@ std::vector<Command> RandomBattle::commands(const Battle& battle, bool reflected
       if (command.unit != UnitId::none) commands.push_back(command);
     }
   }
+  if (seed_ % 2 == 0) commands.push_back({.kind = CommandKind::salt, .subject = battle.tick().count});
   return commands;
 }
 

@@ -24,30 +24,49 @@ Grammar rules_grammar(bool turns) {
       {"term",
        {"<9>", "<3>.<9>7", "stacks", "min(remaining, 5)", "event.amount * 0.3", "<who>.power",
         "<who>.hp / 40", "<who>.base.rage", "<test> * 4", "<who>.stacks(hot)", "<who>.shield / 3",
-        "min(3, <who>.remaining(e<7>))"}},
+        "min(3, <who>.remaining(e<7>))", "count(<named>)", "sum(<named>, it.power + nth)",
+        "distance(holder, <who>)", "random() * 5", "<who>.is(big) + time"}},
       {"formula",
        {R"("<term>")", R"("<term> + <term>")", R"("<term> - <term>")", R"x("if(<test>, <term>, 1)")x"}},
-      {"test", {"chance(0.5)", "chance(0.2)", "(<who>.hp < 90)", "<who>.has(e<7>)", "(not <who>.has(cold))"}},
+      {"test",
+       {"chance(0.5)", "chance(0.2)", "(<who>.hp < 90)", "<who>.has(e<7>)", "(not <who>.has(cold))",
+        "(<who>.team == holder.team)", "<who>.blocked(<control>)"}},
       {"if", {"", R"(, if = "<test>")"}},
-      {"event", {"apply", "expire", "<later>", "<later>", "<later>", "<later>"}},
+      {"event", {"apply", "expire", "removed", "<later>", "<later>", "<later>", "<later>"}},
       {"later",
        {"before_attack", "after_attack", "cast", "damage_dealt", "damage_taken", "damage_taken", "healed",
-        "increase", "decrease", "turn_start", "turn_end", "kill", "death"}},
-      {"to", {"", R"(, to = "<who>")", R"(, to = "other")"}},
+        "increase", "decrease", "turn_start", "turn_end", "kill", "death", "dying"}},
+      {"to", {"", R"(, to = "<who>")", R"(, to = "other")", R"(, to = "<named>")", ", to = <selector>"}},
+      {"named", {"s0", "s1", "allies", "nearest_enemy"}},
+      {"selector",
+       {R"({ side = "<side>", of = "<who>", around = "<who>", include_centre = <rarely>, <picking> })"}},
+      {"picking",
+       {"within = <5>", "count = <3>, score = <score>", "within = 4, count = 3, chain = true",
+        R"x(count = 2, if = "chance(0.5)")x",
+        R"x(within = 9, if = "it.is(big) or it.has(hot)", score = <score>)x"}},
+      {"score", {R"("-it.hp")", R"x("random()")x", R"x("distance(holder, it)")x", R"("it.power")"}},
+      {"way", {"away", "toward", "behind"}},
       {"action",
        {"{ damage = <formula>, type = <type><to> }", "{ heal = <formula><to> }",
         R"({ attribute = "<base>", add = <formula><to> })", "{ apply = <effect><to> }",
         "{ apply = <effect><to> }", "{ dispel = [<tag>], count = <2><to> }", "{ remove_stacks = 1 }",
-        R"({ summon = "u<2>", count = <2><to> })"}},
+        "{ apply = <effect>, stacks = <3><to> }", "{ remove_stacks = <3>, effect = <lasting><to> }",
+        R"({ move = "<way>", distance = <formula><to> })", R"({ summon = "u<2>", count = <2><to> })"}},
       {"do", {"do = [<action>]", "do = [<action>, <action>]"}},
       {"layer",
        {"add = <formula>", "percent = <formula>", "percent = -3<9>", "multiply = 1.<4>", "multiply = 0.<9>"}},
       {"trigger",
        {R"({ kind = "trigger", on = "<event>", <do><if> })",
+        R"({ kind = "trigger", on = "<event>", <do><if> })",
+        R"({ kind = "trigger", on = "dying", do = [{ heal = 60 }, { remove_stacks = 1 }] })",
         R"({ kind = "trigger", on = "damage_taken", cause = ["attack", "pulse"], <do> })"}},
       {"component",
        {R"({ kind = "modifier", attribute = "<stat>", <layer> })",
         R"({ kind = "modifier", attribute = "<stat>", <layer>, from = "<event>", until = "<event>" })",
+        R"({ kind = "modifier", attribute = "<stat>", <layer>, live = true<if> })",
+        R"({ kind = "forced_target" })", R"({ kind = "pre_heal", amount = "amount - <term>"<if> })",
+        R"({ kind = "pre_apply", tags = [<tag>], amount = <2>, duration_scale = 0.<9><if>, <do> })",
+        R"({ kind = "aura", to = <selector>, effect = <lasting> })",
         R"({ kind = "shield", amount = <formula> })", R"({ kind = "control", blocks = ["<control>"] })",
         R"({ kind = "immunity", tags = [<tag>], damage = <rarely> })",
         R"({ kind = "pre_damage", amount = "amount - <term>"<if> })",
@@ -57,12 +76,23 @@ Grammar rules_grammar(bool turns) {
         R"({ kind = "periodic", every = <time>, <do><if> })",
         R"({ kind = "aura", radius = <6>, affects = "<side>", effect = <lasting> })", "<trigger>",
         "<trigger>", "<trigger>"}},
-      {"control", {"act", "move", "cast", "item"}},
+      {"control", {"act", "move", "cast", "item", "targeting"}},
       {"side", {"allies", "enemies", "all"}},
       {"rarely", {"false", "false", "true"}},
-      {"stacking", {"none", "refresh", "stack", "stack_and_refresh", "independent"}},
+      {"stacking",
+       {R"("none")", R"("refresh")", R"("stack")", R"("stack_and_refresh")", R"("independent")",
+        "\"independent\"\nmax_instances = 2"}},
+      {"policy",
+       {"", "", R"(refresh = "extend")", "restart_beat = true", R"(expires = "by_stack")",
+        "group = \"g\"\nstrength = <formula>"}},
+      {"delivery",
+       {"", "", "area = <4>", "at_point = true\narea = <selector>", "cast_time = <time>",
+        "projectile_speed = 1<9>", "cast_time = <time>\nprojectile_speed = 9\narea = 2", R"(if = "<test>")"}},
+      {"habit",
+       {"", "", "keep_distance = 2", "projectile_speed = 2<9>",
+        "target = { score = <score> }\nretarget = \"5 ticks\"", R"(tags = ["big"])"}},
       {"until", {"", "", "", R"(until = "<later>")"}},
-      {"aim", {"self", "nearest_enemy", "nearest_enemy", "nearest_ally"}},
+      {"aim", {R"("self")", R"("nearest_enemy")", R"("nearest_enemy")", R"("nearest_ally")", "<selector>"}},
       {"radius", {"0.5", "0.5", "0.4", "0.1", "2"}},
   };
   if (turns) grammar["time"].insert(grammar["time"].end(), {R"("1 turn")", R"("2 turns")"});
@@ -97,6 +127,14 @@ min = 0
 max = 10
 [effect.tagged]
 tags = ["hot", "cold"]
+[unit.tagged]
+tags = ["big"]
+[selector.s0]
+side = "<side>"
+within = <6>
+[selector.s1]
+count = 2
+score = <score>
 [damage.wild]
 formula = "amount * (1 + chance(0.3)) - target.armor / 10"
 )toml";
@@ -105,7 +143,8 @@ formula = "amount * (1 + chance(0.3)) - target.armor / 10"
       pattern.append("[" + table).append(std::to_string(i) + "]\n").append(body + "\n");
   };
   define("effect.e", 8, R"(duration = <duration>
-stacking = "<stacking>"
+stacking = <stacking>
+<policy>
 max_stacks = 4
 per_source = <rarely>
 tags = [<tag>]
@@ -113,7 +152,8 @@ tags = [<tag>]
 components = [<component>, <component>, <component>])");
   define("effect.i", 2, R"(duration = "instant"
 components = [{ kind = "trigger", on = "apply", <do> }, <trigger>])");
-  define("ability.a", 2, R"(target = "<aim>"
+  define("ability.a", 2, R"(target = <aim>
+<delivery>
 range = 1<9>
 mana = <9>
 cooldown = <time>
@@ -135,7 +175,8 @@ damage_type = <type>
 passives = [<lasting>]
 on_hit = [<effect>]
 abilities = ["a<1>"]
-items = ["t0", "t1", "t<1>"])");
+items = ["t0", "t1", "t<1>"]
+<habit>)");
   return expand(dice, rules_grammar(turns), pattern);
 }
 

@@ -55,7 +55,11 @@ std::string outcome_in_words(sim::Outcome outcome) {
   switch (outcome.ending) {
     case sim::Ending::victory: return "Team " + std::to_string(sim::number(outcome.winner)) + " won";
     case sim::Ending::all_dead: return "The last units fell together";
-    case sim::Ending::time_up: return "Time was up";
+    case sim::Ending::time_up:
+      return outcome.winner == sim::Team::none
+                 ? "Time was up"
+                 : "Team " + std::to_string(sim::number(outcome.winner)) + " won the tiebreak";
+    case sim::Ending::draw: return "It was a draw";
     default: return "The battle was stopped";
   }
 }

@@ -67,6 +67,7 @@ class UnitTracer {
       if ((static_cast<std::uint32_t>(blocked_[row]) >> flag & 1U) != 0) json.text(sim::control_names[flag]);
     }
     json.close(']');
+    if (casting_.rows() > 0) write_name(json.key("casting"), catalog_->abilities.names(), casting_[row]);
     write_effects(json, id_[row]);
     json.close('}');
   }
@@ -92,6 +93,7 @@ class UnitTracer {
   NamedColumn y_{*state_, "units", "y"};
   NamedColumn shield_{*state_, "units", "shield"};
   NamedColumn blocked_{*state_, "units", "blocked"};
+  NamedColumn casting_{*state_, "casts", "ability"};
   std::vector<TracedAttribute> attributes_;
   NamedColumn holder_{*state_, "effects", "holder"};
   NamedColumn effect_{*state_, "effects", "effect"};
@@ -100,9 +102,26 @@ class UnitTracer {
   std::size_t next_effect_ = 0;
 };
 
+void write_projectiles(JsonWriter& json, const sim::Catalog& catalog, const sim::State& state) {
+  const auto column = [&](std::string_view name) { return NamedColumn(state, "projectiles", name); };
+  const std::array cells{column("source"), column("target"), column("ability"), column("x"), column("y")};
+  const auto& [source, target, ability, x, y] = cells;
+  json.key("projectiles").open('[');
+  for (std::size_t row = 0; row < source.rows(); ++row) {
+    json.open('{').key("source").integer(source[row]).key("target").integer(target[row]);
+    write_name(json.key("ability"), catalog.abilities.names(), ability[row]);
+    json.key("x").amount({x[row]}).key("y").amount({y[row]}).close('}');
+  }
+  json.close(']');
+}
+
 void write_particulars(JsonWriter& json, const sim::Catalog& catalog, const sim::Event& event) {
   using enum sim::EventKind;
   switch (event.kind) {
+    case interrupt:
+      write_name(json.key("reason"), sim::interruption_names, event.amount.raw / sim::Fixed::scale);
+      [[fallthrough]];
+    case cast_start:
     case cast: write_name(json.key("ability"), catalog.abilities.names(), event.subject); break;
     case damage:
       write_name(json.key("amount").amount(event.amount).key("type"), catalog.damage_types.names(),
@@ -114,7 +133,19 @@ void write_particulars(JsonWriter& json, const sim::Catalog& catalog, const sim:
           .key("absorbed")
           .amount(event.absorbed);
       break;
-    case heal: json.key("amount").amount(event.amount).key("raw").amount(event.raw); break;
+    case heal:
+      json.key("amount")
+          .amount(event.amount)
+          .key("raw")
+          .amount(event.raw)
+          .key("reacted")
+          .amount(event.reacted);
+      break;
+    case move:
+      write_name(json.key("amount").amount(event.amount).key("way"), sim::way_names, event.subject);
+      break;
+    case suppress: write_name(json.key("reason"), sim::suppression_names, event.subject); break;
+    case survive:
     case share: json.key("amount").amount(event.amount); break;
     case change:
       write_name(json.key("amount").amount(event.amount).key("attribute"), catalog.attributes.names(),
@@ -129,7 +160,6 @@ void write_particulars(JsonWriter& json, const sim::Catalog& catalog, const sim:
     case turn: json.key("team").integer(event.subject); break;
     case limit: write_name(json.key("limit"), sim::limit_names, event.subject); break;
     case attack:
-    case suppress:
     case resume:
     case death: break;
   }
@@ -153,6 +183,7 @@ std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
   json.key("hash").text(sim::hash_text(sim::hash(state)));
   if (catalog.turns) json.key("active_team").integer(NamedColumn(state, "clock", "active_team")[0]);
   UnitTracer(catalog, state).write_all(json);
+  write_projectiles(json, catalog, state);
   json.key("events").open('[');
   for (const sim::Event& event : events) {
     write_event_members(json.open('{'), catalog, event);

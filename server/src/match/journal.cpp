@@ -69,6 +69,11 @@ void Journal::flush() {
 
 void Journal::keep_horizon_ahead(sim::Tick present, std::int32_t lead_ticks) {
   if (horizon_ - present > lead_ticks / 2) return;
+  // With a write that is due anyway, so that those who follow the recording are never far behind.
+  if (present - flushed_ >= 2 * lead_ticks) {
+    flushed_ = present;
+    flush();
+  }
   horizon_ = present + lead_ticks;
   must(recorder_.horizon(horizon_));
   waits_.push_back({written_, context_->now, horizon_});

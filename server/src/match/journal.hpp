@@ -68,6 +68,7 @@ class Journal final : private proto::Sink {
   Mark committed_ = 0;
   Mark stored_ = 0;
   sim::Tick horizon_;
+  sim::Tick flushed_;
   sim::Tick stored_horizon_;
   std::vector<Wait> waits_;
   bool is_finished_ = false;

@@ -34,7 +34,7 @@ std::optional<v1::Reason> Ledger::objection(const sim::Command& command, std::ui
       command.arguments.size() > sim::limits::max_command_arguments) {
     return v1::REASON_MALFORMED;
   }
-  if (command.kind == sim::CommandKind::apply || (player_commands_ & sim::bit(command.kind)) == 0) {
+  if (!sim::is_for_players(command.kind) || (player_commands_ & sim::bit(command.kind)) == 0) {
     return v1::REASON_COMMAND_NOT_ALLOWED;
   }
   const Account& account = account_of(command.sender);

@@ -11,9 +11,6 @@
 namespace phalanx::server {
 namespace {
 
-/// Below this, zstd's own header eats what it could save.
-constexpr std::size_t least_bytes_to_compress = 128;
-
 bool may_pass(v1::Reason reason) {
   constexpr std::array passing{v1::REASON_HANDSHAKE_TIMEOUT,
                                v1::REASON_TOO_SLOW,
@@ -31,7 +28,7 @@ bool may_pass(v1::Reason reason) {
 Bytes pack(const v1::ServerMessage& message, bool zstd, std::size_t max_frame_bytes) {
   std::string payload = message.SerializeAsString();
   v1::ServerMessage wrapper;
-  if (zstd && payload.size() >= least_bytes_to_compress) {
+  if (zstd && payload.size() >= proto::bytes_worth_compressing) {
     wrapper.set_zstd(proto::compress(payload));
     if (wrapper.ByteSizeLong() < payload.size()) payload = wrapper.SerializeAsString();
   }
@@ -127,13 +124,17 @@ v1::ServerMessage snapshot_message(sim::Tick tick, std::uint64_t hash, const sim
 const Bytes& TickPacker::packed(Encoding encoding) {
   Bytes& bytes =
       packed_.at((encoding.lockstep ? 4U : 0U) + (encoding.events ? 2U : 0U) + (encoding.zstd ? 1U : 0U));
-  if (!bytes) bytes = pack(message(encoding), encoding.zstd, max_frame_bytes_);
+  if (bytes) return bytes;
+  // A small tick's message then needs nothing from the heap.
+  alignas(std::max_align_t) std::array<char, 8192> block;
+  google::protobuf::Arena arena(block.data(), block.size());
+  v1::ServerMessage& message = *google::protobuf::Arena::CreateMessage<v1::ServerMessage>(&arena);
+  fill(*message.mutable_tick(), encoding);
+  bytes = pack(message, encoding.zstd, max_frame_bytes_);
   return bytes;
 }
 
-v1::ServerMessage TickPacker::message(Encoding encoding) const {
-  v1::ServerMessage message;
-  v1::Tick& tick = *message.mutable_tick();
+void TickPacker::fill(v1::Tick& tick, Encoding encoding) const {
   tick.set_hash(content_.hash);
   for (std::size_t i = 0; i < content_.input->commands.size(); ++i) {
     v1::JudgedCommand& judged = *tick.add_commands();
@@ -141,12 +142,11 @@ v1::ServerMessage TickPacker::message(Encoding encoding) const {
     judged.set_sequence(content_.input->origins[i].sequence);
     judged.set_verdict(proto::to_proto(content_.report->verdicts[i]));
   }
-  if (encoding.lockstep) return message;
+  if (encoding.lockstep) return;
   tick.set_tick(content_.tick.count);
   tick.set_base_tick(content_.tick.count - 1);
   *tick.mutable_delta() = *content_.delta;
   if (encoding.events) proto::add_events(content_.report->events, *tick.mutable_events());
-  return message;
 }
 
 }  // namespace phalanx::server

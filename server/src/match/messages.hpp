@@ -63,7 +63,7 @@ class TickPacker {
   const Bytes& packed(Encoding encoding);
 
  private:
-  [[nodiscard]] v1::ServerMessage message(Encoding encoding) const;
+  void fill(v1::Tick& tick, Encoding encoding) const;
 
   TickContent content_;
   std::size_t max_frame_bytes_;

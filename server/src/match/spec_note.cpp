@@ -61,6 +61,7 @@ v1::SpecNote note_of(const MatchSpec& spec) {
   note.set_speed(spec.policy.speed);
   note.set_start_within_ms(spec.policy.start_within.count());
   note.set_abandon_after_ms(spec.policy.abandon_after.count());
+  note.set_chance_key(spec.chance_key);
   if (spec.foregone) {
     note.set_foregone_tick(spec.foregone->tick.count);
     note.mutable_foregone()->set_reason(to_wire(spec.foregone->reason));
@@ -76,7 +77,8 @@ MatchSpec spec_of(const v1::SpecNote& note) {
                             .start_within = std::chrono::milliseconds(note.start_within_ms()),
                             .abandon_after = std::chrono::milliseconds(note.abandon_after_ms())},
                  .references = {note.references().begin(), note.references().end()},
-                 .fingerprint = note.fingerprint()};
+                 .fingerprint = note.fingerprint(),
+                 .chance_key = note.chance_key()};
   if (note.has_wait_for_clients()) spec.policy.wait_for_clients = note.wait_for_clients();
   if (note.has_foregone())
     spec.foregone = {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "match/logic.hpp"
+#include "match/salt.hpp"
 
 namespace phalanx::server {
 
@@ -17,7 +18,9 @@ void Match::Logic::tick_on_time() {
 
 void Match::Logic::run_tick() {
   const sim::Tick last = field_.tick();
-  const TickInput input = ledger_.take_input(spec_.scenario.commands_at(last + 1));
+  std::vector<sim::Command> own = spec_.scenario.commands_at(last + 1);
+  if (!spec_.chance_key.empty()) own.push_back(salt_for(spec_.chance_key, last + 1));
+  const TickInput input = ledger_.take_input(std::move(own));
   const TickContent content = field_.step(input, journal_);
   ledger_.judged(content.tick, input, content.report->verdicts);
 

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "disk/files.hpp"
+#include "match/salt.hpp"
 
 namespace phalanx::server {
 namespace {
@@ -78,6 +79,8 @@ Creation try_to_found(MatchSpec spec, Founder founder, Services& services, Crew&
   Crew::Berth berth =
       crew.reserve(Load::work_of_match(units, ticks_a_second), founder == Founder::command_line);
   if (!berth) return {Kind::overloaded, "another match would make the running ones late"};
+  // A recording that is played again has its salts among its commands.
+  if (spec.scenario.rules->settings.secret_chance && !spec.foregone) spec.chance_key = random_chance_key();
   auto match = Match::create(std::move(spec), services.options.limits, real_time());
   if (!match) return {Kind::failed, match.error().message};
   return open_files_and_launch(id, *std::move(match), std::move(berth), services, crew);

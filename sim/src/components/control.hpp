@@ -5,12 +5,13 @@
 
 namespace phalanx::sim::components {
 
-/// Keeps the holder from acting, moving, casting or using items.
+/// Keeps the holder from acting, moving, casting or using items, or enemies from targeting it.
 class ControlFlags final : public Component {
  public:
   explicit ControlFlags(ComponentSetup& setup) {
     for (const Field& entry : setup.required("blocks").list())
       blocks_ |= bit(entry.choice(control_names, Control::act));
+    setup.may_block(blocks_);
     setup.hook(Hook::shape);
   }
 

@@ -7,26 +7,35 @@
 
 namespace phalanx::sim::components {
 
-/// Changes an attribute's value while held, or only between two events.
+/// Changes an attribute's value while held, only between two events, or only while a condition holds.
 class Modifier final : public Component {
  public:
   explicit Modifier(ComponentSetup& setup)
       : attribute_(setup.modifiable(setup.required("attribute"))),
         potency_(setup.slot<Fixed>()),
         from_(edge(setup, "from")),
-        until_(edge(setup, "until")) {
+        until_(edge(setup, "until")),
+        condition_(setup.formula(setup.optional("if"))),
+        is_live_(setup.optional("live").flag()) {
     static constexpr std::array<std::string_view, 3> layers{"add", "percent", "multiply"};
     if (const std::size_t layer = setup.keys().one_of(layers); layer < layers.size()) {
       layer_ = static_cast<Layer>(layer);
       amount_ = setup.formula(setup.optional(layers[layer]));
     }
     if (has_window()) open_ = setup.slot<std::int32_t>();
+    if (condition_) holds_ = setup.slot<std::int32_t>();
+    if (condition_ || is_live_) setup.hook(Hook::follow);
     setup.hook(Hook::shape);
   }
 
   void start(Instance& instance) const override {
     instance.set(potency_, instance.evaluate(amount_));
     if (has_window() && !from_) instance.set(open_, 1);
+  }
+
+  void follow(Instance& instance) const override {
+    if (condition_) instance.set(holds_, instance.passes(condition_) ? 1 : 0);
+    if (is_live_) instance.set(potency_, instance.evaluate(amount_));
   }
 
   void react(Instance& instance, const Occurrence& occurrence) const override {
@@ -37,7 +46,7 @@ class Modifier final : public Component {
   }
 
   void shape(const Instance& instance, Shape& shape) const override {
-    if (has_window() && instance.get(open_) == 0) return;
+    if ((has_window() && instance.get(open_) == 0) || (condition_ && instance.get(holds_) == 0)) return;
     const Fixed potency = instance.get(potency_);
     switch (layer_) {
       case Layer::add: shape.add(attribute_, potency * instance.stacks()); break;
@@ -61,7 +70,10 @@ class Modifier final : public Component {
   Slot<Fixed> potency_;
   std::optional<Signal> from_;
   std::optional<Signal> until_;
+  Formula condition_;
+  bool is_live_;
   Slot<std::int32_t> open_;
+  Slot<std::int32_t> holds_;
   Layer layer_ = Layer::add;
   Formula amount_;
 };

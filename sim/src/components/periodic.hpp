@@ -8,7 +8,7 @@ namespace phalanx::sim::components {
 /// Runs actions on a beat.
 class Periodic final : public Component {
  public:
-  explicit Periodic(ComponentSetup& setup) : script_(setup, {}) {
+  explicit Periodic(ComponentSetup& setup) : script_(setup, setup.required("do"), {}) {
     setup.pulse({setup.interval(setup.required("every"))});
   }
 

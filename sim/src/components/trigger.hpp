@@ -12,10 +12,14 @@ class Trigger final : public Component {
   explicit Trigger(ComponentSetup& setup)
       : filter_(setup),
         attribute_(setup.optional("attribute").id_in<AttributeId>(setup.catalog().attributes)),
-        script_(setup, listen(setup)) {
+        script_(setup, setup.required("do"), listen(setup)) {
     const Hooks& on = setup.part().hooks;
     if (attribute_ != AttributeId::none && !on.has(Signal::increase) && !on.has(Signal::decrease)) {
       setup.optional("attribute").error("goes only with the events increase and decrease");
+    }
+    for (const Field& entry : setup.optional("reason").list()) {
+      reasons_ |= bit(entry.choice(removal_names, Removal::expired));
+      if (!on.has(Signal::removed)) entry.error("goes only with the event removed");
     }
     if (const Field type = setup.optional("type");
         type && !on.has(Signal::damage_dealt) && !on.has(Signal::damage_taken)) {
@@ -26,6 +30,8 @@ class Trigger final : public Component {
 
   void react(Instance& instance, const Occurrence& occurrence) const override {
     if (attribute_ != AttributeId::none && occurrence.attribute != attribute_) return;
+    if (reasons_ != 0 && occurrence.signal == Signal::removed && (reasons_ & bit(occurrence.reason)) == 0)
+      return;
     if (filter_.admits(occurrence.cause, occurrence.type))
       script_.run(instance, {occurrence.other, occurrence.amount});
   }
@@ -48,6 +54,7 @@ class Trigger final : public Component {
   HitFilter filter_;
   AttributeId attribute_;
   Script script_;
+  std::uint32_t reasons_ = 0;
 };
 
 }  // namespace phalanx::sim::components

@@ -1,5 +1,6 @@
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
+#include "effects/suppression.hpp"
 #include "tick/signals.hpp"
 
 namespace phalanx::sim {
@@ -13,9 +14,45 @@ class Application {
         action_(&action),
         id_{action.subject},
         effect_(&world.rules[id_]),
-        passive_(passive) {}
+        passive_(passive),
+        stacks_(std::max(action.count, 1)) {}
 
   void run() {
+    if (!passive_ && action_->item == ItemId::none && !get_past_interceptors()) return;
+    const bool comes_singly = effect_->stacking == Stacking::independent && !effect_->is_instant();
+    std::int32_t times = comes_singly && !action_->by_field ? std::exchange(stacks_, 1) : 1;
+    for (land(); --times > 0 && world_->spend(work_cost::action);) land();
+  }
+
+ private:
+  [[nodiscard]] Row holder() const { return action_->target; }
+  [[nodiscard]] UnitId source() const { return action_->by.credited; }
+
+  [[nodiscard]] Event event_for(Applied result, std::int32_t stacks) const {
+    return {.kind = EventKind::apply,
+            .cause = action_->by.cause,
+            .source = source(),
+            .target = world_->units.id[holder()],
+            .effect = id_,
+            .subject = number(result),
+            .amount = Fixed::whole(stacks)};
+  }
+
+  bool get_past_interceptors() {
+    Arrival arrival{
+        {source(), action_->by.cause, DamageTypeId::none, Fixed::whole(stacks_)}, id_, &effect_->tags};
+    const auto is_blocked = [&] { return arrival.stacks.amount < Fixed::whole(1); };
+    for_each_hooked(*world_, holder(), Hook::pre_apply, action_->root,
+                    [&](const Component& component, Instance& instance) {
+                      if (!is_blocked()) component.pre_apply(instance, arrival);
+                    });
+    stacks_ = std::min(arrival.stacks.amount.raw / Fixed::scale, limits::max_stacks);
+    duration_scale_ = arrival.duration_scale;
+    if (is_blocked()) world_->log(event_for(Applied::blocked, 0));
+    return !is_blocked();
+  }
+
+  void land() {
     Row draft = find_joinable();
     const Applied result = draft == no_row ? begin(draft) : join(draft);
     if (draft == no_row) return;
@@ -24,14 +61,7 @@ class Application {
     if (result != Applied::ignored) world_->intents.contributions.emplace_back(draft, source());
     if (passive_) return;
 
-    world_->log({.kind = EventKind::apply,
-                 .cause = action_->by.cause,
-                 .source = source(),
-                 .target = world_->units.id[holder()],
-                 .effect = id_,
-                 .subject = number(result),
-                 .amount = Fixed::whole(drafted.stacks)},
-                instance);
+    world_->log(event_for(result, drafted.stacks), instance);
     const bool suppressed = (drafted.flags & bit(InstanceFlag::suppressed)) != 0;
     if (suppressed && (result == Applied::added || result == Applied::instant)) {
       world_->log({.kind = EventKind::suppress, .target = world_->units.id[holder()], .effect = id_},
@@ -42,10 +72,6 @@ class Application {
     // Within the same root, or two instant effects that apply each other on `expire` would never stop.
     if (effect_->is_instant()) raise_own(Signal::expire, instance);
   }
-
- private:
-  [[nodiscard]] Row holder() const { return action_->target; }
-  [[nodiscard]] UnitId source() const { return action_->by.credited; }
 
   // Equipment is always an instance of its own, so that it can go with its item.
   [[nodiscard]] bool stands_alone() const {
@@ -83,24 +109,59 @@ class Application {
         });
   }
 
+  /// With as many instances as it may have, the one with the least time left. With fewer, `no_row`.
+  Row find_instance_to_renew() {
+    Intents& intents = world_->intents;
+    std::vector<Row>& drafts = intents.capped_instances[key_for(source())];
+    if (drafts.empty()) {
+      for_each_held(
+          *world_, holder(), [&](EffectId effect) { return effect == id_; },
+          [&](Row row) {
+            const bool is_ours = !effect_->per_source || world_->effects.source[row] == source();
+            if (is_ours && world_->effects.item[row] == ItemId::none)
+              drafts.push_back(draft_for(*world_, row));
+          });
+    }
+    std::erase_if(drafts, [&](Row draft) { return is_over(intents.drafts[draft]); });
+    world_->spend(std::ssize(drafts));
+    if (std::ssize(drafts) < effect_->max_instances) return no_row;
+    return *std::ranges::min_element(drafts, {}, [&](Row draft) { return time_left(intents.drafts[draft]); });
+  }
+
+  /// Then its own `expire` or `removed` can apply it anew.
+  static bool is_over(const Draft& draft) {
+    return draft.has_raised_removed || draft.removal == Removal::expired ||
+           draft.removal == Removal::no_stacks;
+  }
+
+  /// In ticks or turns.
+  [[nodiscard]] std::int32_t time_left(const Draft& draft) const {
+    if (draft.duration) return draft.duration->count;
+    if (draft.row == no_row) return 0;
+    const std::int32_t now = world_->clock_for(effect_->duration, holder());
+    return std::min(std::max(world_->effects.ends_at[draft.row], now) - now, limits::max_ticks);
+  }
+
   Row find_joinable() {
+    if (effect_->max_instances > 0 && action_->item == ItemId::none) return find_instance_to_renew();
     if (stands_alone()) return no_row;
     list_held_instances();
     const auto found = world_->intents.joinable.find(key_for(source()));
     if (found == world_->intents.joinable.end()) return no_row;
     const Row draft =
         found->second.row != no_row ? draft_for(*world_, found->second.row) : found->second.draft;
-    // One that has reached its end is over, so its own `expire` can apply it anew.
-    const std::optional<Removal> removal = world_->intents.drafts[draft].removal;
-    return removal == Removal::expired || removal == Removal::no_stacks ? no_row : draft;
+    return is_over(world_->intents.drafts[draft]) ? no_row : draft;
   }
 
   [[nodiscard]] Duration duration() const {
-    if (!effect_->duration_scales || passive_) return effect_->duration;
-    const UnitTable& units = world_->units;
-    const Row from = world_->row_of(source());
-    const Fixed dealt = from != no_row ? units.value(AttributeId::duration_dealt)[from] : Fixed::whole(1);
-    return scaled(effect_->duration, dealt, units.value(AttributeId::duration_taken)[holder()]);
+    return passive_ ? effect_->duration : duration_for(*world_, id_, source(), holder(), duration_scale_);
+  }
+
+  void refresh(Draft& draft) const {
+    Duration time = duration();
+    if (effect_->extends && time.is_counted())
+      time.count = std::min(time.count + time_left(draft), std::max(effect_->max_duration, time.count));
+    draft.duration = time;
   }
 
   [[nodiscard]] bool has_room() const {
@@ -120,7 +181,10 @@ class Application {
                 .effect = id_,
                 .first_slot = intents.new_slots.size(),
                 .source = source(),
-                .item = action_->item};
+                .item = action_->item,
+                .stacks = effect_->is_instant() ? stacks_ : std::min(stacks_, effect_->max_stacks)};
+    draft.gained_stack = draft.stacks > 1;
+    draft.root = action_->root;
     if (passive_) draft.flags |= bit(InstanceFlag::passive);
     if (action_->by_field) {
       draft.flags |= bit(InstanceFlag::in_field);
@@ -135,8 +199,12 @@ class Application {
     intents.new_slots.resize(intents.new_slots.size() + effect_->state_slots);
     if (!effect_->is_instant()) ++intents.new_instances[holder()];
     if (!stands_alone()) intents.joinable[key_for(source())] = {.draft = position};
+    if (effect_->max_instances > 0 && action_->item == ItemId::none)
+      intents.capped_instances[key_for(source())].push_back(position);
 
     Instance instance = drafted_instance(*world_, position, source(), Cause::reaction, action_->root);
+    if (effect_->strength)
+      instance.set(Slot<Fixed>{effect_->strength_slot}, instance.evaluate(effect_->strength));
     for (const Part& part : effect_->parts) {
       if (world_->spend(work_cost::call)) part.component->start(instance);
     }
@@ -154,9 +222,9 @@ class Application {
 
     const bool refreshes = rule != Stacking::stack;
     const bool stacks = rule != Stacking::refresh && draft.stacks < effect_->max_stacks;
-    if (refreshes) draft.duration = duration();
+    if (refreshes) refresh(draft);
     if (stacks) {
-      ++draft.stacks;
+      draft.stacks = std::min(draft.stacks + stacks_, effect_->max_stacks);
       draft.gained_stack = true;
       return refreshes ? Applied::stacked_and_refreshed : Applied::stacked;
     }
@@ -170,6 +238,8 @@ class Application {
   EffectId id_;
   const EffectDef* effect_;
   bool passive_;
+  std::int32_t stacks_;
+  Fixed duration_scale_ = Fixed::whole(1);
 };
 
 }  // namespace

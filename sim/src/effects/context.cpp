@@ -3,6 +3,7 @@
 #include "arithmetic.hpp"
 #include "effects/held.hpp"
 #include "formula/evaluate.hpp"
+#include "space/selection.hpp"
 #include "tick/waves.hpp"
 
 namespace phalanx::sim {
@@ -31,10 +32,10 @@ std::int32_t Context::tick_rate() const { return world_->rules.catalog.tick_rate
 std::vector<UnitView> Context::units_near(Point point, Fixed distance, Side side) const {
   std::vector<UnitView> found;
   if (distance < Fixed{} || world_->is_overloaded()) return found;
-  world_->finder.index_all(*world_);
-  for (const Row row : world_->finder.all_within(*world_, world_->row_of(agency_.holder), within_field(point),
-                                                 distance, side)) {
-    found.push_back(unit(world_->units.id[row]));
+  const Team own = world_->team_of(agency_.holder);
+  for (const Row row :
+       world_->finder_for(false).all_within(*world_, own, within_field(point), distance, side)) {
+    if (world_->units.id[row] != agency_.holder) found.push_back(unit(world_->units.id[row]));
   }
   world_->spend(std::ssize(found));
   return found;
@@ -69,10 +70,30 @@ void Context::add(UnitId to, AttributeId attribute, Fixed amount) {
                   .by = agency_});
 }
 
-void Context::apply(UnitId to, EffectId effect) {
-  queue(
-      *world_,
-      {.kind = Action::Kind::apply, .target = world_->row_of(to), .subject = number(effect), .by = agency_});
+void Context::apply(UnitId to, EffectId effect, std::int32_t stacks) {
+  if (stacks < 1) return;
+  queue(*world_, {.kind = Action::Kind::apply,
+                  .target = world_->row_of(to),
+                  .subject = number(effect),
+                  .count = stacks,
+                  .by = agency_});
+}
+
+void Context::remove_stacks_of(UnitId from, EffectId effect, std::int32_t count) {
+  queue(*world_, {.kind = Action::Kind::remove_stacks,
+                  .target = world_->row_of(from),
+                  .subject = number(effect),
+                  .count = std::max(count, 0),
+                  .by = agency_});
+}
+
+void Context::move(UnitId unit, Way way, UnitId anchor, Fixed distance) {
+  queue(*world_, {.kind = Action::Kind::move,
+                  .target = world_->row_of(unit),
+                  .subject = number(way),
+                  .amount = distance,
+                  .anchor = anchor,
+                  .by = agency_});
 }
 
 void Context::dispel(UnitId to, const Tags& tags, std::int32_t count) {
@@ -101,6 +122,17 @@ Fixed Instance::remaining() const { return time_remaining(world(), agency().inst
 
 Fixed Instance::evaluate(const Formula& formula, const Inputs& inputs) const {
   return evaluate_formula(world(), formula, {agency().holder, source_, inputs, this});
+}
+
+UnitId Instance::party(Formula::Party party, const Inputs& inputs) const {
+  return Scope{agency().holder, source_, inputs}.unit(party);
+}
+
+std::vector<UnitId> Instance::select(SelectorId selector, const Inputs& inputs) const {
+  std::vector<UnitId> units;
+  for (const Row row : select_units(world(), selector, {agency().holder, source_, inputs, this}))
+    units.push_back(world().units.id[row]);
+  return units;
 }
 
 bool Instance::passes(const Formula& condition, const Inputs& inputs) const {
@@ -146,11 +178,6 @@ void Instance::pulse_heal(Fixed amount) {
                   .by = agency()});
 }
 
-void Instance::remove_stacks(std::int32_t count) {
-  queue(world(), {.kind = Action::Kind::remove_stacks,
-                  .target = world().row_of(agency().holder),
-                  .count = std::max(count, 0),
-                  .by = agency()});
-}
+void Instance::remove_stacks(std::int32_t count) { remove_stacks_of(agency().holder, EffectId::none, count); }
 
 }  // namespace phalanx::sim

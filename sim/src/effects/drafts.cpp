@@ -42,21 +42,47 @@ void dispel_effects(World& world, const Action& action) {
     Draft& draft = world.intents.drafts[draft_for(world, row)];
     if (draft.removal) return;
     draft.removal = Removal::dispelled;
+    draft.remover = action.by.credited;
     --left;
   });
 }
 
-void remove_stacks(World& world, const Action& action) {
-  const InstanceRef instance = action.by.instance;
-  Draft& draft =
-      world.intents.drafts[instance.draft != no_row ? instance.draft : draft_for(world, instance.row)];
-  draft.stacks = std::max(0, draft.stacks - action.count);
+std::int32_t take_stacks(World& world, Row position, std::int32_t count, const Agency& by) {
+  Draft& draft = world.intents.drafts[position];
+  const std::int32_t taken = std::min(count, draft.stacks);
+  draft.stacks -= taken;
+  if (taken > 0 && !draft.removal) draft.remover = by.credited;
   world.log({.kind = EventKind::lose_stacks,
-             .cause = action.by.cause,
-             .target = action.by.holder,
+             .cause = by.cause,
+             .target = world.units.id[draft.holder],
              .effect = draft.effect,
              .amount = Fixed::whole(draft.stacks)},
-            instance);
+            {draft.row, position});
+  return taken;
+}
+
+void remove_stacks(World& world, const Action& action) {
+  const EffectId named{action.subject};
+  if (named == EffectId::none) {
+    const InstanceRef own = action.by.instance;
+    take_stacks(world, own.draft != no_row ? own.draft : draft_for(world, own.row), action.count, action.by);
+    return;
+  }
+  std::int32_t left = action.count;
+  for_each_held(
+      world, action.target, [&](EffectId effect) { return effect == named; },
+      [&](Row row) {
+        if (left > 0) left -= take_stacks(world, draft_for(world, row), left, action.by);
+      });
+}
+
+Duration duration_for(const World& world, EffectId id, UnitId source, Row holder, Fixed scale) {
+  const EffectDef& effect = world.rules[id];
+  if (!effect.duration_scales) return effect.duration;
+  const UnitTable& units = world.units;
+  const Row from = world.row_of(source);
+  const Fixed dealt = from != no_row ? units.value(AttributeId::duration_dealt)[from] : Fixed::whole(1);
+  return scaled(effect.duration, dealt, units.value(AttributeId::duration_taken)[holder] * scale);
 }
 
 void end_at_settle(World& world, Row row) {

@@ -17,6 +17,8 @@ void apply_effect(World& world, const Action& application);
 void give_passive(World& world, Row unit, EffectId effect);
 
 void dispel_effects(World& world, const Action& action);
+/// Gives how many it took.
+std::int32_t take_stacks(World& world, Row position, std::int32_t count, const Agency& by);
 void remove_stacks(World& world, const Action& action);
 /// Lets a held instance raise `expire` when the tick settles, unless the tick refreshes it.
 void end_at_settle(World& world, Row row);
@@ -27,6 +29,10 @@ void land_drafts(World& world);
 
 /// A duration in ticks times the given scales, to the nearest tick and at least one.
 Duration scaled(Duration duration, Fixed scale, Fixed second_scale = Fixed::whole(1));
+
+/// An effect's duration, as its source, its holder and `scale` make it.
+Duration duration_for(const World& world, EffectId id, UnitId source, Row holder,
+                      Fixed scale = Fixed::whole(1));
 
 /// The value of `ends_at` or `ready_at` for a duration that starts now on a unit.
 std::int32_t end_of(const World& world, Duration duration, Row unit);

@@ -6,6 +6,7 @@
 #include "arithmetic.hpp"
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
+#include "space/selection.hpp"
 #include "tick/waves.hpp"
 
 namespace phalanx::sim {
@@ -32,6 +33,11 @@ std::map<EffectId, std::vector<Row>> find_carriers(const World& world) {
   return carriers;
 }
 
+void reach_by_selector(World& world, const AuraDef& aura, UnitId carrier, std::vector<Reach>& reached) {
+  for (const Row unit : select_units(world, aura.selector, {carrier, carrier}))
+    reached.push_back({unit, aura.effect, world.source_rank(world.units.team[unit], carrier), carrier});
+}
+
 // Each unit looks for one carrier, and not each carrier for all units, so overlapping auras stay linear.
 void reach_by_auras(World& world, std::vector<Reach>& reached) {
   const UnitTable& units = world.units;
@@ -39,6 +45,10 @@ void reach_by_auras(World& world, std::vector<Reach>& reached) {
   UnitFinder finder;
   for (const AuraDef& aura : world.rules.auras) {
     const std::vector<Row>& rows = carriers.at(aura.carrier);
+    if (aura.selector != SelectorId::none) {
+      for (const Row carrier : rows) reach_by_selector(world, aura, units.id[carrier], reached);
+      continue;
+    }
     if (rows.empty() || !world.spend(units.rows())) continue;
     finder.index(world, rows);
     for (Row unit = 0; unit < units.rows(); ++unit) {

@@ -1,6 +1,9 @@
 #include "effects/held.hpp"
 
 #include "arithmetic.hpp"
+#include "effects/suppression.hpp"
+#include "runs.hpp"
+#include "tick/births.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -20,21 +23,6 @@ void bank_windup(World& world, Row unit, Fixed old_speed) {
   units.windup_tick.set(unit, world.now());
 }
 
-void update_suppression(World& world, Row unit) {
-  if (!world.rules.hooks.has(Hook::immunity)) return;
-  const Tags tags = suppressed_tags(world, unit);
-  EffectTable& effects = world.effects;
-  for (Row row = world.first_held[unit]; row < world.first_held[unit + 1]; ++row) {
-    const bool suppressed = (world.rules[effects.effect[row]].tags & tags).any();
-    if (suppressed == effects.has(row, InstanceFlag::suppressed)) continue;
-    effects.flags.set(row, effects.flags[row] ^ bit(InstanceFlag::suppressed));
-    world.log({.kind = suppressed ? EventKind::suppress : EventKind::resume,
-               .target = effects.holder[row],
-               .effect = effects.effect[row]},
-              {.row = row});
-  }
-}
-
 }  // namespace
 
 Fixed time_remaining(const World& world, InstanceRef instance) {
@@ -49,17 +37,6 @@ Fixed time_remaining(const World& world, InstanceRef instance) {
   if (effects.has(instance.row, InstanceFlag::in_field)) return Fixed::highest();
   left.count = std::max(effects.ends_at[instance.row], now) - now;
   return in_seconds_or_turns(world, left);
-}
-
-Tags suppressed_tags(World& world, Row unit) {
-  Tags tags;
-  if (!world.rules.hooks.has(Hook::immunity)) return tags;
-  const auto note = [&](EffectId effect) {
-    tags |= world.rules[effect].suppresses;
-    return false;
-  };
-  for_each_held(world, unit, note, [](Row) {});
-  return tags;
 }
 
 void rebuild_values(World& world, Row unit) {
@@ -100,6 +77,27 @@ void reshape(World& world, Row unit) {
   rebuild_values(world, unit);
   world.units.blocked.set(unit, world.shape.blocked());
   world.units.shield.set(unit, world.shape.shield());
+}
+
+void reshape_the_changed(World& world) {
+  std::vector<UnitId>& changed = world.intents.reshape_at_commit;
+  sort_and_drop_repeats(changed);
+  for (const UnitId id : changed) {
+    const Row unit = world.row_of(id);
+    if (unit == no_row) continue;
+
+    reshape(world, unit);
+    clamp_resources(world, unit);
+  }
+  changed.clear();
+}
+
+void follow_the_battle(World& world, Row first) {
+  for (Row unit = first; unit < world.units.rows(); ++unit) {
+    for_each_hooked(world, unit, Hook::follow, Agency::new_root,
+                    [](const Component& component, Instance& instance) { component.follow(instance); });
+  }
+  world.intents.next_wave.clear();
 }
 
 }  // namespace phalanx::sim

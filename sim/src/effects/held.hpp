@@ -51,14 +51,22 @@ inline Instance held_instance(World& world, Row row, Cause cause, std::int32_t r
           effects.source[row]};
 }
 
-/// Calls `visit(component, instance)` for each component in force on a unit that asked for `hook`.
+/// Calls `visit(component, instance)` for each component in force on a unit that asked for `hook`. Any
+/// actions count as the holder's.
 template <class Visit>
 void for_each_hooked(World& world, Row unit, Hook hook, std::int32_t root, Visit visit) {
   if (!world.rules.hooks.has(hook)) return;
   const auto hooked = [&](EffectId effect) { return world.rules[effect].hooks.has(hook); };
   for_each_in_force(world, unit, hooked, [&](Row row) {
     // NOLINTNEXTLINE(misc-const-correctness): some visitors write to it.
-    Instance instance = held_instance(world, row, Cause::reaction, root);
+    Instance instance(world,
+                      {world.effects.holder[row],
+                       world.effects.holder[row],
+                       Cause::reaction,
+                       root,
+                       world.effects.effect[row],
+                       {.row = row}},
+                      world.effects.source[row]);
     for (const Part& part : world.rules[world.effects.effect[row]].parts) {
       if (world.spend(work_cost::call) && part.hooks.has(hook)) visit(*part.component, instance);
     }
@@ -68,9 +76,6 @@ void for_each_hooked(World& world, Row unit, Hook hook, std::int32_t root, Visit
 /// Turns for a duration in turns, else seconds. The highest value if there is no end in sight.
 Fixed time_remaining(const World& world, InstanceRef instance);
 
-/// The tags that a unit's immunities suppress.
-Tags suppressed_tags(World& world, Row unit);
-
 /// Rebuilds a unit's attribute values from its bases and what it holds.
 void rebuild_values(World& world, Row unit);
 
@@ -78,5 +83,12 @@ std::vector<Adjustment> list_adjustments(World& world, Row unit);
 
 /// Like `rebuild_values`, at commit, when also suppression, control flags and the shield's total may change.
 void reshape(World& world, Row unit);
+
+/// Reshapes the units in `intents.reshape_at_commit`, and empties that.
+void reshape_the_changed(World& world);
+
+/// Lets the components that follow the battle look at it, on the units from `first` on. It changes only
+/// slots, so that each sees the same values.
+void follow_the_battle(World& world, Row first);
 
 }  // namespace phalanx::sim

@@ -37,6 +37,8 @@ void write_changes(World& world, const Draft& draft, Row row) {
   if (draft.duration) {
     effects.ends_at.set(row, end_of(world, *draft.duration, draft.holder));
     effects.refreshed_tick.set(row, world.now());
+    if (world.rules[draft.effect].restarts_beat)
+      effects.applied_turn.set(row, world.teams.turns_ended[world.team_row(world.units.team[draft.holder])]);
   }
   schedule_next_pulse(world, row);
 }
@@ -50,7 +52,8 @@ std::vector<Row> finish_drafts(World& world, std::vector<Row>& leaving) {
     if (effect.is_instant()) continue;
     if (draft.stacks == 0 && !draft.removal) draft.removal = Removal::no_stacks;
     if (!draft.removal) tell_of_new_stacks(world, position);
-    if (effect.hooks.has(Hook::shape) || effect.hooks.has(Hook::immunity) || effect.tags.any()) {
+    if (effect.hooks.has(Hook::shape) || effect.hooks.has(Hook::immunity) || effect.hooks.has(Hook::group) ||
+        effect.tags.any()) {
       world.intents.reshape_at_commit.push_back(world.units.id[draft.holder]);
     }
     if (draft.row == no_row) {
@@ -139,6 +142,7 @@ void forget_drafts(Intents& intents) {
   intents.drafts.clear();
   intents.new_slots.clear();
   intents.joinable.clear();
+  intents.capped_instances.clear();
   intents.contributions.clear();
   intents.ending_drafts.clear();
   intents.events_awaiting_uid.clear();

@@ -4,6 +4,7 @@
 
 #include "arithmetic.hpp"
 #include "formula/lexer.hpp"
+#include "phalanx/sim/tables.hpp"
 #include "rules/compilation.hpp"
 
 namespace phalanx::sim {
@@ -193,26 +194,74 @@ class Parser {
         field_->warn("has a chance above 1, which always comes up; 30% is written 0.3");
       }
       emit(Op::chance, static_cast<std::int64_t>(compilation_->next_salt++));
+    } else if (name == "random") {
+      text_.expect(")");
+      emit(Op::random, static_cast<std::int64_t>(compilation_->next_salt++));
+    } else if (name == "count" || name == "sum") {
+      aggregate(name == "sum");
+    } else if (name == "distance") {
+      const Party from = party_or_fail(text_.take_word());
+      text_.expect(",");
+      emit(Op::distance, number(party_or_fail(text_.take_word())), from);
+      text_.expect(")");
     } else if (const auto op = find({{"abs", Op::abs}, {"floor", Op::floor}, {"round", Op::round}}, name)) {
       argument(")");
       emit(*op);
     } else {
-      unknown("function", name, {"if", "min", "max", "clamp", "abs", "floor", "round", "chance"});
+      unknown("function", name,
+              {"if", "min", "max", "clamp", "abs", "floor", "round", "chance", "random", "count", "sum",
+               "distance"});
     }
   }
 
+  void aggregate(bool has_term) {
+    const NameList& selectors = compilation_->selector_names;
+    const std::string_view name = text_.take_name();
+    Formula::Aggregate sum{selectors.find(name)};
+    if (sum.selector < 0) unknown("selector", name, selectors.names());
+    field_->diagnostics().note_use("selector", name);
+    text_.expect(has_term ? "," : ")");
+    if (has_term) {
+      const bool had_it = std::exchange(reads_.it, true);
+      std::swap(formula_, sum.term);
+      argument(")");
+      std::swap(formula_, sum.term);
+      reads_.it = had_it;
+    }
+    emit(Op::aggregate, std::ssize(formula_.aggregates));
+    formula_.aggregates.push_back(std::move(sum));
+  }
+
+  std::optional<Party> party(std::string_view name) {
+    if (for_damage_ && (name == "holder" || name == "other")) return std::nullopt;
+    const auto* found = std::ranges::find(party_names, for_damage_ && name == "target" ? "holder" : name);
+    if (found == party_names.end()) return std::nullopt;
+    const auto named = static_cast<Party>(found - party_names.begin());
+    if (!reads_.has(named)) {
+      field_->warn("reads " + quote(name) + ", but there is no " +
+                   (named == Party::other ? "other party" : "such unit") + " here, so it is 0");
+    }
+    return named;
+  }
+
+  Party party_or_fail(std::string_view name) {
+    const std::optional<Party> found = party(name);
+    if (!found) unknown("party", name, {for_damage_ ? "target" : "holder", "source", "other", "it"});
+    return found.value_or(Party::holder);
+  }
+
   void variable(std::string_view name) {
-    if (name == "source") {
-      unit_property(Party::source);
-    } else if (name == (for_damage_ ? "target" : "holder")) {
-      unit_property(Party::holder);
+    if (const std::optional<Party> whose = party(name)) {
+      unit_property(*whose);
     } else if (name == "amount" && reads_.hit) {
       emit(Op::amount);
+    } else if (name == "time") {
+      emit(Op::time);
     } else if (for_damage_) {
       unknown("name", name, {"amount", "source", "target"});
-    } else if (name == "other") {
-      if (!reads_.other) field_->warn("reads 'other', but there is no other party here, so it is 0");
-      unit_property(Party::other);
+    } else if (name == "nth") {
+      if (!reads_.it) field_->warn("reads 'nth', but there is no selection here, so it is 0");
+      emit(Op::nth);
     } else if (name == "event") {
       text_.expect(".");
       if (const std::string_view part = text_.take_word(); part != "amount")
@@ -230,7 +279,7 @@ class Parser {
     if (name == "amount") return {"event.amount"};
     if (name == "target") return {reads_.other ? "other" : "holder"};
     if (compilation_->rules.catalog.attributes.find(name) >= 0) return {"holder." + std::string(name)};
-    return {"holder", "source", "other", "stacks", "remaining", "event.amount"};
+    return {"holder", "source", "other", "it", "stacks", "remaining", "event.amount", "nth", "time"};
   }
 
   void unit_property(Party party) {
@@ -239,12 +288,20 @@ class Parser {
     if (name == "base") {
       text_.expect(".");
       emit(Op::base, attribute(text_.take_name()), party);
-    } else if (name == "shield") {
-      emit(Op::shield, 0, party);
-    } else if (const auto op = find(
-                   {{"has", Op::has}, {"stacks", Op::stacks_of}, {"remaining", Op::remaining_of}}, name)) {
+    } else if (name == "shield" || name == "team") {
+      emit(name == "team" ? Op::team : Op::shield, 0, party);
+    } else if (name == "blocked") {
       text_.expect("(");
-      emit(*op, match(text_.take_name()), party);
+      emit(Op::blocked, control(text_.take_word()), party);
+      text_.expect(")");
+    } else if (const auto op = find({{"has", Op::has},
+                                     {"stacks", Op::stacks_of},
+                                     {"remaining", Op::remaining_of},
+                                     {"is", Op::is}},
+                                    name)) {
+      text_.expect("(");
+      const Catalog& catalog = compilation_->rules.catalog;
+      emit(*op, match(text_.take_name(), op == Op::is ? catalog.unit_types : catalog.effects), party);
       text_.expect(")");
     } else {
       emit(Op::value, attribute(name), party);
@@ -258,13 +315,19 @@ class Parser {
     return attributes.find(name);
   }
 
-  std::int64_t match(std::string_view name) {
-    const Rules& rules = compilation_->rules;
-    const Formula::Match found{EffectId{rules.catalog.effects.find(name)}, rules.tags.find(name)};
-    if (found.effect == EffectId::none && found.tag < 0) {
-      std::vector<std::string> names = rules.catalog.effects.names();
-      names.insert(names.end(), rules.tags.names().begin(), rules.tags.names().end());
-      unknown("effect or tag", name, names);
+  std::int64_t control(std::string_view name) {
+    const auto* found = std::ranges::find(control_names, name);
+    if (found == control_names.end()) unknown("control", name, {control_names.begin(), control_names.end()});
+    return found - control_names.begin();
+  }
+
+  std::int64_t match(std::string_view name, const NameList& definitions) {
+    const NameList& tags = compilation_->rules.tags;
+    const Formula::Match found{definitions.find(name), tags.find(name)};
+    if (found.definition < 0 && found.tag < 0) {
+      std::vector<std::string> names = definitions.names();
+      names.insert(names.end(), tags.names().begin(), tags.names().end());
+      unknown(definitions.kind() + " or tag", name, names);
     }
     formula_.matches.push_back(found);
     return static_cast<std::int64_t>(formula_.matches.size() - 1);

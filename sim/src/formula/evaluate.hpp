@@ -9,8 +9,14 @@ struct Scope {
   UnitId holder = UnitId::none;
   UnitId source = UnitId::none;
   Inputs inputs;
-  /// Null in a damage type's formula, which cannot name `stacks` or `remaining`.
+  /// Null outside an effect, where `stacks` and `remaining` are 0.
   const Instance* instance = nullptr;
+  /// Only in a team's formula, which has no holder.
+  Team team = Team::none;
+
+  [[nodiscard]] UnitId unit(Formula::Party party) const {
+    return std::array{holder, source, inputs.other, inputs.it}[index(party)];
+  }
 };
 
 Fixed evaluate_formula(World& world, const Formula& formula, const Scope& scope);

@@ -48,6 +48,14 @@ Tags Compilation::tags(const Field& field) const {
   return found;
 }
 
+Tags Compilation::tags_of(const Label& label) const {
+  Tags found;
+  for (const std::string& name : label.tags) {
+    if (const std::int32_t tag = rules.tags.find(name); tag >= 0) found.set(static_cast<std::size_t>(tag));
+  }
+  return found;
+}
+
 DamageTypeId Compilation::damage_type(const Field& field) const {
   return field ? field.id_in<DamageTypeId>(rules.catalog.damage_types) : DamageTypeId::physical;
 }

@@ -7,10 +7,16 @@
 #include <utility>
 #include <vector>
 
+#include "phalanx/sim/component_setup.hpp"
 #include "phalanx/sim/keys.hpp"
 #include "phalanx/sim/rules.hpp"
 
 namespace phalanx::sim {
+
+inline constexpr std::array<std::string_view, 3> side_names{"allies", "enemies", "all"};
+/// In the order of SelectorId.
+inline constexpr std::array<std::string_view, 5> built_in_selectors{"allies", "enemies", "all",
+                                                                    "nearest_ally", "nearest_enemy"};
 
 /// Rules while they are being compiled. Every name is known before any definition is read.
 struct Compilation {
@@ -18,6 +24,8 @@ struct Compilation {
   const Registry* registry = nullptr;
   std::vector<std::pair<std::string, AttributeId>> aliases;
   std::set<std::string> needs;
+  NameList selector_names{"selector"};
+  NameList groups{"group"};
   /// Effects that auras, zones or equipment give, which is checked once all effects are read.
   std::vector<std::pair<Field, EffectId>> must_last;
   /// The salt of the next `chance`. It starts anew from each definition's name, so that editing one
@@ -33,8 +41,13 @@ struct Compilation {
   [[nodiscard]] std::int32_t ticks(const Field& field, std::int32_t fallback) const;
   [[nodiscard]] Signal signal(const Field& field) const;
   [[nodiscard]] Tags tags(const Field& field) const;
+  /// Those that were declared with a definition.
+  [[nodiscard]] Tags tags_of(const Label& label) const;
   [[nodiscard]] DamageTypeId damage_type(const Field& field) const;
   EffectId lasting_effect(const Field& field);
+  /// A name or a table. `side` is for a table that has none.
+  SelectorId selector(const Field& field, Reads reads, Side side = Side::enemies);
+  SelectorId add_selector(Selector selector);
 };
 
 /// The tables of each kind of definition, in the order of their ids. A built-in one that the document
@@ -47,6 +60,8 @@ struct Sections {
   std::vector<Field> abilities;
   std::vector<Field> items;
   std::vector<Field> zones;
+  /// Less the built-in ones.
+  std::vector<Field> selectors;
 };
 
 /// Fills the catalog's lists and the tags.
@@ -54,7 +69,10 @@ Sections declare_names(Compilation& compilation, Keys& document);
 
 AttributeDef read_attribute(Keys& keys, AttributeId id);
 Formula read_damage_type(Compilation& compilation, Keys& keys, DamageTypeId id);
-UnitDef read_unit(Compilation& compilation, Keys& keys);
+/// Before any other definition.
+void read_named_selectors(Compilation& compilation, std::span<const Field> definitions);
+Formula::Party read_party(const Field& field, Reads reads, Formula::Party fallback);
+UnitDef read_unit(Compilation& compilation, Keys& keys, UnitTypeId id);
 AbilityDef read_ability(Compilation& compilation, Keys& keys);
 ItemDef read_item(Compilation& compilation, Keys& keys, NameList& slots);
 ZoneDef read_zone(Compilation& compilation, Keys& keys);

@@ -49,6 +49,19 @@ Formula ComponentSetup::formula(const Field& field, Reads reads) const {
   return compile_formula(compilation(), field, reads);
 }
 
+bool ComponentSetup::names_selector(const Field& field) const {
+  return field.is(Node::Kind::table) ||
+         (field.is(Node::Kind::text) && compilation().selector_names.find(field.text()) >= 0);
+}
+
+SelectorId ComponentSetup::selector(const Field& field, Reads reads, Side side) const {
+  return compilation().selector(field, reads, side);
+}
+
+Formula::Party ComponentSetup::party(const Field& field, Reads reads, Formula::Party fallback) {
+  return read_party(field, reads, fallback);
+}
+
 Duration ComponentSetup::interval(const Field& field, Duration fallback) const {
   return compilation().interval(field, fallback);
 }
@@ -98,8 +111,11 @@ void ComponentSetup::suppress(const Tags& tags) {
   hook(Hook::immunity);
 }
 
-void ComponentSetup::give_aura(const Field& effect, Fixed radius, Side affects) {
-  compilation().rules.auras.push_back({effect_, compilation().lasting_effect(effect), radius, affects});
+void ComponentSetup::may_block(std::uint32_t controls) { compilation().rules.blocks |= controls; }
+
+void ComponentSetup::give_aura(const Field& effect, Fixed radius, Side affects, SelectorId selector) {
+  compilation().rules.auras.push_back(
+      {effect_, compilation().lasting_effect(effect), radius, affects, selector});
 }
 
 void ComponentSetup::last_at_least(std::int32_t ticks) {

@@ -4,6 +4,44 @@
 #include "rules/compilation.hpp"
 
 namespace phalanx::sim {
+namespace {
+
+void read_targeting(Compilation& compilation, Keys& keys, UnitDef& unit) {
+  Rules& rules = compilation.rules;
+  const Field target = keys.optional("target");
+  const Field retarget = keys.optional("retarget");
+  unit.target = target || !retarget ? compilation.selector(target, {}) : SelectorId::nearest_enemy;
+  unit.retarget_ticks = compilation.ticks(retarget, 0);
+  unit.keep_distance = keys.optional("keep_distance").size();
+  rules.keeps_distances = rules.keeps_distances || unit.keep_distance > Fixed{};
+  if (unit.target == SelectorId::none) return;
+  rules.selects_targets = true;
+  if (rules[unit.target].side != Side::enemies)
+    target.error("must pick enemies, since a unit attacks its target");
+}
+
+void read_aim(Compilation& compilation, Keys& keys, AbilityDef& ability) {
+  const Field target = keys.optional("target");
+  const std::string word = target.is(Node::Kind::text) ? target.text() : "";
+  ability.aims_at_point = keys.optional("at_point").flag() || word == "point";
+  if (word == "point" || (!target && ability.aims_at_point)) {
+    ability.target = SelectorId::nearest_enemy;
+  } else if (word != "self") {
+    ability.target = compilation.selector(target, {});
+  }
+
+  const Field area = keys.optional("area");
+  const Side side =
+      ability.target != SelectorId::none ? compilation.rules[ability.target].side : Side::enemies;
+  if (area.is(Node::Kind::integer) || area.is(Node::Kind::decimal)) {
+    ability.area = compilation.add_selector({.side = side, .within = Formula::constant(area.size())});
+  } else {
+    ability.area = compilation.selector(area, {.other = true}, side);
+  }
+  if (ability.aims_at_point && !area) keys.error("is aimed at a point, so it needs an 'area'");
+}
+
+}  // namespace
 
 Formula read_damage_type(Compilation& compilation, Keys& keys, DamageTypeId id) {
   static constexpr std::array<std::string_view, 3> built_in{"amount * 100 / (100 + max(0, target.armor))",
@@ -16,7 +54,7 @@ Formula read_damage_type(Compilation& compilation, Keys& keys, DamageTypeId id) 
   return compile_damage_formula(compilation, Field(&text, "formula", keys.diagnostics()));
 }
 
-UnitDef read_unit(Compilation& compilation, Keys& keys) {
+UnitDef read_unit(Compilation& compilation, Keys& keys, UnitTypeId id) {
   const Catalog& catalog = compilation.rules.catalog;
   UnitDef unit{
       .overrides = read_overrides(keys, compilation.rules),
@@ -24,7 +62,11 @@ UnitDef read_unit(Compilation& compilation, Keys& keys) {
       .passives = read_passives(keys, compilation.rules),
       .on_hit = keys.optional("on_hit").ids_in<EffectId>(catalog.effects),
       .items = keys.optional("items").ids_in<ItemId>(catalog.items),
+      .tags = compilation.tags_of(catalog.unit_types.labels()[index(id)]),
+      .projectile_speed = keys.optional("projectile_speed").size(),
   };
+  keys.optional("tags");
+  read_targeting(compilation, keys, unit);
   for (const AbilityId ability : keys.optional("abilities").ids_in<AbilityId>(catalog.abilities)) {
     if (std::ranges::find(unit.abilities, ability) == unit.abilities.end()) unit.abilities.push_back(ability);
   }
@@ -32,9 +74,11 @@ UnitDef read_unit(Compilation& compilation, Keys& keys) {
 }
 
 AbilityDef read_ability(Compilation& compilation, Keys& keys) {
-  static constexpr std::array<std::string_view, 3> aim_names{"self", "nearest_enemy", "nearest_ally"};
+  const Field cast_time = keys.optional("cast_time");
   AbilityDef ability{
-      .aim = keys.optional("target").choice(aim_names, Aim::self),
+      .condition = compile_formula(compilation, keys.optional("if"), {.other = true}),
+      .cast_time = compilation.duration(cast_time, {}),
+      .projectile_speed = keys.optional("projectile_speed").size(),
       .mana = keys.optional("mana").size(),
       .ap = keys.optional("ap").size(),
       .cooldown = compilation.duration(keys.optional("cooldown"), {}),
@@ -42,6 +86,9 @@ AbilityDef read_ability(Compilation& compilation, Keys& keys) {
       .effects = keys.optional("effects").ids_in<EffectId>(compilation.rules.catalog.effects),
   };
   if (const Field range = keys.optional("range")) ability.range = range.size();
+  read_aim(compilation, keys, ability);
+  if (ability.cast_time == Duration::permanent()) cast_time.error("cannot be permanent");
+  compilation.rules.has_cast_times = compilation.rules.has_cast_times || ability.cast_time.is_counted();
   return ability;
 }
 

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "formula/compile.hpp"
 #include "phalanx/sim/component.hpp"
 #include "rules/compilation.hpp"
 
@@ -20,11 +21,43 @@ void read_stacking(Keys& keys, EffectDef& effect) {
   }
 }
 
+void read_refreshing(const Compilation& compilation, Keys& keys, EffectDef& effect) {
+  static constexpr std::array<std::string_view, 2> refresh_names{"restart", "extend"};
+  static constexpr std::array<std::string_view, 2> expiry_names{"whole", "by_stack"};
+  effect.extends = keys.optional("refresh").choice(refresh_names, 0) == 1;
+  effect.restarts_beat = keys.optional("restart_beat").flag();
+  effect.expires_by_stack = keys.optional("expires").choice(expiry_names, 0) == 1;
+  if (const Field most = keys.optional("max_duration")) {
+    const Duration longest = compilation.interval(most, effect.duration);
+    effect.max_duration = longest.count;
+    if (!effect.extends) most.error(R"(goes only with refresh = "extend")");
+    if (longest.in_turns() != effect.duration.in_turns())
+      most.error("and 'duration' must both be in turns, or neither");
+  }
+  const Field instances = keys.optional("max_instances");
+  effect.max_instances = instances.integer(1, limits::max_held_instances, 0);
+  if (instances && effect.stacking != Stacking::independent)
+    instances.error(R"(goes only with stacking = "independent")");
+}
+
+void read_group(Compilation& compilation, Keys& keys, EffectDef& effect) {
+  const Field strength = keys.optional("strength");
+  const std::string group = keys.optional("group").text();
+  if (group.empty()) {
+    if (strength) strength.error("goes only with 'group'");
+    return;
+  }
+  if (compilation.groups.find(group) < 0) compilation.groups.add({group});
+  effect.group = compilation.groups.find(group);
+  effect.strength = compile_formula(compilation, keys.required("strength"), {});
+  effect.strength_slot = effect.state_slots++;
+  effect.hooks.add(Hook::group);
+}
+
 void read_until(const Compilation& compilation, const Field& field, EffectDef& effect) {
   for (const Field& entry : field.list()) {
     const Signal signal = compilation.signal(entry);
-    if (signal == Signal::apply || signal == Signal::expire)
-      entry.error("cannot be the effect's own apply or expire");
+    if (is_own(signal)) entry.error("cannot be the effect's own apply, expire or removed");
     effect.until.add(signal);
   }
   effect.hooks.add(effect.until);
@@ -47,6 +80,7 @@ void read_component(Compilation& compilation, const Field& entry, EffectId id) {
   EffectDef& effect = compilation.rules.effects[index(id)];
   effect.parts.push_back(setup.part());
   effect.parts.back().component = std::move(component);
+  effect.parts.back().beat.restarts = setup.part().beat.restarts || effect.restarts_beat;
   effect.hooks.add(setup.part().hooks);
 }
 
@@ -59,16 +93,15 @@ void read_effect(Compilation& compilation, Keys& keys, EffectId id) {
   (void)keys.optional("id").integer(-limits::max_value, limits::max_value, 0);
   (void)keys.optional("table_row").integer(1, limits::max_value, 1);
   keys.optional("tags");
-  for (const std::string& name : rules.catalog.effects.labels()[index(id)].tags) {
-    if (const std::int32_t tag = rules.tags.find(name); tag >= 0)
-      effect.tags.set(static_cast<std::size_t>(tag));
-  }
+  effect.tags = compilation.tags_of(rules.catalog.effects.labels()[index(id)]);
 
   const Field duration = keys.optional("duration");
   effect.duration = compilation.duration(duration, Duration::permanent());
   effect.duration_scales = static_cast<bool>(duration);
   effect.dispellable = keys.optional("dispellable").flag(true);
   read_stacking(keys, effect);
+  read_refreshing(compilation, keys, effect);
+  read_group(compilation, keys, effect);
   read_until(compilation, keys.optional("until"), effect);
   for (const Field& entry : keys.optional("components").list()) read_component(compilation, entry, id);
 

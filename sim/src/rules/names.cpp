@@ -91,11 +91,38 @@ void declare(NameList& names, const std::vector<Field>& definitions, NameList* t
 }  // namespace
 
 std::span<const std::string_view> reserved_words() {
-  static constexpr std::array<std::string_view, 26> words{
-      "abilities",   "alive",    "at",        "base",   "blocked", "columns", "count",
-      "damage_type", "dealt",    "effects",   "has",    "items",   "jitter",  "meta",
-      "on_hit",      "passives", "remaining", "shield", "spacing", "stacks",  "team",
-      "tick",        "uids",     "unit",      "x",      "y"};
+  static constexpr std::array<std::string_view, 32> words{"abilities",
+                                                          "alive",
+                                                          "at",
+                                                          "base",
+                                                          "blocked",
+                                                          "columns",
+                                                          "count",
+                                                          "damage_type",
+                                                          "dealt",
+                                                          "effects",
+                                                          "has",
+                                                          "is",
+                                                          "items",
+                                                          "jitter",
+                                                          "keep_distance",
+                                                          "meta",
+                                                          "on_hit",
+                                                          "passives",
+                                                          "projectile_speed",
+                                                          "remaining",
+                                                          "retarget",
+                                                          "shield",
+                                                          "spacing",
+                                                          "stacks",
+                                                          "tags",
+                                                          "target",
+                                                          "team",
+                                                          "tick",
+                                                          "uids",
+                                                          "unit",
+                                                          "x",
+                                                          "y"};
   return words;
 }
 
@@ -109,6 +136,7 @@ Sections declare_names(Compilation& compilation, Keys& document) {
       .abilities = definitions_in(document.optional("ability")),
       .items = definitions_in(document.optional("item")),
       .zones = document.optional("zone").list(limits::max_definitions),
+      .selectors = definitions_in(document.optional("selector")),
   };
   sort_in_held_order(sections.effects);
   for (const Field& attribute : sections.attributes) {
@@ -120,11 +148,20 @@ Sections declare_names(Compilation& compilation, Keys& document) {
   Rules& rules = compilation.rules;
   declare(rules.catalog.attributes, sections.attributes);
   declare(rules.catalog.damage_types, sections.damage_types);
-  declare(rules.catalog.unit_types, sections.unit_types);
   declare(rules.catalog.effects, sections.effects, &rules.tags);
+  declare(rules.catalog.unit_types, sections.unit_types, &rules.tags);
   declare(rules.catalog.abilities, sections.abilities);
   declare(rules.catalog.items, sections.items);
   for (const Field& zone : sections.zones) declare_tags(rules.tags, zone);
+
+  for (const std::string_view name : built_in_selectors) compilation.selector_names.add({std::string(name)});
+  for (const Field& selector : sections.selectors) {
+    const std::string& name = selector.name();
+    if (std::ranges::count(built_in_selectors, name) + std::ranges::count(party_names, name) > 0 ||
+        name == "self" || name == "point")
+      selector.error("is a reserved word, and cannot be a selector's name");
+  }
+  declare(compilation.selector_names, sections.selectors);
 
   for (const Field& alias : document.optional("aliases").members()) {
     compilation.aliases.emplace_back(alias.name(), alias.id_in<AttributeId>(rules.catalog.attributes));

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "phalanx/sim/component_setup.hpp"
+#include "formula/compile.hpp"
 #include "phalanx/sim/state.hpp"
 #include "rules/compilation.hpp"
 
@@ -21,6 +21,19 @@ void read_settings(Compilation& compilation, Keys& keys) {
   settings.table_step = compilation.interval(keys.optional("table_step"), settings.table_step);
   settings.max_summons =
       keys.optional("max_summons").integer(0, limits::max_team_summons, settings.max_summons);
+  settings.secret_chance = keys.optional("secret_chance").flag();
+  const Field turn_limit = keys.optional("turn_limit");
+  settings.turn_limit = turn_limit.integer(1, limits::max_value, 0);
+  if (turn_limit && !catalog.turns) turn_limit.error("needs turns = true");
+}
+
+void read_victory(Compilation& compilation, Keys& keys) {
+  constexpr Reads of_a_team{.holder = false};
+  Settings& settings = compilation.rules.settings;
+  compilation.next_salt = hash_bytes("victory");
+  settings.victory = compile_formula(compilation, keys.optional("victory"), of_a_team);
+  for (const Field& entry : keys.optional("tiebreak").list())
+    settings.tiebreaks.push_back(compile_formula(compilation, entry, of_a_team));
 }
 
 void read_game_commands(Compilation& compilation, const Field& list) {
@@ -52,6 +65,7 @@ void read_definitions(Compilation& compilation, const Sections& sections) {
   Rules& rules = compilation.rules;
   NameList slots("slot");
   rules.effects.resize(sections.effects.size());
+  read_named_selectors(compilation, sections.selectors);
   read_each(compilation, sections.attributes, "attribute", [&](Keys& keys, std::int32_t id) {
     rules.attributes.push_back(read_attribute(keys, AttributeId{id}));
   });
@@ -60,8 +74,9 @@ void read_definitions(Compilation& compilation, const Sections& sections) {
   });
   read_each(compilation, sections.effects, "effect",
             [&](Keys& keys, std::int32_t id) { read_effect(compilation, keys, EffectId{id}); });
-  read_each(compilation, sections.unit_types, "unit",
-            [&](Keys& keys, std::int32_t) { rules.unit_types.push_back(read_unit(compilation, keys)); });
+  read_each(compilation, sections.unit_types, "unit", [&](Keys& keys, std::int32_t id) {
+    rules.unit_types.push_back(read_unit(compilation, keys, UnitTypeId{id}));
+  });
   read_each(compilation, sections.abilities, "ability",
             [&](Keys& keys, std::int32_t) { rules.abilities.push_back(read_ability(compilation, keys)); });
   read_each(compilation, sections.items, "item",
@@ -81,6 +96,7 @@ std::shared_ptr<const Rules> compile_rules(const Node& document, const Registry&
   const Sections sections = declare_names(compilation, top);
   read_definitions(compilation, sections);
   read_game_commands(compilation, settings.optional("commands"));
+  read_victory(compilation, settings);
   settings.reject_unknown();
   top.reject_unknown();
 

@@ -28,9 +28,17 @@ void UnitFinder::build(const World& world, const Rows& rows) {
   executor.run(trees_.size(), [&](std::size_t team) { trees_[team].build(); });
 }
 
-void UnitFinder::index_all(const World& world) {
-  if (!has_all_) build(world, std::views::iota(Row{0}, world.units.rows()));
-  has_all_ = true;
+void UnitFinder::index_all(const World& world, bool only_targets) {
+  if (std::exchange(has_all_, true)) return;
+  const auto rows = std::views::iota(Row{0}, world.units.rows());
+  if (!only_targets) {
+    build(world, rows);
+    return;
+  }
+  std::vector<Row> targets;
+  std::ranges::copy_if(rows, std::back_inserter(targets),
+                       [&](Row row) { return !world.units.is_blocked(row, Control::targeting); });
+  build(world, targets);
 }
 
 void UnitFinder::index(const World& world, std::span<const Row> rows) {
@@ -62,15 +70,14 @@ Row UnitFinder::first_within(const World& world, Row seeker, Fixed within, Side 
   return best.row;
 }
 
-std::vector<Row> UnitFinder::all_within(const World& world, Row seeker, Point of, Fixed within,
+std::vector<Row> UnitFinder::all_within(const World& world, Team own, Point of, std::optional<Fixed> within,
                                         Side side) const {
   std::vector<Row> rows;
   for (const Row steps : steps_to(world, side)) {
     const std::ptrdiff_t before = std::ssize(rows);
-    trees_[world.team_after(world.units.team[seeker], steps)].find_all(of, squared(within), rows);
+    trees_[world.team_after(own, steps)].find_all(of, within ? squared(*within) : wide_max, rows);
     std::ranges::sort(rows.begin() + before, rows.end());
   }
-  std::erase(rows, seeker);
   return rows;
 }
 

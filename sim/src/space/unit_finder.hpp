@@ -12,8 +12,8 @@ namespace phalanx::sim {
 /// it, and a seeker never finds itself. Searches only read, so they may run on many threads.
 class UnitFinder {
  public:
-  /// Indexes every unit, unless it has since the last `forget`.
-  void index_all(const World& world);
+  /// Indexes every unit, or each that can be targeted, unless it has since the last `forget`.
+  void index_all(const World& world, bool only_targets);
   void index(const World& world, std::span<const Row> rows);
   void forget() { has_all_ = false; }
 
@@ -21,8 +21,9 @@ class UnitFinder {
   [[nodiscard]] Row nearest(const World& world, Row seeker, Point to, std::optional<Fixed> within,
                             Side side) const;
   [[nodiscard]] Row first_within(const World& world, Row seeker, Fixed within, Side side) const;
-  [[nodiscard]] std::vector<Row> all_within(const World& world, Row seeker, Point of, Fixed within,
-                                            Side side) const;
+  /// In source order as a team sees it, and with no seeker to leave out.
+  [[nodiscard]] std::vector<Row> all_within(const World& world, Team own, Point of,
+                                            std::optional<Fixed> within, Side side) const;
 
  private:
   template <class Rows>

@@ -13,8 +13,9 @@ class Validator {
 
   // Each check may rely on those before it.
   Result<> run() {
-    for (const auto check : {&Validator::shapes, &Validator::references, &Validator::clock_and_teams,
-                             &Validator::units, &Validator::belongings, &Validator::effects}) {
+    for (const auto check :
+         {&Validator::shapes, &Validator::references, &Validator::clock_and_teams, &Validator::units,
+          &Validator::belongings, &Validator::effects, &Validator::casts_and_projectiles}) {
       (this->*check)();
       if (!fault_.empty()) return Error{"the snapshot is not a battle under these rules: " + fault_};
     }
@@ -50,7 +51,7 @@ class Validator {
       case ColumnType::team: return {0, limits::max_teams};
       case ColumnType::unit_type: return {0, std::ssize(catalog.unit_types.names()) - 1};
       case ColumnType::effect: return {0, std::ssize(catalog.effects.names()) - 1};
-      case ColumnType::ability: return {0, std::ssize(catalog.abilities.names()) - 1};
+      case ColumnType::ability: return {-1, std::ssize(catalog.abilities.names()) - 1};
       case ColumnType::item: return {-1, std::ssize(catalog.items.names()) - 1};
       case ColumnType::tick: return {0, Tick::never().count};
       default: return {std::numeric_limits<Cell>::min(), std::numeric_limits<Cell>::max()};
@@ -115,6 +116,8 @@ class Validator {
       for (const Cell unit : table->table().column(0))
         require(has_key(world_->units, unit), "a row belongs to no living unit");
     }
+    for (Row row = 0; row < world_->cooldowns.rows(); ++row)
+      require(world_->cooldowns.ability[row] != AbilityId::none, "a cooldown is of no ability");
     const InventoryTable& inventory = world_->inventory;
     for (Row row = 0; row < inventory.rows(); ++row)
       require(inventory.item[row] != ItemId::none && inventory.count[row] >= 0, "an item is wrong");
@@ -137,6 +140,23 @@ class Validator {
     const ContributorTable& contributors = world_->contributors;
     for (Row row = 0; row < contributors.rows(); ++row)
       require(contributors.weight[row] > 0, "a contributor has no weight");
+  }
+
+  void casts_and_projectiles() {
+    const auto is_on_field = [](Point point) { return point == within_field(point); };
+    const CastTable& casts = world_->casts;
+    const std::span<const Cell> living =
+        world_->rules.has_cast_times ? world_->units.table().column(0) : std::span<const Cell>();
+    require(std::ranges::equal(casts.table().column(0), living), "casts does not match the units");
+    for (Row row = 0; row < casts.rows(); ++row)
+      require(is_on_field({casts.x[row], casts.y[row]}), "a cast is off the field");
+    const ProjectileTable& shots = world_->projectiles;
+    for (Row row = 0; row < shots.rows(); ++row) {
+      require(shots.source[row] != UnitId::none && is_past(shots.launch_tick[row]) &&
+                  is_on_field({shots.x[row], shots.y[row]}) &&
+                  is_on_field({shots.goal_x[row], shots.goal_y[row]}),
+              "a projectile is wrong");
+    }
   }
 
   const World* world_;

@@ -5,60 +5,109 @@
 
 #include "arithmetic.hpp"
 #include "effects/drafts.hpp"
-#include "tick/signals.hpp"
+#include "space/selection.hpp"
+#include "tick/casting.hpp"
+#include "tick/targeting.hpp"
 
 namespace phalanx::sim {
 namespace {
 
-Verdict check_caster(const World& world, const Actor& actor, Row unit, Row cooldown) {
-  const AbilityDef& ability = world.rules[world.cooldowns.ability[cooldown]];
-  if (world.units.is_blocked(unit, Control::act) || world.units.is_blocked(unit, Control::cast))
-    return Verdict::blocked;
-  if (world.cooldowns.ready_at[cooldown] > world.clock_for(ability.cooldown, unit))
-    return Verdict::cooling_down;
-  if (actor.left(AttributeId::mana) < ability.mana) return Verdict::not_enough_mana;
-  if (actor.left(AttributeId::ap) < ability.ap) return Verdict::not_enough_ap;
-  return Verdict::done;
-}
+/// Whether one unit may cast one of its abilities, and at what.
+class CastAttempt {
+ public:
+  CastAttempt(World& world, Actor& actor, Row cooldown)
+      : world_(&world),
+        actor_(&actor),
+        cooldown_(cooldown),
+        unit_(world.row_of(actor.holder().id())),
+        ability_(&world.rules[world.cooldowns.ability[cooldown]]),
+        scope_{actor.holder().id(), actor.holder().id()},
+        // In a turn a move is instant, so the caster may have left the spot where the tick found it.
+        search_{.from = world.intents.destinations[unit_], .reach = ability_->range, .aims = true} {}
 
-// In a turn a move is instant, so the caster may have left the spot where the tick found it.
-Row pick_target(World& world, Row unit, const AbilityDef& ability) {
-  if (ability.aim == Aim::self) return unit;
-  world.finder.index_all(world);
-  return world.finder.nearest(world, unit, world.intents.destinations[unit], ability.range,
-                              ability.aim == Aim::nearest_ally ? Side::allies : Side::enemies);
-}
+  /// With no target, on the ability's own choice.
+  Verdict on_unit(UnitId target) {
+    if (const Verdict verdict = check_caster(); verdict != Verdict::done) return verdict;
+    const bool picks_enemies =
+        ability_->target != SelectorId::none && world_->rules[ability_->target].side != Side::allies;
+    const Row forced = picks_enemies ? forced_target(*world_, unit_) : no_row;
+    Row aimed_at = target != UnitId::none ? world_->row_of(target) : forced;
+    if (target == UnitId::none && forced == no_row) {
+      aimed_at = pick_target();
+      if (aimed_at == no_row) return Verdict::no_target;
+    } else if (const Verdict verdict = check_target(aimed_at, forced); verdict != Verdict::done) {
+      return verdict;
+    }
+    const Point point =
+        aimed_at == unit_ ? world_->intents.destinations[unit_] : world_->units.position(aimed_at);
+    return cast(ability_->aims_at_point ? Aim{no_row, point} : Aim{aimed_at}, world_->units.id[aimed_at]);
+  }
 
-Verdict check_target(const World& world, Row unit, const AbilityDef& ability, Row target) {
-  if (target == no_row) return Verdict::no_target;
-  const bool allied = world.units.team[target] == world.units.team[unit];
-  if (ability.aim == Aim::self ? target != unit : allied != (ability.aim == Aim::nearest_ally))
-    return Verdict::wrong_target;
-  const std::int64_t apart = distance_squared(world.intents.destinations[unit], world.units.position(target));
-  return target != unit && ability.range && apart > squared(*ability.range) ? Verdict::out_of_range
-                                                                            : Verdict::done;
-}
+  Verdict at_point(Point point) {
+    if (const Verdict verdict = check_caster(); verdict != Verdict::done) return verdict;
+    if (!ability_->aims_at_point) return Verdict::wrong_target;
+    return is_in_range(point) ? cast({no_row, point}, UnitId::none) : Verdict::out_of_range;
+  }
 
-void cast(World& world, Actor& actor, Row cooldown, Row target) {
-  const UnitId caster = actor.holder().id();
-  const Row unit = world.row_of(caster);
-  const AbilityId id = world.cooldowns.ability[cooldown];
-  const AbilityDef& ability = world.rules[id];
-  const UnitId aimed_at = world.units.id[target];
-  actor.pay(AttributeId::mana, ability.mana);
-  actor.pay(AttributeId::ap, ability.ap);
-  const Duration wait = scaled(ability.cooldown, world.units.value(AttributeId::cooldown_scale)[unit]);
-  world.cooldowns.ready_at.set(cooldown, end_of(world, wait, unit));
+ private:
+  [[nodiscard]] Verdict check_caster() const {
+    const UnitTable& units = world_->units;
+    if (units.is_blocked(unit_, Control::act) || units.is_blocked(unit_, Control::cast))
+      return Verdict::blocked;
+    if (is_casting(*world_, unit_)) return Verdict::casting;
+    if (world_->cooldowns.ready_at[cooldown_] > world_->clock_for(ability_->cooldown, unit_))
+      return Verdict::cooling_down;
+    if (actor_->left(AttributeId::mana) < ability_->mana) return Verdict::not_enough_mana;
+    if (actor_->left(AttributeId::ap) < ability_->ap) return Verdict::not_enough_ap;
+    return Verdict::done;
+  }
 
-  world.log({.kind = EventKind::cast,
-             .cause = Cause::ability,
-             .source = caster,
-             .target = aimed_at,
-             .subject = number(id)});
-  raise(world, {unit, {Signal::cast, Cause::ability, aimed_at}});
-  Context context(world, {caster, caster, Cause::ability});
-  for (const EffectId effect : ability.effects) context.apply(aimed_at, effect);
-}
+  [[nodiscard]] bool is_in_range(Point point) const {
+    return !ability_->range ||
+           distance_squared(world_->intents.destinations[unit_], point) <= squared(*ability_->range);
+  }
+
+  Row pick_target() {
+    if (ability_->target == SelectorId::none) return unit_;
+    const std::vector<Row> found = select_units(*world_, ability_->target, scope_, search_);
+    return found.empty() ? no_row : found.front();
+  }
+
+  Verdict check_target(Row target, Row forced) {
+    if (target == no_row) return Verdict::no_target;
+    if (ability_->target == SelectorId::none) return target == unit_ ? Verdict::done : Verdict::wrong_target;
+    const UnitTable& units = world_->units;
+    if (units.team[target] != units.team[unit_]) {
+      if (units.is_blocked(target, Control::targeting)) return Verdict::untargetable;
+      if (forced != no_row && target != forced) return Verdict::forced_target;
+    }
+    // The range is judged apart, so that the verdict can name it.
+    Search anywhere = search_;
+    if (anywhere.reach) anywhere.reach = Fixed::highest();
+    if (!could_select(*world_, ability_->target, scope_, anywhere, target)) return Verdict::wrong_target;
+    return target == unit_ || is_in_range(units.position(target)) ? Verdict::done : Verdict::out_of_range;
+  }
+
+  Verdict cast(Aim aim, UnitId other) {
+    if (ability_->condition &&
+        evaluate_formula(*world_, ability_->condition, {scope_.holder, scope_.source, {other}}) == Fixed{})
+      return Verdict::condition_unmet;
+    actor_->pay(AttributeId::mana, ability_->mana);
+    actor_->pay(AttributeId::ap, ability_->ap);
+    const Duration wait = scaled(ability_->cooldown, world_->units.value(AttributeId::cooldown_scale)[unit_]);
+    world_->cooldowns.ready_at.set(cooldown_, end_of(*world_, wait, unit_));
+    begin_cast(*world_, unit_, world_->cooldowns.ability[cooldown_], aim);
+    return Verdict::done;
+  }
+
+  World* world_;
+  Actor* actor_;
+  Row cooldown_;
+  Row unit_;
+  const AbilityDef* ability_;
+  Scope scope_;
+  Search search_;
+};
 
 void cast_first_possible(World& world, Row unit, Row first_cooldown, Row last_cooldown) {
   Actor actor = actor_for(world, unit, Cause::ability);
@@ -66,11 +115,7 @@ void cast_first_possible(World& world, Row unit, Row first_cooldown, Row last_co
     Row cooldown = first_cooldown;
     while (cooldown < last_cooldown && world.cooldowns.ability[cooldown] != id) ++cooldown;
     if (cooldown == last_cooldown || !world.rules[id].automatic) continue;
-    if (check_caster(world, actor, unit, cooldown) != Verdict::done) continue;
-    if (const Row target = pick_target(world, unit, world.rules[id]); target != no_row) {
-      cast(world, actor, cooldown, target);
-      return;
-    }
+    if (CastAttempt(world, actor, cooldown).on_unit(UnitId::none) == Verdict::done) return;
   }
 }
 
@@ -92,19 +137,13 @@ void Actor::pay(AttributeId attribute, Fixed cost) {
 
 std::uint32_t Actor::blocked() const { return world().units.blocked[world().row_of(holder().id())]; }
 
-Verdict cast_ability(World& world, Actor& actor, AbilityId ability, UnitId target) {
-  const UnitId caster = actor.holder().id();
-  const Row unit = world.row_of(caster);
-  const auto [cooldown, end] = world.cooldowns.table().find_rows(std::array{number(caster), number(ability)});
+Verdict cast_ability(World& world, Actor& actor, const Command& command) {
+  const auto [cooldown, end] =
+      world.cooldowns.table().find_rows(std::array{number(command.unit), command.subject});
   if (cooldown == end) return Verdict::no_such_ability;
-  if (const Verdict verdict = check_caster(world, actor, unit, cooldown); verdict != Verdict::done)
-    return verdict;
-
-  const Row aimed_at =
-      target == UnitId::none ? pick_target(world, unit, world.rules[ability]) : world.row_of(target);
-  const Verdict verdict = check_target(world, unit, world.rules[ability], aimed_at);
-  if (verdict == Verdict::done) cast(world, actor, cooldown, aimed_at);
-  return verdict;
+  CastAttempt attempt(world, actor, cooldown);
+  return command.kind == CommandKind::cast_at ? attempt.at_point(command.point)
+                                              : attempt.on_unit(command.target);
 }
 
 void cast_automatically(World& world) {
@@ -113,8 +152,9 @@ void cast_automatically(World& world) {
     while (last < cooldowns.rows() && cooldowns.unit[last] == cooldowns.unit[first]) ++last;
     const Row unit = world.row_of(cooldowns.unit[first]);
     const Order order = world.units.order[unit];
-    if (order == Order::move || (order == Order::attack && world.row_of(world.units.target[unit]) != no_row))
-      continue;
+    const bool obeys =
+        order == Order::move || (order == Order::attack && world.row_of(world.units.target[unit]) != no_row);
+    if (obeys || world.intents.has(unit, Conduct::casting)) continue;
     if (!std::ranges::binary_search(world.intents.busy_casters, unit))
       cast_first_possible(world, unit, first, last);
   }

@@ -6,7 +6,7 @@
 namespace phalanx::sim {
 
 /// Casts an ability if the unit can. With no `target`, the ability picks its own.
-Verdict cast_ability(World& world, Actor& actor, AbilityId ability, UnitId target);
+Verdict cast_ability(World& world, Actor& actor, const Command& command);
 
 /// Each unit that no command keeps busy casts its first automatic ability that it can.
 void cast_automatically(World& world);

@@ -46,6 +46,9 @@ void enlist(World& world, Row unit, const Birth& birth) {
   world.units.y.set(unit, birth.at.y);
   world.units.windup_tick.set(unit, world.now());
   if (world.rules.keeps_last_commands) world.last_commands.unit.set(world.last_commands.append(), id);
+  if (!world.rules.has_cast_times) return;
+  world.casts.unit.set(world.casts.append(), id);
+  world.casts.ability.set(unit, AbilityId::none);
 }
 
 void outfit(World& world, UnitId id, std::span<const AbilityId> abilities, std::span<const ItemId> items) {
@@ -113,7 +116,7 @@ void give_birth(World& world, std::span<const Birth> births) {
   world.units.table().resize(first + static_cast<Row>(births.size()));
   for_each_spawn(add_units);
   world.reindex();
-  world.finder.forget();
+  world.forget_places();
 
   for (Row unit = first; const Birth& birth : births) {
     for (const EffectId effect : world.rules[birth.spawn->type].passives) give_passive(world, unit, effect);
@@ -123,6 +126,10 @@ void give_birth(World& world, std::span<const Birth> births) {
   land_drafts(world);
   world.intents.reshape_at_commit.clear();
   world.reindex();
+  for_each_spawn(shape_newborns);
+  if (!world.rules.hooks.has(Hook::follow)) return;
+  follow_the_battle(world, first);
+  world.intents.reshape_at_commit.clear();
   for_each_spawn(shape_newborns);
 }
 

@@ -4,9 +4,11 @@
 #include "arithmetic.hpp"
 #include "runs.hpp"
 #include "tick/abilities.hpp"
+#include "tick/casting.hpp"
 #include "tick/items.hpp"
 #include "tick/phases.hpp"
 #include "tick/steering.hpp"
+#include "tick/targeting.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -22,7 +24,9 @@ bool is_well_formed(const World& world, const Command& command) {
     case CommandKind::move:
     case CommandKind::attack:
     case CommandKind::stop:
+    case CommandKind::salt:
     case CommandKind::end_turn: return true;
+    case CommandKind::cast_at:
     case CommandKind::cast: return is_listed(command.subject, catalog.abilities);
     case CommandKind::consume:
     case CommandKind::equip:
@@ -37,8 +41,9 @@ bool is_well_formed(const World& world, const Command& command) {
 /// Whether this sender may give this unit this command now.
 Verdict check_authority(const World& world, const Command& command) {
   const bool from_player = command.sender != Team::none;
-  if (command.kind == CommandKind::apply && from_player) return Verdict::not_for_players;
+  if (from_player && !is_for_players(command.kind)) return Verdict::not_for_players;
   if (!is_well_formed(world, command)) return Verdict::malformed;
+  if (command.kind == CommandKind::salt) return Verdict::done;
 
   Team team = from_player ? command.sender : world.clock.active_team[0];
   if (command.kind != CommandKind::end_turn || command.unit != UnitId::none) {
@@ -72,8 +77,11 @@ class Obedience {
       last.subject.set(unit_, command.subject);
       last.verdict.set(unit_, verdict);
     }
-    const bool may_have_paid = command.kind == CommandKind::cast || command.kind == CommandKind::custom;
-    if (may_have_paid && verdict == Verdict::done) world_->intents.busy_casters.push_back(unit_);
+    if (verdict != Verdict::done) return verdict;
+    const CommandKind kind = command.kind;
+    if (kind == CommandKind::cast || kind == CommandKind::cast_at || kind == CommandKind::custom)
+      world_->intents.busy_casters.push_back(unit_);
+    if (kind <= CommandKind::stop) interrupt_cast(*world_, unit_, Interruption::command);
     return verdict;
   }
 
@@ -88,12 +96,10 @@ class Obedience {
       case CommandKind::move: return move(command.point);
       case CommandKind::attack: return attack(command.target);
       case CommandKind::cast:
-        return cast_ability(*world_, actor_, AbilityId{command.subject}, command.target);
+      case CommandKind::cast_at: return cast_ability(*world_, actor_, command);
       case CommandKind::apply: return apply(command);
       case CommandKind::custom: return run_game_command(command);
-      case CommandKind::stop:
-        if (!in_turns()) give_order(*units_, unit_, Order::hold);
-        return Verdict::done;
+      case CommandKind::stop: return stop();
       case CommandKind::end_turn: world_->intents.turn_ends = true; return Verdict::done;
       default: return belongings_.use(actor_, command.kind, ItemId{command.subject});
     }
@@ -105,10 +111,18 @@ class Obedience {
     return true;
   }
 
+  Verdict stop() {
+    if (in_turns()) return Verdict::done;
+    if (forced_target(*world_, unit_) != no_row) return Verdict::forced_target;
+    give_order(*units_, unit_, Order::hold);
+    return Verdict::done;
+  }
+
   Verdict move(Point goal) {
     if (units_->is_blocked(unit_, Control::move)) return Verdict::blocked;
     if (!in_turns()) {
       if (value(AttributeId::move_speed) == Fixed{}) return Verdict::cannot_move;
+      if (forced_target(*world_, unit_) != no_row) return Verdict::forced_target;
       give_order(*units_, unit_, Order::move, UnitId::none, goal);
       return Verdict::done;
     }
@@ -128,6 +142,9 @@ class Obedience {
     if (value(AttributeId::attack) == Fixed{}) return Verdict::cannot_attack;
     if (target == no_row) return Verdict::no_target;
     if (units_->team[target] == units_->team[unit_]) return Verdict::wrong_target;
+    if (units_->is_blocked(target, Control::targeting)) return Verdict::untargetable;
+    if (const Row forced = forced_target(*world_, unit_); forced != no_row && forced != target)
+      return Verdict::forced_target;
     if (!in_turns()) {
       give_order(*units_, unit_, Order::attack, enemy);
       return Verdict::done;
@@ -176,7 +193,9 @@ void take_commands(World& world, std::span<const Command> commands) {
   for (const Command& command : commands) {
     verdicts.push_back(check_authority(world, command));
     if (verdicts.back() != Verdict::done) continue;
-    if (command.unit == UnitId::none) {
+    if (command.kind == CommandKind::salt) {
+      world.intents.salt += mix(0, static_cast<std::uint32_t>(command.subject));
+    } else if (command.unit == UnitId::none) {
       world.intents.turn_ends = true;
     } else {
       allowed.push_back(verdicts.size() - 1);

@@ -5,6 +5,8 @@
 #include "runs.hpp"
 #include "tick/outcome.hpp"
 #include "tick/phases.hpp"
+#include "tick/projectiles.hpp"
+#include "tick/shoves.hpp"
 #include "tick/summons.hpp"
 
 namespace phalanx::sim {
@@ -35,22 +37,10 @@ void remove_the_dead(World& world) {
   std::vector<Row> rows;
   erase_with_the_dead(world, world.cooldowns.table(), rows);
   erase_with_the_dead(world, world.last_commands.table(), rows);
+  erase_with_the_dead(world, world.casts.table(), rows);
   world.units.table().erase(intents.dead_rows);
   for (const Row unit : intents.dead_rows) intents.dead[unit] = 0;
   intents.dead_rows.clear();
-}
-
-void reshape_the_changed(World& world) {
-  std::vector<UnitId>& changed = world.intents.reshape_at_commit;
-  sort_and_drop_repeats(changed);
-  for (const UnitId id : changed) {
-    const Row unit = world.row_of(id);
-    if (unit == no_row) continue;
-
-    reshape(world, unit);
-    clamp_resources(world, unit);
-  }
-  changed.clear();
 }
 
 }  // namespace
@@ -59,14 +49,21 @@ void commit(World& world) {
   // An overloaded tick stopped part of the way through its units, so what it gathered would be unfair.
   if (!world.is_overloaded()) {
     std::ranges::sort(world.intents.dead_rows);
+    land_shoves(world);
+    land_projectiles(world);
     const Summons summons(world);
     const bool rows_move = !world.intents.drafts.empty() || !world.intents.dead_rows.empty();
     move_units(world);
     if (rows_move) land_drafts(world);
     remove_the_dead(world);
     if (rows_move) world.reindex();
+    world.forget_places();
     reshape_the_changed(world);
     summons.arrive(world);
+    if (world.rules.hooks.has(Hook::follow)) {
+      follow_the_battle(world, 0);
+      reshape_the_changed(world);
+    }
   }
   judge_outcome(world);
 }

@@ -1,9 +1,12 @@
 #include "effects/fields.hpp"
 #include "effects/pulses.hpp"
 #include "tick/abilities.hpp"
+#include "tick/casting.hpp"
 #include "tick/phases.hpp"
+#include "tick/projectiles.hpp"
 #include "tick/signals.hpp"
 #include "tick/steering.hpp"
+#include "tick/targeting.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -40,9 +43,10 @@ void launch_strikes(World& world) {
     const UnitId victim = units.id[target];
     const UnitDef& type = world.rules[units.type[attacker]];
     world.log({.kind = EventKind::attack, .cause = Cause::attack, .source = source, .target = victim});
-    Context context(world, {source, source, Cause::attack});
-    context.damage(victim, units.value(AttributeId::attack)[attacker], type.damage_type);
-    for (const EffectId effect : type.on_hit) context.apply(victim, effect);
+    shoot(
+        world,
+        {source, victim, AbilityId::none, units.position(target), units.value(AttributeId::attack)[attacker]},
+        type.projectile_speed);
     raise(world, {attacker, {Signal::after_attack, Cause::attack, victim}});
   }
 }
@@ -50,13 +54,16 @@ void launch_strikes(World& world) {
 }  // namespace
 
 void decide(World& world) {
+  advance_casts(world);
   if (!world.rules.catalog.turns) {
     cast_automatically(world);
+    choose_special_targets(world);
     steer(world);
     world.crowd.separate(world);
   }
   update_fields(world);
   pulse_by_tick(world);
+  fly_projectiles(world);
   launch_strikes(world);
   regenerate(world, AttributeId::hp, AttributeId::hp_regen);
   regenerate(world, AttributeId::mana, AttributeId::mana_regen);

@@ -111,14 +111,18 @@ class Impact {
     const std::int64_t room =
         most - (hp != changes_.end() ? hp->base : units_->base(AttributeId::hp)[unit_].raw);
     const Fixed restored = Fixed::thousandths(std::min(heal.amount.wide(), room));
-    if (restored <= Fixed{}) return;
+    // One that was cut to nothing is logged, so that it can be explained.
+    const bool was_cut = heal.amount == Fixed{} && heal.raw > Fixed{} && room > 0;
+    if (restored <= Fixed{} && !was_cut) return;
 
     change_of(AttributeId::hp, heal).base += restored.raw;
     split_credit(*world_, heal, restored, shares_);
     Event event = event_for(EventKind::heal, heal, restored);
-    event.raw = heal.amount;
+    event.raw = heal.raw;
+    event.reacted = heal.amount;
     log_with_shares(heal, event);
-    raise(*world_, {unit_, {Signal::healed, heal.by.cause, heal.by.credited, restored}, heal.root});
+    if (!was_cut)
+      raise(*world_, {unit_, {Signal::healed, heal.by.cause, heal.by.credited, restored}, heal.root});
   }
 
   void take_add(const Action& add) {
@@ -203,6 +207,14 @@ void measure_hit(World& world, Action& hit) {
   const Scope scope{world.units.id[hit.target], hit.by.credited, {hit.by.credited, hit.reacted}};
   hit.amount =
       std::max(Fixed{}, evaluate_formula(world, world.rules.damage_formulas[index(incoming.type)], scope));
+}
+
+void measure_heal(World& world, Action& heal) {
+  Hit incoming{heal.by.credited, heal.by.cause, DamageTypeId::none, heal.amount};
+  for_each_hooked(
+      world, heal.target, Hook::pre_heal, heal.root,
+      [&](const Component& component, Instance& instance) { component.pre_heal(instance, incoming); });
+  heal.raw = std::exchange(heal.amount, incoming.nullified ? Fixed{} : std::max(Fixed{}, incoming.amount));
 }
 
 void land_impacts(World& world) {

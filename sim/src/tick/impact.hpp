@@ -11,4 +11,7 @@ void measure_hit(World& world, Action& hit);
 /// they cause.
 void land_impacts(World& world);
 
+/// Passes a heal through its target's `pre_heal` components.
+void measure_heal(World& world, Action& heal);
+
 }  // namespace phalanx::sim

@@ -1,5 +1,9 @@
 #include "tick/outcome.hpp"
 
+#include <algorithm>
+
+#include "formula/evaluate.hpp"
+
 namespace phalanx::sim {
 namespace {
 
@@ -7,31 +11,75 @@ bool has_outgrown_its_limits(const World& world) {
   // Far enough below the largest cell that one more tick cannot overflow it.
   constexpr EffectUid last_safe_uid{2'000'000'000};
   const std::int64_t rows = std::int64_t{world.roster.rows()} + world.effects.rows() +
-                            world.contributors.rows() + world.cooldowns.rows() + world.inventory.rows();
+                            world.contributors.rows() + world.cooldowns.rows() + world.inventory.rows() +
+                            world.projectiles.rows();
   return rows > limits::rows + limits::rows_per_unit * world.starting_units() ||
          world.clock.last_uid[0] > last_safe_uid;
+}
+
+/// A set of teams, by their rows.
+using Contenders = std::bitset<limits::max_teams>;
+
+template <class Test>
+Contenders teams_that(const World& world, Test test) {
+  Contenders teams;
+  for (Row team = 0; team < world.teams.rows(); ++team) teams[team] = test(team);
+  return teams;
+}
+
+Fixed team_score(World& world, const Formula& formula, Row team) {
+  return evaluate_formula(world, formula, {.team = world.teams.id[team]});
+}
+
+Team only_team(const World& world, const Contenders& teams) {
+  for (Row team = 0; team < world.teams.rows() && teams.count() == 1; ++team) {
+    if (teams[team]) return world.teams.id[team];
+  }
+  return Team::none;
+}
+
+Team break_tie(World& world, Contenders teams) {
+  if (world.rules.settings.tiebreaks.empty()) return Team::none;
+  for (const Formula& formula : world.rules.settings.tiebreaks) {
+    std::array<Fixed, limits::max_teams> scores{};
+    for (Row team = 0; team < world.teams.rows(); ++team)
+      scores[team] = teams[team] ? team_score(world, formula, team) : Fixed::lowest();
+    const Fixed best = *std::ranges::max_element(std::span(scores).first(world.teams.rows()));
+    teams &= teams_that(world, [&](Row team) { return scores[team] == best; });
+  }
+  return only_team(world, teams);
+}
+
+bool is_out_of_time(const World& world, const Contenders& standing) {
+  const std::int32_t most_turns = world.rules.settings.turn_limit;
+  const auto has_turns_left = [&](Row team) { return world.teams.turns_ended[team] < most_turns; };
+  return world.now() >= world.clock.last_tick[0] ||
+         (most_turns > 0 && (standing & teams_that(world, has_turns_left)).none());
+}
+
+Outcome find_outcome(World& world) {
+  if (const Formula& victory = world.rules.settings.victory; victory && world.now() > Tick{}) {
+    const Contenders winners =
+        teams_that(world, [&](Row team) { return team_score(world, victory, team) != Fixed{}; });
+    if (winners.any()) {
+      const Team winner = winners.count() == 1 ? only_team(world, winners) : break_tie(world, winners);
+      return {winner != Team::none ? Ending::victory : Ending::draw, winner};
+    }
+  }
+  const Contenders standing = teams_that(world, [&](Row team) { return world.census[team].living > 0; });
+  if (standing.count() < world.teams.rows() && standing.count() <= 1)
+    return {standing.any() ? Ending::victory : Ending::all_dead, only_team(world, standing)};
+  return is_out_of_time(world, standing) ? Outcome{Ending::time_up, break_tie(world, standing)} : Outcome{};
 }
 
 }  // namespace
 
 void judge_outcome(World& world) {
   world.take_census();
-  Row standing = 0;
-  Team last_standing = Team::none;
-  for (Row team = 0; team < world.teams.rows(); ++team) {
-    if (world.census[team].living == 0) continue;
-    ++standing;
-    last_standing = world.teams.id[team];
-  }
-
-  if (world.is_overloaded() || has_outgrown_its_limits(world)) {
-    world.clock.ending.set(0, Ending::overloaded);
-  } else if (standing < world.teams.rows() && standing <= 1) {
-    world.clock.ending.set(0, standing == 1 ? Ending::victory : Ending::all_dead);
-    world.clock.winner.set(0, last_standing);
-  } else if (world.now() >= world.clock.last_tick[0]) {
-    world.clock.ending.set(0, Ending::time_up);
-  }
+  Outcome outcome = world.is_overloaded() ? Outcome{} : find_outcome(world);
+  if (world.is_overloaded() || has_outgrown_its_limits(world)) outcome = {Ending::overloaded};
+  world.clock.ending.set(0, outcome.ending);
+  world.clock.winner.set(0, outcome.winner);
 }
 
 }  // namespace phalanx::sim

@@ -1,4 +1,5 @@
 #include "effects/drafts.hpp"
+#include "effects/held.hpp"
 #include "runs.hpp"
 #include "tick/phases.hpp"
 #include "tick/signals.hpp"
@@ -22,6 +23,11 @@ void raise_expiries(World& world) {
   for (const Row position : intents.ending_drafts) {
     Draft& draft = intents.drafts[position];
     if (draft.removal || draft.duration) continue;
+    if (draft.stacks > 1 && world.rules[draft.effect].expires_by_stack) {
+      draft.duration = duration_for(world, draft.effect, draft.source, draft.holder);
+      take_stacks(world, position, 1, {});
+      continue;
+    }
     draft.removal = draft.stacks > 0 ? Removal::expired : Removal::no_stacks;
     if (draft.stacks == 0) continue;
     if (world.effects.has(draft.row, InstanceFlag::suppressed) ||
@@ -32,10 +38,76 @@ void raise_expiries(World& world) {
   intents.ending_drafts.clear();
 }
 
+/// Takes those of the fallen that have not yet had their chance out of the list, and gives it to them.
+std::vector<Row> raise_dying(World& world) {
+  Intents& intents = world.intents;
+  const UnitTable& units = world.units;
+  std::vector<Row> spared;
+  sort_and_drop_repeats(intents.fallen);
+  if (!world.rules.hooks.has(Signal::dying)) return spared;
+  for (const Row unit : intents.fallen) {
+    if (units.base(AttributeId::hp)[unit] > Fixed{} || std::ranges::binary_search(intents.dying, unit))
+      continue;
+    spared.push_back(unit);
+    raise(world, {unit, {Signal::dying, Cause::none, units.last_hurt_by[unit]}});
+  }
+  std::erase_if(intents.fallen, [&](Row unit) { return std::ranges::binary_search(spared, unit); });
+  std::ranges::copy(spared, std::back_inserter(intents.dying));
+  std::ranges::sort(intents.dying);
+  return spared;
+}
+
+void judge_the_dying(World& world, std::span<const Row> dying) {
+  for (const Row unit : dying) {
+    const Fixed hp = world.units.base(AttributeId::hp)[unit];
+    if (hp > Fixed{}) {
+      world.log({.kind = EventKind::survive, .target = world.units.id[unit], .amount = hp});
+    } else {
+      world.intents.fallen.push_back(unit);
+    }
+  }
+}
+
+/// True if any instance has yet to hear that it goes.
+bool raise_removals(World& world) {
+  if (!world.rules.hooks.has(Signal::removed)) return false;
+  Intents& intents = world.intents;
+  const auto listens = [&](EffectId effect) { return world.rules[effect].hooks.has(Signal::removed); };
+  for (const Row unit : intents.dead_rows)
+    for_each_held(world, unit, listens, [&](Row row) { draft_for(world, row); });
+
+  std::vector<Row> going;
+  for (Row position = 0; position < intents.drafts.size() && world.spend(1); ++position) {
+    Draft& draft = intents.drafts[position];
+    if (draft.has_raised_removed || !listens(draft.effect) || world.rules[draft.effect].is_instant())
+      continue;
+    if (!draft.removal && draft.stacks == 0) draft.removal = Removal::no_stacks;
+    if (!draft.removal && intents.dead[draft.holder] != 0) {
+      draft.removal = Removal::holder_died;
+      draft.remover = world.units.last_hurt_by[draft.holder];
+    }
+    draft.has_raised_removed = draft.removal.has_value();
+    if (draft.removal && (draft.flags & bit(InstanceFlag::suppressed)) == 0) going.push_back(position);
+  }
+  std::ranges::stable_sort(going, {}, [&](Row position) { return intents.drafts[position].row; });
+  for (const Row position : going) {
+    const Draft& draft = intents.drafts[position];
+    const Removal why = draft.removal.value_or(Removal::expired);
+    const Occurrence removed{.signal = Signal::removed,
+                             .other = why == Removal::expired ? UnitId::none : draft.remover,
+                             .reason = why};
+    // One that came on this tick stays within its root, or an effect that applies itself here would never
+    // stop.
+    const InstanceRef self =
+        draft.row != no_row ? InstanceRef{.row = draft.row} : InstanceRef{.draft = position};
+    raise(world, {draft.holder, removed, draft.root, self, draft.source});
+  }
+  return !going.empty();
+}
+
 void raise_deaths(World& world) {
   Intents& intents = world.intents;
   const UnitTable& units = world.units;
-  sort_and_drop_repeats(intents.fallen);
   for (const Row unit : intents.fallen) {
     if (intents.dead[unit] != 0 || units.base(AttributeId::hp)[unit] > Fixed{}) continue;
     intents.dead[unit] = 1;
@@ -63,10 +135,13 @@ void settle(World& world) {
     if (hp[unit] <= Fixed{}) intents.fallen.push_back(unit);
   }
 
-  while (!world.is_overloaded() && !(intents.ending_drafts.empty() && intents.fallen.empty())) {
+  while (!world.is_overloaded()) {
+    if (intents.ending_drafts.empty() && intents.fallen.empty() && !raise_removals(world)) break;
     raise_expiries(world);
+    const std::vector<Row> dying = raise_dying(world);
     raise_deaths(world);
     run_waves(world);
+    judge_the_dying(world, dying);
   }
 }
 

@@ -18,7 +18,7 @@ Cause cause_of_reaction(const Occurrence& occurrence) {
 void tell_instance(World& world, const Raised& raised, EffectId effect, InstanceRef self, UnitId source) {
   const Occurrence& occurrence = raised.occurrence;
   const UnitId holder = world.units.id[raised.holder];
-  const UnitId credited = has_other_party(occurrence.signal) ? holder : source;
+  const UnitId credited = has_other_party(occurrence.signal) && !is_own(occurrence.signal) ? holder : source;
   Instance instance(
       world, {holder, credited, cause_of_reaction(occurrence), raised.root, effect, self, raised.stacks},
       source);

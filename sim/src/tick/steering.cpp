@@ -26,9 +26,12 @@ class Steering {
   bool review_targets(Row first, Row last) {
     bool any_seeks = false;
     for (Row unit = first; unit < last; ++unit) {
+      if (world_->intents.has(unit, Conduct::aimed)) continue;
       const Row target = world_->row_of(units_->target[unit]);
       const Order order = units_->order[unit];
-      if (target != no_row && (order == Order::attack || is_within(unit, target, sight(unit)))) continue;
+      const bool is_there =
+          target != no_row && order != Order::move && !units_->is_blocked(target, Control::targeting);
+      if (is_there && (order == Order::attack || is_within(unit, target, sight(unit)))) continue;
       if (order == Order::attack) units_->order.set(unit, Order::none);
       units_->target.set(unit, UnitId::none);
       any_seeks = any_seeks || seeks(unit);
@@ -36,20 +39,27 @@ class Steering {
     return any_seeks;
   }
 
-  void act(Row first, Row last, std::vector<Strike>& strikes) {
+  /// The finder is there if any unit seeks a target.
+  void act(Row first, Row last, const UnitFinder* finder, std::vector<Strike>& strikes) {
+    const Intents& intents = world_->intents;
     for (Row unit = first; unit < last; ++unit) {
       Row target = world_->row_of(units_->target[unit]);
-      if (target == no_row && seeks(unit)) {
-        target = world_->finder.nearest(*world_, unit, units_->position(unit), sight(unit), Side::enemies);
+      if (target == no_row && seeks(unit) && !intents.has(unit, Conduct::aimed)) {
+        target = finder->nearest(*world_, unit, units_->position(unit), sight(unit), Side::enemies);
         if (target != no_row) units_->target.set(unit, units_->id[target]);
       }
+      if (intents.has(unit, Conduct::casting)) continue;
       if (target == no_row) {
         march(unit);
-      } else if (!is_within(unit, target, range_[unit])) {
-        if (units_->order[unit] != Order::hold) approach(unit, units_->position(target), range_[unit]);
-      } else if (wind_up(unit)) {
-        strikes.push_back({unit, target});
+        continue;
       }
+      const bool may_walk = units_->order[unit] != Order::hold || intents.has(unit, Conduct::forced);
+      if (!is_within(unit, target, range_[unit])) {
+        if (may_walk) approach(unit, units_->position(target), range_[unit]);
+        continue;
+      }
+      if (world_->rules.keeps_distances && may_walk) back_away(unit, target);
+      if (wind_up(unit)) strikes.push_back({unit, target});
     }
   }
 
@@ -105,6 +115,23 @@ class Steering {
                                                             from.y.wide() + divide_nearest(dy * step, apart));
   }
 
+  void back_away(Row unit, Row target) {
+    const std::int64_t keep = std::min(world_->rules[units_->type[unit]].keep_distance, range_[unit]).raw;
+    const Point from = units_->position(unit);
+    const Point threat = units_->position(target);
+    const std::int64_t apart = square_root(distance_squared(from, threat));
+    if (apart >= keep) return;
+    const std::int64_t dx = apart > 0 ? from.x.wide() - threat.x.raw : -world_->facing_of(units_->team[unit]);
+    const std::int64_t dy = from.y.wide() - threat.y.raw;
+    // The true distance lies between `apart` and one more, so this never takes it out of its own range.
+    const std::int64_t length =
+        apart + (apart * apart < distance_squared(from, threat) || apart == 0 ? 1 : 0);
+    approach(unit,
+             within_field(threat.x.raw + multiply_divide(dx, keep, length),
+                          threat.y.raw + multiply_divide(dy, keep, length)),
+             {});
+  }
+
   /// True if the unit attacks now. What it had to spare within this tick counts toward the next attack,
   /// so that no rate loses to rounding; time spent waiting does not.
   bool wind_up(Row unit) {
@@ -147,10 +174,11 @@ void steer(World& world) {
   for_each_chunk(*world.executor, rows, [&](std::size_t chunk, Row first, Row last) {
     chunks[chunk].any_seeks = steering.review_targets(first, last);
   });
-  if (std::ranges::any_of(chunks, &SteeredChunk::any_seeks)) world.finder.index_all(world);
+  const UnitFinder* finder =
+      std::ranges::any_of(chunks, &SteeredChunk::any_seeks) ? &world.finder_for(true) : nullptr;
   for_each_chunk(*world.executor, rows, [&](std::size_t chunk, Row first, Row last) {
     chunks[chunk].strikes.clear();
-    steering.act(first, last, chunks[chunk].strikes);
+    steering.act(first, last, finder, chunks[chunk].strikes);
   });
   for (const SteeredChunk& chunk : chunks) {
     world.intents.strikes.insert(world.intents.strikes.end(), chunk.strikes.begin(), chunk.strikes.end());

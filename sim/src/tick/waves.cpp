@@ -7,6 +7,7 @@
 #include "runs.hpp"
 #include "space/radix_sort.hpp"
 #include "tick/impact.hpp"
+#include "tick/shoves.hpp"
 #include "tick/signals.hpp"
 
 namespace phalanx::sim {
@@ -67,7 +68,8 @@ void run_wave(World& world) {
       case Action::Kind::dispel: dispel_effects(world, action); break;
       case Action::Kind::remove_stacks: remove_stacks(world, action); break;
       case Action::Kind::summon: world.intents.summons.push_back(action); break;
-      case Action::Kind::heal:
+      case Action::Kind::move: shove(world, action); break;
+      case Action::Kind::heal: measure_heal(world, action); break;
       case Action::Kind::add: break;
     }
   }

@@ -32,7 +32,7 @@ class Scorer {
 
   void after_tick(std::span<const sim::Event> events) {
     for (const sim::Event& event : events) {
-      if (event.kind == sim::EventKind::apply && sim::Applied{event.subject} != sim::Applied::ignored)
+      if (event.kind == sim::EventKind::apply && sim::Applied{event.subject} < sim::Applied::ignored)
         ++effects_[index(event.effect)].applications;
     }
     for_each_credit(events, [&](const sim::Event& event, sim::UnitId source, sim::Fixed amount) {

@@ -19,6 +19,13 @@ std::string stacks_of(const sim::Event& event) {
   return count_of(event.amount.raw / sim::Fixed::scale, "stack");
 }
 
+std::string heal_in_stages(const sim::Event& event) {
+  std::string stages = to_string(event.raw);
+  if (event.reacted != event.raw) stages += fmt::format(" > {} after reactions", to_string(event.reacted));
+  if (event.amount != event.reacted) stages += fmt::format(" > {} to full health", to_string(event.amount));
+  return stages;
+}
+
 std::string removal_in_words(const sim::Event& event) {
   switch (sim::Removal{event.subject}) {
     case sim::Removal::expired: return "it expired";
@@ -118,8 +125,11 @@ std::string Narrator::application(const sim::Event& event) const {
       return fmt::format("{} refreshes {} on {}, and raises it to {}", source, what, target,
                          stacks_of(event));
     case sim::Applied::joined: return fmt::format("{} joins in {} on {}", source, what, target);
+    case sim::Applied::blocked: return fmt::format("{} blocks {} from {}", target, what, source);
     case sim::Applied::ignored: return fmt::format("{} applies {} to {}, in vain", source, what, target);
-    default: return fmt::format("{} applies {} to {}", source, what, target);
+    default:
+      return fmt::format("{} applies {} to {}{}", source, what, target,
+                         event.amount > sim::Fixed::whole(1) ? ", with " + stacks_of(event) : "");
   }
 }
 
@@ -132,17 +142,29 @@ std::string Narrator::event(std::span<const sim::Event> events, std::size_t posi
   const std::string source = unit(event.source);
   const std::string target = unit(event.target);
   const std::string what = instance(event.effect, event.effect_uid);
+  const std::string ability = name_at(catalog_->abilities.names(), event.subject);
   using enum sim::EventKind;
   switch (event.kind) {
     case attack: return fmt::format("{} attacks {}", source, target);
     case cast:
-      return fmt::format("{} casts {} on {}", source, name_at(catalog_->abilities.names(), event.subject),
-                         target);
+    case cast_start:
+      return fmt::format("{} {} {} {}", source, event.kind == cast ? "casts" : "begins to cast", ability,
+                         event.target == sim::UnitId::none ? "at a point" : "on " + target);
+    case interrupt:
+      return fmt::format("{} is interrupted in {}: {}", target, ability,
+                         spaced(name_at(sim::interruption_names, event.amount.raw / sim::Fixed::scale)));
+    case move:
+      return fmt::format(
+          "{} moves {} by {}, {} {}", what, target, to_string(event.amount),
+          sim::Way{event.subject} == sim::Way::away ? "away from" : name_at(sim::way_names, event.subject),
+          source);
+    case survive:
+      return fmt::format("{} was dying, and survives with {} hp", target, to_string(event.amount));
     case damage:
       return fmt::format("{} hits {}: {}{}", by(event, !shares.empty()), target, hit(event), shares);
     case heal:
-      return fmt::format("{} heals {}: {}{}{}", by(event, !shares.empty()), target, to_string(event.amount),
-                         event.raw != event.amount ? " of " + to_string(event.raw) : "", shares);
+      return fmt::format("{} heals {}: {}{}", by(event, !shares.empty()), target, heal_in_stages(event),
+                         shares);
     case share: return fmt::format("{} is credited with {}", source, to_string(event.amount));
     case change:
       return fmt::format("{} adds {} to the {} of {}", by(event, false), to_string(event.amount),
@@ -150,7 +172,12 @@ std::string Narrator::event(std::span<const sim::Event> events, std::size_t posi
     case apply: return application(event);
     case remove: return fmt::format("{} leaves {}: {}", what, target, removal_in_words(event));
     case lose_stacks: return fmt::format("{} on {} is down to {}", what, target, stacks_of(event));
-    case suppress: return fmt::format("an immunity suppresses {} on {}", what, target);
+    case suppress:
+      return fmt::format("{} suppresses {} on {}",
+                         sim::Suppression{event.subject} == sim::Suppression::outranked
+                             ? "a stronger one of its group"
+                             : "an immunity",
+                         what, target);
     case resume: return fmt::format("{} acts again on {}", what, target);
     case death: return event.source == sim::UnitId::none ? target + " dies" : source + " kills " + target;
     case summon: return fmt::format("{} summons {}", source, target);
@@ -163,6 +190,8 @@ std::string Narrator::event(std::span<const sim::Event> events, std::size_t posi
 
 std::string Narrator::command(const proto::RecordedCommand& recorded) const {
   const sim::Command& command = recorded.command;
+  if (command.kind == sim::CommandKind::salt)
+    return fmt::format("the rolls are salted with {}", command.subject);
   std::string text =
       command.sender == sim::Team::none ? "the scenario" : fmt::format("team {}", number(command.sender));
   text += " orders" + (command.unit == sim::UnitId::none ? "" : " " + unit(command.unit)) + ": " +
@@ -171,7 +200,8 @@ std::string Narrator::command(const proto::RecordedCommand& recorded) const {
   if (subjects != nullptr) text += " " + name_at(subjects->names(), command.subject);
   if (command.target != sim::UnitId::none)
     text += (subjects != nullptr ? " on " : " ") + unit(command.target);
-  if (command.kind == sim::CommandKind::move || command.point != sim::Point{})
+  if (command.kind == sim::CommandKind::move || command.kind == sim::CommandKind::cast_at ||
+      command.point != sim::Point{})
     text += fmt::format(" to ({}, {})", to_string(command.point.x), to_string(command.point.y));
   if (recorded.verdict == sim::Verdict::done) return text;
   return text + "; refused: " + spaced(name_at(sim::verdict_names, number(recorded.verdict)));

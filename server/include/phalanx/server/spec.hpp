@@ -42,6 +42,8 @@ struct MatchSpec {
   std::vector<std::string> references;
   /// Tells a request that is repeated from another one with the same id.
   std::uint64_t fingerprint = 0;
+  /// Random bytes, if the rules ask for secret chance. Only the recording has them.
+  std::string chance_key;
   /// With one, nobody can surrender or forfeit.
   std::optional<Foregone> foregone;
 };

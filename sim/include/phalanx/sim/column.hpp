@@ -17,13 +17,14 @@ namespace phalanx::sim {
 template <class T>
 class Column {
  public:
-  explicit Column(std::vector<Cell>& cells) : cells_(&cells) {}
+  Column(Table& table, std::size_t position) : table_(&table), position_(position) {}
 
-  T operator[](Row row) const { return std::bit_cast<T>((*cells_)[row]); }
-  void set(Row row, T value) { (*cells_)[row] = std::bit_cast<Cell>(value); }
+  T operator[](Row row) const { return std::bit_cast<T>(table_->column(position_)[row]); }
+  void set(Row row, T value) { table_->column(position_)[row] = std::bit_cast<Cell>(value); }
 
  private:
-  std::vector<Cell>* cells_;
+  Table* table_;
+  std::size_t position_;
 };
 
 template <class T>
@@ -61,7 +62,7 @@ class TypedTable {
  protected:
   template <class T>
   Column<T> declare(std::string name) {
-    return Column<T>(table_->add_column({std::move(name), column_type<T>()}));
+    return Column<T>(*table_, table_->add_column({std::move(name), column_type<T>()}));
   }
 
  private:

@@ -22,10 +22,17 @@ enum class CommandKind : std::int32_t {
   end_turn,  ///< A player may leave `unit` empty.
   apply,     ///< Effect `subject`, on `target` or else on the unit. Scenarios only.
   custom,    ///< The game's own command `subject`, with `target`, `point` and `arguments`.
+  cast_at,   ///< Ability `subject`, at `point`.
+  salt,      ///< Mixes `subject` into this tick's rolls. It has no unit. Servers and scenarios only.
 };
 
-inline constexpr std::array<std::string_view, 11> command_kind_names{
-    "move", "attack", "stop", "cast", "consume", "equip", "unequip", "drop", "end_turn", "apply", "custom"};
+constexpr bool is_for_players(CommandKind kind) {
+  return kind != CommandKind::apply && kind != CommandKind::salt;
+}
+
+inline constexpr std::array<std::string_view, 13> command_kind_names{
+    "move", "attack",   "stop",  "cast",   "consume", "equip", "unequip",
+    "drop", "end_turn", "apply", "custom", "cast_at", "salt"};
 
 /// Any values are safe to pass to a battle: what makes no sense is refused.
 struct Command {
@@ -65,9 +72,13 @@ enum class Verdict : std::int32_t {
   already_equipped,
   not_equipped,
   refused_by_game,
+  untargetable,
+  forced_target,
+  casting,
+  condition_unmet,
 };
 
-inline constexpr std::array<std::string_view, 22> verdict_names{"done",
+inline constexpr std::array<std::string_view, 26> verdict_names{"done",
                                                                 "malformed",
                                                                 "no_such_unit",
                                                                 "not_your_unit",
@@ -88,6 +99,10 @@ inline constexpr std::array<std::string_view, 22> verdict_names{"done",
                                                                 "wrong_item",
                                                                 "already_equipped",
                                                                 "not_equipped",
-                                                                "refused_by_game"};
+                                                                "refused_by_game",
+                                                                "untargetable",
+                                                                "forced_target",
+                                                                "casting",
+                                                                "condition_unmet"};
 
 }  // namespace phalanx::sim

@@ -18,9 +18,11 @@ struct Occurrence {
   AttributeId attribute = AttributeId::none;
   /// For `damage_dealt` and `damage_taken`.
   DamageTypeId type = DamageTypeId::none;
+  /// For `removed`.
+  Removal reason = Removal::expired;
 };
 
-/// A hit on its way in.
+/// A hit or a heal on its way in.
 struct Hit {
   UnitId attacker = UnitId::none;
   Cause cause = Cause::none;
@@ -28,6 +30,15 @@ struct Hit {
   Fixed amount;
   /// Makes it 0, whatever follows.
   bool nullified = false;
+};
+
+/// An application on its way in.
+struct Arrival {
+  /// Its amount is the stacks, and less than 1 blocks it.
+  Hit stacks;
+  EffectId effect = EffectId::none;
+  const Tags* tags = nullptr;
+  Fixed duration_scale = Fixed::whole(1);
 };
 
 /// One piece of an effect's behaviour. A component is made once, when rules are loaded, and is shared
@@ -50,6 +61,13 @@ class Component {
   virtual void react(Instance& /*instance*/, const Occurrence& /*occurrence*/) const {}
   /// After `ComponentSetup::hook(Hook::pre_damage)`.
   virtual void pre_damage(Instance& /*instance*/, Hit& /*hit*/) const {}
+  /// After `ComponentSetup::hook(Hook::pre_heal)`.
+  virtual void pre_heal(Instance& /*instance*/, Hit& /*heal*/) const {}
+  /// After `ComponentSetup::hook(Hook::pre_apply)`. Passives and equipment do not pass here.
+  virtual void pre_apply(Instance& /*instance*/, Arrival& /*arrival*/) const {}
+  /// After `ComponentSetup::hook(Hook::follow)`, as each tick ends: the time to keep slots up to date for
+  /// `shape`. It is too late to queue actions.
+  virtual void follow(Instance& /*instance*/) const {}
   /// After `ComponentSetup::hook(Hook::absorb)`. Returns how much of the damage it takes.
   virtual Fixed absorb(Instance& /*instance*/, Fixed /*damage*/) const { return {}; }
   /// After `ComponentSetup::hook(Hook::shape)`. It may read only the instance's slots and stacks.

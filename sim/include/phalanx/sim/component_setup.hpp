@@ -43,6 +43,14 @@ struct Reads {
   bool event_amount = false;
   /// `amount`, the hit so far.
   bool hit = false;
+  /// A unit of a selection.
+  bool it = false;
+  /// False in a team's formula.
+  bool holder = true;
+
+  [[nodiscard]] bool has(Formula::Party party) const {
+    return std::array{holder, holder, other, it}[index(party)];
+  }
 };
 
 /// A component's keys, and its way to ask for state and calls. Keys that it never reads are errors.
@@ -56,6 +64,11 @@ class ComponentSetup : public Vocabulary {
 
   /// A number or a formula in quotes. Empty if the field is absent.
   [[nodiscard]] Formula formula(const Field& field, Reads reads = {}) const;
+  /// Whether a value that may be a party or a selector is the latter.
+  [[nodiscard]] bool names_selector(const Field& field) const;
+  /// A selector's name, or a table. `side` is for a table that has none.
+  [[nodiscard]] SelectorId selector(const Field& field, Reads reads = {}, Side side = Side::enemies) const;
+  [[nodiscard]] static Formula::Party party(const Field& field, Reads reads, Formula::Party fallback);
   /// A duration in ticks or turns.
   [[nodiscard]] Duration interval(const Field& field, Duration fallback = Duration::ticks(1)) const;
   [[nodiscard]] DamageTypeId damage_type(const Field& field) const;
@@ -78,7 +91,9 @@ class ComponentSetup : public Vocabulary {
   void pulse(const Beat& beat);
   /// Held effects with one of these tags do nothing while this effect is held.
   void suppress(const Tags& tags);
-  void give_aura(const Field& effect, Fixed radius, Side affects);
+  /// Bits of Control that `shape` may set. A unit cannot be hidden from targeting without it.
+  void may_block(std::uint32_t controls);
+  void give_aura(const Field& effect, Fixed radius, Side affects, SelectorId selector = SelectorId::none);
   /// An effect with no `duration` lasts as long as its components ask, or else for good.
   void last_at_least(std::int32_t ticks);
 

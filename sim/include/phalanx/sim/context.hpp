@@ -89,7 +89,11 @@ class Context {
   void damage(UnitId to, Fixed amount, DamageTypeId type);
   void heal(UnitId to, Fixed amount);
   void add(UnitId to, AttributeId attribute, Fixed amount);
-  void apply(UnitId to, EffectId effect);
+  void apply(UnitId to, EffectId effect, std::int32_t stacks = 1);
+  /// From the instances that it held as the tick began, in held order.
+  void remove_stacks_of(UnitId from, EffectId effect, std::int32_t count);
+  /// Forces a unit to move, as seen from `anchor`. It shows at the end of the tick.
+  void move(UnitId unit, Way way, UnitId anchor, Fixed distance);
   /// `tags` must outlive the tick, as a component's members do.
   void dispel(UnitId to, const Tags& tags, std::int32_t count);
   /// The new units join the team of `beside`.
@@ -115,6 +119,9 @@ struct Slot {
 struct Inputs {
   UnitId other = UnitId::none;
   Fixed amount;
+  /// A unit of a selection, and its place there from 1.
+  UnitId it = UnitId::none;
+  std::int32_t nth = 0;
 };
 
 /// One instance of an effect, for the length of one call to a component.
@@ -128,6 +135,9 @@ class Instance : public Context {
   /// Turns for a duration in turns, else seconds. `Fixed::highest()` if it has no end.
   [[nodiscard]] Fixed remaining() const;
   [[nodiscard]] Fixed evaluate(const Formula& formula, const Inputs& inputs = {}) const;
+  [[nodiscard]] UnitId party(Formula::Party party, const Inputs& inputs) const;
+  /// The best first.
+  [[nodiscard]] std::vector<UnitId> select(SelectorId selector, const Inputs& inputs = {}) const;
   /// Whether an `if` holds. One that was left out does.
   [[nodiscard]] bool passes(const Formula& condition, const Inputs& inputs = {}) const;
 

@@ -14,6 +14,7 @@
 #include "phalanx/sim/formula.hpp"
 #include "phalanx/sim/ids.hpp"
 #include "phalanx/sim/limits.hpp"
+#include "phalanx/sim/selector.hpp"
 
 namespace phalanx::sim {
 
@@ -35,13 +36,16 @@ enum class Signal : std::uint8_t {
   after_attack,
   turn_end,
   turn_start,
+  dying,
   kill,
   death,
+  removed,
 };
 
-inline constexpr std::array<std::string_view, 14> signal_names{
-    "apply",    "expire",   "before_attack", "cast",     "damage_dealt", "damage_taken", "healed",
-    "increase", "decrease", "after_attack",  "turn_end", "turn_start",   "kill",         "death"};
+inline constexpr std::array<std::string_view, 16> signal_names{
+    "apply",  "expire",   "before_attack", "cast",         "damage_dealt", "damage_taken",
+    "healed", "increase", "decrease",      "after_attack", "turn_end",     "turn_start",
+    "dying",  "kill",     "death",         "removed"};
 
 /// Whether an event is between the holder and another party, even one that is not known.
 constexpr bool has_other_party(Signal signal) {
@@ -50,13 +54,30 @@ constexpr bool has_other_party(Signal signal) {
          signal != turn_end && signal != turn_start;
 }
 
+/// Whether only the effect that it befalls hears of it.
+constexpr bool is_own(Signal signal) {
+  return signal == Signal::apply || signal == Signal::expire || signal == Signal::removed;
+}
+
 constexpr bool has_amount(Signal signal) {
   return signal >= Signal::damage_dealt && signal <= Signal::decrease;
 }
 constexpr bool has_cause(Signal signal) { return signal < Signal::turn_end; }
 
 /// The other calls that a component can ask for; see Component.
-enum class Hook : std::uint8_t { shape, pre_damage, absorb, immunity, tick_pulse, turn_pulse };
+enum class Hook : std::uint8_t {
+  shape,
+  follow,
+  pre_damage,
+  pre_heal,
+  pre_apply,
+  absorb,
+  immunity,
+  group,
+  compel,
+  tick_pulse,
+  turn_pulse
+};
 
 /// A set of hooks and signals.
 class Hooks {
@@ -101,6 +122,18 @@ struct EffectDef {
   bool duration_scales = true;
   Stacking stacking = Stacking::refresh;
   std::int32_t max_stacks = 1;
+  /// Of an independent effect; 0 for no limit.
+  std::int32_t max_instances = 0;
+  /// A refresh adds to the time left, up to `max_duration` ticks or turns.
+  bool extends = false;
+  std::int32_t max_duration = limits::max_ticks;
+  bool restarts_beat = false;
+  /// Its end takes one stack, and the time starts again for the rest.
+  bool expires_by_stack = false;
+  /// Of the effects with one number only the strongest acts; -1 is no group.
+  std::int32_t group = -1;
+  Formula strength;
+  std::size_t strength_slot = 0;
   bool per_source = false;
   bool dispellable = true;
   Tags tags;
@@ -129,12 +162,26 @@ struct UnitDef {
   std::vector<EffectId> on_hit;
   std::vector<AbilityId> abilities;
   std::vector<ItemId> items;
+  Tags tags;
+  /// None for the nearest enemy.
+  SelectorId target = SelectorId::none;
+  /// How often it asks the selector again while it has a target; 0 for never.
+  std::int32_t retarget_ticks = 0;
+  Fixed keep_distance;
+  /// 0 for attacks that land at once.
+  Fixed projectile_speed;
 };
 
-enum class Aim : std::uint8_t { self, nearest_enemy, nearest_ally };
-
 struct AbilityDef {
-  Aim aim = Aim::self;
+  /// None for the caster.
+  SelectorId target = SelectorId::none;
+  /// At a spot, which by its own choice is where its target stands.
+  bool aims_at_point = false;
+  /// Who gets the effects in place of the target.
+  SelectorId area = SelectorId::none;
+  Formula condition;
+  Duration cast_time;
+  Fixed projectile_speed;
   std::optional<Fixed> range;
   Fixed mana;
   Fixed ap;
@@ -150,15 +197,14 @@ struct ItemDef {
   std::int32_t slot = -1;
 };
 
-/// Whom something reaches, as seen from one unit.
-enum class Side : std::uint8_t { allies, enemies, all };
-
 struct AuraDef {
   /// The effect whose holders give off the aura.
   EffectId carrier = EffectId::none;
   EffectId effect = EffectId::none;
   Fixed radius;
   Side affects = Side::allies;
+  /// In place of those two.
+  SelectorId selector = SelectorId::none;
 };
 
 /// Ground or weather: a circle, a rectangle or the whole field.
@@ -190,6 +236,13 @@ struct Settings {
   std::int32_t turn_ticks = 0;
   Duration table_step = Duration::ticks(1);
   std::int32_t max_summons = limits::default_max_summons;
+  /// For each team; 0 for no limit.
+  std::int32_t turn_limit = 0;
+  /// These are worked out for a team.
+  Formula victory;
+  std::vector<Formula> tiebreaks;
+  /// Whether a server salts each tick's rolls.
+  bool secret_chance = false;
 };
 
 }  // namespace phalanx::sim

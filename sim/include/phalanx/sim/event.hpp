@@ -28,23 +28,28 @@ enum class EventKind : std::int32_t {
   cast,         ///< `source` casts ability `subject` on `target`.
   damage,       ///< A hit of damage type `subject`: `raw`, then `reacted`, then `amount`, of which
                 ///< shields took `absorbed`.
-  heal,         ///< `amount` of `raw` was restored.
+  heal,         ///< Of `raw`, then `reacted`, `amount` was restored.
   share,        ///< `source` is credited `amount` of the damage or heal before it, which several share.
   change,       ///< An `add` of `amount` to the base of attribute `subject`, before clamping.
   apply,        ///< `source` applied `effect`; `subject` is an Applied, `amount` the stacks afterwards.
   remove,       ///< `effect` left `target`; `subject` is a Removal.
   lose_stacks,  ///< `effect` is down to `amount` stacks.
-  suppress,     ///< An immunity began to suppress `effect` on `target`.
-  resume,       ///< It no longer does.
+  suppress,     ///< `effect` on `target` stopped acting; `subject` is a Suppression.
+  resume,       ///< It acts again.
   death,        ///< `target` died; `source` is its killer, if any.
   summon,       ///< `source` summoned `target`, of unit type `subject`.
   turn,         ///< The turn of team `subject` began.
   limit,        ///< Something for `target` was refused at the Limit `subject`.
+  cast_start,   ///< `source` begins to cast ability `subject` on `target`.
+  interrupt,    ///< `target` gave up casting ability `subject`; `amount` is an Interruption.
+  move,         ///< `target` is moved by `amount`, in the Way `subject` as seen from `source`.
+  survive,      ///< `target` was dying, and has `amount` hp again.
 };
 
-inline constexpr std::array<std::string_view, 15> event_kind_names{
-    "attack",      "cast",     "damage", "heal",  "share",  "change", "apply", "remove",
-    "lose_stacks", "suppress", "resume", "death", "summon", "turn",   "limit"};
+inline constexpr std::array<std::string_view, 19> event_kind_names{
+    "attack", "cast",        "damage",    "heal",   "share",  "change", "apply",
+    "remove", "lose_stacks", "suppress",  "resume", "death",  "summon", "turn",
+    "limit",  "cast_start",  "interrupt", "move",   "survive"};
 
 enum class Applied : std::int32_t {
   added,
@@ -53,14 +58,24 @@ enum class Applied : std::int32_t {
   stacked_and_refreshed,
   joined,
   instant,
-  ignored
+  ignored,
+  blocked
 };
-inline constexpr std::array<std::string_view, 7> applied_names{
-    "added", "refreshed", "stacked", "stacked_and_refreshed", "joined", "instant", "ignored"};
+inline constexpr std::array<std::string_view, 8> applied_names{
+    "added", "refreshed", "stacked", "stacked_and_refreshed", "joined", "instant", "ignored", "blocked"};
 
 enum class Removal : std::int32_t { expired, dispelled, no_stacks, unequipped, holder_died };
 inline constexpr std::array<std::string_view, 5> removal_names{"expired", "dispelled", "no_stacks",
                                                                "unequipped", "holder_died"};
+
+enum class Suppression : std::int32_t { immunity, outranked };
+inline constexpr std::array<std::string_view, 2> suppression_names{"immunity", "outranked"};
+
+enum class Interruption : std::int32_t { control, target_lost, command };
+inline constexpr std::array<std::string_view, 3> interruption_names{"control", "target_lost", "command"};
+
+enum class Way : std::int32_t { away, toward, behind };
+inline constexpr std::array<std::string_view, 3> way_names{"away", "toward", "behind"};
 
 enum class Limit : std::int32_t { reactions, instances, stacks, summons };
 inline constexpr std::array<std::string_view, 4> limit_names{"reactions", "instances", "stacks", "summons"};

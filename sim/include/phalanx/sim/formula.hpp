@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "phalanx/sim/fixed.hpp"
@@ -18,6 +20,14 @@ struct Formula {
     has,
     stacks_of,
     remaining_of,
+    is,
+    blocked,
+    team,
+    distance,
+    aggregate,
+    random,
+    time,
+    nth,
     stacks,
     remaining,
     amount,
@@ -44,28 +54,42 @@ struct Formula {
     jump_if_zero,
   };
 
-  enum class Party : std::uint8_t { holder, source, other };
+  enum class Party : std::uint8_t { holder, source, other, it };
 
   struct Step {
     Op op = Op::constant;
     Party party = Party::holder;
-    /// Thousandths, an attribute, a position in `matches`, a roll's salt or a step to jump to.
+    /// Thousandths, an attribute, a position in `matches` or `aggregates`, a party, a roll's salt or a step
+    /// to jump to.
     std::int64_t operand = 0;
   };
 
-  /// An effect, a tag or, where one name is both, either.
+  /// An effect or a unit type, a tag or, where one name is both, either.
   struct Match {
-    EffectId effect = EffectId::none;
+    std::int32_t definition = -1;
     std::int32_t tag = -1;
   };
+
+  struct Aggregate;
 
   /// Empty for a key that was left out.
   std::vector<Step> steps;
   std::vector<Match> matches;
+  std::vector<Aggregate> aggregates;
 
-  static Formula constant(Fixed value) { return {{{Op::constant, Party::holder, value.raw}}, {}}; }
+  static Formula constant(Fixed value);
 
   explicit operator bool() const { return !steps.empty(); }
 };
+
+/// The sum of a term over the units of a selector. With no term, their number.
+struct Formula::Aggregate {
+  std::int32_t selector = -1;
+  Formula term;
+};
+
+inline Formula Formula::constant(Fixed value) { return {{{Op::constant, Party::holder, value.raw}}}; }
+
+inline constexpr std::array<std::string_view, 4> party_names{"holder", "source", "other", "it"};
 
 }  // namespace phalanx::sim

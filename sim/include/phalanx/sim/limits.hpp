@@ -22,6 +22,7 @@ inline constexpr std::size_t max_list_entries = 256;
 inline constexpr std::size_t max_state_slots = 64;
 inline constexpr std::size_t max_formula_bytes = 2000;
 inline constexpr std::size_t max_formula_depth = 32;
+inline constexpr std::size_t max_selector_depth = 4;
 inline constexpr std::size_t max_document_depth = 32;
 inline constexpr std::size_t max_command_arguments = 16;
 
@@ -29,6 +30,7 @@ inline constexpr std::size_t max_command_arguments = 16;
 inline constexpr std::int32_t max_reactions = 512;
 inline constexpr std::int32_t max_stacks = 10'000;
 inline constexpr std::int32_t max_held_instances = 16'384;
+inline constexpr std::int32_t max_flight_seconds = 60;
 inline constexpr std::int32_t default_max_summons = 4096;
 inline constexpr std::int32_t max_team_summons = 100'000;
 

@@ -39,23 +39,30 @@ struct Rules {
   std::vector<ItemDef> items;
   std::vector<ZoneDef> zones;
   std::vector<AuraDef> auras;
+  std::vector<Selector> selectors;
   std::vector<std::shared_ptr<const GameCommand>> commands;
 
   /// What any effect does, so that a battle skips the mechanics that its rules never use.
   Hooks hooks;
+  /// Bits of Control.
+  std::uint32_t blocks = 0;
   std::size_t state_slots = 0;
   bool keeps_last_commands = false;
+  bool has_cast_times = false;
+  bool selects_targets = false;
+  bool keeps_distances = false;
 
   [[nodiscard]] const EffectDef& operator[](EffectId id) const { return effects[index(id)]; }
   [[nodiscard]] const UnitDef& operator[](UnitTypeId id) const { return unit_types[index(id)]; }
   [[nodiscard]] const AbilityDef& operator[](AbilityId id) const { return abilities[index(id)]; }
   [[nodiscard]] const ItemDef& operator[](ItemId id) const { return items[index(id)]; }
+  [[nodiscard]] const Selector& operator[](SelectorId id) const { return selectors[index(id)]; }
   [[nodiscard]] const AttributeDef& operator[](AttributeId id) const { return attributes[index(id)]; }
 };
 
 /// Compiles a table with the keys `rules`, `attribute`, `aliases`, `damage`, `unit`, `effect`,
-/// `ability`, `item` and `zone`. After errors the result still has every name, so that a scenario can
-/// be checked against it, but must not be run.
+/// `ability`, `item`, `selector` and `zone`. After errors the result still has every name, so that a scenario
+/// can be checked against it, but must not be run.
 std::shared_ptr<const Rules> compile_rules(const Node& document, const Registry& registry,
                                            Diagnostics& diagnostics);
 

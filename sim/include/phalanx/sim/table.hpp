@@ -3,7 +3,6 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <span>
 #include <string>
@@ -48,15 +47,22 @@ struct TableSchema {
 };
 
 /// Named columns of 32-bit cells, all of one length. It knows nothing of combat.
+///
+/// The columns share one block of memory. A server turns to each of thousands of small battles in a tick, and
+/// finds none of them in the cache.
 class Table {
  public:
   explicit Table(TableSchema schema);
 
   [[nodiscard]] const TableSchema& schema() const { return schema_; }
   [[nodiscard]] Row rows() const { return rows_; }
-  [[nodiscard]] std::size_t columns() const { return columns_.size(); }
-  [[nodiscard]] std::span<const Cell> column(std::size_t column) const { return columns_[column]; }
-  [[nodiscard]] std::span<Cell> column(std::size_t column) { return columns_[column]; }
+  [[nodiscard]] std::size_t columns() const { return schema_.columns.size(); }
+  [[nodiscard]] std::span<const Cell> column(std::size_t column) const {
+    return {cells_.data() + column * stride_, rows_};
+  }
+  [[nodiscard]] std::span<Cell> column(std::size_t column) {
+    return {cells_.data() + column * stride_, rows_};
+  }
   [[nodiscard]] std::optional<std::size_t> find_column(std::string_view name) const;
 
   [[nodiscard]] std::vector<Cell> key(Row row) const;
@@ -64,8 +70,8 @@ class Table {
   [[nodiscard]] std::pair<Row, Row> find_rows(std::span<const Cell> prefix) const;
   [[nodiscard]] bool is_sorted() const;
 
-  /// The cells that are returned stay at their address while more columns are added.
-  std::vector<Cell>& add_column(ColumnSchema schema);
+  /// Gives its position.
+  std::size_t add_column(ColumnSchema schema);
   /// New rows are zero.
   void resize(Row rows);
   /// `rows` ascend.
@@ -75,11 +81,13 @@ class Table {
   /// Trades rows with a table with the same schema.
   void swap_rows(Table& other);
 
-  friend bool operator==(const Table&, const Table&) = default;
+  friend bool operator==(const Table& a, const Table& b);
 
  private:
   TableSchema schema_;
-  std::deque<std::vector<Cell>> columns_;
+  std::vector<Cell> cells_;
+  /// The rows that each column has room for.
+  std::size_t stride_ = 0;
   Row rows_ = 0;
 };
 

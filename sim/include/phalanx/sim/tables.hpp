@@ -12,16 +12,16 @@
 
 namespace phalanx::sim {
 
-enum class Ending : std::int32_t { running, victory, all_dead, time_up, overloaded };
-inline constexpr std::array<std::string_view, 5> ending_names{"running", "victory", "all_dead", "time_up",
-                                                              "overloaded"};
+enum class Ending : std::int32_t { running, victory, all_dead, time_up, overloaded, draw };
+inline constexpr std::array<std::string_view, 6> ending_names{"running", "victory",    "all_dead",
+                                                              "time_up", "overloaded", "draw"};
 
 enum class Order : std::int32_t { none, move, attack, hold };
 inline constexpr std::array<std::string_view, 4> order_names{"none", "move", "attack", "hold"};
 
 /// The bits of `units.blocked`, lowest first.
-enum class Control : std::int32_t { act, move, cast, item };
-inline constexpr std::array<std::string_view, 4> control_names{"act", "move", "cast", "item"};
+enum class Control : std::int32_t { act, move, cast, item, targeting };
+inline constexpr std::array<std::string_view, 5> control_names{"act", "move", "cast", "item", "targeting"};
 
 /// The bits of `effects.flags`, lowest first.
 enum class InstanceFlag : std::int32_t { suppressed, passive, in_field };
@@ -173,6 +173,40 @@ struct LastCommandTable : TypedTable {
   Column<Verdict> verdict = declare<Verdict>("verdict");
 };
 
+/// Has a row for each living unit if any ability has a cast time, and otherwise none.
+struct CastTable : TypedTable {
+  explicit CastTable(State& state) : TypedTable(state, "casts", 1) {}
+
+  Column<UnitId> unit = declare<UnitId>("unit");
+  /// None unless it is casting.
+  Column<AbilityId> ability = declare<AbilityId>("ability");
+  /// None for a cast at the point `x`, `y`.
+  Column<UnitId> target = declare<UnitId>("target");
+  Column<Fixed> x = declare<Fixed>("x");
+  Column<Fixed> y = declare<Fixed>("y");
+  /// A tick, or for a cast time in turns a value of the team's `turns_ended`.
+  Column<std::int32_t> ends_at = declare<std::int32_t>("ends_at");
+};
+
+struct ProjectileTable : TypedTable {
+  explicit ProjectileTable(State& state) : TypedTable(state, "projectiles", 3) {}
+
+  Column<Tick> launch_tick = declare<Tick>("launch_tick");
+  Column<UnitId> source = declare<UnitId>("source");
+  /// Among those that the source launched on that tick.
+  Column<std::int32_t> order = declare<std::int32_t>("order");
+  /// None for one that flies to a point.
+  Column<UnitId> target = declare<UnitId>("target");
+  /// None for an attack, which carries `amount`.
+  Column<AbilityId> ability = declare<AbilityId>("ability");
+  Column<Fixed> amount = declare<Fixed>("amount");
+  Column<Fixed> x = declare<Fixed>("x");
+  Column<Fixed> y = declare<Fixed>("y");
+  /// That point, or where the target last stood.
+  Column<Fixed> goal_x = declare<Fixed>("goal_x");
+  Column<Fixed> goal_y = declare<Fixed>("goal_y");
+};
+
 /// A state, and typed access to its tables.
 struct Tables {
   Tables(const Catalog& catalog, std::size_t state_slots)
@@ -190,6 +224,8 @@ struct Tables {
   CooldownTable cooldowns{state};
   InventoryTable inventory{state};
   LastCommandTable last_commands{state};
+  CastTable casts{state};
+  ProjectileTable projectiles{state};
 };
 
 }  // namespace phalanx::sim

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "phalanx/sim/component.hpp"
+
+namespace phalanx::sim::components {
+
+/// The holder must fight the effect's source, whatever it would choose or is told.
+class ForcedTarget final : public Component {
+ public:
+  explicit ForcedTarget(ComponentSetup& setup) { setup.hook(Hook::compel); }
+};
+
+}  // namespace phalanx::sim::components

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "components/hit_filter.hpp"
+#include "components/script.hpp"
+
+namespace phalanx::sim::components {
+
+/// Rewrites the amount of something on its way in, and may run actions when it does.
+class Interceptor : public Component {
+ protected:
+  static constexpr Reads reads{.other = true, .event_amount = true, .hit = true};
+
+  Interceptor(ComponentSetup& setup, Hook hook, const Field& amount)
+      : filter_(setup), script_(setup, setup.optional("do"), reads), amount_(setup.formula(amount, reads)) {
+    if (const Field type = setup.optional("type"); type && hook != Hook::pre_damage)
+      type.error("goes only with pre_damage");
+    setup.hook(hook);
+  }
+
+  /// Whether it acted.
+  bool intercept(Instance& instance, Hit& hit) const {
+    const Inputs inputs{hit.attacker, hit.amount};
+    if (!filter_.admits(hit.cause, hit.type) || !script_.run(instance, inputs)) return false;
+    if (amount_) hit.amount = instance.evaluate(amount_, inputs);
+    return true;
+  }
+
+ private:
+  HitFilter filter_;
+  Script script_;
+  Formula amount_;
+};
+
+/// Comes before the damage type's formula.
+class PreDamage final : public Interceptor {
+ public:
+  explicit PreDamage(ComponentSetup& setup)
+      : Interceptor(setup, Hook::pre_damage, setup.required("amount")) {}
+
+  void pre_damage(Instance& instance, Hit& hit) const override { intercept(instance, hit); }
+};
+
+class PreHeal final : public Interceptor {
+ public:
+  explicit PreHeal(ComponentSetup& setup) : Interceptor(setup, Hook::pre_heal, setup.required("amount")) {}
+
+  void pre_heal(Instance& instance, Hit& heal) const override { intercept(instance, heal); }
+};
+
+/// The amount is the stacks that arrive, and 0 blocks the application.
+class PreApply final : public Interceptor {
+ public:
+  explicit PreApply(ComponentSetup& setup)
+      : Interceptor(setup, Hook::pre_apply, setup.optional("amount")),
+        picks_(setup.optional("tags")),
+        tags_(setup.tags(setup.optional("tags"))),
+        duration_scale_(setup.formula(setup.optional("duration_scale"), reads)) {
+    if (!setup.optional("amount") && !setup.optional("duration_scale") && !setup.optional("do"))
+      setup.keys().error("needs 'amount', 'duration_scale' or 'do'");
+  }
+
+  void pre_apply(Instance& instance, Arrival& arrival) const override {
+    if (picks_ && (tags_ & *arrival.tags).none()) return;
+    const Inputs inputs{arrival.stacks.attacker, arrival.stacks.amount};
+    if (intercept(instance, arrival.stacks) && duration_scale_)
+      arrival.duration_scale = arrival.duration_scale * instance.evaluate(duration_scale_, inputs);
+  }
+
+ private:
+  bool picks_;
+  Tags tags_;
+  Formula duration_scale_;
+};
+
+}  // namespace phalanx::sim::components

@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <array>
+
+#include "formula/compile.hpp"
+#include "phalanx/sim/state.hpp"
+#include "rules/compilation.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+Selector read_selector(Compilation& compilation, Keys& keys, Reads reads, Side side) {
+  const auto party = [&](const Field& field) { return read_party(field, reads, Formula::Party::holder); };
+  Reads candidate = reads;
+  candidate.it = true;
+  const Field around = keys.optional("around");
+  Selector selector{.side = keys.optional("side").choice(side_names, side),
+                    .of = party(keys.optional("of")),
+                    .around = party(around),
+                    .includes_centre = keys.optional("include_centre").flag(),
+                    .chains = keys.optional("chain").flag(),
+                    .within = compile_formula(compilation, keys.optional("within"), reads),
+                    .filter = compile_formula(compilation, keys.optional("if"), candidate),
+                    .score = compile_formula(compilation, keys.optional("score"), candidate),
+                    .count = compile_formula(compilation, keys.optional("count"), reads)};
+  if (const Field at = keys.optional("at")) {
+    selector.at = at.point();
+    if (around) at.error("cannot go with 'around'");
+  }
+  return selector;
+}
+
+void list_selectors_in(const Formula& formula, std::vector<std::size_t>& found) {
+  for (const Formula::Aggregate& aggregate : formula.aggregates) {
+    if (aggregate.selector >= 0) found.push_back(static_cast<std::size_t>(aggregate.selector));
+    list_selectors_in(aggregate.term, found);
+  }
+}
+
+// One that counts itself, by however many steps, gets deeper with every round.
+void check_nesting(const Rules& rules, std::span<const Field> definitions) {
+  std::vector<std::vector<std::size_t>> counted(rules.selectors.size());
+  for (std::size_t i = 0; i < counted.size(); ++i) {
+    const Selector& selector = rules.selectors[i];
+    for (const Formula* formula : {&selector.within, &selector.filter, &selector.score, &selector.count})
+      list_selectors_in(*formula, counted[i]);
+  }
+  std::vector<std::size_t> depths(counted.size());
+  for (std::size_t round = 0; round <= limits::max_selector_depth; ++round) {
+    for (std::size_t i = 0; i < counted.size(); ++i) {
+      for (const std::size_t inner : counted[i]) depths[i] = std::max(depths[i], depths[inner] + 1);
+    }
+  }
+  for (std::size_t i = 0; i < definitions.size(); ++i) {
+    if (depths[built_in_selectors.size() + i] <= limits::max_selector_depth) continue;
+    definitions[i].error("counts itself, or selectors within selectors more than " +
+                         std::to_string(limits::max_selector_depth) + " deep");
+  }
+}
+
+}  // namespace
+
+Formula::Party read_party(const Field& field, Reads reads, Formula::Party fallback) {
+  const Formula::Party party = field.choice(party_names, fallback);
+  if (field && !reads.has(party))
+    field.warn("is " + quote(field.text()) + ", but there is no such party here");
+  return party;
+}
+
+void read_named_selectors(Compilation& compilation, std::span<const Field> definitions) {
+  std::vector<Selector>& selectors = compilation.rules.selectors;
+  for (const Side side : {Side::allies, Side::enemies, Side::all})
+    selectors.push_back({.side = side, .includes_centre = true});
+  for (const Side side : {Side::allies, Side::enemies})
+    selectors.push_back({.side = side, .count = Formula::constant(Fixed::whole(1))});
+  for (const Field& definition : definitions) {
+    const std::string what = "selector " + quote(definition.name());
+    compilation.next_salt = hash_bytes(what);
+    Keys keys(definition, what);
+    keys.optional("meta");
+    selectors.push_back(
+        read_selector(compilation, keys, {.other = true, .event_amount = true, .it = true}, Side::enemies));
+    keys.reject_unknown();
+  }
+  check_nesting(compilation.rules, definitions);
+}
+
+SelectorId Compilation::selector(const Field& field, Reads reads, Side side) {
+  if (!field.is(Node::Kind::table)) return field.id_in<SelectorId>(selector_names);
+  Keys keys(field, "the selector " + quote(field.name()));
+  Selector read = read_selector(*this, keys, reads, side);
+  keys.reject_unknown();
+  return add_selector(std::move(read));
+}
+
+SelectorId Compilation::add_selector(Selector selector) {
+  rules.selectors.push_back(std::move(selector));
+  return static_cast<SelectorId>(rules.selectors.size() - 1);
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,150 @@
+#include "space/selection.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "arithmetic.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+class Selection {
+ public:
+  Selection(World& world, SelectorId id, const Scope& scope, const Search& search)
+      : world_(&world), selector_(&world.rules[id]), scope_(scope), search_(search) {
+    const UnitId sided = scope.unit(selector_->of) != UnitId::none ? scope.unit(selector_->of) : scope.holder;
+    team_ = sided != UnitId::none ? world.team_of(sided) : scope.team;
+    if (!selector_->at && !search.is_area) centre_ = world.row_of(scope.unit(selector_->around));
+    const bool is_around_the_seeker = selector_->around == Formula::Party::holder || search.is_area;
+    if (selector_->at) {
+      from_ = selector_->at;
+    } else if (search.from && is_around_the_seeker) {
+      from_ = search.from;
+    } else if (centre_ != no_row) {
+      from_ = world.units.position(centre_);
+    }
+    if (selector_->within) within_ = std::max(Fixed{}, evaluate_formula(world, selector_->within, scope));
+  }
+
+  std::vector<Row> run() {
+    std::vector<Row> picked;
+    const std::size_t most = wanted();
+    if (search_.first != no_row && most > 0) picked.push_back(search_.first);
+    if (picked.size() >= most || world_->is_overloaded()) return picked;
+    if (picked.empty() && most == 1 && is_plain_nearest()) {
+      const Row nearest =
+          world_->finder_for(search_.aims && selector_->side == Side::enemies)
+              .nearest(*world_, centre_, from_.value_or(Point{}), first_distance(), selector_->side);
+      if (nearest != no_row) picked.push_back(nearest);
+    } else if (selector_->chains) {
+      follow_chain(picked, most);
+    } else {
+      add_best(picked, most, from_, first_distance());
+    }
+    return picked;
+  }
+
+  bool admits(Row unit) {
+    const bool is_ally = world_->units.team[unit] == team_;
+    if (selector_->side != Side::all && is_ally != (selector_->side == Side::allies)) return false;
+    const std::optional<Fixed> distance = first_distance();
+    if (distance && !(from_ && distance_squared(*from_, world_->units.position(unit)) <= squared(*distance)))
+      return false;
+    return passes(unit);
+  }
+
+ private:
+  struct Candidate {
+    std::int64_t demerit = 0;
+    std::int64_t distance_squared = 0;
+    /// 0 for the centre, and then in source order.
+    std::size_t place = 0;
+    Row row = no_row;
+
+    friend auto operator<=>(const Candidate&, const Candidate&) = default;
+  };
+
+  std::size_t wanted() {
+    if (!selector_->count) return search_.aims ? 1 : world_->units.rows();
+    return static_cast<std::size_t>(
+        std::max(0, evaluate_formula(*world_, selector_->count, scope_).raw / Fixed::scale));
+  }
+
+  [[nodiscard]] std::optional<Fixed> first_distance() const {
+    if (!within_ || (selector_->chains && search_.reach)) return search_.reach;
+    return std::min(*within_, search_.reach.value_or(*within_));
+  }
+
+  /// The index can answer this without listing anyone.
+  [[nodiscard]] bool is_plain_nearest() const {
+    return !selector_->filter && !selector_->score && !selector_->includes_centre &&
+           selector_->side != Side::all && centre_ != no_row && world_->units.team[centre_] == team_ &&
+           world_->intents.dead_rows.empty();
+  }
+
+  Fixed judge(const Formula& formula, Row unit) {
+    Scope scope = scope_;
+    scope.inputs.it = world_->units.id[unit];
+    return evaluate_formula(*world_, formula, scope);
+  }
+
+  bool passes(Row unit) {
+    if (world_->intents.dead[unit] != 0) return false;
+    if (search_.aims && world_->units.team[unit] != team_ &&
+        world_->units.is_blocked(unit, Control::targeting))
+      return false;
+    return !selector_->filter || judge(selector_->filter, unit) != Fixed{};
+  }
+
+  void add_best(std::vector<Row>& picked, std::size_t most, std::optional<Point> from,
+                std::optional<Fixed> within) {
+    // A unit that has left is nowhere, so nobody is near it.
+    if (within && !from) return;
+    const std::vector<Row> near =
+        world_->finder_for(false).all_within(*world_, team_, from.value_or(Point{}), within, selector_->side);
+    if (!world_->spend(work_cost::candidate * (1 + std::ssize(near)) + std::ssize(near) * std::ssize(picked)))
+      return;
+    std::vector<Candidate> candidates;
+    for (const Row unit : near) {
+      if ((unit == centre_ && !selector_->includes_centre) || std::ranges::count(picked, unit) > 0 ||
+          !passes(unit))
+        continue;
+      candidates.push_back({selector_->score ? -judge(selector_->score, unit).wide() : 0,
+                            from ? distance_squared(*from, world_->units.position(unit)) : 0,
+                            unit == centre_ ? 0 : candidates.size() + 1, unit});
+    }
+    const auto last =
+        candidates.begin() + static_cast<std::ptrdiff_t>(std::min(most - picked.size(), candidates.size()));
+    std::ranges::partial_sort(candidates, last);
+    std::ranges::transform(candidates.begin(), last, std::back_inserter(picked), &Candidate::row);
+  }
+
+  void follow_chain(std::vector<Row>& picked, std::size_t most) {
+    if (picked.empty()) add_best(picked, 1, from_, first_distance());
+    for (std::size_t links = 0; picked.size() > links && picked.size() < most;) {
+      links = picked.size();
+      add_best(picked, links + 1, world_->units.position(picked.back()), within_);
+    }
+  }
+
+  World* world_;
+  const Selector* selector_;
+  Scope scope_;
+  Search search_;
+  Team team_ = Team::none;
+  Row centre_ = no_row;
+  std::optional<Point> from_;
+  std::optional<Fixed> within_;
+};
+
+}  // namespace
+
+std::vector<Row> select_units(World& world, SelectorId id, const Scope& scope, const Search& search) {
+  return Selection(world, id, scope, search).run();
+}
+
+bool could_select(World& world, SelectorId id, const Scope& scope, const Search& search, Row unit) {
+  return Selection(world, id, scope, search).admits(unit);
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "formula/evaluate.hpp"
+#include "world.hpp"
+
+namespace phalanx::sim {
+
+/// What the place where a selector is used adds to it.
+struct Search {
+  /// In place of where its centre stands.
+  std::optional<Point> from;
+  /// How far from there units may be. In a chain it binds only the first, in place of `within`.
+  std::optional<Fixed> reach;
+  /// Picks targets: one unless it has a `count`, and no enemy that cannot be targeted.
+  bool aims = false;
+  /// The centre is only a spot, so whoever stands on it can be picked.
+  bool is_area = false;
+  /// A unit that has been picked already, and comes first.
+  Row first = no_row;
+};
+
+/// The rows of the units that a selector picks, best first. Ties break by source order.
+std::vector<Row> select_units(World& world, SelectorId id, const Scope& scope, const Search& search = {});
+
+/// Whether a unit is on the selector's side, within its distance and through its filter.
+bool could_select(World& world, SelectorId id, const Scope& scope, const Search& search, Row unit);
+
+}  // namespace phalanx::sim

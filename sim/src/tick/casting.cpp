@@ -1,0 +1,98 @@
+#include "tick/casting.hpp"
+
+#include "effects/drafts.hpp"
+#include "space/selection.hpp"
+#include "tick/projectiles.hpp"
+#include "tick/signals.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+UnitId aimed_unit(const World& world, Aim aim) {
+  return aim.unit != no_row ? world.units.id[aim.unit] : UnitId::none;
+}
+
+void log_cast(World& world, EventKind kind, Row caster, AbilityId ability, Aim aim) {
+  world.log({.kind = kind,
+             .cause = Cause::ability,
+             .source = world.units.id[caster],
+             .target = aimed_unit(world, aim),
+             .subject = number(ability)});
+}
+
+void note_cast(World& world, Row caster, AbilityId ability, Aim aim, std::int32_t ends_at) {
+  CastTable& casts = world.casts;
+  casts.ability.set(caster, ability);
+  casts.target.set(caster, aimed_unit(world, aim));
+  casts.x.set(caster, aim.point.x);
+  casts.y.set(caster, aim.point.y);
+  casts.ends_at.set(caster, ends_at);
+}
+
+void release_cast(World& world, Row caster, AbilityId id, Aim aim) {
+  const AbilityDef& ability = world.rules[id];
+  const UnitId source = world.units.id[caster];
+  log_cast(world, EventKind::cast, caster, id, aim);
+  raise(world, {caster, {Signal::cast, Cause::ability, aimed_unit(world, aim)}});
+  const auto shoot_at = [&](Aim each) {
+    const Point point =
+        each.unit == caster ? world.intents.destinations[caster] : world.units.position(each.unit);
+    shoot(world, {source, aimed_unit(world, each), id, point}, ability.projectile_speed);
+  };
+  if (aim.unit == no_row) {
+    shoot(world, {source, UnitId::none, id, aim.point}, ability.projectile_speed);
+  } else if (ability.target == SelectorId::none || ability.target == SelectorId::nearest_ally ||
+             ability.target == SelectorId::nearest_enemy) {
+    shoot_at(aim);
+  } else {
+    const Search search{world.intents.destinations[caster], ability.range, true, false, aim.unit};
+    for (const Row unit : select_units(world, ability.target, {source, source}, search)) shoot_at({unit});
+  }
+}
+
+}  // namespace
+
+void begin_cast(World& world, Row caster, AbilityId ability, Aim aim) {
+  const Duration time = world.rules[ability].cast_time;
+  if (!time.is_counted()) {
+    release_cast(world, caster, ability, aim);
+    return;
+  }
+  log_cast(world, EventKind::cast_start, caster, ability, aim);
+  note_cast(world, caster, ability, aim, end_of(world, time, caster));
+  world.intents.conduct[caster] |= bit(Conduct::casting);
+}
+
+void interrupt_cast(World& world, Row caster, Interruption why) {
+  if (!is_casting(world, caster)) return;
+  world.log({.kind = EventKind::interrupt,
+             .target = world.units.id[caster],
+             .subject = number(world.casts.ability[caster]),
+             .amount = Fixed::whole(number(why))});
+  note_cast(world, caster, AbilityId::none, {}, 0);
+  world.intents.conduct[caster] &= ~bit(Conduct::casting);
+}
+
+void advance_casts(World& world) {
+  const UnitTable& units = world.units;
+  const CastTable& casts = world.casts;
+  for (Row caster = 0; caster < casts.rows(); ++caster) {
+    const AbilityId ability = casts.ability[caster];
+    if (ability == AbilityId::none) continue;
+    const Aim aim{world.row_of(casts.target[caster]), {casts.x[caster], casts.y[caster]}};
+    const bool is_hidden = aim.unit != no_row && units.team[aim.unit] != units.team[caster] &&
+                           units.is_blocked(aim.unit, Control::targeting);
+    if (units.is_blocked(caster, Control::act) || units.is_blocked(caster, Control::cast)) {
+      interrupt_cast(world, caster, Interruption::control);
+    } else if (is_hidden || (aim.unit == no_row && casts.target[caster] != UnitId::none)) {
+      interrupt_cast(world, caster, Interruption::target_lost);
+    } else {
+      world.intents.conduct[caster] |= bit(Conduct::casting);
+      if (casts.ends_at[caster] > world.clock_for(world.rules[ability].cast_time, caster)) continue;
+      note_cast(world, caster, AbilityId::none, {}, 0);
+      release_cast(world, caster, ability, aim);
+    }
+  }
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "world.hpp"
+
+// Targets that are not simply the nearest enemy.
+namespace phalanx::sim {
+
+/// The enemy that an effect forces a unit to fight, or `no_row`. Of several, the last applied counts.
+Row forced_target(World& world, Row unit);
+
+/// Sets the target of each unit that is forced or has a selector for it, and notes that in `intents.conduct`.
+/// It runs formulas, so it stays on one thread.
+void choose_special_targets(World& world);
+
+}  // namespace phalanx::sim

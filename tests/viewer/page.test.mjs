@@ -132,6 +132,20 @@ test("the page", async (t) => {
     ]);
   });
 
+  await t.test("words casts that take time, shoves and narrow escapes", async (t) => {
+    for (const [mechanic, kind, lines] of [
+      ["interruptible-cast", "interrupt", ["mage #4 stops casting meteor (control)"]],
+      ["interruptible-cast", "cast", ["mage #1 casts meteor at a point"]],
+      ["knockback", "move", ["dummy #2 is moved away from brute #1 by knockback @1 (5)"]],
+      ["cheat-death", "survive", ["dummy #2 survives with 1 hp"]],
+    ]) {
+      const file = record(inRepository(`tests/cases/cookbook/${mechanic}.toml`), `${kind}.phx`);
+      await open((await view(t, file)).url);
+      await browser.choose("#log-kind", kind);
+      assert.deepEqual(await browser.texts("#log .text"), lines);
+    }
+  });
+
   await t.test("goes from mark to mark, and charts health and damage up to the playhead", async () => {
     await open(ambushUrl);
     for (const tick of [10, 25, 40]) {

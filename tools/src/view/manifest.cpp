@@ -26,11 +26,23 @@ Json node_json(const sim::Node& node) {
   return json;
 }
 
-/// Zones are no part of the state, so they come from the rules, if this release can read those.
-Json zones_json(const proto::RecordingHeader& header) {
-  const sim::Result<sim::Node> rules = sim::decode(header.rules);
-  const sim::Node* zones = rules ? rules->find("zone") : nullptr;
+/// A part of the rules, if they have it and this release can read them.
+const sim::Node* part_of(const sim::Result<sim::Node>& rules, std::string_view key) {
+  return rules ? rules->find(key) : nullptr;
+}
+
+Json zones_json(const sim::Node* zones) {
   return zones != nullptr && zones->kind == sim::Node::Kind::list ? node_json(*zones) : Json::array();
+}
+
+Json shooters_json(const sim::Node* unit_types) {
+  Json names = Json::array();
+  if (unit_types == nullptr) return names;
+  for (const sim::Node& type : unit_types->children) {
+    const sim::Node* speed = type.find("projectile_speed");
+    if (speed != nullptr && speed->number != 0) names.push_back(type.key);
+  }
+  return names;
 }
 
 Json schema_json(const sim::State& schema) {
@@ -59,6 +71,9 @@ Json names_json(const sim::Catalog& catalog) {
           {"applied", sim::applied_names},
           {"removal", sim::removal_names},
           {"limit", sim::limit_names},
+          {"suppression", sim::suppression_names},
+          {"interruption", sim::interruption_names},
+          {"way", sim::way_names},
           {"control", sim::control_names},
           {"ending", sim::ending_names},
           {"command_kind", sim::command_kind_names},
@@ -69,6 +84,7 @@ Json names_json(const sim::Catalog& catalog) {
 
 std::string describe_recording(const Tape& tape, std::int32_t stretch_ticks) {
   const proto::RecordingHeader& header = tape.header();
+  const sim::Result<sim::Node> rules = sim::decode(header.rules);
   return json_text({{"name", header.name},
                     {"file", tape.path().filename().string()},
                     {"seed", std::to_string(header.seed)},
@@ -82,7 +98,8 @@ std::string describe_recording(const Tape& tape, std::int32_t stretch_ticks) {
                     {"eventFields", event_fields},
                     {"spanFields", span_fields},
                     {"tables", schema_json(header.schema)},
-                    {"zones", zones_json(header)},
+                    {"zones", zones_json(part_of(rules, "zone"))},
+                    {"shooters", shooters_json(part_of(rules, "unit"))},
                     {"names", names_json(header.catalog)}});
 }
 

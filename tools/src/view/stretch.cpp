@@ -73,8 +73,9 @@ void StretchWriter::add(const proto::Playback& playback) {
   add_delta(playback.state());
   add_spans(playback.state());
   for (const sim::Event& event : playback.events()) put_event(events_, tick_, event);
-  for (const proto::RecordedCommand& command : playback.commands())
-    commands_.push_back(command_json(tick_, command));
+  for (const proto::RecordedCommand& command : playback.commands()) {
+    if (command.command.kind != sim::CommandKind::salt) commands_.push_back(command_json(tick_, command));
+  }
 }
 
 void StretchWriter::add_delta(const sim::State& state) {

@@ -45,6 +45,7 @@ void Survey::add(const proto::Playback& playback) {
     if (event.kind == sim::EventKind::death) now.deaths.add({1, now.tick, sim::number(event.target)});
   }
   for (const proto::RecordedCommand& recorded : playback.commands()) {
+    if (recorded.command.kind == sim::CommandKind::salt) continue;
     Marks& marks = recorded.verdict == sim::Verdict::done ? now.commands : now.refusals;
     marks.add({1, now.tick, sim::number(recorded.command.unit)});
   }

@@ -21,6 +21,7 @@ export function drawAttacks(scene) {
   pen.lineWidth = scene.hasWords ? 2 : 1;
   pen.globalAlpha = 0.8;
   scene.recent("attack", scene.hasDetail ? 7 : 2, (events, row, age) => {
+    if (session.words.shoots(events.source[row])) return;
     const [from, to] = [scene.place(events.source[row]), scene.place(events.target[row])];
     if (!from || !to || !(scene.isInSight(from.left, from.top) || scene.isInSight(to.left, to.top))) return;
     if (Math.hypot(to.left - from.left, to.top - from.top) < MIN_TRACER_PIXELS) return;

@@ -3,6 +3,7 @@ import { Camera } from "./camera.js";
 import { byId, find } from "./dom.js";
 import { drawAmounts, drawAttacks, drawCasts } from "./draw-events.js";
 import { drawGrid, drawZones } from "./draw-ground.js";
+import { drawCastsInProgress, drawProjectiles } from "./draw-pending.js";
 import { drawSpecks } from "./draw-specks.js";
 import { drawBodies, drawEffectPips, drawFallen, drawHealthBars, drawSelection } from "./draw-units.js";
 import { Scene } from "./scene.js";
@@ -16,8 +17,10 @@ const LAYERS = [
   drawFallen,
   drawAttacks,
   drawCasts,
+  drawCastsInProgress,
   drawSpecks,
   drawBodies,
+  drawProjectiles,
   drawHealthBars,
   drawEffectPips,
   drawSelection,

@@ -14,17 +14,18 @@ import { amountText } from "./words.js";
  * @property {string} subject
  * @property {string} amount
  * @property {(field: string) => number} cell
+ * @property {Words} words
  */
 
 /** @param {string[]} notes */
 const aside = (...notes) => notes.length > 0 && make("span.muted", ` (${notes.join(", ")})`);
 
-/** The stages of a hit or a heal that changed it. @param {Parts["cell"]} cell @param {boolean} isHit */
-function stages(cell, isHit) {
+/** The stages of a hit or a heal that changed it. @param {Parts["cell"]} cell */
+function stages(cell) {
   const shown = [
     cell("raw") !== cell("amount") && "raw",
-    isHit && cell("reacted") !== cell("raw") && "reacted",
-    isHit && cell("absorbed") !== 0 && "absorbed",
+    cell("reacted") !== cell("raw") && "reacted",
+    cell("absorbed") !== 0 && "absorbed",
   ];
   return aside(...shown.flatMap((field) => (field ? [`${field} ${amountText(cell(field))}`] : [])));
 }
@@ -32,22 +33,40 @@ function stages(cell, isHit) {
 /** @param {Child} effect */
 const by = (effect) => (effect ? [" by ", effect] : []);
 
+/** @param {Parts} p */
+const aim = (p) => (p.cell("target") ? [" on ", p.target] : [" at a point"]);
+
 /** @type {Record<string, (parts: Parts) => Child[]>} */
 const SENTENCES = {
   attack: (p) => [p.source, " attacks ", p.target],
-  cast: (p) => [p.source, " casts ", make("b", p.subject), " on ", p.target],
+  cast: (p) => [p.source, " casts ", make("b", p.subject), ...aim(p)],
+  cast_start: (p) => [p.source, " begins to cast ", make("b", p.subject), ...aim(p)],
+  interrupt: (p) => [
+    p.target,
+    " stops casting ",
+    make("b", p.subject),
+    aside(p.words.name("interruption", Number(p.amount))),
+  ],
+  move: (p) => [
+    p.target,
+    ` is moved ${p.subject === "away" ? "away from" : p.subject} `,
+    p.source,
+    ...by(p.effect),
+    aside(p.amount),
+  ],
+  survive: (p) => [p.target, " survives with ", make("b.help", p.amount), " hp"],
   damage: (p) => [
     ...(p.cell("source") ? [p.source, " hits ", p.target, " for "] : [p.target, " takes "]),
     make("b.harm", p.amount),
     ` ${p.subject}`,
     ...by(p.effect),
-    stages(p.cell, true),
+    stages(p.cell),
   ],
   heal: (p) => [
     ...(p.cell("source") ? [p.source, " heals ", p.target, " for "] : [p.target, " regains "]),
     make("b.help", p.amount),
     ...by(p.effect),
-    stages(p.cell, false),
+    stages(p.cell),
   ],
   share: (p) => [p.source, " is credited ", make("b", p.amount), " of that on ", p.target],
   change: (p) => [p.target, ` has ${p.subject} changed by `, make("b", p.amount), ...by(p.effect)],
@@ -57,7 +76,7 @@ const SENTENCES = {
   ],
   remove: (p) => [p.target, " loses ", p.effect, aside(p.subject)],
   lose_stacks: (p) => [p.effect, " on ", p.target, ` is down to ×${p.amount}`],
-  suppress: (p) => [p.effect, " on ", p.target, " is suppressed"],
+  suppress: (p) => [p.effect, " on ", p.target, " is suppressed", aside(p.subject)],
   resume: (p) => [p.effect, " on ", p.target, " resumes"],
   death: (p) => (p.cell("source") ? [p.target, " is killed by ", p.source] : [p.target, " dies"]),
   summon: (p) => [p.source, " summons ", p.target],
@@ -85,12 +104,14 @@ export function describeEvent(words, events, row) {
     subject: list ? words.name(list, cell("subject")) : String(cell("subject")),
     amount: amountText(cell("amount")),
     cell,
+    words,
   });
 }
 
 /** @type {Record<string, string>} The list that names a command's subject, by its kind. */
 const COMMAND_SUBJECTS = {
   cast: "ability",
+  cast_at: "ability",
   consume: "item",
   equip: "item",
   unequip: "item",
@@ -108,7 +129,7 @@ export function describeCommand(words, { kind, sender, unit, target, subject, x,
     ...(unit ? [" orders ", unitLink(words, unit)] : []),
     ": ",
     make("b", list ? `${name} ${words.name(list, subject)}` : name),
-    name === "move" && ` to ${amountText(x)}, ${amountText(y)}`,
+    ["move", "cast_at"].includes(name) && ` to ${amountText(x)}, ${amountText(y)}`,
     ...(target ? [" on ", unitLink(words, target)] : []),
     verdict !== 0 && make("b.warn", ` refused: ${words.name("verdict", verdict)}`),
   ];

@@ -36,6 +36,8 @@ export interface Manifest {
   spanFields: string[];
   tables: TableSchema[];
   zones: Zone[];
+  /** The unit types whose attacks are projectiles. */
+  shooters: string[];
   /** The catalog's lists and the simulation's enums, each in the order of its ids. */
   names: Record<string, string[]>;
 }

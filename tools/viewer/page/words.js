@@ -31,6 +31,10 @@ const SUBJECT_LISTS = new Map([
   ["remove", "removal"],
   ["summon", "unit_type"],
   ["limit", "limit"],
+  ["suppress", "suppression"],
+  ["cast_start", "ability"],
+  ["interrupt", "ability"],
+  ["move", "way"],
 ]);
 
 /** Names for ids. An id with no name, as from another release, is shown as its number. */
@@ -65,6 +69,11 @@ export class Words {
   /** @param {number} id */
   teamOf(id) {
     return this.units[id]?.team ?? 0;
+  }
+
+  /** Whether a unit's attacks are projectiles. @param {number} id */
+  shoots(id) {
+    return this.manifest.shooters.includes(this.name("unit_type", this.units[id]?.type ?? -1));
   }
 
   /** @param {number} tick */

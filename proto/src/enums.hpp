@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 /// A message's enum keeps 0 for "unspecified", so its numbers are the simulation's plus 1. Any number
 /// converts and comes back.
@@ -19,7 +20,7 @@ constexpr Enum enum_from_proto(Message value) {
 
 /// Whether a message's number stands for one of the simulation's `count` values.
 constexpr bool is_named(std::int32_t number, std::size_t count) {
-  return number >= 1 && static_cast<std::size_t>(number) <= count;
+  return number >= 1 && std::cmp_less_equal(number, count);
 }
 
 }  // namespace phalanx::proto

@@ -9,6 +9,7 @@
 #include "stop.hpp"
 
 namespace phalanx::proto {
+namespace {
 
 /// Moves a state through a recording, by deltas or, given rules, by simulating. Every call may throw Stop.
 class Playhead {
@@ -89,6 +90,8 @@ class Playhead {
   std::vector<RecordedCommand> commands_;
   std::vector<sim::Event> events_;
 };
+
+}  // namespace
 
 class Playback::Player {
  public:

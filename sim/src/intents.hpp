@@ -63,6 +63,8 @@ struct Draft {
   std::uint32_t flags = 0;
   /// Set when the duration starts, or starts again, on this tick.
   std::optional<Duration> duration;
+  /// What an extended duration counts from, since a turn may yet end on this tick.
+  std::optional<std::int32_t> extended_at;
   bool gained_stack = false;
   /// One of its `until` events came.
   bool ending = false;

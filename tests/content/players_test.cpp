@@ -18,7 +18,8 @@ class Players : public Loading {
 TEST_F(Players, MaySendEveryCommandButApplyUnlessTheScenarioListsThem) {
   using enum sim::CommandKind;
   EXPECT_EQ(load("").player_commands, ~sim::bit(apply));
-  EXPECT_EQ(load("player_commands = ['move', 'cast']").player_commands, sim::bit(move) | sim::bit(cast));
+  EXPECT_EQ(load("player_commands = ['move', 'cast']").player_commands,
+            sim::bit(move) | sim::bit(cast) | sim::bit(cast_at));
   EXPECT_EQ(load("player_commands = []").player_commands, 0U);
 }
 
@@ -36,6 +37,7 @@ TEST_F(Players, ADeploymentHasItsTimeInTicksAndItsCornersInOrder) {
 
 TEST_F(Players, KeysThatMakeNoSenseAreErrors) {
   const std::string zone = "{ team = 1, from = [0, 0], to = [1, 1] }";
+  const std::string same_zone_twice = zone + ", " + zone;
   const auto deployment = [](const std::string& time, const std::string& zones) {
     return "deployment = { time = '" + time + "', zones = [" + zones + "] }";
   };
@@ -47,7 +49,7 @@ TEST_F(Players, KeysThatMakeNoSenseAreErrors) {
            {"deployment = { zones = [" + zone + "] }", "needs 'time'"},
            {deployment("permanent", zone), "'time' must be a time"},
            {deployment("1s", ""), "must have a zone"},
-           {deployment("1s", zone + ", " + zone), "second zone for team 1"},
+           {deployment("1s", same_zone_twice), "second zone for team 1"},
            {deployment("1s", "{ team = 1, from = [0, 0] }"), "needs 'to'"}}) {
     EXPECT_THAT(messages(text), ElementsAre(AllOf(StartsWith("main.toml:2: error:"), HasSubstr(complaint))));
   }

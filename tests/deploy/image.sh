@@ -21,7 +21,7 @@ eventually() {
   fail "this never held: $*"
 }
 random_hex() { od -An -N32 -tx1 /dev/urandom | tr -d ' \n'; }
-free_port() { node -e 's = net.createServer().listen(0, "127.0.0.1", () => s.close(console.log(`${s.address().port}`)))'; }
+free_port() { node -e 's = net.createServer().listen(0, "127.0.0.1", () => s.close(console.log(String(s.address().port))))'; }
 
 build_image
 PHALANX_SECRET=$(random_hex) PHALANX_ADMIN_TOKEN=$(random_hex) game=$(free_port) admin=$(free_port)

@@ -11,7 +11,7 @@ read -r _ _ admin <&3
 await_log 'result stored'
 curl -fsS --noproxy '*' "http://$admin/metrics" >metrics
 has metrics 'phalanx_matches_ended_total{reason="finished"} 1'
-promtool check metrics <metrics
+promtool check metrics <./metrics
 
 promtool check config --syntax-only "$monitoring/prometheus.yaml"
 promtool test rules "$tests/deploy/alerts_test.yaml"

@@ -119,7 +119,7 @@ TEST(Recovery, GivesTheBattleThePromisesStillDueAndEachSeatsHistory) {
 
 TEST(Recovery, TheLastHorizonCountsAndWritesNoTick) {
   const std::string start = logged_up_to(ChunkKind::keyframe, 0);
-  Recovery recovery = recovered(start);
+  const Recovery recovery = recovered(start);
   MemorySink sink;
   Recorder recorder = *Recorder::resume(sink, recovery);
   sim::Battle battle(logged_scenario().rules, logged_scenario().setup);

@@ -18,7 +18,7 @@ inline const json& document() {
   return parsed;
 }
 
-inline const json& resolve(const json& part) {
+inline json resolve(const json& part) {
   if (!part.contains("$ref")) return part;
   return document().at(json::json_pointer(part.at("$ref").get<std::string>().substr(1)));
 }
@@ -42,7 +42,7 @@ inline bool members_fit(const json& value, const json& schema) {
 }
 
 inline bool fits(const json& value, const json& written) {
-  const json& schema = resolve(written);
+  const json schema = resolve(written);
   if (schema.empty()) return true;
   if (schema.contains("oneOf")) {
     return std::ranges::any_of(schema.at("oneOf"), [&](const json& one) { return fits(value, one); });
@@ -70,7 +70,7 @@ inline const json* find_operation(std::string method, const std::string& target)
 }
 
 inline void expect_content_fits(const json& holder, const std::string& text) {
-  const json& content = resolve(holder).at("content");
+  const json content = resolve(holder).at("content");
   if (!content.contains("application/json")) return;
   EXPECT_TRUE(fits(json::parse(text), content.at("application/json").at("schema")))
       << "not as described: " << text;

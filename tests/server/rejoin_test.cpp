@@ -9,7 +9,7 @@ std::string hello_from(std::int32_t team, std::uint64_t client_id) {
 
 TEST(Rejoin, ATokenReplacesAConnectionThatStillLooksAlive) {
   FakeNetwork network(quiet_for(600));
-  FakeClient& old = network.connect(hello_as(1));
+  const FakeClient& old = network.connect(hello_as(1));
   const FakeClient& vouched = network.connect(hello_as(1, [](v1::Hello& hello) { hello.set_token("t"); }));
   EXPECT_EQ(old.refusal(), v1::REASON_REPLACED);
   EXPECT_FALSE(last_heard(old, Said::kRefusal).refusal().try_again());

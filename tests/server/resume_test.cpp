@@ -160,7 +160,7 @@ TEST(Resume, TheSpecOutlivesTheProcess) {
                                         .references = {"", "hero"},
                                         .fingerprint = 99});
   network.restart();
-  FakeClient& player = network.connect(hello_as(1) + request(1, stop_unit(1)));
+  const FakeClient& player = network.connect(hello_as(1) + request(1, stop_unit(1)));
   EXPECT_EQ(last_heard(player, Said::kAcknowledgement).acknowledgement().refusal(),
             v1::REASON_COMMAND_NOT_ALLOWED);
   network.connect(hello_as(2));

@@ -12,7 +12,10 @@ using ::testing::Not;
 
 class Access : public InAFolder {
  protected:
-  static std::string secret(char letter) { return std::string(32, letter); }
+  static std::string secret(char letter) {
+    std::string text(32, letter);
+    return text;
+  }
 
   static std::string token(char letter, const std::string& match, std::chrono::hours lifetime = 1h) {
     return server::Tokens({secret(letter)})

@@ -112,7 +112,7 @@ TEST_F(Restart, AMatchThatOutlastsTheGraceGoesOnInTheNextServerWithItsClientAndI
   const LiveServer next(brief, {served_scenario("turns")});
   await_notice<client::Rejoined>(player);
   ASSERT_TRUE(player.session().surrender());
-  const client::Ended ended = await_notice<client::Ended>(player);
+  const auto ended = await_notice<client::Ended>(player);
   EXPECT_TRUE(ended.verified);
   EXPECT_EQ(next.result_of("turns").units.at(1).hp, sim::Fixed::whole(20 - 10));
   EXPECT_EQ(proved_hash("turns"), ended.hash);
@@ -135,6 +135,18 @@ TEST_F(Restart, ASecondServerOnTheFolderTakesAMatchOnlyOnceTheFirstGivesItUp) {
   old_server.stop();
   for (std::future<Played>& each : players) EXPECT_EQ(each.get().status.verified_ticks, 60);
   EXPECT_EQ(new_server.metric("phalanx_matches_resumed_total"), 2);
+}
+
+TEST_F(Restart, APlayerWhoMissedTheEndIsToldToComeBackForItWhileTheMatchIsElsewhere) {
+  const LiveServer owner(options());
+  ASSERT_EQ(owner.create("m", "turns", {{"policy", {{"wait_for_clients", 0}}}}).status, 201);
+  client::Connection lingering(owner.address(), {.match = "m"});
+  await_notice<client::Joined>(lingering);
+  ASSERT_EQ(owner.post("/v1/matches/m/end").status, 200);
+  wait_until([&] { return has_file("m.result.jsonl"); });
+
+  const LiveServer other(options());
+  EXPECT_EQ(RawClient(other.address(), hello_for("m")).refusal().reason(), v1::REASON_SUSPENDED);
 }
 
 TEST_F(Restart, WhatACrashLeftBeforeAMatchWasCreatedIsClearedAway) {

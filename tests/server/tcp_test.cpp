@@ -160,6 +160,7 @@ TEST_F(Tcp, PollWithNoWaitReturnsAndAloneCarriesAClientThroughAMatch) {
   const std::future<Played> other = play(host.address());
   while (!connection.session().status().finished) std::ignore = connection.poll();
   EXPECT_EQ(connection.session().status().verified_ticks, 60);
+  other.wait();
 }
 
 TEST_F(Tcp, FinishedMatchesLeaveMemoryAndALateClientStillLearnsHowTheyEnded) {
@@ -186,6 +187,7 @@ TEST_F(Tcp, RequestsThatRaceMakeOneMatch) {
   std::array<std::future<int>, 6> requests;
   for (auto& each : requests) each = std::async(std::launch::async, [&] { return host.create("m").status; });
   std::vector<int> statuses;
+  statuses.reserve(requests.size());
   for (auto& each : requests) statuses.push_back(each.get());
   EXPECT_THAT(statuses, ::testing::UnorderedElementsAre(201, 200, 200, 200, 200, 200));
 }

@@ -86,15 +86,23 @@ std::string RandomBattle::scenario(bool reflected) const {
   return text + rules_;
 }
 
+namespace {
+
+CommandKind roll_command_kind(Dice& dice, bool turns) {
+  CommandKind kind{dice.between(0, number(CommandKind::apply))};
+  if (dice.one_in(10)) kind = CommandKind::cast_at;
+  return turns && dice.one_in(2) ? CommandKind::attack : kind;
+}
+
+}  // namespace
+
 std::vector<Command> RandomBattle::commands(const Battle& battle, bool reflected) const {
   std::vector<Command> commands;
   for (std::int32_t side = 0; side < 2; ++side) {
     Dice dice(seed_ * 1000 + static_cast<std::uint64_t>(battle.tick().count * 2 + (mirrored_ ? 0 : side)));
     const Team own = team_of_side(side, reflected);
     for (std::int32_t left = turns_ ? 6 : dice.between(-2, 3); left > 0; --left) {
-      Command command{.kind = CommandKind{dice.between(0, number(CommandKind::apply))}};
-      if (dice.one_in(10)) command.kind = CommandKind::cast_at;
-      if (turns_ && dice.one_in(2)) command.kind = CommandKind::attack;
+      Command command{.kind = roll_command_kind(dice, turns_)};
       command.unit = unit_at_place(battle, own, dice.between(0, 5));
       const Team aimed_at = dice.one_in(4) ? own : team_of_side(1 - side, reflected);
       command.target = unit_at_place(battle, aimed_at, dice.between(0, 5));

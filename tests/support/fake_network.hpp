@@ -77,7 +77,7 @@ struct FakeClient {
 /// hello is taken to vouch for its seat.
 class FakeNetwork {
  public:
-  explicit FakeNetwork(content::Scenario scenario,
+  explicit FakeNetwork(const content::Scenario& scenario,
                        const server::MatchPolicy& policy = {.wait_for_clients = 1},
                        const server::Limits& limits = {})
       : FakeNetwork(server::MatchSpec{.id = scenario.name, .scenario = scenario, .policy = policy}, limits) {}
@@ -87,14 +87,14 @@ class FakeNetwork {
     carry_out();
   }
 
-  FakeClient& connect(std::string first_bytes) {
+  FakeClient& connect(const std::string& first_bytes) {
     FakeClient& fake = clients_.emplace_back();
     open(fake);
-    return say(fake, std::move(first_bytes));
+    return say(fake, first_bytes);
   }
 
-  FakeClient& say(FakeClient& fake, std::string bytes) {
-    fake.to_server += std::move(bytes);
+  FakeClient& say(FakeClient& fake, const std::string& bytes) {
+    fake.to_server += bytes;
     settle();
     return fake;
   }

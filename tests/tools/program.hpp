@@ -28,8 +28,8 @@ class WithProgram : public testing::InScratchFolder {
  protected:
   static Finished phalanx(const std::string& arguments) {
     const std::string line = "'" PHALANX_PROGRAM "' >stdout.txt 2>stderr.txt " + arguments;
-    const int status =
-        std::system(line.c_str());  // NOLINT(concurrency-mt-unsafe): these tests have one thread
+    // NOLINTNEXTLINE(concurrency-mt-unsafe, bugprone-command-processor): one thread types a user's line.
+    const int status = std::system(line.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("stdout.txt"), read("stderr.txt")};
   }
 

@@ -136,7 +136,7 @@ test("the page", async (t) => {
     for (const [mechanic, kind, lines] of [
       ["interruptible-cast", "interrupt", ["mage #4 stops casting meteor (control)"]],
       ["interruptible-cast", "cast", ["mage #1 casts meteor at a point"]],
-      ["knockback", "move", ["dummy #2 is moved away from brute #1 by knockback @1 (5)"]],
+      ["knockback", "move", ["dummy #2 is moved away from brute #1 by knockback (5)"]],
       ["cheat-death", "survive", ["dummy #2 survives with 1 hp"]],
     ]) {
       const file = record(inRepository(`tests/cases/cookbook/${mechanic}.toml`), `${kind}.phx`);

@@ -93,6 +93,7 @@ HttpAnswer create_on_host(const AdminCall& call, const MatchOrder& order, MatchS
 
 HttpAnswer no_such_scenario(const AdminCall& call, const std::string& name) {
   std::vector<std::string> names;
+  names.reserve(call.options->scenario_files.size());
   for (const std::filesystem::path& file : call.options->scenario_files)
     names.push_back(file.stem().string());
   for (const PackView& pack : call.packs->list()) {

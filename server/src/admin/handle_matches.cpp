@@ -21,8 +21,8 @@ HttpAnswer control_match(const AdminCall& call, Control control) {
   }
   // Also if it had ended already, so that the request can be repeated.
   if (control == Control::end) {
-    HttpAnswer result = get_result(call);
-    return result.status == 409 ? match_not_here(call) : result;
+    if (HttpAnswer result = get_result(call); result.status != 409) return result;
+    return match_not_here(call);
   }
   return controlled == Controlled::done ? answer_json(Json::object()) : match_not_here(call);
 }

@@ -23,7 +23,7 @@ constexpr int beats_until_hung = 5;
 /// Throws at a line that shows no GameServer.
 Standing standing_in(const std::string& line) {
   const json server = json::parse(line).at("result");
-  const json meta = server.at("object_meta");
+  const json& meta = server.at("object_meta");
   const json rooms = server.at("status").value("counters", json::object()).value("rooms", json::object());
   const auto count = [&](const char* key) { return std::stoll(rooms.value(key, "0")); };
   return {meta.value("resource_version", ""), server.at("status").at("state"),

@@ -16,14 +16,14 @@ constexpr std::size_t most_lookups = 256;
 /// Without this the system would hoard megabytes of old ticks for a client that does not read.
 constexpr int most_unsent_system_bytes = 128 << 10;
 
-// The marker is looked at first, since a match gets its result before it loses that.
+// A match with both a result and a marker is still to show its last ticks to players who were cut off.
 Rejection answer_from_disk(const std::string& id, bool is_expected, const std::vector<std::string>& names,
                            const Services& services) {
-  const bool is_live = is_expected || services.has_marker(id);
+  if (is_expected || services.has_marker(id)) return reject_suspended_match();
   const auto result = services.results.get(id);
   if (!result) return reject_suspended_match();
   if (const std::optional<MatchResult>& known = *result) return reject_finished_match(*known);
-  return is_live ? reject_suspended_match() : reject_unknown_match(id, names);
+  return reject_unknown_match(id, names);
 }
 
 void hand_over(const std::shared_ptr<Peer>& peer, Arrival arrival, Place place) {

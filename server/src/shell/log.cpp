@@ -21,7 +21,7 @@ class CallerSink final : public spdlog::sinks::base_sink<std::mutex> {
  public:
   explicit CallerSink(std::function<void(std::string_view)> take) : take_(std::move(take)) {}
 
- private:
+ protected:
   void sink_it_(const spdlog::details::log_msg& message) override {
     spdlog::memory_buf_t line;
     formatter_->format(message, line);
@@ -29,6 +29,7 @@ class CallerSink final : public spdlog::sinks::base_sink<std::mutex> {
   }
   void flush_() override {}
 
+ private:
   std::function<void(std::string_view)> take_;
 };
 

@@ -137,12 +137,12 @@ void Worker::review() {
 
 // CPU time misses the waits for a core on a crowded machine, and time in matches misses the event loop.
 void Worker::sample() {
-  using Seconds = std::chrono::duration<double>;
+  using Span = std::chrono::duration<double>;
   const Time now = real_time();
   const Time::duration cpu_time = thread_cpu_time();
-  const Seconds busy =
+  const Span busy =
       std::max(std::exchange(busy_time_, {}), cpu_time - std::exchange(sampled_cpu_time_, cpu_time));
-  const Seconds passed = now - std::exchange(sampled_at_, now);
+  const Span passed = now - std::exchange(sampled_at_, now);
   Load::Sample seen{.busy_share = std::min(busy / passed, 1.0)};
   for (const auto& [serial, slot] : slots_) slot.runner->add_to(seen);
   seen.work_done /= passed.count();

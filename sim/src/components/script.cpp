@@ -39,7 +39,7 @@ Script::Line Script::read_line(ComponentSetup& setup, const Field& entry, Reads 
     line.selector = setup.selector(to, reads);
     reads.it = true;
   } else {
-    line.to = setup.party(to, reads, Party::holder);
+    line.to = ComponentSetup::party(to, reads, Party::holder);
   }
   read_verb(setup, keys, keys.optional(verbs[verb]), reads, line);
   const bool goes_elsewhere = line.to != Party::holder || line.selector != SelectorId::none;
@@ -80,7 +80,7 @@ void Script::read_verb(ComponentSetup& setup, Keys& keys, const Field& field, Re
       line.amount = setup.formula(
           Way{line.subject} == Way::behind ? keys.optional("distance") : keys.required("distance"), reads);
       const bool moves_holder = line.to == Party::holder && line.selector == SelectorId::none;
-      line.anchor = setup.party(keys.optional("anchor"), reads, usual_anchor(moves_holder, reads));
+      line.anchor = ComponentSetup::party(keys.optional("anchor"), reads, usual_anchor(moves_holder, reads));
     }
   }
 }

@@ -128,9 +128,11 @@ class Application {
     return *std::ranges::min_element(drafts, {}, [&](Row draft) { return time_left(intents.drafts[draft]); });
   }
 
-  /// Then its own `expire` or `removed` can apply it anew.
-  static bool is_over(const Draft& draft) {
-    return draft.has_raised_removed || draft.removal == Removal::expired ||
+  /// Then an application makes a new instance. One with no stacks left is over unless that would add some.
+  [[nodiscard]] bool is_over(const Draft& draft) const {
+    const bool stacks =
+        effect_->stacking == Stacking::stack || effect_->stacking == Stacking::stack_and_refresh;
+    return (draft.stacks == 0 && !stacks) || draft.has_raised_removed || draft.removal == Removal::expired ||
            draft.removal == Removal::no_stacks;
   }
 
@@ -159,8 +161,10 @@ class Application {
 
   void refresh(Draft& draft) const {
     Duration time = duration();
-    if (effect_->extends && time.is_counted())
+    if (effect_->extends && time.is_counted()) {
+      if (!draft.duration && time_left(draft) > 0) draft.extended_at = world_->clock_for(time, holder());
       time.count = std::min(time.count + time_left(draft), std::max(effect_->max_duration, time.count));
+    }
     draft.duration = time;
   }
 

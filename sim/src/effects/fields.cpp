@@ -21,36 +21,48 @@ struct Reach {
   friend auto operator<=>(const Reach&, const Reach&) = default;
 };
 
-std::map<EffectId, std::vector<Row>> find_carriers(const World& world) {
-  std::map<EffectId, std::vector<Row>> carriers;
-  for (const AuraDef& aura : world.rules.auras) carriers[aura.carrier];
-  for (Row row = 0; !carriers.empty() && row < world.effects.rows(); ++row) {
-    const auto found = carriers.find(world.effects.effect[row]);
-    if (found == carriers.end() || world.effects.has(row, InstanceFlag::suppressed)) continue;
-    const Row unit = world.row_of(world.effects.holder[row]);
-    if (found->second.empty() || found->second.back() != unit) found->second.push_back(unit);
+/// The instances in force of each effect that has an aura.
+std::map<EffectId, std::vector<Row>> find_carried(const World& world) {
+  std::map<EffectId, std::vector<Row>> carried;
+  for (const AuraDef& aura : world.rules.auras) carried[aura.carrier];
+  for (Row row = 0; !carried.empty() && row < world.effects.rows(); ++row) {
+    const auto found = carried.find(world.effects.effect[row]);
+    if (found != carried.end() && !world.effects.has(row, InstanceFlag::suppressed))
+      found->second.push_back(row);
   }
-  return carriers;
+  return carried;
 }
 
-void reach_by_selector(World& world, const AuraDef& aura, UnitId carrier, std::vector<Reach>& reached) {
-  for (const Row unit : select_units(world, aura.selector, {carrier, carrier}))
+std::vector<Row> holders_of(const World& world, const std::vector<Row>& instances) {
+  std::vector<Row> units;
+  for (const Row row : instances) {
+    const Row unit = world.row_of(world.effects.holder[row]);
+    if (units.empty() || units.back() != unit) units.push_back(unit);
+  }
+  return units;
+}
+
+void reach_by_selector(World& world, const AuraDef& aura, Row row, std::vector<Reach>& reached) {
+  const UnitId carrier = world.effects.holder[row];
+  const Instance instance = held_instance(world, row, Cause::field);
+  for (const Row unit :
+       select_units(world, aura.selector, {carrier, world.effects.source[row], {}, &instance}))
     reached.push_back({unit, aura.effect, world.source_rank(world.units.team[unit], carrier), carrier});
 }
 
 // Each unit looks for one carrier, and not each carrier for all units, so overlapping auras stay linear.
 void reach_by_auras(World& world, std::vector<Reach>& reached) {
   const UnitTable& units = world.units;
-  const std::map<EffectId, std::vector<Row>> carriers = find_carriers(world);
+  const std::map<EffectId, std::vector<Row>> carried = find_carried(world);
   UnitFinder finder;
   for (const AuraDef& aura : world.rules.auras) {
-    const std::vector<Row>& rows = carriers.at(aura.carrier);
+    const std::vector<Row>& instances = carried.at(aura.carrier);
     if (aura.selector != SelectorId::none) {
-      for (const Row carrier : rows) reach_by_selector(world, aura, units.id[carrier], reached);
+      for (const Row row : instances) reach_by_selector(world, aura, row, reached);
       continue;
     }
-    if (rows.empty() || !world.spend(units.rows())) continue;
-    finder.index(world, rows);
+    if (instances.empty() || !world.spend(units.rows())) continue;
+    finder.index(world, holders_of(world, instances));
     for (Row unit = 0; unit < units.rows(); ++unit) {
       const Row carrier = finder.first_within(world, unit, aura.radius, aura.affects);
       if (carrier == no_row) continue;

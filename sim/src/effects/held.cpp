@@ -92,6 +92,13 @@ void reshape_the_changed(World& world) {
   changed.clear();
 }
 
+void reshape_unclamped(World& world) {
+  sort_and_drop_repeats(world.intents.reshape_at_commit);
+  for (const UnitId id : world.intents.reshape_at_commit) {
+    if (const Row unit = world.row_of(id); unit != no_row) reshape(world, unit);
+  }
+}
+
 void follow_the_battle(World& world, Row first) {
   for (Row unit = first; unit < world.units.rows(); ++unit) {
     for_each_hooked(world, unit, Hook::follow, Agency::new_root,

@@ -43,6 +43,16 @@ void for_each_in_force(World& world, Row unit, Wanted wanted, Visit visit) {
   });
 }
 
+/// Whether a unit holds an effect that answers `dying`, and so may outlive a lethal hit.
+inline bool may_cheat_death(World& world, Row unit) {
+  if (!world.rules.hooks.has(Signal::dying)) return false;
+  bool listens = false;
+  for_each_in_force(
+      world, unit, [&](EffectId effect) { return world.rules[effect].hooks.has(Signal::dying); },
+      [&](Row /*row*/) { listens = true; });
+  return listens;
+}
+
 /// A held instance, whose actions count as its source's.
 inline Instance held_instance(World& world, Row row, Cause cause, std::int32_t root = Agency::new_root) {
   const EffectTable& effects = world.effects;
@@ -86,6 +96,9 @@ void reshape(World& world, Row unit);
 
 /// Reshapes the units in `intents.reshape_at_commit`, and empties that.
 void reshape_the_changed(World& world);
+
+/// The same, but it leaves the list and clamps nothing, since a maximum may yet rise again.
+void reshape_unclamped(World& world);
 
 /// Lets the components that follow the battle look at it, on the units from `first` on. It changes only
 /// slots, so that each sees the same values.

@@ -35,7 +35,8 @@ void write_changes(World& world, const Draft& draft, Row row) {
   effects.stacks.set(row, draft.stacks);
   effects.flags.set(row, draft.flags);
   if (draft.duration) {
-    effects.ends_at.set(row, end_of(world, *draft.duration, draft.holder));
+    effects.ends_at.set(row, draft.extended_at ? *draft.extended_at + draft.duration->count
+                                               : end_of(world, *draft.duration, draft.holder));
     effects.refreshed_tick.set(row, world.now());
     if (world.rules[draft.effect].restarts_beat)
       effects.applied_turn.set(row, world.teams.turns_ended[world.team_row(world.units.team[draft.holder])]);

@@ -13,7 +13,9 @@ Selector read_selector(Compilation& compilation, Keys& keys, Reads reads, Side s
   Reads candidate = reads;
   candidate.it = true;
   const Field around = keys.optional("around");
-  Selector selector{.side = keys.optional("side").choice(side_names, side),
+  const Field written_side = keys.optional("side");
+  Selector selector{.side = written_side.choice(side_names, side),
+                    .leaves_side_open = !written_side,
                     .of = party(keys.optional("of")),
                     .around = party(around),
                     .includes_centre = keys.optional("include_centre").flag(),
@@ -85,7 +87,15 @@ void read_named_selectors(Compilation& compilation, std::span<const Field> defin
 }
 
 SelectorId Compilation::selector(const Field& field, Reads reads, Side side) {
-  if (!field.is(Node::Kind::table)) return field.id_in<SelectorId>(selector_names);
+  if (!field.is(Node::Kind::table)) {
+    const auto id = field.id_in<SelectorId>(selector_names);
+    if (id == SelectorId::none || index(id) >= rules.selectors.size() || !rules[id].leaves_side_open ||
+        rules[id].side == side)
+      return id;
+    Selector turned = rules[id];
+    turned.side = side;
+    return add_selector(std::move(turned));
+  }
   Keys keys(field, "the selector " + quote(field.name()));
   Selector read = read_selector(*this, keys, reads, side);
   keys.reject_unknown();

@@ -48,7 +48,7 @@ class Selection {
     const bool is_ally = world_->units.team[unit] == team_;
     if (selector_->side != Side::all && is_ally != (selector_->side == Side::allies)) return false;
     const std::optional<Fixed> distance = first_distance();
-    if (distance && !(from_ && distance_squared(*from_, world_->units.position(unit)) <= squared(*distance)))
+    if (distance && (!from_ || distance_squared(*from_, world_->units.position(unit)) > squared(*distance)))
       return false;
     return passes(unit);
   }

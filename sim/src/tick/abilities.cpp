@@ -28,15 +28,14 @@ class CastAttempt {
   /// With no target, on the ability's own choice.
   Verdict on_unit(UnitId target) {
     if (const Verdict verdict = check_caster(); verdict != Verdict::done) return verdict;
-    const bool picks_enemies =
-        ability_->target != SelectorId::none && world_->rules[ability_->target].side != Side::allies;
-    const Row forced = picks_enemies ? forced_target(*world_, unit_) : no_row;
-    Row aimed_at = target != UnitId::none ? world_->row_of(target) : forced;
-    if (target == UnitId::none && forced == no_row) {
-      aimed_at = pick_target();
-      if (aimed_at == no_row) return Verdict::no_target;
-    } else if (const Verdict verdict = check_target(aimed_at, forced); verdict != Verdict::done) {
-      return verdict;
+    const Row forced = forced_aim();
+    Row aimed_at = target != UnitId::none ? world_->row_of(target) : pick_target();
+    const bool is_ally = aimed_at != no_row && world_->units.team[aimed_at] == world_->units.team[unit_];
+    const bool is_redirected = target == UnitId::none && forced != no_row && !is_ally;
+    if (is_redirected) aimed_at = forced;
+    if (aimed_at == no_row) return Verdict::no_target;
+    if (target != UnitId::none || is_redirected) {
+      if (const Verdict verdict = check_target(aimed_at, forced); verdict != Verdict::done) return verdict;
     }
     const Point point =
         aimed_at == unit_ ? world_->intents.destinations[unit_] : world_->units.position(aimed_at);
@@ -46,6 +45,8 @@ class CastAttempt {
   Verdict at_point(Point point) {
     if (const Verdict verdict = check_caster(); verdict != Verdict::done) return verdict;
     if (!ability_->aims_at_point) return Verdict::wrong_target;
+    if (const Row forced = forced_aim(); forced != no_row && point != world_->units.position(forced))
+      return Verdict::forced_target;
     return is_in_range(point) ? cast({no_row, point}, UnitId::none) : Verdict::out_of_range;
   }
 
@@ -67,6 +68,13 @@ class CastAttempt {
            distance_squared(world_->intents.destinations[unit_], point) <= squared(*ability_->range);
   }
 
+  /// Whom it must aim at in place of any other enemy.
+  Row forced_aim() {
+    const bool picks_enemies =
+        ability_->target != SelectorId::none && world_->rules[ability_->target].side != Side::allies;
+    return picks_enemies ? forced_target(*world_, unit_) : no_row;
+  }
+
   Row pick_target() {
     if (ability_->target == SelectorId::none) return unit_;
     const std::vector<Row> found = select_units(*world_, ability_->target, scope_, search_);
@@ -74,7 +82,6 @@ class CastAttempt {
   }
 
   Verdict check_target(Row target, Row forced) {
-    if (target == no_row) return Verdict::no_target;
     if (ability_->target == SelectorId::none) return target == unit_ ? Verdict::done : Verdict::wrong_target;
     const UnitTable& units = world_->units;
     if (units.team[target] != units.team[unit_]) {

@@ -58,11 +58,16 @@ void commit(World& world) {
     remove_the_dead(world);
     if (rows_move) world.reindex();
     world.forget_places();
-    reshape_the_changed(world);
-    summons.arrive(world);
     if (world.rules.hooks.has(Hook::follow)) {
+      reshape_unclamped(world);
+      const std::vector<UnitId> changed = std::exchange(world.intents.reshape_at_commit, {});
+      summons.arrive(world);
+      world.intents.reshape_at_commit = changed;
       follow_the_battle(world, 0);
       reshape_the_changed(world);
+    } else {
+      reshape_the_changed(world);
+      summons.arrive(world);
     }
   }
   judge_outcome(world);

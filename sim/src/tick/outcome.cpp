@@ -50,9 +50,24 @@ Team break_tie(World& world, Contenders teams) {
   return only_team(world, teams);
 }
 
+Team opening_team(const World& world) {
+  for (Row team = 0; team < world.teams.rows(); ++team) {
+    if (world.teams.id[team] >= world.rules.settings.first_team) return world.teams.id[team];
+  }
+  return world.teams.id[0];
+}
+
+std::int32_t turns_played(const World& world, Row team) {
+  const std::int32_t ended = world.teams.turns_ended[team];
+  if (!world.rules.settings.turn_ends_with_enemy) return ended;
+  // Here the count rises as each turn begins, but for the battle's first.
+  const Team id = world.teams.id[team];
+  return ended + (id == opening_team(world) ? 1 : 0) - (id == world.clock.active_team[0] ? 1 : 0);
+}
+
 bool is_out_of_time(const World& world, const Contenders& standing) {
   const std::int32_t most_turns = world.rules.settings.turn_limit;
-  const auto has_turns_left = [&](Row team) { return world.teams.turns_ended[team] < most_turns; };
+  const auto has_turns_left = [&](Row team) { return turns_played(world, team) < most_turns; };
   return world.now() >= world.clock.last_tick[0] ||
          (most_turns > 0 && (standing & teams_that(world, has_turns_left)).none());
 }

@@ -1,3 +1,4 @@
+#include "effects/held.hpp"
 #include "effects/pulses.hpp"
 #include "tick/abilities.hpp"
 #include "tick/phases.hpp"
@@ -15,11 +16,12 @@ bool turn_is_over(const World& world) {
          world.census[world.team_row(world.clock.active_team[0])].living == 0;
 }
 
-// A team whose last unit has just fallen counts as empty.
-Team next_team_with_units(const World& world, Team after) {
+// A team whose last unit has just fallen counts as empty, unless that unit may yet survive.
+Team next_team_with_units(World& world, Team after) {
   std::array<bool, limits::max_teams + 1> standing{};
   for (Row unit = 0; unit < world.units.rows(); ++unit) {
-    if (world.units.base(AttributeId::hp)[unit] > Fixed{}) standing[index(world.units.team[unit])] = true;
+    if (world.units.base(AttributeId::hp)[unit] > Fixed{} || may_cheat_death(world, unit))
+      standing[index(world.units.team[unit])] = true;
   }
   for (Row steps = 1; steps < world.teams.rows(); ++steps) {
     const Team team = world.teams.id[world.team_after(after, steps)];

@@ -44,9 +44,9 @@ std::vector<Row> raise_dying(World& world) {
   const UnitTable& units = world.units;
   std::vector<Row> spared;
   sort_and_drop_repeats(intents.fallen);
-  if (!world.rules.hooks.has(Signal::dying)) return spared;
   for (const Row unit : intents.fallen) {
-    if (units.base(AttributeId::hp)[unit] > Fixed{} || std::ranges::binary_search(intents.dying, unit))
+    if (units.base(AttributeId::hp)[unit] > Fixed{} || std::ranges::binary_search(intents.dying, unit) ||
+        !may_cheat_death(world, unit))
       continue;
     spared.push_back(unit);
     raise(world, {unit, {Signal::dying, Cause::none, units.last_hurt_by[unit]}});

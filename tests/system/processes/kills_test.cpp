@@ -3,6 +3,7 @@
 
 #include <csignal>
 #include <list>
+#include <memory>
 #include <thread>
 
 #include "load/admin_client.hpp"
@@ -39,7 +40,7 @@ class Kills : public ::testing::Test {
   Kills() { std::signal(SIGPIPE, SIG_IGN); }
 
   void launch() {
-    server.emplace(ServerProcess::Launch{
+    server = std::make_unique<ServerProcess>(ServerProcess::Launch{
         .program = PHALANX_PROGRAM,
         .folder = folder.path(),
         .game_port = port,
@@ -113,7 +114,7 @@ class Kills : public ::testing::Test {
 
   Chance chance{1};
   tools::ScratchFolder folder;
-  std::optional<ServerProcess> server;
+  std::unique_ptr<ServerProcess> server;
   std::uint16_t port = 0;
   std::list<RealMatch> matches;
 };

@@ -10,8 +10,8 @@ class Load : public WithProgram {
     std::filesystem::create_directory("scratch");
     const std::string line =
         "TMPDIR=$PWD/scratch " + before + " '" PHALANX_PROGRAM "' >stdout.txt 2>stderr.txt load " + arguments;
-    const int status =
-        std::system(line.c_str());  // NOLINT(concurrency-mt-unsafe): these tests have one thread
+    // NOLINTNEXTLINE(concurrency-mt-unsafe, bugprone-command-processor): one thread types a user's line.
+    const int status = std::system(line.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("stdout.txt"), read("stderr.txt")};
   }
 };

@@ -42,10 +42,12 @@ void FakeHost::crash() {
 }
 
 void FakeHost::suspend() {
-  if (!process_ || !process_->match || std::exchange(process_->is_suspending, true)) return;
+  if (!process_ || !process_->match || process_->is_suspending) return;
+  server::Match& match = *process_->match;
+  process_->is_suspending = true;
   world_->tell("server", "suspends");
   world_->count(Happening::suspend);
-  process_->match->suspend(world_->now);
+  match.suspend(world_->now);
 }
 
 std::optional<server::Phase> FakeHost::phase() const {

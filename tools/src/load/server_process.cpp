@@ -40,7 +40,7 @@ std::vector<char*> null_terminated(std::vector<std::string>& words) {
 /// Settings that were meant for a real server would change what is measured.
 std::vector<std::string> environment_with(const std::string& secret) {
   std::vector<std::string> variables{"PHALANX_SECRET=" + secret};
-  for (char** variable = environ; *variable != nullptr; ++variable) {
+  for (const char* const* variable = environ; *variable != nullptr; ++variable) {
     if (!std::string_view(*variable).starts_with("PHALANX_")) variables.emplace_back(*variable);
   }
   return variables;

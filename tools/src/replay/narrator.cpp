@@ -192,17 +192,18 @@ std::string Narrator::command(const proto::RecordedCommand& recorded) const {
   const sim::Command& command = recorded.command;
   if (command.kind == sim::CommandKind::salt)
     return fmt::format("the rolls are salted with {}", command.subject);
+  const bool is_aimed = command.kind == sim::CommandKind::cast_at;
   std::string text =
       command.sender == sim::Team::none ? "the scenario" : fmt::format("team {}", number(command.sender));
   text += " orders" + (command.unit == sim::UnitId::none ? "" : " " + unit(command.unit)) + ": " +
-          spaced(name_at(sim::command_kind_names, number(command.kind)));
+          (is_aimed ? "cast" : spaced(name_at(sim::command_kind_names, number(command.kind))));
   const sim::NameList* subjects = content::subjects_of(command.kind, *catalog_);
   if (subjects != nullptr) text += " " + name_at(subjects->names(), command.subject);
   if (command.target != sim::UnitId::none)
     text += (subjects != nullptr ? " on " : " ") + unit(command.target);
-  if (command.kind == sim::CommandKind::move || command.kind == sim::CommandKind::cast_at ||
-      command.point != sim::Point{})
-    text += fmt::format(" to ({}, {})", to_string(command.point.x), to_string(command.point.y));
+  if (command.kind == sim::CommandKind::move || is_aimed || command.point != sim::Point{})
+    text += fmt::format(" {} ({}, {})", is_aimed ? "at" : "to", to_string(command.point.x),
+                        to_string(command.point.y));
   if (recorded.verdict == sim::Verdict::done) return text;
   return text + "; refused: " + spaced(name_at(sim::verdict_names, number(recorded.verdict)));
 }

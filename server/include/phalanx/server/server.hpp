@@ -48,6 +48,7 @@ struct TlsOptions {
   std::filesystem::path private_key;
 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a process has one, and the order is for readers.
 struct ServerOptions {
   std::string host = "127.0.0.1";
   /// With 0, the system chooses.

@@ -17,6 +17,8 @@ enum class SelectorId : std::int32_t { none = -1, allies, enemies, all, nearest_
 /// Names a set of units. Formulas that were left out are empty.
 struct Selector {
   Side side = Side::enemies;
+  /// A named selector with no `side` takes the default of the place where it is used.
+  bool leaves_side_open = false;
   /// Whose allies or enemies.
   Formula::Party of = Formula::Party::holder;
   Formula::Party around = Formula::Party::holder;

@@ -9,10 +9,9 @@
 #include "stop.hpp"
 
 namespace phalanx::proto {
-namespace {
 
 /// Moves a state through a recording, by deltas or, given rules, by simulating. Every call may throw Stop.
-class Playhead {
+class Playhead {  // NOLINT(misc-use-internal-linkage): g++ forbids that for a member of Player.
  public:
   Playhead(Source& source, const sim::Registry* registry) : reader_(source) {
     if (registry == nullptr || (header().has_deltas && header().has_events)) return;
@@ -90,8 +89,6 @@ class Playhead {
   std::vector<RecordedCommand> commands_;
   std::vector<sim::Event> events_;
 };
-
-}  // namespace
 
 class Playback::Player {
  public:

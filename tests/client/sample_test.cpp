@@ -33,7 +33,7 @@ TEST(Orders, EachKindOfCommandCanBeTyped) {
   EXPECT_EQ(command_typed("attack 1 2"),
             (sim::Command{.kind = CommandKind::attack, .unit = UnitId{1}, .target = UnitId{2}}));
   EXPECT_EQ(command_typed("cast 1 \"zap\" 3"),
-            (sim::Command{.kind = CommandKind::cast, .unit = UnitId{1}, .target = UnitId{3}}));
+            (sim::Command{.kind = CommandKind::cast, .unit = UnitId{1}, .target = UnitId{3}, .subject = 2}));
   EXPECT_EQ(command_typed("stop 1").kind, CommandKind::stop);
   EXPECT_EQ(command_typed("consume 1 potion").kind, CommandKind::consume);
   EXPECT_EQ(command_typed("equip 1 potion").kind, CommandKind::equip);

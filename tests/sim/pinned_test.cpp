@@ -28,7 +28,7 @@ TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
       all = mix(all, play.battle.hash());
     }
   }
-  EXPECT_EQ(hash_text(all), "3481556d9c5a82ef");
+  EXPECT_EQ(hash_text(all), "4b3d045875876922");
 }
 
 }  // namespace

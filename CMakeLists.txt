@@ -11,6 +11,12 @@ foreach(layer sim content proto client server client-sample tools)
   add_subdirectory(${layer})
 endforeach()
 
+# The sanitizers' builds optimise only where their tests spend time. The rest would take longer to compile than to run.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  target_compile_options(phalanx_sim PRIVATE -O1)
+  target_compile_options(phalanx_proto PRIVATE -O1)
+endif()
+
 if(PHALANX_TESTS)
   enable_testing()
   add_subdirectory(examples/own-game)

@@ -17,6 +17,8 @@ build_image() {
   buildah bud --isolation chroot --pull-never --format docker --build-arg BASE=debian-12 \
     -f "$root/deploy/Dockerfile" -t phalanx "$root"
   container=$(buildah from --pull-never phalanx)
+  # Or buildah 1.28 picks at random between the volume that we mount and one of its own.
+  buildah config --volume /var/lib/phalanx- "$container"
   files=$(buildah mount "$container")
   # As Docker fills a new volume.
   cp -a "$files/var/lib/phalanx" volume

@@ -30,8 +30,8 @@ class MockSidecar {
   MockSidecar() {
     for (const auto& [path, state] :
          {std::pair("/ready", "Ready"), {"/allocate", "Allocated"}, {"/shutdown", "Shutdown"}})
-      http_.Post(path, handler([state = state](const nlohmann::json&) -> Change {
-                   return [=](GameServer& server) { server.state = state; };
+      http_.Post(path, handler([next = state](const nlohmann::json&) -> Change {
+                   return [=](GameServer& server) { server.state = next; };
                  }));
     http_.Post("/health", handler([](const nlohmann::json&) { return Change(); }));
     http_.Put("/metadata/label", handler([](const nlohmann::json& body) -> Change {

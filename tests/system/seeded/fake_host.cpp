@@ -61,7 +61,7 @@ void FakeHost::start() {
   server::Resumed resumed = server::Match::resume(recording, {}, plan_.limits, world_->now);
   if (resumed.lost) throw std::runtime_error("the match cannot be resumed: " + resumed.lost->message);
   if (resumed.error) throw std::runtime_error(resumed.error->message);
-  Process& process = process_.emplace();
+  Process& process = process_.emplace(Process{});
   if (resumed.match) {
     world_->tell("server", "resumes on tick " + std::to_string(resumed.match->view().tick.count) + ", from " +
                                std::to_string(resumed.sound_bytes) + " of " + std::to_string(bytes.size()) +

@@ -52,8 +52,9 @@ RandomBattle::RandomBattle(std::uint64_t seed, Armies armies)
     }
   }
   if (mirrored_) sides_[1] = sides_[0];
-  zones_.emplace_back(mirrored_ ? 0 : dice.between(-3, 3),
-                      "radius = 3, effect = \"e" + std::to_string(dice.between(0, 7)) + "\"");
+  // One roll a statement, since compilers differ on the order of a call's arguments.
+  const std::string keys = "radius = 3, effect = \"e" + std::to_string(dice.between(0, 7)) + "\"";
+  zones_.emplace_back(mirrored_ ? 0 : dice.between(-3, 3), keys);
 }
 
 std::string RandomBattle::scenario(bool reflected) const {

@@ -68,7 +68,7 @@ class Packs {
   [[nodiscard]] std::optional<Place> place_of_pack(const std::string& pack) const;
   [[nodiscard]] std::optional<Place> place_of_scenario(const std::string& name) const;
   [[nodiscard]] PackProblems check(const std::filesystem::path& root) const;
-  sim::Result<PackProblems> install(const std::string& pack, const PackFiles& files) const;
+  [[nodiscard]] sim::Result<PackProblems> install(const std::string& pack, const PackFiles& files) const;
 
   const AdminOptions* options_;
   const sim::Registry* registry_;

@@ -1,6 +1,12 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# The sanitizers' builds have no build type, and run some tests twenty times as long.
+set(test_seconds 300)
+if(NOT CMAKE_BUILD_TYPE)
+  set(test_seconds 1200)
+endif()
+
 # phalanx_test(sim SOURCES... ) makes the GoogleTest program sim_test.
 function(phalanx_test name)
   phalanx_program(${name}_test ${ARGN})
@@ -10,7 +16,7 @@ function(phalanx_test name)
   # They spend their time in the libraries, and optimising them would take longer than running them.
   target_compile_options(${name}_test PRIVATE -O0)
   target_link_libraries(${name}_test PRIVATE GTest::gmock GTest::gtest_main)
-  gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT ${test_seconds})
 endfunction()
 
 foreach(layer sim content proto client server tools system viewer)

@@ -49,7 +49,8 @@ TEST_F(Balance, CountsTheWinsThatRunGivesOnAnyNumberOfThreads) {
   for (int seed = 7; seed < 19; ++seed)
     wins += phalanx("run " + demo + " --json --seed " + std::to_string(seed)).json()["winner"] == 1 ? 1 : 0;
   const Finished alone = phalanx("balance " + demo + " --seed 7 --runs 12 --json --threads 1");
-  EXPECT_EQ(alone.err, "");
+  // Progress shows only on a slow machine.
+  EXPECT_THAT(alone.err, ::testing::MatchesRegex("([0-9]+ of 12 battles, [a-z0-9 ]+\n)*"));
   EXPECT_EQ(alone.json()["trials"][0]["outcomes"][0]["wins"], wins);
   EXPECT_EQ(phalanx("balance " + demo + " --seed 7 --runs 12 --json --threads 3").out, alone.out);
 }

@@ -53,10 +53,10 @@ plain:
 
 agones:
   # Matches in one process.
-  rooms: 500
+  rooms: 300
   # The autoscaler keeps this many rooms free, with the fleet's rooms between the two bounds.
-  freeRooms: 500
-  minRooms: 1000
-  maxRooms: 10000
+  freeRooms: 300
+  minRooms: 600
+  maxRooms: 3000
   # A ReadWriteMany claim whose file system honours flock. If empty, one is made from `storage`.
   existingClaim: ""

@@ -44,7 +44,7 @@ void for_each_in_force(World& world, Row unit, Wanted wanted, Visit visit) {
 }
 
 /// Whether a unit holds an effect that answers `dying`, and so may outlive a lethal hit.
-inline bool may_cheat_death(World& world, Row unit) {
+inline bool listens_for_dying(World& world, Row unit) {
   if (!world.rules.hooks.has(Signal::dying)) return false;
   bool listens = false;
   for_each_in_force(

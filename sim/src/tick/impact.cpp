@@ -78,7 +78,7 @@ class Impact {
     event.reacted = hit.reacted;
     event.absorbed = hit.amount - left;
     log_with_shares(hit, event);
-    // A hit that was blocked to 0 still happened, but one that was 0 all along lets thorns die out.
+    // A hit that was blocked to 0 still happened, but one that was 0 all along lets a chain of answers end.
     if (hit.amount == Fixed{} && (hit.nullified || hit.raw <= Fixed{})) return;
 
     if (left > Fixed{}) change_of(AttributeId::hp, hit).base -= left.raw;

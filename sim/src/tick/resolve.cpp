@@ -20,7 +20,7 @@ bool turn_is_over(const World& world) {
 Team next_team_with_units(World& world, Team after) {
   std::array<bool, limits::max_teams + 1> standing{};
   for (Row unit = 0; unit < world.units.rows(); ++unit) {
-    if (world.units.base(AttributeId::hp)[unit] > Fixed{} || may_cheat_death(world, unit))
+    if (world.units.base(AttributeId::hp)[unit] > Fixed{} || listens_for_dying(world, unit))
       standing[index(world.units.team[unit])] = true;
   }
   for (Row steps = 1; steps < world.teams.rows(); ++steps) {

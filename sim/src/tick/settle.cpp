@@ -46,7 +46,7 @@ std::vector<Row> raise_dying(World& world) {
   sort_and_drop_repeats(intents.fallen);
   for (const Row unit : intents.fallen) {
     if (units.base(AttributeId::hp)[unit] > Fixed{} || std::ranges::binary_search(intents.dying, unit) ||
-        !may_cheat_death(world, unit))
+        !listens_for_dying(world, unit))
       continue;
     spared.push_back(unit);
     raise(world, {unit, {Signal::dying, Cause::none, units.last_hurt_by[unit]}});

@@ -7,7 +7,7 @@ option(PHALANX_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/Targets.cmake)
 
-foreach(layer sim content proto client server client-sample tools)
+foreach(layer sim machine content proto client server client-sample tools)
   add_subdirectory(${layer})
 endforeach()
 

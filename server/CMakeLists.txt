@@ -34,6 +34,6 @@ target_link_libraries(phalanx_agones PRIVATE nlohmann_json::nlohmann_json PkgCon
 
 server_part(server shell)
 target_link_libraries(phalanx_server
-  PUBLIC phalanx::match phalanx::admin
+  PUBLIC phalanx::match phalanx::admin phalanx::machine
   PRIVATE phalanx::agones phalanx::disk nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::prometheus spdlog::spdlog
     Threads::Threads)

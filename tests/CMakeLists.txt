@@ -19,7 +19,7 @@ function(phalanx_test name)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT ${test_seconds})
 endfunction()
 
-foreach(layer sim content proto client server tools system viewer)
+foreach(layer sim machine content proto client server tools system viewer)
   add_subdirectory(${layer})
 endforeach()
 

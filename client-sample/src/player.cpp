@@ -19,7 +19,7 @@ bool change_first_cell(sim::State& state, std::string_view table_name, std::stri
   for (sim::Table& table : state.tables) {
     const auto column = table.find_column(column_name);
     if (table.schema().name != table_name || !column || table.rows() == 0) continue;
-    sim::Cell& cell = table.column(*column).front();
+    sim::Cell& cell = table.edit(*column).front();
     cell = static_cast<sim::Cell>(std::int64_t{cell} + sim::Fixed::scale);
     return true;
   }

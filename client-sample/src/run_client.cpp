@@ -57,6 +57,9 @@ void declare_flags(CLI::App& app, Flags& flags) {
       ->check(CLI::Range(0, sim::limits::max_ticks));
   app.add_flag("!--no-events", flags.options.events, "Go without combat events");
   app.add_flag("!--no-zstd", flags.options.zstd, "Ask for an uncompressed stream");
+  app.add_option("--every", flags.options.every_ticks, "Mirror only: get one message in this many ticks")
+      ->type_name("TICKS")
+      ->check(CLI::Range(1, 10));
   app.add_flag("--json", flags.json, "Print one JSON object at the end");
 }
 

@@ -80,7 +80,7 @@ void CommandBook::on_acknowledgement(const v1::Acknowledgement& acknowledgement)
 void CommandBook::on_tick(const v1::Tick& tick) {
   for (const v1::JudgedCommand& judged : tick.commands()) {
     if (judged.command().sender() != number(status_.team)) continue;
-    judge(judged.sequence(), status_.tick, judged.verdict());
+    judge(judged.sequence(), judged.tick() != 0 ? sim::Tick{judged.tick()} : status_.tick, judged.verdict());
   }
 }
 

@@ -27,6 +27,11 @@ bool Follower::contradicts(sim::Tick tick, std::uint64_t hash) const {
   return known->tick == tick && known->hash != hash;
 }
 
+sim::Tick Follower::tick_of(const v1::Tick& tick) const {
+  return options_.mode == Mode::mirror && options_.every_ticks > 1 ? sim::Tick{tick.tick()}
+                                                                   : status_.tick + 1;
+}
+
 sim::Result<> Follower::learn(const v1::Welcome& welcome) {
   auto catalog = proto::from_proto(welcome.catalog());
   if (!catalog) return catalog.error();
@@ -53,12 +58,18 @@ sim::Result<> Follower::jump(const v1::Snapshot& snapshot) {
 void Follower::check_landing() { passes(false); }
 
 sim::Result<std::vector<sim::Event>> Follower::step(const v1::Tick& tick) {
-  if (status_.tick.count >= sim::limits::max_ticks) return sim::Error{"no battle has so many ticks"};
+  const sim::Tick next = tick_of(tick);
+  if (next.count > sim::limits::max_ticks) return sim::Error{"no battle has so many ticks"};
   auto events = replica_->advance(status_.tick, tick);
   if (!events) {
     return sim::Error{"tick " + std::to_string(status_.tick.count + 1) + ": " + events.error().message};
   }
-  arrive(status_.tick + 1, tick.hash());
+  // At a lower rate, a server that went back may send a message of which a part has been told.
+  if (status_.tick < history_.back().tick) events->clear();
+  for (Fault& fault : options_.faults) {
+    if (fault.tick > status_.tick) fault.tick = std::max(fault.tick, next);
+  }
+  arrive(next, tick.hash());
   return events;
 }
 

@@ -24,6 +24,9 @@ class Follower {
   /// Whether the server once gave this tick another hash.
   [[nodiscard]] bool contradicts(sim::Tick tick, std::uint64_t hash) const;
 
+  /// The tick that a message leads to.
+  [[nodiscard]] sim::Tick tick_of(const v1::Tick& tick) const;
+
   /// Takes the first welcome. Later ones say the same.
   sim::Result<> learn(const v1::Welcome& welcome);
   /// Goes on from a snapshot that was not asked for. Call `check_landing` once that has been told.

@@ -1,5 +1,6 @@
 #include "replica.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -13,7 +14,8 @@ namespace {
 
 class Mirror final : public Replica {
  public:
-  explicit Mirror(std::size_t max_cells) : max_cells_(max_cells) {}
+  explicit Mirror(const Options& options)
+      : max_cells_(options.max_state_cells), longest_step_(std::max(options.every_ticks, 1)) {}
 
   sim::Result<> restore(sim::State state) override {
     state_ = std::move(state);
@@ -21,7 +23,8 @@ class Mirror final : public Replica {
   }
 
   sim::Result<std::vector<sim::Event>> advance(sim::Tick from, const v1::Tick& tick) override {
-    if (tick.base_tick() != from.count || tick.tick() != from.count + 1) {
+    if (tick.base_tick() != from.count || tick.tick() <= from.count ||
+        tick.tick() - from.count > longest_step_) {
       return sim::Error{"its delta leads from tick " + std::to_string(tick.base_tick()) + " to " +
                         std::to_string(tick.tick())};
     }
@@ -35,6 +38,7 @@ class Mirror final : public Replica {
 
  private:
   std::size_t max_cells_;
+  std::int32_t longest_step_;
   sim::State state_;
 };
 
@@ -85,7 +89,7 @@ sim::Result<std::unique_ptr<Replica>> make_replica(const v1::Welcome& welcome, c
   if (sim::hash_bytes(welcome.rules()) != welcome.rules_hash()) {
     return sim::Error{"the rules do not have their hash"};
   }
-  if (options.mode == Mode::mirror) return {std::make_unique<Mirror>(options.max_state_cells)};
+  if (options.mode == Mode::mirror) return {std::make_unique<Mirror>(options)};
   const auto rules = sim::decode_rules(welcome.rules(), options.registry);
   if (!rules) return rules.error();
   return {std::make_unique<Lockstep>(*rules, options.events)};

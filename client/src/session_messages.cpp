@@ -126,7 +126,7 @@ sim::Result<> Session::Core::on_skip(const v1::Snapshot& snapshot) {
 }
 
 sim::Result<> Session::Core::on_tick(const v1::Tick& tick) {
-  if (!keeps_history(status_.tick + 1, tick.hash())) return {};
+  if (!keeps_history(follower_.tick_of(tick), tick.hash())) return {};
   auto events = follower_.step(tick);
   if (!events) return events.error();
   line_.proved();

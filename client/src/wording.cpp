@@ -50,6 +50,7 @@ v1::Hello make_hello(const Options& options) {
   if (options.mode == Mode::mirror) {
     hello.set_mode(v1::MODE_MIRROR);
     hello.set_events(options.events);
+    if (options.every_ticks > 1) hello.set_every_ticks(options.every_ticks);
     return hello;
   }
   hello.set_mode(v1::MODE_LOCKSTEP);

@@ -64,20 +64,23 @@ sim::Verdict from_proto(v1::Verdict verdict) {
   return enum_from_proto<sim::Verdict>(verdict);
 }
 
-void add_events(std::span<const sim::Event> events, EventMessages& messages) {
+void write_events(FieldWriter& out, int field, std::span<const sim::Event> events) {
+  using Message = v1::Event;
   for (const sim::Event& event : events) {
-    v1::Event& message = *messages.Add();
-    message.set_kind(enum_to_proto<v1::EventKind>(event.kind));
-    message.set_cause(static_cast<v1::Cause>(event.cause));
-    message.set_source(sim::number(event.source));
-    message.set_target(sim::number(event.target));
-    if (event.effect != sim::EffectId::none) message.set_effect(sim::number(event.effect));
-    message.set_effect_uid(sim::number(event.effect_uid));
-    message.set_subject(event.subject);
-    message.set_amount(event.amount.raw);
-    message.set_raw(event.raw.raw);
-    message.set_reacted(event.reacted.raw);
-    message.set_absorbed(event.absorbed.raw);
+    out.message(field, [&] {
+      out.number(Message::kKindFieldNumber, enum_to_proto<v1::EventKind>(event.kind));
+      out.number(Message::kCauseFieldNumber, sim::number(event.cause));
+      out.number(Message::kSourceFieldNumber, sim::number(event.source));
+      out.number(Message::kTargetFieldNumber, sim::number(event.target));
+      if (event.effect != sim::EffectId::none)
+        out.present_number(Message::kEffectFieldNumber, sim::number(event.effect));
+      out.number(Message::kEffectUidFieldNumber, sim::number(event.effect_uid));
+      out.sint32(Message::kSubjectFieldNumber, event.subject);
+      out.sint32(Message::kAmountFieldNumber, event.amount.raw);
+      out.sint32(Message::kRawFieldNumber, event.raw.raw);
+      out.sint32(Message::kReactedFieldNumber, event.reacted.raw);
+      out.sint32(Message::kAbsorbedFieldNumber, event.absorbed.raw);
+    });
   }
 }
 

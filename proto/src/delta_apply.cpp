@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,6 +24,11 @@ sim::Result<std::uint64_t> check_table(const v1::TableDelta& delta, const sim::T
   const PlaceExtent removed = extent_of(delta.removed());
   if (removed.end > table.rows()) return sim::Error{"it removes a row that is not there"};
   const std::uint64_t kept = table.rows() - removed.count;
+  for (std::size_t first_free = 0; const v1::Prediction& prediction : delta.predicted()) {
+    if (prediction.column() < first_free || prediction.column() >= table.columns())
+      return sim::Error{"it predicts a column that is unknown or out of order"};
+    first_free = prediction.column() + 1;
+  }
   if (!fits_cells(delta.changed(), kept * table.columns()))
     return sim::Error{"its changed cells do not fit the rows that stay"};
 
@@ -73,10 +79,10 @@ void change_cells(const v1::CellDifferences& changed, sim::Table& table) {
   auto amount = changed.amounts().begin();
   std::uint64_t place = places.next();
   for (std::size_t column = 0; place != PlaceReader::no_more; ++column) {
-    const std::span<sim::Cell> cells = table.column(column);
+    const std::span<const sim::Cell> cells = table.column(column);
     const std::uint64_t top = column * cells.size();
     for (; place < top + cells.size(); place = places.next())
-      cells[place - top] = wrapping_sum(cells[place - top], *amount++);
+      table.set(column, static_cast<sim::Row>(place - top), wrapping_sum(cells[place - top], *amount++));
   }
 }
 
@@ -86,14 +92,13 @@ void fill_rows(const v1::CellDifferences& filled, std::span<const sim::Row> rows
   std::uint64_t next_place = places.next();
   std::uint64_t place = 0;
   for (std::size_t column = 0; column < table.columns(); ++column) {
-    const std::span<sim::Cell> cells = table.column(column);
     sim::Cell value = 0;
     for (const sim::Row row : rows) {
       if (place++ == next_place) {
         value = wrapping_sum(value, *amount++);
         next_place = places.next();
       }
-      cells[row] = value;
+      table.set(column, row, value);
     }
   }
 }
@@ -105,10 +110,14 @@ sim::Result<> apply_delta(const v1::Delta& delta, sim::State& state, std::size_t
   for (const v1::TableDelta& changes : delta.tables()) {
     sim::Table& table = state.tables[changes.table()];
     table.erase(read_rows(changes.removed()));
+    for (const v1::Prediction& prediction : changes.predicted())
+      std::ranges::replace(table.edit(prediction.column()), prediction.before(), prediction.after());
     change_cells(changes.changed(), table);
     const std::vector<sim::Row> inserted = read_rows(changes.inserted());
+    if (inserted.empty()) continue;
     table.insert(inserted);
     fill_rows(changes.filled(), inserted, table);
+    table.survey();
   }
   return {};
 }

@@ -7,6 +7,7 @@
 namespace phalanx::proto {
 
 void append_frame(std::string& out, std::string_view payload) {
+  if (out.empty()) out.reserve(payload.size() + 5);
   std::size_t length = payload.size();
   for (; length >= 0x80; length >>= 7U) out.push_back(static_cast<char>(length | 0x80U));
   out.push_back(static_cast<char>(length));

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 #include <limits>
+#include <span>
+#include <vector>
 
 /// A place list names ascending positions. An entry n >= 0 skips n positions and names the next one; an
 /// entry n < 0 names the next -n.
@@ -13,26 +15,27 @@ using PlaceList = google::protobuf::RepeatedField<std::int32_t>;
 
 class PlaceWriter {
  public:
-  explicit PlaceWriter(PlaceList& list) : list_(&list) {}
+  void clear() {
+    entries_.clear();
+    cursor_ = 0;
+  }
 
   void add(std::uint64_t place) {
     if (place != cursor_) {
-      list_->Add(static_cast<std::int32_t>(place - cursor_));
-      run_ = nullptr;
-    } else if (run_ == nullptr) {
-      list_->Add(-1);
-      run_ = list_->Mutable(list_->size() - 1);
+      entries_.push_back(static_cast<std::int32_t>(place - cursor_));
+    } else if (entries_.empty() || entries_.back() >= 0) {
+      entries_.push_back(-1);
     } else {
-      --*run_;
+      --entries_.back();
     }
     cursor_ = place + 1;
   }
 
+  [[nodiscard]] std::span<const std::int32_t> entries() const { return entries_; }
+
  private:
-  PlaceList* list_;
+  std::vector<std::int32_t> entries_;
   std::uint64_t cursor_ = 0;
-  /// The last entry, while it is a run.
-  std::int32_t* run_ = nullptr;
 };
 
 class PlaceReader {

@@ -61,14 +61,13 @@ class Recorder::Writer {
     count_cells(battle.state());
     const std::uint64_t hash = extras.hash ? *extras.hash : battle.hash();
 
-    one_tick_.Clear();
-    v1::RecordedTick& tick = *one_tick_.add_ticks();
-    tick.set_hash(hash);
-    add_commands(commands, report.verdicts, extras.origins, tick);
-    if (options_.deltas) delta_to(battle.state(), extras.delta).SerializeToString(tick.mutable_delta());
-    if (options_.events) add_events(report.events, *tick.mutable_events());
-    // Messages that are joined end to end parse as one.
-    one_tick_.AppendToString(&waiting_);
+    FieldWriter out(waiting_);
+    out.message(v1::TicksChunk::kTicksFieldNumber, [&] {
+      add_commands(commands, report.verdicts, extras.origins, waiting_);
+      out.fixed64(v1::RecordedTick::kHashFieldNumber, hash);
+      if (options_.deltas) out.bytes(v1::RecordedTick::kDeltaFieldNumber, delta_to(battle, extras.delta));
+      if (options_.events) write_events(out, v1::RecordedTick::kEventsFieldNumber, report.events);
+    });
 
     if (is_keyframe_due() || waiting_.size() >= full_chunk_bytes) flush();
     if (is_keyframe_due()) write_keyframe(battle.state(), hash);
@@ -105,8 +104,9 @@ class Recorder::Writer {
     if (written_tick_ == tick_) return;
     write_chunk({ChunkKind::ticks, written_tick_ + 1, tick_}, waiting_);
     // One busy stretch must not cost a buffer for the rest of the match.
+    constexpr std::size_t kept_bytes = 8192;
     waiting_.clear();
-    waiting_.shrink_to_fit();
+    if (waiting_.capacity() > kept_bytes) waiting_.shrink_to_fit();
     written_tick_ = tick_;
   }
 
@@ -145,9 +145,11 @@ class Recorder::Writer {
   }
 
   static void add_commands(std::span<const sim::Command> commands, std::span<const sim::Verdict> verdicts,
-                           std::span<const CommandOrigin> origins, v1::RecordedTick& tick) {
+                           std::span<const CommandOrigin> origins, std::string& out) {
     sim::ensure(verdicts.size() == commands.size(), "each command has a verdict");
     sim::ensure(origins.empty() || origins.size() == commands.size(), "each command has an origin");
+    if (commands.empty()) return;
+    v1::RecordedTick tick;
     for (std::size_t i = 0; i < commands.size(); ++i) {
       v1::RecordedCommand& recorded = *tick.add_commands();
       *recorded.mutable_command() = to_proto(commands[i]);
@@ -156,12 +158,13 @@ class Recorder::Writer {
       recorded.set_seat(origins[i].seat);
       recorded.set_sequence(origins[i].sequence);
     }
+    tick.AppendToString(&out);
   }
 
-  const v1::Delta& delta_to(const sim::State& state, const v1::Delta* given) {
-    if (given != nullptr) encoder_.reset();
-    if (encoder_) return encoder_->advance(state);
-    if (given == nullptr) sim::broken_invariant("who passes one delta passes all that follow");
+  std::string_view delta_to(const sim::Battle& battle, std::optional<std::string_view> given) {
+    if (given) encoder_.reset();
+    if (encoder_) return encoder_->advance(battle);
+    if (!given) sim::broken_invariant("who passes one delta passes all that follow");
     return *given;
   }
 
@@ -201,7 +204,6 @@ class Recorder::Writer {
   Stage stage_ = Stage::opened;
   std::size_t most_cells_ = 0;
   std::optional<DeltaEncoder> encoder_;
-  v1::TicksChunk one_tick_;
   std::string waiting_;
   KeyframeTrail keyframes_;
 };

@@ -1,8 +1,5 @@
 #include "arithmetic.hpp"
 
-#include <array>
-#include <bit>
-
 #include "phalanx/sim/component.hpp"
 
 namespace phalanx::sim {
@@ -28,17 +25,6 @@ std::uint64_t long_multiply_divide(std::uint64_t a, std::uint64_t b, std::uint64
   return low;
 }
 
-// Entry `i` is the least whole number whose square is at least `(i + 1) * 256 * 256`.
-constexpr auto root_guesses = [] {
-  std::array<std::uint16_t, 1024> guesses{};
-  std::uint32_t root = 0;
-  for (std::uint32_t i = 0; i < guesses.size(); ++i) {
-    while (root * root < (i + 1) << 16U) ++root;
-    guesses[i] = static_cast<std::uint16_t>(root);
-  }
-  return guesses;
-}();
-
 }  // namespace
 
 std::int64_t multiply_divide(std::int64_t a, std::int64_t b, std::int64_t divisor) {
@@ -47,18 +33,6 @@ std::int64_t multiply_divide(std::int64_t a, std::int64_t b, std::int64_t diviso
   const bool fits = ((magnitude(a) | magnitude(b)) >> 32U) == 0;
   return with_sign(negative, fits ? quotient(magnitude(a) * magnitude(b), magnitude(divisor))
                                   : long_multiply_divide(magnitude(a), magnitude(b), magnitude(divisor)));
-}
-
-std::int64_t square_root(std::int64_t value) {
-  if (value <= 0) return 0;
-  const auto number = static_cast<std::uint64_t>(value);
-  const auto halved_shift =
-      static_cast<unsigned>(std::max(0, static_cast<int>(std::bit_width(number)) - 9) / 2);
-  // The guess is never too low, so Newton's steps fall to the answer: one step, for a battle's distances.
-  std::uint64_t root =
-      ((std::uint64_t{root_guesses[number >> (2 * halved_shift)]} << halved_shift) + 255) >> 8U;
-  while (root * root > number) root = (root + quotient(number, root)) / 2;
-  return static_cast<std::int64_t>(root);
 }
 
 Fixed rate_share(Fixed per_second, Duration every, std::int32_t number, std::int32_t tick_rate) {

@@ -34,9 +34,10 @@ void Battle::use_executor(const Executor& executor) { world_->executor = &execut
 
 Tick Battle::tick() const { return world_->now(); }
 Outcome Battle::outcome() const { return {world_->clock.ending[0], world_->clock.winner[0]}; }
-std::uint64_t Battle::hash() const { return sim::hash(world_->state, *world_->executor); }
+std::uint64_t Battle::hash() const { return world_->hasher.hash(world_->state, *world_->executor); }
 const State& Battle::state() const { return world_->state; }
 const Tables& Battle::tables() const { return *world_; }
+const Executor& Battle::executor() const { return *world_->executor; }
 const Rules& Battle::rules() const { return world_->rules; }
 
 std::vector<Adjustment> Battle::adjustments(UnitId unit) {

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "phalanx/sim/component.hpp"
+#include "phalanx/sim/pool.hpp"
 #include "phalanx/sim/tables.hpp"
 
 namespace phalanx::sim {
@@ -82,7 +82,7 @@ struct Draft {
 
 /// An action's position in the queue, under the key that it is sorted by.
 struct Place {
-  std::uint64_t key = 0;
+  std::uint32_t key = 0;
   Row position = 0;
 };
 
@@ -122,12 +122,20 @@ enum class Conduct : std::uint8_t { aimed, forced, casting };
 
 /// What one thread found for its run of units.
 struct SteeredChunk {
+  /// Those whose target is gone or out of sight, or who had none.
+  std::vector<Row> at_a_loss;
   bool any_seeks = false;
+  /// A unit's row and its new target's, or `no_row`. Either ends an order to attack.
+  std::vector<std::pair<Row, Row>> retargeted;
+  /// Those that reach the goal of an order to move.
+  std::vector<Row> arrived;
   std::vector<Strike> strikes;
 };
 
 /// All that a tick gathers on its way to commit. It lives on only so that its memory is reused.
 struct Intents {
+  explicit Intents(Pool& pool) : joinable(pool), capped_instances(pool), rolls(pool) {}
+
   std::vector<Action> wave;
   std::vector<Action> next_wave;
   std::vector<Place> wave_order;
@@ -141,9 +149,9 @@ struct Intents {
   std::vector<Row> draft_of_row;
   std::vector<Cell> new_slots;
   /// The instance that a further application joins, by holder, effect and, if `per_source`, source.
-  std::map<std::tuple<Row, EffectId, UnitId>, InstanceRef> joinable;
+  Map<std::tuple<Row, EffectId, UnitId>, InstanceRef> joinable;
   /// By the same key, the drafts of all instances of an effect with `max_instances`.
-  std::map<std::tuple<Row, EffectId, UnitId>, std::vector<Row>> capped_instances;
+  Map<std::tuple<Row, EffectId, UnitId>, List<Row>> capped_instances;
   /// By row of `units`.
   std::vector<std::int32_t> new_instances;
   std::vector<std::pair<Row, UnitId>> contributions;
@@ -161,7 +169,7 @@ struct Intents {
   std::uint64_t salt = 0;
   std::vector<Strike> strikes;
   std::vector<SteeredChunk> steered;
-  /// Where each unit will stand, by row of `units`.
+  /// Where each unit will stand, by row of `units`. Pushes and shoves come into it at commit.
   std::vector<Point> destinations;
   /// Rows, ascending, of units that a command made cast or pay.
   std::vector<Row> busy_casters;
@@ -169,7 +177,7 @@ struct Intents {
   /// Rows of `inventory`.
   std::vector<Row> used_up_items;
   /// How often each roll has been made, by its holder or else by minus its team.
-  std::map<std::pair<std::int32_t, std::uint64_t>, std::uint64_t> rolls;
+  Map<std::pair<std::int32_t, std::uint64_t>, std::uint64_t> rolls;
 
   std::vector<Row> reshape_before_wave;
   std::vector<UnitId> reshape_at_commit;

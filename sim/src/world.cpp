@@ -1,6 +1,9 @@
 #include "world.hpp"
 
+#include <algorithm>
 #include <numeric>
+
+#include "chunks.hpp"
 
 namespace phalanx::sim {
 
@@ -24,8 +27,16 @@ std::int64_t World::starting_units() const {
   return total;
 }
 
+Team World::opening_team() const {
+  for (Row team = 0; team < teams.rows(); ++team) {
+    if (teams.id[team] >= rules.settings.first_team) return teams.id[team];
+  }
+  return teams.id[0];
+}
+
 const UnitFinder& World::finder_for(bool targets) {
-  UnitFinder& wanted = targets && (rules.blocks & bit(Control::targeting)) != 0 ? finder_of_targets : finder;
+  const bool some_hide = (rules.blocks & bit(Control::targeting)) != 0 && !units.blocked.is_all(0);
+  UnitFinder& wanted = targets && some_hide ? finder_of_targets : finder;
   wanted.index_all(*this, &wanted == &finder_of_targets);
   return wanted;
 }
@@ -57,11 +68,13 @@ void World::reindex() {
   for (Row row = 0; row < teams.rows(); ++row) team_rows[index(teams.id[row])] = row;
 
   unit_rows.assign(roster.rows() + 1, no_row);
-  for (Row row = 0, rows = units.rows(); row < rows; ++row) unit_rows[index(units.id[row])] = row;
+  for (Row row = 0; const Cell id : units.id.cells()) unit_rows[static_cast<Row>(id)] = row++;
+  reindex_effects();
+}
 
+void World::reindex_effects() {
   first_held.assign(units.rows() + 1, 0);
-  for (Row row = 0, rows = effects.rows(); row < rows; ++row)
-    ++first_held[unit_rows[index(effects.holder[row])] + 1];
+  for (const Cell holder : effects.holder.cells()) ++first_held[unit_rows[static_cast<Row>(holder)] + 1];
   std::partial_sum(first_held.begin(), first_held.end(), first_held.begin());
 
   // Commit leaves these blank, so they need only the right length.
@@ -72,15 +85,16 @@ void World::reindex() {
 
 void World::take_census() {
   census.assign(teams.rows(), {});
-  for (Row row = 0, rows = units.rows(); row < rows;) {
-    const Team team = units.team[row];
-    Census sums = census[team_row(team)];
-    for (; row < rows && units.team[row] == team; ++row) {
-      ++sums.living;
-      sums.x += units.x[row].raw;
-      sums.y += units.y[row].raw;
-    }
-    census[team_row(team)] = sums;
+  const std::span<const Cell> owners = units.team.cells();
+  for (auto first = owners.begin(); first != owners.end();) {
+    const auto last = std::find_if(first, owners.end(), [&](Cell team) { return team != *first; });
+    const auto sum = [&](const Column<Fixed>& column) {
+      const auto top = column.cells().begin();
+      return std::accumulate(top + (first - owners.begin()), top + (last - owners.begin()), std::int64_t{0});
+    };
+    Census& team = census[team_row(Team{*first})];
+    team = {team.living + (last - first), team.x + sum(units.x), team.y + sum(units.y)};
+    first = last;
   }
 }
 
@@ -105,7 +119,11 @@ void World::begin_tick() {
   if (rules.has_cast_times || rules.selects_targets || rules.hooks.has(Hook::compel))
     intents.conduct.assign(units.rows(), 0);
   intents.destinations.resize(units.rows());
-  for (Row row = 0, rows = units.rows(); row < rows; ++row) intents.destinations[row] = units.position(row);
+  for_each_chunk(*executor, units.rows(), [&](std::size_t /*chunk*/, Row first, Row last) {
+    const Places places = units.places();
+    for (std::size_t row = first; row < last; ++row)
+      intents.destinations[row] = {{places.x.cells[row]}, {places.y.cells[row]}};
+  });
 }
 
 }  // namespace phalanx::sim

@@ -11,6 +11,7 @@
 #include "phalanx/sim/rules.hpp"
 #include "space/crowd.hpp"
 #include "space/unit_finder.hpp"
+#include "state/hasher.hpp"
 
 namespace phalanx::sim {
 
@@ -38,6 +39,7 @@ struct World : Tables {
   const Rules& rules;
   const Executor* executor = &serial_executor;
   bool reports_events = true;
+  mutable Pool pool;
 
   /// By unit id; `no_row` for none and for the dead.
   std::vector<Row> unit_rows;
@@ -50,10 +52,12 @@ struct World : Tables {
   UnitFinder finder;
   /// Leaves out the units that enemies cannot target.
   UnitFinder finder_of_targets;
+  UnitFinder finder_of_carriers;
   Crowd crowd;
+  Hasher hasher;
   Shape shape;
 
-  Intents intents;
+  Intents intents{pool};
   TickReport report;
   std::int64_t work_left = 0;
 
@@ -84,8 +88,10 @@ struct World : Tables {
   bool spend(std::int64_t work) { return (work_left -= work) >= 0; }
   [[nodiscard]] bool is_overloaded() const { return work_left < 0; }
   [[nodiscard]] std::int64_t starting_units() const;
+  /// The team whose turn comes first.
+  [[nodiscard]] Team opening_team() const;
 
-  /// One of the two, up to date. Call it on one thread.
+  /// `finder` or `finder_of_targets`, up to date. Call it on one thread.
   const UnitFinder& finder_for(bool targets);
   /// Units have moved, come or gone.
   void forget_places();
@@ -96,6 +102,8 @@ struct World : Tables {
 
   /// Brings `unit_rows`, `first_held` and `team_rows` up to date with the tables.
   void reindex();
+  /// The same, if no unit has come or gone.
+  void reindex_effects();
   void take_census();
   /// Empties `intents`, and renews the limit on work.
   void begin_tick();

@@ -15,7 +15,7 @@ INSTANTIATE_TEST_SUITE_P(, Desyncs, ::testing::Values(client::Mode::mirror, clie
 void flip_last_cell(sim::Table& table, std::size_t column, std::vector<sim::Difference>& expected) {
   ASSERT_GT(table.rows(), 0) << table.schema().name;
   const sim::ColumnSchema& schema = table.schema().columns[column];
-  sim::Cell& cell = table.column(column).back();
+  sim::Cell& cell = table.edit(column).back();
   expected.push_back(
       {table.schema().name, table.key(table.rows() - 1), schema.name, schema.type, cell ^ 1, cell});
   cell ^= 1;

@@ -57,8 +57,8 @@ void spoil_a_row(FuzzedDataProvider& input, sim::State& state) {
   if (column < table.schema().key_columns) {
     table.erase(std::span(&row, 1));
   } else {
-    table.column(column)[row] = input.ConsumeBool() ? input.ConsumeIntegral<sim::Cell>()
-                                                    : input.ConsumeIntegralInRange<sim::Cell>(-2, 64);
+    table.edit(column)[row] = input.ConsumeBool() ? input.ConsumeIntegral<sim::Cell>()
+                                                  : input.ConsumeIntegralInRange<sim::Cell>(-2, 64);
   }
 }
 

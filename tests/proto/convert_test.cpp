@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "phalanx/sim/limits.hpp"
+#include "phalanx/v1/wire.pb.h"
 
 namespace phalanx::proto {
 namespace {
@@ -64,7 +65,13 @@ TEST(Convert, EventsComeBackAndUnknownOnesAreLeftOut) {
                                         {-8},
                                         {9}}};
   EventMessages messages;
-  add_events(events, messages);
+  std::string bytes;
+  FieldWriter out(bytes);
+  write_events(out, v1::Tick::kEventsFieldNumber, events);
+  v1::Tick tick;
+  ASSERT_TRUE(tick.ParseFromString(bytes));
+  EXPECT_EQ(tick.SerializeAsString(), bytes);
+  messages = tick.events();
   messages.Mutable(0)->set_cause(static_cast<v1::Cause>(99));
   messages.Add()->set_kind(static_cast<v1::EventKind>(99));
   v1::Event& removal = *messages.Add();

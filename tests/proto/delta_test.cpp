@@ -19,7 +19,7 @@ sim::Table table_of(const std::string& name, std::size_t key_columns, std::size_
   sim::Table table({name, key_columns, std::vector<sim::ColumnSchema>(columns)});
   table.resize(static_cast<sim::Row>(rows.size()));
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    for (std::size_t column = 0; column < columns; ++column) table.column(column)[row] = rows[row][column];
+    for (std::size_t column = 0; column < columns; ++column) table.edit(column)[row] = rows[row][column];
   }
   return table;
 }
@@ -69,6 +69,10 @@ class Drift {
     for (auto& [key, values] : model) {
       if (below(3) == 0) values[below(3)] = any_cell();
     }
+    if (below(2) == 0) {
+      const sim::Cell from = below(2) == 0 ? 7 : 0;
+      for (auto& [key, values] : model) values[1] = values[1] == from && below(9) != 0 ? 7 - from : values[1];
+    }
     for (std::uint32_t left = below(2) * below(150); left > 0; --left) {
       std::vector<sim::Cell> key(keys);
       for (sim::Cell& cell : key) cell = any_cell();
@@ -87,7 +91,7 @@ TEST(Delta, RandomTablesComeBackFromTheirDeltasAndSnapshots) {
     DeltaEncoder encoder(replica);
     for (int tick = 0; tick < 25; ++tick) {
       const sim::State state = drift.next();
-      const std::string bytes = encoder.advance(state).SerializeAsString();
+      const std::string bytes(encoder.advance(state));
       ASSERT_EQ(bytes, make_delta(replica, state).SerializeAsString());
       v1::Delta delta;
       ASSERT_TRUE(delta.ParseFromString(bytes));
@@ -132,11 +136,38 @@ TEST(Delta, WhatIsUnchangedOrConstantCostsNextToNothing) {
   EXPECT_LT(make_snapshot(state).ByteSizeLong(), 1000U + 49 * 5 + 24);
 }
 
+TEST(Delta, CellsThatGoFromOneValueToAnotherArePredictedAndTheExceptionsMended) {
+  Rows before;
+  for (sim::Cell id = 1; id <= 20; ++id) before.push_back({id, id % 2 == 1 ? 5 : 6});
+  Rows after = before;
+  for (auto& row : after) row[1] = row[1] == 5 && row[0] != 3 ? 20 : row[1];
+  after.push_back({21, 5});
+  sim::State replica{{table_of("effects", 1, 2, before)}};
+  const sim::State now{{table_of("effects", 1, 2, after)}};
+  const v1::Delta delta = make_delta(replica, now);
+  EXPECT_EQ(delta.DebugString(), delta_from_text(R"(tables {
+    predicted { column: 1 before: 5 after: 20 }
+    changed { places: [22] amounts: [-15] }
+    inserted: [20]
+    filled { places: [-2] amounts: [21, 5] }
+  })")
+                                     .DebugString());
+  ASSERT_TRUE(apply_delta(delta, replica));
+  EXPECT_TRUE(replica == now);
+
+  for (const char* wrong : {"predicted { column: 2 }", "predicted { column: 1 } predicted { column: 1 }"}) {
+    const sim::Result<> applied =
+        apply_delta(delta_from_text(std::string("tables {") + wrong + "}"), replica);
+    ASSERT_FALSE(applied);
+    EXPECT_THAT(applied.error().message, HasSubstr("predicts a column"));
+  }
+}
+
 TEST(Delta, AReplicaWithAnyCellCorruptedStillTakesIt) {
   const v1::Delta delta = make_delta(example_before(), example_after());
   for (std::size_t column = 0; column < 3; ++column) {
     sim::State replica = example_before();
-    replica.tables[0].column(column)[0] = INT32_MAX;
+    replica.tables[0].edit(column)[0] = INT32_MAX;
     ASSERT_TRUE(apply_delta(delta, replica));
     EXPECT_EQ(sim::diff(replica, example_after()).size(), 1U);
   }

@@ -227,9 +227,9 @@ TEST(Recorder, DeltasAndHashesFromTheCallerGiveTheSameBytes) {
   for (int tick = 1; tick <= 20; ++tick) {
     must(own.step());
     const sim::TickReport& report = given.battle.step();
-    must(given.recorder.record(
-        given.battle, {}, report,
-        {.delta = &encoder.advance(given.battle.state()), .hash = given.battle.hash()}));
+    must(
+        given.recorder.record(given.battle, {}, report,
+                              {.delta = encoder.advance(given.battle.state()), .hash = given.battle.hash()}));
   }
   EXPECT_TRUE(own_sink.bytes() == given_sink.bytes());
 }

@@ -187,7 +187,7 @@ TEST(Verify, AStateOutOfProportionToItsFileIsDamageUnlessTheWriterPaidForIt) {
   std::vector<sim::Row> places(rows);
   std::iota(places.begin(), places.end(), 0);
   wide.tables[0].insert(places);
-  std::iota(wide.tables[0].column(0).begin(), wide.tables[0].column(0).end(), 1);
+  std::iota(wide.tables[0].edit(0).begin(), wide.tables[0].edit(0).end(), 1);
   v1::KeyframeChunk keyframe;
   keyframe.set_hash(sim::hash(wide));
   *keyframe.mutable_snapshot() = make_snapshot(wide);

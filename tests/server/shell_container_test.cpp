@@ -1,5 +1,5 @@
 #include "content/scratch.hpp"
-#include "phalanx/server/cores.hpp"
+#include "phalanx/machine/cores.hpp"
 #include "shell_harness.hpp"
 
 namespace phalanx::testing {
@@ -9,25 +9,25 @@ using Cores = InScratchFolder;
 using Monitoring = InAFolder;
 
 TEST_F(Cores, FollowTheTightestLimitOfEitherVersionOfCgroupsRoundedUp) {
-  const std::size_t all = server::usable_cores(".");
+  const std::size_t all = machine::usable_cores(".");
   write("proc/self/cgroup", "1:name=systemd:/other\n0::/pods/ours\n");
   write("sys/fs/cgroup/pods/ours/cpu.max", "max 100000\n");
   write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
   write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
-  EXPECT_EQ(server::usable_cores("."), all);
+  EXPECT_EQ(machine::usable_cores("."), all);
   write("sys/fs/cgroup/pods/ours/cpu.max", "100001 100000\n");
-  EXPECT_EQ(server::usable_cores("."), std::min<std::size_t>(all, 2));
+  EXPECT_EQ(machine::usable_cores("."), std::min<std::size_t>(all, 2));
   write("sys/fs/cgroup/pods/cpu.max", "50000 100000\n");
-  EXPECT_EQ(server::usable_cores("."), 1);
+  EXPECT_EQ(machine::usable_cores("."), 1);
 
   write("proc/self/cgroup", "0::/\n");
-  EXPECT_EQ(server::usable_cores("."), all);
+  EXPECT_EQ(machine::usable_cores("."), all);
   write("sys/fs/cgroup/cpu.max", "100000 100000\n");
-  EXPECT_EQ(server::usable_cores("."), 1);
+  EXPECT_EQ(machine::usable_cores("."), 1);
 
   write("proc/self/cgroup", "4:cpu,cpuacct:/docker/1\n");
   write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "20000\n");
-  EXPECT_EQ(server::usable_cores("."), 1);
+  EXPECT_EQ(machine::usable_cores("."), 1);
 }
 
 TEST_F(Monitoring, EveryMetricInTheDashboardAndTheAlertsExistsFromTheStart) {

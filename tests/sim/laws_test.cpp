@@ -230,7 +230,7 @@ TEST(Snapshots, AnyOneDamagedCellIsRefusedOrRunsSafely) {
         for (const Cell wrong :
              {std::numeric_limits<Cell>::min(), -1, 0, 3, 70, std::numeric_limits<Cell>::max()}) {
           State state = play.battle.state();
-          state.tables[table].column(column).back() = wrong;
+          state.tables[table].edit(column).back() = wrong;
           Result<Battle> restored = Battle::restore(play.scenario.rules, std::move(state));
           refused += restored ? 0 : 1;
           for (int tick = 0; restored && tick < 3 && !restored->is_over(); ++tick) restored->step(commands);

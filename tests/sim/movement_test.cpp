@@ -95,7 +95,7 @@ TEST(PointTree, FindsWhatLookingAtEveryPointWould) {
       };
       std::vector<Point> points;
       PointTree tree;
-      for (Row row = 0; row < count; ++row) tree.add(points.emplace_back(anywhere()), row);
+      for (Row row = 0; row < count; ++row) tree.entries().push_back({points.emplace_back(anywhere()), row});
       tree.build();
       for (int query = 0; query < 30; ++query) {
         const Point from = anywhere();
@@ -104,10 +104,11 @@ TEST(PointTree, FindsWhatLookingAtEveryPointWould) {
         for (Row row = 0; row < count; ++row) {
           if (distance_squared(from, points[row]) <= reach) within.push_back(row);
         }
-        std::vector<Row> found;
+        Pool pool;
+        List<Row> found(pool);
         tree.find_all(from, reach, found);
         std::ranges::sort(found);
-        ASSERT_EQ(found, within);
+        ASSERT_TRUE(std::ranges::equal(found, within));
 
         PointTree::Nearest nearest{reach};
         PointTree::Nearest first{reach};

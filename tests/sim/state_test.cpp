@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "sim/play.hpp"
+#include "sim/random_battle.hpp"
 
 namespace phalanx::sim::testing {
 namespace {
@@ -11,7 +12,7 @@ State state_of_ids(const std::vector<Cell>& ids) {
   State state;
   Table& table = state.tables.emplace_back(TableSchema{"things", 1, {{"id"}, {"size"}}});
   table.resize(static_cast<Row>(ids.size()));
-  std::ranges::copy(ids, table.column(0).begin());
+  std::ranges::copy(ids, table.edit(0).begin());
   return state;
 }
 
@@ -22,6 +23,55 @@ TEST(Table, ErasesAndInsertsRowsAnywhere) {
   EXPECT_THAT(table.column(0), ElementsAre(2, 4));
   table.insert(std::vector<Row>{0, 2, 3, 5});
   EXPECT_THAT(table.column(0), ElementsAre(0, 2, 0, 0, 4, 0));
+}
+
+/// Picks each position below `count` with a chance of one in `rarity`.
+std::vector<Row> some_rows(Dice& dice, std::size_t count, std::int32_t rarity) {
+  std::vector<Row> rows;
+  for (Row row = 0; row < count; ++row) {
+    if (dice.one_in(rarity)) rows.push_back(row);
+  }
+  return rows;
+}
+
+TEST(Table, FollowsAPlainListThroughAnyChangesAndNeverWronglyCallsAColumnEven) {
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    Dice dice(seed);
+    std::vector<Cell> model(dice.between(0, 600), dice.between(0, 1));
+    State state = state_of_ids(model);
+    Table& table = state.tables[0];
+    for (int round = 0; round < 8; ++round) {
+      const std::vector<Cell> before = model;
+      const std::uint64_t edition = table.edition(0);
+      const std::vector<Row> leaving = some_rows(dice, model.size(), 1 << dice.between(0, 9));
+      std::vector<Row> coming = some_rows(dice, model.size() - leaving.size() + 1, 1 << dice.between(1, 11));
+      for (std::size_t i = leaving.size(); i-- > 0;) model.erase(model.begin() + leaving[i]);
+      for (const Row row : coming) model.insert(model.begin() + row, 0);
+      table.replace(leaving, coming, serial_executor);
+      for (const Row row : dice.one_in(2) ? coming : some_rows(dice, model.size(), 300))
+        table.set(0, row, model[row] = 1);
+
+      const bool is_even = std::ranges::adjacent_find(model, std::not_equal_to()) == model.end();
+      ASSERT_TRUE(std::ranges::equal(table.column(0), model)) << seed;
+      ASSERT_TRUE(model == before || table.edition(0) > edition) << seed;
+      ASSERT_TRUE(is_even || !table.is_even(0)) << seed;
+      if (dice.one_in(3)) continue;
+      table.survey();
+      ASSERT_EQ(table.is_even(0), is_even) << seed;
+    }
+  }
+}
+
+TEST(Hash, ABattlesRememberedHashIsThatOfEveryCell) {
+  for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+    const RandomBattle random(seed, RandomBattle::Armies::different);
+    Play play(random.scenario(false));
+    while (!play.battle.is_over()) {
+      play.battle.step(random.commands(play.battle, false));
+      if (play.battle.tick().count % 7 == 0) continue;
+      ASSERT_EQ(play.battle.hash(), hash(play.battle.state())) << seed;
+    }
+  }
 }
 
 TEST(Diff, NamesRowsThatOnlyOneSideHas) {

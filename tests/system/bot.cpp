@@ -14,10 +14,11 @@ bool is_one_of(const client::Notice& notice) {
 }  // namespace
 
 client::Fault Bot::planted_desync(sim::Tick tick) {
-  return {tick, [this, tick](sim::State& state) {
+  return {tick, [this](sim::State& state) {
             sim::Table& clock = state.tables.front();
-            clock.column(clock.find_column("last_uid").value_or(0)).front() += 1000;
-            ledger_.planted_desyncs.insert(tick);
+            clock.edit(clock.find_column("last_uid").value_or(0)).front() += 1000;
+            // At a lower rate that may be a later tick.
+            ledger_.planted_desyncs.insert({state.column("clock", "tick").front()});
           }};
 }
 

@@ -20,6 +20,7 @@ TEST_F(BenchCommand, LockstepTrafficDoesNotGrowWithTheBattleAndDeltasDo) {
   const json large = phalanx("bench --json --ticks 5 " + in_source("tests/bench/field-10k.toml")).json();
   EXPECT_GT(small["lockstep_bytes_per_tick"], 8);
   EXPECT_EQ(large["lockstep_bytes_per_tick"], small["lockstep_bytes_per_tick"]);
+  EXPECT_LT(large["compressed_bytes_per_tick"], large["delta_bytes_per_tick"]);
   EXPECT_GT(large["delta_bytes_per_tick"], 5 * small["delta_bytes_per_tick"].get<double>());
 }
 

@@ -7,7 +7,6 @@
 #include "phalanx/content/printable.hpp"
 #include "phalanx/proto/recorder.hpp"
 #include "scripted_battle.hpp"
-#include "threads.hpp"
 #include "trace.hpp"
 
 namespace phalanx::tools {
@@ -94,7 +93,7 @@ Exit run_scenario(const RunOptions& options, const sim::Registry& registry) {
   }
   const std::optional<content::Scenario> scenario = options.load(registry);
   if (!scenario) return Exit::bad_input;
-  const std::unique_ptr<sim::Executor> executor = make_executor(options.threads);
+  const std::unique_ptr<sim::Executor> executor = options.make_executor();
   ScriptedBattle played(*scenario);
   played.battle().use_executor(*executor);
 

@@ -5,7 +5,6 @@
 
 #include "console.hpp"
 #include "phalanx/sim/limits.hpp"
-#include "threads.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -29,9 +28,15 @@ void PlayOptions::add_to(CLI::App& command) {
   command.add_option("--ticks", overrides.ticks, "In place of the scenario's ticks")
       ->transform(whole_number(0, sim::limits::max_ticks));
   command.add_option("--threads", threads, "Threads to run on; the result is the same on any number")
-      ->transform(whole_number(1, max_threads))
+      ->transform(whole_number(1, machine::max_threads))
       ->capture_default_str();
+  command.add_flag("--no-vectors", no_vectors,
+                   "Use plain loops in place of vector code; the result is the same");
   command.add_flag("--json", json, "Print the result as one JSON object");
+}
+
+std::unique_ptr<sim::Executor> PlayOptions::make_executor() const {
+  return machine::make_executor(threads, no_vectors ? sim::plain_kernels : machine::vector_kernels());
 }
 
 std::optional<content::Scenario> PlayOptions::load(const sim::Registry& registry) const {

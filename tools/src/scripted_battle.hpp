@@ -7,6 +7,7 @@
 
 #include "commands.hpp"
 #include "phalanx/content/scenario.hpp"
+#include "phalanx/machine/executor.hpp"
 #include "phalanx/sim/battle.hpp"
 
 namespace phalanx::tools {
@@ -15,10 +16,12 @@ namespace phalanx::tools {
 struct PlayOptions {
   std::string scenario;
   content::Overrides overrides;
-  int threads = 1;
+  int threads = machine::default_threads();
+  bool no_vectors = false;
   bool json = false;
 
   void add_to(CLI::App& command);
+  [[nodiscard]] std::unique_ptr<sim::Executor> make_executor() const;
   /// Prints what is wrong with the scenario.
   [[nodiscard]] std::optional<content::Scenario> load(const sim::Registry& registry) const;
 };

@@ -114,6 +114,7 @@ Exit serve_matches(CLI::App& command, ServeSettings& settings, const sim::Regist
 
   std::atomic<Exit> exit = Exit::fine;
   options.registry = registry;
+  options.vectors = !settings.no_vectors;
   options.stops_on_signals = true;
   options.on_result = [&](const server::MatchResult& result, const std::filesystem::path& recording) {
     // A server that is told to stop has done its job, whatever became of one match among thousands.

@@ -3,8 +3,8 @@
 #include <chrono>
 #include <sstream>
 
+#include "phalanx/machine/executor.hpp"
 #include "serve_settings.hpp"
-#include "threads.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -103,8 +103,10 @@ void add_running_flags(FlagGroup group, ServeSettings& settings) {
       ->allow_extra_args(false)
       ->delimiter(',');
   group.flag("fsync", options.fsync, "Keep matches through a power cut, and not only through a crash");
-  group.number("threads", options.threads, 0, max_threads,
+  group.number("threads", options.threads, 0, machine::max_threads,
                "For matches; 0 is one a core, within the container's limit");
+  group.flag("no-vectors", settings.no_vectors,
+             "Use plain loops in place of vector code; results are the same");
   group.seconds("grace", options.grace, 0, "How long running matches may go on after SIGTERM");
   group.flag("once", options.once, "Exit when the matches are over and their clients are done");
   group.flag("json", settings.json, "Print one JSON object as each match ends");

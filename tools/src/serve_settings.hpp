@@ -27,6 +27,7 @@ struct ServeSettings {
   std::string tls_key;
   std::string secret_file;
   std::string admin_token_file;
+  bool no_vectors = false;
   bool json = false;
 };
 

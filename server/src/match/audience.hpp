@@ -27,6 +27,8 @@ struct Member {
   SendQueue queue;
   /// The last tick that it was sent, while it gets no more.
   std::optional<sim::Tick> left_behind_at;
+  /// It has the state from which the next message at its lower rate starts.
+  bool is_in_stride = false;
 
   Time heard_at;
   Time second_began_at;

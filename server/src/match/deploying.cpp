@@ -59,7 +59,9 @@ void Match::Logic::finish_deployment() {
   if (!muster) return;
   content::Scenario scenario = spec_.scenario;
   muster->write_into(scenario);
-  field_ = Field(sim::Battle(scenario.rules, scenario.setup));
+  sim::Battle battle(scenario.rules, scenario.setup);
+  battle.use_executor(field_.battle().executor());
+  field_ = Field(std::move(battle));
   spec_.scenario = std::move(scenario);
   record_tick_zero();
   clock_.count_from(field_.tick(), context_.now);

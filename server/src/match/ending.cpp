@@ -94,6 +94,7 @@ void Match::Logic::conclude(const Decision& decision) {
   } else {
     context_.warn(ended + ": " + content::printable(decision.message));
   }
+  broadcast_.cut_strides_short();
   audience_.for_each([&](Member& member) { skip_ahead(member); });
   announce_phase();
   audience_.for_each([&](Member& member) { audience_.send(member, end); });

@@ -7,12 +7,12 @@ namespace phalanx::server {
 TickContent Field::step(const TickInput& input, Journal& journal) {
   const sim::TickReport& report = battle_.step(input.commands);
   const std::uint64_t hash = battle_.hash();
-  const v1::Delta& delta = deltas_.advance(battle_.state());
+  const std::string_view delta = deltas_.advance(battle_);
   tick_ = battle_.tick();
   hash_ = hash;
   snapshots_ = {};
-  journal.record(battle_, input.commands, report, {input.origins, &delta, hash});
-  return {tick_, hash_, &input, &report, &delta};
+  journal.record(battle_, input.commands, report, {input.origins, delta, hash});
+  return {tick_, hash_, &input, &report, delta};
 }
 
 std::size_t Field::starting_units() const {

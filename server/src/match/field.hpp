@@ -22,6 +22,8 @@ class Field {
   /// Runs and records the next tick. What it gives holds until the next call, and as long as the input.
   TickContent step(const TickInput& input, Journal& journal);
 
+  void use_executor(const sim::Executor& executor) { battle_.use_executor(executor); }
+
   [[nodiscard]] const sim::Battle& battle() const { return battle_; }
   [[nodiscard]] const sim::Rules& rules() const { return battle_.rules(); }
   [[nodiscard]] sim::Tick tick() const { return tick_; }

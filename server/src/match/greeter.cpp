@@ -12,6 +12,8 @@ namespace phalanx::server {
 namespace {
 
 constexpr std::size_t max_build_bytes = 128;
+/// Each rate in use costs a match a copy of its state.
+constexpr std::uint32_t longest_stride = 10;
 
 Rejection turn_away(v1::Reason reason, std::string why) { return reject({reason, std::move(why)}); }
 
@@ -35,17 +37,20 @@ Greeter::Answer answer_hello(const v1::Hello& hello, proto::FrameReader frames) 
         fmt::format("the client's simulation is revision {}, the server's {}; mirror mode works with any",
                     hello.revision(), sim::revision));
   }
-  return Arrival{.match = hello.match(),
-                 .rejoins = hello.rejoins(),
-                 .spectates = hello.has_spectator(),
-                 .team = hello.has_team() ? std::optional(sim::Team{hello.team()}) : std::nullopt,
-                 .encoding = {lockstep, hello.events() && !lockstep, hello.zstd()},
-                 .game_code = {hello.game_code().begin(), hello.game_code().end()},
-                 .token = hello.token(),
-                 .client_id = hello.client_id(),
-                 .last_judged_sequence = hello.last_judged_sequence(),
-                 .build = proto::valid_utf8(std::string_view(hello.build()).substr(0, max_build_bytes)),
-                 .frames = std::move(frames)};
+  return Arrival{
+      .match = hello.match(),
+      .rejoins = hello.rejoins(),
+      .spectates = hello.has_spectator(),
+      .team = hello.has_team() ? std::optional(sim::Team{hello.team()}) : std::nullopt,
+      .encoding = {lockstep, hello.events() && !lockstep, hello.zstd(),
+                   lockstep ? 1
+                            : static_cast<std::int32_t>(std::clamp(hello.every_ticks(), 1U, longest_stride))},
+      .game_code = {hello.game_code().begin(), hello.game_code().end()},
+      .token = hello.token(),
+      .client_id = hello.client_id(),
+      .last_judged_sequence = hello.last_judged_sequence(),
+      .build = proto::valid_utf8(std::string_view(hello.build()).substr(0, max_build_bytes)),
+      .frames = std::move(frames)};
 }
 
 }  // namespace

@@ -66,6 +66,7 @@ Phase Match::Logic::phase(bool is_over) const {
 void Match::Logic::announce_phase() {
   const Phase present = phase(end_.has_value());
   if (std::exchange(announced_, present) == present) return;
+  broadcast_.cut_strides_short();
   const Bytes bytes = pack(present);
   audience_.for_each([&](Member& member) {
     if (present == Phase::stalled) {
@@ -110,6 +111,7 @@ void Match::Logic::suspend() {
   if (!muster_) {
     journal_.draw_horizon_back(field_.tick());
     journal_.flush();
+    broadcast_.cut_strides_short();
   }
   context_.inform("suspended on tick " + std::to_string(field_.tick().count));
 }

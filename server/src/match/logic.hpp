@@ -7,6 +7,7 @@
 #include <utility>
 #include <variant>
 
+#include "match/broadcast.hpp"
 #include "match/desync_desk.hpp"
 #include "match/field.hpp"
 #include "match/ledger.hpp"
@@ -38,6 +39,7 @@ class Match::Logic {
 
   // logic.cpp
   void create();
+  void use_executor(const sim::Executor& executor) { field_.use_executor(executor); }
   void stored(std::size_t bytes);
   void control(Control control);
   void suspend();
@@ -159,6 +161,7 @@ class Match::Logic {
   /// There until tick 0 is recorded, if the scenario has a deployment.
   std::optional<Muster> muster_;
   Audience audience_;
+  Broadcast broadcast_{context_, audience_, field_};
   Seats seats_;
   Ledger ledger_;
   SnapshotDesk snapshots_;

@@ -92,6 +92,8 @@ Match::Match(Match&& other) noexcept = default;
 Match& Match::operator=(Match&& other) noexcept = default;
 Match::~Match() = default;
 
+void Match::use_executor(const sim::Executor& executor) { logic_->use_executor(executor); }
+
 void Match::join(ClientId client, Arrival arrival, Time now) {
   logic_->guarded(now, [&] { logic_->join(client, std::move(arrival)); });
 }

@@ -4,7 +4,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "phalanx/proto/compression.hpp"
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/proto/delta.hpp"
 
@@ -26,22 +25,7 @@ bool may_pass(v1::Reason reason) {
 }  // namespace
 
 Bytes pack(const v1::ServerMessage& message, bool zstd, std::size_t max_frame_bytes) {
-  std::string payload = message.SerializeAsString();
-  v1::ServerMessage wrapper;
-  if (zstd && payload.size() >= proto::bytes_worth_compressing) {
-    wrapper.set_zstd(proto::compress(payload));
-    if (wrapper.ByteSizeLong() < payload.size()) payload = wrapper.SerializeAsString();
-  }
-  auto frames = std::make_shared<std::string>();
-  if (payload.size() <= max_frame_bytes) {
-    proto::append_frame(*frames, payload);
-    return frames;
-  }
-  for (v1::Part& part : proto::split_into_parts(payload, max_frame_bytes)) {
-    *wrapper.mutable_part() = std::move(part);
-    proto::append_frame(*frames, wrapper.SerializeAsString());
-  }
-  return frames;
+  return std::make_shared<std::string>(proto::frames_of(message.SerializeAsString(), zstd, max_frame_bytes));
 }
 
 Bytes pack(const Refusal& refusal) {
@@ -125,28 +109,17 @@ const Bytes& TickPacker::packed(Encoding encoding) {
   Bytes& bytes =
       packed_.at((encoding.lockstep ? 4U : 0U) + (encoding.events ? 2U : 0U) + (encoding.zstd ? 1U : 0U));
   if (bytes) return bytes;
-  // A small tick's message then needs nothing from the heap.
-  alignas(std::max_align_t) std::array<char, 8192> block;
-  google::protobuf::Arena arena(block.data(), block.size());
-  v1::ServerMessage& message = *google::protobuf::Arena::CreateMessage<v1::ServerMessage>(&arena);
-  fill(*message.mutable_tick(), encoding);
-  bytes = pack(message, encoding.zstd, max_frame_bytes_);
+  proto::TickMessage message = encoding.lockstep ? proto::TickMessage{whole_.hash, whole_.commands} : whole_;
+  if (!encoding.events) message.events = {};
+  bytes = std::make_shared<std::string>(proto::frames_of(message, encoding.zstd, max_frame_bytes_));
   return bytes;
 }
 
-void TickPacker::fill(v1::Tick& tick, Encoding encoding) const {
-  tick.set_hash(content_.hash);
-  for (std::size_t i = 0; i < content_.input->commands.size(); ++i) {
-    v1::JudgedCommand& judged = *tick.add_commands();
-    *judged.mutable_command() = proto::to_proto(content_.input->commands[i]);
-    judged.set_sequence(content_.input->origins[i].sequence);
-    judged.set_verdict(proto::to_proto(content_.report->verdicts[i]));
+void add_commands(std::string& commands, const TickContent& content, sim::Tick ran_on) {
+  for (std::size_t i = 0; i < content.input->commands.size(); ++i) {
+    proto::add_judged_command(commands, content.input->commands[i], content.input->origins[i].sequence,
+                              content.report->verdicts[i], ran_on);
   }
-  if (encoding.lockstep) return;
-  tick.set_tick(content_.tick.count);
-  tick.set_base_tick(content_.tick.count - 1);
-  *tick.mutable_delta() = *content_.delta;
-  if (encoding.events) proto::add_events(content_.report->events, *tick.mutable_events());
 }
 
 }  // namespace phalanx::server

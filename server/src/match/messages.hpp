@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "phalanx/proto/recording.hpp"
+#include "phalanx/proto/tick_message.hpp"
 #include "phalanx/server/match.hpp"
 #include "phalanx/v1/wire.pb.h"
 
@@ -51,21 +52,22 @@ struct TickContent {
   std::uint64_t hash = 0;
   const TickInput* input = nullptr;
   const sim::TickReport* report = nullptr;
-  const v1::Delta* delta = nullptr;
+  std::string_view delta;
 };
 
-/// Encodes one tick, once for each encoding that is asked for.
+/// For `TickMessage::commands`.
+void add_commands(std::string& commands, const TickContent& content, sim::Tick ran_on = {});
+
+/// Encodes one tick message, once for each encoding that is asked for.
 class TickPacker {
  public:
-  TickPacker(TickContent content, std::size_t max_frame_bytes)
-      : content_(content), max_frame_bytes_(max_frame_bytes) {}
+  TickPacker(const proto::TickMessage& whole, std::size_t max_frame_bytes)
+      : whole_(whole), max_frame_bytes_(max_frame_bytes) {}
 
   const Bytes& packed(Encoding encoding);
 
  private:
-  void fill(v1::Tick& tick, Encoding encoding) const;
-
-  TickContent content_;
+  proto::TickMessage whole_;
   std::size_t max_frame_bytes_;
   std::array<Bytes, 8> packed_;
 };

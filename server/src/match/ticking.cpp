@@ -23,12 +23,7 @@ void Match::Logic::run_tick() {
   const TickInput input = ledger_.take_input(std::move(own));
   const TickContent content = field_.step(input, journal_);
   ledger_.judged(content.tick, input, content.report->verdicts);
-
-  TickPacker packer(content, context_.limits.max_server_frame_bytes);
-  audience_.for_each([&](Member& member) {
-    if (!member.left_behind_at && member.queue.is_full()) member.left_behind_at = last;
-    if (!member.left_behind_at) audience_.send(member, packer.packed(member.encoding));
-  });
+  broadcast_.send(content);
 }
 
 void Match::Logic::sent(ClientId client, std::size_t bytes) {

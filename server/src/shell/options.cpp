@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "disk/files.hpp"
-#include "phalanx/server/cores.hpp"
+#include "phalanx/machine/cores.hpp"
 #include "shell/census.hpp"
 
 namespace phalanx::server {
@@ -53,7 +53,7 @@ bool has_unfinished_matches(const std::filesystem::path& replays) {
 
 // Otherwise a crowd of connections could leave no file for a recording or a result.
 ServerOptions fit_to_machine(ServerOptions options) {
-  if (options.threads == 0) options.threads = usable_cores();
+  if (options.threads == 0) options.threads = machine::usable_cores();
   const std::size_t files = raise_file_limit();
   const std::size_t usable = files - std::min(files / 2, spare_files + files_a_thread * options.threads);
   Capacity& capacity = options.capacity;

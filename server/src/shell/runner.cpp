@@ -16,6 +16,8 @@ constexpr std::size_t most_snapshot_jobs = 1024;
 constexpr std::size_t most_desync_jobs = 256;
 constexpr std::chrono::seconds result_retry_time{1};
 constexpr std::chrono::milliseconds longest_stagger{100};
+/// The usual tick rates stay on it.
+using Beat = std::chrono::duration<std::int64_t, std::ratio<1, 120>>;
 
 }  // namespace
 
@@ -27,24 +29,37 @@ Runner::Runner(Services& services, Place place, Launch launch)
       journal_(std::move(launch.journal)),
       is_safe_(launch.is_safe),
       units_(launch.units),
-      work_(launch.work) {}
+      work_(launch.work) {
+  match_.use_executor(*services.executor);
+}
 
 template <class Call>
 void Runner::tell(Call call) {
   if (has_left_) return;
   const Time began = real_time();
   const std::uint64_t ticks_before = ticks_;
-  now_ = std::max(now_, began - stagger_.value_or(Time::duration::zero()));
+  set_clock(began);
   call();
   for (bool asks_more = true; asks_more;) asks_more = carry_out(match_.take_outbox());
   const Time ended = real_time();
-  if (ticks_ > ticks_before) services_->metrics.count_tick_time(ended - began);
-  place_.worker->add_busy_time(ended - began);
+  const Time::duration spent = ended - began + std::exchange(thinking_time_, {});
+  if (ticks_ > ticks_before) services_->metrics.count_tick_time(spent);
+  place_.worker->add_busy_time(spent);
   follow_up(ended);
 }
 
-void Runner::advance() {
-  tell([&] { match_.advance(now_); });
+void Runner::set_clock(Time real) { now_ = std::max(now_, real - stagger_.value_or(Time::duration::zero())); }
+
+Time Runner::think(Time now) {
+  set_clock(now);
+  match_.advance(now_);
+  const Time ended = real_time();
+  thinking_time_ = ended - now;
+  return ended;
+}
+
+void Runner::act() {
+  tell([] {});
 }
 
 void Runner::admit(const std::shared_ptr<Peer>& peer, Arrival arrival) {
@@ -196,10 +211,14 @@ void Runner::answer_askers() {
 
 // Matches that start together would tick together for ever, and the last of them always late. So after its
 // first tick a match's clock stands still for part of a tick; the golden ratio spreads those parts evenly.
+// But a thread that wakes for each match finds its caches cold each time, so they meet on a common beat.
 void Runner::stagger(Time due) {
   const Time::duration tick = std::clamp<Time::duration>(due - now_, Time::duration::zero(), longest_stagger);
   const double part = std::fmod(static_cast<double>(place_.serial) * std::numbers::phi, 1.0);
-  stagger_ = std::chrono::duration_cast<Time::duration>(tick * part);
+  const Time::duration spread =
+      due.time_since_epoch() + std::chrono::duration_cast<Time::duration>(tick * part);
+  stagger_ =
+      std::chrono::duration_cast<Time::duration>(std::chrono::ceil<Beat>(spread)) - due.time_since_epoch();
 }
 
 void Runner::follow_up(Time now) {

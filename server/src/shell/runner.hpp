@@ -31,7 +31,11 @@ class Runner final : private Peer::Owner {
  public:
   Runner(Services& services, Place place, Launch launch);
 
-  void advance();
+  /// Lets the match do what is due, and gives the time after that. `act` must come next.
+  Time think(Time now);
+  /// Does what the match then asks. Many matches think and then all act, since a tick and the kernel's
+  /// sockets would drive each other out of the cache.
+  void act();
   void admit(const std::shared_ptr<Peer>& peer, Arrival arrival);
   /// Answers once the change would survive a crash, if the asker still holds the promise then.
   void control(Control control, const std::weak_ptr<std::promise<Controlled>>& answer);
@@ -52,6 +56,7 @@ class Runner final : private Peer::Owner {
   void sent(ClientId client, std::size_t bytes) override;
   void gone(ClientId client) override;
 
+  void set_clock(Time real);
   /// Tells the match something, and does what it asks.
   template <class Call>
   void tell(Call call);
@@ -79,6 +84,7 @@ class Runner final : private Peer::Owner {
   /// The match's clock, and how far it runs behind the real one.
   Time now_;
   std::optional<Time::duration> stagger_;
+  Time::duration thinking_time_{0};
 
   std::uint64_t appended_bytes_ = 0;
   std::uint64_t stored_bytes_ = 0;

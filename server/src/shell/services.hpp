@@ -9,6 +9,7 @@
 
 #include "admin/results.hpp"
 #include "disk/disk.hpp"
+#include "phalanx/machine/executor.hpp"
 #include "phalanx/server/server.hpp"
 #include "phalanx/server/tokens.hpp"
 #include "shell/census.hpp"
@@ -48,6 +49,8 @@ struct Services {
   std::atomic<bool> takes_matches_over = true;
   Log log{options.log};
   Metrics metrics;
+  const std::unique_ptr<sim::Executor> executor = machine::make_executor(
+      static_cast<int>(options.threads), options.vectors ? machine::vector_kernels() : sim::plain_kernels);
   Census census{options.capacity};
   Directory directory;
   const Tokens tokens{options.secrets};

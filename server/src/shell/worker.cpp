@@ -8,7 +8,7 @@ namespace {
 
 /// Ticks that are due within one of these share a wake-up.
 using Granule = std::chrono::milliseconds;
-/// After this long the sockets get their turn.
+/// Matches think for this long, and then they act and the sockets are read.
 constexpr std::chrono::milliseconds longest_batch{2};
 constexpr std::chrono::milliseconds sample_time{250};
 
@@ -57,7 +57,8 @@ void Worker::adopt(std::uint64_t serial, Launch launch) {
       load_.arrive(launch.work);
     }
     slots_[serial].runner = std::make_unique<Runner>(*services_, Place{this, serial}, std::move(launch));
-    find(serial)->advance();
+    find(serial)->think(real_time());
+    find(serial)->act();
   });
 }
 
@@ -120,11 +121,22 @@ void Worker::run_due() {
   while (!agenda_.empty() && agenda_.begin()->first <= began && now < began + longest_batch) {
     Slot& slot = slots_.at(agenda_.extract(agenda_.begin()).value().second);
     slot.due.reset();
-    slot.runner->advance();
-    now = real_time();
+    if (slot.was_slow) {
+      act_on_batch();
+      now = real_time();
+    }
+    const Time before = std::exchange(now, slot.runner->think(now));
+    slot.was_slow = now - before > longest_batch;
+    batch_.push_back(slot.runner.get());
   }
+  act_on_batch();
   is_awake_ = false;
-  set_alarm(now);
+  set_alarm(real_time());
+}
+
+void Worker::act_on_batch() {
+  for (Runner* runner : batch_) runner->act();
+  batch_.clear();
 }
 
 void Worker::review() {

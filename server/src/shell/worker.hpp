@@ -52,10 +52,13 @@ class Worker {
   struct Slot {
     std::unique_ptr<Runner> runner;
     std::optional<Time> due;
+    /// Others do not wait for its tick before they act.
+    bool was_slow = false;
   };
 
   void set_alarm(Time now);
   void run_due();
+  void act_on_batch();
   void review();
   void sample();
 
@@ -65,6 +68,7 @@ class Worker {
   asio::steady_timer sample_timer_{io_};
   std::unordered_map<std::uint64_t, Slot> slots_;
   std::set<std::pair<Time, std::uint64_t>> agenda_;
+  std::vector<Runner*> batch_;
   std::optional<Time> alarm_at_;
   /// `run_due` is running or is posted, and will set the alarm itself.
   bool is_awake_ = false;

@@ -109,10 +109,14 @@ class Application {
         });
   }
 
+  List<Row>& capped_instances() {
+    return world_->intents.capped_instances.try_emplace(key_for(source()), world_->pool).first->second;
+  }
+
   /// With as many instances as it may have, the one with the least time left. With fewer, `no_row`.
   Row find_instance_to_renew() {
     Intents& intents = world_->intents;
-    std::vector<Row>& drafts = intents.capped_instances[key_for(source())];
+    List<Row>& drafts = capped_instances();
     if (drafts.empty()) {
       for_each_held(
           *world_, holder(), [&](EffectId effect) { return effect == id_; },
@@ -203,8 +207,7 @@ class Application {
     intents.new_slots.resize(intents.new_slots.size() + effect_->state_slots);
     if (!effect_->is_instant()) ++intents.new_instances[holder()];
     if (!stands_alone()) intents.joinable[key_for(source())] = {.draft = position};
-    if (effect_->max_instances > 0 && action_->item == ItemId::none)
-      intents.capped_instances[key_for(source())].push_back(position);
+    if (effect_->max_instances > 0 && action_->item == ItemId::none) capped_instances().push_back(position);
 
     Instance instance = drafted_instance(*world_, position, source(), Cause::reaction, action_->root);
     if (effect_->strength)

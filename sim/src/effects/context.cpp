@@ -26,11 +26,12 @@ std::optional<LastCommand> UnitView::last_command() const {
   return LastCommand{last.tick[row_], last.kind[row_], last.subject[row_], last.verdict[row_]};
 }
 
+Pool& Context::pool() const { return world_->pool; }
 Tick Context::tick() const { return world_->now(); }
 std::int32_t Context::tick_rate() const { return world_->rules.catalog.tick_rate; }
 
-std::vector<UnitView> Context::units_near(Point point, Fixed distance, Side side) const {
-  std::vector<UnitView> found;
+List<UnitView> Context::units_near(Point point, Fixed distance, Side side) const {
+  List<UnitView> found(pool());
   if (distance < Fixed{} || world_->is_overloaded()) return found;
   const Team own = world_->team_of(agency_.holder);
   for (const Row row :
@@ -41,8 +42,8 @@ std::vector<UnitView> Context::units_near(Point point, Fixed distance, Side side
   return found;
 }
 
-std::vector<const ZoneDef*> Context::zones_near(Point point, Fixed distance) const {
-  std::vector<const ZoneDef*> found;
+List<const ZoneDef*> Context::zones_near(Point point, Fixed distance) const {
+  List<const ZoneDef*> found(pool());
   if (distance < Fixed{} || !world_->spend(std::ssize(world_->rules.zones))) return found;
   for (const ZoneDef& zone : world_->rules.zones) {
     if (zone.is_active(tick()) && zone.is_within(within_field(point), distance)) found.push_back(&zone);
@@ -128,8 +129,8 @@ UnitId Instance::party(Formula::Party party, const Inputs& inputs) const {
   return Scope{agency().holder, source_, inputs}.unit(party);
 }
 
-std::vector<UnitId> Instance::select(SelectorId selector, const Inputs& inputs) const {
-  std::vector<UnitId> units;
+List<UnitId> Instance::select(SelectorId selector, const Inputs& inputs) const {
+  List<UnitId> units(pool());
   for (const Row row : select_units(world(), selector, {agency().holder, source_, inputs, this}))
     units.push_back(world().units.id[row]);
   return units;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 
 #include "runs.hpp"
 
@@ -25,13 +24,12 @@ std::pair<Row, Row> contributor_rows(const World& world, EffectUid uid) {
 std::int32_t one_more(std::int32_t weight) { return weight < Fixed::max_raw ? weight + 1 : weight; }
 
 /// `applications` are all to one instance, and none is by its first contributor.
-void add_others(World& world, std::span<const Contribution> applications,
-                std::vector<NewContributor>& added) {
+void add_others(World& world, std::span<const Contribution> applications, List<NewContributor>& added) {
   ContributorTable& table = world.contributors;
   const EffectUid uid = world.intents.drafts[applications.front().first].uid;
   const auto [first, last] = contributor_rows(world, uid);
 
-  std::map<UnitId, std::int32_t> gains;
+  Map<UnitId, std::int32_t> gains(world.pool);
   for (const Contribution& application : applications) ++gains[application.second];
   for (Row row = first; row < last; ++row) {
     const auto gain = gains.find(table.source[row]);
@@ -45,9 +43,9 @@ void add_others(World& world, std::span<const Contribution> applications,
   }
 }
 
-void insert_contributors(World& world, const std::vector<NewContributor>& added) {
+void insert_contributors(World& world, const List<NewContributor>& added) {
   ContributorTable& table = world.contributors;
-  std::vector<Row> places;
+  List<Row> places(world.pool);
   places.reserve(added.size());
   for (const NewContributor& contributor : added) {
     places.push_back(contributor_rows(world, contributor.uid).second + static_cast<Row>(places.size()));
@@ -63,8 +61,9 @@ void insert_contributors(World& world, const std::vector<NewContributor>& added)
 
 }  // namespace
 
-void split_credit(World& world, const Action& action, Fixed amount, std::vector<Share>& shares) {
-  shares.assign(1, {action.by.credited, amount});
+void split_credit(World& world, const Action& action, Fixed amount, List<Share>& shares) {
+  shares.clear();
+  shares.push_back({action.by.credited, amount});
   const Row instance = action.by.instance.row;
   if (!action.shared || instance == no_row || world.contributors.rows() == 0) return;
 
@@ -82,7 +81,7 @@ void split_credit(World& world, const Action& action, Fixed amount, std::vector<
 
 void land_contributions(World& world) {
   std::vector<Draft>& drafts = world.intents.drafts;
-  std::vector<Contribution> others;
+  List<Contribution> others(world.pool);
   for (const auto& [position, source] : world.intents.contributions) {
     Draft& draft = drafts[position];
     if (source != draft.source) {
@@ -94,8 +93,8 @@ void land_contributions(World& world) {
     }
   }
 
-  std::ranges::stable_sort(others, {}, [&](const Contribution& other) { return drafts[other.first].uid; });
-  std::vector<NewContributor> added;
+  sort_stably_by(world.pool, others, [&](const Contribution& other) { return drafts[other.first].uid; });
+  List<NewContributor> added(world.pool);
   for_each_run(others, &Contribution::first,
                [&](std::span<const Contribution> run) { add_others(world, run, added); });
   insert_contributors(world, added);
@@ -103,7 +102,7 @@ void land_contributions(World& world) {
 
 void drop_contributors(World& world, std::span<const Row> instances) {
   if (world.contributors.rows() == 0) return;
-  std::vector<Row> rows;
+  List<Row> rows(world.pool);
   for (const Row instance : instances) {
     const auto [first, last] = contributor_rows(world, world.effects.uid[instance]);
     for (Row row = first; row < last; ++row) rows.push_back(row);

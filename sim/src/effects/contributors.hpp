@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "world.hpp"
 
@@ -13,7 +12,7 @@ struct Share {
 };
 
 /// Fills `shares` with who is credited how much of what an action came to. They sum to `amount` exactly.
-void split_credit(World& world, const Action& action, Fixed amount, std::vector<Share>& shares);
+void split_credit(World& world, const Action& action, Fixed amount, List<Share>& shares);
 
 /// Adds this tick's applications to their sources' weights. Drafts have their unique ids by now.
 void land_contributions(World& world);

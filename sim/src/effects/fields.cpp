@@ -1,9 +1,9 @@
 #include "effects/fields.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "arithmetic.hpp"
+#include "chunks.hpp"
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
 #include "space/selection.hpp"
@@ -22,9 +22,9 @@ struct Reach {
 };
 
 /// The instances in force of each effect that has an aura.
-std::map<EffectId, std::vector<Row>> find_carried(const World& world) {
-  std::map<EffectId, std::vector<Row>> carried;
-  for (const AuraDef& aura : world.rules.auras) carried[aura.carrier];
+Map<EffectId, List<Row>> find_carried(const World& world) {
+  Map<EffectId, List<Row>> carried(world.pool);
+  for (const AuraDef& aura : world.rules.auras) carried.try_emplace(aura.carrier, world.pool);
   for (Row row = 0; !carried.empty() && row < world.effects.rows(); ++row) {
     const auto found = carried.find(world.effects.effect[row]);
     if (found != carried.end() && !world.effects.has(row, InstanceFlag::suppressed))
@@ -33,8 +33,8 @@ std::map<EffectId, std::vector<Row>> find_carried(const World& world) {
   return carried;
 }
 
-std::vector<Row> holders_of(const World& world, const std::vector<Row>& instances) {
-  std::vector<Row> units;
+List<Row> holders_of(const World& world, const List<Row>& instances) {
+  List<Row> units(world.pool);
   for (const Row row : instances) {
     const Row unit = world.row_of(world.effects.holder[row]);
     if (units.empty() || units.back() != unit) units.push_back(unit);
@@ -42,7 +42,7 @@ std::vector<Row> holders_of(const World& world, const std::vector<Row>& instance
   return units;
 }
 
-void reach_by_selector(World& world, const AuraDef& aura, Row row, std::vector<Reach>& reached) {
+void reach_by_selector(World& world, const AuraDef& aura, Row row, List<Reach>& reached) {
   const UnitId carrier = world.effects.holder[row];
   const Instance instance = held_instance(world, row, Cause::field);
   for (const Row unit :
@@ -51,20 +51,26 @@ void reach_by_selector(World& world, const AuraDef& aura, Row row, std::vector<R
 }
 
 // Each unit looks for one carrier, and not each carrier for all units, so overlapping auras stay linear.
-void reach_by_auras(World& world, std::vector<Reach>& reached) {
+void reach_by_auras(World& world, List<Reach>& reached) {
   const UnitTable& units = world.units;
-  const std::map<EffectId, std::vector<Row>> carried = find_carried(world);
-  UnitFinder finder;
+  const Map<EffectId, List<Row>> carried = find_carried(world);
+  UnitFinder& finder = world.finder_of_carriers;
+  List<Row> carriers(world.pool);
   for (const AuraDef& aura : world.rules.auras) {
-    const std::vector<Row>& instances = carried.at(aura.carrier);
+    const List<Row>& instances = carried.at(aura.carrier);
     if (aura.selector != SelectorId::none) {
       for (const Row row : instances) reach_by_selector(world, aura, row, reached);
       continue;
     }
     if (instances.empty() || !world.spend(units.rows())) continue;
     finder.index(world, holders_of(world, instances));
+    carriers.resize(units.rows());
+    for_each_chunk(*world.executor, units.rows(), [&](std::size_t /*chunk*/, Row first, Row last) {
+      for (Row unit = first; unit < last; ++unit)
+        carriers[unit] = finder.first_within(world, unit, aura.radius, aura.affects);
+    });
     for (Row unit = 0; unit < units.rows(); ++unit) {
-      const Row carrier = finder.first_within(world, unit, aura.radius, aura.affects);
+      const Row carrier = carriers[unit];
       if (carrier == no_row) continue;
       reached.push_back(
           {unit, aura.effect, world.source_rank(units.team[unit], units.id[carrier]), units.id[carrier]});
@@ -72,7 +78,7 @@ void reach_by_auras(World& world, std::vector<Reach>& reached) {
   }
 }
 
-void reach_by_zones(World& world, std::vector<Reach>& reached) {
+void reach_by_zones(World& world, List<Reach>& reached) {
   const UnitTable& units = world.units;
   for (const ZoneDef& zone : world.rules.zones) {
     if (zone.effect == EffectId::none || !zone.is_active(world.now()) || !world.spend(units.rows())) continue;
@@ -102,15 +108,15 @@ Row find_field_instance(World& world, const Reach& reach) {
 
 void update_fields(World& world) {
   if (world.rules.auras.empty() && world.rules.zones.empty()) return;
-  std::vector<Reach> reached;
+  List<Reach> reached(world.pool);
   reach_by_auras(world, reached);
   reach_by_zones(world, reached);
-  std::ranges::sort(reached);
+  if (!std::ranges::is_sorted(reached)) std::ranges::sort(reached);
   const auto repeats = std::ranges::unique(
       reached, {}, [](const Reach& reach) { return std::pair(reach.unit, reach.effect); });
   reached.erase(repeats.begin(), repeats.end());
 
-  std::vector<bool> in_field(world.effects.rows());
+  List<bool> in_field(world.effects.rows(), false, world.pool);
   for (const Reach& reach : reached) {
     if (const Row row = find_field_instance(world, reach); row != no_row) {
       in_field[row] = true;

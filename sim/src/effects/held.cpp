@@ -3,7 +3,6 @@
 #include "arithmetic.hpp"
 #include "effects/suppression.hpp"
 #include "runs.hpp"
-#include "tick/births.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -80,19 +79,6 @@ void reshape(World& world, Row unit) {
 }
 
 void reshape_the_changed(World& world) {
-  std::vector<UnitId>& changed = world.intents.reshape_at_commit;
-  sort_and_drop_repeats(changed);
-  for (const UnitId id : changed) {
-    const Row unit = world.row_of(id);
-    if (unit == no_row) continue;
-
-    reshape(world, unit);
-    clamp_resources(world, unit);
-  }
-  changed.clear();
-}
-
-void reshape_unclamped(World& world) {
   sort_and_drop_repeats(world.intents.reshape_at_commit);
   for (const UnitId id : world.intents.reshape_at_commit) {
     if (const Row unit = world.row_of(id); unit != no_row) reshape(world, unit);

@@ -94,11 +94,8 @@ std::vector<Adjustment> list_adjustments(World& world, Row unit);
 /// Like `rebuild_values`, at commit, when also suppression, control flags and the shield's total may change.
 void reshape(World& world, Row unit);
 
-/// Reshapes the units in `intents.reshape_at_commit`, and empties that.
+/// Reshapes the units in `intents.reshape_at_commit`. It leaves the list, and clamps no resource.
 void reshape_the_changed(World& world);
-
-/// The same, but it leaves the list and clamps nothing, since a maximum may yet rise again.
-void reshape_unclamped(World& world);
 
 /// Lets the components that follow the battle look at it, on the units from `first` on. It changes only
 /// slots, so that each sees the same values.

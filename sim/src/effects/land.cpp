@@ -45,8 +45,8 @@ void write_changes(World& world, const Draft& draft, Row row) {
 }
 
 /// Settles each draft's fate, changes the held rows in place, and returns the drafts of new instances.
-std::vector<Row> finish_drafts(World& world, std::vector<Row>& leaving) {
-  std::vector<Row> fresh;
+List<Row> finish_drafts(World& world, List<Row>& leaving) {
+  List<Row> fresh(world.pool);
   for (Row position = 0; position < world.intents.drafts.size(); ++position) {
     Draft& draft = world.intents.drafts[position];
     const EffectDef& effect = world.rules[draft.effect];
@@ -69,7 +69,7 @@ std::vector<Row> finish_drafts(World& world, std::vector<Row>& leaving) {
   return fresh;
 }
 
-void drop_instances_of_the_dead(World& world, std::vector<Row>& leaving) {
+void drop_instances_of_the_dead(World& world, List<Row>& leaving) {
   for (const Row unit : world.intents.dead_rows) {
     for (Row row = world.first_held[unit]; row < world.first_held[unit + 1]; ++row) {
       const Row draft = world.intents.draft_of_row[row];
@@ -81,7 +81,7 @@ void drop_instances_of_the_dead(World& world, std::vector<Row>& leaving) {
   }
 }
 
-void give_unique_ids(World& world, std::vector<Row>& fresh) {
+void give_unique_ids(World& world, List<Row>& fresh) {
   std::vector<Draft>& drafts = world.intents.drafts;
   std::ranges::sort(fresh, [&](Row a, Row b) {
     const Draft& first = drafts[a];
@@ -104,9 +104,8 @@ void give_unique_ids(World& world, std::vector<Row>& fresh) {
 }
 
 /// The rows that new instances will have, found while the index still holds.
-std::vector<Row> find_places(const World& world, const std::vector<Row>& fresh,
-                             const std::vector<Row>& leaving) {
-  std::vector<Row> places;
+List<Row> find_places(const World& world, const List<Row>& fresh, const List<Row>& leaving) {
+  List<Row> places(world.pool);
   Row gone = 0;
   for (const Row position : fresh) {
     const Draft& draft = world.intents.drafts[position];
@@ -155,8 +154,8 @@ void forget_drafts(Intents& intents) {
 }  // namespace
 
 void land_drafts(World& world) {
-  std::vector<Row> leaving;
-  std::vector<Row> fresh = finish_drafts(world, leaving);
+  List<Row> leaving(world.pool);
+  List<Row> fresh = finish_drafts(world, leaving);
   drop_instances_of_the_dead(world, leaving);
   std::ranges::sort(leaving);
   give_unique_ids(world, fresh);
@@ -169,11 +168,11 @@ void land_drafts(World& world) {
   land_contributions(world);
   drop_contributors(world, leaving);
 
-  const std::vector<Row> places = find_places(world, fresh, leaving);
-  world.effects.table().erase(leaving);
-  world.effects.table().insert(places);
+  const List<Row> places = find_places(world, fresh, leaving);
+  world.effects.table().replace(leaving, places, *world.executor);
   for (std::size_t i = 0; i < fresh.size(); ++i)
     write_new_instance(world, world.intents.drafts[fresh[i]], places[i]);
+  if (!fresh.empty()) world.effects.table().survey();
   forget_drafts(world.intents);
 }
 

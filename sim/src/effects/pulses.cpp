@@ -1,5 +1,6 @@
 #include "effects/pulses.hpp"
 
+#include "chunks.hpp"
 #include "effects/held.hpp"
 
 namespace phalanx::sim {
@@ -41,11 +42,10 @@ void schedule_next_pulse(World& world, Row row) {
 void pulse_by_tick(World& world) {
   if (!world.rules.hooks.has(Hook::tick_pulse)) return;
   const Tick now = world.now();
-  for (Row row = 0, rows = world.effects.rows(); row < rows; ++row) {
-    if (world.effects.next_pulse_tick[row] != now) continue;
+  for_each_at_most(*world.executor, world.effects.next_pulse_tick.cells(), now.count, [&](Row row) {
     if (!world.effects.has(row, InstanceFlag::suppressed)) pulse_instance(world, row);
     schedule_next_pulse(world, row);
-  }
+  });
 }
 
 void pulse_by_turn(World& world, Row unit) {

@@ -1,14 +1,12 @@
 #include "effects/suppression.hpp"
 
-#include <map>
-
 #include "effects/held.hpp"
 
 namespace phalanx::sim {
 namespace {
 
 /// By group. Of two that are as strong, the first in held order wins.
-std::map<std::int32_t, Row> find_strongest(World& world, Row unit, const Tags& immune) {
+Map<std::int32_t, Row> find_strongest(World& world, Row unit, const Tags& immune) {
   const EffectTable& effects = world.effects;
   const auto strength = [&](Row row) {
     return std::int64_t{effects.slots[world.rules[effects.effect[row]].strength_slot][row]} *
@@ -17,7 +15,7 @@ std::map<std::int32_t, Row> find_strongest(World& world, Row unit, const Tags& i
   const auto competes = [&](EffectId effect) {
     return world.rules[effect].hooks.has(Hook::group) && (world.rules[effect].tags & immune).none();
   };
-  std::map<std::int32_t, Row> strongest;
+  Map<std::int32_t, Row> strongest(world.pool);
   if (!world.rules.hooks.has(Hook::group)) return strongest;
   for_each_held(world, unit, competes, [&](Row row) {
     Row& best = strongest.try_emplace(world.rules[effects.effect[row]].group, row).first->second;
@@ -42,7 +40,7 @@ Tags suppressed_tags(World& world, Row unit) {
 void update_suppression(World& world, Row unit) {
   if (!world.rules.hooks.has(Hook::immunity) && !world.rules.hooks.has(Hook::group)) return;
   const Tags tags = suppressed_tags(world, unit);
-  const std::map<std::int32_t, Row> strongest = find_strongest(world, unit, tags);
+  const Map<std::int32_t, Row> strongest = find_strongest(world, unit, tags);
   EffectTable& effects = world.effects;
   for (Row row = world.first_held[unit]; row < world.first_held[unit + 1]; ++row) {
     const EffectDef& effect = world.rules[effects.effect[row]];

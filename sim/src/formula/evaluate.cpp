@@ -77,7 +77,7 @@ std::int64_t distance_between(const World& world, UnitId one_unit, UnitId other)
 }
 
 std::int64_t aggregate(World& world, const Formula::Aggregate& sum, Scope scope) {
-  const std::vector<Row> units = select_units(world, SelectorId{sum.selector}, scope);
+  const List<Row> units = select_units(world, SelectorId{sum.selector}, scope);
   if (!sum.term) return std::ssize(units) * one;
   std::int64_t total = 0;
   scope.inputs.nth = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "arithmetic.hpp"
 #include "runs.hpp"
@@ -13,29 +14,29 @@ namespace {
 constexpr std::size_t leaf_size = 8;
 constexpr std::size_t branching = 4;
 
-constexpr std::uint64_t spread_bits(std::uint64_t bits) {
-  bits = (bits | bits << 16U) & 0x0000FFFF0000FFFFU;
-  bits = (bits | bits << 8U) & 0x00FF00FF00FF00FFU;
-  bits = (bits | bits << 4U) & 0x0F0F0F0F0F0F0F0FU;
-  bits = (bits | bits << 2U) & 0x3333333333333333U;
-  return (bits | bits << 1U) & 0x5555555555555555U;
+constexpr std::uint32_t spread_bits(std::uint64_t wide) {
+  auto bits = static_cast<std::uint32_t>(wide);
+  bits = (bits | bits << 8U) & 0x00FF00FFU;
+  bits = (bits | bits << 4U) & 0x0F0F0F0FU;
+  bits = (bits | bits << 2U) & 0x33333333U;
+  return (bits | bits << 1U) & 0x55555555U;
 }
 
 }  // namespace
 
-std::int64_t PointTree::Box::distance_squared_to(Point point) const {
-  return distance_squared(
-      point, {std::max(low.x, std::min(point.x, high.x)), std::max(low.y, std::min(point.y, high.y))});
+inline std::int64_t PointTree::Box::distance_squared_to(Point point) const {
+  return distance_squared(point, {{std::max(low.x.raw, std::min(point.x.raw, high.x.raw))},
+                                  {std::max(low.y.raw, std::min(point.y.raw, high.y.raw))}});
 }
 
-void PointTree::Box::cover(const Box& other) {
-  low = {std::min(low.x, other.low.x), std::min(low.y, other.low.y)};
-  high = {std::max(high.x, other.high.x), std::max(high.y, other.high.y)};
+inline void PointTree::Box::cover(const Box& other) {
+  low = {{std::min(low.x.raw, other.low.x.raw)}, {std::min(low.y.raw, other.low.y.raw)}};
+  high = {{std::max(high.x.raw, other.high.x.raw)}, {std::max(high.y.raw, other.high.y.raw)}};
   lowest_row = std::min(lowest_row, other.lowest_row);
 }
 
-// Each call tells 2,048 squares a side apart, in two passes, and a crowded square gets a call of its own.
-void PointTree::sort_along_curve(std::vector<Entry>& entries) {
+// Each call tells 2,048 squares a side apart, and a crowded square gets a call of its own.
+void PointTree::sort_along_curve(std::span<Entry> entries) {
   constexpr int bits_an_axis = 11;
   Box all{entries[0].at, entries[0].at};
   for (const Entry& entry : entries) all.cover({entry.at, entry.at});
@@ -48,21 +49,33 @@ void PointTree::sort_along_curve(std::vector<Entry>& entries) {
     const auto y = static_cast<std::uint64_t>(entry.at.y.wide() - all.low.y.wide());
     entry.key = spread_bits(x >> shift) | spread_bits(y >> shift) << 1U;
   }
-  radix_sort(entries, spare_, spread_bits(extent >> shift) * 3);
+  radix_sort(entries, spare_, std::uint64_t{spread_bits(extent >> shift)} * 3);
   if (shift == 0) return;
 
   for_each_run(entries, &Entry::key, [&](std::span<Entry> square) {
-    if (square.size() <= leaf_size * branching) return;
-    std::vector<Entry> crowded(square.begin(), square.end());
-    sort_along_curve(crowded);
-    std::ranges::copy(crowded, square.begin());
+    if (square.size() > leaf_size * branching) sort_along_curve(square);
   });
 }
 
 void PointTree::build() {
-  if (entries_.empty()) return;
   if (entries_.size() > leaf_size) sort_along_curve(entries_);
+  sorted_ = fit_boxes();
+  refits_ = 0;
+}
 
+bool PointTree::refit() {
+  constexpr std::size_t most_refits = 60;
+  constexpr std::size_t half_a_bit = 8;
+  if (++refits_ <= most_refits) {
+    const Looseness now = fit_boxes();
+    if (now.size <= 2 * sorted_.size && now.bits_of_size <= sorted_.bits_of_size + half_a_bit) return true;
+  }
+  build();
+  return false;
+}
+
+PointTree::Looseness PointTree::fit_boxes() {
+  if (entries_.empty()) return {};
   std::size_t level = 0;
   const auto box_runs = [&](std::size_t count, std::size_t run, auto box_of) {
     std::vector<Box>& boxes = levels_[level++];
@@ -82,10 +95,18 @@ void PointTree::build() {
     const std::vector<Box>& below = levels_[level - 1];
     box_runs(below.size(), branching, [&](std::size_t i) { return below[i]; });
   }
+
+  Looseness sum;
+  for (const Box& box : levels_[0]) {
+    const std::uint64_t size =
+        magnitude(box.high.x.wide() - box.low.x.wide() + box.high.y.wide() - box.low.y.wide());
+    sum = {sum.size + size, sum.bits_of_size + static_cast<std::size_t>(std::bit_width(size))};
+  }
+  return {sum.size / levels_[0].size(), 16 * sum.bits_of_size / levels_[0].size()};
 }
 
 // `box` is one of `levels_[level - 1]`. One level above the top there is a single box that holds all.
-template <class Worth, class Visit>
+template <PointTree::First first, class Worth, class Visit>
 void PointTree::search(std::size_t level, std::size_t box, Point from, Worth worth, Visit visit) const {
   if (level == 1) {
     for (std::size_t i = box * leaf_size; i < std::min((box + 1) * leaf_size, entries_.size()); ++i) {
@@ -95,25 +116,28 @@ void PointTree::search(std::size_t level, std::size_t box, Point from, Worth wor
     return;
   }
   const std::vector<Box>& boxes = levels_[level - 2];
-  std::array<std::pair<std::int64_t, std::size_t>, branching> nearer_first;
+  std::array<std::pair<std::int64_t, std::size_t>, branching> in_order;
+  const auto rank = [&](std::int64_t distance, std::size_t child) {
+    return first == First::nearest ? distance : std::int64_t{boxes[child].lowest_row};
+  };
   std::size_t count = 0;
   for (std::size_t child = box * branching; child < std::min((box + 1) * branching, boxes.size()); ++child) {
     const std::int64_t distance = boxes[child].distance_squared_to(from);
     if (!worth(distance, boxes[child].lowest_row)) continue;
     std::size_t place = count++;
-    for (; place > 0 && nearer_first[place - 1].first > distance; --place)
-      nearer_first[place] = nearer_first[place - 1];
-    nearer_first[place] = {distance, child};
+    for (; place > 0 && std::apply(rank, in_order[place - 1]) > rank(distance, child); --place)
+      in_order[place] = in_order[place - 1];
+    in_order[place] = {distance, child};
   }
   for (std::size_t i = 0; i < count; ++i) {
-    const auto [distance, child] = nearer_first[i];
-    if (worth(distance, boxes[child].lowest_row)) search(level - 1, child, from, worth, visit);
+    const auto [distance, child] = in_order[i];
+    if (worth(distance, boxes[child].lowest_row)) search<first>(level - 1, child, from, worth, visit);
   }
 }
 
 void PointTree::find_nearest(Point from, Row skip, Nearest& best) const {
   if (entries_.empty()) return;
-  search(
+  search<First::nearest>(
       levels_.size() + 1, 0, from,
       [&](std::int64_t distance, Row row) {
         return distance < best.distance_squared || (distance == best.distance_squared && row < best.row);
@@ -125,7 +149,7 @@ void PointTree::find_nearest(Point from, Row skip, Nearest& best) const {
 
 void PointTree::find_first(Point from, Row skip, Nearest& best) const {
   if (entries_.empty()) return;
-  search(
+  search<First::lowest_row>(
       levels_.size() + 1, 0, from,
       [&](std::int64_t distance, Row row) { return distance <= best.distance_squared && row < best.row; },
       [&](std::int64_t /*distance*/, Row row) {
@@ -133,9 +157,9 @@ void PointTree::find_first(Point from, Row skip, Nearest& best) const {
       });
 }
 
-void PointTree::find_all(Point from, std::int64_t distance_squared, std::vector<Row>& rows) const {
+void PointTree::find_all(Point from, std::int64_t distance_squared, List<Row>& rows) const {
   if (entries_.empty()) return;
-  search(
+  search<First::nearest>(
       levels_.size() + 1, 0, from,
       [&](std::int64_t distance, Row /*row*/) { return distance <= distance_squared; },
       [&](std::int64_t /*distance*/, Row row) { rows.push_back(row); });

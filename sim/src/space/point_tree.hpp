@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "phalanx/sim/context.hpp"
@@ -19,22 +20,26 @@ class PointTree {
     Row row = no_row;
   };
 
-  void clear() { entries_.clear(); }
-  void add(Point at, Row row) { entries_.push_back({0, at, row}); }
+  struct Entry {
+    Point at;
+    Row row = no_row;
+    /// Its place on the curve, while the entries are being sorted.
+    std::uint32_t key = 0;
+  };
+
+  /// After changing them, call `build` or `refit`.
+  [[nodiscard]] std::vector<Entry>& entries() { return entries_; }
   void build();
+  /// For points that have moved a little: it keeps their order unless that has gone stale, and says so.
+  bool refit();
 
   /// Improves on `best`; of two at one distance the lower row wins.
   void find_nearest(Point from, Row skip, Nearest& best) const;
   /// Lowers `best.row` to the lowest row within `best.distance_squared`.
   void find_first(Point from, Row skip, Nearest& best) const;
-  void find_all(Point from, std::int64_t distance_squared, std::vector<Row>& rows) const;
+  void find_all(Point from, std::int64_t distance_squared, List<Row>& rows) const;
 
  private:
-  struct Entry {
-    std::uint64_t key = 0;
-    Point at;
-    Row row = no_row;
-  };
   struct Box {
     Point low;
     Point high;
@@ -44,15 +49,29 @@ class PointTree {
     void cover(const Box& other);
   };
 
-  void sort_along_curve(std::vector<Entry>& entries);
-  /// Visits the entries in every box that is `worth(distance², lowest row)` entering, nearer boxes first.
-  template <class Worth, class Visit>
+  /// Two means over the smallest boxes: a few that grow huge show in the first, and many tiny ones in the
+  /// second.
+  struct Looseness {
+    std::uint64_t size = 0;
+    /// In sixteenths.
+    std::size_t bits_of_size = 0;
+  };
+  /// Which of several boxes a search enters first.
+  enum class First : std::uint8_t { nearest, lowest_row };
+
+  void sort_along_curve(std::span<Entry> entries);
+  Looseness fit_boxes();
+  /// Visits the entries in every box that is `worth(distance², lowest row)` entering.
+  template <First first, class Worth, class Visit>
   void search(std::size_t level, std::size_t box, Point from, Worth worth, Visit visit) const;
 
   std::vector<Entry> entries_;
   std::vector<Entry> spare_;
   /// Level 0 boxes runs of entries, and each further level runs of the one before. The last has one box.
   std::vector<std::vector<Box>> levels_;
+  /// When the entries were last sorted.
+  Looseness sorted_;
+  std::size_t refits_ = 0;
 };
 
 }  // namespace phalanx::sim

@@ -26,8 +26,8 @@ class Selection {
     if (selector_->within) within_ = std::max(Fixed{}, evaluate_formula(world, selector_->within, scope));
   }
 
-  std::vector<Row> run() {
-    std::vector<Row> picked;
+  List<Row> run() {
+    List<Row> picked(world_->pool);
     const std::size_t most = wanted();
     if (search_.first != no_row && most > 0) picked.push_back(search_.first);
     if (picked.size() >= most || world_->is_overloaded()) return picked;
@@ -96,15 +96,14 @@ class Selection {
     return !selector_->filter || judge(selector_->filter, unit) != Fixed{};
   }
 
-  void add_best(std::vector<Row>& picked, std::size_t most, std::optional<Point> from,
-                std::optional<Fixed> within) {
+  void add_best(List<Row>& picked, std::size_t most, std::optional<Point> from, std::optional<Fixed> within) {
     // A unit that has left is nowhere, so nobody is near it.
     if (within && !from) return;
-    const std::vector<Row> near =
+    const List<Row> near =
         world_->finder_for(false).all_within(*world_, team_, from.value_or(Point{}), within, selector_->side);
     if (!world_->spend(work_cost::candidate * (1 + std::ssize(near)) + std::ssize(near) * std::ssize(picked)))
       return;
-    std::vector<Candidate> candidates;
+    List<Candidate> candidates(world_->pool);
     for (const Row unit : near) {
       if ((unit == centre_ && !selector_->includes_centre) || std::ranges::count(picked, unit) > 0 ||
           !passes(unit))
@@ -119,7 +118,7 @@ class Selection {
     std::ranges::transform(candidates.begin(), last, std::back_inserter(picked), &Candidate::row);
   }
 
-  void follow_chain(std::vector<Row>& picked, std::size_t most) {
+  void follow_chain(List<Row>& picked, std::size_t most) {
     if (picked.empty()) add_best(picked, 1, from_, first_distance());
     for (std::size_t links = 0; picked.size() > links && picked.size() < most;) {
       links = picked.size();
@@ -139,7 +138,7 @@ class Selection {
 
 }  // namespace
 
-std::vector<Row> select_units(World& world, SelectorId id, const Scope& scope, const Search& search) {
+List<Row> select_units(World& world, SelectorId id, const Scope& scope, const Search& search) {
   return Selection(world, id, scope, search).run();
 }
 

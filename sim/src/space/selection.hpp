@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "formula/evaluate.hpp"
 #include "world.hpp"
@@ -23,7 +22,7 @@ struct Search {
 };
 
 /// The rows of the units that a selector picks, best first. Ties break by source order.
-std::vector<Row> select_units(World& world, SelectorId id, const Scope& scope, const Search& search = {});
+List<Row> select_units(World& world, SelectorId id, const Scope& scope, const Search& search = {});
 
 /// Whether a unit is on the selector's side, within its distance and through its filter.
 bool could_select(World& world, SelectorId id, const Scope& scope, const Search& search, Row unit);

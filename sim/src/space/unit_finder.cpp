@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "arithmetic.hpp"
+#include "chunks.hpp"
 #include "world.hpp"
 
 namespace phalanx::sim {
@@ -15,34 +16,64 @@ auto steps_to(const World& world, Side side) {
                           side == Side::allies ? Row{1} : world.teams.rows());
 }
 
+template <class Rows>
+void plant(const World& world, Rows&& rows, std::vector<PointTree>& trees) {
+  trees.resize(world.teams.rows());
+  for (PointTree& tree : trees) tree.entries().clear();
+  std::size_t count = 0;
+  for (const Row row : std::forward<Rows>(rows)) {
+    trees[world.team_row(world.units.team[row])].entries().push_back({world.units.position(row), row});
+    ++count;
+  }
+  world.executor->share(count * cells_a_unit, trees.size(), [&](std::size_t team) { trees[team].build(); });
+}
+
+void follow(const World& world, std::vector<UnitId>& members, PointTree& tree) {
+  std::vector<PointTree::Entry>& entries = tree.entries();
+  entries.resize(members.size());
+  const Places places = world.units.places();
+  std::size_t living = 0;
+  for (const UnitId unit : members) {
+    const Row row = world.unit_rows[index(unit)];
+    if (row == no_row) continue;
+    members[living] = unit;
+    entries[living++] = {places[row], row};
+  }
+  members.resize(living);
+  entries.resize(living);
+  if (tree.refit()) return;
+  std::ranges::transform(entries, members.begin(),
+                         [&](const auto& entry) { return world.units.id[entry.row]; });
+}
+
 }  // namespace
 
-template <class Rows>
-void UnitFinder::build(const World& world, const Rows& rows) {
-  constexpr std::size_t units_worth_sharing = 4096;
+void UnitFinder::follow_all(const World& world) {
+  const UnitTable& units = world.units;
   trees_.resize(world.teams.rows());
-  for (PointTree& tree : trees_) tree.clear();
-  for (const Row row : rows)
-    trees_[world.team_row(world.units.team[row])].add(world.units.position(row), row);
-  const Executor& executor = rows.size() >= units_worth_sharing ? *world.executor : serial_executor;
-  executor.run(trees_.size(), [&](std::size_t team) { trees_[team].build(); });
+  members_.resize(world.teams.rows());
+  Row newest = units.rows();
+  while (newest > 0 && units.id[newest - 1] > last_member_) --newest;
+  for (; newest < units.rows(); ++newest) {
+    last_member_ = units.id[newest];
+    members_[world.team_row(units.team[newest])].push_back(last_member_);
+  }
+  world.executor->share(units.rows() * cells_a_unit, trees_.size(),
+                        [&](std::size_t team) { follow(world, members_[team], trees_[team]); });
 }
 
 void UnitFinder::index_all(const World& world, bool only_targets) {
   if (std::exchange(has_all_, true)) return;
-  const auto rows = std::views::iota(Row{0}, world.units.rows());
   if (!only_targets) {
-    build(world, rows);
+    follow_all(world);
     return;
   }
-  std::vector<Row> targets;
-  std::ranges::copy_if(rows, std::back_inserter(targets),
-                       [&](Row row) { return !world.units.is_blocked(row, Control::targeting); });
-  build(world, targets);
+  const auto is_target = [&](Row row) { return !world.units.is_blocked(row, Control::targeting); };
+  plant(world, std::views::iota(Row{0}, world.units.rows()) | std::views::filter(is_target), trees_);
 }
 
 void UnitFinder::index(const World& world, std::span<const Row> rows) {
-  build(world, rows);
+  plant(world, rows, trees_);
   has_all_ = false;
 }
 
@@ -70,9 +101,9 @@ Row UnitFinder::first_within(const World& world, Row seeker, Fixed within, Side 
   return best.row;
 }
 
-std::vector<Row> UnitFinder::all_within(const World& world, Team own, Point of, std::optional<Fixed> within,
-                                        Side side) const {
-  std::vector<Row> rows;
+List<Row> UnitFinder::all_within(const World& world, Team own, Point of, std::optional<Fixed> within,
+                                 Side side) const {
+  List<Row> rows(world.pool);
   for (const Row steps : steps_to(world, side)) {
     const std::ptrdiff_t before = std::ssize(rows);
     trees_[world.team_after(own, steps)].find_all(of, within ? squared(*within) : wide_max, rows);

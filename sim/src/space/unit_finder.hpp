@@ -9,7 +9,7 @@
 namespace phalanx::sim {
 
 /// Finds units by where they stood when the tick began. Ties break by source order, as the seeker sees
-/// it, and a seeker never finds itself. Searches only read, so they may run on many threads.
+/// it, and a seeker never finds itself. `nearest` and `first_within` may run on many threads.
 class UnitFinder {
  public:
   /// Indexes every unit, or each that can be targeted, unless it has since the last `forget`.
@@ -22,15 +22,17 @@ class UnitFinder {
                             Side side) const;
   [[nodiscard]] Row first_within(const World& world, Row seeker, Fixed within, Side side) const;
   /// In source order as a team sees it, and with no seeker to leave out.
-  [[nodiscard]] std::vector<Row> all_within(const World& world, Team own, Point of,
-                                            std::optional<Fixed> within, Side side) const;
+  [[nodiscard]] List<Row> all_within(const World& world, Team own, Point of, std::optional<Fixed> within,
+                                     Side side) const;
 
  private:
-  template <class Rows>
-  void build(const World& world, const Rows& rows);
+  void follow_all(const World& world);
 
   /// By row of `teams`. Within a team, rows ascend with places.
   std::vector<PointTree> trees_;
+  /// For a finder of all units: each team's in the order of its tree, which changes little from tick to tick.
+  std::vector<std::vector<UnitId>> members_;
+  UnitId last_member_ = UnitId::none;
   bool has_all_ = false;
 };
 

@@ -1,33 +1,19 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include <bit>
-
 #include "phalanx/sim/state.hpp"
 
 namespace phalanx::sim {
 
-static_assert(std::endian::native == std::endian::little, "columns are hashed as they lie in memory");
-
-std::uint64_t hash(const State& state, const Executor& executor) {
-  // Below this, waking another thread costs more than the hashing.
-  constexpr std::size_t cells_worth_sharing = 200'000;
-
+std::uint64_t hash(const State& state, const Kernels& kernels) {
   std::size_t count = 0;
   for (const Table& table : state.tables) count += 1 + table.columns();
   std::vector<std::uint64_t> words(count, XXH3_64bits(nullptr, 0));
   std::uint64_t* next = words.data();
   for (const Table& table : state.tables) {
     *next++ = table.rows();
-    const auto hash_column = [&table, next](std::size_t column) {
-      const std::span<const Cell> cells = table.column(column);
-      next[column] = XXH3_64bits(cells.data(), cells.size_bytes());
-    };
-    if (table.rows() * table.columns() >= cells_worth_sharing) {
-      executor.run(table.columns(), hash_column);
-    } else if (table.rows() > 0) {
-      for (std::size_t column = 0; column < table.columns(); ++column) hash_column(column);
-    }
+    for (std::size_t column = 0; column < table.columns() && table.rows() > 0; ++column)
+      next[column] = kernels.hash(table.column(column));
     next += table.columns();
   }
   return XXH3_64bits(words.data(), words.size() * sizeof(std::uint64_t));

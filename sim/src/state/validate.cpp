@@ -86,10 +86,14 @@ class Validator {
               "a team is wrong");
     }
     const RosterTable& roster = world_->roster;
+    std::array<std::int32_t, limits::max_teams + 1> places{};
     for (Row row = 0; row < roster.rows(); ++row) {
-      require(index(roster.id[row]) == row + 1 && has_key(teams, number(roster.team[row])),
+      require(index(roster.id[row]) == row + 1 && has_key(teams, number(roster.team[row])) &&
+                  roster.place[row] == places[index(roster.team[row])]++,
               "the roster is wrong");
     }
+    for (Row row = 0; row < teams.rows(); ++row)
+      require(teams.places_taken[row] == places[index(teams.id[row])], "a team is wrong");
   }
 
   void units() {

@@ -77,7 +77,7 @@ class CastAttempt {
 
   Row pick_target() {
     if (ability_->target == SelectorId::none) return unit_;
-    const std::vector<Row> found = select_units(*world_, ability_->target, scope_, search_);
+    const List<Row> found = select_units(*world_, ability_->target, scope_, search_);
     return found.empty() ? no_row : found.front();
   }
 

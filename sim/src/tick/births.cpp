@@ -115,6 +115,7 @@ void give_birth(World& world, std::span<const Birth> births) {
   };
   world.units.table().resize(first + static_cast<Row>(births.size()));
   for_each_spawn(add_units);
+  world.units.table().survey();
   world.reindex();
   world.forget_places();
 

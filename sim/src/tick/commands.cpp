@@ -189,7 +189,7 @@ class Obedience {
 
 void take_commands(World& world, std::span<const Command> commands) {
   std::vector<Verdict>& verdicts = world.report.verdicts;
-  std::vector<std::size_t> allowed;
+  List<std::size_t> allowed(world.pool);
   for (const Command& command : commands) {
     verdicts.push_back(check_authority(world, command));
     if (verdicts.back() != Verdict::done) continue;
@@ -203,7 +203,7 @@ void take_commands(World& world, std::span<const Command> commands) {
   }
 
   const auto unit_of = [&](std::size_t position) { return commands[position].unit; };
-  std::ranges::stable_sort(allowed, {}, unit_of);
+  sort_stably_by(world.pool, allowed, unit_of);
   for_each_run(allowed, unit_of, [&](std::span<const std::size_t> positions) {
     Obedience obedience(world, world.row_of(unit_of(positions.front())));
     for (const std::size_t position : positions) verdicts[position] = obedience.run(commands[position]);

@@ -15,7 +15,8 @@ namespace {
 void regenerate(World& world, AttributeId resource, AttributeId rate) {
   const UnitTable& units = world.units;
   const Column<Fixed>& rates = units.value(rate);
-  std::vector<bool> touched;
+  if (rates.is_all({})) return;
+  List<bool> touched(world.pool);
   for (Row unit = 0, rows = units.rows(); unit < rows; ++unit) {
     if (rates[unit] == Fixed{}) continue;
     if (touched.empty()) {
@@ -59,7 +60,7 @@ void decide(World& world) {
     cast_automatically(world);
     choose_special_targets(world);
     steer(world);
-    world.crowd.separate(world);
+    world.crowd.note_radii(world);
   }
   update_fields(world);
   pulse_by_tick(world);

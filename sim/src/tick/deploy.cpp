@@ -39,10 +39,7 @@ void add_teams(World& world, const Setup& setup) {
     world.teams.facing.set(row, facing_toward_enemy(team, own, all));
     world.teams.starting_units.set(row, static_cast<std::int32_t>(own.living));
   }
-  if (world.rules.catalog.turns) {
-    const auto first = teams.lower_bound(world.rules.settings.first_team);
-    world.clock.active_team.set(0, (first != teams.end() ? first : teams.begin())->first);
-  }
+  if (world.rules.catalog.turns) world.clock.active_team.set(0, world.opening_team());
 }
 
 std::vector<Birth> form_up(const World& world, const Setup& setup) {

@@ -134,10 +134,11 @@ class Impact {
   }
 
   UnitId most_to_blame() {
-    if (blame_.size() == 1) return blame_[0].source;
+    const UnitId first = blame_[0].source;
+    if (std::ranges::all_of(blame_, [&](const Share& share) { return share.source == first; })) return first;
     const Team team = units_->team[unit_];
-    std::ranges::stable_sort(blame_, {},
-                             [&](const Share& share) { return world_->source_rank(team, share.source); });
+    sort_stably_by(world_->pool, blame_,
+                   [&](const Share& share) { return world_->source_rank(team, share.source); });
     std::int64_t most = 0;
     UnitId worst = UnitId::none;
     for_each_run(blame_, &Share::source, [&](std::span<const Share> shares) {
@@ -187,9 +188,9 @@ class Impact {
   World* world_;
   UnitTable* units_;
   Row unit_ = no_row;
-  std::vector<Change> changes_;
-  std::vector<Share> shares_;
-  std::vector<Share> blame_;
+  List<Change> changes_{world_->pool};
+  List<Share> shares_{world_->pool};
+  List<Share> blame_{world_->pool};
 };
 
 }  // namespace
@@ -223,6 +224,7 @@ void land_impacts(World& world) {
                [&](std::span<const Action> actions) { impact.land(actions); });
 
   // Read only now, since a source may come before or after its victim and this wave may change it.
+  if (world.units.value(AttributeId::lifesteal).is_all({})) world.intents.thefts.clear();
   for (const Theft& theft : world.intents.thefts) {
     const Fixed stolen = theft.damage * world.units.value(AttributeId::lifesteal)[theft.source];
     if (stolen <= Fixed{}) continue;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "phalanx/sim/game_command.hpp"
 #include "world.hpp"
 
@@ -25,7 +23,7 @@ class Belongings {
   Row unit_;
   Row first_ = 0;
   Row last_ = 0;
-  std::vector<std::int32_t> equipped_before_;
+  List<std::int32_t> equipped_before_{world_->pool};
 };
 
 }  // namespace phalanx::sim

@@ -50,19 +50,12 @@ Team break_tie(World& world, Contenders teams) {
   return only_team(world, teams);
 }
 
-Team opening_team(const World& world) {
-  for (Row team = 0; team < world.teams.rows(); ++team) {
-    if (world.teams.id[team] >= world.rules.settings.first_team) return world.teams.id[team];
-  }
-  return world.teams.id[0];
-}
-
 std::int32_t turns_played(const World& world, Row team) {
   const std::int32_t ended = world.teams.turns_ended[team];
   if (!world.rules.settings.turn_ends_with_enemy) return ended;
   // Here the count rises as each turn begins, but for the battle's first.
   const Team id = world.teams.id[team];
-  return ended + (id == opening_team(world) ? 1 : 0) - (id == world.clock.active_team[0] ? 1 : 0);
+  return ended + (id == world.opening_team() ? 1 : 0) - (id == world.clock.active_team[0] ? 1 : 0);
 }
 
 bool is_out_of_time(const World& world, const Contenders& standing) {

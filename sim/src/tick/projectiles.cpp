@@ -4,6 +4,7 @@
 #include <array>
 
 #include "arithmetic.hpp"
+#include "runs.hpp"
 #include "space/selection.hpp"
 
 namespace phalanx::sim {
@@ -92,7 +93,7 @@ void land_projectiles(World& world) {
   Intents& intents = world.intents;
   ProjectileTable& table = world.projectiles;
   if (!intents.spent_projectiles.empty()) table.table().erase(intents.spent_projectiles);
-  std::ranges::stable_sort(intents.shots, {}, &Shot::source);
+  sort_stably_by(world.pool, intents.shots, &Shot::source);
   std::int32_t order = 0;
   for (std::size_t i = 0; i < intents.shots.size(); ++i) {
     const Shot& shot = intents.shots[i];

@@ -1,3 +1,4 @@
+#include "chunks.hpp"
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
 #include "runs.hpp"
@@ -39,10 +40,10 @@ void raise_expiries(World& world) {
 }
 
 /// Takes those of the fallen that have not yet had their chance out of the list, and gives it to them.
-std::vector<Row> raise_dying(World& world) {
+List<Row> raise_dying(World& world) {
   Intents& intents = world.intents;
   const UnitTable& units = world.units;
-  std::vector<Row> spared;
+  List<Row> spared(world.pool);
   sort_and_drop_repeats(intents.fallen);
   for (const Row unit : intents.fallen) {
     if (units.base(AttributeId::hp)[unit] > Fixed{} || std::ranges::binary_search(intents.dying, unit) ||
@@ -76,7 +77,7 @@ bool raise_removals(World& world) {
   for (const Row unit : intents.dead_rows)
     for_each_held(world, unit, listens, [&](Row row) { draft_for(world, row); });
 
-  std::vector<Row> going;
+  List<Row> going(world.pool);
   for (Row position = 0; position < intents.drafts.size() && world.spend(1); ++position) {
     Draft& draft = intents.drafts[position];
     if (draft.has_raised_removed || !listens(draft.effect) || world.rules[draft.effect].is_instant())
@@ -89,7 +90,7 @@ bool raise_removals(World& world) {
     draft.has_raised_removed = draft.removal.has_value();
     if (draft.removal && (draft.flags & bit(InstanceFlag::suppressed)) == 0) going.push_back(position);
   }
-  std::ranges::stable_sort(going, {}, [&](Row position) { return intents.drafts[position].row; });
+  sort_stably_by(world.pool, going, [&](Row position) { return intents.drafts[position].row; });
   for (const Row position : going) {
     const Draft& draft = intents.drafts[position];
     const Removal why = draft.removal.value_or(Removal::expired);
@@ -125,20 +126,17 @@ void raise_deaths(World& world) {
 void settle(World& world) {
   Intents& intents = world.intents;
   // At most one turn ends a tick, so this also finds every duration in turns that may have run out.
-  const std::int32_t now = world.now().count;
-  for (Row row = 0, rows = world.effects.rows(); row < rows; ++row) {
-    if (world.effects.ends_at[row] <= now && has_run_out(world, row)) end_at_settle(world, row);
-  }
+  for_each_at_most(*world.executor, world.effects.ends_at.cells(), world.now().count, [&](Row row) {
+    if (has_run_out(world, row)) end_at_settle(world, row);
+  });
   // A falling maximum or a spawn can leave a unit at 0 with no wave to blame.
-  const Column<Fixed>& hp = world.units.base(AttributeId::hp);
-  for (Row unit = 0, rows = world.units.rows(); unit < rows; ++unit) {
-    if (hp[unit] <= Fixed{}) intents.fallen.push_back(unit);
-  }
+  for_each_at_most(*world.executor, world.units.base(AttributeId::hp).cells(), 0,
+                   [&](Row unit) { intents.fallen.push_back(unit); });
 
   while (!world.is_overloaded()) {
     if (intents.ending_drafts.empty() && intents.fallen.empty() && !raise_removals(world)) break;
     raise_expiries(world);
-    const std::vector<Row> dying = raise_dying(world);
+    const List<Row> dying = raise_dying(world);
     raise_deaths(world);
     run_waves(world);
     judge_the_dying(world, dying);

@@ -50,7 +50,7 @@ void shove(World& world, const Action& action) {
 
 void land_shoves(World& world) {
   std::vector<Shove>& shoves = world.intents.shoves;
-  std::ranges::stable_sort(shoves, {}, &Shove::unit);
+  sort_stably_by(world.pool, shoves, &Shove::unit);
   for_each_run(shoves, &Shove::unit, [&](std::span<const Shove> all) {
     const Point from = standing_place(world, all.front().unit);
     std::int64_t x = from.x.raw;

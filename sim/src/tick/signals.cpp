@@ -52,7 +52,7 @@ void tell_holder(World& world, const Raised& raised) {
 void deliver_signals(World& world) {
   Intents& intents = world.intents;
   // They were raised in the order of unit ids, which must not show.
-  std::ranges::stable_sort(intents.raised, [&](const Raised& a, const Raised& b) {
+  sort_stably(world.pool, intents.raised, [&](const Raised& a, const Raised& b) {
     if (a.holder != b.holder) return a.holder < b.holder;
     const Team team = world.units.team[a.holder];
     return std::pair(a.occurrence.signal, world.source_rank(team, a.occurrence.other)) <

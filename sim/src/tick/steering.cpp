@@ -1,6 +1,7 @@
 #include "tick/steering.hpp"
 
 #include <array>
+#include <numeric>
 
 #include "arithmetic.hpp"
 #include "chunks.hpp"
@@ -8,83 +9,145 @@
 namespace phalanx::sim {
 namespace {
 
-/// Reads the state, and writes only the rows of the units that it is given, so chunks can run at once.
+/// What a unit has to spare toward an attack, in thousandths of its attack speed's tick. It is ready from 0
+/// on.
+std::int64_t spare_windup(Fixed attack_speed, std::int32_t ticks, Fixed windup) {
+  return attack_speed.wide() * ticks - windup.raw;
+}
+
+/// Decides for one chunk of units. It writes only their destinations and findings, so chunks can run at once.
 class Steering {
  public:
-  explicit Steering(World& world)
+  Steering(World& world, SteeredChunk& findings)
       : world_(&world),
         units_(&world.units),
-        attack_(world.units.value(AttributeId::attack)),
-        attack_speed_(world.units.value(AttributeId::attack_speed)),
-        range_(world.units.value(AttributeId::range)),
-        vision_(world.units.value(AttributeId::vision)),
-        move_speed_(world.units.value(AttributeId::move_speed)),
-        now_(world.now()),
-        tick_rate_(world.rules.catalog.tick_rate) {}
+        findings_(&findings),
+        places_(world.units.places()),
+        target_(world.units.target.view()),
+        order_(world.units.order.view()),
+        blocked_(world.units.blocked.view()),
+        windup_tick_(world.units.windup_tick.view()),
+        windup_(world.units.windup.view()),
+        attack_(world.units.value(AttributeId::attack).view()),
+        attack_speed_(world.units.value(AttributeId::attack_speed).view()),
+        range_(world.units.value(AttributeId::range).view()),
+        vision_(world.units.value(AttributeId::vision).view()),
+        move_speed_(world.units.value(AttributeId::move_speed).view()),
+        now_(world.now()) {}
 
-  /// Drops the targets that are gone or out of sight. True if some unit now seeks one.
-  bool review_targets(Row first, Row last) {
-    bool any_seeks = false;
-    for (Row unit = first; unit < last; ++unit) {
-      if (world_->intents.has(unit, Conduct::aimed)) continue;
-      const Row target = world_->row_of(units_->target[unit]);
-      const Order order = units_->order[unit];
-      const bool is_there =
-          target != no_row && order != Order::move && !units_->is_blocked(target, Control::targeting);
-      if (is_there && (order == Order::attack || is_within(unit, target, sight(unit)))) continue;
-      if (order == Order::attack) units_->order.set(unit, Order::none);
-      units_->target.set(unit, UnitId::none);
-      any_seeks = any_seeks || seeks(unit);
+  /// Steers those that keep their targets, and lists the rest.
+  void keep_targets(Row first, Row last) {
+    std::array<Row, chunk_rows> busy;
+    for (const Row unit : std::span(busy).first(list_the_busy(first, last, busy))) {
+      const Row target = world_->row_of(target_[unit]);
+      if (world_->intents.has(unit, Conduct::aimed) || keeps(unit, target)) {
+        act(unit, target, order_[unit]);
+      } else {
+        findings_->at_a_loss.push_back(unit);
+        findings_->any_seeks = findings_->any_seeks || seeks(unit);
+      }
     }
-    return any_seeks;
   }
 
   /// The finder is there if any unit seeks a target.
-  void act(Row first, Row last, const UnitFinder* finder, std::vector<Strike>& strikes) {
-    const Intents& intents = world_->intents;
-    for (Row unit = first; unit < last; ++unit) {
-      Row target = world_->row_of(units_->target[unit]);
-      if (target == no_row && seeks(unit) && !intents.has(unit, Conduct::aimed)) {
-        target = finder->nearest(*world_, unit, units_->position(unit), sight(unit), Side::enemies);
-        if (target != no_row) units_->target.set(unit, units_->id[target]);
-      }
-      if (intents.has(unit, Conduct::casting)) continue;
-      if (target == no_row) {
-        march(unit);
-        continue;
-      }
-      const bool may_walk = units_->order[unit] != Order::hold || intents.has(unit, Conduct::forced);
-      if (!is_within(unit, target, range_[unit])) {
-        if (may_walk) approach(unit, units_->position(target), range_[unit]);
-        continue;
-      }
-      if (world_->rules.keeps_distances && may_walk) back_away(unit, target);
-      if (wind_up(unit)) strikes.push_back({unit, target});
+  void find_targets(const UnitFinder* finder) {
+    const std::size_t strikes = findings_->strikes.size();
+    for (const Row unit : findings_->at_a_loss) {
+      const Row target =
+          seeks(unit) ? finder->nearest(*world_, unit, places_[unit], sight(unit), Side::enemies) : no_row;
+      const Order order = order_[unit];
+      if (target != no_row || target_[unit] != UnitId::none || order == Order::attack)
+        findings_->retargeted.emplace_back(unit, target);
+      act(unit, target, order == Order::attack ? Order::none : order);
     }
+    if (findings_->strikes.size() > strikes) std::ranges::sort(findings_->strikes, {}, &Strike::attacker);
   }
 
  private:
+  /// Leaves out those that only wait to strike a target in range. They are most of a battle, but which they
+  /// are cannot be guessed, so this takes no branch on it.
+  std::size_t list_the_busy(Row first, Row last, std::span<Row> busy) const {
+    const bool may_hide = (world_->rules.blocks & bit(Control::targeting)) != 0 && !units_->blocked.is_all(0);
+    if (world_->rules.keeps_distances || may_hide) {
+      std::iota(busy.begin(), busy.begin() + (last - first), first);
+      return last - first;
+    }
+    const Row* rows = world_->unit_rows.data();
+    const Places places = places_;
+    const Row last_row = units_->rows() - 1;
+    std::size_t count = 0;
+    for (Row unit = first; unit < last; ++unit) {
+      const Row target = rows[index(target_[unit])];
+      // Each of these is negative if the unit has something to do.
+      const std::int64_t lacks_target = static_cast<Cell>(target);
+      const std::int64_t slack = squared({std::min(range_[unit].raw, vision_[unit].raw)}) -
+                                 distance_squared(places[unit], places[std::min(target, last_row)]);
+      const std::int64_t has_other_orders = order_[unit] == Order::move ? -1 : 0;
+      busy[count] = unit;
+      count += static_cast<std::uint64_t>(lacks_target | slack | has_other_orders | ~spare(unit)) >> 63U;
+    }
+    return count;
+  }
+
+  [[nodiscard]] bool is_blocked(Row unit, Control control) const {
+    return (blocked_[unit] & bit(control)) != 0;
+  }
+
   [[nodiscard]] bool is_within(Row unit, Row other, Fixed distance) const {
-    return distance_squared(units_->position(unit), units_->position(other)) <= squared(distance);
+    return distance_squared(places_[unit], places_[other]) <= squared(distance);
   }
 
   [[nodiscard]] Fixed sight(Row unit) const {
-    return units_->order[unit] == Order::hold ? std::min(vision_[unit], range_[unit]) : vision_[unit];
+    return order_[unit] == Order::hold ? std::min(vision_[unit], range_[unit]) : vision_[unit];
+  }
+
+  [[nodiscard]] bool keeps(Row unit, Row target) const {
+    return target != no_row && order_[unit] != Order::move && !is_blocked(target, Control::targeting) &&
+           (order_[unit] == Order::attack || is_within(unit, target, sight(unit)));
   }
 
   [[nodiscard]] bool seeks(Row unit) const {
-    return units_->order[unit] != Order::move && (attack_[unit] > Fixed{} || move_speed_[unit] > Fixed{});
+    return order_[unit] != Order::move && (attack_[unit] > Fixed{} || move_speed_[unit] > Fixed{});
   }
 
-  void march(Row unit) {
-    const Order order = units_->order[unit];
+  [[nodiscard]] std::int64_t spare(Row unit) const {
+    return spare_windup(attack_speed_[unit], now_ - windup_tick_[unit], windup_[unit]);
+  }
+
+  void act(Row unit, Row target, Order order) {
+    const Intents& intents = world_->intents;
+    if (intents.has(unit, Conduct::casting)) return;
+    if (target == no_row) {
+      march(unit, order);
+      return;
+    }
+    const bool may_walk = order != Order::hold || intents.has(unit, Conduct::forced);
+    if (!is_within(unit, target, range_[unit])) {
+      if (may_walk) approach(unit, places_[target], range_[unit]);
+      return;
+    }
+    if (world_->rules.keeps_distances && may_walk) back_away(unit, target);
+    if (spare(unit) >= 0 && attack_speed_[unit] != Fixed{} && attack_[unit] != Fixed{} &&
+        !is_blocked(unit, Control::act))
+      findings_->strikes.push_back({unit, target});
+  }
+
+  void march(Row unit, Order order) {
     if (order == Order::move) {
       const Point goal{units_->order_x[unit], units_->order_y[unit]};
       approach(unit, goal, {});
-      if (world_->intents.destinations[unit] == goal) give_order(*units_, unit, Order::none);
+      if (world_->intents.destinations[unit] == goal) findings_->arrived.push_back(unit);
     } else if (order == Order::none && move_speed_[unit] > Fixed{}) {
-      if (const auto centre = enemy_centre(units_->team[unit])) approach(unit, *centre, {});
+      const Team team = units_->team[unit];
+      if (std::exchange(marching_team_, team) != team) march_goal_ = enemy_centre(team);
+      if (march_goal_) approach(unit, *march_goal_, {});
     }
+  }
+
+  std::int64_t step_at(Fixed speed) {
+    if (std::exchange(last_speed_, speed) != speed)
+      last_step_ = rate_share(speed, Duration::ticks(1), now_.count, world_->rules.catalog.tick_rate);
+    return last_step_.raw;
   }
 
   [[nodiscard]] std::optional<Point> enemy_centre(Team own) const {
@@ -99,26 +162,31 @@ class Steering {
 
   /// Moves one tick's worth toward `goal`, but no nearer than `keep`.
   void approach(Row unit, Point goal, Fixed keep) {
-    if (move_speed_[unit] == Fixed{} || units_->is_blocked(unit, Control::move)) return;
-    const Point from = units_->position(unit);
+    if (move_speed_[unit] == Fixed{} || is_blocked(unit, Control::move)) return;
+    const Point from = places_[unit];
     const std::int64_t apart_squared = distance_squared(from, goal);
     if (apart_squared == 0) return;
     const std::int64_t apart = square_root(apart_squared - 1) + 1;
-    const std::int64_t step = rate_share(move_speed_[unit], Duration::ticks(1), now_.count, tick_rate_).raw;
+    const std::int64_t step = step_at(move_speed_[unit]);
     const std::int64_t dx = goal.x.wide() - from.x.wide();
     const std::int64_t dy = goal.y.wide() - from.y.wide();
     // The last step is measured back from the goal, so that rounding never leaves it just out of range.
-    world_->intents.destinations[unit] = step >= apart - keep.raw
-                                             ? within_field(goal.x.wide() - divide_down(dx * keep.raw, apart),
-                                                            goal.y.wide() - divide_down(dy * keep.raw, apart))
-                                             : within_field(from.x.wide() + divide_nearest(dx * step, apart),
-                                                            from.y.wide() + divide_nearest(dy * step, apart));
+    const bool arrives = step >= apart - keep.raw;
+    const Point origin = arrives ? goal : from;
+    const std::int64_t length = arrives ? -keep.wide() : step;
+    const std::uint64_t rounding = arrives ? 0 : magnitude(apart) / 2;
+    const auto along = [&](std::int64_t offset) {
+      return with_sign(offset * length < 0,
+                       quotient(magnitude(offset * length) + rounding, magnitude(apart)));
+    };
+    world_->intents.destinations[unit] =
+        within_field(origin.x.wide() + along(dx), origin.y.wide() + along(dy));
   }
 
   void back_away(Row unit, Row target) {
     const std::int64_t keep = std::min(world_->rules[units_->type[unit]].keep_distance, range_[unit]).raw;
-    const Point from = units_->position(unit);
-    const Point threat = units_->position(target);
+    const Point from = places_[unit];
+    const Point threat = places_[target];
     const std::int64_t apart = square_root(distance_squared(from, threat));
     if (apart >= keep) return;
     const std::int64_t dx = apart > 0 ? from.x.wide() - threat.x.raw : -world_->facing_of(units_->team[unit]);
@@ -132,30 +200,59 @@ class Steering {
              {});
   }
 
-  /// True if the unit attacks now. What it had to spare within this tick counts toward the next attack,
-  /// so that no rate loses to rounding; time spent waiting does not.
-  bool wind_up(Row unit) {
-    const std::int64_t speed = attack_speed_[unit].raw;
-    const std::int64_t spare = speed * (now_ - units_->windup_tick[unit]) - units_->windup[unit].raw;
-    if (spare < 0 || speed == 0 || attack_[unit] == Fixed{} || units_->is_blocked(unit, Control::act))
-      return false;
-    const std::int64_t whole = Fixed::whole(tick_rate_).raw;
-    units_->windup.set(unit,
-                       Fixed::thousandths(std::max<std::int64_t>(0, whole - (spare < speed ? spare : 0))));
-    units_->windup_tick.set(unit, now_);
-    return true;
-  }
-
   World* world_;
-  UnitTable* units_;
-  Column<Fixed> attack_;
-  Column<Fixed> attack_speed_;
-  Column<Fixed> range_;
-  Column<Fixed> vision_;
-  Column<Fixed> move_speed_;
+  const UnitTable* units_;
+  SteeredChunk* findings_;
+  Places places_;
+  View<UnitId> target_;
+  View<Order> order_;
+  View<std::uint32_t> blocked_;
+  View<Tick> windup_tick_;
+  View<Fixed> windup_;
+  View<Fixed> attack_;
+  View<Fixed> attack_speed_;
+  View<Fixed> range_;
+  View<Fixed> vision_;
+  View<Fixed> move_speed_;
   Tick now_;
-  std::int32_t tick_rate_;
+  // Neighbouring rows mostly share these.
+  Fixed last_speed_;
+  Fixed last_step_;
+  Team marching_team_ = Team::none;
+  std::optional<Point> march_goal_;
 };
+
+/// What a unit had to spare within this tick counts toward its next attack, so that no rate loses to
+/// rounding; time spent waiting does not.
+void wind_up_again(World& world, Row unit) {
+  UnitTable& units = world.units;
+  const Fixed speed = units.value(AttributeId::attack_speed)[unit];
+  const std::int64_t spare = spare_windup(speed, world.now() - units.windup_tick[unit], units.windup[unit]);
+  const std::int64_t whole = Fixed::whole(world.rules.catalog.tick_rate).raw;
+  units.windup.set(unit,
+                   Fixed::thousandths(std::max<std::int64_t>(0, whole - (spare < speed.raw ? spare : 0))));
+  units.windup_tick.set(unit, world.now());
+}
+
+void write_findings(World& world) {
+  UnitTable& units = world.units;
+  for (SteeredChunk& chunk : world.intents.steered) {
+    for (const auto& [unit, target] : chunk.retargeted) {
+      if (units.order[unit] == Order::attack) units.order.set(unit, Order::none);
+      units.target.set(unit, target != no_row ? units.id[target] : UnitId::none);
+    }
+    for (const Row unit : chunk.arrived) give_order(units, unit, Order::none);
+    for (const Strike& strike : chunk.strikes) {
+      wind_up_again(world, strike.attacker);
+      world.intents.strikes.push_back(strike);
+    }
+    chunk.at_a_loss.clear();
+    chunk.any_seeks = false;
+    chunk.retargeted.clear();
+    chunk.arrived.clear();
+    chunk.strikes.clear();
+  }
+}
 
 }  // namespace
 
@@ -170,19 +267,15 @@ void steer(World& world) {
   const Row rows = world.units.rows();
   std::vector<SteeredChunk>& chunks = world.intents.steered;
   chunks.resize(chunks_in(rows));
-  Steering steering(world);
   for_each_chunk(*world.executor, rows, [&](std::size_t chunk, Row first, Row last) {
-    chunks[chunk].any_seeks = steering.review_targets(first, last);
+    Steering(world, chunks[chunk]).keep_targets(first, last);
   });
   const UnitFinder* finder =
       std::ranges::any_of(chunks, &SteeredChunk::any_seeks) ? &world.finder_for(true) : nullptr;
-  for_each_chunk(*world.executor, rows, [&](std::size_t chunk, Row first, Row last) {
-    chunks[chunk].strikes.clear();
-    steering.act(first, last, finder, chunks[chunk].strikes);
+  for_each_chunk(*world.executor, rows, [&](std::size_t chunk, Row /*first*/, Row /*last*/) {
+    Steering(world, chunks[chunk]).find_targets(finder);
   });
-  for (const SteeredChunk& chunk : chunks) {
-    world.intents.strikes.insert(world.intents.strikes.end(), chunk.strikes.begin(), chunk.strikes.end());
-  }
+  write_findings(world);
 }
 
 }  // namespace phalanx::sim

@@ -1,3 +1,4 @@
+#include "chunks.hpp"
 #include "tick/phases.hpp"
 
 namespace phalanx::sim {
@@ -10,8 +11,13 @@ const TickReport& Battle::step(std::span<const Command> commands) {
 
   take_commands(world, commands);
   decide(world);
-  resolve(world);
-  settle(world);
+  side_by_side(
+      *world.executor, world.units.rows(),
+      [&] {
+        resolve(world);
+        settle(world);
+      },
+      [&] { world.crowd.measure(world); });
   commit(world);
   return world.report;
 }

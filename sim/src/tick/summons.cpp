@@ -21,8 +21,8 @@ Point summon_place(const World& world, Row beside, std::int64_t nth) {
 }
 
 /// By row of `teams`: how many more units each may have once its dead have left.
-std::vector<std::int64_t> room_for_summons(const World& world) {
-  std::vector<std::int64_t> room(world.teams.rows());
+List<std::int64_t> room_for_summons(const World& world) {
+  List<std::int64_t> room(world.teams.rows(), 0, world.pool);
   for (Row team = 0; team < world.teams.rows(); ++team) {
     room[team] = std::int64_t{world.teams.starting_units[team]} + world.rules.settings.max_summons -
                  world.census[team].living;
@@ -33,10 +33,12 @@ std::vector<std::int64_t> room_for_summons(const World& world) {
 
 }  // namespace
 
-Summons::Summons(World& world) {
+Summons::Summons(World& world) : spawns_(world.pool), births_(world.pool), events_(world.pool) {
   if (world.intents.summons.empty()) return;
-  std::vector<std::int64_t> room = room_for_summons(world);
-  std::ranges::stable_sort(world.intents.summons, {}, &Action::target);
+  // Births point at their spawns.
+  spawns_.reserve(world.intents.summons.size());
+  List<std::int64_t> room = room_for_summons(world);
+  sort_stably_by(world.pool, world.intents.summons, &Action::target);
   for_each_run(world.intents.summons, &Action::target, [&](std::span<const Action> actions) {
     const Row beside = actions.front().target;
     const Team team = world.units.team[beside];

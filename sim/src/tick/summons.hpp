@@ -1,8 +1,5 @@
 #pragma once
 
-#include <deque>
-#include <vector>
-
 #include "tick/births.hpp"
 
 namespace phalanx::sim {
@@ -17,9 +14,9 @@ class Summons {
   void arrive(World& world) const;
 
  private:
-  std::deque<Spawn> spawns_;
-  std::vector<Birth> births_;
-  std::vector<Event> events_;
+  List<Spawn> spawns_;
+  List<Birth> births_;
+  List<Event> events_;
 };
 
 }  // namespace phalanx::sim

@@ -18,7 +18,7 @@ Row selected_target(World& world, Row unit, const UnitDef& type) {
   const Row kept = world.row_of(units.target[unit]);
   const bool thinks_again = type.retarget_ticks > 0 && world.now().count % type.retarget_ticks == 0;
   if (kept != no_row && !thinks_again && could_select(world, type.target, scope, search, kept)) return kept;
-  const std::vector<Row> found = select_units(world, type.target, scope, search);
+  const List<Row> found = select_units(world, type.target, scope, search);
   return found.empty() ? no_row : found.front();
 }
 

@@ -1,7 +1,6 @@
 #include "tick/waves.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "effects/drafts.hpp"
 #include "runs.hpp"
@@ -15,6 +14,10 @@ namespace {
 
 bool is_reaction(const Action& action) { return action.by.root != Agency::new_root; }
 
+EffectId definition_of(const Action& action) {
+  return action.kind == Action::Kind::apply ? EffectId{action.subject} : action.by.effect;
+}
+
 void drop_waves_past_the_cap(World& world) {
   std::vector<std::int32_t>& reactions = world.intents.reactions_by_root;
   bool any_passes = false;
@@ -23,7 +26,7 @@ void drop_waves_past_the_cap(World& world) {
   }
   if (!any_passes) return;
 
-  std::map<std::int32_t, std::pair<UnitId, std::int32_t>> dropped;
+  Map<std::int32_t, std::pair<UnitId, std::int32_t>> dropped(world.pool);
   std::erase_if(world.intents.next_wave, [&](const Action& action) {
     if (reactions[action.root] <= limits::max_reactions) return false;
     ++dropped.try_emplace(action.root, world.units.id[action.target], 0).first->second.second;
@@ -39,20 +42,22 @@ void take_next_wave(World& world) {
   std::vector<Place>& places = intents.wave_order;
   places.clear();
   for (const Action& action : intents.next_wave) {
-    places.push_back(
-        {std::uint64_t{action.target} << 3U | index(action.kind), static_cast<Row>(places.size())});
+    places.push_back({action.target << 3U | static_cast<Row>(action.kind), static_cast<Row>(places.size())});
   }
-  radix_sort(places, intents.spare_order, std::uint64_t{world.units.rows()} << 3U);
+  radix_sort(std::span(places), intents.spare_order, std::uint64_t{world.units.rows()} << 3U);
 
-  const auto rank = [&](const Place& place) {
-    const Action& action = intents.next_wave[place.position];
-    const Team team = world.units.team[action.target];
-    const EffectId definition =
-        action.kind == Action::Kind::apply ? EffectId{action.subject} : action.by.effect;
-    return std::tuple(world.source_rank(team, action.by.credited), definition,
-                      world.source_rank(team, action.by.holder), place.position);
+  const auto comes_first = [&](const Place& first, const Place& second) {
+    const Action& a = intents.next_wave[first.position];
+    const Action& b = intents.next_wave[second.position];
+    const auto rank = [&](UnitId unit) { return world.source_rank(world.units.team[a.target], unit); };
+    if (a.by.credited != b.by.credited) return rank(a.by.credited) < rank(b.by.credited);
+    if (definition_of(a) != definition_of(b)) return definition_of(a) < definition_of(b);
+    return a.by.holder != b.by.holder ? rank(a.by.holder) < rank(b.by.holder)
+                                      : first.position < second.position;
   };
-  for_each_run(places, &Place::key, [&](std::span<Place> tied) { std::ranges::sort(tied, {}, rank); });
+  for_each_run(places, &Place::key, [&](std::span<Place> tied) {
+    if (tied.size() > 1) std::ranges::sort(tied, comes_first);
+  });
 
   intents.wave.clear();
   for (const Place& place : places) intents.wave.push_back(intents.next_wave[place.position]);

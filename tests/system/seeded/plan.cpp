@@ -47,6 +47,7 @@ DevicePlan random_device(Chance& chance, std::string name, sim::Tick last_tick) 
   plan.options.mode = chance.one_in(2) ? client::Mode::mirror : client::Mode::lockstep;
   plan.options.events = chance.one_in(2);
   plan.options.zstd = chance.one_in(3);
+  if (chance.one_in(3)) plan.options.every_ticks = chance.between(2, 10);
   plan.options.timing = {.first_backoff = 20ms,
                          .last_backoff = 500ms,
                          .ping_every = 200ms,

@@ -10,10 +10,10 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "phalanx/content/blueprint.hpp"
+#include "phalanx/machine/executor.hpp"
 #include "progress.hpp"
 #include "report_file.hpp"
 #include "scripted_battle.hpp"
-#include "threads.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -45,7 +45,7 @@ void play_trials(std::vector<Trial>& trials, const BalanceOptions& options) {
   for (Trial& trial : trials) trial.bouts.resize(options.runs);
   Progress progress(trials.size() * options.runs, "battle");
   std::mutex mutex;
-  make_executor(options.threads)->run(trials.size() * options.runs, [&](std::size_t job) {
+  machine::make_executor(options.threads)->run(trials.size() * options.runs, [&](std::size_t job) {
     Trial& trial = trials[job / options.runs];
     const std::size_t run = job % options.runs;
     const auto [bout, tally] = play_bout(trial.scenario, trial.scenario.setup.seed + run);
@@ -95,7 +95,7 @@ void add_balance(Program& program) {
   const auto options = std::make_shared<BalanceOptions>();
   CLI::App* command =
       program.app->add_subcommand("balance", "Play a scenario with many seeds, and sum up who wins and why");
-  options->threads = available_cores();
+  options->threads = machine::default_threads();
   options->add_to(*command);
   command->add_option("--runs", options->runs, "How many seeds, counting up from the first")
       ->transform(whole_number(1, most_balance_runs))

@@ -9,10 +9,10 @@
 
 #include "console.hpp"
 #include "phalanx/content/printable.hpp"
+#include "phalanx/machine/executor.hpp"
 #include "progress.hpp"
 #include "replay/reel.hpp"
 #include "report_file.hpp"
-#include "threads.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -119,10 +119,10 @@ Exit worst_exit(const std::vector<Checked>& all) {
 }  // namespace
 
 void BatchOptions::add_to(CLI::App& command) {
-  threads = available_cores();
+  threads = machine::default_threads();
   command.add_option("PATH", paths, "Recordings, and folders with some in or below them")->required();
   command.add_option("--threads", threads, "Recordings to check at once (default: one a core)")
-      ->transform(whole_number(1, max_threads));
+      ->transform(whole_number(1, machine::max_threads));
   command.add_flag("--json", json, "Print one JSON object");
   command.add_option("--junit", junit, "Also write a JUnit report to this file")->type_name("FILE");
 }
@@ -132,7 +132,7 @@ Exit check_recordings(const BatchOptions& options, const std::function<Finding(c
   std::vector<Checked> all = list_recordings(options.paths);
   {
     Progress progress(all.size(), "recording");
-    make_executor(options.threads)->run(all.size(), [&](std::size_t i) {
+    machine::make_executor(options.threads)->run(all.size(), [&](std::size_t i) {
       Finding& finding = all[i].finding = check(all[i].file);
       // A live server's folder has matches that are still deploying.
       if (finding.status == "cut" && !all[i].was_named) finding.exit = Exit::fine;

@@ -43,7 +43,7 @@ void sort_by_key(sim::Table& table) {
       order, [&](sim::Row a, sim::Row b) { return std::is_lt(compare_keys(unsorted, a, unsorted, b)); });
   for (std::size_t column = 0; column < table.columns(); ++column) {
     for (sim::Row row = 0; row < table.rows(); ++row)
-      table.column(column)[row] = unsorted.column(column)[order[row]];
+      table.set(column, row, unsorted.column(column)[order[row]]);
   }
 }
 
@@ -52,10 +52,10 @@ sim::Table projected(const sim::State& state, const sim::TableSchema& schema,
   sim::Table table(schema);
   table.resize(state.find(schema.name)->rows());
   for (std::size_t i = 0; i < schema.columns.size(); ++i) {
-    std::ranges::copy(state.column(schema.name, schema.columns[i].name), table.column(i).begin());
+    std::ranges::copy(state.column(schema.name, schema.columns[i].name), table.edit(i).begin());
     const auto numbers = renumbering.find(schema.columns[i].type);
     if (numbers == renumbering.end()) continue;
-    for (sim::Cell& cell : table.column(i)) {
+    for (sim::Cell& cell : table.edit(i)) {
       if (cell >= 0 && std::cmp_less(cell, numbers->second.size())) cell = numbers->second[cell];
     }
   }

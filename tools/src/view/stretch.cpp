@@ -22,6 +22,12 @@ void put_number(std::string& out, std::int32_t number) {
 void put_delta(std::string& out, const v1::Delta& delta) {
   for (const v1::TableDelta& table : delta.tables()) {
     put_number(out, static_cast<std::int32_t>(table.table()));
+    put_number(out, 3 * table.predicted_size());
+    for (const v1::Prediction& prediction : table.predicted()) {
+      for (const std::int32_t number :
+           {static_cast<std::int32_t>(prediction.column()), prediction.before(), prediction.after()})
+        put_number(out, number);
+    }
     for (const auto* list : {&table.removed(), &table.changed().places(), &table.changed().amounts(),
                              &table.inserted(), &table.filled().places(), &table.filled().amounts()}) {
       put_number(out, list->size());
@@ -81,7 +87,7 @@ void StretchWriter::add(const proto::Playback& playback) {
 void StretchWriter::add_delta(const sim::State& state) {
   const std::size_t before = deltas_.size();
   if (encoder_) {
-    put_delta(deltas_, encoder_->advance(state));
+    put_delta(deltas_, proto::parse_own_delta(encoder_->advance(state)));
   } else {
     put_delta(deltas_, proto::make_snapshot(state));
     encoder_.emplace(state);

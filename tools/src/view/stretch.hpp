@@ -28,8 +28,8 @@ std::int32_t stretch_ticks_for(const sim::State& state);
 ///
 /// A stretch is the length of a JSON head, the head, and then blocks whose lengths the head gives: a delta
 /// for each tick, of which the first is a snapshot, then the events, then the spans. Every number outside the
-/// head is a zigzag varint. A delta is, for each table that changed, its position and then the six lists
-/// of its `TableDelta`, each after its count.
+/// head is a zigzag varint. A delta is, for each table that changed, its position, its predictions as one
+/// list, and then the six other lists of its `TableDelta`, each list after its count.
 class StretchWriter {
  public:
   /// Takes the tick on which the playback stands.

@@ -48,7 +48,9 @@ export class Table {
 
   /** @param {Varints} delta */
   apply(delta) {
+    const predictions = delta.list();
     this.#remove(expandPlaces(delta.list()));
+    this.#predict(predictions);
     this.#change(expandPlaces(delta.list()), delta.list());
     this.#insert(expandPlaces(delta.list()), expandPlaces(delta.list()), delta.list());
   }
@@ -63,6 +65,16 @@ export class Table {
       }
     }
     this.resize(this.rows - rows.length);
+  }
+
+  /** @param {Int32Array} predictions For each, a column and the values before and after. */
+  #predict(predictions) {
+    for (let i = 0; i < predictions.length; i += 3) {
+      const [column, before, after] = predictions.subarray(i, i + 3);
+      const cells = this.cells[column];
+      for (let row = cells.indexOf(before); row >= 0; row = cells.indexOf(before, row + 1))
+        cells[row] = after;
+    }
   }
 
   /** @param {Int32Array} places @param {Int32Array} amounts */

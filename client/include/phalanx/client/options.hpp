@@ -18,7 +18,8 @@ enum class Mode : std::uint8_t {
   lockstep,  ///< Gets only commands, and runs the simulation itself.
 };
 
-/// Damage to the client's own state just before it checks a tick, to show that desyncs are caught.
+/// Damage to the client's own state just before it checks a tick, to show that desyncs are caught. At a
+/// lower rate it waits for the end of the message that covers the tick.
 struct Fault {
   sim::Tick tick;
   std::function<void(sim::State&)> change;
@@ -55,6 +56,8 @@ struct Options {
   Mode mode = Mode::mirror;
   bool events = true;
   bool zstd = true;
+  /// Mirror only: with 3, one message covers three ticks, and has the events of all. At most 10.
+  std::int32_t every_ticks = 1;
   /// The game's own components, which only lockstep needs.
   sim::Registry registry;
   std::vector<Fault> faults;

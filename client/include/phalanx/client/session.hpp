@@ -49,7 +49,8 @@ struct Status {
   sim::Tick tick;
   /// The server's hash of `tick`.
   std::uint64_t hash = 0;
-  /// Ticks after `joined_at_tick` that had the right hash without mending, each counted once.
+  /// Ticks after `joined_at_tick` that had the right hash without mending, each counted once. At a lower
+  /// rate, only the last of each message can be.
   std::int32_t verified_ticks = 0;
   std::int32_t desyncs = 0;
   /// How often `Rejoined` has come.

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "phalanx/proto/field_writer.hpp"
 #include "phalanx/sim/battle.hpp"
 #include "phalanx/sim/catalog.hpp"
 #include "phalanx/v1/catalog.pb.h"
@@ -25,7 +26,8 @@ v1::Verdict to_proto(sim::Verdict verdict);
 sim::Verdict from_proto(v1::Verdict verdict);
 
 using EventMessages = google::protobuf::RepeatedPtrField<v1::Event>;
-void add_events(std::span<const sim::Event> events, EventMessages& messages);
+/// As the entries of a repeated field.
+void write_events(FieldWriter& out, int field, std::span<const sim::Event> events);
 /// Leaves out events of kinds that this build does not know.
 std::vector<sim::Event> from_proto(const EventMessages& messages);
 

@@ -11,10 +11,6 @@
 #include "phalanx/proto/recording.hpp"
 #include "phalanx/proto/storage.hpp"
 
-namespace phalanx::v1 {
-class Delta;
-}
-
 namespace phalanx::proto {
 
 struct Recovery;
@@ -30,9 +26,9 @@ struct RecorderOptions {
 struct TickExtras {
   /// One for each command, or none if all are the scenario's.
   std::span<const CommandOrigin> origins;
-  /// The delta from the tick before. Once it has been passed it must be on every tick, for the recorder
-  /// then keeps no copy of the state.
-  const v1::Delta* delta = nullptr;
+  /// The encoded delta from the tick before. Once it has been passed it must be on every tick, for the
+  /// recorder then keeps no copy of the state.
+  std::optional<std::string_view> delta;
   std::optional<std::uint64_t> hash;
 };
 
@@ -63,7 +59,8 @@ class Recorder {
   /// Writes the header and tick 0. The calls below come after it.
   sim::Result<> begin(RecordingHeader header, const sim::Battle& battle);
 
-  /// Call it after each `battle.step(commands)`. Ticks wait in memory until they fill a chunk.
+  /// Call it after each `step(commands)` of the battle that it began or resumed with. Ticks wait in memory
+  /// until they fill a chunk.
   sim::Result<> record(const sim::Battle& battle, std::span<const sim::Command> commands,
                        const sim::TickReport& report, const TickExtras& extras = {});
   /// Flushes, and writes down a command that is to run on a later tick, so that it may be acknowledged.

@@ -19,6 +19,8 @@ struct Encoding {
   bool lockstep = false;
   bool events = false;
   bool zstd = false;
+  /// It gets one message in this many ticks.
+  std::int32_t every_ticks = 1;
 };
 
 /// A client that speaks our protocol, on its way to a match.

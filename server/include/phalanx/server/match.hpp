@@ -71,6 +71,9 @@ class Match {
   Match& operator=(Match&& other) noexcept;
   ~Match();
 
+  /// For a large battle's ticks. It must outlive the match.
+  void use_executor(const sim::Executor& executor);
+
   void join(ClientId client, Arrival arrival, Time now);
   /// The calls that name a client do nothing once it has been closed.
   void receive(ClientId client, std::string_view bytes, Time now);

@@ -77,6 +77,8 @@ struct ServerOptions {
   sim::Registry registry;
   /// For matches. With 0, `usable_cores`.
   std::size_t threads = 0;
+  /// Whether to use vector code. No result depends on it.
+  bool vectors = true;
   /// How long `stop` lets running matches go on.
   std::chrono::milliseconds grace{25'000};
   /// Whether `run` returns once the scenarios' matches have left memory, or with no scenarios all matches.

@@ -57,10 +57,12 @@ class Battle {
   [[nodiscard]] Tick tick() const;
   [[nodiscard]] Outcome outcome() const;
   [[nodiscard]] bool is_over() const { return outcome().ending != Ending::running; }
+  /// It remembers the hashes of the columns that do not change, so call it on one thread at a time.
   [[nodiscard]] std::uint64_t hash() const;
   [[nodiscard]] const State& state() const;
   [[nodiscard]] const Tables& tables() const;
   [[nodiscard]] const Rules& rules() const;
+  [[nodiscard]] const Executor& executor() const;
 
   /// What lies between a unit's bases and its values, in held order. It changes no state.
   [[nodiscard]] std::vector<Adjustment> adjustments(UnitId unit);

@@ -13,14 +13,29 @@
 
 namespace phalanx::sim {
 
+/// Where a column's cells lie, for a loop over many. It holds until rows come or go.
+template <class T>
+struct View {
+  const Cell* cells = nullptr;
+
+  T operator[](Row row) const { return std::bit_cast<T>(cells[row]); }
+};
+
 /// A column of a table, read and written as the type that it was declared with.
 template <class T>
 class Column {
  public:
   Column(Table& table, std::size_t position) : table_(&table), position_(position) {}
 
-  T operator[](Row row) const { return std::bit_cast<T>(table_->column(position_)[row]); }
-  void set(Row row, T value) { table_->column(position_)[row] = std::bit_cast<Cell>(value); }
+  T operator[](Row row) const { return view()[row]; }
+  void set(Row row, T value) { table_->set(position_, row, std::bit_cast<Cell>(value)); }
+
+  [[nodiscard]] View<T> view() const { return {cells().data()}; }
+  [[nodiscard]] std::span<const Cell> cells() const { return table_->column(position_); }
+  [[nodiscard]] std::span<Cell> edit() { return table_->edit(position_); }
+  [[nodiscard]] bool is_even() const { return table_->is_even(position_); }
+  /// True only if every row holds `value`, but not whenever they do.
+  [[nodiscard]] bool is_all(T value) const { return is_even() && (cells().empty() || (*this)[0] == value); }
 
  private:
   Table* table_;

@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
-#include <vector>
 
 #include "phalanx/sim/command.hpp"
 #include "phalanx/sim/definitions.hpp"
 #include "phalanx/sim/event.hpp"
+#include "phalanx/sim/pool.hpp"
 #include "phalanx/sim/table.hpp"
 
 namespace phalanx::sim {
@@ -82,9 +82,9 @@ class Context {
   [[nodiscard]] UnitView holder() const { return unit(agency_.holder); }
   [[nodiscard]] UnitView unit(UnitId id) const { return {*world_, id}; }
   /// Units other than the holder, in source order.
-  [[nodiscard]] std::vector<UnitView> units_near(Point point, Fixed distance, Side side) const;
+  [[nodiscard]] List<UnitView> units_near(Point point, Fixed distance, Side side) const;
   /// The zones that are there on this tick, in file order.
-  [[nodiscard]] std::vector<const ZoneDef*> zones_near(Point point, Fixed distance) const;
+  [[nodiscard]] List<const ZoneDef*> zones_near(Point point, Fixed distance) const;
 
   void damage(UnitId to, Fixed amount, DamageTypeId type);
   void heal(UnitId to, Fixed amount);
@@ -101,6 +101,7 @@ class Context {
 
  protected:
   [[nodiscard]] World& world() const { return *world_; }
+  [[nodiscard]] Pool& pool() const;
   [[nodiscard]] const Agency& agency() const { return agency_; }
 
  private:
@@ -137,7 +138,7 @@ class Instance : public Context {
   [[nodiscard]] Fixed evaluate(const Formula& formula, const Inputs& inputs = {}) const;
   [[nodiscard]] UnitId party(Formula::Party party, const Inputs& inputs) const;
   /// The best first.
-  [[nodiscard]] std::vector<UnitId> select(SelectorId selector, const Inputs& inputs = {}) const;
+  [[nodiscard]] List<UnitId> select(SelectorId selector, const Inputs& inputs = {}) const;
   /// Whether an `if` holds. One that was left out does.
   [[nodiscard]] bool passes(const Formula& condition, const Inputs& inputs = {}) const;
 

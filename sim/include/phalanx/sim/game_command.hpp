@@ -1,7 +1,6 @@
 #pragma once
 
 #include <utility>
-#include <vector>
 
 #include "phalanx/sim/command.hpp"
 #include "phalanx/sim/component_setup.hpp"
@@ -22,7 +21,7 @@ class Actor : public Context {
   [[nodiscard]] std::uint32_t blocked() const;
 
  private:
-  std::vector<std::pair<AttributeId, Fixed>> paid_;
+  List<std::pair<AttributeId, Fixed>> paid_{pool()};
 };
 
 /// A command that a game adds. Like a component it is stateless, and bound by the three laws.

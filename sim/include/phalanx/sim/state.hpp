@@ -33,8 +33,9 @@ struct State {
 inline constexpr std::string_view hash_scheme = "xxh3-columns-1";
 
 /// XXH3-64, seed 0, of a list of little-endian 64-bit words: for each table in order its row count,
-/// then for each of its columns the XXH3-64 of the column's little-endian cells.
-std::uint64_t hash(const State& state, const Executor& executor = serial_executor);
+/// then for each of its columns the XXH3-64 of the column's little-endian cells. It reads every cell, so it
+/// also catches one that was changed behind its table's back.
+std::uint64_t hash(const State& state, const Kernels& kernels = plain_kernels);
 
 /// XXH3-64, seed 0.
 std::uint64_t hash_bytes(std::string_view bytes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -30,6 +31,8 @@ enum class ColumnType : std::uint8_t {
   item,
 };
 
+class Executor;
+
 struct ColumnSchema {
   std::string name;
   ColumnType type = ColumnType::integer;
@@ -50,17 +53,17 @@ struct TableSchema {
 ///
 /// The columns share one block of memory. A server turns to each of thousands of small battles in a tick, and
 /// finds none of them in the cache.
+///
+/// It notes which columns change, and which are *even*, with one value in every row. On any tick most are
+/// unchanged or even, and so cost next to nothing to hash, to diff, or to shift when rows come and go.
 class Table {
  public:
   explicit Table(TableSchema schema);
 
   [[nodiscard]] const TableSchema& schema() const { return schema_; }
   [[nodiscard]] Row rows() const { return rows_; }
-  [[nodiscard]] std::size_t columns() const { return schema_.columns.size(); }
+  [[nodiscard]] std::size_t columns() const { return notes_.size(); }
   [[nodiscard]] std::span<const Cell> column(std::size_t column) const {
-    return {cells_.data() + column * stride_, rows_};
-  }
-  [[nodiscard]] std::span<Cell> column(std::size_t column) {
     return {cells_.data() + column * stride_, rows_};
   }
   [[nodiscard]] std::optional<std::size_t> find_column(std::string_view name) const;
@@ -70,13 +73,34 @@ class Table {
   [[nodiscard]] std::pair<Row, Row> find_rows(std::span<const Cell> prefix) const;
   [[nodiscard]] bool is_sorted() const;
 
+  /// It rises with every change, and is never 0. A copy goes on from its original's.
+  [[nodiscard]] std::uint64_t edition() const { return edition_; }
+  /// The edition that last changed a column.
+  [[nodiscard]] std::uint64_t edition(std::size_t column) const { return notes_[column].edition; }
+  /// A column that has become even may not say so until `survey`.
+  [[nodiscard]] bool is_even(std::size_t column) const { return notes_[column].even_rows == rows_; }
+  void survey();
+
+  void set(std::size_t column, Row row, Cell value) {
+    Cell& cell = cells_[column * stride_ + row];
+    if (cell == value) return;
+    cell = value;
+    notes_[column] = {++edition_, std::min(notes_[column].even_rows, row)};
+  }
+  /// A column to write to, until the next call to this table.
+  [[nodiscard]] std::span<Cell> edit(std::size_t column) {
+    notes_[column] = {++edition_, 0};
+    return {cells_.data() + column * stride_, rows_};
+  }
+
   /// Gives its position.
   std::size_t add_column(ColumnSchema schema);
   /// New rows are zero.
   void resize(Row rows);
-  /// `rows` ascend.
+  /// Drops the rows `leaving`, and opens rows of zeros at the positions that `coming` have afterwards. Both
+  /// ascend.
+  void replace(std::span<const Row> leaving, std::span<const Row> coming, const Executor& executor);
   void erase(std::span<const Row> rows);
-  /// Opens rows of zeros. `rows` ascend, and are the positions that they have afterwards.
   void insert(std::span<const Row> rows);
   /// Trades rows with a table with the same schema.
   void swap_rows(Table& other);
@@ -84,8 +108,27 @@ class Table {
   friend bool operator==(const Table& a, const Table& b);
 
  private:
+  struct ColumnNote {
+    std::uint64_t edition = 0;
+    /// At least this many rows, from the first, hold one value.
+    Row even_rows = 0;
+  };
+  /// Neighbouring rows that stay, and move together.
+  struct Shift {
+    Row from = 0;
+    Row to = 0;
+    Row rows = 0;
+  };
+
+  void make_room(Row rows);
+  void plan_shifts(std::span<const Row> leaving, std::span<const Row> coming);
+  void shift_column(std::size_t column, std::span<const Row> leaving, std::span<const Row> coming);
+
   TableSchema schema_;
   std::vector<Cell> cells_;
+  std::vector<ColumnNote> notes_;
+  std::vector<Shift> shifts_;
+  std::uint64_t edition_ = 1;
   /// The rows that each column has room for.
   std::size_t stride_ = 0;
   Row rows_ = 0;

@@ -73,6 +73,14 @@ struct RosterTable : TypedTable {
   Column<Fixed> dealt = declare<Fixed>("dealt");
 };
 
+/// Where the units stand, for a loop over many.
+struct Places {
+  View<Fixed> x;
+  View<Fixed> y;
+
+  Point operator[](Row row) const { return {x[row], y[row]}; }
+};
+
 /// The living units.
 struct UnitTable : TypedTable {
   UnitTable(State& state, const Catalog& catalog);
@@ -98,6 +106,7 @@ struct UnitTable : TypedTable {
   [[nodiscard]] const Column<Fixed>& base(AttributeId attribute) const { return bases_[index(attribute)]; }
   [[nodiscard]] const Column<Fixed>& value(AttributeId attribute) const { return values_[index(attribute)]; }
   [[nodiscard]] Point position(Row row) const { return {x[row], y[row]}; }
+  [[nodiscard]] Places places() const { return {x.view(), y.view()}; }
   [[nodiscard]] bool is_blocked(Row row, Control control) const { return (blocked[row] & bit(control)) != 0; }
 
  private:

@@ -1,4 +1,4 @@
-#include "phalanx/server/cores.hpp"
+#include "phalanx/machine/cores.hpp"
 
 #include <sched.h>
 
@@ -7,7 +7,7 @@
 #include <fstream>
 #include <string>
 
-namespace phalanx::server {
+namespace phalanx::machine {
 namespace {
 
 /// No limit reads as "max" or -1, and a file that is not there as 0.
@@ -40,4 +40,4 @@ std::size_t usable_cores(const std::filesystem::path& root) {
   return cores;
 }
 
-}  // namespace phalanx::server
+}  // namespace phalanx::machine

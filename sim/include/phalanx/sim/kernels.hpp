@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "phalanx/sim/table.hpp"
+
+namespace phalanx::sim {
+
+/// A unit in a grid of square cells. The key counts cells line by line.
+struct Body {
+  std::uint64_t key = 0;
+  Row row = 0;
+  Cell radius = 0;
+};
+
+/// Bodies in the order of their keys, none of them in a line's first or last cell.
+struct BodyGrid {
+  /// Each list has this many more entries, with the highest key, so that a vector may be read anywhere.
+  static constexpr Row padding = 16;
+
+  Row count = 0;
+  const Body* bodies = nullptr;
+  const Cell* x = nullptr;
+  const Cell* y = nullptr;
+  /// The bodies' keys again, or null if the grid is too large for them and their neighbours' to fit.
+  const Cell* keys = nullptr;
+  std::uint64_t cells_a_line = 0;
+  /// No cell is narrower.
+  std::int64_t reach = 0;
+
+  [[nodiscard]] Row first_from(std::uint64_t key) const;
+};
+
+/// The few loops that gain from vector code. These are the plain ones, and any others give the same battle.
+class Kernels {
+ public:
+  /// Takes pairs of positions in a grid, as two lists of one length.
+  using PairVisitor = std::function<void(std::span<const Row>, std::span<const Row>)>;
+
+  virtual ~Kernels() = default;
+
+  /// XXH3-64, seed 0.
+  [[nodiscard]] virtual std::uint64_t hash(std::span<const Cell> cells) const;
+  /// Writes the positions of the cells that are at most `limit`, and gives their number. `found` has room
+  /// for all.
+  virtual std::size_t find_at_most(std::span<const Cell> cells, Cell limit, Row* found) const;
+  /// Likewise for the positions at which two lists of one length differ.
+  virtual std::size_t find_changed(std::span<const Cell> before, std::span<const Cell> after,
+                                   Row* found) const;
+  /// Pairs each body from `first` up to `last` with the later ones that are nearer than the grid's reach,
+  /// once. It may also pair some that are further apart.
+  virtual void find_pairs(const BodyGrid& grid, Row first, Row last, const PairVisitor& visit) const;
+};
+
+inline const Kernels plain_kernels{};
+
+}  // namespace phalanx::sim

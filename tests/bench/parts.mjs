@@ -1,0 +1,179 @@
+// The parts of `./dev bench`. Each gives rows: what was measured, our figure, what it is held against and, if there
+// is one, the highest ratio that meets the target.
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
+import { OUTPUT, bench, colyseus, entt, freePort, load, time, trace } from "./programs.mjs";
+
+const TICK_MS = 1000 / 30;
+const at = (name) => `tests/bench/${name}.toml`;
+
+/** Measures `rounds` times, and gives each row as it was in the round of its median ratio. */
+async function medians(rounds, measure) {
+  const all = [];
+  for (let round = 0; round < rounds; round++) all.push(await measure());
+  return all[0].map((_, i) => {
+    const figure = (row) => row.ours / (row.theirs ?? 1);
+    const sorted = all.map((rows) => rows[i]).sort((a, b) => figure(a) - figure(b));
+    return { ...sorted[Math.floor(rounds / 2)], spread: [figure(sorted[0]), figure(sorted[rounds - 1])] };
+  });
+}
+
+const timeRow = (name, run, more) => ({
+  name,
+  unit: "ns a unit-tick",
+  ours: run.ns_per_unit_tick,
+  p99: run.p99_tick_ms,
+  ...more,
+});
+
+const field = (rounds) =>
+  medians(rounds, () => {
+    const one = time(at("field-100k"), 1);
+    const theirs = entt(41, 600);
+    const two = time(at("field-100k"), 2);
+    const plain = time(at("field-100k"), 1, "--no-vectors");
+    if (one.hash !== two.hash || one.hash !== plain.hash)
+      throw new Error("threads or vectors changed the hash");
+    const against = { against: "EnTT", theirs: theirs.ns_per_unit_tick };
+    return [
+      timeRow("field-100k, one thread", one, { ...against, target: 1 }),
+      timeRow("field-100k, two threads", two, { ...against, target: 0.6 }),
+      timeRow("field-100k, one thread, no vectors", plain, against),
+      {
+        name: "field-100k, survivors",
+        ours: one.survivors,
+        against: "EnTT",
+        theirs: theirs.survivors,
+        least: 0.9,
+        target: 1.1,
+      },
+    ];
+  });
+
+const scale = (rounds) =>
+  medians(rounds, () => {
+    const small = time(at("field-10k"), 1, "--ticks", 100);
+    const large = time(at("field-1m"), 1, "--ticks", 100);
+    return [
+      timeRow("field-1m, 100 ticks", large, {
+        against: "field-10k",
+        theirs: small.ns_per_unit_tick,
+        target: 1.5,
+      }),
+      {
+        name: "field-1m, peak memory",
+        unit: "bytes a unit",
+        ours: large.peak_resident_bytes / large.units,
+        theirs: 1000,
+        target: 1,
+      },
+    ];
+  });
+
+function stream() {
+  const ours = bench(at("field-1k"));
+  const file = trace(at("field-1k"));
+  const against = {
+    unit: "bytes a tick",
+    against: "Colyseus",
+    theirs: colyseus("bytes", file).bytes_per_tick,
+  };
+  rmSync(file);
+  const lockstep = Math.max(
+    ours.lockstep_bytes_per_tick,
+    bench(at("field-100k"), "--ticks", 5).lockstep_bytes_per_tick,
+  );
+  return [
+    { name: "field-1k, mirror, compressed", ours: ours.compressed_bytes_per_tick, ...against, target: 1 / 4 },
+    { name: "field-1k, mirror, plain", ours: ours.delta_bytes_per_tick, ...against },
+    { name: "field-1k and 100k, lockstep", unit: "bytes a tick", ours: lockstep, theirs: 16, target: 1 },
+  ];
+}
+
+function server(rounds) {
+  const file = trace(at("skirmish"));
+  return medians(rounds, async () => [
+    {
+      name: "200 skirmishes, server CPU",
+      unit: "µs a match-tick",
+      ours: load(200).cpu_us_per_match_tick,
+      against: "Colyseus",
+      theirs: colyseus("rooms", file, 200, await freePort()).cpu_us_per_match_tick,
+      target: 1 / 3,
+    },
+  ]);
+}
+
+const shapes = (rounds) =>
+  medians(rounds, () =>
+    [
+      ["one-spot", "10k", "100k"],
+      ["far-apart", "10k", "100k"],
+      ["out-of-sight", "10k", "100k"],
+      ["auras", "10k", "100k"],
+      ["boss", "1k", "10k"],
+    ].map(([shape, small, large]) => {
+      const theirs = time(at(`shapes/${shape}-${small}`), 1).ns_per_unit_tick;
+      return timeRow(`${shape}-${large}`, time(at(`shapes/${shape}-${large}`), 1), {
+        against: small,
+        theirs,
+      });
+    }),
+  );
+
+const content = (rounds) =>
+  medians(rounds, () =>
+    ["autobattler/demo", "mass-battle/hold-the-hill"].map((name) =>
+      timeRow(name, time(`content/packs/${name}.toml`, 1)),
+    ),
+  );
+
+/** field-100k with another number of ranks than its 41. */
+function fieldOf(ranks) {
+  const path = `${OUTPUT}/field.toml`;
+  const text = readFileSync(at("field-100k"), "utf8")
+    .replace('"field-rules.toml"', JSON.stringify(resolve(at("field-rules"))))
+    .replaceAll("count = 33620", `count = ${20 * ranks * ranks}`)
+    .replaceAll("count = 16810", `count = ${10 * ranks * ranks}`)
+    .replaceAll("columns = 41", `columns = ${ranks}`);
+  writeFileSync(path, text);
+  return path;
+}
+
+/** The last of growing sizes that holds, or null. */
+function most(first, next, trial) {
+  let held = null;
+  for (let size = first, result; (result = trial(size)); size = next(size)) held = result;
+  return held;
+}
+
+function capacity() {
+  const threads = availableParallelism();
+  const units = most(
+    26,
+    (ranks) => Math.ceil(ranks * 1.07),
+    (ranks) => {
+      const run = time(fieldOf(ranks), threads, "--ticks", 300);
+      return run.p99_tick_ms <= TICK_MS && run;
+    },
+  );
+  const matches = most(
+    250,
+    (count) => count + 50,
+    (count) => {
+      const run = load(count);
+      return run.late_ticks <= run.match_ticks / 100 && count;
+    },
+  );
+  return [
+    {
+      name: `most units at 30 ticks a second, ${threads} threads`,
+      ours: units?.units ?? NaN,
+      p99: units?.p99_tick_ms,
+    },
+    { name: "most skirmishes at 30 ticks a second", ours: matches ?? NaN },
+  ];
+}
+
+export const PARTS = { field, scale, stream, server, shapes, content, capacity };

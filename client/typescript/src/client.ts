@@ -1,0 +1,218 @@
+import { randomBytes } from "node:crypto";
+import { EventEmitter } from "node:events";
+import { Commands, type Fate, type Order } from "./commands.js";
+import { Failure } from "./failure.js";
+import { makeHello } from "./hello.js";
+import { Layout } from "./layout.js";
+import { Link, type LinkState } from "./link.js";
+import type { Received } from "./messages.js";
+import { type Desync, Mirror, type Ticked } from "./mirror.js";
+import { type ClientOptions, type Settings, withDefaults } from "./options.js";
+import { type Place, type PlacementAnswer, Placements } from "./placements.js";
+import { type Deployment, type End, Phase, type Snapshot, type Welcome } from "./protocol.js";
+import { Replica } from "./replica.js";
+import type { State } from "./state.js";
+
+export interface ClientEvents {
+  /** Once, however often the client reconnects. */
+  joined: [welcome: Welcome];
+  phase: [phase: Phase];
+  deployment: [deployment: Deployment];
+  tick: [ticked: Ticked];
+  fate: [fate: Fate];
+  desync: [desync: Desync];
+  /** An outage has begun, or is over. */
+  link: [state: "reconnecting" | "online", cause?: Failure];
+}
+
+export interface Result {
+  /** Absent if the client left or failed before the match ended. */
+  end?: End;
+  /** Whether the client's own state had the end's tick and hash. */
+  endVerified: boolean;
+  /** Ticks after joining that had the right hash without mending, each counted once. */
+  verifiedTicks: number;
+  failure?: Failure;
+}
+
+/** A mirror client of one match. It begins to connect at once, and emits nothing before the caller yields. */
+export class Client extends EventEmitter<ClientEvents> {
+  /** Resolves once the connection is closed and every command has its fate. It never rejects. */
+  readonly finished: Promise<Result>;
+  private resolveFinished!: (result: Result) => void;
+  private readonly settings: Settings;
+  private readonly link: Link;
+  private readonly commands = new Commands(
+    (request) => this.link.send(request),
+    (fate) => this.emit("fate", fate),
+  );
+  private readonly placements = new Placements((request) => this.link.send(request));
+  private joined?: { welcome: Welcome; mirror: Mirror };
+  private lastPhase = Phase.UNSPECIFIED;
+  private hasSurrendered = false;
+
+  constructor(options: ClientOptions) {
+    super();
+    this.settings = withDefaults(options);
+    this.finished = new Promise((resolve) => (this.resolveFinished = resolve));
+    const clientId = randomBytes(8).readBigUInt64LE() | 1n;
+    this.link = new Link(this.settings, {
+      hello: () => makeHello(this.settings, clientId, this.welcome, this.commands.lastJudgedSequence),
+      received: (message) => this.receive(message),
+      verifiedTick: () => this.state?.tick ?? 0,
+      disconnected: () => this.disconnected(),
+      changed: (state, cause) => this.emit("link", state, cause),
+      failed: (failure) => this.failed(failure),
+    });
+  }
+
+  get welcome(): Welcome | undefined {
+    return this.joined?.welcome;
+  }
+
+  /** 0 for a spectator, and before joining. */
+  get team(): number {
+    return this.welcome?.team ?? 0;
+  }
+
+  /** The last state that had the server's hash. */
+  get state(): State | undefined {
+    return this.joined?.mirror.replica.state;
+  }
+
+  get phase(): Phase {
+    return this.lastPhase;
+  }
+
+  get linkState(): LinkState {
+    return this.link.state;
+  }
+
+  /** 0 until a heartbeat has come back. */
+  get roundTripMs(): number {
+    return this.link.roundTripUs / 1000;
+  }
+
+  /** Sends a command as soon as it can run: not before tick 0, and not during an outage. */
+  send(order: Order): Promise<Fate> {
+    return this.commands.add(order);
+  }
+
+  /** Moves units while the match is deploying, all or none. */
+  place(places: readonly Place[]): Promise<PlacementAnswer> {
+    return this.placements.add(places, false);
+  }
+
+  ready(): Promise<PlacementAnswer> {
+    return this.placements.add([], true);
+  }
+
+  surrender(): void {
+    this.hasSurrendered = true;
+    this.link.send({ case: "surrender", value: {} });
+  }
+
+  /** Says goodbye. The match goes on without this client. */
+  leave(): Promise<Result> {
+    this.finish("unknown", {});
+    return this.finished;
+  }
+
+  private receive(message: Received): void {
+    if (message.case === "welcome") return this.welcomed(message.value);
+    // An answer needs no state, and its reason would be lost if it were held back when the connection broke.
+    if (message.case === "acknowledgement") return this.commands.acknowledged(message.value);
+    const { mirror } = this.joined!;
+    for (const next of mirror.admit(message)) this.act(next, mirror);
+  }
+
+  private act(message: Received, mirror: Mirror): void {
+    switch (message.case) {
+      case "tick":
+        return mirror.takeTick(message.value);
+      case "snapshot":
+        return this.takeSnapshot(message.value, mirror);
+      case "deployment":
+        return this.takeDeployment(message.value);
+      case "standing":
+        return this.takePhase(message.value.phase);
+      case "end":
+        return this.finish("unrun", { end: message.value });
+    }
+  }
+
+  private welcomed(welcome: Welcome): void {
+    const first = this.welcome;
+    if (first && (["match", "team", "rulesHash"] as const).some((key) => first[key] !== welcome[key])) {
+      throw new Failure("history_changed", "the server gave another match, seat or rules on rejoining");
+    }
+    this.commands.welcomed(welcome);
+    if (first) return;
+    const replica = new Replica(new Layout(welcome), this.settings.maxStateCells, this.settings.corruptAt);
+    const mirror = new Mirror(replica, this.settings, {
+      send: (request) => this.link.send(request),
+      reconnect: (why) => this.link.reconnect(why),
+      ticked: (ticked) => {
+        this.commands.judged(ticked.commands, ticked.state.tick);
+        this.emit("tick", ticked);
+      },
+      desynced: (desync) => this.emit("desync", desync),
+    });
+    this.joined = { welcome, mirror };
+    this.emit("joined", welcome);
+  }
+
+  private goOnline(): void {
+    if (this.link.state === "online") return;
+    this.link.markOnline();
+    // A surrender has no answer, so only saying it again makes sure that it was heard.
+    if (this.hasSurrendered) this.surrender();
+  }
+
+  private takeSnapshot(snapshot: Snapshot, mirror: Mirror): void {
+    this.goOnline();
+    this.placements.close();
+    this.commands.learn(snapshot.fates);
+    mirror.takeSnapshot(snapshot);
+    this.commands.resume();
+  }
+
+  private takeDeployment(deployment: Deployment): void {
+    if (this.state) throw new Failure("history_changed", "the match is deploying again");
+    this.goOnline();
+    this.placements.take(deployment);
+    this.emit("deployment", deployment);
+  }
+
+  private takePhase(phase: Phase): void {
+    if (phase === this.lastPhase) return;
+    this.lastPhase = phase;
+    this.emit("phase", phase);
+  }
+
+  private disconnected(): void {
+    this.commands.disconnected();
+    this.placements.disconnected();
+    this.joined?.mirror.disconnected();
+  }
+
+  private failed(failure: Failure): void {
+    const end = failure.refusal?.end;
+    this.finish("unknown", { end, failure: end && this.verifies(end) ? undefined : failure });
+  }
+
+  private verifies(end: End): boolean {
+    return this.state?.tick === end.tick && this.state.hash === end.hash;
+  }
+
+  private finish(statusOfSent: "unrun" | "unknown", { end, failure }: Pick<Result, "end" | "failure">): void {
+    if (this.link.state === "closed") return;
+    const endVerified = end !== undefined && this.verifies(end);
+    const verifiedTicks = this.joined?.mirror.replica.verifiedTicks ?? 0;
+    void this.link.close().then(() => this.resolveFinished({ end, endVerified, verifiedTicks, failure }));
+    this.disconnected();
+    this.joined?.mirror.giveUp();
+    this.placements.close();
+    this.commands.close(statusOfSent);
+  }
+}

@@ -1,0 +1,39 @@
+import type { Request } from "./frames.js";
+import { HASH_SCHEME } from "./hash.js";
+import type { Settings } from "./options.js";
+import { Mode, Protocol, type Welcome } from "./protocol.js";
+
+function seatField(seat: Settings["seat"]) {
+  if (seat === undefined) return undefined;
+  return seat === "spectator"
+    ? ({ case: "spectator", value: {} } as const)
+    : ({ case: "team", value: seat } as const);
+}
+
+/** After a `welcome` the hello names its match and seat, since a restarted server does not know `clientId`. */
+export function makeHello(
+  settings: Settings,
+  clientId: bigint,
+  welcome: Welcome | undefined,
+  lastJudgedSequence: bigint,
+): Request {
+  const { token, events, zstd, build, everyTicks } = settings;
+  return {
+    case: "hello",
+    value: {
+      protocolVersion: Protocol.VERSION,
+      hashScheme: HASH_SCHEME,
+      mode: Mode.MIRROR,
+      match: welcome?.match ?? settings.match,
+      seat: seatField(welcome ? welcome.team || "spectator" : settings.seat),
+      rejoins: welcome !== undefined,
+      clientId,
+      lastJudgedSequence,
+      token,
+      events,
+      zstd,
+      build,
+      everyTicks,
+    },
+  };
+}

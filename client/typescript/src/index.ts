@@ -1,0 +1,32 @@
+export { Client, type ClientEvents, type Result } from "./client.js";
+export type { Fate, Order } from "./commands.js";
+export type { WrongCell } from "./diff.js";
+export { Failure, type FailureCode } from "./failure.js";
+export { formatHash } from "./hash.js";
+export type { LinkState } from "./link.js";
+export type { Desync, Ticked } from "./mirror.js";
+export type { ClientOptions } from "./options.js";
+export type { Place, PlacementAnswer } from "./placements.js";
+export {
+  Cause,
+  CommandKind,
+  Ending,
+  EndReason,
+  EventKind,
+  nameOf,
+  Phase,
+  Reason,
+  Verdict,
+} from "./protocol.js";
+export type {
+  Catalog,
+  Command,
+  Deployment,
+  End,
+  Event as CombatEvent,
+  JudgedCommand,
+  Label,
+  Refusal,
+  Welcome,
+} from "./protocol.js";
+export type { Effect, State, Unit } from "./state.js";

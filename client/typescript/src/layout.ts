@@ -1,0 +1,45 @@
+import type { Columns } from "./delta.js";
+import { badData } from "./failure.js";
+import type { Catalog, TableSchema, Welcome } from "./protocol.js";
+
+const MAX_COLUMNS = 65_536;
+
+// What the typed views read, so that a schema without it fails on joining and not in a game's own code.
+const NEEDED_COLUMNS = {
+  units: ["id", "type", "team", "x", "y", "target", "shield", "base.hp"],
+  effects: ["holder", "effect", "uid", "source", "stacks", "flags", "ends_at"],
+};
+
+/** A match's catalog and schema, with its tables and columns by name. */
+export class Layout {
+  readonly catalog: Catalog;
+  readonly tables: readonly TableSchema[];
+  private readonly positions = new Map<string, { table: number; columns: Map<string, number> }>();
+
+  constructor({ catalog, schema }: Welcome) {
+    if (!catalog || !schema) throw badData("a welcome with no catalog or no schema");
+    this.catalog = catalog;
+    this.tables = schema.tables;
+    if (this.tables.reduce((sum, { columns }) => sum + columns.length, 0) > MAX_COLUMNS) {
+      throw badData(`a schema of over ${MAX_COLUMNS} columns`);
+    }
+    this.tables.forEach(({ name, keyColumns, columns }, table) => {
+      if (keyColumns < 1 || keyColumns > columns.length) throw badData(`a table '${name}' with a bad key`);
+      this.positions.set(name, { table, columns: new Map(columns.map(({ name }, i) => [name, i])) });
+    });
+    for (const [table, columns] of Object.entries(NEEDED_COLUMNS)) {
+      const missing = columns.find((column) => !this.find(table, column));
+      if (missing) throw badData(`a schema with no column '${missing}' in '${table}'`);
+    }
+  }
+
+  find(tableName: string, columnName: string): { table: number; column: number } | undefined {
+    const found = this.positions.get(tableName);
+    const column = found?.columns.get(columnName);
+    return found && column !== undefined ? { table: found.table, column } : undefined;
+  }
+
+  emptyTables(): Columns[] {
+    return this.tables.map(({ columns }) => columns.map(() => new Int32Array(0)));
+  }
+}

@@ -1,0 +1,43 @@
+import type { ConnectionOptions } from "node:tls";
+
+export interface ClientOptions {
+  host: string;
+  port: number;
+  /** Needed if the server has several matches, unless the token names one. */
+  match?: string;
+  /** A team, or a place to watch from. By default the token's seat, or the first that is free. */
+  seat?: number | "spectator";
+  token?: string;
+  /** `true` trusts the authorities that Node does. `{ ca }` trusts only those. */
+  tls?: boolean | ConnectionOptions;
+  /** Whether ticks hold their combat events. */
+  events?: boolean;
+  zstd?: boolean;
+  /** Asks for one message in this many ticks, up to 10. */
+  everyTicks?: number;
+  /** Names this build in desync reports. */
+  build?: string;
+  /** Plants a desync: adds 1 to the first unit's `base.hp` before this tick, or the next that comes, is checked. */
+  corruptAt?: number;
+  /** How long one outage may last. With 0 the client never reconnects. */
+  reconnectForMs?: number;
+  /** How long to wait for the state, on joining or after a desync, before connecting again. */
+  answerWithinMs?: number;
+  maxMessageBytes?: number;
+  maxStateCells?: number;
+}
+
+export function withDefaults(options: ClientOptions) {
+  return {
+    ...options,
+    events: options.events ?? true,
+    zstd: options.zstd ?? true,
+    build: options.build ?? "@phalanx/client",
+    reconnectForMs: options.reconnectForMs ?? 60_000,
+    answerWithinMs: options.answerWithinMs ?? 15_000,
+    maxMessageBytes: options.maxMessageBytes ?? 32 * 2 ** 20,
+    maxStateCells: options.maxStateCells ?? 32_000_000,
+  };
+}
+
+export type Settings = ReturnType<typeof withDefaults>;

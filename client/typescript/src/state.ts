@@ -1,0 +1,114 @@
+import type { Columns } from "./delta.js";
+import type { Layout } from "./layout.js";
+import type { Catalog, Label } from "./protocol.js";
+
+/** A living unit. */
+export interface Unit {
+  id: number;
+  /** The name of its unit type. */
+  type: string;
+  team: number;
+  xThousandths: number;
+  yThousandths: number;
+  hpThousandths: number;
+  shieldThousandths: number;
+  /** A unit's id, or 0. */
+  target: number;
+  /** Any attribute, with its modifiers. Throws if the rules have no such attribute. */
+  attributeThousandths(name: string): number;
+}
+
+/** An instance of an effect. */
+export interface Effect {
+  uid: number;
+  name: string;
+  tags: readonly string[];
+  holder: number;
+  source: number;
+  stacks: number;
+  suppressed: boolean;
+  /** A tick or, for a time in turns, a value of the team's `turns_ended`. */
+  endsAt: number;
+}
+
+function label(labels: readonly Label[], position: number): Pick<Label, "name" | "tags"> {
+  return labels[position] ?? { name: `unknown_${position}`, tags: [] };
+}
+
+/** The battle after one tick. Later ticks leave it as it is, so it may be kept. */
+export class State {
+  private unitViews?: Unit[];
+  private effectViews?: Effect[];
+
+  constructor(
+    private readonly layout: Layout,
+    readonly tick: number,
+    readonly hash: bigint,
+    /** In the order of the schema. */
+    readonly tables: readonly Columns[],
+  ) {}
+
+  get catalog(): Catalog {
+    return this.layout.catalog;
+  }
+
+  /** The raw cells. Writing to them causes a desync. Throws if there is no such column. */
+  column(table: string, column: string): Int32Array {
+    const found = this.layout.find(table, column);
+    if (!found) throw new RangeError(`the state has no column '${column}' in a table '${table}'`);
+    return this.tables[found.table][found.column];
+  }
+
+  /** By ascending id. */
+  get units(): readonly Unit[] {
+    return (this.unitViews ??= Array.from(this.column("units", "id"), (_, row) => this.readUnit(row)));
+  }
+
+  /** By holder, and then in held order. */
+  get effects(): readonly Effect[] {
+    return (this.effectViews ??= Array.from(this.column("effects", "uid"), (_, row) => this.readEffect(row)));
+  }
+
+  unit(id: number): Unit | undefined {
+    const row = this.column("units", "id").indexOf(id);
+    return row < 0 ? undefined : this.readUnit(row);
+  }
+
+  effectsOn(unit: number): Effect[] {
+    const holders = this.column("effects", "holder");
+    const held: Effect[] = [];
+    for (let row = holders.indexOf(unit); holders[row] === unit; row++) held.push(this.readEffect(row));
+    return held;
+  }
+
+  private readUnit(row: number): Unit {
+    const cell = (column: string) => this.column("units", column)[row];
+    return {
+      id: cell("id"),
+      type: label(this.catalog.unitTypes, cell("type")).name,
+      team: cell("team"),
+      xThousandths: cell("x"),
+      yThousandths: cell("y"),
+      hpThousandths: cell("base.hp"),
+      shieldThousandths: cell("shield"),
+      target: cell("target"),
+      attributeThousandths: (name) =>
+        cell(this.layout.find("units", `value.${name}`) ? `value.${name}` : `base.${name}`),
+    };
+  }
+
+  private readEffect(row: number): Effect {
+    const cell = (column: string) => this.column("effects", column)[row];
+    const { name, tags } = label(this.catalog.effects, cell("effect"));
+    return {
+      uid: cell("uid"),
+      name,
+      tags,
+      holder: cell("holder"),
+      source: cell("source"),
+      stacks: cell("stacks"),
+      suppressed: (cell("flags") & 1) !== 0,
+      endsAt: cell("ends_at"),
+    };
+  }
+}

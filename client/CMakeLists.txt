@@ -6,3 +6,5 @@ phalanx_library(client ${sources})
 target_link_libraries(phalanx_client
   PUBLIC phalanx::sim
   PRIVATE phalanx::proto OpenSSL::SSL Threads::Threads)
+
+add_subdirectory(c)

@@ -1,10 +1,14 @@
 # What every target of ours shares. A library exports its own include/ folder and nothing else, so a
 # layer can include only the layers that it links.
 
+include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 
+# Those who link it need C++20 too, unless PRIVATE follows its name.
 function(phalanx_defaults target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  list(APPEND ARGN PUBLIC)
+  list(GET ARGN 0 scope)
+  target_compile_features(${target} ${scope} cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
@@ -15,13 +19,18 @@ function(phalanx_defaults target)
     $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
+function(phalanx_headers target)
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/src)
+endfunction()
+
 # phalanx_library(sim SOURCES...) makes phalanx_sim, known to others as phalanx::sim.
 function(phalanx_library name)
   add_library(phalanx_${name} STATIC ${ARGN})
   add_library(phalanx::${name} ALIAS phalanx_${name})
-  target_include_directories(phalanx_${name}
-    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/src)
+  set_target_properties(phalanx_${name} PROPERTIES EXPORT_NAME ${name})
+  phalanx_headers(phalanx_${name})
   phalanx_defaults(phalanx_${name})
 endfunction()
 

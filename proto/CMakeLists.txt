@@ -18,7 +18,7 @@ add_custom_target(phalanx_proto_generated DEPENDS ${generated_sources} ${generat
 add_library(phalanx_messages STATIC ${generated_sources})
 add_dependencies(phalanx_messages phalanx_proto_generated)
 set_target_properties(phalanx_messages PROPERTIES
-  UNITY_BUILD OFF COMPILE_WARNING_AS_ERROR OFF POSITION_INDEPENDENT_CODE ON)
+  EXPORT_NAME messages UNITY_BUILD OFF COMPILE_WARNING_AS_ERROR OFF POSITION_INDEPENDENT_CODE ON)
 target_compile_features(phalanx_messages PUBLIC cxx_std_20)
 target_include_directories(phalanx_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
 target_link_libraries(phalanx_messages PUBLIC protobuf::libprotobuf)

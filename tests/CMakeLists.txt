@@ -19,12 +19,19 @@ function(phalanx_test name)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT ${test_seconds})
 endfunction()
 
-foreach(layer sim machine content proto client server tools system viewer)
+foreach(layer sim machine content proto client server tools system viewer platforms)
   add_subdirectory(${layer})
 endforeach()
+# Mono and a C program cannot load a library that was built for a sanitizer.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_subdirectory(guides)
+endif()
 
 add_test(NAME packs.PassTheirOwnTests COMMAND phalanx test ${PROJECT_SOURCE_DIR}/content/packs)
 add_test(NAME packs.HaveNoErrorOrWarning COMMAND phalanx check --strict ${PROJECT_SOURCE_DIR}/content/packs)
+add_test(NAME released.WhatUsersStoredStillOpens
+  COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/released/still-opens.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(released.WhatUsersStoredStillOpens PROPERTIES TIMEOUT ${test_seconds})
 add_test(NAME examples.AGameServesVerifiesAndReplaysWithItsOwnCode
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/examples/own-game.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
     ${PROJECT_SOURCE_DIR}/examples/own-game/duel.toml)

@@ -15,24 +15,7 @@ constexpr std::size_t most_differences_told = 3;
 /// In a larger battle, a line for each unit would drown all other news.
 constexpr std::size_t most_units_named = 100;
 
-bool change_first_cell(sim::State& state, std::string_view table_name, std::string_view column_name) {
-  for (sim::Table& table : state.tables) {
-    const auto column = table.find_column(column_name);
-    if (table.schema().name != table_name || !column || table.rows() == 0) continue;
-    sim::Cell& cell = table.edit(*column).front();
-    cell = static_cast<sim::Cell>(std::int64_t{cell} + sim::Fixed::scale);
-    return true;
-  }
-  return false;
-}
-
 }  // namespace
-
-client::Fault one_wrong_cell(sim::Tick tick) {
-  return {tick, [](sim::State& state) {
-            if (!change_first_cell(state, "units", "base.hp")) change_first_cell(state, "clock", "last_uid");
-          }};
-}
 
 Player::Player(const client::Address& server, client::Options options, const std::optional<client::Tls>& tls)
     : connection_(server, std::move(options), tls) {}

@@ -147,7 +147,7 @@ Exit run_with(Flags flags) {
   flags.options.build = "phalanx-client " PHALANX_VERSION;
   flags.options.team = sim::Team{flags.team};
   flags.options.mode = flags.mode == "mirror" ? client::Mode::mirror : client::Mode::lockstep;
-  if (flags.corrupt_at_tick) flags.options.faults.push_back(one_wrong_cell({*flags.corrupt_at_tick}));
+  if (flags.corrupt_at_tick) flags.options.faults.push_back(client::one_wrong_cell({*flags.corrupt_at_tick}));
 
   const bool uses_tls = flags.uses_tls || !flags.tls.ca_file.empty();
   Player player(*server, flags.options, uses_tls ? std::optional(flags.tls) : std::nullopt);

@@ -120,7 +120,7 @@ TEST(BadServer, InWhateverOrderItSpeaksEachCommandHasExactlyOneFate) {
   std::seed_seq seed{2};
   std::mt19937 random(seed);
   for (int round = 0; round < 300; ++round) {
-    Puppet puppet({.faults = {sample::one_wrong_cell({2}), sample::one_wrong_cell({9})}});
+    Puppet puppet({.faults = {client::one_wrong_cell({2}), client::one_wrong_cell({9})}});
     std::vector<std::uint64_t> sent;
     for (int step = 0; step < 50 && !puppet.status().finished; ++step) {
       if (puppet.status().link != client::Link::online) {

@@ -53,7 +53,7 @@ TEST_P(Desyncs, TicksThatComeBeforeTheSnapshotAreVerifiedAfterIt) {
   FakeNetwork network(scenario_at("tests/bench/skirmish.toml"));
   network.is_worker_busy = true;
   const FakeClient& watcher = network.join(
-      {.mode = GetParam(), .faults = {sample::one_wrong_cell({1}), sample::one_wrong_cell({2})}});
+      {.mode = GetParam(), .faults = {client::one_wrong_cell({1}), client::one_wrong_cell({2})}});
   network.run_to_end();
   EXPECT_TRUE(watcher.status().resyncing);
   EXPECT_EQ(watcher.status().tick.count, 1);
@@ -71,7 +71,7 @@ TEST_P(Desyncs, OneThatARestartOfTheServerInterruptsIsStillNamed) {
   FakeNetwork network(scenario);
   network.is_worker_busy = true;
   const FakeClient& watcher = network.join(
-      {.mode = GetParam(), .registry = registry_with_wave(), .faults = {sample::one_wrong_cell({5})}});
+      {.mode = GetParam(), .registry = registry_with_wave(), .faults = {client::one_wrong_cell({5})}});
   network.tick(9);
   ASSERT_TRUE(watcher.status().resyncing);
   network.restart();
@@ -86,7 +86,7 @@ TEST_P(Desyncs, OneThatARestartOfTheServerInterruptsIsStillNamed) {
 TEST_P(Desyncs, OneOnTheJoiningTickOrTheLastIsMended) {
   FakeNetwork network(served_scenario("quiet"));
   const FakeClient& watcher = network.join(
-      {.mode = GetParam(), .faults = {sample::one_wrong_cell({0}), sample::one_wrong_cell({60})}});
+      {.mode = GetParam(), .faults = {client::one_wrong_cell({0}), client::one_wrong_cell({60})}});
   network.run_to_end();
   EXPECT_EQ(watcher.status().desyncs, 2);
   EXPECT_EQ(watcher.status().verified_ticks, 59);
@@ -118,7 +118,7 @@ TEST_P(Desyncs, AClientHoldsOnlySoManyBytesForASnapshotThatNeverComes) {
   FakeNetwork network(served_scenario("quiet"));
   network.is_worker_busy = true;
   const FakeClient& watcher =
-      network.join({.mode = GetParam(), .faults = {sample::one_wrong_cell({1})}, .max_held_bytes = 500});
+      network.join({.mode = GetParam(), .faults = {client::one_wrong_cell({1})}, .max_held_bytes = 500});
   network.run_to_end();
   EXPECT_EQ(watcher.notices.ending(), "bad_data");
 }

@@ -205,7 +205,7 @@ TEST_F(Reconnecting, AMatchThatIsOverGivesItsEndAndSaysWhetherThatWasVerified) {
 TEST_F(Reconnecting, ADesyncThatAnOutageInterruptsIsStillExplainedWhereverTheServerThenIs) {
   for (const client::Mode mode : {client::Mode::mirror, client::Mode::lockstep}) {
     for (const std::int32_t tick : {1, 2, 3}) {
-      Puppet puppet = joined({.mode = mode, .faults = {sample::one_wrong_cell({2})}});
+      Puppet puppet = joined({.mode = mode, .faults = {client::one_wrong_cell({2})}});
       puppet.hear({script.tick(3)});
       puppet.drop();
       puppet.accept({script.welcome(), script.snapshot(tick), script.tick(tick + 1),
@@ -226,7 +226,7 @@ TEST_F(Reconnecting, ADesyncThatAnOutageInterruptsIsStillExplainedWhereverTheSer
 }
 
 TEST_F(Reconnecting, AnEndThatWaitsForASnapshotStandsIfTheServerIsGone) {
-  Puppet puppet = joined({.faults = {sample::one_wrong_cell({2})}});
+  Puppet puppet = joined({.faults = {client::one_wrong_cell({2})}});
   puppet.hear({script.end(2)});
   puppet.drop();
   while (puppet.await_attempt()) puppet.drop();

@@ -63,8 +63,8 @@ TEST_F(Tcp, EveryShippedScenarioIsVerifiedInBothModes) {
 TEST_F(Tcp, ADesyncOnTheFirstAMiddleOrTheLastTickIsMendedHoweverFarAheadTheServerIs) {
   const content::Scenario scenario = scenario_at("tests/bench/field-1k.toml");
   const sim::Battle offline = played_offline(scenario);
-  const std::vector<client::Fault> faults{sample::one_wrong_cell({1}), sample::one_wrong_cell({333}),
-                                          sample::one_wrong_cell(offline.tick())};
+  const std::vector<client::Fault> faults{client::one_wrong_cell({1}), client::one_wrong_cell({333}),
+                                          client::one_wrong_cell(offline.tick())};
   const LiveServer host(once_with(2), {scenario});
   std::array clients{play(host.address(), {.mode = Mode::mirror, .faults = faults}),
                      play(host.address(), {.mode = Mode::lockstep, .faults = faults})};
@@ -83,7 +83,7 @@ TEST_F(Tcp, ADesyncOnTheFirstAMiddleOrTheLastTickIsMendedHoweverFarAheadTheServe
 
 TEST_F(Tcp, ADesyncOnTheLastTickLeavesItsReportBeforeTheServerExits) {
   const LiveServer host(once_with(1), {served_scenario("quiet")});
-  EXPECT_EQ(play(host.address(), {.faults = {sample::one_wrong_cell({60})}}).get().notices.ending(), "ended");
+  EXPECT_EQ(play(host.address(), {.faults = {client::one_wrong_cell({60})}}).get().notices.ending(), "ended");
   host.wait();
   const Json report = Json::parse(contents_of(folder() / "quiet.desync-1.json"));
   EXPECT_EQ(report["tick"], 60);

@@ -33,6 +33,7 @@ struct Program {
 };
 
 void add_demo(Program& program);
+void add_init(Program& program);
 void add_check(Program& program);
 void add_test(Program& program);
 void add_run(Program& program);

@@ -84,7 +84,7 @@ DemoClient connect_demo_client(const client::Address& address, client::Mode mode
                                 .mode = mode,
                                 .events = is_mirror,
                                 .registry = registry,
-                                .faults = {sample::one_wrong_cell(fault_tick)}};
+                                .faults = {client::one_wrong_cell(fault_tick)}};
   return {is_mirror ? "mirror" : "lockstep", fault_tick, sample::Player(address, options)};
 }
 

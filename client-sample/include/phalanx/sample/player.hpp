@@ -27,9 +27,6 @@ struct Judged {
   client::Fate fate;
 };
 
-/// Adds one hit point to the first unit, or with no unit left changes the clock.
-client::Fault one_wrong_cell(sim::Tick tick);
-
 /// A game's use of the client library: it polls a connection, sends orders and puts notices into words.
 class Player {
  public:

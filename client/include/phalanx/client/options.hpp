@@ -25,6 +25,9 @@ struct Fault {
   std::function<void(sim::State&)> change;
 };
 
+/// Adds one hit point to the first unit, or with no unit left changes the clock.
+Fault one_wrong_cell(sim::Tick tick);
+
 struct Timing {
   /// How long one outage may last. With 0 the session never reconnects.
   std::chrono::milliseconds reconnect_for{60'000};

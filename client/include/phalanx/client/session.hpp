@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -22,6 +23,7 @@ inline constexpr std::size_t max_units_per_placement = 2048;
 
 /// `online` once the server has given the seat and a state, or the deployment.
 enum class Link : std::uint8_t { connecting, online, reconnecting, closed };
+inline constexpr std::array<std::string_view, 4> link_names{"connecting", "online", "reconnecting", "closed"};
 
 /// What a session wants of its owner.
 enum class Request : std::uint8_t {

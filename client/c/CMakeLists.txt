@@ -1,0 +1,13 @@
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(phalanx_c SHARED ${sources})
+add_library(phalanx::c ALIAS phalanx_c)
+phalanx_defaults(phalanx_c PRIVATE)
+phalanx_headers(phalanx_c)
+set_target_properties(phalanx_c PROPERTIES
+  OUTPUT_NAME phalanx EXPORT_NAME c SOVERSION 1 VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib CXX_VISIBILITY_PRESET hidden)
+target_compile_definitions(phalanx_c PRIVATE PHX_BUILDING)
+target_link_libraries(phalanx_c PRIVATE phalanx::client)
+if(NOT APPLE AND NOT WIN32)
+  target_link_options(phalanx_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()

@@ -1,0 +1,307 @@
+/* The Phalanx client for C, and for any language that can call C. docs/c.md is its guide.
+ *
+ * A client belongs to one thread at a time. No call blocks, but for phx_close while a name is being looked
+ * up. Text is UTF-8. Amounts and positions are in thousandths. A call that fails says why in phx_last_error.
+ *
+ * Later releases add functions, constants and kinds of event, and add fields at the end of the structs that
+ * say so. They change nothing else here. */
+#ifndef PHALANX_PHALANX_H
+#define PHALANX_PHALANX_H
+
+/* NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C. */
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(PHX_BUILDING)
+#define PHX_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define PHX_API __attribute__((visibility("default")))
+#else
+#define PHX_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* It rises when something is added. A library serves programs that were built for its version or a lower one.
+ */
+#define PHX_VERSION 1
+PHX_API int32_t phx_version(void);
+/* Of the last call that failed on this thread. It holds until the next one fails. */
+PHX_API const char* phx_last_error(void);
+
+typedef struct phx_client phx_client;
+
+enum {
+  PHX_LOCKSTEP = 1,
+  PHX_SPECTATE = 2,
+  PHX_TLS = 4,
+  PHX_NO_EVENTS = 8,
+  PHX_NO_ZSTD = 16,
+  PHX_NO_RECONNECT = 32
+};
+
+/* Zero is the default for every field but `size`. It may grow. */
+typedef struct phx_options {
+  /* sizeof(phx_options) */
+  uint32_t size;
+  /* Any of PHX_LOCKSTEP and its neighbours. */
+  uint32_t flags;
+  /* "HOST:PORT", or null to use your own sockets. */
+  const char* address;
+  const char* match;
+  const char* token;
+  /* With it, TLS trusts the authorities in this PEM file and not the system's. It implies PHX_TLS. */
+  const char* ca_file;
+  /* Names your build in the server's desync reports. */
+  const char* build;
+  /* 0 for the first free seat. */
+  int32_t team;
+  /* As a mirror, get one message in this many ticks. */
+  int32_t every_ticks;
+  /* How long one outage may last; 60,000 by default. */
+  int32_t reconnect_for_ms;
+  /* Spoils one cell just before this tick is checked, to try out the handling of desyncs. */
+  int32_t corrupt_at_tick;
+} phx_options;
+
+/* Null for options that make no sense. Trouble with the connection comes later, as events. */
+PHX_API phx_client* phx_open(const phx_options* options);
+/* It says no goodbye, so the server keeps the seat for a return: see phx_leave. Null is fine. */
+PHX_API void phx_close(phx_client* client);
+
+/* ---- The battle ---- */
+
+typedef struct phx_unit {
+  int32_t id;
+  /* An id in PHX_UNIT_TYPES. */
+  int32_t type;
+  int32_t team;
+  int32_t x;
+  int32_t y;
+  /* A unit, or 0. */
+  int32_t target;
+  int32_t hp;
+  int32_t max_hp;
+  int32_t shield;
+  /* Bits from the lowest: act, move, cast, item, targeting. */
+  uint32_t blocked;
+} phx_unit;
+
+typedef struct phx_effect {
+  /* Never used again in the match. */
+  int32_t uid;
+  /* An id in PHX_EFFECTS. */
+  int32_t effect;
+  int32_t holder;
+  int32_t source;
+  int32_t stacks;
+  int32_t is_suppressed;
+  int32_t applied_tick;
+  /* A tick, or a count of the holder's team's turns. INT32_MAX for no end. */
+  int32_t ends_at;
+} phx_effect;
+
+/* The last verified state, and the one before. */
+enum { PHX_CURRENT = 0, PHX_PREVIOUS = 1 };
+
+/* These three write at most `room` items, and give how many there are, or -1. Units are by id, and effects by
+ * holder. docs/state.md lists the tables; one that has no such column gives 0. */
+PHX_API int32_t phx_read_units(phx_client* client, int32_t frame, phx_unit* units, int32_t room);
+PHX_API int32_t phx_read_effects(phx_client* client, int32_t frame, phx_effect* effects, int32_t room);
+PHX_API int32_t phx_read_column(phx_client* client, int32_t frame, const char* table, const char* column,
+                                int32_t* cells, int32_t room);
+/* 0, or -1 if there is no such unit or attribute. */
+PHX_API int32_t phx_read_attribute(phx_client* client, int32_t frame, int32_t unit, const char* name,
+                                   int32_t* value);
+/* Draw each unit this far, from 0 to 1, from where it was to where it is. */
+PHX_API double phx_blend(phx_client* client);
+
+enum {
+  PHX_UNIT_TYPES,
+  PHX_EFFECTS,
+  PHX_ABILITIES,
+  PHX_ITEMS,
+  PHX_DAMAGE_TYPES,
+  PHX_ATTRIBUTES,
+  PHX_COMMANDS
+};
+
+/* Null if the list has no such id. It holds until phx_close. */
+PHX_API const char* phx_name(phx_client* client, int32_t list, int32_t id);
+/* -1 if the list has no such name. */
+PHX_API int32_t phx_find(phx_client* client, int32_t list, const char* name);
+/* A text, number or flag of a definition's `meta` table, as text, or null. It holds until the next such call.
+ */
+PHX_API const char* phx_meta(phx_client* client, int32_t list, int32_t id, const char* key);
+
+/* ---- What happens ---- */
+
+enum { PHX_CONNECTING, PHX_ONLINE, PHX_RECONNECTING, PHX_CLOSED };
+enum { PHX_WAITING, PHX_DEPLOYING, PHX_RUNNING, PHX_PAUSED, PHX_STALLED, PHX_OVER };
+
+/* It may grow. */
+typedef struct phx_status {
+  /* The server's, of `tick`. */
+  uint64_t hash;
+  uint64_t received_bytes;
+  /* PHX_CONNECTING or one of its neighbours. */
+  int32_t link;
+  /* PHX_WAITING or one of its neighbours. */
+  int32_t phase;
+  /* PHX_EVENT_ENDED or PHX_EVENT_FAILED has come. */
+  int32_t is_finished;
+  /* 0 for a spectator. */
+  int32_t team;
+  int32_t tick;
+  int32_t tick_rate;
+  /* Whose turn it is, or 0. */
+  int32_t active_team;
+  int32_t verified_ticks;
+  int32_t desyncs;
+  int32_t reconnects;
+  /* -1 until a heartbeat has been answered. */
+  int32_t round_trip_us;
+} phx_status;
+
+/* It holds until the next such call. */
+PHX_API const phx_status* phx_get_status(phx_client* client);
+
+/* Pass over a kind that you do not know. */
+enum {
+  PHX_EVENT_JOINED = 1,
+  /* A new state, after the six kinds below that tell how it differs. */
+  PHX_EVENT_FRAME,
+  /* `unit` */
+  PHX_EVENT_SPAWN,
+  PHX_EVENT_DEATH,
+  /* `effect` */
+  PHX_EVENT_EFFECT_ADDED,
+  PHX_EVENT_EFFECT_CHANGED,
+  PHX_EVENT_EFFECT_REMOVED,
+  /* `source` hit `target` for `amount`, of which shields took `absorbed`. `subject` is in PHX_DAMAGE_TYPES,
+   * and `effect.uid` is the instance that dealt it, or 0. */
+  PHX_EVENT_HIT,
+  /* The command `sequence` was judged on `tick`. `text` is "done", or why not. */
+  PHX_EVENT_FATE,
+  /* One wrong cell of `tick`, which has been mended: `text` is its table, `detail` its column, `subject` the
+   * last cell of its row's key. Both texts are empty if the server could not be asked. */
+  PHX_EVENT_DESYNC,
+  /* `subject` is the new link, or the new phase. */
+  PHX_EVENT_LINK,
+  PHX_EVENT_PHASE,
+  /* phx_get_deployment has news. `detail` is why a placement was refused, or empty. */
+  PHX_EVENT_DEPLOYMENT,
+  /* On `tick`, with `hash`. `text` is the reason, `subject` the winner or 0, and `amount` 1 if the client has
+   * verified that state. */
+  PHX_EVENT_ENDED,
+  /* `text` is the reason, such as "seat_taken", and `detail` says it for a person. */
+  PHX_EVENT_FAILED
+};
+
+/* Fields that its kind does not name are 0, or empty text. It may grow. */
+typedef struct phx_event {
+  int32_t kind;
+  int32_t tick;
+  uint64_t sequence;
+  uint64_t hash;
+  const char* text;
+  const char* detail;
+  phx_unit unit;
+  phx_effect effect;
+  int32_t source;
+  int32_t target;
+  int32_t subject;
+  int32_t amount;
+  int32_t absorbed;
+} phx_event;
+
+/* Call it every frame, also in menus. It gives the number of events, or -1. */
+PHX_API int32_t phx_poll(phx_client* client);
+/* It holds until the next phx_poll. */
+PHX_API const phx_event* phx_get_event(phx_client* client, int32_t index);
+
+/* ---- Playing ---- */
+
+enum {
+  PHX_MOVE = 0,
+  PHX_ATTACK = 1,
+  PHX_STOP = 2,
+  PHX_CAST = 3,
+  PHX_CONSUME = 4,
+  PHX_EQUIP = 5,
+  PHX_UNEQUIP = 6,
+  PHX_DROP = 7,
+  PHX_END_TURN = 8,
+  PHX_CUSTOM = 10,
+  PHX_CAST_AT = 11
+};
+
+typedef struct phx_command {
+  int32_t kind;
+  int32_t unit;
+  int32_t target;
+  /* An id in PHX_ABILITIES, PHX_ITEMS or PHX_COMMANDS. */
+  int32_t subject;
+  int32_t x;
+  int32_t y;
+  int32_t argument_count;
+  int32_t arguments[16];
+} phx_command;
+
+/* Gives the sequence number of its one PHX_EVENT_FATE, or 0. It survives a reconnect, and runs at most once.
+ */
+PHX_API uint64_t phx_send(phx_client* client, const phx_command* command);
+
+typedef struct phx_placement {
+  int32_t unit;
+  int32_t x;
+  int32_t y;
+  /* From the server only. */
+  int32_t type;
+} phx_placement;
+
+/* The seat's units and its zone, edges included. It may grow. */
+typedef struct phx_deployment {
+  const phx_placement* units;
+  /* Team 1 is the lowest bit. */
+  uint64_t ready_teams;
+  int32_t unit_count;
+  int32_t min_x;
+  int32_t min_y;
+  int32_t max_x;
+  int32_t max_y;
+  int32_t time_left_ms;
+} phx_deployment;
+
+/* Null unless the match is deploying. It holds until the next such call. */
+PHX_API const phx_deployment* phx_get_deployment(phx_client* client);
+
+/* These and all below give 0 or -1, unless they say otherwise. */
+PHX_API int32_t phx_place(phx_client* client, const phx_placement* units, int32_t count);
+PHX_API int32_t phx_ready(phx_client* client);
+PHX_API int32_t phx_surrender(phx_client* client);
+/* Says goodbye for good. Poll on until the status is finished. */
+PHX_API int32_t phx_leave(phx_client* client);
+/* For the connections to come. */
+PHX_API int32_t phx_set_token(phx_client* client, const char* token);
+
+/* ---- Your own sockets: after each phx_poll, write the output and then obey the request ---- */
+
+enum { PHX_NO_REQUEST, PHX_CONNECT, PHX_HANG_UP };
+
+/* Gives the number of bytes, or -1. They hold until the next such call. */
+PHX_API int32_t phx_take_output(phx_client* client, const uint8_t** bytes);
+/* PHX_CONNECT asks you to drop any connection and open a new one. */
+PHX_API int32_t phx_take_request(phx_client* client);
+PHX_API int32_t phx_connected(phx_client* client);
+PHX_API int32_t phx_receive(phx_client* client, const uint8_t* bytes, int32_t count);
+/* The connection is gone, or could not be made. */
+PHX_API int32_t phx_disconnected(phx_client* client, const char* why);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*, readability-identifier-naming) */
+
+#endif

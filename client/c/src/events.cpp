@@ -1,0 +1,151 @@
+#include <utility>
+
+#include "handle.hpp"
+
+namespace phalanx::c {
+namespace {
+
+class EventWriter {
+ public:
+  explicit EventWriter(phx_client& handle) : handle_(&handle) {}
+
+  void add(phx_event event, std::string text = {}, std::string detail = {}) const {
+    const auto keep = [&](std::string& words) {
+      return words.empty() ? "" : handle_->event_texts.emplace_back(std::move(words)).c_str();
+    };
+    event.text = keep(text);
+    event.detail = keep(detail);
+    handle_->events.push_back(event);
+  }
+
+  [[nodiscard]] std::int32_t now() const { return handle_->game->current().tick().count; }
+
+  void operator()(const client::Joined& /*joined*/) const { add({.kind = PHX_EVENT_JOINED, .tick = now()}); }
+
+  void operator()(const client::PhaseChanged& change) const {
+    add({.kind = PHX_EVENT_PHASE, .tick = now(), .subject = sim::number(change.phase)});
+  }
+
+  void operator()(const client::Deploying& deploying) const {
+    add({.kind = PHX_EVENT_DEPLOYMENT}, {}, deploying.refusal);
+  }
+
+  void operator()(const client::Desync& desync) const {
+    if (desync.differences.empty()) add({.kind = PHX_EVENT_DESYNC, .tick = desync.tick.count});
+    for (const sim::Difference& cell : desync.differences) {
+      add({.kind = PHX_EVENT_DESYNC,
+           .tick = desync.tick.count,
+           .subject = cell.key.empty() ? 0 : cell.key.back()},
+          cell.table, cell.column);
+    }
+  }
+
+  void operator()(const client::Fate& fate) const {
+    add({.kind = PHX_EVENT_FATE, .tick = fate.tick.count, .sequence = fate.sequence}, fate.verdict);
+  }
+
+  void operator()(const client::Ended& ended) const {
+    add({.kind = PHX_EVENT_ENDED,
+         .tick = ended.tick.count,
+         .hash = ended.hash,
+         .subject = number(ended.winner),
+         .amount = ended.verified ? 1 : 0},
+        ended.reason, ended.message);
+  }
+
+  void operator()(const client::Failed& failed) const {
+    add({.kind = PHX_EVENT_FAILED, .tick = now()}, failed.reason, failed.message);
+  }
+
+  /// The frame's and the link's events tell of the rest.
+  void operator()(const auto& /*other*/) const {}
+
+ private:
+  phx_client* handle_;
+};
+
+static_assert(PHX_CLOSED == sim::number(client::Link::closed) &&
+              PHX_OVER == sim::number(client::Phase::over));
+
+}  // namespace
+
+client::Callbacks callbacks_into(phx_client& handle) {
+  const EventWriter out(handle);
+  const auto of_unit = [out](std::int32_t kind) {
+    return [out, kind](const client::Unit& unit) {
+      out.add({.kind = kind, .tick = out.now(), .unit = to_c(unit)});
+    };
+  };
+  const auto of_effect = [out](std::int32_t kind) {
+    return [out, kind](const client::Effect& effect) {
+      out.add({.kind = kind, .tick = out.now(), .effect = to_c(effect)});
+    };
+  };
+  const auto on_hit = [out](const client::Hit& hit) {
+    out.add({.kind = PHX_EVENT_HIT,
+             .tick = out.now(),
+             .effect = {.uid = number(hit.effect_uid)},
+             .source = number(hit.source),
+             .target = number(hit.target),
+             .subject = number(hit.type),
+             .amount = hit.amount.raw,
+             .absorbed = hit.absorbed.raw});
+  };
+  return {
+      .on_spawn = of_unit(PHX_EVENT_SPAWN),
+      .on_effect_added = of_effect(PHX_EVENT_EFFECT_ADDED),
+      .on_effect_changed = of_effect(PHX_EVENT_EFFECT_CHANGED),
+      .on_hit = on_hit,
+      .on_effect_removed = of_effect(PHX_EVENT_EFFECT_REMOVED),
+      .on_death = of_unit(PHX_EVENT_DEATH),
+      .on_frame =
+          [out](const client::Frame& /*frame*/) { out.add({.kind = PHX_EVENT_FRAME, .tick = out.now()}); },
+      .on_link =
+          [out](client::Link link) {
+            out.add({.kind = PHX_EVENT_LINK, .tick = out.now(), .subject = sim::number(link)});
+          },
+      .on_notice = [out](const client::Notice& notice) { std::visit(out, notice); }};
+}
+
+}  // namespace phalanx::c
+
+using phalanx::c::require;
+using phalanx::c::with_client;
+
+int32_t phx_poll(phx_client* client) {
+  return with_client(client, -1, [](phx_client& handle) {
+    handle.events.clear();
+    handle.event_texts.clear();
+    handle.game->poll();
+    return static_cast<int32_t>(handle.events.size());
+  });
+}
+
+const phx_event* phx_get_event(phx_client* client, int32_t index) {
+  return with_client<const phx_event*>(client, nullptr, [&](phx_client& handle) {
+    require(index >= 0 && std::cmp_less(index, handle.events.size()), "the last poll gave no such event");
+    return &handle.events[index];
+  });
+}
+
+const phx_status* phx_get_status(phx_client* client) {
+  return with_client<const phx_status*>(client, nullptr, [](phx_client& handle) {
+    using phalanx::sim::number;
+    const phalanx::client::Status& status = handle.game->session().status();
+    handle.status = {
+        .hash = status.hash,
+        .received_bytes = status.received_bytes,
+        .link = number(status.link),
+        .phase = number(status.phase),
+        .is_finished = status.finished ? 1 : 0,
+        .team = number(status.team),
+        .tick = status.tick.count,
+        .tick_rate = handle.game->session().catalog().tick_rate,
+        .active_team = number(handle.game->current().active_team()),
+        .verified_ticks = status.verified_ticks,
+        .desyncs = status.desyncs,
+        .reconnects = status.reconnects,
+        .round_trip_us = status.round_trip ? static_cast<int32_t>(status.round_trip->count()) : -1};
+    return &handle.status;
+  });
+}

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <deque>
+#include <exception>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "phalanx/client/game.hpp"
+#include "phalanx/phalanx.h"
+
+/// A game, and all that the C interface has handed out pointers into.
+struct phx_client {  // NOLINT(readability-identifier-naming): the C header names it.
+  std::unique_ptr<phalanx::client::Game> game;
+  bool has_own_sockets = false;
+  std::vector<phx_event> events;
+  std::deque<std::string> event_texts;
+  phx_status status{};
+  phx_deployment deployment{};
+  std::vector<phx_placement> placements;
+  std::string meta;
+  std::string output;
+};
+
+namespace phalanx::c {
+
+void set_last_error(const char* message) noexcept;
+
+inline void require(bool holds, const char* otherwise) {
+  if (!holds) throw std::invalid_argument(otherwise);
+}
+
+/// Gives what `work` does, or `failure` if it throws.
+template <class Answer, class Work>
+Answer guarded(Answer failure, Work work) noexcept {
+  try {
+    return work();
+  } catch (const std::exception& error) {
+    set_last_error(error.what());
+  } catch (...) {
+    set_last_error("an unknown error");
+  }
+  return failure;
+}
+
+template <class Answer, class Work>
+Answer with_client(phx_client* handle, Answer failure, Work work) noexcept {
+  return guarded(failure, [&]() -> Answer {
+    require(handle != nullptr, "the client is null");
+    return work(*handle);
+  });
+}
+
+/// Null is empty.
+inline std::string text_of(const char* text) { return text != nullptr ? text : ""; }
+
+phx_unit to_c(const client::Unit& unit);
+phx_effect to_c(const client::Effect& effect);
+
+/// They add to the handle's events.
+client::Callbacks callbacks_into(phx_client& handle);
+
+}  // namespace phalanx::c

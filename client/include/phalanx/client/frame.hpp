@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "phalanx/sim/state.hpp"
+#include "phalanx/sim/tables.hpp"
+
+namespace phalanx::client {
+
+/// A living unit. `Frame::attribute` has the rest of its numbers.
+struct Unit {
+  sim::UnitId id = sim::UnitId::none;
+  sim::UnitTypeId type = sim::UnitTypeId::none;
+  sim::Team team = sim::Team::none;
+  sim::Point at;
+  sim::UnitId target = sim::UnitId::none;
+  sim::Fixed hp;
+  sim::Fixed max_hp;
+  sim::Fixed shield;
+  /// Bits of `sim::Control`.
+  std::uint32_t blocked = 0;
+
+  [[nodiscard]] bool is_blocked(sim::Control control) const { return (blocked & bit(control)) != 0; }
+  friend bool operator==(const Unit&, const Unit&) = default;
+};
+
+/// One instance of a buff or a debuff.
+struct Effect {
+  /// Never used again in the match. Stacking and refreshing keep it.
+  sim::EffectUid uid = sim::EffectUid::none;
+  sim::EffectId effect = sim::EffectId::none;
+  sim::UnitId holder = sim::UnitId::none;
+  /// Its first contributor, or none for a zone's.
+  sim::UnitId source = sim::UnitId::none;
+  std::int32_t stacks = 0;
+  bool is_suppressed = false;
+  sim::Tick applied_tick;
+  /// A tick or, for a duration in turns, a count of the holder's team's turns. The highest for no end.
+  std::int32_t ends_at = 0;
+
+  friend bool operator==(const Effect&, const Effect&) = default;
+};
+
+/// A copy of the battle at one tick.
+class Frame {
+ public:
+  /// Any state is safe to give: a column that it lacks reads as 0.
+  void assign(sim::Tick tick, const sim::State& state);
+
+  [[nodiscard]] sim::Tick tick() const { return tick_; }
+  /// Whose turn it is; none in a real-time battle.
+  [[nodiscard]] sim::Team active_team() const;
+
+  /// By id.
+  [[nodiscard]] std::span<const Unit> units() const { return units_; }
+  /// Null unless it is alive.
+  [[nodiscard]] const Unit* find(sim::UnitId unit) const;
+  /// The present value of one, such as "mana" or "armor". Nothing if there is no such unit or attribute.
+  [[nodiscard]] std::optional<sim::Fixed> attribute(sim::UnitId unit, std::string_view name) const;
+
+  /// By holder, and then in held order.
+  [[nodiscard]] std::span<const Effect> effects() const { return effects_; }
+  [[nodiscard]] std::span<const Effect> effects_of(sim::UnitId holder) const;
+
+  /// For cooldowns, casts, projectiles and all else in docs/state.md.
+  [[nodiscard]] const sim::State& state() const { return state_; }
+
+ private:
+  sim::Tick tick_;
+  sim::State state_;
+  std::vector<Unit> units_;
+  std::vector<Effect> effects_;
+};
+
+}  // namespace phalanx::client

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "phalanx/client/connection.hpp"
+#include "phalanx/client/frame.hpp"
+#include "phalanx/client/tick_clock.hpp"
+
+namespace phalanx::client {
+
+struct Hit {
+  sim::UnitId source = sim::UnitId::none;
+  sim::UnitId target = sim::UnitId::none;
+  sim::DamageTypeId type = sim::DamageTypeId::none;
+  sim::Fixed amount;
+  /// The part of the amount that shields took.
+  sim::Fixed absorbed;
+  /// The instance that dealt it, if any.
+  sim::EffectUid effect_uid = sim::EffectUid::none;
+};
+
+/// Any may be left empty. All are called from `Game::poll`, and for each new state in the order given here.
+///
+/// Units and effects are told from the difference between two states. So whatever a connection loses, each
+/// that comes is told before it goes, and a view that follows these calls never drifts.
+struct Callbacks {
+  /// Also for each unit that is there on joining.
+  std::function<void(const Unit&)> on_spawn;
+  std::function<void(const Effect&)> on_effect_added;
+  /// Its stacks, its end or its suppression have changed.
+  std::function<void(const Effect&)> on_effect_changed;
+  /// It needs `Options::events`. The hits of ticks that were missed or mended are lost.
+  std::function<void(const Hit&)> on_hit;
+  /// These two get what was last seen.
+  std::function<void(const Effect&)> on_effect_removed;
+  std::function<void(const Unit&)> on_death;
+  std::function<void(const Frame&)> on_frame;
+
+  std::function<void(const Fate&)> on_fate;
+  std::function<void(Link)> on_link;
+  /// Every notice, after the calls that it led to: deployment, phases, desyncs, all events, the end.
+  std::function<void(const Notice&)> on_notice;
+};
+
+/// A match as a game loop wants it. It belongs to one thread at a time.
+class Game {
+ public:
+  /// Over TCP.
+  Game(const Address& server, Options options, Callbacks callbacks,
+       const std::optional<Tls>& tls = std::nullopt);
+  /// For an engine with its own sockets, which moves the bytes of `session()` after each `poll`.
+  Game(Options options, Callbacks callbacks);
+
+  /// Takes in what has come, and calls back. It never blocks, and leaves a long backlog for later calls.
+  /// Heartbeats go out from here, so call it in menus and on loading screens too. Within a callback it does
+  /// nothing.
+  void poll(Time now = std::chrono::steady_clock::now());
+
+  /// The last verified state, and the one before. They are empty until the client has joined, and the same
+  /// after a jump. Units and effects in them hold until the next `poll`.
+  [[nodiscard]] const Frame& current() const { return current_; }
+  [[nodiscard]] const Frame& previous() const { return has_jumped_ ? current_ : previous_; }
+  /// Draw each unit this far from `previous` to `current`.
+  [[nodiscard]] double blend(Time now = std::chrono::steady_clock::now()) const { return clock_.blend(now); }
+
+  /// For commands, deployment, the catalog and the status.
+  [[nodiscard]] Session& session() { return connection_ ? connection_->session() : *bare_session_; }
+
+ private:
+  void hear(const Notice& notice, Time now);
+  void take_frame(bool is_jump, std::span<const sim::Event> events, Time now);
+  void tell_of_frame(std::span<const sim::Event> events) const;
+  void tell_of_hits(std::span<const sim::Event> events) const;
+
+  std::unique_ptr<Connection> connection_;
+  std::unique_ptr<Session> bare_session_;
+  Callbacks callbacks_;
+  Frame previous_;
+  Frame current_;
+  std::optional<std::uint64_t> current_hash_;
+  bool has_jumped_ = true;
+  TickClock clock_;
+  Link link_ = Link::connecting;
+  bool is_polling_ = false;
+};
+
+}  // namespace phalanx::client

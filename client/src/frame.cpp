@@ -1,0 +1,93 @@
+#include "phalanx/client/frame.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <string>
+
+namespace phalanx::client {
+namespace {
+
+/// Makes an item of each row of a table.
+template <class Item>
+class RowReader {
+ public:
+  RowReader(const sim::State& state, std::string_view table, std::vector<Item>& items)
+      : state_(&state), table_(table), items_(&items) {
+    const sim::Table* found = state.find(table);
+    items.assign(found != nullptr ? found->rows() : 0, {});
+  }
+
+  template <class Take>
+  void each(std::string_view column, Take take) {
+    for (auto item = items_->begin(); const sim::Cell cell : state_->column(table_, column))
+      take(*item++, cell);
+  }
+
+  template <class Field>
+  void read(std::string_view column, Field Item::* field) {
+    each(column, [field](Item& item, sim::Cell cell) { item.*field = std::bit_cast<Field>(cell); });
+  }
+
+ private:
+  const sim::State* state_;
+  std::string_view table_;
+  std::vector<Item>* items_;
+};
+
+}  // namespace
+
+void Frame::assign(sim::Tick tick, const sim::State& state) {
+  tick_ = tick;
+  state_ = state;
+
+  RowReader units(state, "units", units_);
+  units.read("id", &Unit::id);
+  units.read("type", &Unit::type);
+  units.read("team", &Unit::team);
+  units.each("x", [](Unit& unit, sim::Cell cell) { unit.at.x = {cell}; });
+  units.each("y", [](Unit& unit, sim::Cell cell) { unit.at.y = {cell}; });
+  units.read("target", &Unit::target);
+  units.read("base.hp", &Unit::hp);
+  units.read("value.max_hp", &Unit::max_hp);
+  units.read("shield", &Unit::shield);
+  units.read("blocked", &Unit::blocked);
+
+  RowReader effects(state, "effects", effects_);
+  effects.read("uid", &Effect::uid);
+  effects.read("effect", &Effect::effect);
+  effects.read("holder", &Effect::holder);
+  effects.read("source", &Effect::source);
+  effects.read("stacks", &Effect::stacks);
+  effects.each("flags", [](Effect& effect, sim::Cell cell) {
+    effect.is_suppressed = (static_cast<std::uint32_t>(cell) & bit(sim::InstanceFlag::suppressed)) != 0;
+  });
+  effects.read("applied_tick", &Effect::applied_tick);
+  effects.read("ends_at", &Effect::ends_at);
+}
+
+sim::Team Frame::active_team() const {
+  const std::span<const sim::Cell> teams = state_.column("clock", "active_team");
+  return teams.empty() ? sim::Team::none : sim::Team{teams[0]};
+}
+
+const Unit* Frame::find(sim::UnitId unit) const {
+  const auto found = std::ranges::lower_bound(units_, unit, {}, &Unit::id);
+  return found != units_.end() && found->id == unit ? &*found : nullptr;
+}
+
+std::optional<sim::Fixed> Frame::attribute(sim::UnitId unit, std::string_view name) const {
+  const Unit* found = find(unit);
+  if (found == nullptr) return std::nullopt;
+  // hp, mana and ap have only a base.
+  for (const char* prefix : {"value.", "base."}) {
+    const std::span<const sim::Cell> cells = state_.column("units", prefix + std::string(name));
+    if (!cells.empty()) return sim::Fixed{cells[found - units_.data()]};
+  }
+  return std::nullopt;
+}
+
+std::span<const Effect> Frame::effects_of(sim::UnitId holder) const {
+  return std::ranges::equal_range(effects_, holder, {}, &Effect::holder);
+}
+
+}  // namespace phalanx::client

@@ -1,0 +1,126 @@
+#include "phalanx/client/game.hpp"
+
+#include <tuple>
+#include <utility>
+
+namespace phalanx::client {
+namespace {
+
+template <class Callback, class Argument>
+void call(const Callback& callback, const Argument& argument) {
+  if (callback) callback(argument);
+}
+
+auto key_of(const Unit& unit) { return unit.id; }
+auto key_of(const Effect& effect) { return std::tuple(effect.holder, effect.effect, effect.uid); }
+
+/// Visits each of `items` with its like among `others`, or with null. Both are in key order.
+template <class Item, class Visit>
+void match_up(std::span<const Item> items, std::span<const Item> others, Visit visit) {
+  auto other = others.begin();
+  for (const Item& item : items) {
+    while (other != others.end() && key_of(*other) < key_of(item)) ++other;
+    visit(item, other != others.end() && key_of(*other) == key_of(item) ? &*other : nullptr);
+  }
+}
+
+template <class Item>
+void tell_of_those_not_in(std::span<const Item> others, std::span<const Item> items,
+                          const std::function<void(const Item&)>& callback) {
+  if (!callback) return;
+  match_up(items, others, [&](const Item& item, const Item* other) {
+    if (other == nullptr) callback(item);
+  });
+}
+
+/// Sets a flag for as long as it lives, whatever a callback throws.
+class Raised {
+ public:
+  explicit Raised(bool& flag) : flag_(&flag) { flag = true; }
+  Raised(const Raised&) = delete;
+  Raised& operator=(const Raised&) = delete;
+  ~Raised() { *flag_ = false; }
+
+ private:
+  bool* flag_;
+};
+
+}  // namespace
+
+Game::Game(const Address& server, Options options, Callbacks callbacks, const std::optional<Tls>& tls)
+    : connection_(std::make_unique<Connection>(server, std::move(options), tls)),
+      callbacks_(std::move(callbacks)) {}
+
+Game::Game(Options options, Callbacks callbacks)
+    : bare_session_(std::make_unique<Session>(std::move(options))), callbacks_(std::move(callbacks)) {}
+
+void Game::poll(Time now) {
+  // Enough to catch up a second of ticks in a frame, and few enough that a backlog does not freeze the game.
+  constexpr int most_ticks = 32;
+  constexpr int most_notices = 4096;
+  if (is_polling_) return;
+  const Raised polling(is_polling_);
+  for (int ticks = 0, notices = 0; ticks < most_ticks && notices < most_notices; ++notices) {
+    const std::optional<Notice> notice = connection_ ? connection_->poll() : bare_session_->next(now);
+    if (notice) hear(*notice, now);
+    if (const Link link = session().status().link; std::exchange(link_, link) != link)
+      call(callbacks_.on_link, link);
+    if (!notice) return;
+    ticks += std::holds_alternative<Ticked>(*notice) ? 1 : 0;
+  }
+}
+
+void Game::hear(const Notice& notice, Time now) {
+  if (const auto* ticked = std::get_if<Ticked>(&notice)) {
+    take_frame(false, ticked->events, now);
+  } else if (std::holds_alternative<Desync>(notice)) {
+    take_frame(false, {}, now);
+  } else if (std::holds_alternative<Joined>(notice) || std::holds_alternative<Rejoined>(notice) ||
+             std::holds_alternative<SkippedAhead>(notice)) {
+    take_frame(true, {}, now);
+  } else if (const auto* fate = std::get_if<Fate>(&notice)) {
+    call(callbacks_.on_fate, *fate);
+  }
+  call(callbacks_.on_notice, notice);
+}
+
+void Game::take_frame(bool is_jump, std::span<const sim::Event> events, Time now) {
+  const Status& status = session().status();
+  if (!status.joined || status.resyncing) return;
+  const bool is_first = !current_hash_;
+  if (std::exchange(current_hash_, status.hash) != status.hash) {
+    std::swap(previous_, current_);
+    current_.assign(status.tick, session().state());
+    has_jumped_ = is_jump || is_first || current_.tick() <= previous_.tick();
+    if (has_jumped_) {
+      clock_.restart(now, session().catalog().tick_rate);
+    } else {
+      clock_.advance(now, current_.tick() - previous_.tick());
+    }
+    tell_of_frame(events);
+  } else {
+    tell_of_hits(events);
+  }
+}
+
+void Game::tell_of_frame(std::span<const sim::Event> events) const {
+  tell_of_those_not_in(previous_.units(), current_.units(), callbacks_.on_spawn);
+  match_up(current_.effects(), previous_.effects(), [&](const Effect& effect, const Effect* before) {
+    if (before == nullptr || *before != effect)
+      call(before == nullptr ? callbacks_.on_effect_added : callbacks_.on_effect_changed, effect);
+  });
+  tell_of_hits(events);
+  tell_of_those_not_in(current_.effects(), previous_.effects(), callbacks_.on_effect_removed);
+  tell_of_those_not_in(current_.units(), previous_.units(), callbacks_.on_death);
+  call(callbacks_.on_frame, current_);
+}
+
+void Game::tell_of_hits(std::span<const sim::Event> events) const {
+  for (const sim::Event& event : events) {
+    if (event.kind != sim::EventKind::damage) continue;
+    call(callbacks_.on_hit, Hit{event.source, event.target, sim::DamageTypeId{event.subject}, event.amount,
+                                event.absorbed, event.effect_uid});
+  }
+}
+
+}  // namespace phalanx::client

@@ -1,0 +1,61 @@
+using System;
+
+namespace Phalanx
+{
+    /// <summary>The battle at one tick. What it gives holds until the next Poll.</summary>
+    public sealed class Frame
+    {
+        readonly Native.Client client;
+        readonly int which;
+        Unit[] units = new Unit[0];
+        Effect[] effects = new Effect[0];
+        int unitCount, effectCount;
+
+        internal Frame(Native.Client client, int which)
+        {
+            this.client = client;
+            this.which = which;
+        }
+
+        /// <summary>The living, by id.</summary>
+        public ArraySegment<Unit> Units => new ArraySegment<Unit>(units, 0, unitCount);
+
+        /// <summary>By holder, and then in held order.</summary>
+        public ArraySegment<Effect> Effects => new ArraySegment<Effect>(effects, 0, effectCount);
+
+        /// <summary>Null unless it is alive.</summary>
+        public Unit? Find(int id)
+        {
+            for (int low = 0, high = unitCount; low < high;)
+            {
+                int middle = low + (high - low) / 2;
+                if (units[middle].Id == id) return units[middle];
+                if (units[middle].Id < id) low = middle + 1;
+                else high = middle;
+            }
+            return null;
+        }
+
+        /// <summary>The present value of one, such as "mana". Null if there is no such unit or attribute.</summary>
+        public int? Attribute(int unit, string name) =>
+            Native.phx_read_attribute(client, which, unit, Native.ToUtf8(name), out int value) == 0 ? value : (int?)null;
+
+        /// <summary>Any column of the state, such as the "x" of "projectiles".</summary>
+        public int[] Column(string table, string column)
+        {
+            byte[] tableName = Native.ToUtf8(table), columnName = Native.ToUtf8(column);
+            var cells = new int[Native.Checked(Native.phx_read_column(client, which, tableName, columnName, null, 0))];
+            Native.phx_read_column(client, which, tableName, columnName, cells, cells.Length);
+            return cells;
+        }
+
+        // The arrays are used again, so that a tick leaves the collector nothing.
+        internal void Read()
+        {
+            while ((unitCount = Native.Checked(Native.phx_read_units(client, which, units, units.Length))) > units.Length)
+                units = new Unit[2 * unitCount];
+            while ((effectCount = Native.Checked(Native.phx_read_effects(client, which, effects, effects.Length))) > effects.Length)
+                effects = new Effect[2 * effectCount];
+        }
+    }
+}

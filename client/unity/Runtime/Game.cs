@@ -1,0 +1,205 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+
+namespace Phalanx
+{
+    /// <summary>One client's side of a match. It belongs to one thread, and raises its events from Poll.</summary>
+    public sealed class Game : IDisposable
+    {
+        readonly Native.Client client;
+        int eventCount, eventsRaised;
+        bool isPolling;
+
+        /// <summary>Trouble with the connection comes later, as LinkChanged and Failed.</summary>
+        public Game(Options options)
+        {
+            if (Native.phx_version() < Native.Version) throw new PhalanxException("the native library is older than this package");
+            client = Open(options);
+            Current = new Frame(client, 0);
+            Previous = new Frame(client, 1);
+        }
+
+        public event Action Joined;
+        /// <summary>Also for each unit that is there on joining.</summary>
+        public event Action<Unit> Spawned;
+        public event Action<Unit> Died;
+        public event Action<Effect> EffectAdded, EffectChanged, EffectRemoved;
+        public event Action<Hit> Hit;
+        /// <summary>With the tick of each new state, after the events that tell how it differs.</summary>
+        public event Action<int> Ticked;
+        public event Action<Fate> Judged;
+        public event Action<Desync> Desynced;
+        public event Action<Link> LinkChanged;
+        public event Action<Phase> PhaseChanged;
+        /// <summary>With why a placement was refused, or an empty text.</summary>
+        public event Action<string> DeploymentChanged;
+        public event Action<Ending> Ended;
+        public event Action<Failure> Failed;
+
+        /// <summary>The last verified state. A Poll that brings several ticks shows the last to all their events.</summary>
+        public Frame Current { get; }
+        public Frame Previous { get; }
+
+        /// <summary>Draw each unit this far, from 0 to 1, from Previous to Current.</summary>
+        public float Blend => (float)Native.phx_blend(client);
+
+        public Status Status => Marshal.PtrToStructure<Status>(Native.phx_get_status(client));
+
+        /// <summary>Null unless the match is deploying.</summary>
+        public Deployment Deployment
+        {
+            get
+            {
+                IntPtr address = Native.phx_get_deployment(client);
+                if (address == IntPtr.Zero) return null;
+                var seen = Marshal.PtrToStructure<Native.Deployment>(address);
+                var units = new Placement[seen.UnitCount];
+                for (int i = 0; i < units.Length; i++)
+                    units[i] = Marshal.PtrToStructure<Placement>(seen.Units + i * Marshal.SizeOf<Placement>());
+                return new Deployment
+                {
+                    Units = units, ReadyTeams = seen.ReadyTeams, TimeLeftMilliseconds = seen.TimeLeftMs,
+                    MinX = seen.MinX, MinY = seen.MinY, MaxX = seen.MaxX, MaxY = seen.MaxY,
+                };
+            }
+        }
+
+        /// <summary>Call it every frame, also in menus. It never blocks. If a handler throws, the next call goes on
+        /// with the event after.</summary>
+        public void Poll()
+        {
+            if (isPolling) return;
+            if (eventsRaised == eventCount)
+            {
+                eventCount = Native.Checked(Native.phx_poll(client));
+                eventsRaised = 0;
+                if (eventCount == 0) return;
+                Current.Read();
+                Previous.Read();
+            }
+            isPolling = true;
+            try
+            {
+                while (eventsRaised < eventCount && !client.IsClosed)
+                    Raise(Marshal.PtrToStructure<Native.Event>(Native.phx_get_event(client, eventsRaised++)));
+            }
+            finally
+            {
+                isPolling = false;
+            }
+        }
+
+        /// <summary>Gives the sequence number of its one Fate. It survives a reconnect, and runs at most once.</summary>
+        public ulong Send(Command command)
+        {
+            int[] arguments = command.Arguments ?? new int[0];
+            var native = new Native.Command
+            {
+                Kind = command.Kind, Unit = command.Unit, Target = command.Target, Subject = command.Subject,
+                X = command.X, Y = command.Y, ArgumentCount = arguments.Length, Arguments = new int[Native.MaxArguments],
+            };
+            Array.Copy(arguments, native.Arguments, Math.Min(arguments.Length, Native.MaxArguments));
+            ulong sequence = Native.phx_send(client, ref native);
+            return sequence != 0 ? sequence : throw Native.LastError();
+        }
+
+        public void Place(params Placement[] units) => Native.Checked(Native.phx_place(client, units, units.Length));
+
+        public void Ready() => Native.Checked(Native.phx_ready(client));
+
+        public void Surrender() => Native.Checked(Native.phx_surrender(client));
+
+        /// <summary>Says goodbye for good. Poll on until the status is finished.</summary>
+        public void Leave() => Native.Checked(Native.phx_leave(client));
+
+        /// <summary>For the connections to come.</summary>
+        public void SetToken(string token) => Native.Checked(Native.phx_set_token(client, Native.ToUtf8(token)));
+
+        /// <summary>Null if the list has no such id.</summary>
+        public string Name(Catalog list, int id) => Native.FromUtf8(Native.phx_name(client, list, id));
+
+        /// <summary>-1 if the list has no such name.</summary>
+        public int Find(Catalog list, string name) => Native.phx_find(client, list, Native.ToUtf8(name));
+
+        /// <summary>A text, number or flag of a definition's meta table, or null.</summary>
+        public string Meta(Catalog list, int id, string key) =>
+            Native.FromUtf8(Native.phx_meta(client, list, id, Native.ToUtf8(key)));
+
+        public void Dispose() => client.Dispose();
+
+        static Native.Client Open(Options options)
+        {
+            var pinned = new List<GCHandle>();
+            Func<string, IntPtr> pin = text =>
+            {
+                if (string.IsNullOrEmpty(text)) return IntPtr.Zero;
+                pinned.Add(GCHandle.Alloc(Native.ToUtf8(text), GCHandleType.Pinned));
+                return pinned[pinned.Count - 1].AddrOfPinnedObject();
+            };
+            if (string.IsNullOrEmpty(options.Address)) throw new PhalanxException("the options have no address");
+            try
+            {
+                var native = new Native.Options
+                {
+                    Size = (uint)Marshal.SizeOf<Native.Options>(),
+                    Flags = (options.Lockstep ? 1u : 0) | (options.Spectate ? 2u : 0) | (options.Tls ? 4u : 0) |
+                            (options.Events ? 0 : 8u) | (options.Zstd ? 0 : 16u) | (options.Reconnect ? 0 : 32u),
+                    Address = pin(options.Address), Match = pin(options.Match), Token = pin(options.Token),
+                    CaFile = pin(options.CaFile), Build = pin(options.Build),
+                    Team = options.Team, EveryTicks = options.EveryTicks,
+                    ReconnectForMs = options.ReconnectForMilliseconds, CorruptAtTick = options.CorruptAtTick,
+                };
+                Native.Client opened = Native.phx_open(ref native);
+                return opened.IsInvalid ? throw Native.LastError() : opened;
+            }
+            finally
+            {
+                foreach (GCHandle each in pinned) each.Free();
+            }
+        }
+
+        void Raise(Native.Event e)
+        {
+            switch (e.Kind)
+            {
+                case Native.EventKind.Joined: Joined?.Invoke(); break;
+                case Native.EventKind.Frame: Ticked?.Invoke(e.Tick); break;
+                case Native.EventKind.Spawn: Spawned?.Invoke(e.Unit); break;
+                case Native.EventKind.Death: Died?.Invoke(e.Unit); break;
+                case Native.EventKind.EffectAdded: EffectAdded?.Invoke(e.Effect); break;
+                case Native.EventKind.EffectChanged: EffectChanged?.Invoke(e.Effect); break;
+                case Native.EventKind.EffectRemoved: EffectRemoved?.Invoke(e.Effect); break;
+                case Native.EventKind.Link: LinkChanged?.Invoke((Link)e.Subject); break;
+                case Native.EventKind.Phase: PhaseChanged?.Invoke((Phase)e.Subject); break;
+                case Native.EventKind.Deployment: DeploymentChanged?.Invoke(Native.FromUtf8(e.Detail)); break;
+                case Native.EventKind.Hit:
+                    Hit?.Invoke(new Hit
+                    {
+                        Source = e.Source, Target = e.Target, DamageType = e.Subject, Amount = e.Amount,
+                        Absorbed = e.Absorbed, EffectUid = e.Effect.Uid,
+                    });
+                    break;
+                case Native.EventKind.Fate:
+                    Judged?.Invoke(new Fate { Sequence = e.Sequence, Tick = e.Tick, Verdict = Native.FromUtf8(e.Text) });
+                    break;
+                case Native.EventKind.Desync:
+                    Desynced?.Invoke(new Desync
+                    {
+                        Tick = e.Tick, Row = e.Subject, Table = Native.FromUtf8(e.Text), Column = Native.FromUtf8(e.Detail),
+                    });
+                    break;
+                case Native.EventKind.Ended:
+                    Ended?.Invoke(new Ending
+                    {
+                        Tick = e.Tick, Winner = e.Subject, Hash = e.Hash, Reason = Native.FromUtf8(e.Text),
+                        IsVerified = e.Amount != 0,
+                    });
+                    break;
+                case Native.EventKind.Failed:
+                    Failed?.Invoke(new Failure { Reason = Native.FromUtf8(e.Text), Message = Native.FromUtf8(e.Detail) });
+                    break;
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+using System;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Phalanx
+{
+    /// <summary>phalanx.h. The library never calls back, so nothing here needs a JIT.</summary>
+    internal static class Native
+    {
+#if UNITY_IOS && !UNITY_EDITOR
+        const string Library = "__Internal";
+#else
+        const string Library = "phalanx";
+#endif
+        const CallingConvention C = CallingConvention.Cdecl;
+        public const int Version = 1;
+        public const int MaxArguments = 16;
+
+        public enum EventKind
+        {
+            Joined = 1, Frame, Spawn, Death, EffectAdded, EffectChanged, EffectRemoved, Hit, Fate, Desync, Link, Phase,
+            Deployment, Ended, Failed,
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Options
+        {
+            public uint Size, Flags;
+            public IntPtr Address, Match, Token, CaFile, Build;
+            public int Team, EveryTicks, ReconnectForMs, CorruptAtTick;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Event
+        {
+            public EventKind Kind;
+            public int Tick;
+            public ulong Sequence, Hash;
+            public IntPtr Text, Detail;
+            public Unit Unit;
+            public Effect Effect;
+            public int Source, Target, Subject, Amount, Absorbed;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Command
+        {
+            public CommandKind Kind;
+            public int Unit, Target, Subject, X, Y, ArgumentCount;
+            [MarshalAs(UnmanagedType.ByValArray, SizeConst = MaxArguments)]
+            public int[] Arguments;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Deployment
+        {
+            public IntPtr Units;
+            public ulong ReadyTeams;
+            public int UnitCount, MinX, MinY, MaxX, MaxY, TimeLeftMs;
+        }
+
+        public sealed class Client : SafeHandle
+        {
+            public Client() : base(IntPtr.Zero, true) { }
+
+            public override bool IsInvalid => handle == IntPtr.Zero;
+
+            protected override bool ReleaseHandle()
+            {
+                phx_close(handle);
+                return true;
+            }
+        }
+
+        public static byte[] ToUtf8(string text) => text == null ? null : Encoding.UTF8.GetBytes(text + "\0");
+
+        // Marshal.PtrToStringUTF8 is not in .NET Standard 2.0.
+        public static string FromUtf8(IntPtr text)
+        {
+            if (text == IntPtr.Zero) return null;
+            int length = 0;
+            while (Marshal.ReadByte(text, length) != 0) length++;
+            var bytes = new byte[length];
+            Marshal.Copy(text, bytes, 0, length);
+            return Encoding.UTF8.GetString(bytes);
+        }
+
+        public static PhalanxException LastError() => new PhalanxException(FromUtf8(phx_last_error()));
+
+        public static int Checked(int answer) => answer >= 0 ? answer : throw LastError();
+
+        [DllImport(Library, CallingConvention = C)] public static extern int phx_version();
+        [DllImport(Library, CallingConvention = C)] static extern IntPtr phx_last_error();
+        [DllImport(Library, CallingConvention = C)] public static extern Client phx_open(ref Options options);
+        [DllImport(Library, CallingConvention = C)] static extern void phx_close(IntPtr client);
+        [DllImport(Library, CallingConvention = C)] public static extern int phx_poll(Client client);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr phx_get_event(Client client, int index);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr phx_get_status(Client client);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr phx_get_deployment(Client client);
+        [DllImport(Library, CallingConvention = C)] public static extern double phx_blend(Client client);
+        [DllImport(Library, CallingConvention = C)] public static extern int phx_ready(Client client);
+        [DllImport(Library, CallingConvention = C)] public static extern int phx_surrender(Client client);
+        [DllImport(Library, CallingConvention = C)] public static extern int phx_leave(Client client);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_units(Client client, int frame, [Out] Unit[] units, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_effects(Client client, int frame, [Out] Effect[] effects, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_column(Client client, int frame, byte[] table, byte[] column, [Out] int[] cells, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_attribute(Client client, int frame, int unit, byte[] name, out int value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr phx_name(Client client, Catalog list, int id);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_find(Client client, Catalog list, byte[] name);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr phx_meta(Client client, Catalog list, int id, byte[] key);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern ulong phx_send(Client client, ref Command command);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_place(Client client, Placement[] units, int count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_set_token(Client client, byte[] token);
+    }
+}

@@ -1,0 +1,119 @@
+using System;
+using System.Runtime.InteropServices;
+
+// These mirror phalanx.h, which documents each field. Amounts and positions are in thousandths.
+namespace Phalanx
+{
+    public enum Link { Connecting, Online, Reconnecting, Closed }
+
+    public enum Phase { Waiting, Deploying, Running, Paused, Stalled, Over }
+
+    /// <summary>The lists of the catalog. An id is a position in one.</summary>
+    public enum Catalog { UnitTypes, Effects, Abilities, Items, DamageTypes, Attributes, Commands }
+
+    public enum CommandKind { Move, Attack, Stop, Cast, Consume, Equip, Unequip, Drop, EndTurn, Custom = 10, CastAt }
+
+    [Flags]
+    public enum Control : uint { Act = 1, Move = 2, Cast = 4, Item = 8, Targeting = 16 }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Unit
+    {
+        public int Id, Type, Team, X, Y, Target, Hp, MaxHp, Shield;
+        public Control Blocked;
+    }
+
+    /// <summary>One instance of a buff or a debuff. Its Uid is never used again in the match.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Effect
+    {
+        public int Uid, Definition, Holder, Source, Stacks;
+        internal int suppressed;
+        public int AppliedTick, EndsAt;
+
+        public bool IsSuppressed => suppressed != 0;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Status
+    {
+        public ulong Hash, ReceivedBytes;
+        public Link Link;
+        public Phase Phase;
+        internal int finished;
+        public int Team, Tick, TickRate, ActiveTeam, VerifiedTicks, Desyncs, Reconnects, RoundTripMicroseconds;
+
+        public bool IsFinished => finished != 0;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Placement
+    {
+        public int Unit, X, Y, Type;
+    }
+
+    public struct Hit
+    {
+        public int Source, Target, DamageType, Amount, Absorbed, EffectUid;
+    }
+
+    public struct Fate
+    {
+        public ulong Sequence;
+        public int Tick;
+        /// <summary>"done", or why not.</summary>
+        public string Verdict;
+    }
+
+    /// <summary>A cell that was wrong, and has been mended.</summary>
+    public struct Desync
+    {
+        public int Tick, Row;
+        public string Table, Column;
+    }
+
+    public struct Ending
+    {
+        public int Tick, Winner;
+        public ulong Hash;
+        public string Reason;
+        public bool IsVerified;
+    }
+
+    public struct Failure
+    {
+        public string Reason, Message;
+    }
+
+    public sealed class Deployment
+    {
+        public Placement[] Units;
+        /// <summary>Team 1 is the lowest bit.</summary>
+        public ulong ReadyTeams;
+        public int MinX, MinY, MaxX, MaxY, TimeLeftMilliseconds;
+    }
+
+    public struct Command
+    {
+        public CommandKind Kind;
+        /// <summary>Subject is an ability, an item or a game's own command.</summary>
+        public int Unit, Target, Subject, X, Y;
+        public int[] Arguments;
+    }
+
+    public sealed class Options
+    {
+        /// <summary>"HOST:PORT"</summary>
+        public string Address = "127.0.0.1:7777";
+        public string Match, Token, CaFile, Build;
+        public bool Lockstep, Spectate, Tls;
+        public bool Events = true, Zstd = true, Reconnect = true;
+        /// <summary>0 is the default for each.</summary>
+        public int Team, EveryTicks, ReconnectForMilliseconds, CorruptAtTick;
+    }
+
+    public sealed class PhalanxException : Exception
+    {
+        public PhalanxException(string message) : base(message) { }
+    }
+}

@@ -1,0 +1,68 @@
+/* usage: game HOST:PORT [CORRUPT_AT_TICK] */
+#include <inttypes.h>
+#include <phalanx/phalanx.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <threads.h>
+
+static void attack(phx_client* client) {
+  enum { room = 256 };
+  phx_unit units[room];
+  phx_command command = {.kind = PHX_ATTACK};
+  const int32_t team = phx_get_status(client)->team;
+  const int32_t count = phx_read_units(client, PHX_CURRENT, units, room);
+  for (int32_t i = (count < room ? count : room) - 1; i >= 0; --i) {
+    *(units[i].team == team ? &command.unit : &command.target) = units[i].id;
+  }
+  if (command.unit != 0 && phx_send(client, &command) == 0) printf("not sent: %s\n", phx_last_error());
+}
+
+/* Gives 1 at an end that this client has verified. */
+static int handle(phx_client* client, const phx_event* event) {
+  static const char* const links[] = {"connecting", "online", "reconnecting", "closed"};
+  switch (event->kind) {
+    case PHX_EVENT_JOINED: printf("joined as team %d\n", phx_get_status(client)->team); break;
+    case PHX_EVENT_FRAME:
+      if (event->tick % 100 == 10) attack(client);
+      break;
+    case PHX_EVENT_EFFECT_ADDED:
+      printf("unit %d has %s#%d\n", event->effect.holder, phx_name(client, PHX_EFFECTS, event->effect.effect),
+             event->effect.uid);
+      break;
+    case PHX_EVENT_DEATH: printf("unit %d died\n", event->unit.id); break;
+    case PHX_EVENT_FATE: printf("command %" PRIu64 ": %s\n", event->sequence, event->text); break;
+    case PHX_EVENT_DESYNC:
+      printf("desync on tick %d: %s %s\n", event->tick, event->text, event->detail);
+      break;
+    case PHX_EVENT_LINK: printf("link: %s\n", links[event->subject]); break;
+    case PHX_EVENT_FAILED: printf("failed: %s\n", event->detail); break;
+    case PHX_EVENT_ENDED:
+      printf("ended on tick %d: %s, hash %016" PRIx64 ", %d ticks verified\n", event->tick, event->text,
+             event->hash, phx_get_status(client)->verified_ticks);
+      return event->amount;
+    default: break;
+  }
+  return 0;
+}
+
+int main(int argc, char** argv) {
+  const phx_options options = {.size = sizeof options,
+                               .address = argc > 1 ? argv[1] : "127.0.0.1:7777",
+                               .corrupt_at_tick = argc > 2 ? (int32_t)strtol(argv[2], NULL, 10) : 0};
+  phx_client* client = phx_open(&options);
+  if (client == NULL) {
+    puts(phx_last_error());
+    return 2;
+  }
+  int is_verified = 0;
+  while (!phx_get_status(client)->is_finished) {
+    const int32_t events = phx_poll(client);
+    if (events < 0) break;
+    for (int32_t i = 0; i < events; ++i) is_verified |= handle(client, phx_get_event(client, i));
+    /* Draw here: each unit of PHX_CURRENT, at phx_blend() of the way from where PHX_PREVIOUS has it. */
+    (void)fflush(stdout);
+    (void)thrd_sleep(&(struct timespec){.tv_nsec = 16000000}, NULL);
+  }
+  phx_close(client);
+  return is_verified ? 0 : 1;
+}

@@ -1,0 +1,23 @@
+# The programs in the guides.
+phalanx_program(guide-cpp ${PROJECT_SOURCE_DIR}/examples/cpp/game.cpp)
+target_link_libraries(guide-cpp PRIVATE phalanx::client)
+
+add_executable(guide-c ${PROJECT_SOURCE_DIR}/examples/c/game.c)
+set_target_properties(guide-c PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF UNITY_BUILD OFF)
+target_compile_options(guide-c PRIVATE -Wall -Wextra -Wpedantic)
+target_link_libraries(guide-c PRIVATE phalanx::c)
+set_target_properties(guide-cpp guide-c PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+function(guide_test name script)
+  add_test(NAME guides.${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
+  set_tests_properties(guides.${name} PROPERTIES TIMEOUT 300)
+endfunction()
+
+guide_test(EachShowsTheProgramThatIsTested verbatim.sh)
+guide_test(TheSharedLibraryExportsTheCInterfaceAndNothingElse exports.sh)
+guide_test(FourLanguagesPlayOneMatchThroughADesyncAndARestart four-languages.sh)
+guide_test(TheCSharpBindingReadsDeploysAndCommands binding.sh)
+
+add_test(NAME guides.TheTypeScriptClientPassesItsTests COMMAND npm test --prefix ${PROJECT_SOURCE_DIR}/client/typescript)
+set_tests_properties(guides.TheTypeScriptClientPassesItsTests PROPERTIES
+  TIMEOUT 300 ENVIRONMENT PHALANX=$<TARGET_FILE:phalanx>)

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Opens what users may have stored with a release. Each archive here holds that release's packs, a recording of each,
+# two from a server, and what they held. Add an archive for a new format, and never change an old one.
+set -euo pipefail
+phalanx=$1/phalanx tests=$2
+# shellcheck source=tests/support/shell.sh
+source "$tests/support/shell.sh"
+
+for archive in "$tests"/released/format-*.tar.gz; do
+  rm -rf stored && mkdir stored && tar -xzf "$archive" -C stored
+  exits 0 "$phalanx" check stored/packs
+  exits 0 "$phalanx" test stored/packs
+  [[ $(wc -l <stored/recordings.txt) -ge 6 ]] || fail "$archive lists too few recordings"
+  while read -r file revision last_tick hash events; do
+    exits 0 "$phalanx" replay show "stored/$file" --tick "$last_tick"
+    has out "\"hash\":\"$hash\""
+    exits 0 "$phalanx" replay events "stored/$file"
+    [[ $(wc -l <out) == "$events" ]] || fail "$file has lost or gained events"
+    # Only the same revision can run the commands again.
+    if [[ $("$phalanx" --version) == *"revision $revision)" ]]; then code=0; else code=3; fi
+    exits $code "$phalanx" replay verify "stored/$file"
+  done <stored/recordings.txt
+done

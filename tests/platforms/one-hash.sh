@@ -26,7 +26,7 @@ check_platform() {
   ccache "${compile[@]}" -std=c++20 "-${name##*-}" -w -Isim/include -Isim/src -I$out/include -I. -c $out/all.cpp -o "$program.o"
   "${compile[@]}" "$program.o" -o "$program"
   "${run[@]}" "$program" $out/bundle | tr -d '\r' >"$program.hashes"
-  agrees "$name" "$program.hashes"
+  agrees "$name, in $SECONDS s" "$program.hashes"
 }
 
 agrees() {

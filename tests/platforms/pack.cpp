@@ -19,9 +19,19 @@ struct Packed {
   std::string hashes;
 };
 
+/// Most cases leave `ticks` at ten minutes, in which nothing happens after what they expect. They get a
+/// second more.
+std::optional<content::Scenario> load(const std::filesystem::path& file, sim::Diagnostics& diagnostics) {
+  auto scenario = content::load_scenario(file, {}, diagnostics);
+  if (!scenario || scenario->expectations.empty()) return scenario;
+  const sim::Tick enough = scenario->expectations.back().tick + scenario->rules->catalog.tick_rate;
+  return content::load_scenario(file, {}, diagnostics,
+                                {.ticks = std::min(enough, scenario->setup.last_tick).count});
+}
+
 Packed pack(const std::filesystem::path& file, const sim::Executor& executor) {
   sim::Diagnostics diagnostics;
-  const auto scenario = content::load_scenario(file, {}, diagnostics);
+  const auto scenario = load(file, diagnostics);
   if (!scenario) throw std::runtime_error(diagnostics.error_text());
   Packed packed;
   packed.entry.set("name", sim::Node::make_text(file.string()));

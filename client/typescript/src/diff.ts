@@ -37,7 +37,8 @@ function* diffTable(schema: TableSchema, client: Columns, server: Columns): Gene
     else if (theirs === server[0].length) order = -1;
     else order = compareKeys(client, ours, server, theirs, keyColumns);
 
-    for (let i = 0; i < (order === 0 ? columns.length : 1); i++) {
+    const [first, end] = order === 0 ? [0, columns.length] : [keyColumns - 1, keyColumns];
+    for (let i = first; i < end; i++) {
       const clientCell = order <= 0 ? client[i][ours] : undefined;
       const serverCell = order >= 0 ? server[i][theirs] : undefined;
       if (clientCell === serverCell) continue;

@@ -4,10 +4,11 @@ add_library(phalanx::c ALIAS phalanx_c)
 phalanx_defaults(phalanx_c PRIVATE)
 phalanx_headers(phalanx_c)
 set_target_properties(phalanx_c PROPERTIES
-  OUTPUT_NAME phalanx EXPORT_NAME c SOVERSION 1 VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
+  OUTPUT_NAME phalanx EXPORT_NAME c SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib CXX_VISIBILITY_PRESET hidden)
 target_compile_definitions(phalanx_c PRIVATE PHX_BUILDING)
 target_link_libraries(phalanx_c PRIVATE phalanx::client)
 if(NOT APPLE AND NOT WIN32)
-  target_link_options(phalanx_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  # protobuf would abort if an engine unloaded it and loaded it again, so it stays.
+  target_link_options(phalanx_c PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()

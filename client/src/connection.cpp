@@ -3,23 +3,12 @@
 #include <asio/executor_work_guard.hpp>
 
 #include <algorithm>
-#include <random>
 #include <utility>
 
 #include "channel.hpp"
+#include "seed.hpp"
 
 namespace phalanx::client {
-namespace {
-
-Options with_a_seed(Options options) {
-  if (options.seed == 0) {
-    std::random_device device;
-    options.seed = std::uniform_int_distribution<std::uint64_t>()(device);
-  }
-  return options;
-}
-
-}  // namespace
 
 class Connection::Driver {
  public:

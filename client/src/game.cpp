@@ -3,6 +3,8 @@
 #include <tuple>
 #include <utility>
 
+#include "seed.hpp"
+
 namespace phalanx::client {
 namespace {
 
@@ -52,7 +54,8 @@ Game::Game(const Address& server, Options options, Callbacks callbacks, const st
       callbacks_(std::move(callbacks)) {}
 
 Game::Game(Options options, Callbacks callbacks)
-    : bare_session_(std::make_unique<Session>(std::move(options))), callbacks_(std::move(callbacks)) {}
+    : bare_session_(std::make_unique<Session>(with_a_seed(std::move(options)))),
+      callbacks_(std::move(callbacks)) {}
 
 void Game::poll(Time now) {
   // Enough to catch up a second of ticks in a frame, and few enough that a backlog does not freeze the game.
@@ -97,6 +100,7 @@ void Game::take_frame(bool is_jump, std::span<const sim::Event> events, Time now
     } else {
       clock_.advance(now, current_.tick() - previous_.tick());
     }
+    if (is_first && callbacks_.on_joined) callbacks_.on_joined();
     tell_of_frame(events);
   } else {
     tell_of_hits(events);

@@ -18,8 +18,11 @@ void TickClock::advance(Time now, std::int32_t ticks) {
   constexpr Seconds shortest_tick{1e-5};
   const Seconds expected = tick_length_ * ticks;
   const Seconds error = Seconds(now - beat_) - expected;
-  // The first tick, or one after a pause, says nothing of the beat.
-  if (arrivals_ == 0 || std::chrono::abs(error) > std::max(Seconds(0.25), 4 * expected)) {
+  const bool is_off_beat = std::chrono::abs(error) > std::max(Seconds(0.25), 4 * expected);
+  // The first tick, one after a pause, and the backlog that may come with it say nothing of the beat. But two
+  // pauses in a row are the beat.
+  if (arrivals_ == 0 || is_off_beat || (arrivals_ == 1 && now == beat_)) {
+    if (is_off_beat && arrivals_ == 1 && now > beat_) tick_length_ = Seconds(now - beat_) / ticks;
     beat_ = now;
     arrivals_ = 1;
   } else {

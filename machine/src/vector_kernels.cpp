@@ -14,6 +14,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace phalanx::machine::HWY_NAMESPACE {
+namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using sim::Cell;
@@ -176,6 +177,7 @@ void find_pairs(const sim::BodyGrid& grid, Row first, Row last, const sim::Kerne
   finder.flush();
 }
 
+}  // namespace
 }  // namespace phalanx::machine::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

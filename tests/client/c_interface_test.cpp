@@ -22,7 +22,7 @@ class OwnSockets : public ::testing::Test {
     phx_connected(handle.get());
   }
 
-  std::vector<std::int32_t> hear(const std::string& bytes) const {
+  [[nodiscard]] std::vector<std::int32_t> hear(const std::string& bytes) const {
     phx_receive(handle.get(), reinterpret_cast<const std::uint8_t*>(bytes.data()),
                 static_cast<int>(bytes.size()));
     std::vector<std::int32_t> kinds(phx_poll(handle.get()));
@@ -40,7 +40,7 @@ TEST_F(OwnSockets, AMatchIsPlayedThroughBytesAlone) {
   const std::int32_t count = phx_take_output(handle.get(), &bytes);
   EXPECT_THAT(std::string(bytes, bytes + count), HasSubstr("own sockets"));
   EXPECT_THAT(hear(stream_of({script.welcome(), script.snapshot(0)})),
-              ::testing::ElementsAre(PHX_EVENT_SPAWN, PHX_EVENT_SPAWN, PHX_EVENT_FRAME, PHX_EVENT_JOINED,
+              ::testing::ElementsAre(PHX_EVENT_JOINED, PHX_EVENT_SPAWN, PHX_EVENT_SPAWN, PHX_EVENT_FRAME,
                                      PHX_EVENT_LINK));
 
   std::array<phx_unit, 2> units{};
@@ -52,7 +52,7 @@ TEST_F(OwnSockets, AMatchIsPlayedThroughBytesAlone) {
   EXPECT_EQ(phx_get_status(handle.get())->hash, script.hash(1));
 
   phx_disconnected(handle.get(), nullptr);
-  hear("");
+  EXPECT_THAT(hear(""), ::testing::Contains(PHX_EVENT_LINK));
   EXPECT_EQ(phx_get_status(handle.get())->link, PHX_RECONNECTING);
 }
 

@@ -72,6 +72,15 @@ TEST(Game, AViewThatFollowsTheCallbacksNeverDriftsThroughSkipsAndDesyncs) {
   EXPECT_TRUE(game.previous().state() == script.state(599));
 }
 
+TEST(Game, TwoWithTheirOwnSocketsAreNotTakenForOneClient) {
+  const auto hello = [] {
+    client::Game game({}, {});
+    feed(game, {});
+    return game.session().take_output();
+  };
+  EXPECT_NE(hello(), hello());
+}
+
 TEST(Game, OnePollTakesOnlySoMuchOfABacklog) {
   client::Game game({}, {});
   feed(game, skirmish_script().whole());
@@ -129,6 +138,15 @@ TEST(TickClock, ItIsSteadyAtAnySpeedAndSmootherThanTheArrivals) {
   EXPECT_LT(roughness(8'333us, 0us, true), 0.001);
   EXPECT_LT(roughness(100'000us, 0us, true), 0.001);
   EXPECT_LT(roughness(33'333us, 12'000us, true), 0.85 * roughness(33'333us, 12'000us, false));
+}
+
+TEST(TickClock, ItLearnsAVerySlowMatchAndKeepsItsBeatThroughABacklog) {
+  client::TickClock clock;
+  clock.restart({}, 30);
+  for (int tick = 1; tick <= 4; ++tick) clock.advance(client::Time(1s * tick), 1);
+  EXPECT_NEAR(clock.blend(client::Time(4500ms)), 0.5, 0.01);
+  for (int late = 0; late < 10; ++late) clock.advance(client::Time(14s), 1);
+  EXPECT_NEAR(clock.blend(client::Time(14500ms)), 0.5, 0.01);
 }
 
 TEST(TickClock, APauseDoesNotSlowWhatComesAfter) {

@@ -6,7 +6,12 @@ add_executable(guide-c ${PROJECT_SOURCE_DIR}/examples/c/game.c)
 set_target_properties(guide-c PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF UNITY_BUILD OFF)
 target_compile_options(guide-c PRIVATE -Wall -Wextra -Wpedantic)
 target_link_libraries(guide-c PRIVATE phalanx::c)
-set_target_properties(guide-cpp guide-c PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+add_executable(reload reload.c)
+set_target_properties(reload PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(reload PRIVATE ${CMAKE_DL_LIBS})
+add_test(NAME guides.TheSharedLibraryCanBeLoadedAgain COMMAND reload $<TARGET_FILE:phalanx_c>)
+set_target_properties(guide-cpp guide-c reload PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 function(guide_test name script)
   add_test(NAME guides.${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})

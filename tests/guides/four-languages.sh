@@ -15,8 +15,11 @@ play c 22 "$build/tests/bin/guide-c"
 LD_LIBRARY_PATH=$build/lib play csharp 23 mono game.exe
 play typescript 24 node "$root/client/typescript/dist/example/game.js"
 
-for language in "${languages[@]}"; do
-  until grep -q '^command 2: done' "$language"; do kill -0 "${players[@]}" && sleep 0.05; done
+for i in "${!languages[@]}"; do
+  until grep -q '^command 2: done' "${languages[i]}"; do
+    kill -0 "${players[i]}" || fail "${languages[i]} stopped: $(cat "${languages[i]}")"
+    sleep 0.05
+  done
 done
 kill "$server"
 server_exits_cleanly
@@ -33,9 +36,9 @@ for language in "${languages[@]}"; do
   [[ $(grep -c '^desync' "$language") == 1 ]] || fail "$language found another desync"
   has "$language" 'link: reconnecting'
   for command in 1 2 3 4 5; do has "$language" "command $command: done"; done
-  has "$language" "ended on tick 450: finished, hash $hash, 449 ticks verified"
+  has "$language" "ended on tick 509: finished, hash $hash, 508 ticks verified"
 done
 [[ $(grep -h '^joined' "${languages[@]}" | sort -u | wc -l) == 4 ]] || fail "they did not take four seats"
 for language in c csharp; do diff <(grep '^unit' cpp) <(grep '^unit' $language); done
-# Four archers strike once a second for 15 seconds.
-has cpp ' has venom#60'
+# Four archers strike once a second for 17 seconds.
+has cpp ' has venom#68'

@@ -57,8 +57,8 @@ struct Strewn {
     const Cell line = cells_a_side + 2;
     std::vector<std::array<Cell, 3>> all(count);
     for (auto& [key, at_x, at_y] : all) {
-      at_x = static_cast<Cell>(random() % (cells_a_side * reach));
-      at_y = static_cast<Cell>(random() % (cells_a_side * reach));
+      at_x = static_cast<Cell>(random() % (std::int64_t{cells_a_side} * reach));
+      at_y = static_cast<Cell>(random() % (std::int64_t{cells_a_side} * reach));
       key = (at_y / reach + 1) * line + at_x / reach + 1;
     }
     std::ranges::sort(all);

@@ -18,7 +18,7 @@ trap '[[ -z $server ]] || kill "$server"; dpkg --purge phalanx >/dev/null; rm -r
 dpkg --install "$deb" >/dev/null
 git -c safe.directory='*' clone -q --bare "$checkout" phalanx.git
 mount -t tmpfs none "$checkout"
-PATH=/usr/bin:/bin
+PATH=/usr/bin:/usr/sbin:/bin:/sbin
 
 exits 0 phalanx demo
 has out 'caught and mended'

@@ -49,7 +49,12 @@ Exit start_game(const InitOptions& options) {
     fs::copy_file(entry.path(), copy);
     fs::permissions(copy, fs::perms::owner_write, fs::perm_options::add);
   }
-  const std::string scenario = names_in(folder, ".toml").at(0);
+  const std::vector<std::string> scenarios = names_in(folder, ".toml");
+  const auto is_for_a_start = [](const std::string& name) {
+    return name == "demo.toml" || name == "duel.toml";
+  };
+  const auto first = std::ranges::find_if(scenarios, is_for_a_start);
+  const std::string& scenario = first != scenarios.end() ? *first : scenarios.at(0);
   std::cout << fmt::format(
       "Started a game in {} from the {} pack. In that folder:\n\n"
       "  phalanx check .\n  phalanx test .\n  phalanx run {}\n  phalanx serve {} --listen 127.0.0.1:7777\n",

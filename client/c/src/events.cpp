@@ -20,8 +20,6 @@ class EventWriter {
 
   [[nodiscard]] std::int32_t now() const { return handle_->game->current().tick().count; }
 
-  void operator()(const client::Joined& /*joined*/) const { add({.kind = PHX_EVENT_JOINED, .tick = now()}); }
-
   void operator()(const client::PhaseChanged& change) const {
     add({.kind = PHX_EVENT_PHASE, .tick = now(), .subject = sim::number(change.phase)});
   }
@@ -92,6 +90,7 @@ client::Callbacks callbacks_into(phx_client& handle) {
              .absorbed = hit.absorbed.raw});
   };
   return {
+      .on_joined = [out] { out.add({.kind = PHX_EVENT_JOINED, .tick = out.now()}); },
       .on_spawn = of_unit(PHX_EVENT_SPAWN),
       .on_effect_added = of_effect(PHX_EVENT_EFFECT_ADDED),
       .on_effect_changed = of_effect(PHX_EVENT_EFFECT_CHANGED),

@@ -31,6 +31,12 @@ inline void require(bool holds, const char* otherwise) {
   if (!holds) throw std::invalid_argument(otherwise);
 }
 
+template <class Pointee>
+Pointee& needed(Pointee* pointer, const char* otherwise) {
+  if (pointer == nullptr) throw std::invalid_argument(otherwise);
+  return *pointer;
+}
+
 /// Gives what `work` does, or `failure` if it throws.
 template <class Answer, class Work>
 Answer guarded(Answer failure, Work work) noexcept {

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <random>
 #include <string_view>
 
 #include "handle.hpp"
@@ -18,13 +17,11 @@ client::Options options_of(const phx_options& given) {
       given.team >= 0 && given.every_ticks >= 0 && given.reconnect_for_ms >= 0 && given.corrupt_at_tick >= 0,
       "a number in the options is negative");
   const auto has = [&](std::uint32_t flag) { return (given.flags & flag) != 0; };
-  std::random_device device;
   client::Options options{.match = text_of(given.match),
                           .team = sim::Team{given.team},
                           .spectate = has(PHX_SPECTATE),
                           .token = text_of(given.token),
                           .build = text_of(given.build),
-                          .seed = std::uniform_int_distribution<std::uint64_t>(1)(device),
                           .mode = has(PHX_LOCKSTEP) ? client::Mode::lockstep : client::Mode::mirror,
                           .events = !has(PHX_NO_EVENTS),
                           .zstd = !has(PHX_NO_ZSTD),
@@ -36,22 +33,22 @@ client::Options options_of(const phx_options& given) {
   return options;
 }
 
-std::unique_ptr<phx_client> open_client(const phx_options* given) {
+std::unique_ptr<phx_client> open_client(const phx_options& given) {
   // When the struct grows, the fields past a caller's `size` are to read as zero.
-  require(given != nullptr && given->size == sizeof(phx_options),
+  require(given.size == sizeof(phx_options),
           "the options' size must be sizeof(phx_options), of this version or an earlier one");
   auto handle = std::make_unique<phx_client>();
-  const bool wants_tls = (given->flags & PHX_TLS) != 0 || given->ca_file != nullptr;
-  handle->has_own_sockets = given->address == nullptr;
+  const bool wants_tls = (given.flags & PHX_TLS) != 0 || given.ca_file != nullptr;
+  handle->has_own_sockets = given.address == nullptr;
   if (handle->has_own_sockets) {
     require(!wants_tls, "with your own sockets, TLS is yours too");
-    handle->game = std::make_unique<client::Game>(options_of(*given), callbacks_into(*handle));
+    handle->game = std::make_unique<client::Game>(options_of(given), callbacks_into(*handle));
     return handle;
   }
-  const sim::Result<client::Address> address = client::parse_address(given->address);
+  const sim::Result<client::Address> address = client::parse_address(given.address);
   if (!address) throw std::invalid_argument(address.error().message);
-  const auto tls = wants_tls ? std::optional(client::Tls{text_of(given->ca_file)}) : std::nullopt;
-  handle->game = std::make_unique<client::Game>(*address, options_of(*given), callbacks_into(*handle), tls);
+  const auto tls = wants_tls ? std::optional(client::Tls{text_of(given.ca_file)}) : std::nullopt;
+  handle->game = std::make_unique<client::Game>(*address, options_of(given), callbacks_into(*handle), tls);
   return handle;
 }
 
@@ -67,8 +64,9 @@ int32_t phx_version() { return PHX_VERSION; }
 const char* phx_last_error() { return phalanx::c::last_error.data(); }
 
 phx_client* phx_open(const phx_options* options) {
-  return phalanx::c::guarded<phx_client*>(nullptr,
-                                          [&] { return phalanx::c::open_client(options).release(); });
+  return phalanx::c::guarded<phx_client*>(nullptr, [&] {
+    return phalanx::c::open_client(phalanx::c::needed(options, "the options are null")).release();
+  });
 }
 
 void phx_close(phx_client* client) { delete client; }

@@ -16,39 +16,38 @@ Value must(sim::Result<Value> result) {
   return *std::move(result);
 }
 
-sim::Command command_of(const phx_command* given) {
-  require(given != nullptr, "the command is null");
-  require(given->argument_count >= 0 && given->argument_count <= std::ssize(given->arguments),
+sim::Command command_of(const phx_command& given) {
+  require(given.argument_count >= 0 && given.argument_count <= std::ssize(given.arguments),
           "a command has from 0 to 16 arguments");
-  sim::Command command{.kind = sim::CommandKind{given->kind},
-                       .unit = sim::UnitId{given->unit},
-                       .target = sim::UnitId{given->target},
-                       .subject = given->subject,
-                       .point = {{given->x}, {given->y}}};
-  for (const std::int32_t argument : std::span(given->arguments).first(given->argument_count))
+  sim::Command command{.kind = sim::CommandKind{given.kind},
+                       .unit = sim::UnitId{given.unit},
+                       .target = sim::UnitId{given.target},
+                       .subject = given.subject,
+                       .point = {{given.x}, {given.y}}};
+  for (const std::int32_t argument : std::span(given.arguments).first(given.argument_count))
     command.arguments.push_back({argument});
   return command;
 }
 
 const phx_deployment* deployment_of(phx_client& handle) {
-  const client::Deploying* deploying = handle.game->session().deployment();
-  require(deploying != nullptr, "the match is not deploying");
+  const client::Deploying& deploying =
+      needed(handle.game->session().deployment(), "the match is not deploying");
   handle.placements.clear();
-  for (const client::PlacedUnit& unit : deploying->units)
+  for (const client::PlacedUnit& unit : deploying.units)
     handle.placements.push_back({number(unit.unit), unit.at.x.raw, unit.at.y.raw, number(unit.type)});
   std::uint64_t ready_teams = 0;
-  for (const sim::Team team : deploying->ready_teams) {
+  for (const sim::Team team : deploying.ready_teams) {
     if (number(team) >= 1 && number(team) <= sim::limits::max_teams)
       ready_teams |= std::uint64_t{1} << (index(team) - 1);
   }
   handle.deployment = {.units = handle.placements.data(),
                        .ready_teams = ready_teams,
                        .unit_count = static_cast<std::int32_t>(handle.placements.size()),
-                       .min_x = deploying->zone_min.x.raw,
-                       .min_y = deploying->zone_min.y.raw,
-                       .max_x = deploying->zone_max.x.raw,
-                       .max_y = deploying->zone_max.y.raw,
-                       .time_left_ms = static_cast<std::int32_t>(deploying->time_left.count())};
+                       .min_x = deploying.zone_min.x.raw,
+                       .min_y = deploying.zone_min.y.raw,
+                       .max_x = deploying.zone_max.x.raw,
+                       .max_y = deploying.zone_max.y.raw,
+                       .time_left_ms = static_cast<std::int32_t>(deploying.time_left.count())};
   return &handle.deployment;
 }
 
@@ -75,8 +74,9 @@ using namespace phalanx::c;
 using phalanx::client::Session;
 
 uint64_t phx_send(phx_client* client, const phx_command* command) {
-  return with_client<uint64_t>(
-      client, 0, [&](phx_client& handle) { return must(handle.game->session().send(command_of(command))); });
+  return with_client<uint64_t>(client, 0, [&](phx_client& handle) {
+    return must(handle.game->session().send(command_of(needed(command, "the command is null"))));
+  });
 }
 
 const phx_deployment* phx_get_deployment(phx_client* client) {
@@ -111,9 +111,9 @@ int32_t phx_set_token(phx_client* client, const char* token) {
 
 int32_t phx_take_output(phx_client* client, const uint8_t** bytes) {
   return with_own_sockets(client, [&](Session& session) {
-    require(bytes != nullptr, "the bytes have nowhere to go");
+    const uint8_t*& out = needed(bytes, "the bytes have nowhere to go");
     client->output = session.take_output();
-    *bytes = reinterpret_cast<const uint8_t*>(client->output.data());
+    out = reinterpret_cast<const uint8_t*>(client->output.data());
     return static_cast<int32_t>(client->output.size());
   });
 }

@@ -33,15 +33,15 @@ const sim::Label& label_of(const phx_client& handle, std::int32_t list, std::int
   return labels[id];
 }
 
-std::string meta_text(const sim::Node* node) {
+std::string meta_text(const sim::Node& node) {
   using Kind = sim::Node::Kind;
-  require(node != nullptr && node->kind != Kind::table && node->kind != Kind::list,
-          "its meta has no text, number or flag of that name");
-  if (node->kind == Kind::flag) return node->number != 0 ? "true" : "false";
-  if (node->kind == Kind::text) return node->text;
-  if (node->kind == Kind::integer) return std::to_string(node->number);
-  const std::int64_t whole = node->number / sim::Fixed::scale;
-  const std::string fraction = to_string(sim::Fixed::thousandths(node->number % sim::Fixed::scale));
+  require(node.kind != Kind::table && node.kind != Kind::list,
+          "that part of its meta is no text, number or flag");
+  if (node.kind == Kind::flag) return node.number != 0 ? "true" : "false";
+  if (node.kind == Kind::text) return node.text;
+  if (node.kind == Kind::integer) return std::to_string(node.number);
+  const std::int64_t whole = node.number / sim::Fixed::scale;
+  const std::string fraction = to_string(sim::Fixed::thousandths(node.number % sim::Fixed::scale));
   return whole == 0 ? fraction
                     : std::to_string(whole) + fraction.substr(std::min(fraction.find('.'), fraction.size()));
 }
@@ -87,10 +87,9 @@ int32_t phx_read_column(phx_client* client, int32_t frame, const char* table, co
 int32_t phx_read_attribute(phx_client* client, int32_t frame, int32_t unit, const char* name,
                            int32_t* value) {
   return with_client(client, -1, [&](phx_client& handle) {
-    require(value != nullptr, "the value has nowhere to go");
     const auto found = frame_of(handle, frame).attribute(phalanx::sim::UnitId{unit}, text_of(name));
     if (!found) throw std::invalid_argument("there is no such unit or attribute");
-    *value = found->raw;
+    needed(value, "the value has nowhere to go") = found->raw;
     return 0;
   });
 }
@@ -114,7 +113,8 @@ int32_t phx_find(phx_client* client, int32_t list, const char* name) {
 
 const char* phx_meta(phx_client* client, int32_t list, int32_t id, const char* key) {
   return with_client<const char*>(client, nullptr, [&](phx_client& handle) {
-    handle.meta = meta_text(label_of(handle, list, id).meta.find(text_of(key)));
+    handle.meta =
+        meta_text(needed(label_of(handle, list, id).meta.find(text_of(key)), "its meta has no such key"));
     return handle.meta.c_str();
   });
 }

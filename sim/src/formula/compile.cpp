@@ -234,9 +234,9 @@ class Parser {
 
   std::optional<Party> party(std::string_view name) {
     if (for_damage_ && (name == "holder" || name == "other")) return std::nullopt;
-    const auto* found = std::ranges::find(party_names, for_damage_ && name == "target" ? "holder" : name);
-    if (found == party_names.end()) return std::nullopt;
-    const auto named = static_cast<Party>(found - party_names.begin());
+    const std::ptrdiff_t found = position_in(party_names, for_damage_ && name == "target" ? "holder" : name);
+    if (found == std::ssize(party_names)) return std::nullopt;
+    const auto named = static_cast<Party>(found);
     if (!reads_.has(named)) {
       field_->warn("reads " + quote(name) + ", but there is no " +
                    (named == Party::other ? "other party" : "such unit") + " here, so it is 0");
@@ -315,10 +315,15 @@ class Parser {
     return attributes.find(name);
   }
 
+  static std::ptrdiff_t position_in(std::span<const std::string_view> names, std::string_view name) {
+    return std::ranges::find(names, name) - names.begin();
+  }
+
   std::int64_t control(std::string_view name) {
-    const auto* found = std::ranges::find(control_names, name);
-    if (found == control_names.end()) unknown("control", name, {control_names.begin(), control_names.end()});
-    return found - control_names.begin();
+    const std::ptrdiff_t found = position_in(control_names, name);
+    if (found == std::ssize(control_names))
+      unknown("control", name, {control_names.begin(), control_names.end()});
+    return found;
   }
 
   std::int64_t match(std::string_view name, const NameList& definitions) {

@@ -40,7 +40,7 @@ Fixed BodyLayer::gather_bodies(const World& world, const Radii& radii, Fixed lar
   const Places places = world.units.places();
   const Cells cells = cells_;
   if (bodies_.size() < rows + BodyGrid::padding) bodies_.resize(rows + BodyGrid::padding);
-  Body* next = bodies_.data();
+  auto next = bodies_.begin();
   Fixed too_small;
   if (radii.each.empty()) {
     for (Row row = 0; row < rows; ++row) *next++ = {cells.key(places[row]), row, largest.raw};
@@ -54,7 +54,7 @@ Fixed BodyLayer::gather_bodies(const World& world, const Radii& radii, Fixed lar
       }
     }
   }
-  grid_.count = static_cast<Row>(next - bodies_.data());
+  grid_.count = static_cast<Row>(next - bodies_.begin());
   return too_small;
 }
 

@@ -83,10 +83,10 @@ void Crowd::push_among_pushers(const World& world, const BodyGrid& grid) {
   for_each_chunk(*world.executor, grid.count, [&](std::size_t chunk, Row first, Row last) {
     const auto push_apart = [&](std::span<const Row> earlier, std::span<const Row> later) {
       for (std::size_t i = 0; i < earlier.size(); ++i) {
-        const Disc one = disc_at(grid, earlier[i]);
+        const Disc disc = disc_at(grid, earlier[i]);
         const Disc other = disc_at(grid, later[i]);
-        const Push push = push_on(world, one, other);
-        add(one.row, push);
+        const Push push = push_on(world, disc, other);
+        add(disc.row, push);
         if (later[i] < last) {
           add(other.row, -push);
         } else {

@@ -66,7 +66,7 @@ class Steering {
  private:
   /// Leaves out those that only wait to strike a target in range. They are most of a battle, but which they
   /// are cannot be guessed, so this takes no branch on it.
-  std::size_t list_the_busy(Row first, Row last, std::span<Row> busy) const {
+  [[nodiscard]] std::size_t list_the_busy(Row first, Row last, std::span<Row> busy) const {
     const bool may_hide = (world_->rules.blocks & bit(Control::targeting)) != 0 && !units_->blocked.is_all(0);
     if (world_->rules.keeps_distances || may_hide) {
       std::iota(busy.begin(), busy.begin() + (last - first), first);

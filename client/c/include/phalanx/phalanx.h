@@ -137,6 +137,7 @@ PHX_API const char* phx_meta(phx_client* client, int32_t list, int32_t id, const
 
 /* ---- What happens ---- */
 
+/* There will be no other links. */
 enum { PHX_CONNECTING, PHX_ONLINE, PHX_RECONNECTING, PHX_CLOSED };
 enum { PHX_WAITING, PHX_DEPLOYING, PHX_RUNNING, PHX_PAUSED, PHX_STALLED, PHX_OVER };
 
@@ -169,6 +170,7 @@ PHX_API const phx_status* phx_get_status(phx_client* client);
 
 /* Pass over a kind that you do not know. */
 enum {
+  /* Before the spawns of the first state. */
   PHX_EVENT_JOINED = 1,
   /* A new state, after the six kinds below that tell how it differs. */
   PHX_EVENT_FRAME,
@@ -192,14 +194,15 @@ enum {
   PHX_EVENT_PHASE,
   /* phx_get_deployment has news. `detail` is why a placement was refused, or empty. */
   PHX_EVENT_DEPLOYMENT,
-  /* On `tick`, with `hash`. `text` is the reason, `subject` the winner or 0, and `amount` 1 if the client has
-   * verified that state. */
+  /* On `tick`, with `hash`. `text` is the reason, `detail` the server's words, `subject` the winner or 0, and
+   * `amount` 1 if the client has verified that state. */
   PHX_EVENT_ENDED,
   /* `text` is the reason, such as "seat_taken", and `detail` says it for a person. */
   PHX_EVENT_FAILED
 };
 
-/* Fields that its kind does not name are 0, or empty text. It may grow. */
+/* `tick` is that of the current state unless its kind says otherwise. Other fields that the kind does not
+ * name are 0, or empty text. It may grow. */
 typedef struct phx_event {
   int32_t kind;
   int32_t tick;

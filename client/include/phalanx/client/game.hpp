@@ -21,11 +21,14 @@ struct Hit {
   sim::EffectUid effect_uid = sim::EffectUid::none;
 };
 
-/// Any may be left empty. All are called from `Game::poll`, and for each new state in the order given here.
+/// Any may be left empty. All are called from `Game::poll`. For each new state, those from `on_joined` to
+/// `on_frame` come in the order given here; one that throws loses the rest of them.
 ///
 /// Units and effects are told from the difference between two states. So whatever a connection loses, each
 /// that comes is told before it goes, and a view that follows these calls never drifts.
 struct Callbacks {
+  /// With the first state.
+  std::function<void()> on_joined;
   /// Also for each unit that is there on joining.
   std::function<void(const Unit&)> on_spawn;
   std::function<void(const Effect&)> on_effect_added;
@@ -38,7 +41,9 @@ struct Callbacks {
   std::function<void(const Unit&)> on_death;
   std::function<void(const Frame&)> on_frame;
 
+  /// It comes just before the state of the tick that judged the command.
   std::function<void(const Fate&)> on_fate;
+  /// On each change, from `connecting` at the start. The last fates and the end may follow `closed`.
   std::function<void(Link)> on_link;
   /// Every notice, after the calls that it led to: deployment, phases, desyncs, all events, the end.
   std::function<void(const Notice&)> on_notice;
@@ -51,6 +56,7 @@ class Game {
   Game(const Address& server, Options options, Callbacks callbacks,
        const std::optional<Tls>& tls = std::nullopt);
   /// For an engine with its own sockets, which moves the bytes of `session()` after each `poll`.
+  /// Like the other, it replaces a seed of 0 by a random one.
   Game(Options options, Callbacks callbacks);
 
   /// Takes in what has come, and calls back. It never blocks, and leaves a long backlog for later calls.

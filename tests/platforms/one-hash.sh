@@ -19,6 +19,8 @@ check_platform() {
       ;;
     windows-gcc)
       compile=(x86_64-w64-mingw32-g++-posix -static) program+=.exe
+      # Unoptimised, it has more sections than a plain object file may.
+      [[ $name != *-O0 ]] || compile+=("-Wa,-mbig-obj")
       run=(env "WINEPREFIX=$PWD/$out/wine" WINEDEBUG=-all wine)
       ;;
     *) echo "There is no platform $name" >&2 && exit 2 ;;

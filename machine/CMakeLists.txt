@@ -10,6 +10,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|i.86")
   set_source_files_properties(src/wide_hash.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  # Optimised, or oneTBB would call the instrumented copies of inline functions.
   set_source_files_properties(src/executor.cpp PROPERTIES
-    COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS PHALANX_TSAN)
+    COMPILE_OPTIONS "-fno-sanitize=thread;-O2" COMPILE_DEFINITIONS PHALANX_TSAN)
 endif()

@@ -40,8 +40,9 @@ std::string json_text(std::string_view text) {
 }  // namespace
 
 struct Log::Output {
-  std::shared_ptr<spdlog::details::thread_pool> thread;
   std::shared_ptr<spdlog::async_logger> logger;
+  /// Last, so that it has written all and ended before the sink goes.
+  std::shared_ptr<spdlog::details::thread_pool> thread;
 };
 
 Log::Log(const LogOptions& options)

@@ -1,12 +1,16 @@
 #include "phalanx/sim/fixed.hpp"
 
+#include "arithmetic.hpp"
+
 namespace phalanx::sim {
 
-std::string to_string(Fixed value) {
-  const std::int64_t magnitude = value.raw < 0 ? -value.wide() : value.wide();
-  std::string text = (value.raw < 0 ? "-" : "") + std::to_string(magnitude / Fixed::scale);
-  if (magnitude % Fixed::scale == 0) return text;
-  text += "." + std::to_string(Fixed::scale + magnitude % Fixed::scale).substr(1);
+std::string to_string(Fixed value) { return thousandths_text(value.raw); }
+
+std::string thousandths_text(std::int64_t thousandths) {
+  const std::uint64_t size = magnitude(thousandths);
+  std::string text = (thousandths < 0 ? "-" : "") + std::to_string(size / Fixed::scale);
+  if (size % Fixed::scale == 0) return text;
+  text += "." + std::to_string(Fixed::scale + size % Fixed::scale).substr(1);
   return text.substr(0, text.find_last_not_of('0') + 1);
 }
 

@@ -9,16 +9,16 @@ namespace {
 /// One application of an effect to a unit.
 class Application {
  public:
-  Application(World& world, const Action& action, bool passive)
+  Application(World& world, const Action& action, bool at_birth)
       : world_(&world),
         action_(&action),
         id_{action.subject},
         effect_(&world.rules[id_]),
-        passive_(passive),
+        at_birth_(at_birth),
         stacks_(std::max(action.count, 1)) {}
 
   void run() {
-    if (!passive_ && action_->item == ItemId::none && !get_past_interceptors()) return;
+    if (!at_birth_ && action_->item == ItemId::none && !get_past_interceptors()) return;
     const bool comes_singly = effect_->stacking == Stacking::independent && !effect_->is_instant();
     std::int32_t times = comes_singly && !action_->by_field ? std::exchange(stacks_, 1) : 1;
     for (land(); --times > 0 && world_->spend(work_cost::action);) land();
@@ -59,7 +59,7 @@ class Application {
     const Draft& drafted = world_->intents.drafts[draft];
     const InstanceRef instance{drafted.row, draft};
     if (result != Applied::ignored) world_->intents.contributions.emplace_back(draft, source());
-    if (passive_) return;
+    if (at_birth_) return;
 
     world_->log(event_for(result, drafted.stacks), instance);
     const bool suppressed = (drafted.flags & bit(InstanceFlag::suppressed)) != 0;
@@ -160,7 +160,7 @@ class Application {
   }
 
   [[nodiscard]] Duration duration() const {
-    return passive_ ? effect_->duration : duration_for(*world_, id_, source(), holder(), duration_scale_);
+    return at_birth_ ? effect_->duration : duration_for(*world_, id_, source(), holder(), duration_scale_);
   }
 
   void refresh(Draft& draft) const {
@@ -193,7 +193,7 @@ class Application {
                 .stacks = effect_->is_instant() ? stacks_ : std::min(stacks_, effect_->max_stacks)};
     draft.gained_stack = draft.stacks > 1;
     draft.root = action_->root;
-    if (passive_) draft.flags |= bit(InstanceFlag::passive);
+    if (at_birth_ && action_->item == ItemId::none) draft.flags |= bit(InstanceFlag::passive);
     if (action_->by_field) {
       draft.flags |= bit(InstanceFlag::in_field);
     } else {
@@ -244,7 +244,7 @@ class Application {
   const Action* action_;
   EffectId id_;
   const EffectDef* effect_;
-  bool passive_;
+  bool at_birth_;
   std::int32_t stacks_;
   Fixed duration_scale_ = Fixed::whole(1);
 };
@@ -253,11 +253,14 @@ class Application {
 
 void apply_effect(World& world, const Action& application) { Application(world, application, false).run(); }
 
-void give_passive(World& world, Row unit, EffectId effect) {
-  if (world.rules[effect].is_instant()) return;
+void give_at_birth(World& world, Row unit, EffectId effect, ItemId item) {
+  if (effect == EffectId::none || world.rules[effect].is_instant()) return;
   const UnitId self = world.units.id[unit];
-  const Action application{
-      .kind = Action::Kind::apply, .target = unit, .subject = number(effect), .by = {self, self}};
+  const Action application{.kind = Action::Kind::apply,
+                           .item = item,
+                           .target = unit,
+                           .subject = number(effect),
+                           .by = {self, self}};
   Application(world, application, true).run();
 }
 

@@ -13,8 +13,9 @@ Instance drafted_instance(World& world, Row draft, UnitId source, Cause cause, s
 
 /// Follows the stacking rule, and raises `apply`.
 void apply_effect(World& world, const Action& application);
-/// The same for a newborn unit, with no event and no scaling.
-void give_passive(World& world, Row unit, EffectId effect);
+/// The same for a newborn unit's passive or the effect of an item that it wears, with no event and no
+/// scaling.
+void give_at_birth(World& world, Row unit, EffectId effect, ItemId item = ItemId::none);
 
 void dispel_effects(World& world, const Action& action);
 /// Gives how many it took.

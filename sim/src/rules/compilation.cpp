@@ -1,5 +1,7 @@
 #include "rules/compilation.hpp"
 
+#include <algorithm>
+
 namespace phalanx::sim {
 
 Duration Compilation::interval(const Field& field, Duration fallback) const {
@@ -32,6 +34,28 @@ std::vector<EffectId> read_passives(Keys& keys, const Rules& rules) {
                ", which does nothing there");
   }
   return passives;
+}
+
+std::vector<ItemId> read_equipped(Keys& keys, const Rules& rules) {
+  std::vector<ItemId> worn;
+  // The word is not reserved, so a game's attribute of this name keeps its meaning.
+  if (rules.catalog.attributes.find("equipped") >= 0) return worn;
+  const NameList& names = rules.catalog.items;
+  for (const Field& entry : keys.optional("equipped").list()) {
+    const auto item = entry.id_in<ItemId>(names);
+    if (item == ItemId::none) continue;
+    const auto rival =
+        std::ranges::find_if(worn, [&](ItemId other) { return rules[item].shares_slot_with(rules[other]); });
+    if (!rules[item].can_be_worn()) {
+      entry.error("has " + quote(entry.text()) + ", which has no 'equip' or 'slot'; list it under 'items'");
+    } else if (rival != worn.end()) {
+      entry.error("has " + quote(names.name(number(*rival))) + " and " + quote(entry.text()) +
+                  ", which take the same slot");
+    } else {
+      worn.push_back(item);
+    }
+  }
+  return worn;
 }
 
 Tags Compilation::tags(const Field& field) const {

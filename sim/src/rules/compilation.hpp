@@ -82,6 +82,8 @@ void read_effect(Compilation& compilation, Keys& keys, EffectId id);
 /// Those of a unit type or a spawn. Effects must have been read.
 std::vector<EffectId> read_passives(Keys& keys, const Rules& rules);
 
+/// Those of a unit type or a spawn. Items must have been read.
+std::vector<ItemId> read_equipped(Keys& keys, const Rules& rules);
 /// The attributes that a unit type or a spawn sets.
 std::vector<std::pair<AttributeId, Fixed>> read_overrides(Keys& keys, const Rules& rules);
 

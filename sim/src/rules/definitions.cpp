@@ -62,6 +62,7 @@ UnitDef read_unit(Compilation& compilation, Keys& keys, UnitTypeId id) {
       .passives = read_passives(keys, compilation.rules),
       .on_hit = keys.optional("on_hit").ids_in<EffectId>(catalog.effects),
       .items = keys.optional("items").ids_in<ItemId>(catalog.items),
+      .equipped = read_equipped(keys, compilation.rules),
       .tags = compilation.tags_of(catalog.unit_types.labels()[index(id)]),
       .projectile_speed = keys.optional("projectile_speed").size(),
   };

@@ -74,13 +74,14 @@ void read_definitions(Compilation& compilation, const Sections& sections) {
   });
   read_each(compilation, sections.effects, "effect",
             [&](Keys& keys, std::int32_t id) { read_effect(compilation, keys, EffectId{id}); });
+  read_each(compilation, sections.items, "item",
+            [&](Keys& keys, std::int32_t) { rules.items.push_back(read_item(compilation, keys, slots)); });
   read_each(compilation, sections.unit_types, "unit", [&](Keys& keys, std::int32_t id) {
     rules.unit_types.push_back(read_unit(compilation, keys, UnitTypeId{id}));
   });
   read_each(compilation, sections.abilities, "ability",
             [&](Keys& keys, std::int32_t) { rules.abilities.push_back(read_ability(compilation, keys)); });
-  read_each(compilation, sections.items, "item",
-            [&](Keys& keys, std::int32_t) { rules.items.push_back(read_item(compilation, keys, slots)); });
+
   read_each(compilation, sections.zones, "zone",
             [&](Keys& keys, std::int32_t) { rules.zones.push_back(read_zone(compilation, keys)); });
 }

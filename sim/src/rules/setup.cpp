@@ -33,6 +33,7 @@ Spawn read_spawn(const Field& entry, const Rules& rules) {
       .overrides = read_overrides(keys, rules),
       .passives = read_passives(keys, rules),
       .items = keys.optional("items").ids_in<ItemId>(rules.catalog.items),
+      .equipped = read_equipped(keys, rules),
   };
   keys.reject_unknown();
   if (!formation_fits(spawn.at.x, spawn.spacing.x, std::min(spawn.count, spawn.columns) - 1, spawn.jitter) ||
@@ -52,7 +53,8 @@ void check_army_size(const Field& field, const std::vector<Spawn>& spawns, const
     if (spawn.type == UnitTypeId::none) continue;
     const UnitDef& type = rules[spawn.type];
     const std::size_t belongings = type.passives.size() + spawn.passives.size() + type.abilities.size() +
-                                   type.items.size() + spawn.items.size();
+                                   type.items.size() + spawn.items.size() +
+                                   2 * (type.equipped.size() + spawn.equipped.size());
     units += spawn.count;
     rows += spawn.count * static_cast<std::int64_t>(belongings + 1);
     const std::size_t cells_a_unit =

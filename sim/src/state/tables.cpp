@@ -11,6 +11,13 @@ UnitTable::UnitTable(State& state, const Catalog& catalog) : TypedTable(state, "
   }
 }
 
+void RosterTable::add_dealt(Row row, Fixed amount) {
+  std::int64_t rest = dealt[row].wide() + amount.raw;
+  for (; rest > Fixed::max_raw && dealt_millions[row] < Fixed::max_raw; rest -= million)
+    dealt_millions.set(row, dealt_millions[row] + 1);
+  dealt.set(row, Fixed::thousandths(rest));
+}
+
 EffectTable::EffectTable(State& state, std::size_t state_slots) : TypedTable(state, "effects", 3) {
   for (std::size_t slot = 0; slot < state_slots; ++slot) {
     slots.push_back(declare<Cell>("state." + std::to_string(slot)));

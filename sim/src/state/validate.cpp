@@ -124,7 +124,9 @@ class Validator {
       require(world_->cooldowns.ability[row] != AbilityId::none, "a cooldown is of no ability");
     const InventoryTable& inventory = world_->inventory;
     for (Row row = 0; row < inventory.rows(); ++row)
-      require(inventory.item[row] != ItemId::none && inventory.count[row] >= 0, "an item is wrong");
+      require(
+          inventory.item[row] != ItemId::none && between(inventory.equipped[row], 0, inventory.count[row]),
+          "an item is wrong");
     const std::span<const Cell> living =
         world_->rules.keeps_last_commands ? world_->units.table().column(0) : std::span<const Cell>();
     require(std::ranges::equal(world_->last_commands.table().column(0), living),

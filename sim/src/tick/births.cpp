@@ -51,19 +51,46 @@ void enlist(World& world, Row unit, const Birth& birth) {
   world.casts.ability.set(unit, AbilityId::none);
 }
 
-void outfit(World& world, UnitId id, std::span<const AbilityId> abilities, std::span<const ItemId> items) {
+/// What a spawn's units wear, sorted. Its own gear takes a slot from the type's, which is then only carried.
+std::vector<ItemId> starting_gear(const Rules& rules, const Spawn& spawn) {
+  std::vector<ItemId> worn = spawn.equipped;
+  for (const ItemId item : rules[spawn.type].equipped) {
+    const auto displaces = [&](ItemId other) { return rules[item].shares_slot_with(rules[other]); };
+    if (std::ranges::none_of(spawn.equipped, displaces)) worn.push_back(item);
+  }
+  std::ranges::sort(worn);
+  return worn;
+}
+
+/// What they have, sorted. An item that is listed both as carried and as equipped is one item.
+std::vector<ItemId> starting_items(const Rules& rules, const Spawn& spawn) {
+  const auto joined = [](std::vector<ItemId> items, const std::vector<ItemId>& more) {
+    items.insert(items.end(), more.begin(), more.end());
+    std::ranges::sort(items);
+    return items;
+  };
+  const UnitDef& type = rules[spawn.type];
+  std::vector<ItemId> items;
+  std::ranges::set_union(joined(type.items, spawn.items), joined(type.equipped, spawn.equipped),
+                         std::back_inserter(items));
+  return items;
+}
+
+void outfit(World& world, UnitId id, std::span<const AbilityId> abilities, std::span<const ItemId> items,
+            std::span<const ItemId> worn) {
   for (const AbilityId ability : abilities) {
     const Row row = world.cooldowns.append();
     world.cooldowns.unit.set(row, id);
     world.cooldowns.ability.set(row, ability);
   }
   InventoryTable& inventory = world.inventory;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    const Row row = i > 0 && items[i] == items[i - 1] ? inventory.rows() - 1 : inventory.append();
+  for_each_run(items, std::identity(), [&](std::span<const ItemId> copies) {
+    const Row row = inventory.append();
     inventory.unit.set(row, id);
-    inventory.item.set(row, items[i]);
-    inventory.count.set(row, inventory.count[row] + 1);
-  }
+    inventory.item.set(row, copies.front());
+    inventory.count.set(row, static_cast<std::int32_t>(copies.size()));
+    inventory.equipped.set(row, static_cast<std::int32_t>(std::ranges::count(worn, copies.front())));
+  });
 }
 
 /// Writes the rows of units of one spawn, as they are before their passives.
@@ -71,19 +98,28 @@ void add_units(World& world, Row first, std::span<const Birth> births) {
   const Spawn& spawn = *births.front().spawn;
   const std::vector<std::optional<Fixed>> bases = starting_bases(world.rules, spawn);
   std::vector<AbilityId> abilities = world.rules[spawn.type].abilities;
-  std::vector<ItemId> items = world.rules[spawn.type].items;
-  items.insert(items.end(), spawn.items.begin(), spawn.items.end());
   std::ranges::sort(abilities);
-  std::ranges::sort(items);
+  const std::vector<ItemId> items = starting_items(world.rules, spawn);
+  const std::vector<ItemId> worn = starting_gear(world.rules, spawn);
 
   for (Row unit = first; const Birth& birth : births) {
     enlist(world, unit, birth);
-    outfit(world, world.units.id[unit], abilities, items);
+    outfit(world, world.units.id[unit], abilities, items, worn);
     for (std::size_t i = resources.size(); i < bases.size(); ++i) {
       world.units.base(static_cast<AttributeId>(i)).set(unit, bases[i].value_or(Fixed{}));
       world.units.value(static_cast<AttributeId>(i)).set(unit, bases[i].value_or(Fixed{}));
     }
     fill_resources(world, unit++, bases);
+  }
+}
+
+void give_starting_effects(World& world, Row first, std::span<const Birth> births) {
+  const Spawn& spawn = *births.front().spawn;
+  const std::vector<ItemId> worn = starting_gear(world.rules, spawn);
+  for (Row unit = first; unit < first + births.size(); ++unit) {
+    for (const EffectId effect : world.rules[spawn.type].passives) give_at_birth(world, unit, effect);
+    for (const EffectId effect : spawn.passives) give_at_birth(world, unit, effect);
+    for (const ItemId item : worn) give_at_birth(world, unit, world.rules[item].equip, item);
   }
 }
 
@@ -119,11 +155,7 @@ void give_birth(World& world, std::span<const Birth> births) {
   world.reindex();
   world.forget_places();
 
-  for (Row unit = first; const Birth& birth : births) {
-    for (const EffectId effect : world.rules[birth.spawn->type].passives) give_passive(world, unit, effect);
-    for (const EffectId effect : birth.spawn->passives) give_passive(world, unit, effect);
-    ++unit;
-  }
+  for_each_spawn(give_starting_effects);
   land_drafts(world);
   world.intents.reshape_at_commit.clear();
   world.reindex();

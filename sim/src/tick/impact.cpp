@@ -93,8 +93,7 @@ class Impact {
   void credit(const Action& hit, const Share& share) {
     if (share.amount > Fixed{}) blame_.push_back(share);
     if (share.source == UnitId::none) return;
-    const Row listed = World::roster_row(share.source);
-    world_->roster.dealt.set(listed, world_->roster.dealt[listed] + share.amount);
+    world_->roster.add_dealt(World::roster_row(share.source), share.amount);
 
     const Row source = world_->row_of(share.source);
     if (source == no_row) return;

@@ -23,7 +23,7 @@ Verdict Belongings::use(Actor& actor, CommandKind kind, ItemId item) {
   if (kind == CommandKind::equip) return equip(row);
   if (kind == CommandKind::unequip) {
     if (inventory.equipped[row] == 0) return Verdict::not_equipped;
-    inventory.equipped.set(row, 0);
+    inventory.equipped.set(row, inventory.equipped[row] - 1);
     return Verdict::done;
   }
   if (kind == CommandKind::consume) {
@@ -37,21 +37,21 @@ Verdict Belongings::use(Actor& actor, CommandKind kind, ItemId item) {
 Verdict Belongings::equip(Row row) {
   InventoryTable& inventory = world_->inventory;
   const ItemDef& item = world_->rules[inventory.item[row]];
-  if (item.equip == EffectId::none && item.slot < 0) return Verdict::wrong_item;
-  if (inventory.equipped[row] != 0) return Verdict::already_equipped;
-  for (Row other = first_; other < last_ && item.slot >= 0; ++other) {
-    if (world_->rules[inventory.item[other]].slot == item.slot) inventory.equipped.set(other, 0);
+  if (!item.can_be_worn()) return Verdict::wrong_item;
+  if (inventory.equipped[row] >= (item.slot >= 0 ? 1 : inventory.count[row]))
+    return Verdict::already_equipped;
+  for (Row other = first_; other < last_; ++other) {
+    if (item.shares_slot_with(world_->rules[inventory.item[other]])) inventory.equipped.set(other, 0);
   }
-  inventory.equipped.set(row, 1);
+  inventory.equipped.set(row, inventory.equipped[row] + 1);
   return Verdict::done;
 }
 
 void Belongings::use_up(Row row) {
   InventoryTable& inventory = world_->inventory;
   inventory.count.set(row, inventory.count[row] - 1);
-  if (inventory.count[row] > 0) return;
-  inventory.equipped.set(row, 0);
-  world_->intents.used_up_items.push_back(row);
+  inventory.equipped.set(row, std::min(inventory.equipped[row], inventory.count[row]));
+  if (inventory.count[row] == 0) world_->intents.used_up_items.push_back(row);
 }
 
 void Belongings::finish() {
@@ -60,19 +60,21 @@ void Belongings::finish() {
   for (Row row = first_; row < last_; ++row) {
     const ItemId item = world.inventory.item[row];
     const EffectId effect = world.rules[item].equip;
-    if (effect == EffectId::none || world.inventory.equipped[row] == equipped_before_[row - first_]) continue;
-    if (world.inventory.equipped[row] != 0) {
+    const std::int32_t worn = world.inventory.equipped[row];
+    const std::int32_t worn_before = equipped_before_[row - first_];
+    if (effect == EffectId::none || worn == worn_before) continue;
+    for (std::int32_t copy = worn_before; copy < worn; ++copy) {
       queue(world, {.kind = Action::Kind::apply,
                     .item = item,
                     .target = unit_,
                     .subject = number(effect),
                     .by = {self, self, Cause::command}});
-      continue;
     }
+    std::int32_t kept = 0;
     for_each_held(
         world, unit_, [&](EffectId held) { return held == effect; },
         [&](Row instance) {
-          if (world.effects.item[instance] == item)
+          if (world.effects.item[instance] == item && ++kept > worn)
             world.intents.drafts[draft_for(world, instance)].removal = Removal::unequipped;
         });
   }

@@ -49,8 +49,8 @@ Summons::Summons(World& world) : spawns_(world.pool), births_(world.pool), event
           static_cast<std::int32_t>(std::clamp<std::int64_t>(room[world.team_row(team)], 0, action.count));
       if (count < action.count)
         world.count_refusal(Limit::summons, world.units.id[beside], action.count - count);
-      const std::int64_t rows =
-          1 + std::ssize(type.passives) + std::ssize(type.abilities) + std::ssize(type.items);
+      const std::int64_t rows = 1 + std::ssize(type.passives) + std::ssize(type.abilities) +
+                                std::ssize(type.items) + 2 * std::ssize(type.equipped);
       if (count == 0 || !world.spend(count * rows * work_cost::action)) continue;
       room[world.team_row(team)] -= count;
       const Spawn& spawn = spawns_.emplace_back(Spawn{.type = UnitTypeId{action.subject}, .team = team});

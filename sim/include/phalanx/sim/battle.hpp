@@ -17,7 +17,7 @@
 namespace phalanx::sim {
 
 /// Raised whenever the same rules, set-up and commands could give another hash.
-inline constexpr std::uint32_t revision = 2;
+inline constexpr std::uint32_t revision = 3;
 
 struct Rules;
 struct World;

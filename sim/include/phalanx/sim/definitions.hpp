@@ -162,6 +162,7 @@ struct UnitDef {
   std::vector<EffectId> on_hit;
   std::vector<AbilityId> abilities;
   std::vector<ItemId> items;
+  std::vector<ItemId> equipped;
   Tags tags;
   /// None for the nearest enemy.
   SelectorId target = SelectorId::none;
@@ -195,6 +196,9 @@ struct ItemDef {
   EffectId consume = EffectId::none;
   /// Items with one number share a slot; -1 takes none.
   std::int32_t slot = -1;
+
+  [[nodiscard]] bool can_be_worn() const { return equip != EffectId::none || slot >= 0; }
+  [[nodiscard]] bool shares_slot_with(const ItemDef& other) const { return slot >= 0 && slot == other.slot; }
 };
 
 struct AuraDef {

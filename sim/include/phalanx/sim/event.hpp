@@ -39,17 +39,18 @@ enum class EventKind : std::int32_t {
   death,        ///< `target` died; `source` is its killer, if any.
   summon,       ///< `source` summoned `target`, of unit type `subject`.
   turn,         ///< The turn of team `subject` began.
-  limit,        ///< Something for `target` was refused at the Limit `subject`.
+  limit,        ///< `amount` things of `effect` for `target` were refused at the Limit `subject`.
   cast_start,   ///< `source` begins to cast ability `subject` on `target`.
   interrupt,    ///< `target` gave up casting ability `subject`; `amount` is an Interruption.
   move,         ///< `target` is moved by `amount`, in the Way `subject` as seen from `source`.
   survive,      ///< `target` was dying, and has `amount` hp again.
+  miss,         ///< `target` evaded the attack of `source`, by its `effect`.
 };
 
-inline constexpr std::array<std::string_view, 19> event_kind_names{
-    "attack", "cast",        "damage",    "heal",   "share",  "change", "apply",
-    "remove", "lose_stacks", "suppress",  "resume", "death",  "summon", "turn",
-    "limit",  "cast_start",  "interrupt", "move",   "survive"};
+inline constexpr std::array<std::string_view, 20> event_kind_names{
+    "attack", "cast",        "damage",    "heal",   "share",   "change", "apply",
+    "remove", "lose_stacks", "suppress",  "resume", "death",   "summon", "turn",
+    "limit",  "cast_start",  "interrupt", "move",   "survive", "miss"};
 
 enum class Applied : std::int32_t {
   added,
@@ -77,8 +78,10 @@ inline constexpr std::array<std::string_view, 3> interruption_names{"control", "
 enum class Way : std::int32_t { away, toward, behind };
 inline constexpr std::array<std::string_view, 3> way_names{"away", "toward", "behind"};
 
-enum class Limit : std::int32_t { reactions, instances, stacks, summons };
-inline constexpr std::array<std::string_view, 4> limit_names{"reactions", "instances", "stacks", "summons"};
+/// `amount` is an attribute, a hit or another number that would have passed `Fixed::highest()`.
+enum class Limit : std::int32_t { reactions, instances, stacks, summons, amount };
+inline constexpr std::array<std::string_view, 5> limit_names{"reactions", "instances", "stacks", "summons",
+                                                             "amount"};
 
 /// A line of the combat log. Events report on a tick, and are no part of the state or its hash.
 struct Event {

@@ -44,5 +44,7 @@ struct Point {
 
 /// The shortest exact decimal: "96.667", "-0.5", "100".
 std::string to_string(Fixed value);
+/// The same for a sum that may be too large for a Fixed.
+std::string thousandths_text(std::int64_t thousandths);
 
 }  // namespace phalanx::sim

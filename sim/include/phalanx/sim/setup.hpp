@@ -26,6 +26,8 @@ struct Spawn {
   /// On top of the type's own.
   std::vector<EffectId> passives;
   std::vector<ItemId> items;
+  /// Worn from birth. An item that `items` lacks is carried as well.
+  std::vector<ItemId> equipped;
 };
 
 /// How a battle begins.

@@ -71,6 +71,19 @@ struct RosterTable : TypedTable {
   Column<Team> team = declare<Team>("team");
   Column<std::int32_t> place = declare<std::int32_t>("place");
   Column<Fixed> dealt = declare<Fixed>("dealt");
+  /// The whole millions that have moved out of `dealt`, which they do only when it would overflow.
+  Column<std::int32_t> dealt_millions = declare<std::int32_t>("dealt_millions");
+
+  /// All damage that a unit is credited with, in thousandths.
+  [[nodiscard]] std::int64_t total_dealt(Row row) const {
+    return total_dealt(dealt[row].raw, dealt_millions[row]);
+  }
+  /// The same from the two cells, for readers that know columns by name.
+  static constexpr std::int64_t total_dealt(Cell rest, Cell millions) { return rest + millions * million; }
+  void add_dealt(Row row, Fixed amount);
+
+ private:
+  static constexpr std::int64_t million = Fixed::whole(1'000'000).raw;
 };
 
 /// Where the units stand, for a loop over many.

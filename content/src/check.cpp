@@ -66,8 +66,9 @@ void warn_of_the_impossible(const Scenario& scenario, sim::Diagnostics& diagnost
   for (const ScriptedCommand& entry : scenario.script) {
     look_at("this command", entry.tick, std::max(entry.command.unit, entry.command.target), entry.origin);
   }
-  for (const Expectation& entry : scenario.expectations)
-    look_at("this expectation", entry.tick, entry.unit, entry.origin);
+  for (const Expectation& entry : scenario.expectations) {
+    if (!entry.allows_earlier_end()) look_at("this expectation", entry.tick, entry.unit, entry.origin);
+  }
 }
 
 class Checker {

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "bounds.hpp"
 #include "script.hpp"
 
 namespace phalanx::content {
@@ -12,16 +13,20 @@ namespace {
 
 using Of = Expectation::Of;
 
-constexpr std::array<std::pair<const char*, Of>, 8> plain_keys{{{"x", Of::x},
-                                                                {"y", Of::y},
-                                                                {"shield", Of::shield},
-                                                                {"dealt", Of::dealt},
-                                                                {"alive", Of::alive},
-                                                                {"effects", Of::effects},
-                                                                {"uids", Of::uids},
-                                                                {"blocked", Of::blocked}}};
+constexpr std::array<std::pair<const char*, Of>, 10> plain_keys{{{"x", Of::x},
+                                                                 {"y", Of::y},
+                                                                 {"shield", Of::shield},
+                                                                 {"dealt", Of::dealt},
+                                                                 {"alive", Of::alive},
+                                                                 {"effects", Of::effects},
+                                                                 {"uids", Of::uids},
+                                                                 {"blocked", Of::blocked},
+                                                                 {"winner", Of::winner},
+                                                                 {"ending", Of::ending}}};
 
 std::string spell_flag(bool flag) { return flag ? "true" : "false"; }
+
+std::string spell_ending(sim::Ending ending) { return sim::quote(sim::ending_names[sim::index(ending)]); }
 
 std::string spell_list(const std::vector<std::string>& entries) {
   std::string text = "[";
@@ -29,25 +34,38 @@ std::string spell_list(const std::vector<std::string>& entries) {
   return text + "]";
 }
 
-std::string read_count(const sim::Field& field) {
-  return std::to_string(field.integer(0, std::numeric_limits<std::int32_t>::max(), 0));
+constexpr std::int32_t any_count = std::numeric_limits<std::int32_t>::max();
+
+/// Gives the spelling of the number.
+std::string add_bounds(Expectation& expectation, const Bounds& bounds) {
+  expectation.bounds.push_back(bounds);
+  return spell_bounds(bounds);
 }
 
-std::string read_list_entry(Of of, const sim::Field& entry, const sim::Catalog& catalog) {
-  if (of == Of::uids) return read_count(entry);
-  if (of == Of::effects) {
+std::string read_list_entry(Expectation& expectation, const sim::Field& entry, const sim::Catalog& catalog) {
+  if (expectation.of == Of::uids) return add_bounds(expectation, read_count_bounds(entry, any_count));
+  if (expectation.of == Of::effects) {
     return sim::quote(catalog.effects.name(sim::number(entry.id_in<sim::EffectId>(catalog.effects))));
   }
   return sim::quote(sim::control_names[sim::index(entry.choice(sim::control_names, sim::Control::act))]);
 }
 
-std::string read_expected(Of of, const sim::Field& field, const sim::Catalog& catalog) {
-  if (of == Of::alive) return spell_flag(field.flag());
-  if (of == Of::stacks) return read_count(field);
-  if (of != Of::effects && of != Of::uids && of != Of::blocked) return sim::to_string(field.amount());
+std::string read_value(Expectation& expectation, const sim::Field& field, const sim::Catalog& catalog) {
+  switch (expectation.of) {
+    case Of::alive: return spell_flag(field.flag());
+    case Of::stacks: return add_bounds(expectation, read_count_bounds(field, any_count));
+    case Of::winner: return add_bounds(expectation, read_count_bounds(field, sim::limits::max_teams));
+    case Of::ending:
+      expectation.subject = sim::number(field.choice(sim::ending_names, sim::Ending::running));
+      return spell_ending(sim::Ending{expectation.subject});
+    case Of::effects:
+    case Of::uids:
+    case Of::blocked: break;
+    default: return add_bounds(expectation, read_amount_bounds(field));
+  }
   std::vector<std::string> entries;
   for (const sim::Field& entry : field.list(sim::limits::max_held_instances)) {
-    entries.push_back(read_list_entry(of, entry, catalog));
+    entries.push_back(read_list_entry(expectation, entry, catalog));
   }
   return spell_list(entries);
 }
@@ -57,17 +75,34 @@ void read_expect_entry(const sim::Field& entry, const sim::Catalog& catalog, std
   const std::size_t count_before = all.size();
   sim::Keys keys(entry, "an expectation");
   const sim::Tick tick{keys.required("tick").integer(0, sim::limits::max_ticks, 0)};
-  const sim::UnitId unit = read_unit_id(keys.required("unit"));
+  const sim::Field unit_field = keys.optional("unit");
+  const sim::UnitId unit = read_unit_id(unit_field);
   const auto add = [&](const sim::Field& field, Of of, std::int32_t subject) {
     if (!field) return;
-    const std::string key = (of == Of::stacks ? "stacks." : "") + field.name();
-    all.push_back({tick, unit, of, subject, key, read_expected(of, field, catalog), field.node()->origin});
+    const bool is_of_battle = of == Of::winner || of == Of::ending;
+    if (is_of_battle && unit_field)
+      field.error("is of the whole battle, so it needs an expectation with no 'unit'");
+    if (!is_of_battle && !unit_field) field.error("is of one unit, so its expectation needs 'unit'");
+    Expectation& added =
+        all.emplace_back(Expectation{.tick = tick,
+                                     .unit = unit,
+                                     .of = of,
+                                     .subject = subject,
+                                     .key = (of == Of::stacks ? "stacks." : "") + field.name(),
+                                     .origin = field.node()->origin});
+    added.value = read_value(added, field, catalog);
   };
 
+  // A game may have attributes called `winner` and `ending`, and beside `unit` those are what is meant.
   std::int32_t attribute = 0;
-  for (const std::string& name : catalog.attributes.names())
-    add(keys.optional(name), Of::attribute, attribute++);
-  for (const auto& [key, of] : plain_keys) add(keys.optional(key), of, 0);
+  for (const std::string& name : catalog.attributes.names()) {
+    if (unit_field || (name != "winner" && name != "ending"))
+      add(keys.optional(name), Of::attribute, attribute);
+    ++attribute;
+  }
+  for (const auto& [key, of] : plain_keys) {
+    if (!unit_field || catalog.attributes.find(key) < 0) add(keys.optional(key), of, 0);
+  }
   for (const sim::Field& stacks : keys.optional("stacks").members()) {
     const sim::Node name = sim::Node::make_text(stacks.name(), stacks.node()->origin);
     const auto effect =
@@ -76,22 +111,35 @@ void read_expect_entry(const sim::Field& entry, const sim::Catalog& catalog, std
   }
   keys.reject_unknown();
   if (all.size() == count_before && entry.diagnostics().errors() == errors_before) {
-    keys.error("expects nothing; give it a value such as hp = 100");
+    keys.error(std::string("expects nothing; give it a value such as ") +
+               (unit_field ? "hp = 100" : "winner = 1"));
   }
 }
 
-std::string found_in_effects(const Expectation& expectation, const sim::Battle& battle) {
+/// A value of the battle in the spelling of `Expectation::value`, with its numbers as thousandths.
+struct Found {
+  std::string value;
+  std::vector<std::int64_t> numbers;
+};
+
+Found found_amount(std::int64_t thousandths) { return {spell_thousandths(thousandths), {thousandths}}; }
+
+Found found_count(std::int64_t count) { return found_amount(count * sim::Fixed::scale); }
+
+Found found_in_effects(const Expectation& expectation, const sim::Battle& battle) {
   const sim::EffectTable& effects = battle.tables().effects;
   const auto [first, end] = effects.table().find_rows(std::array{sim::number(expectation.unit)});
   std::vector<std::string> held;
+  std::vector<std::int64_t> uids;
   std::int64_t stacks = 0;
   for (sim::Row row = first; row < end; ++row) {
     const std::int32_t effect = sim::number(effects.effect[row]);
     if (effect == expectation.subject) stacks += effects.stacks[row];
-    held.push_back(expectation.of == Of::uids ? std::to_string(sim::number(effects.uid[row]))
+    uids.push_back(std::int64_t{sim::number(effects.uid[row])} * sim::Fixed::scale);
+    held.push_back(expectation.of == Of::uids ? spell_thousandths(uids.back())
                                               : sim::quote(battle.rules().catalog.effects.name(effect)));
   }
-  return expectation.of == Of::stacks ? std::to_string(stacks) : spell_list(held);
+  return expectation.of == Of::stacks ? found_count(stacks) : Found{spell_list(held), uids};
 }
 
 std::string found_blocked(const sim::UnitTable& units, sim::Row row) {
@@ -103,8 +151,14 @@ std::string found_blocked(const sim::UnitTable& units, sim::Row row) {
   return spell_list(flags);
 }
 
-sim::Result<std::string> found_value(const Expectation& expectation, const sim::Battle& battle,
-                                     bool may_summon) {
+sim::Result<Found> found_in_outcome(const Expectation& expectation, const sim::Battle& battle) {
+  const sim::Outcome outcome = battle.outcome();
+  if (expectation.of == Of::ending) return Found{spell_ending(outcome.ending)};
+  if (!battle.is_over()) return sim::Error{"the battle is still running"};
+  return found_count(sim::number(outcome.winner));
+}
+
+sim::Result<Found> found_in_unit(const Expectation& expectation, const sim::Battle& battle, bool may_summon) {
   if (battle.tick() != expectation.tick) {
     return sim::Error{"the battle ended on tick " + std::to_string(battle.tick().count)};
   }
@@ -112,21 +166,27 @@ sim::Result<std::string> found_value(const Expectation& expectation, const sim::
   const auto roster_row = static_cast<sim::Row>(sim::number(expectation.unit) - 1);
   if (roster_row >= tables.roster.rows()) {
     // A summon that has not come is rightly not alive. Where none can come, the id is a slip.
-    if (may_summon && expectation.of == Of::alive) return spell_flag(false);
+    if (may_summon && expectation.of == Of::alive) return Found{spell_flag(false)};
     return sim::Error{"there is no such unit; the last is " + std::to_string(tables.roster.rows())};
   }
   const auto [row, end] = tables.units.table().find_rows(std::array{sim::number(expectation.unit)});
-  if (expectation.of == Of::alive) return spell_flag(row != end);
-  if (expectation.of == Of::dealt) return sim::to_string(tables.roster.dealt[roster_row]);
+  if (expectation.of == Of::alive) return Found{spell_flag(row != end)};
+  if (expectation.of == Of::dealt) return found_amount(tables.roster.dealt[roster_row].wide());
   if (row == end) return sim::Error{"the unit has died and left the battle"};
   switch (expectation.of) {
-    case Of::attribute: return sim::to_string(tables.units.value(sim::AttributeId{expectation.subject})[row]);
-    case Of::x: return sim::to_string(tables.units.x[row]);
-    case Of::y: return sim::to_string(tables.units.y[row]);
-    case Of::shield: return sim::to_string(tables.units.shield[row]);
-    case Of::blocked: return found_blocked(tables.units, row);
+    case Of::attribute:
+      return found_amount(tables.units.value(sim::AttributeId{expectation.subject})[row].wide());
+    case Of::x: return found_amount(tables.units.x[row].wide());
+    case Of::y: return found_amount(tables.units.y[row].wide());
+    case Of::shield: return found_amount(tables.units.shield[row].wide());
+    case Of::blocked: return Found{found_blocked(tables.units, row)};
     default: return found_in_effects(expectation, battle);
   }
+}
+
+bool meets(const Found& found, const Expectation& expectation) {
+  if (expectation.bounds.empty()) return found.value == expectation.value;
+  return std::ranges::equal(expectation.bounds, found.numbers, &Bounds::contains);
 }
 
 }  // namespace
@@ -141,11 +201,14 @@ std::vector<Expectation> read_expectations(const sim::Field& list, const sim::Ca
 
 std::optional<std::string> why_unmet(const Expectation& expectation, const sim::Battle& battle,
                                      bool rules_may_summon) {
-  const sim::Result<std::string> found = found_value(expectation, battle, rules_may_summon);
-  if (found && *found == expectation.value) return std::nullopt;
-  return "tick " + std::to_string(expectation.tick.count) + ", unit " +
-         std::to_string(sim::number(expectation.unit)) + ": expected " + expectation.key + " = " +
-         expectation.value + ", but " + (found ? "it is " + *found : found.error().message);
+  const bool is_of_unit = expectation.unit != sim::UnitId::none;
+  const sim::Result<Found> found = is_of_unit ? found_in_unit(expectation, battle, rules_may_summon)
+                                              : found_in_outcome(expectation, battle);
+  if (found && meets(*found, expectation)) return std::nullopt;
+  return "tick " + std::to_string(expectation.tick.count) +
+         (is_of_unit ? ", unit " + std::to_string(sim::number(expectation.unit)) : "") + ": expected " +
+         expectation.key + " = " + expectation.value + ", but " +
+         (found ? "it is " + found->value : found.error().message);
 }
 
 }  // namespace phalanx::content

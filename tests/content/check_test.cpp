@@ -65,7 +65,8 @@ TEST_F(Check, AnArmyThatAScenarioIncludesIsNoScenarioItself) {
 TEST_F(Check, WhatCannotComeAboutIsReported) {
   write_main(
       "command = [{ tick = 11, unit = 1, stop = true }]\n"
-      "expect = [{ tick = 12, unit = 1, hp = 1, x = 1 },\n{ tick = 10, unit = 2, hp = 1 }]");
+      "expect = [{ tick = 12, unit = 1, hp = 1, x = 1 },\n{ tick = 10, unit = 2, hp = 1 },\n{ tick = 12, "
+      "winner = 0 }]");
   EXPECT_THAT(checked({"main.toml"}),
               UnorderedElementsAre(StartsWith("main.toml:2: warning: this command is for tick 11"),
                                    StartsWith("main.toml:3: warning: this expectation is for tick 12"),

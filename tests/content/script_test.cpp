@@ -82,5 +82,64 @@ TEST_F(Script, AnExpectationWithNothingToCompareFailsAndSaysWhy) {
               ElementsAre(HasSubstr("expected effects = [], but the unit has died")));
 }
 
+TEST_F(Script, ANumberMayBeExpectedWithinBoundsThatIncludeTheirEnds) {
+  const auto warded = [](const std::string& values) {
+    return unmet("command = [{ tick = 1, unit = 1, apply = 'ward' }]\nexpect = [{ tick = 1, unit = 1, " +
+                 values + " }]\n[effect.ward]\ncomponents = [{ kind = 'shield', amount = 5 }]");
+  };
+  EXPECT_THAT(
+      warded("hp = { min = 100 }, x = { max = 0 }, y = { min = -0.5, max = 0.5 }, dealt = { max = 1 }, "
+             "shield = { min = 5, max = 5 }, stacks = { ward = { min = 1 } }, uids = [{ max = 3 }]"),
+      IsEmpty());
+  EXPECT_THAT(warded("hp = { min = 1, max = 99.999 }, shield = { min = 5.001 }, uids = [1, { min = 0 }], "
+                     "stacks = { ward = { max = 0 } }"),
+              ElementsAre("tick 1, unit 1: expected hp = { min = 1, max = 99.999 }, but it is 100",
+                          "tick 1, unit 1: expected shield = { min = 5.001 }, but it is 5",
+                          "tick 1, unit 1: expected uids = [1, { min = 0 }], but it is [1]",
+                          "tick 1, unit 1: expected stacks.ward = { max = 0 }, but it is 1"));
+}
+
+TEST_F(Script, AnExpectationThatMakesNoSenseIsAnError) {
+  for (const auto& [keys, complaint] : std::vector<std::pair<std::string, std::string>>{
+           {"unit = 1, hp = {}", "need 'min', 'max' or both"},
+           {"unit = 1, hp = { min = 2, max = 1.5 }", "'min' is 2, which is above 'max', 1.5"},
+           {"unit = 1, hp = { mni = 2 }", "unknown key 'mni' in the bounds of 'hp'"},
+           {"unit = 1, hp = { min = 2, max = 'x' }", "'max' must be a number"},
+           {"unit = 1, dealt = 9223372036854775807", "must be from"},
+           {"unit = 1, winner = 1", "with no 'unit'"},
+           {"hp = 1", "needs 'unit'"},
+           {"winner = 1.5", "whole number"},
+           {"ending = 'won'", "victory"}}) {
+    EXPECT_THAT(messages("expect = [{ tick = 1, " + keys + " }]"),
+                ElementsAre(AllOf(StartsWith("main.toml:2: error:"), HasSubstr(complaint))));
+  }
+}
+
+TEST_F(Script, DamageDealtMayBeExpectedPastTheRangeOfAnAttribute) {
+  EXPECT_THAT(unmet("expect = [{ tick = 1, unit = 1, dealt = 5000000000.5 },"
+                    "          { tick = 1, unit = 1, dealt = { max = 5000000000 } }]"),
+              ElementsAre("tick 1, unit 1: expected dealt = 5000000000.5, but it is 0"));
+}
+
+TEST_F(Script, AnOutcomeHoldsFromTheTickOnWhichTheBattleEnds) {
+  EXPECT_THAT(
+      unmet("expect = [{ tick = 9, ending = 'running' }, { tick = 10, winner = 0, ending = 'time_up' },"
+            "          { tick = 99, winner = { max = 1 }, ending = 'time_up' }]"),
+      IsEmpty());
+  EXPECT_THAT(unmet("expect = [{ tick = 9, winner = 0, ending = 'time_up' },"
+                    "          { tick = 10, winner = 1, ending = 'running' }]"),
+              ElementsAre("tick 9: expected winner = 0, but the battle is still running",
+                          "tick 9: expected ending = 'time_up', but it is 'running'",
+                          "tick 10: expected winner = 1, but it is 0",
+                          "tick 10: expected ending = 'running', but it is 'time_up'"));
+}
+
+TEST_F(Script, AnAttributeCalledWinnerIsMeantOnlyBesideAUnit) {
+  EXPECT_THAT(
+      unmet("expect = [{ tick = 1, unit = 1, winner = 7.5 }, { tick = 5, winner = 1, ending = 'victory' }]\n"
+            "[attribute.winner]\ndefault = 7.5\n[rules]\nvictory = 'time > 0.1'"),
+      IsEmpty());
+}
+
 }  // namespace
 }  // namespace phalanx::content

@@ -171,7 +171,7 @@ sim::Result<Found> found_in_unit(const Expectation& expectation, const sim::Batt
   }
   const auto [row, end] = tables.units.table().find_rows(std::array{sim::number(expectation.unit)});
   if (expectation.of == Of::alive) return Found{spell_flag(row != end)};
-  if (expectation.of == Of::dealt) return found_amount(tables.roster.dealt[roster_row].wide());
+  if (expectation.of == Of::dealt) return found_amount(tables.roster.total_dealt(roster_row));
   if (row == end) return sim::Error{"the unit has died and left the battle"};
   switch (expectation.of) {
     case Of::attribute:

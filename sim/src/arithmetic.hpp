@@ -96,6 +96,14 @@ constexpr std::int64_t distance_squared(Point a, Point b) {
   return dx * dx + dy * dy;
 }
 
+/// In thousandths, rounded down.
+constexpr std::int64_t distance_between(Point a, Point b) { return square_root(distance_squared(a, b)); }
+
+/// The same, rounded up.
+constexpr std::int64_t distance_rounded_up(Point a, Point b) {
+  return a == b ? 0 : square_root(distance_squared(a, b) - 1) + 1;
+}
+
 constexpr std::int64_t squared(Fixed length) { return length.wide() * length.wide(); }
 
 /// Stirs `value` into `seed`, with the finaliser of SplitMix64.

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "effects/spending.hpp"
 #include "phalanx/sim/component.hpp"
 #include "phalanx/sim/pool.hpp"
 #include "phalanx/sim/tables.hpp"
@@ -20,6 +21,10 @@ struct Action {
   Kind kind = Kind::damage;
   /// Credited to all contributors of `by.instance`.
   bool shared = false;
+  /// An add by which a unit pays for a command or a cast.
+  bool is_cost = false;
+  /// An add that `Spending` counts until it lands.
+  bool spends = false;
   /// For an application: whether an aura or a zone makes it, and the equipment that does.
   bool by_field = false;
   ItemId item = ItemId::none;
@@ -33,6 +38,8 @@ struct Action {
   Agency by;
   /// The root that it is, or reacts to.
   std::int32_t root = 0;
+  /// What one attack or cast brings shares a number. It is 0 for other actions.
+  std::int32_t blow = 0;
   /// A hit's earlier stages, once it is measured.
   Fixed raw;
   Fixed reacted;
@@ -54,19 +61,23 @@ struct Raised {
 struct Draft {
   Row holder = no_row;
   EffectId effect = EffectId::none;
-  /// `no_row` for a new instance, whose slots are in `Intents::new_slots`.
+  /// `no_row` for a new instance.
   Row row = no_row;
-  std::size_t first_slot = 0;
+  /// Where its slots begin in `Intents::new_slots`. A held instance has them there only for new potencies.
+  std::optional<std::size_t> first_slot;
   UnitId source = UnitId::none;
   ItemId item = ItemId::none;
   std::int32_t stacks = 1;
   std::uint32_t flags = 0;
   /// Set when the duration starts, or starts again, on this tick.
   std::optional<Duration> duration;
-  /// What an extended duration counts from, since a turn may yet end on this tick.
+  /// What a duration that builds on the time left counts from, since a turn may yet end on this tick.
   std::optional<std::int32_t> extended_at;
+  bool refreshed = false;
   bool gained_stack = false;
-  /// One of its `until` events came.
+  /// Its shields were used up, and it goes unless this tick refills them.
+  bool broken = false;
+  /// Its time ran out, or one of its `until` events came.
   bool ending = false;
   /// Why it goes at commit, if it does.
   std::optional<Removal> removal;
@@ -94,6 +105,17 @@ struct Theft {
   std::int32_t root = 0;
 };
 
+/// Healing, or an add to hp, mana or ap, that did not fit. It counts if the maximum rises on this tick.
+struct Overflow {
+  UnitId unit = UnitId::none;
+  AttributeId resource = AttributeId::hp;
+  Fixed amount;
+  Fixed maximum;
+  /// What to log of a heal, and the draft that will give that its unique id.
+  std::optional<Event> heal;
+  Row draft = no_row;
+};
+
 struct Strike {
   Row attacker = no_row;
   Row target = no_row;
@@ -112,35 +134,75 @@ struct Shot {
 /// A forced move, in thousandths.
 struct Shove {
   Row unit = no_row;
-  bool is_leap = false;
+  Way way = Way::away;
   std::int64_t x = 0;
   std::int64_t y = 0;
+  UnitId anchor = UnitId::none;
+  Point anchor_at;
+  /// How far apart the two are when they touch.
+  Fixed touching;
+  /// Its event's position in the report.
+  std::size_t event = 0;
 };
 
-/// What keeps a unit from steering as it would: its target is chosen, it is forced on it, or it is casting.
-enum class Conduct : std::uint8_t { aimed, forced, casting };
+/// One unit's step of this tick.
+struct Walk {
+  Row unit = no_row;
+  /// The unit that it goes for, if any.
+  Row target = no_row;
+  Point goal;
+  /// How far short of the goal it stops.
+  Fixed stop;
+  Fixed step;
+  /// Whether it would attack or cast on the next tick, were it in range.
+  bool acts_next = false;
+  bool arrives = false;
+};
+
+/// What keeps a unit from steering as it would.
+enum class Conduct : std::uint8_t {
+  aimed,       ///< Its target has been chosen.
+  forced,      ///< That target is forced on it.
+  searching,   ///< It only walks toward that target, which it cannot see yet.
+  supporting,  ///< It has no attack, and keeps within `Intents::stand_offs` of that target.
+  casting,
+};
+
+struct Retarget {
+  Row unit = no_row;
+  /// `no_row` for none.
+  Row target = no_row;
+  bool pursues = false;
+};
 
 /// What one thread found for its run of units.
 struct SteeredChunk {
-  /// Those whose target is gone or out of sight, or who had none.
+  /// Those whose target is gone, out of sight or out of their reach for good, or who had none.
   std::vector<Row> at_a_loss;
   bool any_seeks = false;
-  /// A unit's row and its new target's, or `no_row`. Either ends an order to attack.
-  std::vector<std::pair<Row, Row>> retargeted;
+  bool any_stalled_short = false;
+  /// Each ends an order to attack.
+  std::vector<Retarget> retargeted;
   /// Those that reach the goal of an order to move.
   std::vector<Row> arrived;
+  /// Those that have flags from an earlier walk, and now stand.
+  std::vector<Row> halted;
+  std::vector<Walk> walks;
   std::vector<Strike> strikes;
 };
 
 /// All that a tick gathers on its way to commit. It lives on only so that its memory is reused.
 struct Intents {
-  explicit Intents(Pool& pool) : joinable(pool), capped_instances(pool), rolls(pool) {}
+  explicit Intents(Pool& pool) : joinable(pool), capped_instances(pool), spending(pool), rolls(pool) {}
 
   std::vector<Action> wave;
   std::vector<Action> next_wave;
   std::vector<Place> wave_order;
   std::vector<Place> spare_order;
   std::vector<Theft> thefts;
+  std::vector<Overflow> overflows;
+  /// By `Action::blow`: whether the attack was evaded.
+  std::vector<std::uint8_t> missed;
   std::vector<Raised> raised;
   std::vector<std::int32_t> reactions_by_root;
 
@@ -154,6 +216,7 @@ struct Intents {
   Map<std::tuple<Row, EffectId, UnitId>, List<Row>> capped_instances;
   /// By row of `units`.
   std::vector<std::int32_t> new_instances;
+  Spending spending;
   std::vector<std::pair<Row, UnitId>> contributions;
   std::vector<Row> ending_drafts;
   /// Events that name a new instance, by position in the report and draft.
@@ -161,6 +224,8 @@ struct Intents {
 
   /// Bits of Conduct by row of `units`, or empty in rules that have none of it.
   std::vector<std::uint32_t> conduct;
+  /// By row of `units`, for those that are supporting.
+  std::vector<Fixed> stand_offs;
   std::vector<Shot> shots;
   /// Rows of `projectiles`, ascending.
   std::vector<Row> spent_projectiles;
@@ -174,6 +239,8 @@ struct Intents {
   /// Rows, ascending, of units that a command made cast or pay.
   std::vector<Row> busy_casters;
   bool turn_ends = false;
+  /// The turn cannot end in this round, since commands came first.
+  bool holds_turn = false;
   /// Rows of `inventory`.
   std::vector<Row> used_up_items;
   /// How often each roll has been made, by its holder or else by minus its team.

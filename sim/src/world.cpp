@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "arithmetic.hpp"
 #include "chunks.hpp"
 
 namespace phalanx::sim {
@@ -34,9 +35,12 @@ Team World::opening_team() const {
   return teams.id[0];
 }
 
+bool World::some_cannot_be_targeted() const {
+  return (rules.blocks & bit(Control::targeting)) != 0 && !units.blocked.is_all(0);
+}
+
 const UnitFinder& World::finder_for(bool targets) {
-  const bool some_hide = (rules.blocks & bit(Control::targeting)) != 0 && !units.blocked.is_all(0);
-  UnitFinder& wanted = targets && some_hide ? finder_of_targets : finder;
+  UnitFinder& wanted = targets && some_cannot_be_targeted() ? finder_of_targets : finder;
   wanted.index_all(*this, &wanted == &finder_of_targets);
   return wanted;
 }
@@ -56,12 +60,21 @@ void World::log(Event event, InstanceRef instance) {
   report.events.push_back(event);
 }
 
-void World::count_refusal(Limit limit, UnitId target, std::int32_t count) {
+void World::count_refusal(Limit limit, UnitId target, EffectId effect, std::int32_t count) {
   Column<std::int32_t>& counter =
       limit == Limit::reactions ? clock.dropped_reactions : clock.refused_at_limits;
   counter.set(
       0, static_cast<std::int32_t>(std::min<std::int64_t>(std::int64_t{counter[0]} + count, Fixed::max_raw)));
-  log({.kind = EventKind::limit, .target = target, .subject = number(limit), .amount = Fixed::whole(count)});
+  log({.kind = EventKind::limit,
+       .target = target,
+       .effect = effect,
+       .subject = number(limit),
+       .amount = Fixed::whole(count)});
+}
+
+Fixed World::narrowed(std::int64_t thousandths, UnitId target, EffectId effect) {
+  if (magnitude(thousandths) > Fixed::max_raw) count_refusal(Limit::amount, target, effect);
+  return Fixed::thousandths(thousandths);
 }
 
 void World::reindex() {
@@ -84,16 +97,11 @@ void World::reindex_effects() {
 }
 
 void World::take_census() {
-  census.assign(teams.rows(), {});
+  living.assign(teams.rows(), 0);
   const std::span<const Cell> owners = units.team.cells();
   for (auto first = owners.begin(); first != owners.end();) {
     const auto last = std::find_if(first, owners.end(), [&](Cell team) { return team != *first; });
-    const auto sum = [&](const Column<Fixed>& column) {
-      const auto top = column.cells().begin();
-      return std::accumulate(top + (first - owners.begin()), top + (last - owners.begin()), std::int64_t{0});
-    };
-    Census& team = census[team_row(Team{*first})];
-    team = {team.living + (last - first), team.x + sum(units.x), team.y + sum(units.y)};
+    living[team_row(Team{*first})] += last - first;
     first = last;
   }
 }
@@ -101,22 +109,32 @@ void World::take_census() {
 void World::begin_tick() {
   report.verdicts.clear();
   report.events.clear();
+  intents.turn_ends = false;
+  intents.rolls.clear();
+  intents.salt = 0;
+  begin_round();
+}
+
+void World::begin_round() {
   work_left = limits::tick_work + limits::tick_work_per_unit * starting_units();
   forget_places();
 
   intents.reactions_by_root.clear();
   intents.strikes.clear();
   intents.busy_casters.clear();
-  intents.turn_ends = false;
-  intents.rolls.clear();
+  intents.missed.assign(1, 0);
+  intents.overflows.clear();
+  intents.spending.clear();
   intents.fallen.clear();
   intents.dying.clear();
   intents.summons.clear();
   intents.shots.clear();
   intents.spent_projectiles.clear();
   intents.shoves.clear();
-  intents.salt = 0;
-  if (rules.has_cast_times || rules.selects_targets || rules.hooks.has(Hook::compel))
+  const Column<Fixed>& radii = units.value(AttributeId::radius);
+  largest_radius = {
+      units.rows() == 0 ? 0 : std::ranges::max(radii.cells().first(radii.is_even() ? 1 : units.rows()))};
+  if (!rules.abilities.empty() || rules.selects_targets || rules.hooks.has(Hook::compel))
     intents.conduct.assign(units.rows(), 0);
   intents.destinations.resize(units.rows());
   for_each_chunk(*executor, units.rows(), [&](std::size_t /*chunk*/, Row first, Row last) {

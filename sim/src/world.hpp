@@ -3,12 +3,14 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <ranges>
 #include <utility>
 #include <vector>
 
 #include "intents.hpp"
 #include "phalanx/sim/battle.hpp"
 #include "phalanx/sim/rules.hpp"
+#include "space/bearer_finder.hpp"
 #include "space/crowd.hpp"
 #include "space/unit_finder.hpp"
 #include "state/hasher.hpp"
@@ -22,13 +24,6 @@ inline constexpr std::int64_t candidate = 4;
 inline constexpr std::int64_t action = 64;
 inline constexpr std::int64_t roll = 64;
 }  // namespace work_cost
-
-/// A team's living units, summed.
-struct Census {
-  std::int64_t living = 0;
-  std::int64_t x = 0;
-  std::int64_t y = 0;
-};
 
 /// A battle's tables, with all that is derived from them. Rebuilding the latter changes nothing.
 struct World : Tables {
@@ -47,12 +42,18 @@ struct World : Tables {
   std::vector<Row> first_held;
   /// By team number.
   std::array<Row, limits::max_teams + 1> team_rows{};
-  /// By row of `teams`.
-  std::vector<Census> census;
+  /// By row of `teams`: how many units each has.
+  std::vector<std::int64_t> living;
+  /// Of any unit, as the round began.
+  Fixed largest_radius;
+  /// By unit id, and all 0 between uses.
+  std::vector<std::uint8_t> unit_marks;
   UnitFinder finder;
   /// Leaves out the units that enemies cannot target.
   UnitFinder finder_of_targets;
-  UnitFinder finder_of_carriers;
+  /// Holds the bodies that do not give way.
+  UnitFinder finder_of_obstacles;
+  BearerFinder bearers;
   Crowd crowd;
   Hasher hasher;
   Shape shape;
@@ -84,6 +85,12 @@ struct World : Tables {
     return row < teams.rows() ? row : row - teams.rows();
   }
 
+  /// How many steps after a unit's own team those on a side come.
+  [[nodiscard]] auto steps_to(Side side) const {
+    return std::views::iota(Row{side == Side::enemies ? 1U : 0U},
+                            side == Side::allies ? Row{1} : teams.rows());
+  }
+
   /// False once the tick has done more work than its limit; the battle then ends.
   bool spend(std::int64_t work) { return (work_left -= work) >= 0; }
   [[nodiscard]] bool is_overloaded() const { return work_left < 0; }
@@ -91,6 +98,7 @@ struct World : Tables {
   /// The team whose turn comes first.
   [[nodiscard]] Team opening_team() const;
 
+  [[nodiscard]] bool some_cannot_be_targeted() const;
   /// `finder` or `finder_of_targets`, up to date. Call it on one thread.
   const UnitFinder& finder_for(bool targets);
   /// Units have moved, come or gone.
@@ -98,15 +106,19 @@ struct World : Tables {
 
   /// `instance` gives the event its unique id, now or at commit.
   void log(Event event, InstanceRef instance = {});
-  void count_refusal(Limit limit, UnitId target, std::int32_t count);
+  void count_refusal(Limit limit, UnitId target, EffectId effect, std::int32_t count = 1);
+  /// An amount as a Fixed. One that does not fit is counted as refused.
+  Fixed narrowed(std::int64_t thousandths, UnitId target, EffectId effect);
 
   /// Brings `unit_rows`, `first_held` and `team_rows` up to date with the tables.
   void reindex();
   /// The same, if no unit has come or gone.
   void reindex_effects();
   void take_census();
-  /// Empties `intents`, and renews the limit on work.
+  /// Empties the report, and begins the tick's first round.
   void begin_tick();
+  /// Empties `intents` of all but what lasts the whole tick, and renews the limit on work.
+  void begin_round();
 };
 
 }  // namespace phalanx::sim

@@ -96,7 +96,7 @@ TEST(Commands, AStoppedUnitStandsAndFightsOnlyWhatIsInRange) {
   play.send({CommandKind::stop, blue, hero});
   play.to(10);
   EXPECT_EQ(play.position(1), at(0, 0));
-  play.send({.kind = CommandKind::move, .sender = blue, .unit = hero, .point = at(9, 0)});
+  play.send({.kind = CommandKind::move, .sender = blue, .unit = hero, .point = at(3, 0)});
   play.to(12);
   play.send({CommandKind::stop, blue, hero});
   EXPECT_EQ(play.position(1), at(2, 0));

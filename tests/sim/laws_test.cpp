@@ -1,28 +1,17 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 #include <set>
 
 #include "sim/play.hpp"
 #include "sim/random_battle.hpp"
+#include "sim/seeds.hpp"
 
 namespace phalanx::sim::testing {
 namespace {
 
 using Armies = RandomBattle::Armies;
-
-/// PHALANX_SEEDS=5000 looks further than CI has time to.
-template <class Check>
-void for_each_seed(Check check) {
-  const char* wanted = std::getenv("PHALANX_SEEDS");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
-  const std::uint64_t seeds = wanted != nullptr ? std::stoull(wanted) : 80;
-  for (std::uint64_t seed = 1; seed <= seeds && !::testing::Test::HasFailure(); ++seed) {
-    SCOPED_TRACE("seed " + std::to_string(seed));
-    check(seed);
-  }
-}
 
 /// Calls `check(battle, report)` after each tick of a random battle.
 template <class Check>
@@ -176,8 +165,8 @@ TEST(Accounting, AUnitWhoseEffectsHaveAllGoneIsBackAtItsBases) {
         if (first != last) continue;
         ++bare_units;
         for (std::size_t i = 0; i < battle.rules().attributes.size(); ++i) {
-          ASSERT_EQ(units.value(static_cast<AttributeId>(i))[row],
-                    units.base(static_cast<AttributeId>(i))[row]);
+          const auto attribute = static_cast<AttributeId>(i);
+          ASSERT_EQ(units.value(attribute)[row], units.base(attribute)[row]);
         }
         ASSERT_EQ(units.blocked[row], 0U);
         ASSERT_EQ(units.shield[row], Fixed{});

@@ -137,7 +137,31 @@ components = [{ kind = "shield", amount = 2000000 }, { kind = "modifier", attrib
   { kind = "periodic_damage", every = "1 tick", per_second = 2000000 }, { kind = "aura", radius = 2000000, effect = "vast" }])");
   play.to(60);
   EXPECT_TRUE(play.battle.is_over());
-  EXPECT_EQ(play.battle.tables().roster.dealt[0], Fixed::highest());
+  EXPECT_GT(play.battle.tables().roster.total_dealt(0), Fixed::max_raw);
+  EXPECT_GT(play.battle.tables().clock.refused_at_limits[0], 0);
+}
+
+TEST(Limits, AnAmountThatIsHeldAtTheHighestNumberIsCountedAndNamesItsEffect) {
+  for (const std::string component :
+       {R"({ kind = "modifier", attribute = "max_hp", multiply = 100000 })",
+        R"({ kind = "trigger", on = "apply", do = [{ attribute = "power", add = 2000000 }] })",
+        R"({ kind = "trigger", on = "apply", do = [{ heal = "holder.power * 9" }] })",
+        R"({ kind = "shield", amount = 2000000 }, { kind = "shield", amount = 2000000 })"}) {
+    Play play(R"(spawn = [{ unit = "a", team = 1, at = [0, 0], power = 2000000 }]
+command = [{ tick = 1, unit = 1, apply = "vast" }]
+[unit.a]
+[effect.vast]
+components = [)" +
+              component + "]");
+    play.to(5);
+    EXPECT_EQ(play.battle.tables().clock.refused_at_limits[0], 1) << component;
+    const Event expected{.kind = EventKind::limit,
+                         .target = UnitId{1},
+                         .effect = EffectId{0},
+                         .subject = number(Limit::amount),
+                         .amount = Fixed::whole(1)};
+    EXPECT_EQ(play.events_of(EventKind::limit), std::vector{expected}) << component;
+  }
 }
 
 TEST(Limits, HugeCountsAreRefusedAtLoadByName) {

@@ -166,7 +166,23 @@ TEST(Cookbook, EachRecipeStandsWordForWordInACase) {
     at += fence.size();
     EXPECT_THAT(cases, HasSubstr(page.substr(at, page.find("```", at) - at)));
   }
-  EXPECT_EQ(recipes, 20);
+  EXPECT_EQ(recipes, 23);
+}
+
+TEST(Departed, AUnitIsKeptOnlyWhileSomethingRefersToIt) {
+  Play play(
+      R"(spawn = [{ unit = "a", team = 1, at = [0, 0], count = 3, hp = 1, hp_regen = -30, passives = ["mark"] },
+  { unit = "a", team = 1, at = [9, 0] }]
+command = [{ tick = 1, unit = 2, apply = "mark", target = 4 }]
+[unit.a]
+[effect.mark]
+duration = "1s")");
+  const Tables& tables = play.battle.tables();
+  play.to(30);
+  EXPECT_TRUE(std::ranges::equal(tables.departed.id.cells(), std::array{2}));
+  EXPECT_EQ(tables.departed_effects.rows(), 1U);
+  play.to(32);
+  EXPECT_EQ(tables.departed.rows() + tables.departed_effects.rows(), 0U);
 }
 
 }  // namespace

@@ -59,21 +59,32 @@ TEST(Attacks, ComeAtMostOnceATickAndNeverAtSpeed0) {
 }
 
 TEST(Separation, EachOfTwoUnitsGivesWayByAQuarterOfTheOverlap) {
-  Play play = with_spawns(R"({ unit = "a", team = 1, at = [0, 0], count = 2, spacing = [0, 0.6] })");
+  Play play =
+      with_spawns(R"({ unit = "a", team = 1, at = [0, 0], count = 2, spacing = [0, 0.6], move_speed = 1 })");
   play.to(1);
   EXPECT_EQ(play.position(1).y, Fixed{-100});
   EXPECT_EQ(play.position(2).y, Fixed{700});
 }
 
+TEST(Separation, AUnitGivesWayByHalfTheOverlapToOneThatCannotWalk) {
+  Play play = with_spawns(
+      R"({ unit = "a", team = 1, at = [0, 0] }, { unit = "a", team = 1, at = [0, 0.6], move_speed = 1 })");
+  play.to(1);
+  EXPECT_EQ(play.position(1).y, Fixed{});
+  EXPECT_EQ(play.position(2).y, Fixed{800});
+}
+
 TEST(Separation, EnemiesOnOneSpotEachStepBack) {
-  Play play = with_spawns(R"({ unit = "a", team = 1, at = [0, 0] }, { unit = "a", team = 2, at = [0, 0] })");
+  Play play = with_spawns(R"({ unit = "a", team = 1, at = [0, 0], move_speed = 1 },
+    { unit = "a", team = 2, at = [0, 0], move_speed = 1 })");
   play.to(1);
   EXPECT_EQ(play.position(1).x, Fixed{-250});
   EXPECT_EQ(play.position(2).x, Fixed{250});
 }
 
 TEST(Separation, AHeapAroundAGiantSpreadsUntilNoTwoOverlap) {
-  Play play = with_spawns(R"({ unit = "a", team = 1, at = [0, 0], count = 100, spacing = [0, 0] },
+  Play play =
+      with_spawns(R"({ unit = "a", team = 1, at = [0, 0], count = 100, spacing = [0, 0], move_speed = 1 },
     { unit = "a", team = 1, at = [1, 1], radius = 5 })");
   play.to(1500);
   const UnitTable& units = play.battle.tables().units;

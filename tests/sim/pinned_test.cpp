@@ -8,7 +8,7 @@ namespace phalanx::sim::testing {
 namespace {
 
 // A change to either hash means that older recordings no longer run the same: raise the revision with it.
-static_assert(revision == 2);
+static_assert(revision == 3);
 
 TEST(Pinned, TheFieldBattleEndsOnItsHash) {
   Play play(R"(include = [")" PHALANX_SOURCE_DIR R"(/tests/bench/field-1k.toml"])");

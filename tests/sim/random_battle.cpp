@@ -110,6 +110,10 @@ std::vector<Command> RandomBattle::commands(const Battle& battle, bool reflected
       command.subject = dice.between(0, command.kind == CommandKind::apply ? 9 : 1);
       command.point.x = Fixed{dice.between(-4000, 4000) * (own == Team{1} ? 1 : -1)};
       command.point.y = Fixed{dice.between(-2000, 2000)};
+      // Several orders for one unit take a tick through several rounds.
+      if (left % 2 == 0 && !commands.empty() &&
+          battle.tables().roster.team[number(commands.back().unit) - 1] == own)
+        command.unit = commands.back().unit;
       if (command.unit != UnitId::none) commands.push_back(command);
     }
   }

@@ -19,7 +19,7 @@ Grammar rules_grammar(bool turns) {
       {"who", {"holder", "source", "other"}},
       {"stat",
        {"armor", "attack", "attack_speed", "move_speed", "max_hp", "power", "range", "radius", "rage",
-        "lifesteal", "max_ap", "duration_taken", "hp_regen"}},
+        "lifesteal", "max_ap", "duration_taken", "hp_regen", "vision", "max_mana"}},
       {"base", {"hp", "mana", "ap", "rage", "power", "max_hp"}},
       {"term",
        {"<9>", "<3>.<9>7", "stacks", "min(remaining, 5)", "event.amount * 0.3", "<who>.power",
@@ -35,7 +35,7 @@ Grammar rules_grammar(bool turns) {
       {"event", {"apply", "expire", "removed", "<later>", "<later>", "<later>", "<later>"}},
       {"later",
        {"before_attack", "after_attack", "cast", "damage_dealt", "damage_taken", "damage_taken", "healed",
-        "increase", "decrease", "turn_start", "turn_end", "kill", "death", "dying"}},
+        "increase", "decrease", "turn_start", "turn_end", "kill", "death", "dying", "broken", "miss"}},
       {"to", {"", R"(, to = "<who>")", R"(, to = "other")", R"(, to = "<named>")", ", to = <selector>"}},
       {"named", {"s0", "s1", "allies", "nearest_enemy"}},
       {"selector",
@@ -64,18 +64,25 @@ Grammar rules_grammar(bool turns) {
        {R"({ kind = "modifier", attribute = "<stat>", <layer> })",
         R"({ kind = "modifier", attribute = "<stat>", <layer>, from = "<event>", until = "<event>" })",
         R"({ kind = "modifier", attribute = "<stat>", <layer>, live = true<if> })",
-        R"({ kind = "forced_target" })", R"({ kind = "pre_heal", amount = "amount - <term>"<if> })",
+        R"({ kind = "forced_target" })",
+        R"({ kind = "evade", if = "<test>" })",
+        R"({ kind = "evade"<if>, <do> })",
+        R"({ kind = "pre_damage", amount = "amount - holder.mana / 9", do = [{ attribute = "mana", add = -3 }, <action>] })",
+        R"({ kind = "pre_heal", amount = "amount - <term>"<if> })",
         R"({ kind = "pre_apply", tags = [<tag>], amount = <2>, duration_scale = 0.<9><if>, <do> })",
         R"({ kind = "aura", to = <selector>, effect = <lasting> })",
-        R"({ kind = "shield", amount = <formula> })", R"({ kind = "control", blocks = ["<control>"] })",
+        R"({ kind = "shield", amount = <formula> })",
+        R"({ kind = "control", blocks = ["<control>"] })",
         R"({ kind = "immunity", tags = [<tag>], damage = <rarely> })",
         R"({ kind = "pre_damage", amount = "amount - <term>"<if> })",
         R"({ kind = "periodic_damage", every = <time>, per_second = <formula>, type = <type> })",
         R"({ kind = "periodic_heal", every = <time>, per_second = <formula> })",
         R"({ kind = "segmented_damage", total = <formula>, segments = 3, every = "4 ticks" })",
         R"({ kind = "periodic", every = <time>, <do><if> })",
-        R"({ kind = "aura", radius = <6>, affects = "<side>", effect = <lasting> })", "<trigger>",
-        "<trigger>", "<trigger>"}},
+        R"({ kind = "aura", radius = <6>, affects = "<side>", effect = <lasting> })",
+        "<trigger>",
+        "<trigger>",
+        "<trigger>"}},
       {"control", {"act", "move", "cast", "item", "targeting"}},
       {"side", {"allies", "enemies", "all"}},
       {"rarely", {"false", "false", "true"}},
@@ -84,13 +91,22 @@ Grammar rules_grammar(bool turns) {
         "\"independent\"\nmax_instances = 2"}},
       {"policy",
        {"", "", R"(refresh = "extend")", "restart_beat = true", R"(expires = "by_stack")",
+        R"(potency = "latest")", R"(potency = "strongest")", "potency = \"strongest\"\nstrength = <formula>",
         "group = \"g\"\nstrength = <formula>"}},
       {"delivery",
        {"", "", "area = <4>", "at_point = true\narea = <selector>", "cast_time = <time>",
         "projectile_speed = 1<9>", "cast_time = <time>\nprojectile_speed = 9\narea = 2", R"(if = "<test>")"}},
       {"habit",
        {"", "", "keep_distance = 2", "projectile_speed = 2<9>",
-        "target = { score = <score> }\nretarget = \"5 ticks\"", R"(tags = ["big"])"}},
+        "target = { score = <score> }\nretarget = \"5 ticks\"", R"(tags = ["big"])",
+        R"x(target = { if = "it.is(big) or it.hp < 80" })x"}},
+      {"attack", {"1<9>", "1<9>", "1<9>", "0"}},
+      {"speed", {"<7>.5", "<7>.5", "<7>.5", "0"}},
+      {"vision", {"vision = 1<5>", "vision = <5>", ""}},
+      {"gear", {"", R"(equipped = ["t<1>"])", R"(equipped = ["ring", "ring"])"}},
+      {"body",
+       {"<component>, <component>, <component>", "<component>, <component>, <component>",
+        "<component>, <component>, <component>", R"({ kind = "shield", amount = <formula> })"}},
       {"until", {"", "", "", R"(until = "<later>")"}},
       {"aim", {R"("self")", R"("nearest_enemy")", R"("nearest_enemy")", R"("nearest_ally")", "<selector>"}},
       {"radius", {"0.5", "0.5", "0.4", "0.1", "2"}},
@@ -135,6 +151,8 @@ within = <6>
 [selector.s1]
 count = 2
 score = <score>
+[item.ring]
+equip = <lasting>
 [damage.wild]
 formula = "amount * (1 + chance(0.3)) - target.armor / 10"
 )toml";
@@ -149,7 +167,7 @@ max_stacks = 4
 per_source = <rarely>
 tags = [<tag>]
 <until>
-components = [<component>, <component>, <component>])");
+components = [<body>])");
   define("effect.i", 2, R"(duration = "instant"
 components = [{ kind = "trigger", on = "apply", <do> }, <trigger>])");
   define("ability.a", 2, R"(target = <aim>
@@ -163,11 +181,11 @@ effects = [<effect>])");
 max_mana = 30
 mana_regen = <9>
 max_ap = 9
-attack = 1<9>
+attack = <attack>
 attack_speed = 2.<9>
 range = <4>.7
-vision = 1<5>
-move_speed = <7>.5
+<vision>
+move_speed = <speed>
 radius = <radius>
 power = <9>
 lifesteal = 0.<2>
@@ -176,6 +194,7 @@ passives = [<lasting>]
 on_hit = [<effect>]
 abilities = ["a<1>"]
 items = ["t0", "t1", "t<1>"]
+<gear>
 <habit>)");
   return expand(dice, rules_grammar(turns), pattern);
 }

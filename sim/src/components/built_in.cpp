@@ -3,6 +3,7 @@
 #include "components/aura.hpp"
 #include "components/control.hpp"
 #include "components/enhance.hpp"
+#include "components/evade.hpp"
 #include "components/forced_target.hpp"
 #include "components/immunity.hpp"
 #include "components/interceptors.hpp"
@@ -22,6 +23,7 @@ void add_built_ins(Registry& registry) {
   using namespace components;
   registry.add_component<Aura>("aura");
   registry.add_component<ControlFlags>("control");
+  registry.add_component<Evade>("evade");
   registry.add_component<ForcedTarget>("forced_target");
   registry.add_component<Immunity>("immunity");
   registry.add_component<Modifier>("modifier");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "components/hit_filter.hpp"
 #include "components/script.hpp"
 
@@ -63,7 +65,8 @@ class PreApply final : public Interceptor {
     if (picks_ && (tags_ & *arrival.tags).none()) return;
     const Inputs inputs{arrival.stacks.attacker, arrival.stacks.amount};
     if (intercept(instance, arrival.stacks) && duration_scale_)
-      arrival.duration_scale = arrival.duration_scale * instance.evaluate(duration_scale_, inputs);
+      arrival.duration_scale =
+          arrival.duration_scale * std::max(Fixed{}, instance.evaluate(duration_scale_, inputs));
   }
 
  private:

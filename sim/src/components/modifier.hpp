@@ -12,7 +12,6 @@ class Modifier final : public Component {
  public:
   explicit Modifier(ComponentSetup& setup)
       : attribute_(setup.modifiable(setup.required("attribute"))),
-        potency_(setup.slot<Fixed>()),
         from_(edge(setup, "from")),
         until_(edge(setup, "until")),
         condition_(setup.formula(setup.optional("if"))),
@@ -22,6 +21,7 @@ class Modifier final : public Component {
       layer_ = static_cast<Layer>(layer);
       amount_ = setup.formula(setup.optional(layers[layer]));
     }
+    potency_ = setup.potency(amount_, Fixed::whole(layer_ == Layer::multiply ? 1 : 0), attribute_);
     if (has_window()) open_ = setup.slot<std::int32_t>();
     if (condition_) holds_ = setup.slot<std::int32_t>();
     if (condition_ || is_live_) setup.hook(Hook::follow);
@@ -29,7 +29,6 @@ class Modifier final : public Component {
   }
 
   void start(Instance& instance) const override {
-    instance.set(potency_, instance.evaluate(amount_));
     if (has_window() && !from_) instance.set(open_, 1);
   }
 

@@ -11,10 +11,9 @@ namespace phalanx::sim::components {
 class SegmentedDamage final : public Component {
  public:
   explicit SegmentedDamage(ComponentSetup& setup)
-      : total_(setup.formula(setup.required("total"))),
+      : total_(setup.potency(setup.formula(setup.required("total")))),
         segments_(setup.optional("segments").integer(1, limits::max_value, 4)),
-        type_(setup.damage_type(setup.optional("type"))),
-        potency_(setup.slot<Fixed>()) {
+        type_(setup.damage_type(setup.optional("type"))) {
     const Duration half_a_second = Duration::ticks((setup.catalog().tick_rate + 1) / 2);
     const Duration every = setup.interval(setup.optional("every"), half_a_second);
     setup.pulse({.every = every, .first_after_ticks = 1, .pulses = segments_, .restarts = true});
@@ -30,19 +29,16 @@ class SegmentedDamage final : public Component {
     }
   }
 
-  void start(Instance& instance) const override { instance.set(potency_, instance.evaluate(total_)); }
-
   void pulse(Instance& instance, std::int32_t number) const override {
-    const Fixed total = instance.get(potency_) * instance.stacks();
+    const Fixed total = instance.stacked(total_);
     const Fixed segment{total.raw / segments_};
     instance.pulse_damage(number < segments_ ? segment : total - segment * (segments_ - 1), type_);
   }
 
  private:
-  Formula total_;
+  Slot<Fixed> total_;
   std::int32_t segments_;
   DamageTypeId type_;
-  Slot<Fixed> potency_;
 };
 
 }  // namespace phalanx::sim::components

@@ -9,22 +9,9 @@ namespace phalanx::sim::components {
 /// Absorbs damage until it is used up.
 class Shield final : public Component {
  public:
-  explicit Shield(ComponentSetup& setup)
-      : amount_(setup.formula(setup.required("amount"))),
-        potency_(setup.slot<Fixed>()),
-        left_(setup.slot<Fixed>()) {
+  explicit Shield(ComponentSetup& setup) : left_(setup.shield(setup.formula(setup.required("amount")))) {
     setup.hook(Hook::absorb);
     setup.hook(Hook::shape);
-  }
-
-  void start(Instance& instance) const override {
-    instance.set(potency_, std::max(Fixed{}, instance.evaluate(amount_)));
-    instance.set(left_, instance.get(potency_));
-  }
-
-  void restack(Instance& instance, bool gained) const override {
-    const Fixed full = instance.get(potency_) * instance.stacks();
-    instance.set(left_, gained ? full : std::min(instance.get(left_), full));
   }
 
   Fixed absorb(Instance& instance, Fixed damage) const override {
@@ -38,8 +25,6 @@ class Shield final : public Component {
   }
 
  private:
-  Formula amount_;
-  Slot<Fixed> potency_;
   Slot<Fixed> left_;
 };
 

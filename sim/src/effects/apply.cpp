@@ -1,5 +1,6 @@
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
+#include "effects/potency.hpp"
 #include "effects/suppression.hpp"
 #include "tick/signals.hpp"
 
@@ -19,6 +20,7 @@ class Application {
 
   void run() {
     if (!at_birth_ && action_->item == ItemId::none && !get_past_interceptors()) return;
+    stacks_ = within_limit(stacks_);
     const bool comes_singly = effect_->stacking == Stacking::independent && !effect_->is_instant();
     std::int32_t times = comes_singly && !action_->by_field ? std::exchange(stacks_, 1) : 1;
     for (land(); --times > 0 && world_->spend(work_cost::action);) land();
@@ -42,11 +44,11 @@ class Application {
     Arrival arrival{
         {source(), action_->by.cause, DamageTypeId::none, Fixed::whole(stacks_)}, id_, &effect_->tags};
     const auto is_blocked = [&] { return arrival.stacks.amount < Fixed::whole(1); };
-    for_each_hooked(*world_, holder(), Hook::pre_apply, action_->root,
-                    [&](const Component& component, Instance& instance) {
-                      if (!is_blocked()) component.pre_apply(instance, arrival);
-                    });
-    stacks_ = std::min(arrival.stacks.amount.raw / Fixed::scale, limits::max_stacks);
+    for_each_interceptor(*world_, *action_, Hook::pre_apply,
+                         [&](const Component& component, Instance& instance) {
+                           if (!is_blocked()) component.pre_apply(instance, arrival);
+                         });
+    stacks_ = arrival.stacks.amount.raw / Fixed::scale;
     duration_scale_ = arrival.duration_scale;
     if (is_blocked()) world_->log(event_for(Applied::blocked, 0));
     return !is_blocked();
@@ -165,11 +167,26 @@ class Application {
 
   void refresh(Draft& draft) const {
     Duration time = duration();
-    if (effect_->extends && time.is_counted()) {
-      if (!draft.duration && time_left(draft) > 0) draft.extended_at = world_->clock_for(time, holder());
-      time.count = std::min(time.count + time_left(draft), std::max(effect_->max_duration, time.count));
+    const std::int32_t left = time.is_counted() ? time_left(draft) : 0;
+    if (left > 0 && (effect_->extends || left > time.count)) {
+      if (!draft.duration) draft.extended_at = world_->clock_for(time, holder());
+      const std::int32_t extended = effect_->extends ? std::min(time.count + left, effect_->max_duration) : 0;
+      time.count = std::max({time.count, left, extended});
     }
     draft.duration = time;
+    draft.refreshed = true;
+  }
+
+  /// Stacks past the engine's limit are counted as refused.
+  [[nodiscard]] std::int32_t within_limit(std::int32_t stacks) const {
+    if (stacks > limits::max_stacks)
+      world_->count_refusal(Limit::stacks, world_->units.id[holder()], id_, stacks - limits::max_stacks);
+    return std::min(stacks, limits::max_stacks);
+  }
+
+  [[nodiscard]] std::int32_t capped(std::int32_t stacks) const {
+    return effect_->max_stacks < limits::max_stacks ? std::min(stacks, effect_->max_stacks)
+                                                    : within_limit(stacks);
   }
 
   [[nodiscard]] bool has_room() const {
@@ -182,15 +199,15 @@ class Application {
   Applied begin(Row& position) {
     Intents& intents = world_->intents;
     if (!has_room()) {
-      world_->count_refusal(Limit::instances, world_->units.id[holder()], 1);
+      world_->count_refusal(Limit::instances, world_->units.id[holder()], id_);
       return Applied::ignored;
     }
     Draft draft{.holder = holder(),
                 .effect = id_,
-                .first_slot = intents.new_slots.size(),
+
                 .source = source(),
                 .item = action_->item,
-                .stacks = effect_->is_instant() ? stacks_ : std::min(stacks_, effect_->max_stacks)};
+                .stacks = effect_->is_instant() ? stacks_ : capped(stacks_)};
     draft.gained_stack = draft.stacks > 1;
     draft.root = action_->root;
     if (at_birth_ && action_->item == ItemId::none) draft.flags |= bit(InstanceFlag::passive);
@@ -204,14 +221,13 @@ class Application {
     }
     position = static_cast<Row>(intents.drafts.size());
     intents.drafts.push_back(draft);
-    intents.new_slots.resize(intents.new_slots.size() + effect_->state_slots);
+
     if (!effect_->is_instant()) ++intents.new_instances[holder()];
     if (!stands_alone()) intents.joinable[key_for(source())] = {.draft = position};
     if (effect_->max_instances > 0 && action_->item == ItemId::none) capped_instances().push_back(position);
 
     Instance instance = drafted_instance(*world_, position, source(), Cause::reaction, action_->root);
-    if (effect_->strength)
-      instance.set(Slot<Fixed>{effect_->strength_slot}, instance.evaluate(effect_->strength));
+    freeze_potency(*world_, position, source(), true);
     for (const Part& part : effect_->parts) {
       if (world_->spend(work_cost::call)) part.component->start(instance);
     }
@@ -231,12 +247,13 @@ class Application {
     const bool stacks = rule != Stacking::refresh && draft.stacks < effect_->max_stacks;
     if (refreshes) refresh(draft);
     if (stacks) {
-      draft.stacks = std::min(draft.stacks + stacks_, effect_->max_stacks);
+      draft.stacks = capped(draft.stacks + stacks_);
       draft.gained_stack = true;
-      return refreshes ? Applied::stacked_and_refreshed : Applied::stacked;
     }
+    freeze_potency(*world_, position, source(), false);
+    if (stacks) return refreshes ? Applied::stacked_and_refreshed : Applied::stacked;
     if (draft.stacks == limits::max_stacks)
-      world_->count_refusal(Limit::stacks, world_->units.id[holder()], 1);
+      world_->count_refusal(Limit::stacks, world_->units.id[holder()], id_);
     return refreshes ? Applied::refreshed : Applied::joined;
   }
 

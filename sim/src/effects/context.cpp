@@ -4,21 +4,18 @@
 #include "effects/held.hpp"
 #include "formula/evaluate.hpp"
 #include "space/selection.hpp"
+#include "state/departed.hpp"
 #include "tick/waves.hpp"
 
 namespace phalanx::sim {
 
 UnitView::UnitView(const World& world, UnitId id) : world_(&world), id_(id), row_(world.row_of(id)) {}
 
-Team UnitView::team() const { return is_present() ? world_->units.team[row_] : Team::none; }
-Point UnitView::position() const { return is_present() ? world_->units.position(row_) : Point{}; }
-std::int32_t UnitView::facing() const { return is_present() ? world_->facing_of(team()) : 0; }
-Fixed UnitView::base(AttributeId attribute) const {
-  return is_present() ? world_->units.base(attribute)[row_] : Fixed{};
-}
-Fixed UnitView::value(AttributeId attribute) const {
-  return is_present() ? world_->units.value(attribute)[row_] : Fixed{};
-}
+Team UnitView::team() const { return last_position(*world_, id_) ? world_->team_of(id_) : Team::none; }
+Point UnitView::position() const { return last_position(*world_, id_).value_or(Point{}); }
+std::int32_t UnitView::facing() const { return team() != Team::none ? world_->facing_of(team()) : 0; }
+Fixed UnitView::base(AttributeId attribute) const { return base_of(*world_, id_, attribute); }
+Fixed UnitView::value(AttributeId attribute) const { return value_of(*world_, id_, attribute); }
 
 std::optional<LastCommand> UnitView::last_command() const {
   const LastCommandTable& last = world_->last_commands;
@@ -116,13 +113,19 @@ void Context::summon(UnitId beside, UnitTypeId type, std::int32_t count) {
 std::int32_t Instance::stacks() const {
   if (agency().stacks > 0) return agency().stacks;
   const InstanceRef self = agency().instance;
-  return self.draft != no_row ? world().intents.drafts[self.draft].stacks : world().effects.stacks[self.row];
+  return self.draft != no_row ? world().intents.drafts[self.draft].stacks
+                              : world().intents.spending.stacks_left(world(), self.row);
+}
+
+Fixed Instance::stacked(Slot<Fixed> potency) const {
+  return world().narrowed(get(potency).wide() * stacks(), agency().holder, effect());
 }
 
 Fixed Instance::remaining() const { return time_remaining(world(), agency().instance); }
 
 Fixed Instance::evaluate(const Formula& formula, const Inputs& inputs) const {
-  return evaluate_formula(world(), formula, {agency().holder, source_, inputs, this});
+  const std::int64_t result = evaluate_formula(world(), formula, {agency().holder, source_, inputs, this});
+  return world().narrowed(result, agency().holder, effect());
 }
 
 UnitId Instance::party(Formula::Party party, const Inputs& inputs) const {
@@ -137,20 +140,20 @@ List<UnitId> Instance::select(SelectorId selector, const Inputs& inputs) const {
 }
 
 bool Instance::passes(const Formula& condition, const Inputs& inputs) const {
-  return !condition || evaluate(condition, inputs) != Fixed{};
+  return !condition || evaluate_formula(world(), condition, {agency().holder, source_, inputs, this}) != 0;
 }
 
 Cell Instance::cell(std::size_t slot) const {
   const InstanceRef self = agency().instance;
   if (self.row != no_row) return world().effects.slots[slot][self.row];
-  return world().intents.new_slots[world().intents.drafts[self.draft].first_slot + slot];
+  return world().intents.new_slots[world().intents.drafts[self.draft].first_slot.value_or(0) + slot];
 }
 
 void Instance::set_cell(std::size_t slot, Cell value) {
   const InstanceRef self = agency().instance;
   Intents& intents = world().intents;
   if (self.row == no_row) {
-    intents.new_slots[intents.drafts[self.draft].first_slot + slot] = value;
+    intents.new_slots[intents.drafts[self.draft].first_slot.value_or(0) + slot] = value;
   } else if (cell(slot) != value) {
     world().effects.slots[slot].set(self.row, value);
     if (world().rules[agency().effect].hooks.has(Hook::shape))
@@ -163,6 +166,7 @@ void Instance::reshape_before_next_wave() {
 }
 
 void Instance::pulse_damage(Fixed amount, DamageTypeId type) {
+  if (amount == Fixed::highest()) world().count_refusal(Limit::amount, agency().holder, effect());
   queue(world(), {.kind = Action::Kind::damage,
                   .shared = true,
                   .target = world().row_of(agency().holder),

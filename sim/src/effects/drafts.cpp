@@ -2,6 +2,7 @@
 
 #include "arithmetic.hpp"
 #include "effects/held.hpp"
+#include "state/departed.hpp"
 
 namespace phalanx::sim {
 
@@ -32,13 +33,9 @@ Instance drafted_instance(World& world, Row draft, UnitId source, Cause cause, s
 }
 
 void dispel_effects(World& world, const Action& action) {
-  const auto dispellable = [&](EffectId effect) {
-    return world.rules[effect].dispellable && (world.rules[effect].tags & *action.tags).any();
-  };
   std::int32_t left = action.count;
-  for_each_held(world, action.target, dispellable, [&](Row row) {
-    if (left == 0 || world.effects.has(row, InstanceFlag::passive) || world.effects.item[row] != ItemId::none)
-      return;
+  for_each_dispellable(world, action.target, *action.tags, [&](Row row) {
+    if (left == 0) return;
     Draft& draft = world.intents.drafts[draft_for(world, row)];
     if (draft.removal) return;
     draft.removal = Removal::dispelled;
@@ -80,8 +77,8 @@ Duration duration_for(const World& world, EffectId id, UnitId source, Row holder
   const EffectDef& effect = world.rules[id];
   if (!effect.duration_scales) return effect.duration;
   const UnitTable& units = world.units;
-  const Row from = world.row_of(source);
-  const Fixed dealt = from != no_row ? units.value(AttributeId::duration_dealt)[from] : Fixed::whole(1);
+  const Fixed dealt =
+      last_position(world, source) ? value_of(world, source, AttributeId::duration_dealt) : Fixed::whole(1);
   return scaled(effect.duration, dealt, units.value(AttributeId::duration_taken)[holder] * scale);
 }
 

@@ -6,6 +6,7 @@
 #include "chunks.hpp"
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
+#include "effects/potency.hpp"
 #include "space/selection.hpp"
 #include "tick/waves.hpp"
 
@@ -15,6 +16,8 @@ namespace {
 struct Reach {
   Row unit = no_row;
   EffectId effect = EffectId::none;
+  /// Its strength, negated so that the strongest sorts first.
+  std::int64_t weakness = 0;
   std::uint64_t rank = 0;
   UnitId source = UnitId::none;
 
@@ -33,13 +36,9 @@ Map<EffectId, List<Row>> find_carried(const World& world) {
   return carried;
 }
 
-List<Row> holders_of(const World& world, const List<Row>& instances) {
-  List<Row> units(world.pool);
-  for (const Row row : instances) {
-    const Row unit = world.row_of(world.effects.holder[row]);
-    if (units.empty() || units.back() != unit) units.push_back(unit);
-  }
-  return units;
+Reach reach_of(World& world, Row unit, EffectId effect, UnitId source) {
+  return {unit, effect, -field_strength(world, effect, unit, source),
+          world.source_rank(world.units.team[unit], source), source};
 }
 
 void reach_by_selector(World& world, const AuraDef& aura, Row row, List<Reach>& reached) {
@@ -47,33 +46,42 @@ void reach_by_selector(World& world, const AuraDef& aura, Row row, List<Reach>& 
   const Instance instance = held_instance(world, row, Cause::field);
   for (const Row unit :
        select_units(world, aura.selector, {carrier, world.effects.source[row], {}, &instance}))
-    reached.push_back({unit, aura.effect, world.source_rank(world.units.team[unit], carrier), carrier});
+    reached.push_back(reach_of(world, unit, aura.effect, carrier));
 }
 
-// Each unit looks for one carrier, and not each carrier for all units, so overlapping auras stay linear.
-void reach_by_auras(World& world, List<Reach>& reached) {
+// Each unit looks for one bearer, and not each bearer for all units, so overlapping auras stay linear.
+void reach_by_radius(World& world, const AuraDef& aura, std::span<const Row> instances,
+                     List<Reach>& reached) {
   const UnitTable& units = world.units;
+  if (instances.empty() || !world.spend(units.rows())) return;
+  List<BearerFinder::Bearer> bearers(world.pool);
+  for (const Row row : instances) {
+    const Row unit = world.row_of(world.effects.holder[row]);
+    if (bearers.empty() || bearers.back().unit != unit)
+      bearers.push_back({unit, field_strength(world, aura.effect, unit, units.id[unit])});
+  }
+  world.bearers.index(world, bearers);
+  bearers.resize(units.rows());
+  for_each_chunk(*world.executor, units.rows(), [&](std::size_t /*chunk*/, Row first, Row last) {
+    for (Row unit = first; unit < last; ++unit)
+      bearers[unit] = world.bearers.strongest_within(world, unit, aura.radius, aura.affects);
+  });
+  for (Row unit = 0; unit < units.rows(); ++unit) {
+    const auto [bearer, strength] = bearers[unit];
+    if (bearer == no_row) continue;
+    reached.push_back({unit, aura.effect, -strength, world.source_rank(units.team[unit], units.id[bearer]),
+                       units.id[bearer]});
+  }
+}
+
+void reach_by_auras(World& world, List<Reach>& reached) {
   const Map<EffectId, List<Row>> carried = find_carried(world);
-  UnitFinder& finder = world.finder_of_carriers;
-  List<Row> carriers(world.pool);
   for (const AuraDef& aura : world.rules.auras) {
     const List<Row>& instances = carried.at(aura.carrier);
-    if (aura.selector != SelectorId::none) {
+    if (aura.selector == SelectorId::none) {
+      reach_by_radius(world, aura, instances, reached);
+    } else {
       for (const Row row : instances) reach_by_selector(world, aura, row, reached);
-      continue;
-    }
-    if (instances.empty() || !world.spend(units.rows())) continue;
-    finder.index(world, holders_of(world, instances));
-    carriers.resize(units.rows());
-    for_each_chunk(*world.executor, units.rows(), [&](std::size_t /*chunk*/, Row first, Row last) {
-      for (Row unit = first; unit < last; ++unit)
-        carriers[unit] = finder.first_within(world, unit, aura.radius, aura.affects);
-    });
-    for (Row unit = 0; unit < units.rows(); ++unit) {
-      const Row carrier = carriers[unit];
-      if (carrier == no_row) continue;
-      reached.push_back(
-          {unit, aura.effect, world.source_rank(units.team[unit], units.id[carrier]), units.id[carrier]});
     }
   }
 }
@@ -85,7 +93,7 @@ void reach_by_zones(World& world, List<Reach>& reached) {
     for (Row unit = 0; unit < units.rows(); ++unit) {
       if ((zone.team == Team::none || zone.team == units.team[unit]) &&
           zone.is_within(units.position(unit), {})) {
-        reached.push_back({unit, zone.effect, world.source_rank(units.team[unit], UnitId::none)});
+        reached.push_back(reach_of(world, unit, zone.effect, UnitId::none));
       }
     }
   }
@@ -120,6 +128,7 @@ void update_fields(World& world) {
   for (const Reach& reach : reached) {
     if (const Row row = find_field_instance(world, reach); row != no_row) {
       in_field[row] = true;
+      follow_bearer(world, row, reach.source, -reach.weakness);
     } else {
       queue(world, {.kind = Action::Kind::apply,
                     .by_field = true,

@@ -43,6 +43,17 @@ void for_each_in_force(World& world, Row unit, Wanted wanted, Visit visit) {
   });
 }
 
+/// The same for the instances that a dispel of these tags could take, suppressed or not.
+template <class Visit>
+void for_each_dispellable(World& world, Row unit, const Tags& tags, Visit visit) {
+  const auto dispellable = [&](EffectId effect) {
+    return world.rules[effect].dispellable && (world.rules[effect].tags & tags).any();
+  };
+  for_each_held(world, unit, dispellable, [&](Row row) {
+    if (!world.effects.has(row, InstanceFlag::passive) && world.effects.item[row] == ItemId::none) visit(row);
+  });
+}
+
 /// Whether a unit holds an effect that answers `dying`, and so may outlive a lethal hit.
 inline bool listens_for_dying(World& world, Row unit) {
   if (!world.rules.hooks.has(Signal::dying)) return false;
@@ -68,6 +79,7 @@ void for_each_hooked(World& world, Row unit, Hook hook, std::int32_t root, Visit
   if (!world.rules.hooks.has(hook)) return;
   const auto hooked = [&](EffectId effect) { return world.rules[effect].hooks.has(hook); };
   for_each_in_force(world, unit, hooked, [&](Row row) {
+    if (world.intents.spending.stacks_left(world, row) == 0) return;
     // NOLINTNEXTLINE(misc-const-correctness): some visitors write to it.
     Instance instance(world,
                       {world.effects.holder[row],
@@ -81,6 +93,22 @@ void for_each_hooked(World& world, Row unit, Hook hook, std::int32_t root, Visit
       if (world.spend(work_cost::call) && part.hooks.has(hook)) visit(*part.component, instance);
     }
   });
+}
+
+/// The same for the components that judge an incoming action. What each spends is gone before the next one
+/// runs.
+template <class Visit>
+void for_each_interceptor(World& world, const Action& action, Hook hook, Visit visit) {
+  if (!world.rules.hooks.has(hook)) return;
+  Spending& spending = world.intents.spending;
+  spending.begin({.unit = action.target, .blow = action.blow});
+  for_each_hooked(world, action.target, hook, action.root,
+                  [&](const Component& component, Instance& instance) {
+                    const std::size_t queued = world.intents.next_wave.size();
+                    visit(component, instance);
+                    spending.note(world, queued);
+                  });
+  spending.end();
 }
 
 /// Turns for a duration in turns, else seconds. The highest value if there is no end in sight.

@@ -4,6 +4,7 @@
 #include "effects/contributors.hpp"
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
+#include "effects/potency.hpp"
 #include "effects/pulses.hpp"
 
 namespace phalanx::sim {
@@ -32,6 +33,7 @@ void tell_of_new_stacks(World& world, Row position) {
 
 void write_changes(World& world, const Draft& draft, Row row) {
   EffectTable& effects = world.effects;
+  effects.source.set(row, draft.source);
   effects.stacks.set(row, draft.stacks);
   effects.flags.set(row, draft.flags);
   if (draft.duration) {
@@ -52,7 +54,10 @@ List<Row> finish_drafts(World& world, List<Row>& leaving) {
     const EffectDef& effect = world.rules[draft.effect];
     if (effect.is_instant()) continue;
     if (draft.stacks == 0 && !draft.removal) draft.removal = Removal::no_stacks;
-    if (!draft.removal) tell_of_new_stacks(world, position);
+    if (!draft.removal) {
+      land_potency(world, position);
+      tell_of_new_stacks(world, position);
+    }
     if (effect.hooks.has(Hook::shape) || effect.hooks.has(Hook::immunity) || effect.hooks.has(Hook::group) ||
         effect.tags.any()) {
       world.intents.reshape_at_commit.push_back(world.units.id[draft.holder]);
@@ -101,6 +106,10 @@ void give_unique_ids(World& world, List<Row>& fresh) {
   }
   for (const auto& [event, draft] : world.intents.events_awaiting_uid)
     world.report.events[event].effect_uid = drafts[draft].uid;
+  for (Overflow& overflow : world.intents.overflows) {
+    const Row draft = std::exchange(overflow.draft, no_row);
+    if (overflow.heal && draft != no_row) overflow.heal->effect_uid = drafts[draft].uid;
+  }
 }
 
 /// The rows that new instances will have, found while the index still holds.
@@ -122,14 +131,13 @@ void write_new_instance(World& world, const Draft& draft, Row row) {
   effects.holder.set(row, world.units.id[draft.holder]);
   effects.effect.set(row, draft.effect);
   effects.uid.set(row, draft.uid);
-  effects.source.set(row, draft.source);
   effects.item.set(row, draft.item);
   effects.applied_tick.set(row, world.now());
   effects.refreshed_tick.set(row, world.now());
   effects.applied_turn.set(row, world.teams.turns_ended[world.team_row(world.units.team[draft.holder])]);
   effects.weight.set(row, draft.weight);
   for (std::size_t slot = 0; slot < world.rules[draft.effect].state_slots; ++slot) {
-    effects.slots[slot].set(row, world.intents.new_slots[draft.first_slot + slot]);
+    effects.slots[slot].set(row, world.intents.new_slots[draft.first_slot.value_or(0) + slot]);
   }
   write_changes(world, draft, row);
 }

@@ -1,5 +1,6 @@
 #include "phalanx/sim/shape.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "arithmetic.hpp"
@@ -36,7 +37,8 @@ Fixed Shape::value(AttributeId attribute, Fixed base, std::int64_t& work_left) c
   constexpr std::int64_t whole_percent = 100 * std::int64_t{Fixed::scale};
   const Sums& sums = sums_[index(attribute)];
   std::int64_t value = base.wide() + sums.add;
-  if (sums.percent != 0) value = multiply_divide(value, whole_percent + sums.percent, whole_percent);
+  if (sums.percent != 0)
+    value = multiply_divide(value, std::max<std::int64_t>(whole_percent + sums.percent, 0), whole_percent);
   if (!sums.multiplied) return Fixed::thousandths(value);
 
   for (const Factor& factor : factors_) {

@@ -9,7 +9,7 @@ namespace {
 Map<std::int32_t, Row> find_strongest(World& world, Row unit, const Tags& immune) {
   const EffectTable& effects = world.effects;
   const auto strength = [&](Row row) {
-    return std::int64_t{effects.slots[world.rules[effects.effect[row]].strength_slot][row]} *
+    return std::int64_t{effects.slots[world.rules[effects.effect[row]].potencies.front().slot][row]} *
            effects.stacks[row];
   };
   const auto competes = [&](EffectId effect) {

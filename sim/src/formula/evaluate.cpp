@@ -5,6 +5,7 @@
 #include "arithmetic.hpp"
 #include "effects/held.hpp"
 #include "space/selection.hpp"
+#include "state/departed.hpp"
 #include "world.hpp"
 
 namespace phalanx::sim {
@@ -68,12 +69,10 @@ bool is_match(const Formula::Match& match, std::int32_t definition, const Tags& 
   return definition == match.definition || (match.tag >= 0 && tags[static_cast<std::size_t>(match.tag)]);
 }
 
-std::int64_t distance_between(const World& world, UnitId one_unit, UnitId other) {
-  const Row a = world.row_of(one_unit);
-  const Row b = world.row_of(other);
-  return a == no_row || b == no_row
-             ? 0
-             : square_root(distance_squared(world.units.position(a), world.units.position(b)));
+std::int64_t distance_apart(const World& world, UnitId one_unit, UnitId other) {
+  const std::optional<Point> a = last_position(world, one_unit);
+  const std::optional<Point> b = last_position(world, other);
+  return a && b ? distance_between(*a, *b) : 0;
 }
 
 std::int64_t aggregate(World& world, const Formula::Aggregate& sum, Scope scope) {
@@ -84,44 +83,70 @@ std::int64_t aggregate(World& world, const Formula::Aggregate& sum, Scope scope)
   for (const Row unit : units) {
     scope.inputs.it = world.units.id[unit];
     ++scope.inputs.nth;
-    total += evaluate_formula(world, sum.term, scope).raw;
+    total = saturating_add(total, evaluate_formula(world, sum.term, scope));
   }
   return total;
 }
 
-std::int64_t ask_about_effects(World& world, Row unit, Op op, const Formula::Match& match) {
+std::int64_t ask_about_effects(World& world, UnitId id, Op op, const Formula::Match& match) {
   std::int64_t answer = 0;
   const auto matches = [&](EffectId effect) {
     return is_match(match, number(effect), world.rules[effect].tags);
   };
+  const auto count = [&](std::int32_t stacks, Fixed remaining) {
+    if (op == Op::has && stacks > 0) answer = one;
+    if (op == Op::stacks_of) answer += stacks * one;
+    if (op == Op::remaining_of) answer = std::max(answer, remaining.wide());
+  };
+  const Row unit = world.row_of(id);
+  if (unit == no_row) {
+    const DepartedEffectTable& held = world.departed_effects;
+    for (auto [row, end] = held.table().find_rows(std::array{number(id)}); row < end && world.spend(1);
+         ++row) {
+      if (matches(held.effect[row])) count(held.stacks[row], held.remaining[row]);
+    }
+    return answer;
+  }
+  const Spending& spending = world.intents.spending;
   for_each_in_force(world, unit, matches, [&](Row row) {
-    if (op == Op::has) answer = one;
-    if (op == Op::stacks_of) answer += world.effects.stacks[row] * one;
-    if (op == Op::remaining_of) answer = std::max(answer, time_remaining(world, {.row = row}).wide());
+    count(spending.stacks_left(world, row),
+          op == Op::remaining_of ? time_remaining(world, {.row = row}) : Fixed{});
+  });
+  spending.for_each_mark(unit, [&](EffectId effect, std::int32_t stacks) {
+    if (matches(effect)) count(stacks, {});
   });
   return answer;
+}
+
+/// A unit's cell in one of two columns: that of the living, or that of the departed.
+template <class T>
+T cell_of(const World& world, UnitId id, const Column<T>& living, const Column<T>& departed) {
+  if (const Row row = world.row_of(id); row != no_row) return living[row];
+  const Row row = departed_row(world, id);
+  return row != no_row ? departed[row] : T{};
 }
 
 std::int64_t read_unit_property(World& world, const Formula& formula, const Formula::Step& step,
                                 const Scope& scope) {
   const UnitId id = scope.unit(step.party);
-  if (step.op == Op::team) return number(id != UnitId::none ? world.team_of(id) : Team::none) * one;
-  const Row unit = world.row_of(id);
-  if (unit == no_row) return 0;
+  if (id == UnitId::none) return 0;
   switch (step.op) {
-    case Op::value: return world.units.value(static_cast<AttributeId>(step.operand))[unit].raw;
-    case Op::base: return world.units.base(static_cast<AttributeId>(step.operand))[unit].raw;
-    case Op::shield: return world.units.shield[unit].raw;
-    case Op::blocked: return truth(world.units.is_blocked(unit, static_cast<Control>(step.operand)));
+    case Op::team: return number(world.team_of(id)) * one;
+    case Op::value: return value_of(world, id, static_cast<AttributeId>(step.operand)).raw;
+    case Op::base: return base_of(world, id, static_cast<AttributeId>(step.operand)).raw;
+    case Op::shield: return cell_of(world, id, world.units.shield, world.departed.shield).raw;
+    case Op::blocked:
+      return truth((cell_of(world, id, world.units.blocked, world.departed.blocked) &
+                    bit(static_cast<Control>(step.operand))) != 0);
     case Op::distance:
-      return distance_between(world, id, scope.unit(static_cast<Formula::Party>(step.operand)));
+      return distance_apart(world, id, scope.unit(static_cast<Formula::Party>(step.operand)));
     case Op::is: {
-      const UnitTypeId type = world.units.type[unit];
+      const UnitTypeId type = world.roster.type[World::roster_row(id)];
       return truth(is_match(formula.matches[static_cast<std::size_t>(step.operand)], number(type),
                             world.rules[type].tags));
     }
     default:
-      return ask_about_effects(world, unit, step.op, formula.matches[static_cast<std::size_t>(step.operand)]);
+      return ask_about_effects(world, id, step.op, formula.matches[static_cast<std::size_t>(step.operand)]);
   }
 }
 
@@ -142,8 +167,8 @@ std::int64_t load(World& world, const Formula& formula, const Formula::Step& ste
 
 }  // namespace
 
-Fixed evaluate_formula(World& world, const Formula& formula, const Scope& scope) {
-  if (!world.spend(static_cast<std::int64_t>(formula.steps.size()))) return {};
+std::int64_t evaluate_formula(World& world, const Formula& formula, const Scope& scope) {
+  if (!world.spend(static_cast<std::int64_t>(formula.steps.size()))) return 0;
   std::array<std::int64_t, stack_depth> below;
   std::size_t depth = 0;
   std::int64_t top = 0;
@@ -164,7 +189,7 @@ Fixed evaluate_formula(World& world, const Formula& formula, const Scope& scope)
       if (step.op == Op::jump_if_zero) top = below[--depth];  // NOLINT(clang-analyzer-core.*): likewise.
     }
   }
-  return Fixed::thousandths(top);
+  return top;
 }
 
 }  // namespace phalanx::sim

@@ -19,6 +19,7 @@ struct Scope {
   }
 };
 
-Fixed evaluate_formula(World& world, const Formula& formula, const Scope& scope);
+/// In thousandths, and with room for sums far past what a Fixed holds.
+std::int64_t evaluate_formula(World& world, const Formula& formula, const Scope& scope);
 
 }  // namespace phalanx::sim

@@ -41,7 +41,8 @@ AttributeDef built_in_definition(AttributeId id) {
   if (index(id) >= attribute_table.size()) return {.initial = Fixed{}};
   if (is_resource(id)) return {.min = Fixed{}};
   const BuiltInAttribute& entry = attribute_table[index(id)];
-  return {Fixed{entry.initial_thousandths}, entry.may_be_negative ? Fixed::lowest() : Fixed{}};
+  return {.initial = Fixed{entry.initial_thousandths},
+          .min = entry.may_be_negative ? Fixed::lowest() : Fixed{}};
 }
 
 }  // namespace
@@ -59,6 +60,7 @@ AttributeDef read_attribute(Keys& keys, AttributeId id) {
   AttributeDef attribute = built_in_definition(id);
   const Field initial = keys.optional("default");
   if (initial) attribute.initial = initial.amount();
+  attribute.has_own_default = static_cast<bool>(initial);
   if (is_resource(id)) return attribute;
 
   const Field min = keys.optional("min");

@@ -55,7 +55,16 @@ bool ComponentSetup::names_selector(const Field& field) const {
 }
 
 SelectorId ComponentSetup::selector(const Field& field, Reads reads, Side side) const {
-  return compilation().selector(field, reads, side);
+  const SelectorId id = compilation().selector(field, reads, side);
+  note_surroundings(id);
+  return id;
+}
+
+void ComponentSetup::note_surroundings(SelectorId id) const {
+  if (id == SelectorId::none || definition().surroundings != SelectorId::none) return;
+  const Selector& selector = compilation().rules[id];
+  if (selector.within && !selector.at && selector.around <= Formula::Party::source)
+    definition().surroundings = id;
 }
 
 Formula::Party ComponentSetup::party(const Field& field, Reads reads, Formula::Party fallback) {
@@ -100,6 +109,19 @@ bool ComponentSetup::is_instant() const { return definition().is_instant(); }
 
 std::size_t ComponentSetup::reserve_slot() { return definition().state_slots++; }
 
+Slot<Fixed> ComponentSetup::potency(Formula formula, Fixed neutral, AttributeId attribute) {
+  const Slot<Fixed> frozen = slot<Fixed>();
+  definition().potencies.push_back({std::move(formula), frozen.index, neutral, attribute});
+  return frozen;
+}
+
+Slot<Fixed> ComponentSetup::shield(Formula amount) {
+  const Slot<Fixed> full = potency(std::move(amount));
+  const Slot<Fixed> left = slot<Fixed>();
+  definition().shields.push_back({full.index, left.index});
+  return left;
+}
+
 void ComponentSetup::pulse(const Beat& beat) {
   ensure(beat.every.is_counted() && beat.every.count > 0, "a beat has an interval");
   part_.beat = beat;
@@ -116,6 +138,8 @@ void ComponentSetup::may_block(std::uint32_t controls) { compilation().rules.blo
 void ComponentSetup::give_aura(const Field& effect, Fixed radius, Side affects, SelectorId selector) {
   compilation().rules.auras.push_back(
       {effect_, compilation().lasting_effect(effect), radius, affects, selector});
+  if (selector == SelectorId::none)
+    note_surroundings(compilation().add_selector({.side = affects, .within = Formula::constant(radius)}));
 }
 
 void ComponentSetup::last_at_least(std::int32_t ticks) {

@@ -39,6 +39,10 @@ void read_aim(Compilation& compilation, Keys& keys, AbilityDef& ability) {
     ability.area = compilation.selector(area, {.other = true}, side);
   }
   if (ability.aims_at_point && !area) keys.error("is aimed at a point, so it needs an 'area'");
+  ability.needs_near = ability.target != SelectorId::none ? ability.target : ability.area;
+  for (const EffectId effect : ability.effects) {
+    if (ability.needs_near == SelectorId::none) ability.needs_near = compilation.rules[effect].surroundings;
+  }
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "formula/compile.hpp"
@@ -40,18 +41,37 @@ void read_refreshing(const Compilation& compilation, Keys& keys, EffectDef& effe
     instances.error(R"(goes only with stacking = "independent")");
 }
 
-void read_group(Compilation& compilation, Keys& keys, EffectDef& effect) {
-  const Field strength = keys.optional("strength");
+void read_strength(Compilation& compilation, Keys& keys, EffectDef& effect) {
+  static constexpr std::array<std::string_view, 3> rule_names{"first", "latest", "strongest"};
+  effect.potency = keys.optional("potency").choice(rule_names, PotencyRule::first);
   const std::string group = keys.optional("group").text();
-  if (group.empty()) {
-    if (strength) strength.error("goes only with 'group'");
-    return;
-  }
+  if (const Field strength = group.empty() ? keys.optional("strength") : keys.required("strength"))
+    effect.potencies.push_back({compile_formula(compilation, strength, {}), effect.state_slots++});
+  if (group.empty()) return;
   if (compilation.groups.find(group) < 0) compilation.groups.add({group});
   effect.group = compilation.groups.find(group);
-  effect.strength = compile_formula(compilation, keys.required("strength"), {});
-  effect.strength_slot = effect.state_slots++;
   effect.hooks.add(Hook::group);
+}
+
+bool rolls(const Formula& formula) {
+  return formula.has(Formula::Op::random) || formula.has(Formula::Op::chance);
+}
+
+void note_what_potency_reads(EffectDef& effect) {
+  using Party = Formula::Party;
+  const std::vector<Potency>& all = effect.potencies;
+  const auto reads_source = [](const Potency& potency) { return potency.formula.reads(Party::source); };
+  // Two bearers that raise each other's power by their own would otherwise do so without end.
+  const auto drifts = [&](const Potency& potency) {
+    const Formula& formula = potency.formula;
+    return rolls(formula) || formula.has(Formula::Op::time) || formula.reads(Party::holder) ||
+           std::ranges::any_of(all, [&](const Potency& other) {
+             return formula.reads_value(Party::source, number(other.attribute));
+           });
+  };
+  effect.ranks_sources = !all.empty() && reads_source(all.front()) && !rolls(all.front().formula);
+  effect.potency_reads_source = std::ranges::any_of(all, reads_source);
+  effect.follows_source = effect.potency_reads_source && std::ranges::none_of(all, drifts);
 }
 
 void read_until(const Compilation& compilation, const Field& field, EffectDef& effect) {
@@ -101,9 +121,13 @@ void read_effect(Compilation& compilation, Keys& keys, EffectId id) {
   effect.dispellable = keys.optional("dispellable").flag(true);
   read_stacking(keys, effect);
   read_refreshing(compilation, keys, effect);
-  read_group(compilation, keys, effect);
+  read_strength(compilation, keys, effect);
   read_until(compilation, keys.optional("until"), effect);
   for (const Field& entry : keys.optional("components").list()) read_component(compilation, entry, id);
+
+  note_what_potency_reads(effect);
+  effect.ends_when_broken = !effect.shields.empty() && (effect.shields.size() == effect.parts.size() ||
+                                                        effect.until.has(Signal::broken));
 
   if (effect.state_slots > limits::max_state_slots) {
     keys.error("keeps " + std::to_string(effect.state_slots) + " cells of state, and the limit is " +

@@ -61,6 +61,17 @@ void read_each(Compilation& compilation, const std::vector<Field>& definitions, 
   }
 }
 
+/// Where a bearer's strength depends on who receives it, each bearer must list the units in its radius.
+void give_selectors_to_auras(Compilation& compilation) {
+  for (AuraDef& aura : compilation.rules.auras) {
+    if (aura.selector != SelectorId::none || aura.effect == EffectId::none) continue;
+    const EffectDef& effect = compilation.rules[aura.effect];
+    if (effect.ranks_sources && effect.potencies.front().formula.reads(Formula::Party::holder))
+      aura.selector =
+          compilation.add_selector({.side = aura.affects, .within = Formula::constant(aura.radius)});
+  }
+}
+
 void read_definitions(Compilation& compilation, const Sections& sections) {
   Rules& rules = compilation.rules;
   NameList slots("slot");
@@ -74,6 +85,7 @@ void read_definitions(Compilation& compilation, const Sections& sections) {
   });
   read_each(compilation, sections.effects, "effect",
             [&](Keys& keys, std::int32_t id) { read_effect(compilation, keys, EffectId{id}); });
+  give_selectors_to_auras(compilation);
   read_each(compilation, sections.items, "item",
             [&](Keys& keys, std::int32_t) { rules.items.push_back(read_item(compilation, keys, slots)); });
   read_each(compilation, sections.unit_types, "unit", [&](Keys& keys, std::int32_t id) {

@@ -73,7 +73,12 @@ std::pair<Fixed, Fixed> extremes(const Column<Fixed>& column) {
 
 }  // namespace
 
-inline void Crowd::add(Row unit, Push push) {
+inline void Crowd::add(Row unit, Row pusher, Push push) {
+  if (!is_obstacle_.empty()) {
+    if (is_obstacle_[unit] != 0) return;
+    // It gives way by the obstacle's share too.
+    if (is_obstacle_[pusher] != 0) push = {2 * push.x, 2 * push.y};
+  }
   pushes_[unit] = {pushes_[unit].x + push.x, pushes_[unit].y + push.y};
   marks_[unit] = -1;
 }
@@ -86,18 +91,18 @@ void Crowd::push_among_pushers(const World& world, const BodyGrid& grid) {
         const Disc disc = disc_at(grid, earlier[i]);
         const Disc other = disc_at(grid, later[i]);
         const Push push = push_on(world, disc, other);
-        add(disc.row, push);
+        add(disc.row, other.row, push);
         if (later[i] < last) {
-          add(other.row, -push);
+          add(other.row, disc.row, -push);
         } else {
-          passed_on_[chunk].emplace_back(other.row, -push);
+          passed_on_[chunk].emplace_back(other.row, disc.row, -push);
         }
       }
     };
     world.executor->kernels().find_pairs(grid, first, last, std::cref(push_apart));
   });
   for (auto& passed : passed_on_) {
-    for (const auto& [row, push] : passed) add(row, push);
+    for (const auto& [row, pusher, push] : passed) add(row, pusher, push);
     passed.clear();
   }
 }
@@ -109,7 +114,7 @@ void Crowd::push_bystanders(const World& world, const BodyLayer& layer) {
       const Disc disc{world.units.position(body.row), {body.radius}, body.row};
       layer.for_each_pusher_near(disc.at, [&](Row position) {
         const Disc pusher = disc_at(layer.pushers(), position);
-        if (overlap(disc, pusher)) add(disc.row, push_on(world, disc, pusher));
+        if (overlap(disc, pusher)) add(disc.row, pusher.row, push_on(world, disc, pusher));
       });
     }
   });
@@ -124,18 +129,29 @@ void Crowd::push_between(const World& world, const BodyLayer& small, const BodyL
         const Disc pusher = disc_at(large.pushers(), position);
         if (!overlap(disc, pusher)) return;
         const Push push = push_on(world, disc, pusher);
-        add(disc.row, push);
-        add(pusher.row, -push);
+        add(disc.row, pusher.row, push);
+        add(pusher.row, disc.row, -push);
       });
     }
   }
 }
 
-void Crowd::note_radii(const World& world) {
+void Crowd::note_bodies(const World& world) {
   const Column<Fixed>& radii = world.units.value(AttributeId::radius);
-  radii_.largest = world.units.rows() > 1 ? extremes(radii).second : Fixed{};
+  radii_.largest = world.units.rows() > 1 ? world.largest_radius : Fixed{};
   radii_.each.clear();
   if (!radii.is_even()) radii_.each.assign(radii.cells().begin(), radii.cells().end());
+
+  obstacles_.clear();
+  is_obstacle_.clear();
+  const UnitTable& units = world.units;
+  const Column<Fixed>& speeds = units.value(AttributeId::move_speed);
+  if (speeds.is_even() && speeds[0] > Fixed{} && units.blocked.is_all(0)) return;
+  for (Row unit = 0; unit < units.rows(); ++unit) {
+    if (!units.can_walk(unit) && radii[unit] > Fixed{}) obstacles_.push_back(unit);
+  }
+  if (!obstacles_.empty()) is_obstacle_.resize(units.rows());
+  for (const Row unit : obstacles_) is_obstacle_[unit] = 1;
 }
 
 void Crowd::measure(const World& world) {

@@ -135,7 +135,7 @@ void PointTree::search(std::size_t level, std::size_t box, Point from, Worth wor
   }
 }
 
-void PointTree::find_nearest(Point from, Row skip, Nearest& best) const {
+void PointTree::find_nearest(Point from, Row skip, Nearest& best, const Filter& accepts) const {
   if (entries_.empty()) return;
   search<First::nearest>(
       levels_.size() + 1, 0, from,
@@ -143,7 +143,7 @@ void PointTree::find_nearest(Point from, Row skip, Nearest& best) const {
         return distance < best.distance_squared || (distance == best.distance_squared && row < best.row);
       },
       [&](std::int64_t distance, Row row) {
-        if (row != skip) best = {distance, row};
+        if (row != skip && (!accepts || accepts(row))) best = {distance, row};
       });
 }
 

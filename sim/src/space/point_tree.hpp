@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,10 @@ class PointTree {
     std::uint32_t key = 0;
   };
 
+  /// Whether a row counts. An empty one accepts all.
+  using Filter = std::function<bool(Row)>;
+
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   /// After changing them, call `build` or `refit`.
   [[nodiscard]] std::vector<Entry>& entries() { return entries_; }
   void build();
@@ -34,7 +39,7 @@ class PointTree {
   bool refit();
 
   /// Improves on `best`; of two at one distance the lower row wins.
-  void find_nearest(Point from, Row skip, Nearest& best) const;
+  void find_nearest(Point from, Row skip, Nearest& best, const Filter& accepts = {}) const;
   /// Lowers `best.row` to the lowest row within `best.distance_squared`.
   void find_first(Point from, Row skip, Nearest& best) const;
   void find_all(Point from, std::int64_t distance_squared, List<Row>& rows) const;

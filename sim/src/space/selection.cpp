@@ -4,6 +4,8 @@
 #include <tuple>
 
 #include "arithmetic.hpp"
+#include "space/reach.hpp"
+#include "state/departed.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -20,10 +22,11 @@ class Selection {
       from_ = selector_->at;
     } else if (search.from && is_around_the_seeker) {
       from_ = search.from;
-    } else if (centre_ != no_row) {
-      from_ = world.units.position(centre_);
+    } else if (!search.is_area) {
+      from_ = last_position(world, scope.unit(selector_->around));
     }
-    if (selector_->within) within_ = std::max(Fixed{}, evaluate_formula(world, selector_->within, scope));
+    if (selector_->within && !search.anywhere)
+      within_ = std::max(Fixed{}, Fixed::thousandths(evaluate_formula(world, selector_->within, scope)));
   }
 
   List<Row> run() {
@@ -36,10 +39,12 @@ class Selection {
           world_->finder_for(search_.aims && selector_->side == Side::enemies)
               .nearest(*world_, centre_, from_.value_or(Point{}), first_distance(), selector_->side);
       if (nearest != no_row) picked.push_back(nearest);
-    } else if (selector_->chains) {
+      if (nearest != no_row || widest_distance() == first_distance()) return picked;
+    }
+    if (selector_->chains) {
       follow_chain(picked, most);
     } else {
-      add_best(picked, most, from_, first_distance());
+      add_best(picked, most, from_, widest_distance(), true);
     }
     return picked;
   }
@@ -47,11 +52,10 @@ class Selection {
   bool admits(Row unit) {
     const bool is_ally = world_->units.team[unit] == team_;
     if (selector_->side != Side::all && is_ally != (selector_->side == Side::allies)) return false;
-    const std::optional<Fixed> distance = first_distance();
-    if (distance && (!from_ || distance_squared(*from_, world_->units.position(unit)) > squared(*distance)))
-      return false;
-    return passes(unit);
+    return is_near(unit) && passes(unit);
   }
+
+  [[nodiscard]] std::optional<Fixed> first_distance() const { return bounded(search_.reach); }
 
  private:
   struct Candidate {
@@ -66,23 +70,38 @@ class Selection {
 
   std::size_t wanted() {
     if (!selector_->count) return search_.aims ? 1 : world_->units.rows();
-    return static_cast<std::size_t>(
-        std::max(0, evaluate_formula(*world_, selector_->count, scope_).raw / Fixed::scale));
+    return static_cast<std::size_t>(std::clamp<std::int64_t>(
+        evaluate_formula(*world_, selector_->count, scope_) / Fixed::scale, 0, world_->units.rows()));
   }
 
-  [[nodiscard]] std::optional<Fixed> first_distance() const {
-    if (!within_ || (selector_->chains && search_.reach)) return search_.reach;
-    return std::min(*within_, search_.reach.value_or(*within_));
+  /// A reach, together with the selector's `within`.
+  [[nodiscard]] std::optional<Fixed> bounded(std::optional<Fixed> reach) const {
+    if (!within_ || (selector_->chains && reach)) return reach;
+    return std::min(*within_, reach.value_or(*within_));
   }
+
+  [[nodiscard]] std::optional<Fixed> widest_distance() const {
+    if (!search_.reach || search_.body == no_row) return first_distance();
+    return bounded(std::max(*search_.reach, furthest_touch(*world_, search_.body)));
+  }
+
+  [[nodiscard]] bool is_near(Row unit) const {
+    const std::optional<Fixed> distance = search_.reach && search_.body != no_row
+                                              ? bounded(reach_of(*world_, search_.body, unit, *search_.reach))
+                                              : first_distance();
+    return !distance ||
+           (from_ && distance_squared(*from_, world_->units.position(unit)) <= squared(*distance));
+  }
+
+  [[nodiscard]] bool includes_centre() const { return selector_->includes_centre && !search_.wants_another; }
 
   /// The index can answer this without listing anyone.
   [[nodiscard]] bool is_plain_nearest() const {
-    return !selector_->filter && !selector_->score && !selector_->includes_centre &&
-           selector_->side != Side::all && centre_ != no_row && world_->units.team[centre_] == team_ &&
-           world_->intents.dead_rows.empty();
+    return !selector_->filter && !selector_->score && !includes_centre() && selector_->side != Side::all &&
+           centre_ != no_row && world_->units.team[centre_] == team_ && world_->intents.dead_rows.empty();
   }
 
-  Fixed judge(const Formula& formula, Row unit) {
+  std::int64_t judge(const Formula& formula, Row unit) {
     Scope scope = scope_;
     scope.inputs.it = world_->units.id[unit];
     return evaluate_formula(*world_, formula, scope);
@@ -93,11 +112,12 @@ class Selection {
     if (search_.aims && world_->units.team[unit] != team_ &&
         world_->units.is_blocked(unit, Control::targeting))
       return false;
-    return !selector_->filter || judge(selector_->filter, unit) != Fixed{};
+    return !selector_->filter || judge(selector_->filter, unit) != 0;
   }
 
-  void add_best(List<Row>& picked, std::size_t most, std::optional<Point> from, std::optional<Fixed> within) {
-    // A unit that has left is nowhere, so nobody is near it.
+  void add_best(List<Row>& picked, std::size_t most, std::optional<Point> from, std::optional<Fixed> within,
+                bool is_first_link) {
+    // A unit that has been forgotten is nowhere, so nobody is near it.
     if (within && !from) return;
     const List<Row> near =
         world_->finder_for(false).all_within(*world_, team_, from.value_or(Point{}), within, selector_->side);
@@ -105,10 +125,10 @@ class Selection {
       return;
     List<Candidate> candidates(world_->pool);
     for (const Row unit : near) {
-      if ((unit == centre_ && !selector_->includes_centre) || std::ranges::count(picked, unit) > 0 ||
-          !passes(unit))
+      if ((unit == centre_ && !includes_centre()) || std::ranges::count(picked, unit) > 0 ||
+          (is_first_link && !is_near(unit)) || !passes(unit))
         continue;
-      candidates.push_back({selector_->score ? -judge(selector_->score, unit).wide() : 0,
+      candidates.push_back({selector_->score ? -judge(selector_->score, unit) : 0,
                             from ? distance_squared(*from, world_->units.position(unit)) : 0,
                             unit == centre_ ? 0 : candidates.size() + 1, unit});
     }
@@ -119,10 +139,10 @@ class Selection {
   }
 
   void follow_chain(List<Row>& picked, std::size_t most) {
-    if (picked.empty()) add_best(picked, 1, from_, first_distance());
+    if (picked.empty()) add_best(picked, 1, from_, widest_distance(), true);
     for (std::size_t links = 0; picked.size() > links && picked.size() < most;) {
       links = picked.size();
-      add_best(picked, links + 1, world_->units.position(picked.back()), within_);
+      add_best(picked, links + 1, world_->units.position(picked.back()), within_, false);
     }
   }
 
@@ -140,6 +160,10 @@ class Selection {
 
 List<Row> select_units(World& world, SelectorId id, const Scope& scope, const Search& search) {
   return Selection(world, id, scope, search).run();
+}
+
+std::optional<Fixed> search_distance(World& world, SelectorId id, const Scope& scope, const Search& search) {
+  return Selection(world, id, scope, search).first_distance();
 }
 
 bool could_select(World& world, SelectorId id, const Scope& scope, const Search& search, Row unit) {

@@ -19,10 +19,19 @@ struct Search {
   bool is_area = false;
   /// A unit that has been picked already, and comes first.
   Row first = no_row;
+  /// The unit whose `reach` it is, which then takes in whatever that unit touches.
+  Row body = no_row;
+  /// Leaves out the selector's `within`.
+  bool anywhere = false;
+  /// Leaves out the centre, even if the selector includes it.
+  bool wants_another = false;
 };
 
 /// The rows of the units that a selector picks, best first. Ties break by source order.
 List<Row> select_units(World& world, SelectorId id, const Scope& scope, const Search& search = {});
+
+/// How far from its centre the first unit may be, if there is a limit.
+std::optional<Fixed> search_distance(World& world, SelectorId id, const Scope& scope, const Search& search);
 
 /// Whether a unit is on the selector's side, within its distance and through its filter.
 bool could_select(World& world, SelectorId id, const Scope& scope, const Search& search, Row unit);

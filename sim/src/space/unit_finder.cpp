@@ -10,12 +10,6 @@
 namespace phalanx::sim {
 namespace {
 
-/// How many teams after the seeker's own those on a side come.
-auto steps_to(const World& world, Side side) {
-  return std::views::iota(Row{side == Side::enemies ? 1U : 0U},
-                          side == Side::allies ? Row{1} : world.teams.rows());
-}
-
 template <class Rows>
 void plant(const World& world, Rows&& rows, std::vector<PointTree>& trees) {
   trees.resize(world.teams.rows());
@@ -77,13 +71,13 @@ void UnitFinder::index(const World& world, std::span<const Row> rows) {
   has_all_ = false;
 }
 
-Row UnitFinder::nearest(const World& world, Row seeker, Point to, std::optional<Fixed> within,
-                        Side side) const {
+Row UnitFinder::nearest(const World& world, Row seeker, Point to, std::optional<Fixed> within, Side side,
+                        const PointTree::Filter& accepts) const {
   Row found = no_row;
   std::int64_t furthest = within ? squared(*within) : wide_max;
-  for (const Row steps : steps_to(world, side)) {
+  for (const Row steps : world.steps_to(side)) {
     PointTree::Nearest best{furthest};
-    trees_[world.team_after(world.units.team[seeker], steps)].find_nearest(to, seeker, best);
+    trees_[world.team_after(world.units.team[seeker], steps)].find_nearest(to, seeker, best, accepts);
     if (best.row == no_row) continue;
     found = best.row;
     furthest = best.distance_squared - 1;
@@ -91,20 +85,17 @@ Row UnitFinder::nearest(const World& world, Row seeker, Point to, std::optional<
   return found;
 }
 
-Row UnitFinder::first_within(const World& world, Row seeker, Fixed within, Side side) const {
-  PointTree::Nearest best{squared(within)};
-  for (const Row steps : steps_to(world, side)) {
-    trees_[world.team_after(world.units.team[seeker], steps)].find_first(world.units.position(seeker), seeker,
-                                                                         best);
-    if (best.row != no_row) break;
-  }
-  return best.row;
+UnitFinder::Spread UnitFinder::spread_of(Row team) const {
+  Spread spread;
+  for (const PointTree::Entry& entry : trees_[team].entries())
+    spread.add({1, entry.at.x.raw, entry.at.y.raw, entry.at, entry.at});
+  return spread;
 }
 
 List<Row> UnitFinder::all_within(const World& world, Team own, Point of, std::optional<Fixed> within,
                                  Side side) const {
   List<Row> rows(world.pool);
-  for (const Row steps : steps_to(world, side)) {
+  for (const Row steps : world.steps_to(side)) {
     const std::ptrdiff_t before = std::ssize(rows);
     trees_[world.team_after(own, steps)].find_all(of, within ? squared(*within) : wide_max, rows);
     std::ranges::sort(rows.begin() + before, rows.end());

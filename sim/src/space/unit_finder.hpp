@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
@@ -9,21 +10,40 @@
 namespace phalanx::sim {
 
 /// Finds units by where they stood when the tick began. Ties break by source order, as the seeker sees
-/// it, and a seeker never finds itself. `nearest` and `first_within` may run on many threads.
+/// it, and a seeker never finds itself. `nearest` may run on many threads.
 class UnitFinder {
  public:
+  /// How many some units are, the sums of their positions, and the box around them.
+  struct Spread {
+    std::int64_t count = 0;
+    std::int64_t x = 0;
+    std::int64_t y = 0;
+    Point low{Fixed::highest(), Fixed::highest()};
+    Point high{Fixed::lowest(), Fixed::lowest()};
+
+    void add(const Spread& other) {
+      *this = {count + other.count,
+               x + other.x,
+               y + other.y,
+               {{std::min(low.x.raw, other.low.x.raw)}, {std::min(low.y.raw, other.low.y.raw)}},
+               {{std::max(high.x.raw, other.high.x.raw)}, {std::max(high.y.raw, other.high.y.raw)}}};
+    }
+  };
+
   /// Indexes every unit, or each that can be targeted, unless it has since the last `forget`.
   void index_all(const World& world, bool only_targets);
   void index(const World& world, std::span<const Row> rows);
   void forget() { has_all_ = false; }
 
   /// `no_row` if there is none.
-  [[nodiscard]] Row nearest(const World& world, Row seeker, Point to, std::optional<Fixed> within,
-                            Side side) const;
-  [[nodiscard]] Row first_within(const World& world, Row seeker, Fixed within, Side side) const;
+  [[nodiscard]] Row nearest(const World& world, Row seeker, Point to, std::optional<Fixed> within, Side side,
+                            const PointTree::Filter& accepts = {}) const;
   /// In source order as a team sees it, and with no seeker to leave out.
   [[nodiscard]] List<Row> all_within(const World& world, Team own, Point of, std::optional<Fixed> within,
                                      Side side) const;
+
+  /// By its row of `teams`.
+  [[nodiscard]] Spread spread_of(Row team) const;
 
  private:
   void follow_all(const World& world);

@@ -2,7 +2,7 @@
 
 namespace phalanx::sim {
 
-UnitTable::UnitTable(State& state, const Catalog& catalog) : TypedTable(state, "units", 1) {
+void AttributeTable::declare_attributes(const Catalog& catalog) {
   for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
     const auto attribute = static_cast<AttributeId>(i);
     bases_.push_back(declare<Fixed>(base_column(catalog, attribute)));

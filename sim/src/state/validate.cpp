@@ -13,9 +13,9 @@ class Validator {
 
   // Each check may rely on those before it.
   Result<> run() {
-    for (const auto check :
-         {&Validator::shapes, &Validator::references, &Validator::clock_and_teams, &Validator::units,
-          &Validator::belongings, &Validator::effects, &Validator::casts_and_projectiles}) {
+    for (const auto check : {&Validator::shapes, &Validator::references, &Validator::clock_and_teams,
+                             &Validator::units, &Validator::belongings, &Validator::effects,
+                             &Validator::casts_and_projectiles, &Validator::departed}) {
       (this->*check)();
       if (!fault_.empty()) return Error{"the snapshot is not a battle under these rules: " + fault_};
     }
@@ -163,6 +163,18 @@ class Validator {
                   is_on_field({shots.goal_x[row], shots.goal_y[row]}),
               "a projectile is wrong");
     }
+  }
+
+  void departed() {
+    const DepartedTable& table = world_->departed;
+    for (Row row = 0; row < table.rows(); ++row) {
+      const Point at{table.x[row], table.y[row]};
+      require(table.id[row] != UnitId::none && !has_key(world_->units, number(table.id[row])) &&
+                  at == within_field(at) && table.value(AttributeId::radius)[row] >= Fixed{},
+              "a departed unit is wrong");
+    }
+    for (const Cell unit : world_->departed_effects.unit.cells())
+      require(has_key(table, unit), "an effect belongs to no departed unit");
   }
 
   const World* world_;

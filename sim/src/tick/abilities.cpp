@@ -5,9 +5,12 @@
 
 #include "arithmetic.hpp"
 #include "effects/drafts.hpp"
+#include "space/reach.hpp"
 #include "space/selection.hpp"
 #include "tick/casting.hpp"
+#include "tick/orders.hpp"
 #include "tick/targeting.hpp"
+#include "tick/waves.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -22,8 +25,7 @@ class CastAttempt {
         unit_(world.row_of(actor.holder().id())),
         ability_(&world.rules[world.cooldowns.ability[cooldown]]),
         scope_{actor.holder().id(), actor.holder().id()},
-        // In a turn a move is instant, so the caster may have left the spot where the tick found it.
-        search_{.from = world.intents.destinations[unit_], .reach = ability_->range, .aims = true} {}
+        search_(search_for_cast(world, unit_, *ability_)) {}
 
   /// With no target, on the ability's own choice.
   Verdict on_unit(UnitId target) {
@@ -37,8 +39,7 @@ class CastAttempt {
     if (target != UnitId::none || is_redirected) {
       if (const Verdict verdict = check_target(aimed_at, forced); verdict != Verdict::done) return verdict;
     }
-    const Point point =
-        aimed_at == unit_ ? world_->intents.destinations[unit_] : world_->units.position(aimed_at);
+    const Point point = world_->units.position(aimed_at);
     return cast(ability_->aims_at_point ? Aim{no_row, point} : Aim{aimed_at}, world_->units.id[aimed_at]);
   }
 
@@ -65,7 +66,7 @@ class CastAttempt {
 
   [[nodiscard]] bool is_in_range(Point point) const {
     return !ability_->range ||
-           distance_squared(world_->intents.destinations[unit_], point) <= squared(*ability_->range);
+           distance_squared(world_->units.position(unit_), point) <= squared(*ability_->range);
   }
 
   /// Whom it must aim at in place of any other enemy.
@@ -92,16 +93,19 @@ class CastAttempt {
     Search anywhere = search_;
     if (anywhere.reach) anywhere.reach = Fixed::highest();
     if (!could_select(*world_, ability_->target, scope_, anywhere, target)) return Verdict::wrong_target;
-    return target == unit_ || is_in_range(units.position(target)) ? Verdict::done : Verdict::out_of_range;
+    return !search_.reach || reaches(*world_, unit_, target, *search_.reach) ? Verdict::done
+                                                                             : Verdict::out_of_range;
   }
 
   Verdict cast(Aim aim, UnitId other) {
     if (ability_->condition &&
-        evaluate_formula(*world_, ability_->condition, {scope_.holder, scope_.source, {other}}) == Fixed{})
+        evaluate_formula(*world_, ability_->condition, {scope_.holder, scope_.source, {other}}) == 0)
       return Verdict::condition_unmet;
     actor_->pay(AttributeId::mana, ability_->mana);
     actor_->pay(AttributeId::ap, ability_->ap);
-    const Duration wait = scaled(ability_->cooldown, world_->units.value(AttributeId::cooldown_scale)[unit_]);
+    Duration wait = scaled(ability_->cooldown, world_->units.value(AttributeId::cooldown_scale)[unit_]);
+    // In real time an ability comes at most once a tick, like an attack.
+    if (wait == Duration{} && !world_->rules.catalog.turns) wait = Duration::ticks(1);
     world_->cooldowns.ready_at.set(cooldown_, end_of(*world_, wait, unit_));
     begin_cast(*world_, unit_, world_->cooldowns.ability[cooldown_], aim);
     return Verdict::done;
@@ -139,7 +143,12 @@ Fixed Actor::left(AttributeId attribute) const {
 void Actor::pay(AttributeId attribute, Fixed cost) {
   if (cost == Fixed{}) return;
   paid_.emplace_back(attribute, cost);
-  add(holder().id(), attribute, -cost);
+  queue(world(), {.kind = Action::Kind::add,
+                  .is_cost = true,
+                  .target = world().row_of(holder().id()),
+                  .subject = number(attribute),
+                  .amount = -cost,
+                  .by = agency()});
 }
 
 std::uint32_t Actor::blocked() const { return world().units.blocked[world().row_of(holder().id())]; }
@@ -158,10 +167,7 @@ void cast_automatically(World& world) {
   for (Row first = 0, last = 0; first < cooldowns.rows(); first = last) {
     while (last < cooldowns.rows() && cooldowns.unit[last] == cooldowns.unit[first]) ++last;
     const Row unit = world.row_of(cooldowns.unit[first]);
-    const Order order = world.units.order[unit];
-    const bool obeys =
-        order == Order::move || (order == Order::attack && world.row_of(world.units.target[unit]) != no_row);
-    if (obeys || world.intents.has(unit, Conduct::casting)) continue;
+    if (obeys_an_order(world, unit) || world.intents.has(unit, Conduct::casting)) continue;
     if (!std::ranges::binary_search(world.intents.busy_casters, unit))
       cast_first_possible(world, unit, first, last);
   }

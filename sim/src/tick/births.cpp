@@ -11,6 +11,13 @@ namespace {
 
 constexpr std::array resources{AttributeId::hp, AttributeId::mana, AttributeId::ap};
 
+bool sets_vision(const Rules& rules, const Spawn& spawn) {
+  const auto is_vision = [](const auto& given) { return given.first == AttributeId::vision; };
+  return rules[AttributeId::vision].has_own_default ||
+         std::ranges::any_of(rules[spawn.type].overrides, is_vision) ||
+         std::ranges::any_of(spawn.overrides, is_vision);
+}
+
 /// A spawn's bases. Those of hp, mana and ap are absent unless somebody set them.
 std::vector<std::optional<Fixed>> starting_bases(const Rules& rules, const Spawn& spawn) {
   std::vector<std::optional<Fixed>> bases;
@@ -18,6 +25,11 @@ std::vector<std::optional<Fixed>> starting_bases(const Rules& rules, const Spawn
   for (const AttributeDef& attribute : rules.attributes) bases.push_back(attribute.initial);
   for (const auto& [attribute, value] : rules[spawn.type].overrides) bases[index(attribute)] = value;
   for (const auto& [attribute, value] : spawn.overrides) bases[index(attribute)] = value;
+  if (!sets_vision(rules, spawn)) {
+    std::optional<Fixed>& vision = bases[index(AttributeId::vision)];
+    vision = std::min(std::max(vision, bases[index(AttributeId::range)]).value_or(Fixed{}),
+                      rules[AttributeId::vision].max);
+  }
   return bases;
 }
 
@@ -99,11 +111,13 @@ void add_units(World& world, Row first, std::span<const Birth> births) {
   const std::vector<std::optional<Fixed>> bases = starting_bases(world.rules, spawn);
   std::vector<AbilityId> abilities = world.rules[spawn.type].abilities;
   std::ranges::sort(abilities);
+  const bool has_set_vision = sets_vision(world.rules, spawn);
   const std::vector<ItemId> items = starting_items(world.rules, spawn);
   const std::vector<ItemId> worn = starting_gear(world.rules, spawn);
 
   for (Row unit = first; const Birth& birth : births) {
     enlist(world, unit, birth);
+    world.units.set(unit, UnitFlag::vision_is_set, has_set_vision);
     outfit(world, world.units.id[unit], abilities, items, worn);
     for (std::size_t i = resources.size(); i < bases.size(); ++i) {
       world.units.base(static_cast<AttributeId>(i)).set(unit, bases[i].value_or(Fixed{}));

@@ -4,6 +4,7 @@
 #include "space/selection.hpp"
 #include "tick/projectiles.hpp"
 #include "tick/signals.hpp"
+#include "tick/walking.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -35,9 +36,8 @@ void release_cast(World& world, Row caster, AbilityId id, Aim aim) {
   log_cast(world, EventKind::cast, caster, id, aim);
   raise(world, {caster, {Signal::cast, Cause::ability, aimed_unit(world, aim)}});
   const auto shoot_at = [&](Aim each) {
-    const Point point =
-        each.unit == caster ? world.intents.destinations[caster] : world.units.position(each.unit);
-    shoot(world, {source, aimed_unit(world, each), id, point}, ability.projectile_speed);
+    shoot(world, {source, aimed_unit(world, each), id, world.units.position(each.unit)},
+          ability.projectile_speed);
   };
   if (aim.unit == no_row) {
     shoot(world, {source, UnitId::none, id, aim.point}, ability.projectile_speed);
@@ -45,12 +45,20 @@ void release_cast(World& world, Row caster, AbilityId id, Aim aim) {
              ability.target == SelectorId::nearest_enemy) {
     shoot_at(aim);
   } else {
-    const Search search{world.intents.destinations[caster], ability.range, true, false, aim.unit};
+    Search search = search_for_cast(world, caster, ability);
+    search.first = aim.unit;
     for (const Row unit : select_units(world, ability.target, {source, source}, search)) shoot_at({unit});
   }
 }
 
 }  // namespace
+
+Search search_for_cast(const World& world, Row caster, const AbilityDef& ability) {
+  return {
+      .reach = ability.range ? std::optional(range_on_the_move(world, caster, *ability.range)) : std::nullopt,
+      .aims = true,
+      .body = caster};
+}
 
 void begin_cast(World& world, Row caster, AbilityId ability, Aim aim) {
   const Duration time = world.rules[ability].cast_time;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "space/selection.hpp"
 #include "world.hpp"
 
 // A cast from the moment that it is paid for.
@@ -14,6 +15,9 @@ struct Aim {
 inline bool is_casting(const World& world, Row unit) {
   return world.casts.rows() > 0 && world.casts.ability[unit] != AbilityId::none;
 }
+
+/// How a unit looks for an ability's targets.
+Search search_for_cast(const World& world, Row caster, const AbilityDef& ability);
 
 /// Releases it now, or after its cast time.
 void begin_cast(World& world, Row caster, AbilityId ability, Aim aim);

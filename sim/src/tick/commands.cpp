@@ -1,13 +1,17 @@
+#include "tick/commands.hpp"
+
 #include <algorithm>
 #include <numeric>
 
 #include "arithmetic.hpp"
 #include "runs.hpp"
+#include "space/reach.hpp"
 #include "tick/abilities.hpp"
 #include "tick/casting.hpp"
 #include "tick/items.hpp"
+#include "tick/orders.hpp"
+#include "tick/outcome.hpp"
 #include "tick/phases.hpp"
-#include "tick/steering.hpp"
 #include "tick/targeting.hpp"
 
 namespace phalanx::sim {
@@ -58,7 +62,29 @@ Verdict check_authority(const World& world, const Command& command) {
                                                                                   : Verdict::not_your_turn;
 }
 
-/// Runs one unit's commands in their order, each with what the earlier ones left.
+/// What a command does, as far as rounds go.
+enum class Deed : std::uint8_t {
+  none,  ///< It only sets an order that stands, or it is a scenario's own.
+  gear,  ///< Changes of gear can share a round, since only what is worn at its end counts.
+  act,
+};
+
+Deed deed_of(CommandKind kind, bool in_turns) {
+  switch (kind) {
+    case CommandKind::move:
+    case CommandKind::attack: return in_turns ? Deed::act : Deed::none;
+    case CommandKind::equip:
+    case CommandKind::unequip:
+    case CommandKind::drop: return Deed::gear;
+    case CommandKind::cast:
+    case CommandKind::cast_at:
+    case CommandKind::consume:
+    case CommandKind::custom: return Deed::act;
+    default: return Deed::none;
+  }
+}
+
+/// Runs one unit's commands of one round, in their order.
 class Obedience {
  public:
   Obedience(World& world, Row unit)
@@ -67,6 +93,15 @@ class Obedience {
         unit_(unit),
         actor_(actor_for(world, unit, Cause::command)),
         belongings_(world, unit) {}
+
+  /// Whether the next command must wait for another round. All that a player sends after it then waits too.
+  bool puts_off(CommandKind kind) {
+    const Deed deed = deed_of(kind, in_turns());
+    is_done_ = is_done_ || (deed != Deed::none && has_acted() && (deed == Deed::act || deed_ == Deed::act));
+    return is_done_ && kind != CommandKind::apply;
+  }
+
+  [[nodiscard]] bool has_acted() const { return deed_ != Deed::none; }
 
   Verdict run(const Command& command) {
     const Verdict verdict = dispatch(command);
@@ -79,6 +114,7 @@ class Obedience {
     }
     if (verdict != Verdict::done) return verdict;
     const CommandKind kind = command.kind;
+    deed_ = std::max(deed_, deed_of(kind, in_turns()));
     if (kind == CommandKind::cast || kind == CommandKind::cast_at || kind == CommandKind::custom)
       world_->intents.busy_casters.push_back(unit_);
     if (kind <= CommandKind::stop) interrupt_cast(*world_, unit_, Interruption::command);
@@ -127,11 +163,9 @@ class Obedience {
       return Verdict::done;
     }
     Point& position = world_->intents.destinations[unit_];
-    const std::int64_t distance = square_root(distance_squared(position, goal));
-    if (!pay_ap(
-            Fixed::thousandths(multiply_divide(distance, value(AttributeId::move_ap).raw, Fixed::scale)))) {
-      return Verdict::not_enough_ap;
-    }
+    const std::int64_t cost =
+        divide_up(distance_rounded_up(position, goal) * value(AttributeId::move_ap).raw, Fixed::scale);
+    if (cost > Fixed::max_raw || !pay_ap(Fixed::thousandths(cost))) return Verdict::not_enough_ap;
     position = goal;
     return Verdict::done;
   }
@@ -149,10 +183,7 @@ class Obedience {
       give_order(*units_, unit_, Order::attack, enemy);
       return Verdict::done;
     }
-    if (distance_squared(world_->intents.destinations[unit_], units_->position(target)) >
-        squared(value(AttributeId::range))) {
-      return Verdict::out_of_range;
-    }
+    if (!reaches(*world_, unit_, target, value(AttributeId::range))) return Verdict::out_of_range;
     if (!pay_ap(value(AttributeId::attack_ap))) return Verdict::not_enough_ap;
     world_->intents.strikes.push_back({unit_, target});
     return Verdict::done;
@@ -183,13 +214,15 @@ class Obedience {
   Row unit_;
   Actor actor_;
   Belongings belongings_;
+  Deed deed_ = Deed::none;
+  bool is_done_ = false;
 };
 
 }  // namespace
 
-void take_commands(World& world, std::span<const Command> commands) {
+Commands::Commands(World& world, std::span<const Command> commands)
+    : world_(&world), commands_(commands), waiting_(world.pool) {
   std::vector<Verdict>& verdicts = world.report.verdicts;
-  List<std::size_t> allowed(world.pool);
   for (const Command& command : commands) {
     verdicts.push_back(check_authority(world, command));
     if (verdicts.back() != Verdict::done) continue;
@@ -198,17 +231,41 @@ void take_commands(World& world, std::span<const Command> commands) {
     } else if (command.unit == UnitId::none) {
       world.intents.turn_ends = true;
     } else {
-      allowed.push_back(verdicts.size() - 1);
+      waiting_.push_back(verdicts.size() - 1);
     }
   }
+  sort_stably_by(world.pool, waiting_, [&](std::size_t position) { return commands[position].unit; });
+}
 
-  const auto unit_of = [&](std::size_t position) { return commands[position].unit; };
-  sort_stably_by(world.pool, allowed, unit_of);
-  for_each_run(allowed, unit_of, [&](std::span<const std::size_t> positions) {
-    Obedience obedience(world, world.row_of(unit_of(positions.front())));
-    for (const std::size_t position : positions) verdicts[position] = obedience.run(commands[position]);
+void Commands::run_round() {
+  World& world = *world_;
+  std::vector<Verdict>& verdicts = world.report.verdicts;
+  const auto unit_of = [&](std::size_t position) { return commands_[position].unit; };
+  List<std::size_t> later(world.pool);
+  world.intents.holds_turn = false;
+  for_each_run(waiting_, unit_of, [&](std::span<const std::size_t> positions) {
+    const Row unit = world.row_of(unit_of(positions.front()));
+    if (unit == no_row) {
+      for (const std::size_t position : positions) verdicts[position] = Verdict::no_such_unit;
+      return;
+    }
+    Obedience obedience(world, unit);
+    for (const std::size_t position : positions) {
+      if (obedience.puts_off(commands_[position].kind)) {
+        later.push_back(position);
+      } else {
+        verdicts[position] = obedience.run(commands_[position]);
+      }
+    }
     obedience.finish();
+    world.intents.holds_turn = world.intents.holds_turn || obedience.has_acted();
   });
+  waiting_ = later;
+}
+
+bool Commands::needs_another_round() const {
+  if (world_->is_overloaded()) return false;
+  return !waiting_.empty() || (world_->intents.holds_turn && is_turn_over(*world_) && !is_decided(*world_));
 }
 
 }  // namespace phalanx::sim

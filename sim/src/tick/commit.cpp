@@ -4,7 +4,8 @@
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
 #include "runs.hpp"
-#include "tick/outcome.hpp"
+#include "state/departed.hpp"
+#include "tick/impact.hpp"
 #include "tick/phases.hpp"
 #include "tick/projectiles.hpp"
 #include "tick/shoves.hpp"
@@ -86,18 +87,18 @@ void reshape_and_summon(World& world, const Summons& summons) {
 
 void commit(World& world) {
   // An overloaded tick stopped part of the way through its units, so what it gathered would be unfair.
-  if (!world.is_overloaded()) {
-    std::ranges::sort(world.intents.dead_rows);
-    world.crowd.separate(world);
-    land_shoves(world);
-    land_projectiles(world);
-    const Summons summons(world);
-    move_units(world);
-    replace_rows(world);
-    world.forget_places();
-    reshape_and_summon(world, summons);
-  }
-  judge_outcome(world);
+  if (world.is_overloaded()) return;
+  std::ranges::sort(world.intents.dead_rows);
+  land_shoves(world);
+  land_projectiles(world);
+  const Summons summons(world);
+  move_units(world);
+  keep_the_departed(world);
+  replace_rows(world);
+  world.forget_places();
+  reshape_and_summon(world, summons);
+  land_overflows(world);
+  world.take_census();
 }
 
 }  // namespace phalanx::sim

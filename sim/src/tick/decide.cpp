@@ -54,13 +54,18 @@ void launch_strikes(World& world) {
 
 }  // namespace
 
+void follow_commands(World& world) {
+  update_fields(world);
+  launch_strikes(world);
+}
+
 void decide(World& world) {
   advance_casts(world);
   if (!world.rules.catalog.turns) {
     cast_automatically(world);
     choose_special_targets(world);
+    world.crowd.note_bodies(world);
     steer(world);
-    world.crowd.note_radii(world);
   }
   update_fields(world);
   pulse_by_tick(world);

@@ -7,6 +7,12 @@
 namespace phalanx::sim {
 namespace {
 
+/// How many units some teams start with, and the sum of their x.
+struct Census {
+  std::int64_t living = 0;
+  std::int64_t x = 0;
+};
+
 Point formation_place(const Spawn& spawn, std::int32_t i) {
   return within_field(spawn.at.x.wide() + spawn.spacing.x.wide() * (i % spawn.columns),
                       spawn.at.y.wide() + spawn.spacing.y.wide() * (i / spawn.columns));
@@ -70,6 +76,7 @@ void deploy(World& world, const Setup& setup) {
   world.reindex();
   world.begin_tick();
   give_birth(world, form_up(world, setup));
+  world.take_census();
   judge_outcome(world);
 }
 

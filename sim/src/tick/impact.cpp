@@ -4,6 +4,7 @@
 
 #include "effects/contributors.hpp"
 #include "effects/held.hpp"
+#include "effects/potency.hpp"
 #include "formula/evaluate.hpp"
 #include "runs.hpp"
 #include "tick/signals.hpp"
@@ -37,6 +38,8 @@ class Impact {
     bool clamps = false;
     /// The first action to touch the base, which an `increase` or `decrease` is put down to.
     const Action* first = nullptr;
+    /// The sum of its adds, but for regeneration.
+    std::int64_t given = 0;
   };
 
   [[nodiscard]] UnitId self() const { return units_->id[unit_]; }
@@ -70,7 +73,9 @@ class Impact {
   void take_damage(const Action& hit) {
     Fixed left = hit.amount;
     for_each_hooked(*world_, unit_, Hook::absorb, hit.root, [&](const Component& shield, Instance& instance) {
-      if (left > Fixed{}) left -= std::clamp(shield.absorb(instance, left), Fixed{}, left);
+      const Fixed taken = left > Fixed{} ? std::clamp(shield.absorb(instance, left), Fixed{}, left) : Fixed{};
+      left -= taken;
+      if (taken > Fixed{}) check_shields(*world_, instance.row(), hit);
     });
     split_credit(*world_, hit, hit.amount, shares_);
     Event event = event_for(EventKind::damage, hit, hit.amount);
@@ -101,7 +106,15 @@ class Impact {
     raise(*world_, {source,
                     {Signal::damage_dealt, hit.by.cause, self(), share.amount, AttributeId::none, type},
                     hit.root});
-    world_->intents.thefts.push_back({source, self(), share.amount, hit.root});
+    if (source != unit_) world_->intents.thefts.push_back({source, self(), share.amount, hit.root});
+  }
+
+  void note_overflow(const Action& heal, Fixed amount, Event event) {
+    const InstanceRef instance = heal.by.instance;
+    if (instance.row != no_row) event.effect_uid = world_->effects.uid[instance.row];
+    world_->intents.overflows.push_back({self(), AttributeId::hp, amount,
+                                         units_->value(AttributeId::max_hp)[unit_], event,
+                                         instance.row == no_row ? instance.draft : no_row});
   }
 
   void take_healing(const Action& heal) {
@@ -110,15 +123,16 @@ class Impact {
     const std::int64_t room =
         most - (hp != changes_.end() ? hp->base : units_->base(AttributeId::hp)[unit_].raw);
     const Fixed restored = Fixed::thousandths(std::min(heal.amount.wide(), room));
+    Event event = event_for(EventKind::heal, heal, restored);
+    event.raw = heal.raw;
+    event.reacted = heal.amount;
+    if (restored < heal.amount) note_overflow(heal, heal.amount - std::max(restored, Fixed{}), event);
     // One that was cut to nothing is logged, so that it can be explained.
     const bool was_cut = heal.amount == Fixed{} && heal.raw > Fixed{} && room > 0;
     if (restored <= Fixed{} && !was_cut) return;
 
     change_of(AttributeId::hp, heal).base += restored.raw;
     split_credit(*world_, heal, restored, shares_);
-    Event event = event_for(EventKind::heal, heal, restored);
-    event.raw = heal.raw;
-    event.reacted = heal.amount;
     log_with_shares(heal, event);
     if (!was_cut)
       raise(*world_, {unit_, {Signal::healed, heal.by.cause, heal.by.credited, restored}, heal.root});
@@ -129,7 +143,10 @@ class Impact {
     change.base += add.amount.raw;
     change.clamps = true;
     const bool regeneration = add.by.cause == Cause::pulse && add.by.effect == EffectId::none;
-    if (!regeneration) world_->log(event_for(EventKind::change, add, add.amount), add.by.instance);
+    if (add.spends) world_->intents.spending.note_landing(*world_, add);
+    if (regeneration) return;
+    change.given += add.amount.raw;
+    world_->log(event_for(EventKind::change, add, add.amount), add.by.instance);
   }
 
   UnitId most_to_blame() {
@@ -155,6 +172,9 @@ class Impact {
     for (const Change& change : changes_) {
       if (is_resource(change.attribute)) continue;
       const AttributeDef& limits = world_->rules[change.attribute];
+      if (change.base > limits.max.raw ? limits.max == Fixed::highest()
+                                       : change.base < Fixed::lowest().raw && limits.min == Fixed::lowest())
+        world_->count_refusal(Limit::amount, self(), change.first->by.effect);
       modifiable_changed = write_base(change, limits.min, limits.max) || modifiable_changed;
     }
     if (modifiable_changed) {
@@ -165,6 +185,8 @@ class Impact {
       if (!is_resource(change.attribute)) continue;
       const Fixed most =
           change.clamps ? units_->value(maximum_of(change.attribute))[unit_] : Fixed::highest();
+      if (const std::int64_t lost = std::min(change.base - most.raw, change.given); lost > 0)
+        world_->intents.overflows.push_back({self(), change.attribute, Fixed::thousandths(lost), most});
       const bool is_hp = change.attribute == AttributeId::hp;
       write_base(change, is_hp ? Fixed::lowest() : Fixed{}, most);
       if (is_hp && units_->base(AttributeId::hp)[unit_] <= Fixed{}) world_->intents.fallen.push_back(unit_);
@@ -192,29 +214,66 @@ class Impact {
   List<Share> blame_{world_->pool};
 };
 
+bool is_evaded(World& world, const Action& attack, const Hit& incoming) {
+  std::uint8_t& missed = world.intents.missed[attack.blow];
+  const UnitId target = world.units.id[attack.target];
+  for_each_interceptor(world, attack, Hook::evade, [&](const Component& component, Instance& instance) {
+    if (missed != 0 || !component.evade(instance, incoming)) return;
+    missed = 1;
+    world.log({EventKind::miss, Cause::attack, incoming.attacker, target, instance.effect()},
+              {.row = instance.row()});
+    raise(world, {world.row_of(incoming.attacker), {Signal::miss, Cause::attack, target}, attack.root});
+  });
+  return missed != 0;
+}
+
 }  // namespace
 
 void measure_hit(World& world, Action& hit) {
   Hit incoming{hit.by.credited, hit.by.cause, DamageTypeId{hit.subject}, hit.amount};
-  for_each_hooked(
-      world, hit.target, Hook::pre_damage, hit.root,
-      [&](const Component& component, Instance& instance) { component.pre_damage(instance, incoming); });
+  if (hit.blow != 0 && is_evaded(world, hit, incoming)) return;
+  for_each_interceptor(world, hit, Hook::pre_damage, [&](const Component& component, Instance& instance) {
+    component.pre_damage(instance, incoming);
+  });
   hit.raw = hit.amount;
   hit.reacted = incoming.nullified ? Fixed{} : incoming.amount;
   hit.amount = {};
   hit.nullified = incoming.nullified;
   if (incoming.nullified) return;
   const Scope scope{world.units.id[hit.target], hit.by.credited, {hit.by.credited, hit.reacted}};
-  hit.amount =
-      std::max(Fixed{}, evaluate_formula(world, world.rules.damage_formulas[index(incoming.type)], scope));
+  const std::int64_t amount =
+      evaluate_formula(world, world.rules.damage_formulas[index(incoming.type)], scope);
+  hit.amount = world.narrowed(std::max<std::int64_t>(amount, 0), scope.holder, hit.by.effect);
 }
 
 void measure_heal(World& world, Action& heal) {
   Hit incoming{heal.by.credited, heal.by.cause, DamageTypeId::none, heal.amount};
-  for_each_hooked(
-      world, heal.target, Hook::pre_heal, heal.root,
-      [&](const Component& component, Instance& instance) { component.pre_heal(instance, incoming); });
+  for_each_interceptor(world, heal, Hook::pre_heal, [&](const Component& component, Instance& instance) {
+    component.pre_heal(instance, incoming);
+  });
   heal.raw = std::exchange(heal.amount, incoming.nullified ? Fixed{} : std::max(Fixed{}, incoming.amount));
+}
+
+void land_overflows(World& world) {
+  std::vector<Overflow>& overflows = world.intents.overflows;
+  std::erase_if(overflows, [&](const Overflow& overflow) {
+    const Row unit = world.row_of(overflow.unit);
+    return unit == no_row || world.units.value(maximum_of(overflow.resource))[unit] <= overflow.maximum;
+  });
+  Map<std::pair<UnitId, AttributeId>, Fixed> given(world.pool);
+  for (Overflow& overflow : overflows) {
+    const Row unit = world.row_of(overflow.unit);
+    Column<Fixed>& base = world.units.base(overflow.resource);
+    const Fixed most = world.units.value(maximum_of(overflow.resource))[unit];
+    Fixed& so_far = given[{overflow.unit, overflow.resource}];
+    const Fixed fits = std::min({overflow.amount, most - overflow.maximum - so_far, most - base[unit]});
+    if (fits <= Fixed{}) continue;
+    so_far += fits;
+    base.set(unit, base[unit] + fits);
+    if (!overflow.heal) continue;
+    overflow.heal->amount = fits;
+    world.log(*overflow.heal);
+  }
 }
 
 void land_impacts(World& world) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "arithmetic.hpp"
 #include "formula/evaluate.hpp"
 
 namespace phalanx::sim {
@@ -12,7 +13,7 @@ bool has_outgrown_its_limits(const World& world) {
   constexpr EffectUid last_safe_uid{2'000'000'000};
   const std::int64_t rows = std::int64_t{world.roster.rows()} + world.effects.rows() +
                             world.contributors.rows() + world.cooldowns.rows() + world.inventory.rows() +
-                            world.projectiles.rows();
+                            world.projectiles.rows() + world.departed_effects.rows();
   return rows > limits::rows + limits::rows_per_unit * world.starting_units() ||
          world.clock.last_uid[0] > last_safe_uid;
 }
@@ -27,7 +28,7 @@ Contenders teams_that(const World& world, Test test) {
   return teams;
 }
 
-Fixed team_score(World& world, const Formula& formula, Row team) {
+std::int64_t team_score(World& world, const Formula& formula, Row team) {
   return evaluate_formula(world, formula, {.team = world.teams.id[team]});
 }
 
@@ -41,10 +42,10 @@ Team only_team(const World& world, const Contenders& teams) {
 Team break_tie(World& world, Contenders teams) {
   if (world.rules.settings.tiebreaks.empty()) return Team::none;
   for (const Formula& formula : world.rules.settings.tiebreaks) {
-    std::array<Fixed, limits::max_teams> scores{};
+    std::array<std::int64_t, limits::max_teams> scores{};
     for (Row team = 0; team < world.teams.rows(); ++team)
-      scores[team] = teams[team] ? team_score(world, formula, team) : Fixed::lowest();
-    const Fixed best = *std::ranges::max_element(std::span(scores).first(world.teams.rows()));
+      scores[team] = teams[team] ? team_score(world, formula, team) : -wide_max;
+    const std::int64_t best = *std::ranges::max_element(std::span(scores).first(world.teams.rows()));
     teams &= teams_that(world, [&](Row team) { return scores[team] == best; });
   }
   return only_team(world, teams);
@@ -65,25 +66,37 @@ bool is_out_of_time(const World& world, const Contenders& standing) {
          (most_turns > 0 && (standing & teams_that(world, has_turns_left)).none());
 }
 
-Outcome find_outcome(World& world) {
+Contenders teams_standing(const World& world) {
+  return teams_that(world, [&](Row team) { return world.living[team] > 0; });
+}
+
+/// How the battle has ended, whatever the time.
+Outcome find_decision(World& world) {
   if (const Formula& victory = world.rules.settings.victory; victory && world.now() > Tick{}) {
     const Contenders winners =
-        teams_that(world, [&](Row team) { return team_score(world, victory, team) != Fixed{}; });
+        teams_that(world, [&](Row team) { return team_score(world, victory, team) != 0; });
     if (winners.any()) {
       const Team winner = winners.count() == 1 ? only_team(world, winners) : break_tie(world, winners);
       return {winner != Team::none ? Ending::victory : Ending::draw, winner};
     }
   }
-  const Contenders standing = teams_that(world, [&](Row team) { return world.census[team].living > 0; });
+  const Contenders standing = teams_standing(world);
   if (standing.count() < world.teams.rows() && standing.count() <= 1)
     return {standing.any() ? Ending::victory : Ending::all_dead, only_team(world, standing)};
+  return {};
+}
+
+Outcome find_outcome(World& world) {
+  if (const Outcome decision = find_decision(world); decision.ending != Ending::running) return decision;
+  const Contenders standing = teams_standing(world);
   return is_out_of_time(world, standing) ? Outcome{Ending::time_up, break_tie(world, standing)} : Outcome{};
 }
 
 }  // namespace
 
+bool is_decided(World& world) { return find_decision(world).ending != Ending::running; }
+
 void judge_outcome(World& world) {
-  world.take_census();
   Outcome outcome = world.is_overloaded() ? Outcome{} : find_outcome(world);
   if (world.is_overloaded() || has_outgrown_its_limits(world)) outcome = {Ending::overloaded};
   world.clock.ending.set(0, outcome.ending);

@@ -4,7 +4,9 @@
 
 namespace phalanx::sim {
 
-/// Counts the living, and ends the battle if it is decided, out of time or overloaded.
+/// Whether the battle would end now even if there were time left.
+bool is_decided(World& world);
+/// Ends the battle if it is decided, out of time or overloaded.
 void judge_outcome(World& world);
 
 }  // namespace phalanx::sim

@@ -6,11 +6,15 @@
 
 namespace phalanx::sim {
 
-/// Runs or refuses each command, and reports its verdict.
-void take_commands(World& world, std::span<const Command> commands);
-
 /// What units and their effects do of their own accord, judged by the state as the tick began.
 void decide(World& world);
+
+/// What is left of that in a later round of a tick, in which no time passes: fields, and the attacks of a
+/// turn.
+void follow_commands(World& world);
+
+/// Whether the active team has ended its turn, or run out of time or of units.
+bool is_turn_over(const World& world);
 
 /// Runs waves until nothing is left, and then ends the turn if that is due.
 void resolve(World& world);

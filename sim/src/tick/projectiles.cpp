@@ -14,6 +14,28 @@ const UnitDef& shooter_type(const World& world, UnitId source) {
   return world.rules[world.roster.type[World::roster_row(source)]];
 }
 
+void queue_shot(World& world, const Shot& shot) {
+  if (shot.ability == AbilityId::none) {
+    const UnitDef& type = shooter_type(world, shot.source);
+    Context context(world, {shot.source, shot.source, Cause::attack});
+    context.damage(shot.target, shot.amount, type.damage_type);
+    for (const EffectId effect : type.on_hit) context.apply(shot.target, effect);
+    return;
+  }
+  const AbilityDef& ability = world.rules[shot.ability];
+  Context context(world, {shot.source, shot.source, Cause::ability});
+  const auto affect = [&](UnitId unit) {
+    for (const EffectId effect : ability.effects) context.apply(unit, effect);
+  };
+  if (ability.area == SelectorId::none) {
+    affect(shot.target);
+    return;
+  }
+  const Scope scope{shot.source, shot.source, {shot.target}};
+  for (const Row unit : select_units(world, ability.area, scope, {.from = shot.point, .is_area = true}))
+    affect(world.units.id[unit]);
+}
+
 /// False once it is spent.
 bool fly(World& world, Row row) {
   ProjectileTable& table = world.projectiles;
@@ -54,25 +76,12 @@ bool fly(World& world, Row row) {
 }  // namespace
 
 void deliver_shot(World& world, const Shot& shot) {
-  if (shot.ability == AbilityId::none) {
-    const UnitDef& type = shooter_type(world, shot.source);
-    Context context(world, {shot.source, shot.source, Cause::attack});
-    context.damage(shot.target, shot.amount, type.damage_type);
-    for (const EffectId effect : type.on_hit) context.apply(shot.target, effect);
-    return;
-  }
-  const AbilityDef& ability = world.rules[shot.ability];
-  Context context(world, {shot.source, shot.source, Cause::ability});
-  const auto affect = [&](UnitId unit) {
-    for (const EffectId effect : ability.effects) context.apply(unit, effect);
-  };
-  if (ability.area == SelectorId::none) {
-    affect(shot.target);
-    return;
-  }
-  const Scope scope{shot.source, shot.source, {shot.target}};
-  for (const Row unit : select_units(world, ability.area, scope, {.from = shot.point, .is_area = true}))
-    affect(world.units.id[unit]);
+  Intents& intents = world.intents;
+  const std::size_t queued = intents.next_wave.size();
+  queue_shot(world, shot);
+  for (Action& action : std::span(intents.next_wave).subspan(queued))
+    action.blow = static_cast<std::int32_t>(intents.missed.size());
+  intents.missed.push_back(0);
 }
 
 void shoot(World& world, const Shot& shot, Fixed speed) {
@@ -94,11 +103,20 @@ void land_projectiles(World& world) {
   ProjectileTable& table = world.projectiles;
   if (!intents.spent_projectiles.empty()) table.table().erase(intents.spent_projectiles);
   sort_stably_by(world.pool, intents.shots, &Shot::source);
+  // An earlier round of this tick may have launched some from the same sources.
+  List<std::pair<Row, Row>> earlier(world.pool);
+  List<Row> rows(world.pool);
+  for (const Shot& shot : intents.shots) {
+    earlier.push_back(table.table().find_rows(std::array{world.now().count, number(shot.source)}));
+    rows.push_back(earlier.back().second + static_cast<Row>(rows.size()));
+  }
+  table.table().insert(rows);
   std::int32_t order = 0;
   for (std::size_t i = 0; i < intents.shots.size(); ++i) {
     const Shot& shot = intents.shots[i];
-    order = i > 0 && intents.shots[i - 1].source == shot.source ? order + 1 : 0;
-    const Row row = table.append();
+    const bool follows = i > 0 && intents.shots[i - 1].source == shot.source;
+    order = follows ? order + 1 : static_cast<std::int32_t>(earlier[i].second - earlier[i].first);
+    const Row row = rows[i];
     const Point from = intents.destinations[world.row_of(shot.source)];
     table.launch_tick.set(row, world.now());
     table.source.set(row, shot.source);

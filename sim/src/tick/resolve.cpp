@@ -8,14 +8,6 @@
 namespace phalanx::sim {
 namespace {
 
-bool turn_is_over(const World& world) {
-  if (!world.rules.catalog.turns) return false;
-  const std::int32_t allowed = world.rules.settings.turn_ticks;
-  return world.intents.turn_ends ||
-         (allowed > 0 && world.now() - world.clock.turn_began_tick[0] >= allowed) ||
-         world.census[world.team_row(world.clock.active_team[0])].living == 0;
-}
-
 // A team whose last unit has just fallen counts as empty, unless that unit may yet survive.
 Team next_team_with_units(World& world, Team after) {
   std::array<bool, limits::max_teams + 1> standing{};
@@ -66,9 +58,18 @@ void pass_the_turn(World& world) {
 
 }  // namespace
 
+bool is_turn_over(const World& world) {
+  if (!world.rules.catalog.turns) return false;
+  const std::int32_t allowed = world.rules.settings.turn_ticks;
+  return world.intents.turn_ends ||
+         (allowed > 0 && world.now() - world.clock.turn_began_tick[0] >= allowed) ||
+         world.living[world.team_row(world.clock.active_team[0])] == 0;
+}
+
 void resolve(World& world) {
+  world.intents.spending.note_costs(world);
   run_waves(world);
-  if (turn_is_over(world)) pass_the_turn(world);
+  if (!world.intents.holds_turn && is_turn_over(world)) pass_the_turn(world);
 }
 
 }  // namespace phalanx::sim

@@ -23,8 +23,10 @@ void raise_expiries(World& world) {
   std::ranges::sort(intents.ending_drafts, {}, [&](Row draft) { return intents.drafts[draft].row; });
   for (const Row position : intents.ending_drafts) {
     Draft& draft = intents.drafts[position];
-    if (draft.removal || draft.duration) continue;
-    if (draft.stacks > 1 && world.rules[draft.effect].expires_by_stack) {
+    const bool is_used_up = draft.broken && !draft.refreshed && !draft.gained_stack;
+    const bool is_due = draft.ending && !draft.duration;
+    if (draft.removal || (!is_used_up && !is_due)) continue;
+    if (!is_used_up && draft.stacks > 1 && world.rules[draft.effect].expires_by_stack) {
       draft.duration = duration_for(world, draft.effect, draft.source, draft.holder);
       take_stacks(world, position, 1, {});
       continue;

@@ -37,14 +37,24 @@ void tell_holder(World& world, const Raised& raised) {
     return;
   }
   const Signal signal = raised.occurrence.signal;
-  const auto listens = [&](EffectId effect) { return world.rules[effect].hooks.has(signal); };
+  // An effect with shields hears only of its own breaking.
+  const auto listens = [&](EffectId effect) {
+    return world.rules[effect].hooks.has(signal) &&
+           (signal != Signal::broken || world.rules[effect].shields.empty());
+  };
+  Spending& spending = world.intents.spending;
+  const std::size_t queued = world.intents.next_wave.size();
+  // Only an event with another party can come several times in one wave.
+  if (has_other_party(signal)) spending.begin({raised.holder, signal});
   for_each_held(world, raised.holder, listens, [&](Row row) {
     const EffectId effect = world.effects.effect[row];
     // Like its time, the events that end an effect run on while it is suppressed.
     if (world.rules[effect].until.has(signal)) end_at_settle(world, row);
-    if (!world.effects.has(row, InstanceFlag::suppressed))
+    if (!world.effects.has(row, InstanceFlag::suppressed) && spending.stacks_left(world, row) > 0)
       tell_instance(world, raised, effect, {.row = row}, world.effects.source[row]);
   });
+  if (has_other_party(signal)) spending.note(world, queued);
+  spending.end();
 }
 
 }  // namespace

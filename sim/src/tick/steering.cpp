@@ -3,8 +3,9 @@
 #include <array>
 #include <numeric>
 
-#include "arithmetic.hpp"
 #include "chunks.hpp"
+#include "space/reach.hpp"
+#include "tick/orders.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -13,6 +14,39 @@ namespace {
 /// on.
 std::int64_t spare_windup(Fixed attack_speed, std::int32_t ticks, Fixed windup) {
   return attack_speed.wide() * ticks - windup.raw;
+}
+
+/// A circle around a team's enemies that can be targeted, about their centre.
+struct EnemyGround {
+  Point centre;
+  std::int64_t radius_squared = 0;
+};
+
+/// What the units that need a new target search with.
+struct Searches {
+  const UnitFinder* targets = nullptr;
+  /// Only on a tick when a unit may have stalled short of its goal.
+  const UnitFinder* all = nullptr;
+  /// By row of `teams`.
+  std::span<const std::optional<EnemyGround>> enemy_grounds;
+};
+
+List<std::optional<EnemyGround>> find_enemy_grounds(const World& world, const UnitFinder& targets) {
+  List<UnitFinder::Spread> spreads(world.teams.rows(), {}, world.pool);
+  world.executor->share(world.units.rows(), spreads.size(),
+                        [&](std::size_t team) { spreads[team] = targets.spread_of(static_cast<Row>(team)); });
+  List<std::optional<EnemyGround>> grounds(spreads.size(), std::nullopt, world.pool);
+  for (Row own = 0; own < spreads.size(); ++own) {
+    UnitFinder::Spread enemies;
+    for (const Row steps : world.steps_to(Side::enemies))
+      enemies.add(spreads[world.team_after(world.teams.id[own], steps)]);
+    if (enemies.count == 0) continue;
+    const Point centre =
+        within_field(divide_down(enemies.x, enemies.count), divide_down(enemies.y, enemies.count));
+    grounds[own] = {centre, squared(std::max(centre.x - enemies.low.x, enemies.high.x - centre.x)) +
+                                squared(std::max(centre.y - enemies.low.y, enemies.high.y - centre.y))};
+  }
+  return grounds;
 }
 
 /// Decides for one chunk of units. It writes only their destinations and findings, so chunks can run at once.
@@ -26,6 +60,7 @@ class Steering {
         target_(world.units.target.view()),
         order_(world.units.order.view()),
         blocked_(world.units.blocked.view()),
+        flags_(world.units.flags.view()),
         windup_tick_(world.units.windup_tick.view()),
         windup_(world.units.windup.view()),
         attack_(world.units.value(AttributeId::attack).view()),
@@ -35,30 +70,34 @@ class Steering {
         move_speed_(world.units.value(AttributeId::move_speed).view()),
         now_(world.now()) {}
 
-  /// Steers those that keep their targets, and lists the rest.
+  /// Steers those that are content with their targets, and lists the rest.
   void keep_targets(Row first, Row last) {
+    findings_->walks.clear();
     std::array<Row, chunk_rows> busy;
     for (const Row unit : std::span(busy).first(list_the_busy(first, last, busy))) {
       const Row target = world_->row_of(target_[unit]);
-      if (world_->intents.has(unit, Conduct::aimed) || keeps(unit, target)) {
-        act(unit, target, order_[unit]);
+      const bool is_content = world_->intents.has(unit, Conduct::aimed)
+                                  ? target != no_row
+                                  : keeps(unit, target) && !cannot_close(unit, target);
+      if (is_content) {
+        act(unit, target);
       } else {
         findings_->at_a_loss.push_back(unit);
         findings_->any_seeks = findings_->any_seeks || seeks(unit);
+        findings_->any_stalled_short = findings_->any_stalled_short || has_stalled_short(unit);
       }
     }
   }
 
-  /// The finder is there if any unit seeks a target.
-  void find_targets(const UnitFinder* finder) {
+  void find_targets(const Searches& searches) {
+    searches_ = searches;
     const std::size_t strikes = findings_->strikes.size();
     for (const Row unit : findings_->at_a_loss) {
-      const Row target =
-          seeks(unit) ? finder->nearest(*world_, unit, places_[unit], sight(unit), Side::enemies) : no_row;
-      const Order order = order_[unit];
-      if (target != no_row || target_[unit] != UnitId::none || order == Order::attack)
-        findings_->retargeted.emplace_back(unit, target);
-      act(unit, target, order == Order::attack ? Order::none : order);
+      if (order_[unit] == Order::move && !world_->intents.has(unit, Conduct::aimed)) {
+        go_to_goal(unit);
+      } else {
+        act(unit, world_->intents.has(unit, Conduct::aimed) ? no_row : choose_target(unit));
+      }
     }
     if (findings_->strikes.size() > strikes) std::ranges::sort(findings_->strikes, {}, &Strike::attacker);
   }
@@ -67,8 +106,8 @@ class Steering {
   /// Leaves out those that only wait to strike a target in range. They are most of a battle, but which they
   /// are cannot be guessed, so this takes no branch on it.
   [[nodiscard]] std::size_t list_the_busy(Row first, Row last, std::span<Row> busy) const {
-    const bool may_hide = (world_->rules.blocks & bit(Control::targeting)) != 0 && !units_->blocked.is_all(0);
-    if (world_->rules.keeps_distances || may_hide) {
+    if (world_->rules.keeps_distances || world_->some_cannot_be_targeted() ||
+        !world_->intents.conduct.empty()) {
       std::iota(busy.begin(), busy.begin() + (last - first), first);
       return last - first;
     }
@@ -83,130 +122,219 @@ class Steering {
       const std::int64_t slack = squared({std::min(range_[unit].raw, vision_[unit].raw)}) -
                                  distance_squared(places[unit], places[std::min(target, last_row)]);
       const std::int64_t has_other_orders = order_[unit] == Order::move ? -1 : 0;
+      const std::int64_t has_walked = -std::int64_t{flags_[unit] & walk_flags};
       busy[count] = unit;
-      count += static_cast<std::uint64_t>(lacks_target | slack | has_other_orders | ~spare(unit)) >> 63U;
+      count +=
+          static_cast<std::uint64_t>(lacks_target | slack | has_other_orders | has_walked | ~spare(unit)) >>
+          63U;
     }
     return count;
   }
+
+  [[nodiscard]] bool has(Row unit, UnitFlag flag) const { return (flags_[unit] & bit(flag)) != 0; }
 
   [[nodiscard]] bool is_blocked(Row unit, Control control) const {
     return (blocked_[unit] & bit(control)) != 0;
   }
 
-  [[nodiscard]] bool is_within(Row unit, Row other, Fixed distance) const {
-    return distance_squared(places_[unit], places_[other]) <= squared(distance);
+  [[nodiscard]] bool can_walk(Row unit) const {
+    return move_speed_[unit] > Fixed{} && !is_blocked(unit, Control::move);
+  }
+
+  [[nodiscard]] bool is_within(Row unit, Row other, Fixed range) const {
+    return distance_squared(places_[unit], places_[other]) <= squared(reach_of(*world_, unit, other, range));
   }
 
   [[nodiscard]] Fixed sight(Row unit) const {
-    return order_[unit] == Order::hold ? std::min(vision_[unit], range_[unit]) : vision_[unit];
+    return order_[unit] == Order::hold ? shooting_sight(unit) : vision_[unit];
   }
+  [[nodiscard]] Fixed shooting_sight(Row unit) const { return std::min(vision_[unit], range_[unit]); }
 
   [[nodiscard]] bool keeps(Row unit, Row target) const {
-    return target != no_row && order_[unit] != Order::move && !is_blocked(target, Control::targeting) &&
+    // A unit that had no attack a moment ago may have been following a friend.
+    const bool is_friend =
+        target != no_row && !world_->intents.conduct.empty() && units_->team[target] == units_->team[unit];
+    return target != no_row && order_[unit] != Order::move && !is_friend &&
+           !is_blocked(target, Control::targeting) &&
            (order_[unit] == Order::attack || is_within(unit, target, sight(unit)));
   }
 
+  [[nodiscard]] bool cannot_close(Row unit, Row target) const {
+    // One that keeps its order looks for something to hit whenever it could, and others think again when they
+    // stall.
+    const bool is_stuck =
+        !can_walk(unit) ||
+        (has(unit, UnitFlag::stalled) && (order_[unit] == Order::attack || has_just_stalled(*world_, unit)));
+    return is_stuck && attack_[unit] > Fixed{} && !is_within(unit, target, range_[unit]);
+  }
+
+  [[nodiscard]] bool has_stalled_short(Row unit) const {
+    return order_[unit] == Order::move && has_just_stalled(*world_, unit);
+  }
+
   [[nodiscard]] bool seeks(Row unit) const {
-    return order_[unit] != Order::move && (attack_[unit] > Fixed{} || move_speed_[unit] > Fixed{});
+    if (order_[unit] == Order::move) return attack_[unit] > Fixed{} && !can_walk(unit);
+    return attack_[unit] > Fixed{} || move_speed_[unit] > Fixed{};
   }
 
-  [[nodiscard]] std::int64_t spare(Row unit) const {
-    return spare_windup(attack_speed_[unit], now_ - windup_tick_[unit], windup_[unit]);
+  [[nodiscard]] std::int64_t spare(Row unit, std::int32_t ticks_ahead = 0) const {
+    return spare_windup(attack_speed_[unit], now_ - windup_tick_[unit] + ticks_ahead, windup_[unit]);
   }
 
-  void act(Row unit, Row target, Order order) {
+  [[nodiscard]] bool can_strike(Row unit) const {
+    return spare(unit) >= 0 && attack_speed_[unit] != Fixed{} && attack_[unit] != Fixed{} &&
+           !is_blocked(unit, Control::act) && !world_->intents.has(unit, Conduct::casting);
+  }
+
+  [[nodiscard]] Row nearest_to_hit(Row unit) const {
+    return nearest_in_reach(*world_, *searches_.targets, unit, shooting_sight(unit));
+  }
+
+  /// For a unit that cannot do as it was told just now.
+  void strike_whoever_is_near(Row unit) {
+    if (const Row near = can_strike(unit) ? nearest_to_hit(unit) : no_row; near != no_row)
+      findings_->strikes.push_back({unit, near});
+  }
+
+  Row choose_target(Row unit) {
+    const Row old = world_->row_of(target_[unit]);
+    Retarget choice{unit};
+    if (!keeps(unit, old)) {
+      if (seeks(unit)) choice = seek(unit, old);
+    } else if (order_[unit] == Order::attack) {
+      if (!has(unit, UnitFlag::caught_up)) strike_whoever_is_near(unit);
+      return old;
+    } else {
+      choice.target = nearest_to_hit(unit);
+      if (choice.target == no_row) return old;
+    }
+    if (choice.target != no_row || target_[unit] != UnitId::none || order_[unit] == Order::attack)
+      findings_->retargeted.push_back(choice);
+    return choice.target;
+  }
+
+  [[nodiscard]] Retarget seek(Row unit, Row old) const {
+    Row target = can_walk(unit) ? no_row : nearest_to_hit(unit);
+    if (target == no_row) target = nearest_in_reach(*world_, *searches_.targets, unit, sight(unit));
+    return target != no_row ? Retarget{unit, target} : answer_attacker(unit, old);
+  }
+
+  /// With no enemy in sight. It stays with one attacker, or two on opposite sides would turn it back and
+  /// forth.
+  [[nodiscard]] Retarget answer_attacker(Row unit, Row old) const {
+    const auto can_get_at = [&](Row enemy) {
+      return enemy != no_row && (may_close_in(*units_, unit) || is_within(unit, enemy, range_[unit]));
+    };
+    if (has(unit, UnitFlag::pursuing) && can_get_at(old) && !is_blocked(old, Control::targeting) &&
+        !has_just_stalled(*world_, unit))
+      return {unit, old, true};
+    const Row attacker = last_attacker(*world_, unit);
+    return can_get_at(attacker) ? Retarget{unit, attacker, true} : Retarget{unit};
+  }
+
+  void act(Row unit, Row target) {
+    const std::size_t walks = findings_->walks.size();
+    if (!world_->intents.has(unit, Conduct::casting)) target != no_row ? engage(unit, target) : march(unit);
+    if (findings_->walks.size() == walks && (flags_[unit] & walk_flags) != 0)
+      findings_->halted.push_back(unit);
+  }
+
+  void engage(Row unit, Row target) {
     const Intents& intents = world_->intents;
-    if (intents.has(unit, Conduct::casting)) return;
-    if (target == no_row) {
-      march(unit, order);
+    const bool may_walk = order_[unit] != Order::hold || intents.has(unit, Conduct::forced);
+    const bool supports = intents.has(unit, Conduct::supporting);
+    const Fixed range = supports                                ? intents.stand_offs[unit]
+                        : intents.has(unit, Conduct::searching) ? Fixed{}
+                                                                : range_[unit];
+    const Fixed reach = reach_of(*world_, unit, target, range);
+    const std::int64_t apart_squared = distance_squared(places_[unit], places_[target]);
+    if (apart_squared > squared(reach)) {
+      if (!may_walk) return;
+      const bool has_caught_up = has(unit, UnitFlag::caught_up) && units_->id[target] == target_[unit] &&
+                                 apart_squared <= squared(range_on_the_move(*world_, unit, range));
+      const bool strikes = has_caught_up && can_strike(unit);
+      if (strikes) findings_->strikes.push_back({unit, target});
+      const bool strikes_next =
+          strikes ? attack_speed_[unit].raw > Fixed::scale * world_->rules.catalog.tick_rate / 2
+                  : spare(unit, 1) >= 0;
+      walk({.unit = unit,
+            .target = target,
+            .goal = places_[target],
+            .stop = reach,
+            .acts_next = supports || strikes_next});
       return;
     }
-    const bool may_walk = order != Order::hold || intents.has(unit, Conduct::forced);
-    if (!is_within(unit, target, range_[unit])) {
-      if (may_walk) approach(unit, places_[target], range_[unit]);
-      return;
-    }
-    if (world_->rules.keeps_distances && may_walk) back_away(unit, target);
-    if (spare(unit) >= 0 && attack_speed_[unit] != Fixed{} && attack_[unit] != Fixed{} &&
-        !is_blocked(unit, Control::act))
+    if (world_->rules.keeps_distances && may_walk && units_->team[target] != units_->team[unit])
+      back_away(unit, target, range);
+    if (can_strike(unit) && !intents.has(unit, Conduct::searching))
       findings_->strikes.push_back({unit, target});
   }
 
-  void march(Row unit, Order order) {
-    if (order == Order::move) {
-      const Point goal{units_->order_x[unit], units_->order_y[unit]};
-      approach(unit, goal, {});
-      if (world_->intents.destinations[unit] == goal) findings_->arrived.push_back(unit);
-    } else if (order == Order::none && move_speed_[unit] > Fixed{}) {
-      const Team team = units_->team[unit];
-      if (std::exchange(marching_team_, team) != team) march_goal_ = enemy_centre(team);
-      if (march_goal_) approach(unit, *march_goal_, {});
+  void go_to_goal(Row unit) {
+    const Point goal{units_->order_x[unit], units_->order_y[unit]};
+    if (places_[unit] == goal ||
+        (has_stalled_short(unit) && has_no_room_nearer(*world_, *searches_.all, unit, goal))) {
+      findings_->arrived.push_back(unit);
+    } else if (!can_walk(unit)) {
+      strike_whoever_is_near(unit);
+    } else if (!world_->intents.has(unit, Conduct::casting)) {
+      walk({.unit = unit, .goal = goal});
+      if (findings_->walks.back().arrives) findings_->arrived.push_back(unit);
     }
   }
 
-  std::int64_t step_at(Fixed speed) {
-    if (std::exchange(last_speed_, speed) != speed)
-      last_step_ = rate_share(speed, Duration::ticks(1), now_.count, world_->rules.catalog.tick_rate);
-    return last_step_.raw;
-  }
-
-  [[nodiscard]] std::optional<Point> enemy_centre(Team own) const {
-    Census enemies;
-    for (Row steps = 1; steps < world_->teams.rows(); ++steps) {
-      const Census& team = world_->census[world_->team_after(own, steps)];
-      enemies = {enemies.living + team.living, enemies.x + team.x, enemies.y + team.y};
+  /// From afar it makes for the enemies' centre. Among them that may be empty ground, so it makes for the
+  /// nearest.
+  void march(Row unit) {
+    if (order_[unit] == Order::hold || !can_walk(unit) || world_->intents.has(unit, Conduct::supporting))
+      return;
+    const std::optional<EnemyGround>& ground = searches_.enemy_grounds[world_->team_row(units_->team[unit])];
+    if (!ground) return;
+    if (distance_squared(places_[unit], ground->centre) > ground->radius_squared) {
+      walk({.unit = unit, .goal = ground->centre});
+      return;
     }
-    if (enemies.living == 0) return std::nullopt;
-    return within_field(divide_down(enemies.x, enemies.living), divide_down(enemies.y, enemies.living));
+    const Row nearest = searches_.targets->nearest(*world_, unit, places_[unit], std::nullopt, Side::enemies);
+    walk({.unit = unit,
+          .target = nearest,
+          .goal = places_[nearest],
+          .stop = touching_distance(*world_, unit, nearest)});
   }
 
-  /// Moves one tick's worth toward `goal`, but no nearer than `keep`.
-  void approach(Row unit, Point goal, Fixed keep) {
-    if (move_speed_[unit] == Fixed{} || is_blocked(unit, Control::move)) return;
-    const Point from = places_[unit];
-    const std::int64_t apart_squared = distance_squared(from, goal);
-    if (apart_squared == 0) return;
-    const std::int64_t apart = square_root(apart_squared - 1) + 1;
-    const std::int64_t step = step_at(move_speed_[unit]);
-    const std::int64_t dx = goal.x.wide() - from.x.wide();
-    const std::int64_t dy = goal.y.wide() - from.y.wide();
-    // The last step is measured back from the goal, so that rounding never leaves it just out of range.
-    const bool arrives = step >= apart - keep.raw;
-    const Point origin = arrives ? goal : from;
-    const std::int64_t length = arrives ? -keep.wide() : step;
-    const std::uint64_t rounding = arrives ? 0 : magnitude(apart) / 2;
-    const auto along = [&](std::int64_t offset) {
-      return with_sign(offset * length < 0,
-                       quotient(magnitude(offset * length) + rounding, magnitude(apart)));
-    };
-    world_->intents.destinations[unit] =
-        within_field(origin.x.wide() + along(dx), origin.y.wide() + along(dy));
+  void walk(Walk way) {
+    if (!can_walk(way.unit)) return;
+    // Neighbouring rows mostly share their speed.
+    if (std::exchange(last_speed_, move_speed_[way.unit]) != move_speed_[way.unit])
+      last_step_ = step_length(*world_, last_speed_);
+    way.step = last_step_;
+    world_->intents.destinations[way.unit] = take_step(*world_, way);
+    findings_->walks.push_back(way);
   }
 
-  void back_away(Row unit, Row target) {
-    const std::int64_t keep = std::min(world_->rules[units_->type[unit]].keep_distance, range_[unit]).raw;
+  void back_away(Row unit, Row target, Fixed range) {
+    const std::int64_t keep = std::min(world_->rules[units_->type[unit]].keep_distance, range).raw;
     const Point from = places_[unit];
     const Point threat = places_[target];
-    const std::int64_t apart = square_root(distance_squared(from, threat));
-    if (apart >= keep) return;
-    const std::int64_t dx = apart > 0 ? from.x.wide() - threat.x.raw : -world_->facing_of(units_->team[unit]);
+    if (distance_between(from, threat) >= keep) return;
+    const std::int64_t dx =
+        from != threat ? from.x.wide() - threat.x.raw : -world_->facing_of(units_->team[unit]);
     const std::int64_t dy = from.y.wide() - threat.y.raw;
-    // The true distance lies between `apart` and one more, so this never takes it out of its own range.
-    const std::int64_t length =
-        apart + (apart * apart < distance_squared(from, threat) || apart == 0 ? 1 : 0);
-    approach(unit,
-             within_field(threat.x.raw + multiply_divide(dx, keep, length),
-                          threat.y.raw + multiply_divide(dy, keep, length)),
-             {});
+    // The length is rounded up, so this never takes it out of its own range.
+    const std::int64_t length = std::max<std::int64_t>(distance_rounded_up(from, threat), 1);
+    walk({.unit = unit,
+          .goal = within_field(threat.x.raw + multiply_divide(dx, keep, length),
+                               threat.y.raw + multiply_divide(dy, keep, length))});
   }
 
   World* world_;
   const UnitTable* units_;
   SteeredChunk* findings_;
+  Searches searches_;
   Places places_;
   View<UnitId> target_;
   View<Order> order_;
   View<std::uint32_t> blocked_;
+  View<std::uint32_t> flags_;
   View<Tick> windup_tick_;
   View<Fixed> windup_;
   View<Fixed> attack_;
@@ -215,11 +343,8 @@ class Steering {
   View<Fixed> vision_;
   View<Fixed> move_speed_;
   Tick now_;
-  // Neighbouring rows mostly share these.
   Fixed last_speed_;
   Fixed last_step_;
-  Team marching_team_ = Team::none;
-  std::optional<Point> march_goal_;
 };
 
 /// What a unit had to spare within this tick counts toward its next attack, so that no rate loses to
@@ -237,31 +362,24 @@ void wind_up_again(World& world, Row unit) {
 void write_findings(World& world) {
   UnitTable& units = world.units;
   for (SteeredChunk& chunk : world.intents.steered) {
-    for (const auto& [unit, target] : chunk.retargeted) {
-      if (units.order[unit] == Order::attack) units.order.set(unit, Order::none);
-      units.target.set(unit, target != no_row ? units.id[target] : UnitId::none);
-    }
+    for (const Retarget& choice : chunk.retargeted) set_target(units, choice);
     for (const Row unit : chunk.arrived) give_order(units, unit, Order::none);
+    for (const Row unit : chunk.halted) units.flags.set(unit, units.flags[unit] & ~walk_flags);
     for (const Strike& strike : chunk.strikes) {
       wind_up_again(world, strike.attacker);
       world.intents.strikes.push_back(strike);
     }
     chunk.at_a_loss.clear();
     chunk.any_seeks = false;
+    chunk.any_stalled_short = false;
     chunk.retargeted.clear();
     chunk.arrived.clear();
+    chunk.halted.clear();
     chunk.strikes.clear();
   }
 }
 
 }  // namespace
-
-void give_order(UnitTable& units, Row unit, Order order, UnitId target, Point goal) {
-  units.order.set(unit, order);
-  units.target.set(unit, target);
-  units.order_x.set(unit, goal.x);
-  units.order_y.set(unit, goal.y);
-}
 
 void steer(World& world) {
   const Row rows = world.units.rows();
@@ -270,11 +388,18 @@ void steer(World& world) {
   for_each_chunk(*world.executor, rows, [&](std::size_t chunk, Row first, Row last) {
     Steering(world, chunks[chunk]).keep_targets(first, last);
   });
-  const UnitFinder* finder =
-      std::ranges::any_of(chunks, &SteeredChunk::any_seeks) ? &world.finder_for(true) : nullptr;
+  Searches searches;
+  List<std::optional<EnemyGround>> enemy_grounds(world.pool);
+  if (std::ranges::any_of(chunks, &SteeredChunk::any_seeks)) {
+    searches.targets = &world.finder_for(true);
+    enemy_grounds = find_enemy_grounds(world, *searches.targets);
+    searches.enemy_grounds = enemy_grounds;
+  }
+  if (std::ranges::any_of(chunks, &SteeredChunk::any_stalled_short)) searches.all = &world.finder_for(false);
   for_each_chunk(*world.executor, rows, [&](std::size_t chunk, Row /*first*/, Row /*last*/) {
-    Steering(world, chunks[chunk]).find_targets(finder);
+    Steering(world, chunks[chunk]).find_targets(searches);
   });
+  go_round_obstacles(world);
   write_findings(world);
 }
 

@@ -4,10 +4,8 @@
 
 namespace phalanx::sim {
 
-/// Each unit keeps or picks a target, and then moves or strikes. Fills in destinations and strikes.
+/// Each unit keeps or picks a target, and then walks, strikes or both. Fills in destinations, walks and
+/// strikes.
 void steer(World& world);
-
-/// Replaces what a unit was told to do.
-void give_order(UnitTable& units, Row unit, Order order, UnitId target = UnitId::none, Point goal = {});
 
 }  // namespace phalanx::sim

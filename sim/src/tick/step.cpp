@@ -1,5 +1,8 @@
 #include "chunks.hpp"
+#include "tick/commands.hpp"
+#include "tick/outcome.hpp"
 #include "tick/phases.hpp"
+#include "tick/walking.hpp"
 
 namespace phalanx::sim {
 
@@ -9,7 +12,8 @@ const TickReport& Battle::step(std::span<const Command> commands) {
   world.clock.tick.set(0, world.now() + 1);
   world.begin_tick();
 
-  take_commands(world, commands);
+  Commands orders(world, commands);
+  orders.run_round();
   decide(world);
   side_by_side(
       *world.executor, world.units.rows(),
@@ -18,7 +22,18 @@ const TickReport& Battle::step(std::span<const Command> commands) {
         settle(world);
       },
       [&] { world.crowd.measure(world); });
+  finish_walks(world);
   commit(world);
+
+  while (orders.needs_another_round()) {
+    world.begin_round();
+    orders.run_round();
+    follow_commands(world);
+    resolve(world);
+    settle(world);
+    commit(world);
+  }
+  judge_outcome(world);
   return world.report;
 }
 

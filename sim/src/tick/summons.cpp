@@ -25,7 +25,7 @@ List<std::int64_t> room_for_summons(const World& world) {
   List<std::int64_t> room(world.teams.rows(), 0, world.pool);
   for (Row team = 0; team < world.teams.rows(); ++team) {
     room[team] = std::int64_t{world.teams.starting_units[team]} + world.rules.settings.max_summons -
-                 world.census[team].living;
+                 world.living[team];
   }
   for (const Row unit : world.intents.dead_rows) ++room[world.team_row(world.units.team[unit])];
   return room;
@@ -48,7 +48,7 @@ Summons::Summons(World& world) : spawns_(world.pool), births_(world.pool), event
       const auto count =
           static_cast<std::int32_t>(std::clamp<std::int64_t>(room[world.team_row(team)], 0, action.count));
       if (count < action.count)
-        world.count_refusal(Limit::summons, world.units.id[beside], action.count - count);
+        world.count_refusal(Limit::summons, world.units.id[beside], action.by.effect, action.count - count);
       const std::int64_t rows = 1 + std::ssize(type.passives) + std::ssize(type.abilities) +
                                 std::ssize(type.items) + 2 * std::ssize(type.equipped);
       if (count == 0 || !world.spend(count * rows * work_cost::action)) continue;

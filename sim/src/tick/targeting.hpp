@@ -8,8 +8,8 @@ namespace phalanx::sim {
 /// The enemy that an effect forces a unit to fight, or `no_row`. Of several, the last applied counts.
 Row forced_target(World& world, Row unit);
 
-/// Sets the target of each unit that is forced or has a selector for it, and notes that in `intents.conduct`.
-/// It runs formulas, so it stays on one thread.
+/// Sets the target of each unit that is forced, has a selector for it or only casts, and notes that in
+/// `intents.conduct`. It runs formulas, so it stays on one thread.
 void choose_special_targets(World& world);
 
 }  // namespace phalanx::sim

@@ -26,13 +26,22 @@ void drop_waves_past_the_cap(World& world) {
   }
   if (!any_passes) return;
 
-  Map<std::int32_t, std::pair<UnitId, std::int32_t>> dropped(world.pool);
+  struct Loss {
+    UnitId target = UnitId::none;
+    EffectId effect = EffectId::none;
+    std::int32_t count = 0;
+  };
+  Map<std::int32_t, Loss> dropped(world.pool);
   std::erase_if(world.intents.next_wave, [&](const Action& action) {
     if (reactions[action.root] <= limits::max_reactions) return false;
-    ++dropped.try_emplace(action.root, world.units.id[action.target], 0).first->second.second;
+    Loss& loss = dropped.try_emplace(action.root, Loss{world.units.id[action.target]}).first->second;
+    // Lifesteal is no effect's doing, so the first that has one names the loss.
+    if (loss.effect == EffectId::none) loss.effect = action.by.effect;
+    ++loss.count;
     return true;
   });
-  for (const auto& [root, loss] : dropped) world.count_refusal(Limit::reactions, loss.first, loss.second);
+  for (const auto& [root, loss] : dropped)
+    world.count_refusal(Limit::reactions, loss.target, loss.effect, loss.count);
 }
 
 /// Makes the queued actions the wave: by target and kind, then in source order as the target sees it.
@@ -66,7 +75,9 @@ void take_next_wave(World& world) {
 
 // All that reads comes before all that writes a base, so formulas see bases as the last wave left them.
 void run_wave(World& world) {
+  const auto has_missed = [&](const Action& action) { return world.intents.missed[action.blow] != 0; };
   for (Action& action : world.intents.wave) {
+    if (has_missed(action)) continue;
     switch (action.kind) {
       case Action::Kind::damage: measure_hit(world, action); break;
       case Action::Kind::apply: apply_effect(world, action); break;
@@ -78,6 +89,7 @@ void run_wave(World& world) {
       case Action::Kind::add: break;
     }
   }
+  if (world.rules.hooks.has(Hook::evade)) std::erase_if(world.intents.wave, has_missed);
   if (!world.is_overloaded()) land_impacts(world);
 }
 

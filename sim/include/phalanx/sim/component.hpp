@@ -51,7 +51,7 @@ class Component {
  public:
   virtual ~Component() = default;
 
-  /// The first application: the time to freeze potency. Always called.
+  /// The first application, once its potencies are frozen. Always called.
   virtual void start(Instance& /*instance*/) const {}
   /// The stacks changed, at the end of the tick; too late to queue actions. Always called.
   virtual void restack(Instance& /*instance*/, bool /*gained*/) const {}
@@ -61,6 +61,8 @@ class Component {
   virtual void react(Instance& /*instance*/, const Occurrence& /*occurrence*/) const {}
   /// After `ComponentSetup::hook(Hook::pre_damage)`.
   virtual void pre_damage(Instance& /*instance*/, Hit& /*hit*/) const {}
+  /// After `ComponentSetup::hook(Hook::evade)`. Returns whether the attack misses.
+  virtual bool evade(Instance& /*instance*/, const Hit& /*attack*/) const { return false; }
   /// After `ComponentSetup::hook(Hook::pre_heal)`.
   virtual void pre_heal(Instance& /*instance*/, Hit& /*heal*/) const {}
   /// After `ComponentSetup::hook(Hook::pre_apply)`. Passives and equipment do not pass here.

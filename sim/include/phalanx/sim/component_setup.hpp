@@ -86,6 +86,12 @@ class ComponentSetup : public Vocabulary {
     static_assert(sizeof(T) == sizeof(Cell));
     return {reserve_slot()};
   }
+  /// A slot that the engine fills from the formula, as the effect's `potency` says. A result is the stronger
+  /// the further it lies from `neutral`. Name the attribute if the result modifies one.
+  Slot<Fixed> potency(Formula formula, Fixed neutral = {}, AttributeId attribute = AttributeId::none);
+  /// Declares a shield of `amount` a stack, and gives the slot with what is left of it. The engine fills
+  /// that, and raises `broken` when all of an instance's shields are at 0.
+  Slot<Fixed> shield(Formula amount);
   void hook(Hook hook) { part_.hooks.add(hook); }
   void listen(Signal signal) { part_.hooks.add(signal); }
   void pulse(const Beat& beat);
@@ -101,6 +107,7 @@ class ComponentSetup : public Vocabulary {
 
  private:
   std::size_t reserve_slot();
+  void note_surroundings(SelectorId id) const;
   [[nodiscard]] EffectDef& definition() const;
 
   Keys* keys_;

@@ -26,7 +26,7 @@ struct LastCommand {
 };
 
 /// A unit as components may see it: position and effects as the tick began, bases as they stood after
-/// the last wave. One that has left reads as 0.
+/// the last wave. A source that has died reads as it last stood.
 class UnitView {
  public:
   UnitView(const World& world, UnitId id);
@@ -130,9 +130,14 @@ class Instance : public Context {
  public:
   Instance(World& world, const Agency& agency, UnitId source) : Context(world, agency), source_(source) {}
 
-  /// The first contributor; during `apply`, whoever applies. None for a zone's effect.
+  /// The first contributor, or an aura's bearer; during `apply`, whoever applies. None for a zone's effect.
   [[nodiscard]] UnitView source() const { return unit(source_); }
+  /// Its row of `effects`, or `no_row` while it is new.
+  [[nodiscard]] Row row() const { return agency().instance.row; }
+  [[nodiscard]] EffectId effect() const { return agency().effect; }
   [[nodiscard]] std::int32_t stacks() const;
+  /// A potency times the stacks.
+  [[nodiscard]] Fixed stacked(Slot<Fixed> potency) const;
   /// Turns for a duration in turns, else seconds. `Fixed::highest()` if it has no end.
   [[nodiscard]] Fixed remaining() const;
   [[nodiscard]] Fixed evaluate(const Formula& formula, const Inputs& inputs = {}) const;

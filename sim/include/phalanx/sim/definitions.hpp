@@ -33,6 +33,8 @@ enum class Signal : std::uint8_t {
   healed,
   increase,
   decrease,
+  broken,
+  miss,
   after_attack,
   turn_end,
   turn_start,
@@ -42,10 +44,10 @@ enum class Signal : std::uint8_t {
   removed,
 };
 
-inline constexpr std::array<std::string_view, 16> signal_names{
-    "apply",  "expire",   "before_attack", "cast",         "damage_dealt", "damage_taken",
-    "healed", "increase", "decrease",      "after_attack", "turn_end",     "turn_start",
-    "dying",  "kill",     "death",         "removed"};
+inline constexpr std::array<std::string_view, 18> signal_names{
+    "apply",    "expire",     "before_attack", "cast",   "damage_dealt", "damage_taken",
+    "healed",   "increase",   "decrease",      "broken", "miss",         "after_attack",
+    "turn_end", "turn_start", "dying",         "kill",   "death",        "removed"};
 
 /// Whether an event is between the holder and another party, even one that is not known.
 constexpr bool has_other_party(Signal signal) {
@@ -71,6 +73,7 @@ enum class Hook : std::uint8_t {
   pre_damage,
   pre_heal,
   pre_apply,
+  evade,
   absorb,
   immunity,
   group,
@@ -116,6 +119,27 @@ struct Part {
 
 enum class Stacking : std::uint8_t { none, refresh, stack, stack_and_refresh, independent };
 
+/// Which application's potency an instance keeps.
+enum class PotencyRule : std::uint8_t { first, latest, strongest };
+
+/// A formula whose result each instance keeps in a slot.
+struct Potency {
+  Formula formula;
+  std::size_t slot = 0;
+  /// The further a result lies from this, the stronger it is. An effect's `strength` has none: more is
+  /// stronger.
+  std::optional<Fixed> neutral;
+  /// The attribute that it modifies, if any.
+  AttributeId attribute = AttributeId::none;
+};
+
+/// Where an instance keeps one shield.
+struct ShieldSlots {
+  /// For one stack.
+  std::size_t full = 0;
+  std::size_t left = 0;
+};
+
 struct EffectDef {
   Duration duration = Duration::permanent();
   /// False where the duration comes from the components.
@@ -132,8 +156,19 @@ struct EffectDef {
   bool expires_by_stack = false;
   /// Of the effects with one number only the strongest acts; -1 is no group.
   std::int32_t group = -1;
-  Formula strength;
-  std::size_t strength_slot = 0;
+  /// The first says how strong an instance is. It is the effect's `strength`, if that is given.
+  std::vector<Potency> potencies;
+  PotencyRule potency = PotencyRule::first;
+  /// Whether the first potency depends on the source, so that one aura's bearer can be stronger than
+  /// another's.
+  bool ranks_sources = false;
+  bool potency_reads_source = false;
+  /// Whether an aura's instance can follow its bearer from tick to tick without feeding on its own result.
+  bool follows_source = false;
+  std::vector<ShieldSlots> shields;
+  bool ends_when_broken = false;
+  /// The first selector by which it reaches units near its holder, if any.
+  SelectorId surroundings = SelectorId::none;
   bool per_source = false;
   bool dispellable = true;
   Tags tags;
@@ -149,6 +184,8 @@ struct EffectDef {
 };
 
 struct AttributeDef {
+  /// Whether the rules give a `default`.
+  bool has_own_default = false;
   /// Absent for hp, mana and ap, which start at their maximum.
   std::optional<Fixed> initial;
   Fixed min = Fixed::lowest();
@@ -180,6 +217,8 @@ struct AbilityDef {
   bool aims_at_point = false;
   /// Who gets the effects in place of the target.
   SelectorId area = SelectorId::none;
+  /// Whom the caster must be near: its target, or else whoever its area or its effects reach.
+  SelectorId needs_near = SelectorId::none;
   Formula condition;
   Duration cast_time;
   Fixed projectile_speed;

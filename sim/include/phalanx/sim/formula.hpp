@@ -80,6 +80,10 @@ struct Formula {
   static Formula constant(Fixed value);
 
   explicit operator bool() const { return !steps.empty(); }
+  /// A selection counts as reading every party.
+  [[nodiscard]] bool reads(Party party) const;
+  [[nodiscard]] bool reads_value(Party party, std::int32_t attribute) const;
+  [[nodiscard]] bool has(Op op) const;
 };
 
 /// The sum of a term over the units of a selector. With no term, their number.

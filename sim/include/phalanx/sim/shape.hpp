@@ -35,7 +35,7 @@ class Shape {
   void show_shield(Fixed amount) { shield_ += amount; }
 
   void reset(std::size_t attributes);
-  /// `(base + Σ add) × (1 + Σ percent / 100) × Π multiply`. Takes its steps from `work_left`.
+  /// `(base + Σ add) × max(0, 1 + Σ percent / 100) × Π multiply`. Takes its steps from `work_left`.
   [[nodiscard]] Fixed value(AttributeId attribute, Fixed base, std::int64_t& work_left) const;
   [[nodiscard]] std::uint32_t blocked() const { return blocked_; }
   [[nodiscard]] Fixed shield() const { return shield_; }

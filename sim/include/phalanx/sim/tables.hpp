@@ -23,6 +23,19 @@ inline constexpr std::array<std::string_view, 4> order_names{"none", "move", "at
 enum class Control : std::int32_t { act, move, cast, item, targeting };
 inline constexpr std::array<std::string_view, 5> control_names{"act", "move", "cast", "item", "targeting"};
 
+/// The bits of `units.flags`, lowest first.
+enum class UnitFlag : std::int32_t {
+  vision_is_set,  ///< Its vision does not grow with its range.
+  pursuing,       ///< It keeps after a target that it cannot see.
+  caught_up,      ///< Its last step brought it into range, and its target or the crowd undid that.
+  stalled,        ///< It is getting no nearer to its target or its goal.
+  veering,        ///< The crowd holds it back, so it walks at a slant.
+  detouring,      ///< It is going round bodies that do not give way.
+  keeps_right,  ///< The side to which it veers or detours, for a team that faces +x; mirrored for the others.
+};
+inline constexpr std::array<std::string_view, 7> unit_flag_names{
+    "vision_is_set", "pursuing", "caught_up", "stalled", "veering", "detouring", "keeps_right"};
+
 /// The bits of `effects.flags`, lowest first.
 enum class InstanceFlag : std::int32_t { suppressed, passive, in_field };
 inline constexpr std::array<std::string_view, 3> instance_flag_names{"suppressed", "passive", "in_field"};
@@ -94,9 +107,28 @@ struct Places {
   Point operator[](Row row) const { return {x[row], y[row]}; }
 };
 
+/// A table of units that ends in a base and a value for each attribute.
+struct AttributeTable : TypedTable {
+  using TypedTable::TypedTable;
+
+  Column<Fixed>& base(AttributeId attribute) { return bases_[index(attribute)]; }
+  Column<Fixed>& value(AttributeId attribute) { return values_[index(attribute)]; }
+  [[nodiscard]] const Column<Fixed>& base(AttributeId attribute) const { return bases_[index(attribute)]; }
+  [[nodiscard]] const Column<Fixed>& value(AttributeId attribute) const { return values_[index(attribute)]; }
+
+ protected:
+  void declare_attributes(const Catalog& catalog);
+
+ private:
+  std::vector<Column<Fixed>> bases_;
+  std::vector<Column<Fixed>> values_;
+};
+
 /// The living units.
-struct UnitTable : TypedTable {
-  UnitTable(State& state, const Catalog& catalog);
+struct UnitTable : AttributeTable {
+  UnitTable(State& state, const Catalog& catalog) : AttributeTable(state, "units", 1) {
+    declare_attributes(catalog);
+  }
 
   Column<UnitId> id = declare<UnitId>("id");
   Column<UnitTypeId> type = declare<UnitTypeId>("type");
@@ -113,18 +145,18 @@ struct UnitTable : TypedTable {
   Column<UnitId> last_hurt_by = declare<UnitId>("last_hurt_by");
   Column<std::uint32_t> blocked = declare<std::uint32_t>("blocked");
   Column<Fixed> shield = declare<Fixed>("shield");
+  Column<std::uint32_t> flags = declare<std::uint32_t>("flags");
 
-  Column<Fixed>& base(AttributeId attribute) { return bases_[index(attribute)]; }
-  Column<Fixed>& value(AttributeId attribute) { return values_[index(attribute)]; }
-  [[nodiscard]] const Column<Fixed>& base(AttributeId attribute) const { return bases_[index(attribute)]; }
-  [[nodiscard]] const Column<Fixed>& value(AttributeId attribute) const { return values_[index(attribute)]; }
   [[nodiscard]] Point position(Row row) const { return {x[row], y[row]}; }
   [[nodiscard]] Places places() const { return {x.view(), y.view()}; }
   [[nodiscard]] bool is_blocked(Row row, Control control) const { return (blocked[row] & bit(control)) != 0; }
-
- private:
-  std::vector<Column<Fixed>> bases_;
-  std::vector<Column<Fixed>> values_;
+  [[nodiscard]] bool can_walk(Row row) const {
+    return value(AttributeId::move_speed)[row] > Fixed{} && !is_blocked(row, Control::move);
+  }
+  [[nodiscard]] bool has(Row row, UnitFlag flag) const { return (flags[row] & bit(flag)) != 0; }
+  void set(Row row, UnitFlag flag, bool on) {
+    flags.set(row, on ? flags[row] | bit(flag) : flags[row] & ~bit(flag));
+  }
 };
 
 /// Effect instances. The key puts each holder's rows together, in held order.
@@ -134,7 +166,7 @@ struct EffectTable : TypedTable {
   Column<UnitId> holder = declare<UnitId>("holder");
   Column<EffectId> effect = declare<EffectId>("effect");
   Column<EffectUid> uid = declare<EffectUid>("uid");
-  /// The first contributor. Any others are in `contributors`.
+  /// The first contributor, or an aura's strongest bearer. Any others are in `contributors`.
   Column<UnitId> source = declare<UnitId>("source");
   Column<std::int32_t> weight = declare<std::int32_t>("weight");
   Column<std::int32_t> stacks = declare<std::int32_t>("stacks");
@@ -179,6 +211,7 @@ struct InventoryTable : TypedTable {
   Column<UnitId> unit = declare<UnitId>("unit");
   Column<ItemId> item = declare<ItemId>("item");
   Column<std::int32_t> count = declare<std::int32_t>("count");
+  /// How many of them are worn.
   Column<std::int32_t> equipped = declare<std::int32_t>("equipped");
 };
 
@@ -229,10 +262,34 @@ struct ProjectileTable : TypedTable {
   Column<Fixed> goal_y = declare<Fixed>("goal_y");
 };
 
+/// The dead as they last stood, for as many ticks as an effect or a projectile refers to them.
+struct DepartedTable : AttributeTable {
+  DepartedTable(State& state, const Catalog& catalog) : AttributeTable(state, "departed", 1) {
+    declare_attributes(catalog);
+  }
+
+  Column<UnitId> id = declare<UnitId>("id");
+  Column<Fixed> x = declare<Fixed>("x");
+  Column<Fixed> y = declare<Fixed>("y");
+  Column<std::uint32_t> blocked = declare<std::uint32_t>("blocked");
+  Column<Fixed> shield = declare<Fixed>("shield");
+};
+
+/// The effects that were in force on those units, with the instances of each taken together.
+struct DepartedEffectTable : TypedTable {
+  explicit DepartedEffectTable(State& state) : TypedTable(state, "departed_effects", 2) {}
+
+  Column<UnitId> unit = declare<UnitId>("unit");
+  Column<EffectId> effect = declare<EffectId>("effect");
+  Column<std::int32_t> stacks = declare<std::int32_t>("stacks");
+  /// In seconds or turns, as a formula reads it.
+  Column<Fixed> remaining = declare<Fixed>("remaining");
+};
+
 /// A state, and typed access to its tables.
 struct Tables {
   Tables(const Catalog& catalog, std::size_t state_slots)
-      : units(state, catalog), effects(state, state_slots) {}
+      : units(state, catalog), effects(state, state_slots), departed(state, catalog) {}
   Tables(const Tables&) = delete;
   Tables& operator=(const Tables&) = delete;
 
@@ -248,6 +305,8 @@ struct Tables {
   LastCommandTable last_commands{state};
   CastTable casts{state};
   ProjectileTable projectiles{state};
+  DepartedTable departed;
+  DepartedEffectTable departed_effects{state};
 };
 
 }  // namespace phalanx::sim

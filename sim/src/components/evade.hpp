@@ -1,0 +1,24 @@
+#pragma once
+
+#include "components/script.hpp"
+#include "phalanx/sim/component.hpp"
+
+namespace phalanx::sim::components {
+
+/// Makes an attack on the holder miss, and may run actions when it does.
+class Evade final : public Component {
+ public:
+  explicit Evade(ComponentSetup& setup)
+      : script_(setup, setup.optional("do"), {.other = true, .event_amount = true, .hit = true}) {
+    setup.hook(Hook::evade);
+  }
+
+  bool evade(Instance& instance, const Hit& attack) const override {
+    return script_.run(instance, {attack.attacker, attack.amount});
+  }
+
+ private:
+  Script script_;
+};
+
+}  // namespace phalanx::sim::components

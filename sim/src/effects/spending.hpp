@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <tuple>
+#include <utility>
+
+#include "phalanx/sim/context.hpp"
+
+namespace phalanx::sim {
+
+struct Action;
+
+/// What a unit's components have spent in answer to hits, by actions that have not landed yet.
+///
+/// A wave judges all its hits before it writes anything, so one charge or one pool of mana would answer them
+/// all. While a unit's components run, they therefore read bases and stacks less what they have already
+/// spent. No other unit sees that, so the order in which units are visited never shows.
+class Spending {
+ public:
+  /// Whose components are running, and in answer to what.
+  struct Occasion {
+    Row unit = no_row;
+    /// None for interceptors. Stacks are counted apart for each event, so that an effect whose last charge
+    /// blocks a hit still hears of that hit.
+    std::optional<Signal> signal;
+    /// One attack or cast is judged as a whole, whatever its first effect cost.
+    std::int32_t blow = 0;
+  };
+
+  explicit Spending(Pool& pool) : adds_(pool), stacks_(pool), marks_(pool) {}
+
+  void begin(const Occasion& occasion) { occasion_ = occasion; }
+  void end() { occasion_ = {}; }
+  void clear();
+
+  /// Counts the actions of the next wave from `first` on as spent on this occasion.
+  void note(World& world, std::size_t first);
+  /// Counts what this round's commands and casts have paid, before its first wave.
+  void note_costs(World& world);
+  void note_landing(const World& world, const Action& add);
+
+  /// What is to be added to a base, as the running components see it.
+  [[nodiscard]] std::int64_t added_to(Row unit, AttributeId attribute) const;
+  /// The stacks of a row of `effects`, likewise.
+  [[nodiscard]] std::int32_t stacks_left(const World& world, Row instance) const;
+
+  /// Calls `visit(effect, stacks)` for what a unit's interceptors have applied to it, such as a cooldown's
+  /// mark.
+  template <class Visit>
+  void for_each_mark(Row unit, Visit visit) const {
+    if (unit != occasion_.unit || occasion_.signal) return;
+    for (auto mark = marks_.lower_bound({unit, EffectId::none});
+         mark != marks_.end() && mark->first.first == unit; ++mark) {
+      if (const std::int32_t stacks = mark->second.before(occasion_.blow); stacks > 0)
+        visit(mark->first.second, stacks);
+    }
+  }
+
+ private:
+  struct Count {
+    std::int32_t total = 0;
+    std::int32_t last_blow = 0;
+    std::int32_t by_last_blow = 0;
+
+    void add(std::int32_t count, std::int32_t blow);
+    [[nodiscard]] std::int32_t before(std::int32_t blow) const {
+      return blow != 0 && blow == last_blow ? total - by_last_blow : total;
+    }
+  };
+
+  /// Gives how many it took.
+  std::int32_t take(const World& world, Row instance, std::int32_t count);
+  /// An add counts as spent by its holder until it has landed.
+  void note_add(const World& world, Action& add);
+  void note_removal(World& world, const Action& action);
+
+  Occasion occasion_;
+  /// By who spends, whose base it is, and which.
+  Map<std::tuple<Row, Row, AttributeId>, std::int64_t> adds_;
+  Map<std::pair<Row, std::optional<Signal>>, Count> stacks_;
+  Map<std::pair<Row, EffectId>, Count> marks_;
+};
+
+}  // namespace phalanx::sim

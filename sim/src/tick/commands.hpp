@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+
+#include "world.hpp"
+
+namespace phalanx::sim {
+
+/// One tick's commands. A unit does one thing a round, so that each of its orders finds the battle as the one
+/// before left it, just as if it had come a tick later.
+class Commands {
+ public:
+  /// Refuses those that their senders may not give. The commands must outlive it.
+  Commands(World& world, std::span<const Command> commands);
+
+  /// Runs or refuses each unit's commands up to the second that does something, and reports their verdicts.
+  void run_round();
+
+  /// Whether a command, or the end of the turn, has had to wait.
+  [[nodiscard]] bool needs_another_round() const;
+
+ private:
+  World* world_;
+  std::span<const Command> commands_;
+  /// Positions among the commands, by unit.
+  List<std::size_t> waiting_;
+};
+
+}  // namespace phalanx::sim

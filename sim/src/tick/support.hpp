@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "world.hpp"
+
+// Where a unit goes that has abilities and no attack.
+
+namespace phalanx::sim {
+
+inline bool only_casts(const World& world, Row unit) {
+  const UnitTable& units = world.units;
+  return units.value(AttributeId::attack)[unit] == Fixed{} &&
+         !world.rules[units.type[unit]].abilities.empty();
+}
+
+/// Chooses for such units, for the length of one tick.
+class SupportChoices {
+ public:
+  explicit SupportChoices(World& world) : world_(&world), needs_(world.pool) {}
+
+  /// The unit that it should be near, or `no_row` if it stays where it is, and how near. `forced` is the
+  /// enemy that it must aim at, if any.
+  std::pair<Row, Fixed> choose(Row unit, Row forced);
+
+ private:
+  /// One ability's demand to be within a distance of someone.
+  struct Need {
+    SelectorId selector = SelectorId::none;
+    Fixed distance;
+  };
+
+  void list_needs();
+  [[nodiscard]] bool is_for(const Need& need, Row other) const;
+  [[nodiscard]] bool admits(const Need& need, Row other) const;
+  [[nodiscard]] Row best_for(const Need& need, std::optional<Fixed> reach) const;
+  [[nodiscard]] Row first_needed() const;
+  Row friend_to_follow();
+  [[nodiscard]] std::optional<Fixed> distance_for(Row other) const;
+
+  World* world_;
+  Row unit_ = no_row;
+  Row kept_ = no_row;
+  List<Need> needs_;
+  /// A bit for each row of `teams` that has a unit with an attack, once that has been asked.
+  std::optional<std::uint64_t> teams_with_fighters_;
+};
+
+}  // namespace phalanx::sim

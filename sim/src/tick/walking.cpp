@@ -1,0 +1,177 @@
+#include "tick/walking.hpp"
+
+#include <algorithm>
+
+#include "chunks.hpp"
+#include "space/detour.hpp"
+#include "space/reach.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+bool is_progress_check(const World& world, Tick tick) {
+  constexpr std::int32_t checks_a_second = 4;
+  return tick.count % std::max(world.rules.catalog.tick_rate / checks_a_second, 1) == 0;
+}
+
+/// +1 for left and -1 for right. The flag is relative to the team's facing, so that a reflected unit has the
+/// same.
+std::int32_t side_of(const World& world, Row unit) {
+  return (world.units.has(unit, UnitFlag::keeps_right) ? -1 : 1) * world.facing_of(world.units.team[unit]);
+}
+
+void keep_to_side(World& world, Row unit, std::int32_t side) {
+  world.units.set(unit, UnitFlag::keeps_right, side != world.facing_of(world.units.team[unit]));
+}
+
+template <class Visit>
+void for_each_walk(World& world, Visit visit) {
+  for (SteeredChunk& chunk : world.intents.steered) {
+    for (Walk& walk : chunk.walks) visit(walk);
+  }
+}
+
+/// The obstacles near enough to matter. The unit's target is none, and nor is whatever stands on its goal.
+List<Circle> obstacles_near(const World& world, const Walk& walk, Fixed look_ahead) {
+  const UnitTable& units = world.units;
+  List<Circle> circles(world.pool);
+  for (const Row other :
+       world.finder_of_obstacles.all_within(world, units.team[walk.unit], units.position(walk.unit),
+                                            furthest_touch(world, walk.unit) + look_ahead, Side::all)) {
+    const Circle circle{units.position(other), touching_distance(world, walk.unit, other)};
+    const bool covers_goal =
+        walk.target == no_row && distance_squared(circle.centre, walk.goal) < squared(circle.radius);
+    const bool is_near =
+        distance_squared(circle.centre, units.position(walk.unit)) <= squared(circle.radius + look_ahead);
+    if (other != walk.target && !covers_goal && is_near) circles.push_back(circle);
+  }
+  return circles;
+}
+
+void go_round(World& world, Walk& walk) {
+  UnitTable& units = world.units;
+  const bool was_detouring = units.has(walk.unit, UnitFlag::detouring);
+  const Fixed radius = units.value(AttributeId::radius)[walk.unit];
+  // On a detour it looks further, or it would turn back into the pocket that it has just left.
+  const Fixed look_ahead = walk.step + radius * (was_detouring ? 16 : 4);
+  const Point from = units.position(walk.unit);
+  const List<Circle> circles = obstacles_near(world, walk, look_ahead);
+  world.spend(std::ssize(circles));
+  std::optional<Detour> detour;
+  if (!circles.empty() && radius > Fixed{}) {
+    const std::int64_t length =
+        std::min(look_ahead.wide(), distance_between(from, walk.goal) - walk.stop.raw);
+    detour = find_detour(circles, from, Heading::between(from, walk.goal), length, side_of(world, walk.unit),
+                         was_detouring);
+  }
+  units.set(walk.unit, UnitFlag::detouring, detour.has_value());
+  if (!detour) return;
+  keep_to_side(world, walk.unit, detour->side);
+  walk.arrives = false;
+  world.intents.destinations[walk.unit] = detour->heading.moved(from, walk.step.raw);
+}
+
+void check_progress(World& world, const Walk& walk, Point goal_now) {
+  UnitTable& units = world.units;
+  const Point from = units.position(walk.unit);
+  const Point to = world.intents.destinations[walk.unit];
+  const std::int64_t before = distance_between(from, walk.goal);
+  const std::int64_t gap = distance_between(to, goal_now);
+  const bool veers = !walk.arrives && 4 * (before - distance_between(to, walk.goal)) < walk.step.raw;
+  if (!units.has(walk.unit, UnitFlag::veering) && !units.has(walk.unit, UnitFlag::detouring)) {
+    // It takes the side that the crowd is already pushing it to.
+    const std::int64_t leftward = veers ? Heading::between(from, walk.goal).leftward(from, to) : 0;
+    keep_to_side(world, walk.unit,
+                 leftward == 0  ? world.facing_of(units.team[walk.unit])
+                 : leftward > 0 ? 1
+                                : -1);
+  }
+  units.set(walk.unit, UnitFlag::veering, veers && !units.has(walk.unit, UnitFlag::detouring));
+  units.set(walk.unit, UnitFlag::stalled, !walk.arrives && 8 * (before - gap) < walk.step.raw);
+}
+
+}  // namespace
+
+Fixed step_length(const World& world, Fixed speed) {
+  return rate_share(speed, Duration::ticks(1), world.now().count, world.rules.catalog.tick_rate);
+}
+
+Point take_step(const World& world, Walk& walk) {
+  const Point from = world.units.position(walk.unit);
+  const std::int64_t apart = distance_rounded_up(from, walk.goal);
+  walk.arrives = walk.step.raw >= apart - walk.stop.raw;
+  if (!walk.arrives && world.units.has(walk.unit, UnitFlag::veering))
+    return Heading::between(from, walk.goal).turned(1, side_of(world, walk.unit)).moved(from, walk.step.raw);
+  if (apart <= walk.stop.raw) return from;
+  // The last step is measured back from the goal, so that rounding never leaves it just out of range.
+  const Point origin = walk.arrives ? walk.goal : from;
+  const std::int64_t length = walk.arrives ? -walk.stop.wide() : walk.step.raw;
+  const std::uint64_t rounding = walk.arrives ? 0 : magnitude(apart) / 2;
+  const auto along = [&](std::int64_t offset) {
+    return with_sign(offset * length < 0, quotient(magnitude(offset * length) + rounding, magnitude(apart)));
+  };
+  return within_field(origin.x.wide() + along(walk.goal.x.wide() - from.x.raw),
+                      origin.y.wide() + along(walk.goal.y.wide() - from.y.raw));
+}
+
+void go_round_obstacles(World& world) {
+  const std::span<const Row> obstacles = world.crowd.obstacles();
+  if (obstacles.empty()) return;
+  bool has_index = false;
+  for_each_walk(world, [&](Walk& walk) {
+    if (!std::exchange(has_index, true)) world.finder_of_obstacles.index(world, obstacles);
+    go_round(world, walk);
+  });
+}
+
+void finish_walks(World& world) {
+  if (world.is_overloaded()) return;
+  world.crowd.separate(world);
+  UnitTable& units = world.units;
+  const std::vector<Point>& destinations = world.intents.destinations;
+  const bool checks = is_progress_check(world, world.now());
+  const std::uint32_t lapsed =
+      bit(UnitFlag::caught_up) | (world.crowd.obstacles().empty() ? bit(UnitFlag::detouring) : 0);
+  for_each_walk(world, [&](const Walk& walk) {
+    units.flags.set(walk.unit, units.flags[walk.unit] & ~lapsed);
+    const auto goal_now = [&] { return walk.target != no_row ? destinations[walk.target] : walk.goal; };
+    if (walk.arrives && walk.acts_next &&
+        distance_squared(destinations[walk.unit], goal_now()) > squared(walk.stop))
+      units.set(walk.unit, UnitFlag::caught_up, true);
+    if (checks) check_progress(world, walk, goal_now());
+  });
+}
+
+bool has_just_stalled(const World& world, Row unit) {
+  return world.units.has(unit, UnitFlag::stalled) && is_progress_check(world, world.now() + -1);
+}
+
+Fixed range_on_the_move(const World& world, Row unit, Fixed range) {
+  const UnitTable& units = world.units;
+  const Row target = world.row_of(units.target[unit]);
+  if (!units.has(unit, UnitFlag::caught_up) || target == no_row || !units.can_walk(unit)) return range;
+  return reach_of(world, unit, target, range) +
+         step_length(world, units.value(AttributeId::move_speed)[unit]) + hair;
+}
+
+bool has_no_room_nearer(const World& world, const UnitFinder& all, Row unit, Point goal) {
+  constexpr std::int64_t most_spots = 64;
+  const Point from = world.units.position(unit);
+  const std::int64_t width = 2 * world.units.value(AttributeId::radius)[unit].wide();
+  const std::int64_t apart = distance_between(from, goal);
+  const Heading back = Heading::between(goal, from);
+  // From the goal outward, so that a jam far from a free goal is told by the first look.
+  for (std::int64_t along = 0; along < apart - width;
+       along += std::max({width, apart / most_spots, hair.wide()})) {
+    const Point spot = back.moved(goal, along);
+    const auto covers = [&](Row other) {
+      return distance_squared(spot, world.units.position(other)) <
+             squared(touching_distance(world, unit, other));
+    };
+    if (all.nearest(world, unit, spot, furthest_touch(world, unit), Side::all, std::cref(covers)) == no_row)
+      return false;
+  }
+  return true;
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "world.hpp"
+
+// How a unit gets where it has decided to go.
+
+namespace phalanx::sim {
+
+/// The flags that a unit loses when it stands or turns to something else.
+inline constexpr std::uint32_t walk_flags = bit(UnitFlag::caught_up) | bit(UnitFlag::stalled) |
+                                            bit(UnitFlag::veering) | bit(UnitFlag::detouring) |
+                                            bit(UnitFlag::keeps_right);
+
+/// How far a unit walks on this tick at this speed.
+Fixed step_length(const World& world, Fixed speed);
+
+/// Where a step ends. It notes in the walk whether that is its end. It may run on many threads.
+Point take_step(const World& world, Walk& walk);
+
+/// Turns the steps of this tick that would run into a body that does not give way.
+void go_round_obstacles(World& world);
+
+/// Lets the crowd push, and then notes in each walker's flags how its step came out.
+void finish_walks(World& world);
+
+/// Whether the last tick found that a unit is getting no nearer. That is looked at four times a second.
+bool has_just_stalled(const World& world, Row unit);
+
+/// A unit's range, with its step on top if it has caught up with its target: it then acts as it walks.
+Fixed range_on_the_move(const World& world, Row unit, Fixed range);
+
+/// Whether other bodies leave a unit no room between itself and a point. It may run on many threads.
+bool has_no_room_nearer(const World& world, const UnitFinder& all, Row unit, Point goal);
+
+}  // namespace phalanx::sim

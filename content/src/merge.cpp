@@ -46,6 +46,34 @@ constexpr std::array<TopKey, 18> top_keys{{
 
 constexpr std::int64_t known_format = 1;
 
+constexpr std::string_view above_headings = "at the top of the file, above the first [heading]";
+
+/// TOML gives a key to the heading before it, so one that is added at the end of a file goes astray.
+void note_homes(sim::Diagnostics& diagnostics) {
+  for (const TopKey& key : top_keys) {
+    if (key.joining == Joining::setting || key.joining == Joining::list)
+      diagnostics.note_home(key.name, above_headings);
+  }
+  for (const char* key : {"format", "include"}) diagnostics.note_home(key, above_headings);
+  for (const char* key : {"tick_rate", "turns", "first_team", "turn_end", "turn_time", "table_step",
+                          "max_summons", "victory", "tiebreak", "turn_limit", "secret_chance", "commands"}) {
+    diagnostics.note_home(key, "under [rules]");
+  }
+}
+
+/// For tables that take any key, where no reader would call a stray one unknown. A stray is a number or a
+/// list on a line of its own.
+void warn_of_strays(const Node& table, sim::Diagnostics& diagnostics) {
+  for (const Node& member : table.children) {
+    if (diagnostics.home_of(member.key) != above_headings || member.origin.line == table.origin.line)
+      continue;
+    if (member.kind != Node::Kind::list && member.kind != Node::Kind::integer) continue;
+    diagnostics.warn(member.origin, sim::quote(member.key) + " is read as a part of " +
+                                        sim::quote(table.key) + "; the scenario's own belongs " +
+                                        std::string(above_headings));
+  }
+}
+
 void check_top_keys(const Node& document, sim::Diagnostics& diagnostics) {
   sim::Keys keys(sim::Field(&document, "", diagnostics), "the file");
   const sim::Field format = keys.optional("format");
@@ -55,6 +83,14 @@ void check_top_keys(const Node& document, sim::Diagnostics& diagnostics) {
   keys.optional("include");
   for (const TopKey& key : top_keys) keys.optional(key.name);
   keys.reject_unknown();
+  for (const TopKey& key : top_keys) {
+    const Node* section = document.find(key.name);
+    if (section == nullptr || key.joining != Joining::definitions) continue;
+    warn_of_strays(*section, diagnostics);
+    for (const Node& definition : section->children) {
+      if (const Node* meta = definition.find("meta")) warn_of_strays(*meta, diagnostics);
+    }
+  }
 }
 
 /// Leaves the key behind, so that the table's other members can still be found.
@@ -142,6 +178,7 @@ class Merger {
 }  // namespace
 
 Documents merge(std::vector<Source> sources, sim::Diagnostics& diagnostics) {
+  note_homes(diagnostics);
   for (const Source& source : sources) check_top_keys(source.document, diagnostics);
   link_tables(sources, diagnostics);
 

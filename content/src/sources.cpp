@@ -99,6 +99,7 @@ class SourceReader {
     return loop + first->shown;
   }
 
+  /// The neighbours are never listed, since the folder may lie outside an uploaded pack.
   std::string nearest_neighbour(const fs::path& file) {
     std::vector<std::string> names;
     std::error_code error;
@@ -108,7 +109,7 @@ class SourceReader {
       if (entry->path().filename() != file.filename()) names.push_back(entry->path().filename().string());
     }
     std::ranges::sort(names);
-    return diagnostics_->suggest(file.filename().string(), names);
+    return diagnostics_->guess(file.filename().string(), names);
   }
 
   sim::Result<std::string> read_bytes(const fs::path& file) {

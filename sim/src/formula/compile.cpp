@@ -271,15 +271,23 @@ class Parser {
     } else if (const auto op = find({{"stacks", Op::stacks}, {"remaining", Op::remaining}}, name)) {
       emit(*op);
     } else {
-      unknown("name", name, likely_meanings(name));
+      text_.fail("unknown name " + quote(name) + advice_on_name(name));
     }
   }
 
-  [[nodiscard]] std::vector<std::string> likely_meanings(std::string_view name) const {
-    if (name == "amount") return {"event.amount"};
-    if (name == "target") return {reads_.other ? "other" : "holder"};
-    if (compilation_->rules.catalog.attributes.find(name) >= 0) return {"holder." + std::string(name)};
-    return {"holder", "source", "other", "it", "stacks", "remaining", "event.amount", "nth", "time"};
+  [[nodiscard]] std::string advice_on_name(std::string_view name) const {
+    const auto meaning = [](const std::string& meant) { return "; did you mean " + quote(meant) + "?"; };
+    const NameList& attributes = compilation_->rules.catalog.attributes;
+    if (name == "amount") return meaning("event.amount");
+    if (name == "target") return meaning(reads_.other ? "other" : "holder");
+    if (name == "true" || name == "false") return "; write 1 for true and 0 for false";
+    if (attributes.find(name) >= 0) return meaning("holder." + std::string(name));
+    const std::vector<std::string> names{"holder",    "source",       "other", "it",   "stacks",
+                                         "remaining", "event.amount", "nth",   "time", "not"};
+    const Diagnostics& diagnostics = field_->diagnostics();
+    const std::string attribute = diagnostics.guess(name, attributes.names());
+    if (attribute.empty() || !diagnostics.guess(name, names).empty()) return diagnostics.suggest(name, names);
+    return attribute + " An attribute follows its unit, as in 'holder.hp'";
   }
 
   void unit_property(Party party) {

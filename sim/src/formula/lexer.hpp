@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "phalanx/sim/diagnostics.hpp"
 #include "rules/decimal.hpp"
@@ -25,7 +27,8 @@ class Lexer {
   }
 
   void fail_expecting(std::string_view wanted) {
-    fail("expected " + std::string(wanted) + (at_end() ? " at the end" : " before " + quote(rest_)));
+    fail("expected " + std::string(wanted) + (at_end() ? " at the end" : " before " + quote(rest_)) +
+         advice());
   }
 
   bool take(std::string_view symbol) {
@@ -68,6 +71,26 @@ class Lexer {
   static constexpr bool is_letter(char letter) {
     return (lower(letter) >= 'a' && lower(letter) <= 'z') || letter == '_' || is_digit(letter) ||
            static_cast<std::uint8_t>(letter) >= 0x80;
+  }
+
+  /// What to write for an operator of another language, if one comes next.
+  [[nodiscard]] std::string advice() const {
+    static constexpr auto foreign = std::to_array<std::pair<std::string_view, std::string_view>>({
+        {"&", "; write 'and' for '&&'"},
+        {"AND", "; write 'and' in lower case"},
+        {"|", "; write 'or' for '||'"},
+        {"OR", "; write 'or' in lower case"},
+        {"!=", ""},
+        {"!", "; write 'not' for '!'"},
+        {"~=", "; write '!=' for '~='"},
+        {"?", "; write if(c, a, b) for c ? a : b"},
+        {"%", "; write 30% as 0.3, and a remainder as a - b * floor(a / b)"},
+        {"^", "; write a * a for a square"},
+    });
+    for (const auto& [symbol, text] : foreign) {
+      if (rest_.starts_with(symbol)) return std::string(text);
+    }
+    return {};
   }
 
   [[nodiscard]] std::string_view next_word() const {

@@ -29,6 +29,14 @@ std::string join_names(std::span<const std::string_view> names) {
   return text;
 }
 
+std::string advice_on_key(std::string_view key, std::span<const std::string> known,
+                          const Diagnostics& diagnostics) {
+  const std::string home(diagnostics.home_of(key));
+  if (home.empty()) return diagnostics.suggest(key, known);
+  const std::string guessed = diagnostics.guess(key, known);
+  return (guessed.empty() ? "; it belongs " : guessed + " If not, it belongs ") + home;
+}
+
 Origin origin_of(const Node* node) { return node != nullptr ? node->origin : Origin{}; }
 
 }  // namespace
@@ -125,8 +133,9 @@ std::size_t Field::position_in(std::span<const std::string_view> names, std::siz
   const auto found = std::ranges::find(names, node_->text);
   if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
   const std::vector<std::string> candidates(names.begin(), names.end());
-  error("cannot be " + quote(node_->text) + diagnostics_->suggest(node_->text, candidates) +
-        " It is one of " + join_names(names));
+  const std::string guessed = diagnostics_->guess(node_->text, candidates);
+  error("cannot be " + quote(node_->text) + (guessed.empty() ? "." : guessed) + " It is one of " +
+        join_names(names));
   return fallback;
 }
 
@@ -183,7 +192,7 @@ void Keys::reject_unknown() const {
   for (const Node& member : table_->children) {
     if (std::ranges::find(known_, member.key) != known_.end()) continue;
     diagnostics_->error(member.origin, "unknown key " + quote(member.key) + " in " + what_ +
-                                           diagnostics_->suggest(member.key, known_));
+                                           advice_on_key(member.key, known_, *diagnostics_));
   }
 }
 

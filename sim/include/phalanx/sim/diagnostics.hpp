@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -44,7 +46,15 @@ class Diagnostics {
   void note_use(std::string_view kind, std::string_view name);
   [[nodiscard]] bool is_used(std::string_view kind, std::string_view name) const;
 
-  /// "; did you mean 'x'?" for the candidate nearest to `name`, or nothing if there is none.
+  /// Whoever knows a file's layout notes where its keys belong, such as "under [rules]", so that the reader
+  /// of another table can say where one has strayed from.
+  void note_home(std::string_view key, std::string_view place);
+  /// Empty if none was noted.
+  [[nodiscard]] std::string_view home_of(std::string_view key) const;
+
+  /// "; did you mean 'x'?" if `name` is likely a slip or a synonym for a candidate, and otherwise nothing.
+  [[nodiscard]] std::string guess(std::string_view name, std::span<const std::string> candidates) const;
+  /// The guess, or else "; the choices are a, b, c", cut short if there are many.
   [[nodiscard]] std::string suggest(std::string_view name, std::span<const std::string> candidates) const;
 
  private:
@@ -52,6 +62,7 @@ class Diagnostics {
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;
   std::set<std::pair<std::string, std::string>> used_;
+  std::map<std::string, std::string, std::less<>> homes_;
 };
 
 /// A user's text in single quotes, with control characters escaped and a long one cut short.

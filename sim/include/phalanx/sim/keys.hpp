@@ -88,7 +88,7 @@ class Keys {
   /// The position in `keys` of the only one that is there. None or several is an error, and gives
   /// `keys.size()`.
   std::size_t one_of(std::span<const std::string_view> keys);
-  /// Reports every key that nobody asked for, with the nearest that somebody did. Call it last.
+  /// Reports every key that nobody asked for, with what may have been meant. Call it last.
   void reject_unknown() const;
 
   /// Reports "<what> <complaint>" at the table.

@@ -39,6 +39,7 @@ struct SheetBuilder {
       column = 0;
       fail("a table may have " + std::to_string(max_sheet_rows) + " rows");
     }
+    row.width = column;
     const std::int32_t next = row.number + 1;
     if (!row.cells.empty() && !sheet.fault) sheet.rows.push_back(std::move(row));
     row = {.number = next};

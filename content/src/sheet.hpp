@@ -15,6 +15,8 @@ struct SheetRow {
   std::int32_t number = 0;
   /// The cells that hold anything, trimmed, by column from 0.
   std::map<std::size_t, std::string> cells;
+  /// How many cells were written, the empty ones too.
+  std::size_t width = 0;
 };
 
 /// The rows of a CSV file that hold anything, up to the first fault.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sheet.hpp"
+#include "spills.hpp"
 #include "table_rows.hpp"
 #include "text.hpp"
 
@@ -68,6 +69,7 @@ class TableReader {
   std::optional<sim::Node> read() {
     if (!find_columns()) return std::nullopt;
     for (const SheetRow& row : body_) read_row(row);
+    if (layout_->section == "effect") warn_of_spills();
     if (const auto& fault = sheet_->fault) diagnostics_->error(at(fault->row, fault->column), fault->cause);
 
     sim::Node document = sim::Node::make_table({file_});
@@ -122,6 +124,18 @@ class TableReader {
     return false;
   }
 
+  void warn_of_spills() const {
+    for (const auto& [row, column] : find_spills(*header_, whole_rows_, columns_, sheet_->delimiter)) {
+      diagnostics_->warn(
+          at(row->number, column - 1),
+          sim::quote(row->cells.at(column - 1)) + " is followed by " + sim::quote(row->cells.at(column)) +
+              " in the ignored column " + column_letters(column) + ", so a cell may have spilled at a " +
+              sim::quote(std::string(1, sheet_->delimiter)) +
+              (sheet_->delimiter == ',' ? "; write numbers as 1500 or 1.5, with ';' between them"
+                                        : "; put such a cell in double quotes"));
+    }
+  }
+
   void read_row(const SheetRow& row) {
     const std::vector<TableCell> cells = cells_of(row);
     const TableCell& name = cells.front();
@@ -131,6 +145,7 @@ class TableReader {
     if (std::ranges::all_of(cells, &std::string::empty, &TableCell::text)) return;
 
     const bool is_whole = is_within_header(row);
+    if (is_whole) whole_rows_.push_back(&row);
     if (name.text.empty()) {
       diagnostics_->error(name.origin, "the row has no name");
     } else if (const auto first = definitions_.find(name.text); first != definitions_.end()) {
@@ -151,6 +166,8 @@ class TableReader {
   sim::Diagnostics* diagnostics_;
   /// For each of the layout's headings.
   std::vector<std::size_t> columns_;
+  /// The rows of definitions that end within the header.
+  std::vector<const SheetRow*> whole_rows_;
   std::map<std::string, sim::Node> definitions_;
 };
 

@@ -97,6 +97,39 @@ TEST_F(Tables, BareSemicolonsInASemicolonTableAreNotGuessedAt) {
               ElementsAre(AllOf(StartsWith("t.csv:2: error: column F:"), HasSubstr("needs double quotes"))));
 }
 
+TEST_F(Tables, ACellThatSpillsIntoAnIgnoredColumnGetsAWarning) {
+  for (const auto& [table, column] : std::vector<std::pair<std::string, std::string>>{
+           {"BuffName,Duration,Repeat,BuffWorkFunction,Enhance,Notes\na,-1,0,1,attack:1,5", "Enhance"},
+           {"BuffName,Duration,Repeat,BuffWorkFunction,Enhance,Notes\na,-1,0,1,attack:1,500,", "Enhance"},
+           {"BuffName,Duration,Repeat,BuffWorkFunction,Enhance,Notiz\na,-1,0,1,attack:1,5;armor:2",
+            "Enhance"},
+           {"BuffName,Duration,Repeat,BuffWorkFunction,Enhance,Notes\na,-1,0,1,attack:1,armor:2", "Enhance"},
+           {"BuffName;Duration;Repeat;BuffWorkFunction;Enhance;Notes\na;-1;0;1;attack:1;armor:2", "Enhance"},
+           {"BuffName,Enhance,Notes,Duration,Repeat,BuffWorkFunction\na,attack:1,5,-1,0,1", "Enhance"},
+           {"BuffName,Enhance,Repeat,BuffWorkFunction,Duration,Notes\na,attack:1,0,1,1,500", "Duration"},
+           {"BuffName,Enhance,Duration,Repeat,BuffWorkFunction,Notes\na,hp:1,5,0,0,0", "BuffWorkFunction"},
+           {"BuffName,Enhance,Duration,Repeat,BuffWorkFunction,Notes\na,hp:1,5,0,0,enhance,",
+            "BuffWorkFunction"},
+           {"BuffName,Enhance,Duration,Repeat,BuffWorkFunction,Notes\na,hunger:1,-1,1,2;30;1;10;1,5",
+            "BuffWorkFunction"}}) {
+    EXPECT_THAT(messages_of(table, "[attribute.hunger]\n[attribute.thirst]\n[attribute.temperature]"),
+                ElementsAre(AllOf(StartsWith("t.csv:2: warning: column " + column), HasSubstr("spilled"))))
+        << table;
+  }
+}
+
+TEST_F(Tables, TrueNotesAndColumnsOfNumbersAreNoSpills) {
+  for (const char* rest :
+       {"Notes\na,-1,0,1,attack:1,5 more than a dagger\nb,-1,0,1,attack:1,Tier: 2\nc,-1,0,1,attack:1,",
+        "Notes\na,-1,0,1,attack:1.5,2\nb,-1,0,1,,2",
+        "Notes\na,-1,0,1,attack:1,sharp,\nb,-1,0,1,attack:1,blunt,", "Price\na,-1,0,1,attack:1,5",
+        "Gewicht\na,-1,0,1,attack:1,5\nb,-1,0,1,attack:2,7"}) {
+    EXPECT_THAT(messages_of(std::string("BuffName,Duration,Repeat,BuffWorkFunction,Enhance,") + rest),
+                IsEmpty())
+        << rest;
+  }
+}
+
 TEST_F(Tables, APointThatMayGroupThousandsGetsAWarning) {
   EXPECT_THAT(messages_of("BuffName;Enhance;Duration;Repeat;BuffWorkFunction\na;HP:0.125;1.000;1;0"),
               ElementsAre(StartsWith("t.csv:2: warning: column Duration: the point in '1.000'")));

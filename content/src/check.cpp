@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "mistakes/mistakes.hpp"
 #include "phalanx/content/survey.hpp"
 #include "players.hpp"
 #include "script.hpp"
@@ -79,6 +80,7 @@ class Checker {
   void check_all() {
     for (const fs::path& scenario : survey_->scenarios) check_one({&scenario, 1}, true);
     for (const std::vector<fs::path>& pack : survey_->packs) check_one(pack, false);
+    findings_.warn(*diagnostics_);
     usage_.warn_of_unused(*diagnostics_);
   }
 
@@ -93,13 +95,15 @@ class Checker {
     pass_on(found);
   }
 
-  void compile(const Documents& documents, bool is_scenario, sim::Diagnostics& found) const {
+  void compile(const Documents& documents, bool is_scenario, sim::Diagnostics& found) {
     if (!is_scenario) {
-      sim::compile_rules(documents.rules, *registry_, found);
+      const auto rules = sim::compile_rules(documents.rules, *registry_, found);
+      if (found.errors() == 0) mistakes::find_all({&documents, rules.get()}, findings_);
     } else if (const Scenario scenario = compile_scenario(documents, *registry_, found);
                found.errors() == 0) {
       warn_of_the_impossible(scenario, found);
       warn_of_misplaced_units(scenario, found);
+      mistakes::find_all({&documents, scenario.rules.get(), &scenario}, findings_);
     }
   }
 
@@ -122,6 +126,7 @@ class Checker {
   const sim::Registry* registry_;
   sim::Diagnostics* diagnostics_;
   Usage usage_;
+  mistakes::Findings findings_;
   std::set<std::string> reported_;
 };
 

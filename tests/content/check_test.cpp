@@ -13,7 +13,7 @@ class Check : public Loading {
   }
 
   static void write_pack() {
-    write("pack/rules/units.toml", "[unit.archer]\non_hit = ['burn']\n[unit.knight]");
+    write("pack/rules/units.toml", "[unit.archer]\nattack = 1\non_hit = ['burn']\n[unit.knight]");
     write("pack/rules/effects.toml", "[effect.burn]\n[effect.idle]");
     for (const std::string unit : {"archer", "knight"}) {
       write("pack/" + unit + ".toml",

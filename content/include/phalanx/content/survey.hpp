@@ -27,7 +27,8 @@ Survey survey(std::span<const std::filesystem::path> paths, sim::Diagnostics& di
               const std::filesystem::path& root = {});
 
 /// Loads every scenario and pack and reports each fault once. It also warns of commands and expectations
-/// that cannot come about, and of definitions in the surveyed files that nothing there uses.
+/// that cannot come about, of content that can never act or that reaches the wrong unit by a default, and of
+/// definitions in the surveyed files that nothing there uses.
 void check(const Survey& survey, const sim::Registry& registry, sim::Diagnostics& diagnostics);
 
 }  // namespace phalanx::content

@@ -1,0 +1,84 @@
+#include "mistakes/content.hpp"
+
+#include <algorithm>
+
+namespace phalanx::content::mistakes {
+
+std::span<const Node> Content::definitions(std::string_view kind) const {
+  const Node* section = documents->rules.find(kind);
+  return section != nullptr ? std::span(section->children) : std::span<const Node>();
+}
+
+const Node& Content::definition(std::string_view kind, std::string_view name) const {
+  const Node* section = documents->rules.find(kind);
+  const Node* found = section != nullptr ? section->find(name) : nullptr;
+  static const Node empty;
+  return found != nullptr ? *found : empty;
+}
+
+std::span<const Node> Content::spawns() const { return entries(documents->setup, "spawn"); }
+
+std::span<const Node> Content::commands() const { return entries(documents->script, "command"); }
+
+std::span<const Node> entries(const Node& table, std::string_view key) {
+  const Node* value = table.find(key);
+  if (value == nullptr) return {};
+  return value->kind == Node::Kind::list ? std::span(value->children) : std::span(value, 1);
+}
+
+std::string_view text_at(const Node& table, std::string_view key) {
+  const Node* value = table.find(key);
+  return value != nullptr ? std::string_view(value->text) : std::string_view();
+}
+
+std::optional<double> number_of(const Node* value) {
+  if (value == nullptr) return std::nullopt;
+  if (value->kind == Node::Kind::integer) return static_cast<double>(value->number);
+  if (value->kind == Node::Kind::decimal) return static_cast<double>(value->number) / sim::Fixed::scale;
+  return std::nullopt;
+}
+
+std::optional<double> number_at(const Node& table, std::string_view key) {
+  return number_of(table.find(key));
+}
+
+bool is_any_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+bool listens_only_for(const Node& component, std::initializer_list<std::string_view> events) {
+  const std::span<const Node> on = entries(component, "on");
+  return text_at(component, "kind") == "trigger" && !on.empty() &&
+         std::ranges::all_of(on, [&](const Node& event) { return is_any_of(event.text, events); });
+}
+
+std::string titled(std::string_view kind, const Node& definition) {
+  return std::string(kind) + " " + sim::quote(definition.key);
+}
+
+std::optional<Sides> sides_of(const Content& content, const Node* selector) {
+  if (selector == nullptr) return std::nullopt;
+  if (selector->kind == Node::Kind::text) {
+    if (is_any_of(selector->text, {"allies", "nearest_ally"})) return Sides{"allies"};
+    if (is_any_of(selector->text, {"enemies", "nearest_enemy"})) return Sides{"enemies"};
+    if (selector->text == "all") return Sides{"all"};
+    selector = &content.definition("selector", selector->text);
+    if (selector->key.empty()) return std::nullopt;
+  }
+  if (selector->kind != Node::Kind::table) return std::nullopt;
+  return Sides{text_at(*selector, "side"), text_at(*selector, "of")};
+}
+
+std::string_view side_of_ability(const Content& content, const Node& ability) {
+  const Node* area = ability.find("area");
+  if (const auto sides = sides_of(content, area); sides && !sides->side.empty()) return sides->side;
+  if (const auto sides = sides_of(content, ability.find("target"))) return sides->side;
+  return area != nullptr ? "" : "self";
+}
+
+std::string_view side_of_aura(const Content& content, const Node& aura) {
+  const auto sides = sides_of(content, aura.find("to"));
+  return sides ? sides->side : text_at(aura, "affects");
+}
+
+}  // namespace phalanx::content::mistakes

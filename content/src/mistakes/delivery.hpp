@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "mistakes/content.hpp"
+
+namespace phalanx::content::mistakes {
+
+/// The ways in which an effect comes to units.
+struct Delivery {
+  /// As a passive, or with gear that is worn from the start.
+  bool at_birth = false;
+  /// By an application, which raises `apply` and has a duration.
+  bool applied = false;
+  /// From an aura or a zone, or from gear, where it lasts for as long as those do.
+  bool by_field = false;
+  bool by_gear = false;
+  /// It can come to units that do not list it among their own passives, items or abilities.
+  bool to_anyone = false;
+  /// From the holder's own side, or from its enemies.
+  bool friendly = false;
+  bool hostile = false;
+
+  [[nodiscard]] bool only_friendly() const { return friendly && !hostile; }
+  [[nodiscard]] bool only_hostile() const { return hostile && !friendly; }
+};
+
+/// By the effect's name. Every effect has an entry.
+using Deliveries = std::map<std::string_view, Delivery>;
+
+Deliveries find_deliveries(const Content& content);
+
+}  // namespace phalanx::content::mistakes

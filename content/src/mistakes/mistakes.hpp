@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "mistakes/content.hpp"
+#include "mistakes/delivery.hpp"
+
+/// Finds content that loads, and cannot be what its author meant.
+namespace phalanx::content::mistakes {
+
+/// Scenarios share rules, and what is idle in one may act in another. So a mistake is reported only if no
+/// scenario clears it.
+class Findings {
+ public:
+  void add(const Node& place, const std::string& message) { judge(true, place, message); }
+  /// The same place and message with `is_mistake` false clears it.
+  void judge(bool is_mistake, const Node& place, const std::string& message);
+  void warn(sim::Diagnostics& diagnostics) const;
+
+ private:
+  struct Finding {
+    sim::Origin origin;
+    bool is_mistake = true;
+  };
+
+  /// By file, line and message.
+  std::map<std::tuple<std::string, std::int32_t, std::string>, Finding> findings_;
+};
+
+void find_all(const Content& content, Findings& findings);
+
+void find_empty_values(const Content& content, Findings& findings);
+void find_idle_components(const Content& content, const Deliveries& deliveries, Findings& findings);
+void find_idle_unit_keys(const Content& content, const Deliveries& deliveries, Findings& findings);
+void find_idle_zones(const Content& content, Findings& findings);
+void find_wrong_recipients(const Content& content, const Deliveries& deliveries, Findings& findings);
+
+}  // namespace phalanx::content::mistakes

@@ -1,0 +1,189 @@
+#include "content/loading.hpp"
+#include "phalanx/content/survey.hpp"
+
+namespace phalanx::content {
+namespace {
+
+/// A mistake, a part of its warning, and the same content put right.
+struct Mistake {
+  std::string wrong;
+  std::string warning;
+  std::vector<std::string> mended;
+};
+
+class Mistakes : public Loading {
+ protected:
+  static std::vector<std::string> said_of(const std::filesystem::path& path) {
+    sim::Diagnostics diagnostics;
+    check(survey({&path, 1}, diagnostics), sim::Registry(), diagnostics);
+    std::vector<std::string> said;
+    for (const sim::Diagnostic& diagnostic : diagnostics.all()) {
+      if (!diagnostic.message.ends_with("is never used")) said.push_back(diagnostic.message);
+    }
+    return said;
+  }
+
+  /// The text goes on from the heading of a unit that is spawned.
+  static std::vector<std::string> said_of_unit(const std::string& text) {
+    write("main.toml", "ticks = 100\nspawn = [{ unit = 'a', team = 1, at = [0, 0] }]\n[unit.a]\n" + text + R"(
+[effect.pain]
+duration = 'instant'
+components = [{ kind = 'trigger', on = 'apply', do = [{ damage = 5 }] }]
+[effect.slow]
+duration = '1s'
+components = [{ kind = 'modifier', attribute = 'move_speed', percent = -30 }]
+[effect.ward]
+duration = '1s'
+components = [{ kind = 'shield', amount = 5 }])");
+    return said_of("main.toml");
+  }
+
+  /// Each of the mistake's texts takes the place of the `@` in `frame`.
+  static void expect_named(const std::string& frame, const Mistake& mistake) {
+    const auto filled = [&](const std::string& text) {
+      return std::string(frame).replace(frame.find('@'), 1, text);
+    };
+    EXPECT_THAT(said_of_unit(filled(mistake.wrong)), ElementsAre(HasSubstr(mistake.warning)))
+        << filled(mistake.wrong);
+    for (const std::string& text : mistake.mended)
+      EXPECT_THAT(said_of_unit(filled(text)), IsEmpty()) << filled(text);
+  }
+
+  static std::string passive(const std::string& component) {
+    return "passives = ['p']\n[effect.p]\ncomponents = [{ " + component + " }]\n";
+  }
+};
+
+TEST_F(Mistakes, EachSampleGetsTheWordThatBeginsIt) {
+  int samples = 0;
+  for (const auto& file : std::filesystem::directory_iterator(PHALANX_SOURCE_DIR "/tests/content/mistakes")) {
+    const std::string text = read(file.path());
+    EXPECT_THAT(said_of(file.path()), ElementsAre(HasSubstr(text.substr(2, text.find(':') - 2)))) << file;
+    ++samples;
+  }
+  EXPECT_GT(samples, 0);
+}
+
+TEST_F(Mistakes, ACostMustBeWithinWhatTheUnitCanEverHave) {
+  const std::string frame = "abilities = ['b']\n@\n[ability.b]\nmana = 50\neffects = ['ward']";
+  const std::string modifier = "max_mana = 40\n" + passive("kind = 'modifier', attribute = 'max_mana', @");
+  expect_named(
+      frame,
+      {"max_mana = 49", "'max_mana' is less", {"max_mana = 50", "[attribute.max_mana]\ndefault = 50"}});
+  expect_named(std::string(frame).replace(frame.find('@'), 1, modifier),
+               {"add = 9",
+                "'max_mana' is less",
+                {"add = 10", "percent = 25", "multiply = 2", "add = 'holder.power'"}});
+  expect_named(frame,
+               {"max_mana = 50\nmana = 0",
+                "nothing gives it more",
+                {"max_mana = 50\nmana = 0\nmana_regen = 1",
+                 "max_mana = 50\nmana = 0\n" +
+                     passive("kind = 'periodic', every = '1s', do = [{ attribute = 'mana', add = 1 }]")}});
+  expect_named("abilities = ['b']\n@\n[ability.b]\nap = 2\neffects = ['ward']\n[rules]\nturns = true",
+               {"max_ap = 1", "'max_ap' is less", {"max_ap = 2\nap = 0"}});
+}
+
+TEST_F(Mistakes, WhatActsInOneScenarioIsNotBlamedForAnother) {
+  write("pack/rules/a.toml",
+        "[unit.a]\nabilities = ['b']\n[ability.b]\nmana = 5\neffects = ['c']\n[effect.c]");
+  write("pack/poor.toml", "include = ['rules']\nspawn = [{ unit = 'a', team = 1, at = [0, 0] }]");
+  write("pack/rich.toml",
+        "include = ['rules']\nspawn = [{ unit = 'a', team = 1, at = [0, 0], max_mana = 5 }]");
+  EXPECT_THAT(said_of("pack/poor.toml"), ElementsAre(HasSubstr("can never cast")));
+  EXPECT_THAT(said_of("pack"), IsEmpty());
+}
+
+TEST_F(Mistakes, AUnitIsToldOfKeysThatItCannotUse) {
+  for (const char* keys : {"on_hit = ['slow']", "projectile_speed = 5", "range = 6"})
+    expect_named(std::string("@\n") + keys, {"", "never attacks", {"attack = 1"}});
+  expect_named("@\n" + passive("kind = 'trigger', on = 'after_attack', do = [{ heal = 1 }]"),
+               {"", "waits for an attack", {"attack = 1"}});
+  expect_named("@\n" + passive("kind = 'trigger', on = 'cast', do = [{ heal = 1 }]") + "[ability.b]",
+               {"", "waits for a cast", {"abilities = ['b']"}});
+  expect_named("keep_distance = 3\n@", {"", "no 'move_speed'", {"move_speed = 1"}});
+  expect_named("keep_distance = 3\nmove_speed = 1\nattack = 1\n@", {"", "above the 'range'", {"range = 3"}});
+  expect_named("mana_regen = 1\n@", {"", "no 'max_mana'", {"max_mana = 1"}});
+  expect_named("hp = 500\n@", {"", "'max_hp'", {"max_hp = 500"}});
+  expect_named("attack = 1\n@\n[rules]\nturns = true",
+               {"", "'max_ap' is below", {"max_ap = 1", "attack_ap = 0"}});
+  expect_named("abilities = ['b', 'c']\n[ability.c]\neffects = ['ward']\n[ability.b]\neffects = ['ward']\n@",
+               {"", "never casts 'c'", {"cooldown = '1s'", "auto = false"}});
+}
+
+TEST_F(Mistakes, GearThatNoCommandCanEquipIsNamed) {
+  const std::string army =
+      "\nspawn = [{ unit = 'a', team = 1, at = [0, 0], items = ['bow'] }]\n[unit.a]\n[item.bow]\nequip = "
+      "'e'\n[effect.e]";
+  write("main.toml", "player_commands = []" + army);
+  EXPECT_THAT(said_of("main.toml"), ElementsAre(HasSubstr("'equipped'")));
+  write("main.toml", "player_commands = []\ncommand = [{ tick = 1, unit = 1, equip = 'bow' }]" + army);
+  EXPECT_THAT(said_of("main.toml"), IsEmpty());
+}
+
+TEST_F(Mistakes, AComponentNeedsItsEventAndTimeToAct) {
+  expect_named(passive("kind = 'trigger', on = 'apply', do = [{ heal = 1 }]") + "@",
+               {"", "raises no 'apply'", {"[ability.b]\neffects = ['p']"}});
+  expect_named(
+      passive("kind = 'trigger', on = 'expire', do = [{ heal = 1 }]") + "@",
+      {"", "never raises 'expire'", {"duration = '1s'", "until = 'healed'", "[[zone]]\neffect = 'p'"}});
+  expect_named(passive("kind = 'periodic_heal', every = '2s', per_second = 1") + "@",
+               {"duration = '59 ticks'",
+                "before its first pulse",
+                {"duration = '2s'", "duration = '1s'\nrefresh = 'extend'"}});
+  expect_named(passive("kind = 'segmented_damage', total = 4") + "@",
+               {"duration = '45 ticks'", "last segments", {"duration = '46 ticks'", ""}});
+  expect_named(passive("kind = 'trigger', on = '@', do = [{ heal = 1 }]"), {"death", "'dying'", {"dying"}});
+  expect_named("[effect.e]\nuntil = 'cast'\n@", {"", "no ability", {"[ability.b]\neffects = ['e']"}});
+  expect_named(
+      "[effect.e]\nduration = '@'\ncomponents = [{ kind = 'shield', amount = 1 },"
+      "{ kind = 'trigger', on = 'apply', do = [{ heal = 1 }] }]",
+      {"instant", "this shield does nothing", {"1s"}});
+}
+
+TEST_F(Mistakes, AZeroOrAnEmptyListThatLeavesNothingToDoIsNamed) {
+  expect_named("[ability.b]\n@", {"", "no 'effects'", {"effects = ['ward']"}});
+  expect_named("[selector.s]\ncount = @", {"0", "'count' is 0", {"1", "'holder.power'"}});
+  expect_named(passive("kind = 'periodic', every = '1s', do = [@]"), {"", "'do' is empty", {"{ heal = 1 }"}});
+  expect_named(passive("kind = 'periodic', every = '1s', do = [{ heal = @ }]"),
+               {"-5", "'heal' is -5", {"0.5"}});
+  expect_named("[[zone]]\neffect = 'slow'\nafter = '@ ticks'", {"100", "never comes", {"99"}});
+  expect_named("[[zone]]\neffect = 'slow'\nteam = @", {"2", "no spawn has", {"1"}});
+}
+
+TEST_F(Mistakes, AnAbilityIsNotLeftToReachTheWrongSideByDefault) {
+  expect_named("[ability.b]\neffects = ['slow']\n@",
+               {"", "'target'", {"target = 'self'", "target = 'nearest_enemy'", "area = 3"}});
+  expect_named("[ability.b]\neffects = ['pain'@]", {"", "only harms", {", 'ward'"}});
+  expect_named("[ability.b]\neffects = ['ward']\nprojectile_speed = 5\n@",
+               {"", "'target'", {"target = 'nearest_ally'"}});
+  expect_named("[ability.b]\neffects = ['ward']\ntarget = { score = '-it.hp'@ }",
+               {"", "side = \"allies\"", {", side = 'allies'", ", side = 'enemies'"}});
+  expect_named("[ability.b]\neffects = ['ward']\narea = 3\n@",
+               {"", "'area' picks enemies", {"target = 'nearest_ally'"}});
+}
+
+TEST_F(Mistakes, AnEffectIsNotLeftToReachTheWrongSideByDefault) {
+  for (const std::string action : {"damage = 1", "apply = 'slow'"}) {
+    expect_named(
+        "attack = 1\n" + passive("kind = 'trigger', on = 'damage_dealt', do = [{ " + action + "@ }]"),
+        {"", "harms its own holder", {", to = 'other'", ", to = 'holder'"}});
+  }
+  expect_named(
+      "attack = 1\n@ = ['e']\n[effect.e]\ncomponents = [{ kind = 'trigger', on = 'after_attack', do = [{ "
+      "damage = 1 }] }]",
+      {"passives", "harms its own holder", {"on_hit"}});
+  expect_named(passive("kind = 'aura', radius = 3, effect = 'slow'@"),
+               {"", "affects allies by default", {", affects = 'enemies'", ", affects = 'allies'"}});
+  expect_named(passive("kind = 'periodic', every = '1s', do = [{ heal = 1, to = { within = 3@ } }]"),
+               {"", "picks enemies by default", {", side = 'allies'"}});
+  expect_named("attack = 1\non_hit = ['@']", {"ward", "only helps", {"slow"}});
+  const std::string on_hit =
+      "attack = 1\non_hit = ['e']\n[effect.e]\ncomponents = [{ kind = 'trigger', on = 'apply', do = [";
+  expect_named(on_hit + "{ damage = 2 }, { heal = 1@ }] }]", {"", "to = \"source\"", {", to = 'source'"}});
+  expect_named(on_hit + "{ damage = 2, to = { within = 3@ } }] }]",
+               {"", "harms the source's allies", {", of = 'source'", ", side = 'allies'"}});
+}
+
+}  // namespace
+}  // namespace phalanx::content

@@ -76,6 +76,13 @@ TEST_F(Matches, AResultHasItsWinnerHashAndUnits) {
       "\n");
 }
 
+TEST_F(Matches, AResultGivesEveryDigitOfDamageThatNoCellHolds) {
+  UnitResult unit{.id = sim::UnitId{1}, .team = sim::Team{1}};
+  unit.set_total_dealt(123'456'789'012'345);
+  ASSERT_TRUE(host.results.put({.id = "m1", .units = {unit}}));
+  EXPECT_THAT(call("GET", "/v1/matches/m1/result").text, HasSubstr(R"("dealt":123456789012.345})"));
+}
+
 TEST_F(Matches, ResultsArePagedByCursor) {
   for (const char* id : {"c", "a", "b"}) ASSERT_TRUE(host.results.put({.id = id}));
   const json first = call("GET", "/v1/results?limit=2").body();

@@ -128,5 +128,14 @@ TEST(Result, ItHasEachUnitsReferenceStateAndDamageAndTheDeadKeepTheirs) {
   EXPECT_EQ(proved_ending(network), "victory");
 }
 
+TEST(Result, DamageDealtIsCountedPastTheRangeOfACell) {
+  FakeNetwork network(scenario_at("tests/tools/titans.toml"), {.wait_for_clients = 0});
+  network.run_to_end();
+  const server::MatchResult result = result_of(network);
+  // The titan lands six hits of 900,000.001.
+  EXPECT_EQ(result.units.at(0).total_dealt(), 5'400'000'006);
+  EXPECT_EQ(result.units.at(0).dealt, sim::Fixed::highest());
+}
+
 }  // namespace
 }  // namespace phalanx::testing

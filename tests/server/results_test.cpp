@@ -60,7 +60,8 @@ TEST_F(StoredResults, EveryFieldComesBackAfterARestart) {
                         true,
                         sim::Fixed::highest(),
                         {sim::Fixed::lowest(), {-1}},
-                        {96'667}};
+                        sim::Fixed::highest(),
+                        999'999'999'999'999 - sim::Fixed::max_raw};
   ASSERT_TRUE(Results(".", true).put({id,
                                       ~std::uint64_t{0},
                                       EndReason::surrender,
@@ -77,7 +78,7 @@ TEST_F(StoredResults, EveryFieldComesBackAfterARestart) {
             std::tuple(id, ~std::uint64_t{0}, EndReason::surrender, "why", sim::Team{2}, 90,
                        ~std::uint64_t{1}, 5U, sim::Team::none));
   const auto fields = [](const UnitResult& of) {
-    return std::tie(of.id, of.reference, of.type, of.team, of.alive, of.hp, of.at, of.dealt);
+    return std::tie(of.id, of.reference, of.type, of.team, of.alive, of.hp, of.at, of.dealt, of.excess_dealt);
   };
   ASSERT_EQ(read.units.size(), 1U);
   EXPECT_EQ(fields(read.units[0]), fields(unit));
@@ -150,6 +151,19 @@ TEST_F(StoredResults, AnIdCannotNameAPathAndAMissingFolderIsAnError) {
   EXPECT_FALSE(*Results("inner", false).get("../a"));
   EXPECT_FALSE(Results("inner", false).put({.id = "../b"}));
   EXPECT_THAT(Results("absent", false).put({.id = "a"}).error().message, HasSubstr("No such file"));
+}
+
+TEST_F(StoredResults, AResultFromTheFirstReleaseOpens) {
+  write(
+      "old.result.jsonl",
+      R"({"id":"old","reason":"finished","message":"","winner":1,"ending":"victory","ticks":90,)"
+      R"("hash":"00000000000000ab","rules_hash":"0000000000000001","fingerprint":5,"slot":0,"units":1})"
+      "\n"
+      R"({"id":1,"reference":"","type":"titan","team":1,"alive":true,"hp":9,"x":0,"y":0,"dealt":2147483.647})"
+      "\n");
+  const MatchResult read = (*results.get("old")).value_or(MatchResult{});
+  ASSERT_EQ(read.units.size(), 1U);
+  EXPECT_EQ(read.units[0].total_dealt(), 2'147'483'647);
 }
 
 }  // namespace

@@ -168,6 +168,17 @@ test("the page", async (t) => {
     }
   });
 
+  await t.test("charts damage and health that pass the range of a cell", async (t) => {
+    const titans = record(inRepository("tests/tools/titans.toml"), "titans.phx");
+    await open(`${(await view(t, titans)).url}#tick=151`);
+    assert.equal((await browser.texts("#health-now span"))[0], "2.7M");
+    // The titan has landed six hits of 900,000.001.
+    for (const grouping of ["unit", "type", "effect"]) {
+      await browser.choose("#damage-by", grouping);
+      assert.equal(await browser.run(() => document.querySelector("#damage .figure").title), "5400000.006");
+    }
+  });
+
   await t.test("says so when a link's tick is past the end", async () => {
     await open(`${ambushUrl}#tick=500&unit=nonsense`);
     assert.equal(await browser.text("#notices"), "There is no tick 500 here, only 0 to 71.");

@@ -1,11 +1,29 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
+#include "named_column.hpp"
 #include "phalanx/sim/event.hpp"
+#include "phalanx/sim/tables.hpp"
 
 namespace phalanx::tools {
+
+/// All damage that each row of the roster is credited with, in thousandths.
+class DamageDealt {
+ public:
+  explicit DamageDealt(const sim::State& state)
+      : rest_(state, "roster", "dealt"), millions_(state, "roster", "dealt_millions") {}
+
+  std::int64_t operator[](std::size_t row) const {
+    return sim::RosterTable::total_dealt(rest_[row], millions_[row]);
+  }
+
+ private:
+  NamedColumn rest_;
+  NamedColumn millions_;
+};
 
 /// The `share` events that follow the event at `position`. There are none if its source has all the credit.
 inline std::span<const sim::Event> shares_of(std::span<const sim::Event> events, std::size_t position) {

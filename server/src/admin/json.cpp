@@ -14,15 +14,17 @@ sim::Team team_from_json(const Json& json) {
   return sim::Team{json.is_null() ? 0 : json.get<std::int32_t>()};
 }
 
-/// A double tells all 32-bit counts of thousandths apart, so this loses nothing.
-Json fixed_json(sim::Fixed value) {
-  if (value.raw % sim::Fixed::scale == 0) return value.raw / sim::Fixed::scale;
-  return static_cast<double>(value.raw) / sim::Fixed::scale;
+/// A double keeps 15 digits, so this loses no thousandth of an amount below 10^12.
+Json amount_json(std::int64_t thousandths) {
+  if (thousandths % sim::Fixed::scale == 0) return thousandths / sim::Fixed::scale;
+  return static_cast<double>(thousandths) / sim::Fixed::scale;
 }
 
-sim::Fixed fixed_from_json(const Json& json) {
-  return sim::Fixed::thousandths(std::llround(json.get<double>() * sim::Fixed::scale));
+std::int64_t amount_from_json(const Json& json) {
+  return std::llround(json.get<double>() * sim::Fixed::scale);
 }
+
+sim::Fixed fixed_from_json(const Json& json) { return sim::Fixed::thousandths(amount_from_json(json)); }
 
 std::uint64_t hash_from_json(const Json& json) { return std::stoull(json.get<std::string>(), nullptr, 16); }
 
@@ -87,20 +89,27 @@ MatchResult summary_from_json(const Json& json) {
 }
 
 Json unit_json(const UnitResult& unit) {
-  return {{"id", sim::number(unit.id)},   {"reference", unit.reference}, {"type", unit.type},
-          {"team", team_json(unit.team)}, {"alive", unit.alive},         {"hp", fixed_json(unit.hp)},
-          {"x", fixed_json(unit.at.x)},   {"y", fixed_json(unit.at.y)},  {"dealt", fixed_json(unit.dealt)}};
+  return {{"id", sim::number(unit.id)},
+          {"reference", unit.reference},
+          {"type", unit.type},
+          {"team", team_json(unit.team)},
+          {"alive", unit.alive},
+          {"hp", amount_json(unit.hp.raw)},
+          {"x", amount_json(unit.at.x.raw)},
+          {"y", amount_json(unit.at.y.raw)},
+          {"dealt", amount_json(unit.total_dealt())}};
 }
 
 UnitResult unit_from_json(const Json& json) {
-  return {.id = sim::UnitId{json.at("id").get<std::int32_t>()},
-          .reference = json.at("reference").get<std::string>(),
-          .type = json.at("type").get<std::string>(),
-          .team = team_from_json(json.at("team")),
-          .alive = json.at("alive").get<bool>(),
-          .hp = fixed_from_json(json.at("hp")),
-          .at = {fixed_from_json(json.at("x")), fixed_from_json(json.at("y"))},
-          .dealt = fixed_from_json(json.at("dealt"))};
+  UnitResult unit{.id = sim::UnitId{json.at("id").get<std::int32_t>()},
+                  .reference = json.at("reference").get<std::string>(),
+                  .type = json.at("type").get<std::string>(),
+                  .team = team_from_json(json.at("team")),
+                  .alive = json.at("alive").get<bool>(),
+                  .hp = fixed_from_json(json.at("hp")),
+                  .at = {fixed_from_json(json.at("x")), fixed_from_json(json.at("y"))}};
+  unit.set_total_dealt(amount_from_json(json.at("dealt")));
+  return unit;
 }
 
 }  // namespace phalanx::server

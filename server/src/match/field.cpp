@@ -1,6 +1,7 @@
 #include "match/field.hpp"
 
 #include "phalanx/sim/rules.hpp"
+#include "phalanx/sim/tables.hpp"
 
 namespace phalanx::server {
 
@@ -32,14 +33,15 @@ std::vector<UnitResult> Field::unit_results(std::span<const std::string> referen
   const auto types = state().column("roster", "type");
   const auto teams = state().column("roster", "team");
   const auto dealt = state().column("roster", "dealt");
+  const auto dealt_millions = state().column("roster", "dealt_millions");
   std::vector<UnitResult> units;
   units.reserve(types.size());
   for (std::size_t row = 0; row < types.size(); ++row) {
     units.push_back({.id = static_cast<sim::UnitId>(row + 1),
                      .reference = row < references.size() ? references[row] : std::string(),
                      .type = std::string(catalog.unit_types.name(types[row])),
-                     .team = sim::Team{teams[row]},
-                     .dealt = {dealt[row]}});
+                     .team = sim::Team{teams[row]}});
+    units.back().set_total_dealt(sim::RosterTable::total_dealt(dealt[row], dealt_millions[row]));
   }
 
   const auto living = state().column("units", "id");

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "console.hpp"
+#include "credits.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/content/toml_writer.hpp"
 #include "phalanx/sim/limits.hpp"
@@ -42,7 +43,7 @@ sim::Node expectation_of(const Reel& reel, std::int32_t unit) {
   Node entry = Node::make_table();
   entry.set("tick", Node::make_integer(reel->tick().count));
   entry.set("unit", Node::make_integer(unit));
-  entry.set("dealt", Node::make_decimal(NamedColumn(state, "roster", "dealt")[unit - 1]));
+  entry.set("dealt", Node::make_decimal(DamageDealt(state)[unit - 1]));
   const auto row = NamedColumn(state, "units", "id").find(unit);
   if (!row) {
     entry.set("alive", Node::make_flag(false));

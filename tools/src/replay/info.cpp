@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "console.hpp"
+#include "credits.hpp"
 #include "phalanx/content/printable.hpp"
 #include "replay/narrator.hpp"
 #include "replay/reel.hpp"
@@ -23,7 +24,7 @@ Sheet team_totals(const sim::State& state) {
   };
   std::map<sim::Cell, Totals> teams;
   const NamedColumn listed(state, "roster", "team");
-  const NamedColumn dealt(state, "roster", "dealt");
+  const DamageDealt dealt(state);
   for (std::size_t row = 0; row < listed.rows(); ++row) {
     ++teams[listed[row]].units;
     teams[listed[row]].dealt += dealt[row];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "credits.hpp"
 #include "replay/common_ground.hpp"
 #include "replay/narrator.hpp"
 #include "trace.hpp"
@@ -31,9 +32,28 @@ std::vector<Contrast> contrasts_of(const sim::Catalog& catalog, const sim::State
   const Narrator narrator(catalog,
                           a.column("roster", "id").size() >= b.column("roster", "id").size() ? a : b);
   std::vector<Contrast> all;
-  for (const sim::Difference& difference : sim::diff(a, b, Parting::most_cells + 1))
+  // Two differences may be joined into one, and one more than is shown tells that there are more.
+  for (const sim::Difference& difference : sim::diff(a, b, 2 * Parting::most_cells + 1))
     all.push_back(contrast_of(difference, a.find(difference.table)->schema(), narrator));
   return all;
+}
+
+/// Damage dealt is kept in two cells, and neither means much alone, so one contrast gives the totals.
+void join_damage_dealt(std::vector<Contrast>& cells, const sim::State& a, const sim::State& b) {
+  const auto is_dealt = [](const Contrast& cell) {
+    return cell.table == "roster" && (cell.column == "dealt" || cell.column == "dealt_millions");
+  };
+  for (Contrast& cell : cells) {
+    if (!is_dealt(cell)) continue;
+    const std::size_t row = static_cast<std::size_t>(cell.key.front()) - 1;
+    cell.column = "dealt";
+    cell.a = sim::thousandths_text(DamageDealt(a)[row]);
+    cell.b = sim::thousandths_text(DamageDealt(b)[row]);
+  }
+  const auto repeats = std::ranges::unique(cells, [&](const Contrast& one, const Contrast& next) {
+    return is_dealt(one) && is_dealt(next) && one.key == next.key;
+  });
+  cells.erase(repeats.begin(), repeats.end());
 }
 
 std::string event_by_names(const Sight& sight, std::size_t position) {
@@ -60,6 +80,8 @@ void Parting::watch(sim::Tick tick, const Sight& a, const Sight& b) {
       const CommonGround common = common_ground(*a.catalog, *a.state, *b.catalog, *b.state);
       if (common.a != common.b) cells = contrasts_of(common.catalog, common.a, common.b);
     }
+    join_damage_dealt(cells, *a.state, *b.state);
+    cells.resize(std::min(cells.size(), most_cells + 1));
     if (!cells.empty()) in_state_ = {tick, std::move(cells)};
   }
   if (in_log_ || (same_rules_ && std::ranges::equal(a.events, b.events))) return;

@@ -1,4 +1,5 @@
 /** @import { Session } from "./session.js" */
+/** @import { Table } from "./state.js" */
 /** @import { Columns } from "./types.js" */
 import { byId, effectLink, fill, find, make, meter, tinted, titled, unitLink } from "./dom.js";
 import { COLORS, effectColor, teamColor } from "./palette.js";
@@ -32,6 +33,15 @@ class Totals {
   }
 }
 
+/**
+ * All damage that each row of the roster is credited with, in thousandths. It may not fit in 32 bits.
+ * @param {Table} roster
+ */
+function damageDealt(roster) {
+  const millions = roster.column("dealt_millions");
+  return new Float64Array(roster.column("dealt")).map((rest, row) => rest + millions[row] * 1e9);
+}
+
 /** @param {Session} session @param {number} id */
 const unitBar = ({ words }, id) => ({ label: unitLink(words, id), color: teamColor(words.teamOf(id)) });
 
@@ -55,14 +65,15 @@ const GROUPINGS = {
   unit(session, totals) {
     const roster = session.state.table("roster");
     const ids = roster.column("id");
-    roster.column("dealt").forEach((amount, row) => totals.add(ids[row], amount));
+    damageDealt(roster).forEach((amount, row) => totals.add(ids[row], amount));
     return totals.bars((id) => unitBar(session, id));
   },
 
   type({ state, words, manifest }, totals) {
-    const [types, teams, dealt] = ["type", "team", "dealt"].map((name) => state.table("roster").column(name));
+    const roster = state.table("roster");
+    const [types, teams] = ["type", "team"].map((name) => roster.column(name));
     const typeCount = manifest.names.unit_type.length;
-    dealt.forEach((amount, row) => totals.add(teams[row] * typeCount + types[row], amount));
+    damageDealt(roster).forEach((amount, row) => totals.add(teams[row] * typeCount + types[row], amount));
     return totals.bars((key) => {
       const color = teamColor(Math.floor(key / typeCount));
       return { label: tinted(make("span.team", words.name("unit_type", key % typeCount)), color), color };

@@ -33,8 +33,17 @@ struct UnitResult {
   /// These two are 0 for the dead.
   sim::Fixed hp;
   sim::Point at;
-  /// The dead keep theirs.
+  /// The dead keep theirs. It stops at `Fixed::highest()`, so read `total_dealt`.
   sim::Fixed dealt;
+  /// The thousandths of damage that `dealt` has no room for.
+  std::int64_t excess_dealt = 0;
+
+  /// All damage that the unit is credited with, in thousandths.
+  [[nodiscard]] std::int64_t total_dealt() const { return dealt.wide() + excess_dealt; }
+  void set_total_dealt(std::int64_t thousandths) {
+    dealt = sim::Fixed::thousandths(thousandths);
+    excess_dealt = thousandths - dealt.wide();
+  }
 };
 
 struct MatchResult {

@@ -66,6 +66,7 @@ TEST(Deployment, WhatThePlayersSawBecomesTickZeroAndTheRecordingProvesIt) {
   EXPECT_EQ(at_tick_zero(network, "x"), seen_x);
   EXPECT_THAT(at_tick_zero(network, "team"), ElementsAre(1, 1, 1, 2, 2, 2, 3));
   EXPECT_EQ(at_tick_zero(network, "base.hp").at(1), 70'000);
+  EXPECT_THAT(at_tick_zero(network, "value.armor"), ElementsAre(5000, 5000, 5000, 0, 0, 0, 0));
   EXPECT_EQ(network.now, server::Time(1s));
   EXPECT_EQ(proved_ending(network), "time_up");
 }

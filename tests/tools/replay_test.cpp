@@ -82,6 +82,27 @@ meta = { "a.b" = [-0.5, 1e9, { deep = true }, {}], text = "two\nlines" })");
   EXPECT_THAT(read("demo.toml"), Not(HasSubstr("[unit.")));
 }
 
+TEST_F(Extract, KeepsTheGearThatASpawnWearsAsBalanceDoes) {
+  write("armed.toml", R"(spawn = [
+  { unit = "dummy", team = 1, at = [0, 0], attack = 1, equipped = ["axe"] },
+  { unit = "dummy", team = 2, at = [1.2, 0] },
+]
+[unit.dummy]
+[item.axe]
+equip = "sharp"
+[effect.sharp]
+components = [{ kind = "modifier", attribute = "attack", add = 99 }])");
+  EXPECT_EQ(phalanx("run armed.toml --record armed.phx --json").json()["ticks"], 1);
+  EXPECT_THAT(phalanx("replay extract armed.phx --out again.toml").out, HasSubstr("on the recorded hash"));
+  EXPECT_THAT(read("again.toml"), HasSubstr(R"(equipped = ["axe"])"));
+  write("patch/axe.toml", R"([effect.sharp]
+components = [{ kind = "modifier", attribute = "attack", add = 149 }])");
+  const nlohmann::json trials =
+      phalanx("balance armed.toml --runs 1 --against patch --json").json()["trials"];
+  EXPECT_EQ(trials[0]["units"][0]["dealt"], 100);
+  EXPECT_EQ(trials[1]["units"][0]["dealt"], 150);
+}
+
 TEST_F(Extract, EveryShippedScenarioComesBackWithItsRulesAndItsHash) {
   for (const std::filesystem::path& file : shipped_scenarios()) {
     const nlohmann::json run =

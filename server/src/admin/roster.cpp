@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "phalanx/sim/limits.hpp"
@@ -27,6 +28,46 @@ void check_deployment_zone(const sim::Field& at, sim::Team team, const content::
     at.error("is outside the deployment zone of team " + std::to_string(sim::number(team)));
 }
 
+/// What a unit wears from the start if its player cannot equip it: all that `equipped` names, and then each
+/// of `items` that can be worn and whose slot is free.
+sim::Node all_wearable_gear(const sim::Field& equipped, const sim::Field& items, const sim::Rules& rules) {
+  sim::Node gear = sim::Node::make_list();
+  std::vector<sim::ItemId> worn;
+  const auto wear = [&](const sim::Field& entry, sim::ItemId item) {
+    gear.children.push_back(sim::Node::make_text(entry.text(), entry.node()->origin));
+    worn.push_back(item);
+  };
+  for (const sim::Field& entry : equipped.list()) {
+    if (const auto item = entry.id_in<sim::ItemId>(rules.catalog.items); item != sim::ItemId::none)
+      wear(entry, item);
+  }
+  // An item that both lists name is one item, and is worn already.
+  std::multiset<sim::ItemId> named(worn.begin(), worn.end());
+  for (const sim::Field& entry : items.list()) {
+    const auto item = entry.id_in<sim::ItemId>(rules.catalog.items);
+    if (item == sim::ItemId::none || !named.extract(item).empty()) continue;
+    const auto takes_its_slot = [&](sim::ItemId other) { return rules[item].shares_slot_with(rules[other]); };
+    if (rules[item].can_be_worn() && std::ranges::none_of(worn, takes_its_slot)) wear(entry, item);
+  }
+  return gear;
+}
+
+void read_gear(sim::Keys& keys, const content::Scenario& scenario, sim::Node& spawn) {
+  const sim::Field items = keys.optional("items");
+  const sim::Field equipped = keys.optional("equipped");
+  if (items) spawn.set("items", *items.node());
+  if (scenario.rules->catalog.attributes.find("equipped") >= 0) {
+    // A spawn would read the key as that attribute.
+    if (equipped) equipped.error("cannot be used, since the rules have an attribute of that name");
+  } else if ((scenario.player_commands & sim::bit(sim::CommandKind::equip)) == 0) {
+    sim::Node gear = all_wearable_gear(equipped, items, *scenario.rules);
+    gear.origin = spawn.origin;
+    if (!gear.children.empty()) spawn.set("equipped", std::move(gear));
+  } else if (equipped) {
+    spawn.set("equipped", *equipped.node());
+  }
+}
+
 /// Checks only what a spawn would read under another name or in another place.
 Recruit read_recruit(const sim::Field& entry, sim::Team team, const content::Scenario& scenario) {
   const sim::Catalog& catalog = scenario.rules->catalog;
@@ -42,7 +83,7 @@ Recruit read_recruit(const sim::Field& entry, sim::Team team, const content::Sce
   check_deployment_zone(at, team, scenario);
   pass_on(at, "at");
   pass_on(keys.optional("passives"), "passives");
-  pass_on(keys.optional("items"), "items");
+  read_gear(keys, scenario, recruit.spawn);
 
   sim::Keys attributes(keys.optional("attributes"), "the attributes");
   for (const std::string& name : catalog.attributes.names()) pass_on(attributes.optional(name), name);

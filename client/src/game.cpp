@@ -103,7 +103,7 @@ void Game::take_frame(bool is_jump, std::span<const sim::Event> events, Time now
     if (is_first && callbacks_.on_joined) callbacks_.on_joined();
     tell_of_frame(events);
   } else {
-    tell_of_hits(events);
+    tell_of_hits_and_misses(events);
   }
 }
 
@@ -113,17 +113,20 @@ void Game::tell_of_frame(std::span<const sim::Event> events) const {
     if (before == nullptr || *before != effect)
       call(before == nullptr ? callbacks_.on_effect_added : callbacks_.on_effect_changed, effect);
   });
-  tell_of_hits(events);
+  tell_of_hits_and_misses(events);
   tell_of_those_not_in(current_.effects(), previous_.effects(), callbacks_.on_effect_removed);
   tell_of_those_not_in(current_.units(), previous_.units(), callbacks_.on_death);
   call(callbacks_.on_frame, current_);
 }
 
-void Game::tell_of_hits(std::span<const sim::Event> events) const {
+void Game::tell_of_hits_and_misses(std::span<const sim::Event> events) const {
   for (const sim::Event& event : events) {
-    if (event.kind != sim::EventKind::damage) continue;
-    call(callbacks_.on_hit, Hit{event.source, event.target, sim::DamageTypeId{event.subject}, event.amount,
-                                event.absorbed, event.effect_uid});
+    if (event.kind == sim::EventKind::damage) {
+      call(callbacks_.on_hit, Hit{event.source, event.target, sim::DamageTypeId{event.subject}, event.amount,
+                                  event.absorbed, event.effect_uid});
+    } else if (event.kind == sim::EventKind::miss) {
+      call(callbacks_.on_miss, Miss{event.source, event.target, event.effect, event.effect_uid});
+    }
   }
 }
 

@@ -56,6 +56,24 @@ TEST_F(OwnSockets, AMatchIsPlayedThroughBytesAlone) {
   EXPECT_EQ(phx_get_status(handle.get())->link, PHX_RECONNECTING);
 }
 
+TEST_F(OwnSockets, AMissComesAmongTheHitsWithTheEffectThatEvaded) {
+  EXPECT_THAT(hear(stream_of({script.welcome(), script.snapshot(0)})), ::testing::Contains(PHX_EVENT_FRAME));
+  v1::ServerMessage tick = script.tick(1);
+  for (const v1::EventKind kind : {v1::EVENT_KIND_DAMAGE, v1::EVENT_KIND_MISS, v1::EVENT_KIND_DAMAGE}) {
+    v1::Event& event = *tick.mutable_tick()->add_events();
+    event.set_kind(kind);
+    event.set_source(1);
+    event.set_target(2);
+    event.set_effect(3);
+    event.set_effect_uid(4);
+  }
+  ASSERT_THAT(hear(stream_of({tick})),
+              ::testing::ElementsAre(PHX_EVENT_HIT, PHX_EVENT_MISS, PHX_EVENT_HIT, PHX_EVENT_FRAME));
+  const phx_event& miss = *phx_get_event(handle.get(), 1);
+  EXPECT_EQ(std::tuple(miss.source, miss.target, miss.effect.effect, miss.effect.uid),
+            std::tuple(1, 2, 3, 4));
+}
+
 TEST_F(OwnSockets, GarbageIsAnEventAndMisuseIsAnError) {
   phx_client* client = handle.get();
   const phx_command command{.argument_count = 17};

@@ -1,13 +1,19 @@
 #include "scripted_battle.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "console.hpp"
 #include "phalanx/sim/limits.hpp"
 
 namespace phalanx::tools {
 namespace {
+
+constexpr std::size_t most_limit_ticks = 32;
+constexpr std::size_t most_effects_named = 5;
 
 std::string refusal_in_words(const content::ScriptedCommand& refused, sim::Verdict verdict) {
   std::string reason(sim::verdict_names[sim::index(verdict)]);
@@ -17,6 +23,41 @@ std::string refusal_in_words(const content::ScriptedCommand& refused, sim::Verdi
          std::string(sim::command_kind_names[sim::index(refused.command.kind)]) + " command" +
          (unit == sim::UnitId::none ? "" : " for unit " + std::to_string(sim::number(unit))) +
          " was refused: " + reason;
+}
+
+std::int64_t limits_met(const sim::Battle& battle) {
+  const sim::ClockTable& clock = battle.tables().clock;
+  return std::int64_t{clock.dropped_reactions[0]} + clock.refused_at_limits[0];
+}
+
+/// The names of the effects that met limits, by the counter that they raised.
+struct EffectsAtLimits {
+  std::set<std::string> dropped;
+  std::set<std::string> refused;
+};
+
+/// Events would slow every run, so only a battle that met a limit is played again with them.
+EffectsAtLimits effects_at_limits(const content::Scenario& scenario, std::span<const sim::Tick> ticks) {
+  EffectsAtLimits found;
+  if (ticks.empty()) return found;
+  ScriptedBattle again(scenario);
+  for (const sim::Tick tick : ticks) {
+    again.battle().report_events(false);
+    while (again.battle().tick() + 1 < tick) again.step();
+    again.battle().report_events(true);
+    for (const sim::Event& event : again.step().events) {
+      if (event.kind != sim::EventKind::limit || event.effect == sim::EffectId::none) continue;
+      std::set<std::string>& names =
+          sim::Limit{event.subject} == sim::Limit::reactions ? found.dropped : found.refused;
+      if (names.size() < most_effects_named)
+        names.insert(sim::quote(scenario.rules->catalog.effects.name(number(event.effect))));
+    }
+  }
+  return found;
+}
+
+std::string beginning_with(const std::set<std::string>& effects) {
+  return effects.empty() ? "" : fmt::format(", beginning with {}", fmt::join(effects, ", "));
 }
 
 }  // namespace
@@ -49,7 +90,10 @@ std::optional<content::Scenario> PlayOptions::load(const sim::Registry& registry
 
 const sim::TickReport& ScriptedBattle::step() {
   commands_ = scenario_->commands_at(battle_.tick() + 1);
+  const std::int64_t met_before = limits_met(battle_);
   const sim::TickReport& report = battle_.step(commands_);
+  if (limits_met(battle_) > met_before && limit_ticks_.size() < most_limit_ticks)
+    limit_ticks_.push_back(battle_.tick());
   for (const sim::Verdict verdict : report.verdicts) {
     const content::ScriptedCommand& entry = scenario_->script[commands_run_++];
     if (verdict != sim::Verdict::done) refusals_.warn(entry.origin, refusal_in_words(entry, verdict));
@@ -66,15 +110,18 @@ sim::Diagnostics ScriptedBattle::mishaps() const {
     mishaps.warn(scenario_->script[commands_run_].origin, "the battle ended on tick " + tick + ", with " +
                                                               count_of(left, "command") + " still to come");
   }
+  const EffectsAtLimits effects = effects_at_limits(*scenario_, limit_ticks_);
   if (clock.dropped_reactions[0] > 0) {
     mishaps.warn(file, "reactions were dropped (" + std::to_string(clock.dropped_reactions[0]) +
                            "): one action may lead to " + std::to_string(sim::limits::max_reactions) +
-                           ", so look for triggers that set each other off");
+                           ", so look for triggers that set each other off" +
+                           beginning_with(effects.dropped));
   }
   if (clock.refused_at_limits[0] > 0) {
-    mishaps.warn(file, "summons, effect instances or stacks were refused at their limits (" +
-                           std::to_string(clock.refused_at_limits[0]) +
-                           "); the 'limit' events of --trace say which");
+    mishaps.warn(file, fmt::format("summons, effect instances or stacks were refused at their limits, or "
+                                   "amounts were held at {} ({}){}; the 'limit' events of --trace say which",
+                                   to_string(sim::Fixed::highest()), clock.refused_at_limits[0],
+                                   beginning_with(effects.refused)));
   }
   if (battle_.outcome().ending == sim::Ending::overloaded) {
     mishaps.warn(file,

@@ -40,6 +40,7 @@ class ScriptedBattle {
   [[nodiscard]] std::span<const sim::Command> commands() const { return commands_; }
   [[nodiscard]] std::size_t refused_commands() const { return refusals_.warnings(); }
   /// Warnings of all that went otherwise than the files asked: refused commands and limits that were met.
+  /// If a limit was met, it plays part of the battle again to name the effects.
   [[nodiscard]] sim::Diagnostics mishaps() const;
 
  private:
@@ -48,6 +49,8 @@ class ScriptedBattle {
   std::vector<sim::Command> commands_;
   std::size_t commands_run_ = 0;
   sim::Diagnostics refusals_;
+  /// The first few ticks on which a limit was met.
+  std::vector<sim::Tick> limit_ticks_;
 };
 
 }  // namespace phalanx::tools

@@ -160,6 +160,7 @@ void write_particulars(JsonWriter& json, const sim::Catalog& catalog, const sim:
     case turn: json.key("team").integer(event.subject); break;
     case limit: write_name(json.key("limit"), sim::limit_names, event.subject); break;
     case attack:
+    case miss:
     case resume:
     case death: break;
   }

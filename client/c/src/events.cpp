@@ -89,6 +89,13 @@ client::Callbacks callbacks_into(phx_client& handle) {
              .amount = hit.amount.raw,
              .absorbed = hit.absorbed.raw});
   };
+  const auto on_miss = [out](const client::Miss& miss) {
+    out.add({.kind = PHX_EVENT_MISS,
+             .tick = out.now(),
+             .effect = {.uid = number(miss.effect_uid), .effect = number(miss.effect)},
+             .source = number(miss.source),
+             .target = number(miss.target)});
+  };
   return {
       .on_joined = [out] { out.add({.kind = PHX_EVENT_JOINED, .tick = out.now()}); },
       .on_spawn = of_unit(PHX_EVENT_SPAWN),
@@ -103,7 +110,8 @@ client::Callbacks callbacks_into(phx_client& handle) {
           [out](client::Link link) {
             out.add({.kind = PHX_EVENT_LINK, .tick = out.now(), .subject = sim::number(link)});
           },
-      .on_notice = [out](const client::Notice& notice) { std::visit(out, notice); }};
+      .on_notice = [out](const client::Notice& notice) { std::visit(out, notice); },
+      .on_miss = on_miss};
 }
 
 }  // namespace phalanx::c

@@ -26,6 +26,7 @@ namespace Phalanx
         public event Action<Unit> Died;
         public event Action<Effect> EffectAdded, EffectChanged, EffectRemoved;
         public event Action<Hit> Hit;
+        public event Action<Miss> Missed;
         /// <summary>With the tick of each new state, after the events that tell how it differs.</summary>
         public event Action<int> Ticked;
         public event Action<Fate> Judged;
@@ -178,6 +179,12 @@ namespace Phalanx
                     {
                         Source = e.Source, Target = e.Target, DamageType = e.Subject, Amount = e.Amount,
                         Absorbed = e.Absorbed, EffectUid = e.Effect.Uid,
+                    });
+                    break;
+                case Native.EventKind.Miss:
+                    Missed?.Invoke(new Miss
+                    {
+                        Source = e.Source, Target = e.Target, Definition = e.Effect.Definition, EffectUid = e.Effect.Uid,
                     });
                     break;
                 case Native.EventKind.Fate:

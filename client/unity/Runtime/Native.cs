@@ -19,7 +19,7 @@ namespace Phalanx
         public enum EventKind
         {
             Joined = 1, Frame, Spawn, Death, EffectAdded, EffectChanged, EffectRemoved, Hit, Fate, Desync, Link, Phase,
-            Deployment, Ended, Failed,
+            Deployment, Ended, Failed, Miss,
         }
 
         [StructLayout(LayoutKind.Sequential)]

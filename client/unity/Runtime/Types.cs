@@ -57,6 +57,12 @@ namespace Phalanx
         public int Source, Target, DamageType, Amount, Absorbed, EffectUid;
     }
 
+    /// <summary>An attack that its target evaded, by the effect Definition.</summary>
+    public struct Miss
+    {
+        public int Source, Target, Definition, EffectUid;
+    }
+
     public struct Fate
     {
         public ulong Sequence;

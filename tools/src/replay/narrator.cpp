@@ -133,6 +133,16 @@ std::string Narrator::application(const sim::Event& event) const {
   }
 }
 
+std::string Narrator::limit_met(const sim::Event& event) const {
+  const std::string text = sim::Limit{event.subject} == sim::Limit::amount
+                               ? fmt::format("an amount for {} is held at {}", unit(event.target),
+                                             to_string(sim::Fixed::highest()))
+                               : fmt::format("{} meets the limit on {}", unit(event.target),
+                                             name_at(sim::limit_names, event.subject));
+  return event.effect == sim::EffectId::none ? text
+                                             : text + ", with " + instance(event.effect, event.effect_uid);
+}
+
 std::string Narrator::event(std::span<const sim::Event> events, std::size_t position) const {
   const sim::Event& event = events[position];
   std::string shares;
@@ -182,8 +192,8 @@ std::string Narrator::event(std::span<const sim::Event> events, std::size_t posi
     case death: return event.source == sim::UnitId::none ? target + " dies" : source + " kills " + target;
     case summon: return fmt::format("{} summons {}", source, target);
     case turn: return fmt::format("team {} begins its turn", event.subject);
-    case limit:
-      return fmt::format("{} meets the limit on {}", target, name_at(sim::limit_names, event.subject));
+    case limit: return limit_met(event);
+    case miss: return fmt::format("{} evades the attack of {}, by {}", target, source, what);
   }
   return "?";
 }

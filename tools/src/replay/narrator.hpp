@@ -50,6 +50,7 @@ class Narrator {
   [[nodiscard]] std::string by(const sim::Event& event, bool is_shared) const;
   [[nodiscard]] std::string hit(const sim::Event& event) const;
   [[nodiscard]] std::string application(const sim::Event& event) const;
+  [[nodiscard]] std::string limit_met(const sim::Event& event) const;
 
   const sim::Catalog* catalog_;
   NamedColumn types_;

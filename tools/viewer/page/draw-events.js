@@ -64,6 +64,27 @@ export function drawCasts(scene) {
 }
 
 /**
+ * The word "miss", rising above each unit that has just evaded an attack.
+ * @param {Scene} scene
+ */
+export function drawMisses(scene) {
+  if (!scene.hasWords) return;
+  const { pen, camera } = scene;
+  /** @type {Map<number, number>} The age of each unit's latest miss, so that words do not pile up. */
+  const ages = new Map();
+  scene.recent("miss", AFTERGLOW_TICKS, ({ target }, row, age) => ages.set(target[row], age));
+  pen.font = `italic 600 11px ${FONT}`;
+  pen.textAlign = "center";
+  pen.fillStyle = COLORS.text;
+  for (const [id, age] of ages) {
+    const place = scene.place(id);
+    if (!place || !scene.isInSight(place.left, place.top)) continue;
+    pen.globalAlpha = 1 - age * age;
+    pen.fillText("miss", place.left, place.top - 500 * camera.scale - 13 - age * 16);
+  }
+}
+
+/**
  * Beside each unit, the sum of what it has just lost, and of what it has regained.
  * @param {Scene} scene
  */

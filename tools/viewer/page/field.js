@@ -1,7 +1,7 @@
 /** @import { Session } from "./session.js" */
 import { Camera } from "./camera.js";
 import { byId, find } from "./dom.js";
-import { drawAmounts, drawAttacks, drawCasts } from "./draw-events.js";
+import { drawAmounts, drawAttacks, drawCasts, drawMisses } from "./draw-events.js";
 import { drawGrid, drawZones } from "./draw-ground.js";
 import { drawCastsInProgress, drawProjectiles } from "./draw-pending.js";
 import { drawSpecks } from "./draw-specks.js";
@@ -25,6 +25,7 @@ const LAYERS = [
   drawEffectPips,
   drawSelection,
   drawAmounts,
+  drawMisses,
 ];
 
 const CLICK_SLACK_PIXELS = 5;

@@ -81,7 +81,12 @@ const SENTENCES = {
   death: (p) => (p.cell("source") ? [p.target, " is killed by ", p.source] : [p.target, " dies"]),
   summon: (p) => [p.source, " summons ", p.target],
   turn: (p) => [`The turn of team ${p.subject} begins`],
-  limit: (p) => [p.target, ` is at the limit of ${p.subject}`, ...by(p.effect)],
+  limit: (p) => [
+    p.target,
+    p.subject === "amount" ? " has an amount held at the highest number" : ` is at the limit of ${p.subject}`,
+    ...by(p.effect),
+  ],
+  miss: (p) => [p.target, " evades the attack of ", p.source, ...by(p.effect)],
 };
 
 /** @param {Parts} p */

@@ -198,7 +198,10 @@ enum {
    * `amount` 1 if the client has verified that state. */
   PHX_EVENT_ENDED,
   /* `text` is the reason, such as "seat_taken", and `detail` says it for a person. */
-  PHX_EVENT_FAILED
+  PHX_EVENT_FAILED,
+  /* `target` evaded the attack of `source`, by its `effect.effect`, of instance `effect.uid`. Misses come
+   * among the hits. */
+  PHX_EVENT_MISS
 };
 
 /* `tick` is that of the current state unless its kind says otherwise. Other fields that the kind does not

@@ -21,6 +21,15 @@ struct Hit {
   sim::EffectUid effect_uid = sim::EffectUid::none;
 };
 
+/// An attack that its target evaded.
+struct Miss {
+  sim::UnitId source = sim::UnitId::none;
+  sim::UnitId target = sim::UnitId::none;
+  /// The target's effect that made the attack miss, and its instance.
+  sim::EffectId effect = sim::EffectId::none;
+  sim::EffectUid effect_uid = sim::EffectUid::none;
+};
+
 /// Any may be left empty. All are called from `Game::poll`. For each new state, those from `on_joined` to
 /// `on_frame` come in the order given here; one that throws loses the rest of them.
 ///
@@ -47,6 +56,9 @@ struct Callbacks {
   std::function<void(Link)> on_link;
   /// Every notice, after the calls that it led to: deployment, phases, desyncs, all events, the end.
   std::function<void(const Notice&)> on_notice;
+
+  /// Misses come among the hits, in the order in which both happened, and are lost as hits are.
+  std::function<void(const Miss&)> on_miss;
 };
 
 /// A match as a game loop wants it. It belongs to one thread at a time.
@@ -78,7 +90,7 @@ class Game {
   void hear(const Notice& notice, Time now);
   void take_frame(bool is_jump, std::span<const sim::Event> events, Time now);
   void tell_of_frame(std::span<const sim::Event> events) const;
-  void tell_of_hits(std::span<const sim::Event> events) const;
+  void tell_of_hits_and_misses(std::span<const sim::Event> events) const;
 
   std::unique_ptr<Connection> connection_;
   std::unique_ptr<Session> bare_session_;

@@ -43,5 +43,11 @@ TEST_F(Narrating, ALimitNamesItsEffectIfItHasOne) {
   EXPECT_EQ(sentence(event), "unit 2 meets the limit on stacks, with blur");
 }
 
+TEST_F(Narrating, TheFlagsOfAnotherTableDoNotTakeTheNamesOfAnEffectsFlags) {
+  const Narrator narrator(catalog, state);
+  EXPECT_EQ(narrator.cell("effects", {"flags", sim::ColumnType::flags}, 3), "suppressed+passive");
+  EXPECT_EQ(narrator.cell("teams", {"flags", sim::ColumnType::flags}, 3), "3");
+}
+
 }  // namespace
 }  // namespace phalanx::tools

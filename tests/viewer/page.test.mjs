@@ -117,6 +117,11 @@ test("the page", async (t) => {
     assert.equal(await tickOn(browser), 26);
   });
 
+  await t.test("has a row for an instance that came and went within one tick", async (t) => {
+    await open((await view(t, record(inRepository("tests/viewer/last-gasp.toml"), "gasp.phx"))).url);
+    assert.deepEqual(await browser.texts("#timeline .effect"), ["curse @1"]);
+  });
+
   await t.test("filters the log by name, unit and kind", async () => {
     await open(ambushUrl);
     await browser.press("/", ..."SMITE #2");

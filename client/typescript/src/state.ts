@@ -12,7 +12,7 @@ export interface Unit {
   yThousandths: number;
   hpThousandths: number;
   shieldThousandths: number;
-  /** A unit's id, or 0. */
+  /** An enemy's id, that of the ally that a unit with no attack follows, or 0. */
   target: number;
   /** Any attribute, with its modifiers. Throws if the rules have no such attribute. */
   attributeThousandths(name: string): number;

@@ -58,17 +58,18 @@ Sheet attributes_of(const Reel& reel, sim::UnitId unit, const sim::Registry& reg
   const sim::Catalog& catalog = reel.catalog();
   const sim::State& state = reel->state();
   const Narrator narrator(catalog, state);
-  const std::size_t row = NamedColumn(state, "units", "id").find(number(unit)).value_or(0);
+  const std::optional<std::size_t> row = NamedColumn(state, "units", "id").find(number(unit));
   std::optional<sim::Battle> battle = battle_at(reel, registry);
   const std::vector<sim::Adjustment> all =
       battle ? battle->adjustments(unit) : std::vector<sim::Adjustment>();
 
   Sheet sheet{"Attributes on " + narrator.moment(reel->tick()),
               {{"attribute"}, {"value"}, {"base"}, {"modifiers"}}};
+  if (!row) return sheet;
   for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
     const auto attribute = static_cast<sim::AttributeId>(i);
-    const sim::Fixed base{NamedColumn(state, "units", sim::base_column(catalog, attribute))[row]};
-    const sim::Fixed value{NamedColumn(state, "units", sim::value_column(catalog, attribute))[row]};
+    const sim::Fixed base{NamedColumn(state, "units", sim::base_column(catalog, attribute))[*row]};
+    const sim::Fixed value{NamedColumn(state, "units", sim::value_column(catalog, attribute))[*row]};
     std::vector<sim::Adjustment> own;
     std::ranges::copy_if(all, std::back_inserter(own),
                          [&](const auto& each) { return each.attribute == attribute; });

@@ -32,6 +32,7 @@ class EffectChronicler {
       (event.kind == sim::EventKind::damage ? damage_ : healing_)
           .add(narrator.unit(source), narrator.means(event), amount);
     });
+    follow_source(reel->state(), narrator);
   }
 
   Story finish(const Reel& reel) && {
@@ -83,6 +84,27 @@ class EffectChronicler {
         {tick_.count, narrator.unit(holder_) + " enters with " + narrator.instance(effect_, uid_)});
   }
 
+  // An aura's instance passes from one bearer to another with no event.
+  void follow_source(const sim::State& state, const Narrator& narrator) {
+    const NamedColumn holders(state, "effects", "holder");
+    const NamedColumn uids(state, "effects", "uid");
+    const sim::Cell holder = number(holder_);
+    for (std::size_t row = holders.find(holder).value_or(holders.rows());
+         row < holders.rows() && holders[row] == holder; ++row) {
+      if (uids[row] != number(uid_)) continue;
+      const sim::UnitId source{NamedColumn(state, "effects", "source")[row]};
+      if (source != last_source_.value_or(source)) {
+        timeline_.rows.push_back({tick_.count, narrator.instance(effect_, uid_) + " now comes from " +
+                                                   origin_of(source, narrator)});
+      }
+      last_source_ = source;
+    }
+  }
+
+  static std::string origin_of(sim::UnitId source, const Narrator& narrator) {
+    return source == sim::UnitId::none ? "a zone" : narrator.unit(source);
+  }
+
   void count(const sim::Event& event) {
     if (event.kind == sim::EventKind::remove) removal_ = event.subject;
     if (event.kind == sim::EventKind::suppress) is_suppressed_ = true;
@@ -94,7 +116,7 @@ class EffectChronicler {
   }
 
   [[nodiscard]] std::string summary(const Narrator& narrator, sim::Tick began) const {
-    const std::string origin = source_ == sim::UnitId::none ? "a zone" : narrator.unit(source_);
+    const std::string origin = origin_of(source_, narrator);
     std::string text =
         fmt::format("{} on {} {} on {}, and ", narrator.instance(effect_, uid_), narrator.unit(holder_),
                     is_innate_ ? "came with it" : "was applied by " + origin, narrator.moment(began));
@@ -111,6 +133,7 @@ class EffectChronicler {
   sim::EffectId effect_ = sim::EffectId::none;
   sim::UnitId holder_ = sim::UnitId::none;
   sim::UnitId source_ = sim::UnitId::none;
+  std::optional<sim::UnitId> last_source_;
   sim::Tick tick_;
   std::optional<sim::Tick> began_;
   std::optional<std::int32_t> removal_;

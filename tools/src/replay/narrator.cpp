@@ -46,13 +46,13 @@ std::string flags_in_words(const Names& names, sim::Cell cell) {
   return set.empty() ? "none" : fmt::to_string(fmt::join(set, "+"));
 }
 
-std::string choice_in_words(const std::string& column, sim::Cell cell) {
+std::string choice_in_words(std::string_view table, std::string_view column, sim::Cell cell) {
   if (column == "ending") return name_at(sim::ending_names, cell);
   if (column == "order") return name_at(sim::order_names, cell);
   if (column == "kind") return name_at(sim::command_kind_names, cell);
   if (column == "verdict") return name_at(sim::verdict_names, cell);
   if (column == "blocked") return flags_in_words(sim::control_names, cell);
-  if (column == "flags") return flags_in_words(sim::instance_flag_names, cell);
+  if (table == "effects" && column == "flags") return flags_in_words(sim::instance_flag_names, cell);
   return std::to_string(cell);
 }
 
@@ -218,7 +218,7 @@ std::string Narrator::command(const proto::RecordedCommand& recorded) const {
   return text + "; refused: " + spaced(name_at(sim::verdict_names, number(recorded.verdict)));
 }
 
-std::string Narrator::cell(const sim::ColumnSchema& column, sim::Cell value) const {
+std::string Narrator::cell(std::string_view table, const sim::ColumnSchema& column, sim::Cell value) const {
   const auto named = [&](const sim::NameList& names) {
     return value < 0 ? "none" : name_at(names.names(), value);
   };
@@ -227,7 +227,7 @@ std::string Narrator::cell(const sim::ColumnSchema& column, sim::Cell value) con
     case amount: return to_string(sim::Fixed{value});
     case tick: return value == sim::Tick::never().count ? "never" : fmt::format("tick {}", value);
     case enumeration:
-    case flags: return choice_in_words(column.name, value);
+    case flags: return choice_in_words(table, column.name, value);
     case unit: return this->unit(sim::UnitId{value});
     case effect_uid: return fmt::format("#{}", value);
     case team: return value == 0 ? "no team" : fmt::format("team {}", value);

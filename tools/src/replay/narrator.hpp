@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "named_column.hpp"
@@ -44,7 +45,8 @@ class Narrator {
   /// A sentence for the event at `position`, with its shares.
   [[nodiscard]] std::string event(std::span<const sim::Event> events, std::size_t position) const;
   [[nodiscard]] std::string command(const proto::RecordedCommand& recorded) const;
-  [[nodiscard]] std::string cell(const sim::ColumnSchema& column, sim::Cell value) const;
+  [[nodiscard]] std::string cell(std::string_view table, const sim::ColumnSchema& column,
+                                 sim::Cell value) const;
 
  private:
   [[nodiscard]] std::string by(const sim::Event& event, bool is_shared) const;

@@ -14,11 +14,11 @@ Contrast contrast_of(const sim::Difference& difference, const sim::TableSchema& 
                      const Narrator& narrator) {
   Contrast contrast{.table = difference.table, .key = difference.key, .column = difference.column};
   for (std::size_t i = 0; i < difference.key.size(); ++i)
-    contrast.row += (i > 0 ? ", " : "") + narrator.cell(table.columns[i], difference.key[i]);
+    contrast.row += (i > 0 ? ", " : "") + narrator.cell(table.name, table.columns[i], difference.key[i]);
   if (difference.table == "clock") contrast.row = "the battle";
   if (difference.ours && difference.theirs) {
-    contrast.a = narrator.cell({difference.column, difference.type}, *difference.ours);
-    contrast.b = narrator.cell({difference.column, difference.type}, *difference.theirs);
+    contrast.a = narrator.cell(table.name, {difference.column, difference.type}, *difference.ours);
+    contrast.b = narrator.cell(table.name, {difference.column, difference.type}, *difference.theirs);
   } else {
     contrast.column = "exists";
     contrast.a = difference.ours ? "yes" : "no";

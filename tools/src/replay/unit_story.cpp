@@ -30,7 +30,11 @@ class Biographer {
     });
 
     const auto row = NamedColumn(reel->state(), "units", "id").find(number(unit_));
-    if (!row) return;
+    if (!row) {
+      // A summon may die within its first tick, and then no state holds it.
+      if (!born_) born_ = last_alive_ = tick_;
+      return;
+    }
     if (!born_) note_birth(reel, *row, narrator);
     note_attributes(reel, *row);
     last_alive_ = tick_;

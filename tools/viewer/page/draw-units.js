@@ -111,7 +111,8 @@ export function drawFallen({ pen, camera, session, hasDetail }) {
 }
 
 /**
- * A ring and a name for the selected unit, with its reach and a line to its target.
+ * A ring and a name for the selected unit, with its reach and a line to its target. The line is green
+ * if the target is an ally that it follows.
  * @param {Scene} scene
  */
 export function drawSelection(scene) {
@@ -136,7 +137,6 @@ export function drawSelection(scene) {
   pen.fillText(name, place.left, place.top + radius + 16);
   if (row < 0) return;
 
-  const target = scene.place(units.column("target")[row]);
   pen.strokeStyle = COLORS.text;
   pen.lineWidth = 1;
   pen.globalAlpha = 0.25;
@@ -149,9 +149,14 @@ export function drawSelection(scene) {
     0,
     2 * Math.PI,
   );
-  if (target) {
-    pen.moveTo(place.left, place.top);
-    pen.lineTo(target.left, target.top);
-  }
+  pen.stroke();
+
+  const targetId = units.column("target")[row];
+  const target = scene.place(targetId);
+  if (!target) return;
+  if (session.words.teamOf(targetId) === units.column("team")[row]) pen.strokeStyle = COLORS.health;
+  pen.beginPath();
+  pen.moveTo(place.left, place.top);
+  pen.lineTo(target.left, target.top);
   pen.stroke();
 }

@@ -80,7 +80,7 @@ function belongings(session) {
     return pair(
       words.name("item", cell("item")),
       `×${cell("count")}`,
-      cell("equipped") !== 0 && ", equipped",
+      cell("equipped") > 0 && (cell("count") > 1 ? `, ${cell("equipped")} equipped` : ", equipped"),
     );
   });
   return [section("Cooldowns", "abilities", abilities), section("Items", "items", items)];
@@ -99,7 +99,10 @@ function livingUnit(session, units, row) {
       pair("shield", amountText(shield)),
       shield > 0 && meter(shield / maxHp, COLORS.shield),
       pair("position", `${amountText(cell("x"))}, ${amountText(cell("y"))}`),
-      pair("target", unitLink(words, cell("target"))),
+      pair(
+        words.teamOf(cell("target")) === cell("team") ? "follows" : "target",
+        unitLink(words, cell("target")),
+      ),
       cell("blocked") !== 0 && pair("blocked", words.blocked(cell("blocked")).join(", ")),
     ),
     section("Effects", "effects", effectPairs(session)),

@@ -1,5 +1,6 @@
 /** @import { Session } from "./session.js" */
 /** @import { Stretch } from "./stretch.js" */
+/** @import { Words } from "./words.js" */
 import { byId, effectLink, fill, linked, make, tinted, titled } from "./dom.js";
 import { coverageText } from "./log.js";
 import { LongList } from "./long-list.js";
@@ -10,16 +11,40 @@ import { EFFECT_FLAGS, countText } from "./words.js";
 const MAX_SPANS_OF_ALL = 20_000;
 
 /**
- * @typedef {{ first: number, last: number, stacks: number, flags: number }} Span
- * @typedef {{ uid: number, effect: number, holder: number, source: number, spans: Span[] }} Instance
+ * @typedef {{ first: number, last: number, stacks: number, flags: number, source: number }} Span
+ * @typedef {{ uid: number, effect: number, holder: number, spans: Span[] }} Instance
  */
 
 /**
+ * Adds the instances that came and went within one tick. No state holds them, so only events tell of them.
+ * @param {Map<number, Instance>} instances
+ * @param {Words} words
+ * @param {Stretch} stretch
+ * @param {number} unit 0 for all.
+ */
+function addShortLived(instances, words, { events }, unit) {
+  const { kind, uid, effect, target, source, tick, amount } = events;
+  const apply = words.eventKind("apply");
+  for (let row = kind.indexOf(apply); row >= 0; row = kind.indexOf(apply, row + 1)) {
+    if (uid[row] === 0 || instances.has(uid[row]) || (unit !== 0 && target[row] !== unit)) continue;
+    const span = {
+      first: tick[row],
+      last: tick[row],
+      stacks: amount[row] / 1000,
+      flags: 0,
+      source: source[row],
+    };
+    instances.set(uid[row], { uid: uid[row], effect: effect[row], holder: target[row], spans: [span] });
+  }
+}
+
+/**
+ * @param {Words} words
  * @param {Stretch[]} stretches
  * @param {number} unit 0 for all.
  * @returns {Instance[]} By unique id, which is also by age.
  */
-function gatherInstances(stretches, unit) {
+function gatherInstances(words, stretches, unit) {
   /** @type {Map<number, Instance>} */
   const instances = new Map();
   for (const { spans } of stretches) {
@@ -31,17 +56,24 @@ function gatherInstances(stretches, unit) {
         uid: uid[row],
         effect: effect[row],
         holder: holder[row],
-        source: source[row],
         spans: [],
       };
       instances.set(uid[row], instance);
       // A span is cut in two where a stretch ends.
       const before = instance.spans.at(-1);
-      if (before?.stacks === stacks[row] && before.flags === flags[row]) before.last = last[row];
+      if (before?.stacks === stacks[row] && before.flags === flags[row] && before.source === source[row])
+        before.last = last[row];
       else
-        instance.spans.push({ first: first[row], last: last[row], stacks: stacks[row], flags: flags[row] });
+        instance.spans.push({
+          first: first[row],
+          last: last[row],
+          stacks: stacks[row],
+          flags: flags[row],
+          source: source[row],
+        });
     }
   }
+  for (const stretch of stretches) addShortLived(instances, words, stretch, unit);
   return [...instances.values()].sort((a, b) => a.uid - b.uid);
 }
 
@@ -63,7 +95,12 @@ export class Timeline {
     if (loaded !== this.#gathered.loaded || unit !== this.#gathered.unit) {
       const isTooMany =
         !unit && loaded.reduce((sum, { spans }) => sum + spans.uid.length, 0) > MAX_SPANS_OF_ALL;
-      this.#gathered = { loaded, unit, isTooMany, instances: isTooMany ? [] : gatherInstances(loaded, unit) };
+      this.#gathered = {
+        loaded,
+        unit,
+        isTooMany,
+        instances: isTooMany ? [] : gatherInstances(words, loaded, unit),
+      };
       this.#newest = -1;
     }
     const { instances, isTooMany } = this.#gathered;
@@ -91,10 +128,10 @@ export class Timeline {
   }
 
   /** @param {Instance} instance */
-  #row({ uid, effect, holder, source, spans }) {
+  #row({ uid, effect, holder, spans }) {
     const { words, tick, loadedRange } = this.session;
-    const whose = `on ${words.unit(holder)}${source ? `, from ${words.unit(source)}` : ""}`;
-    const bars = spans.map(({ first, last, stacks, flags }) => {
+    const bars = spans.map(({ first, last, stacks, flags, source }) => {
+      const whose = `on ${words.unit(holder)}${source ? `, from ${words.unit(source)}` : ""}`;
       const isSuppressed = (flags & EFFECT_FLAGS.suppressed) !== 0;
       const bar = make(isSuppressed ? "span.span.suppressed" : "span.span", stacks > 1 && String(stacks));
       bar.style.left = this.#share(first - loadedRange.first);

@@ -79,7 +79,7 @@ typedef struct phx_unit {
   int32_t team;
   int32_t x;
   int32_t y;
-  /* A unit, or 0. */
+  /* An enemy, the ally that a unit with no attack follows, or 0. */
   int32_t target;
   int32_t hp;
   int32_t max_hp;

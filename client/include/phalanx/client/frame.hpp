@@ -17,6 +17,7 @@ struct Unit {
   sim::UnitTypeId type = sim::UnitTypeId::none;
   sim::Team team = sim::Team::none;
   sim::Point at;
+  /// An enemy, or the ally that a unit with no attack follows.
   sim::UnitId target = sim::UnitId::none;
   sim::Fixed hp;
   sim::Fixed max_hp;
@@ -34,7 +35,7 @@ struct Effect {
   sim::EffectUid uid = sim::EffectUid::none;
   sim::EffectId effect = sim::EffectId::none;
   sim::UnitId holder = sim::UnitId::none;
-  /// Its first contributor, or none for a zone's.
+  /// Its first contributor, or none for a zone's. An aura's changes with the bearer that gives it.
   sim::UnitId source = sim::UnitId::none;
   std::int32_t stacks = 0;
   bool is_suppressed = false;

@@ -17,7 +17,7 @@ struct Hit {
   sim::Fixed amount;
   /// The part of the amount that shields took.
   sim::Fixed absorbed;
-  /// The instance that dealt it, if any.
+  /// The instance that dealt it, if any. One that came and went within a tick is in no frame.
   sim::EffectUid effect_uid = sim::EffectUid::none;
 };
 
@@ -41,7 +41,7 @@ struct Callbacks {
   /// Also for each unit that is there on joining.
   std::function<void(const Unit&)> on_spawn;
   std::function<void(const Effect&)> on_effect_added;
-  /// Its stacks, its end or its suppression have changed.
+  /// Its stacks, its source, its end or its suppression have changed.
   std::function<void(const Effect&)> on_effect_changed;
   /// It needs `Options::events`. The hits of ticks that were missed or mended are lost.
   std::function<void(const Hit&)> on_hit;

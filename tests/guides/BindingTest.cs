@@ -29,6 +29,8 @@ static class BindingTest
             game.Spawned += unit => story.Add($"spawn {unit.Id} at {unit.X},{unit.Y} hp {unit.Hp}");
             game.EffectAdded += effect => story.Add($"add #{effect.Uid} to {effect.Holder} by {effect.Source}");
             game.Hit += hit => story.Add($"hit {hit.Target} for {hit.Amount} #{hit.EffectUid}");
+            var misses = new HashSet<string>();
+            game.Missed += miss => misses.Add($"{miss.Source} missed {miss.Target} by {miss.Definition} #{miss.EffectUid}");
             game.EffectRemoved += effect => story.Add($"remove #{effect.Uid}");
             game.Died += unit => story.Add($"death {unit.Id}");
             game.Ended += end => story.Add($"winner {end.Winner} {end.IsVerified}");
@@ -46,8 +48,10 @@ static class BindingTest
             game.Send(new Command { Kind = CommandKind.Cast, Unit = 1, Subject = game.Find(Catalog.Abilities, "brûlure") });
             pollUntil(() => game.Status.IsFinished);
 
-            Expect("refused; spawn 1 at -2000,1500 hp 100000; spawn 2 at 5000,0 hp 5000; add #1 to 2 by 1; " +
-                   "hit 2 for 3000 #1; hit 2 for 3000 #1; remove #1; death 2; winner 1 True", string.Join("; ", story));
+            Expect("refused; spawn 1 at -2000,1500 hp 100000; spawn 2 at 5000,0 hp 5000; add #1 to 1 by 1; add #2 to 2 by 1; " +
+                   "hit 2 for 3000 #2; hit 2 for 3000 #2; remove #2; death 2; winner 1 True", string.Join("; ", story));
+            int blur = game.Find(Catalog.Effects, "blur");
+            Expect($"2 missed 1 by {blur} #1", string.Join("; ", misses));
             Expect(20000, game.Current.Attribute(1, "mana"));
             Expect(null, game.Current.Attribute(2, "mana"));
             Expect(2000, game.Previous.Find(2).Value.Hp);

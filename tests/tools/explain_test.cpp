@@ -120,5 +120,36 @@ attack = 1
               ::testing::StartsWith(R"csv(1,"damage",1,"'=HYPERLINK(""a,b"")",3,"dummy",1,"physical",)csv"));
 }
 
+TEST_F(Explain, AMissIsToldForBothUnitsAndIsAKindOfEvent) {
+  ASSERT_EQ(phalanx("run " + in_source("tests/tools/dodge.toml") + " --record dodge.phx").exit, 0);
+  for (const std::string unit : {"1", "2"}) {
+    EXPECT_THAT(phalanx("replay explain dodge.phx --unit " + unit).out,
+                HasSubstr("rogue 2 evades the attack of archer 1, by blur #1"));
+  }
+  const std::vector<std::string> lines = lines_in(phalanx("replay events dodge.phx --kind miss,damage").out);
+  ASSERT_EQ(lines.size(), 2U);
+  EXPECT_EQ(json::parse(lines[1]), json::parse(R"({"tick": 31, "kind": "miss", "source": 1, "target": 2,
+      "effect": "blur", "effect_uid": 1, "cause": "attack", "source_type": "archer", "target_type": "rogue"})"));
+}
+
+TEST_F(Explain, TellsWhenAnAurasInstancePassesToAnotherBearer) {
+  write("banners.toml", R"(ticks = 20
+spawn = [
+  { unit = "dummy", team = 1, at = [0, 0] },
+  { unit = "dummy", team = 1, at = [2, 0], power = 9 },
+  { unit = "dummy", team = 1, at = [-2, 0], power = 1, passives = ["banner"] },
+  { unit = "dummy", team = 2, at = [50, 0] },
+]
+command = [{ tick = 10, unit = 2, apply = "banner" }]
+[unit.dummy]
+[effect.banner]
+components = [{ kind = "aura", effect = "brave", radius = 2.5, affects = "allies" }]
+[effect.brave]
+components = [{ kind = "modifier", attribute = "armor", add = "source.power" }])");
+  ASSERT_EQ(phalanx("run banners.toml --record banners.phx").exit, 0);
+  EXPECT_THAT(phalanx("replay explain banners.phx --effect 2").out,
+              HasSubstr("brave #2 now comes from dummy 2"));
+}
+
 }  // namespace
 }  // namespace phalanx::tools

@@ -70,6 +70,16 @@ TEST_F(RunCommand, RefusedCommandsAndDroppedReactionsAreToldInWords) {
               HasSubstr("reactions were dropped"));
 }
 
+TEST_F(RunCommand, TheWarningOfALimitNamesTheEffectThatMetIt) {
+  write_duel("duel.toml", R"(command = [{ tick = 3, unit = 1, apply = "growth" }]
+[effect.growth]
+components = [{ kind = "modifier", attribute = "attack", multiply = 100000 }])");
+  EXPECT_THAT(phalanx("run duel.toml").err, HasSubstr("held at 2147483.647 (1), beginning with 'growth';"));
+  EXPECT_THAT(phalanx("run duel.toml --trace").out, HasSubstr(R"("limit":"amount","effect":"growth")"));
+  EXPECT_THAT(phalanx("run " + in_source("tests/cases/effects/thorns-loop-is-cut.toml")).err,
+              HasSubstr("set each other off, beginning with 'thorns'"));
+}
+
 TEST_F(RunCommand, TheTraceHasALineATickWithExactNumbersAndNames) {
   write_duel("duel.toml", R"(command = [{ tick = 1, unit = 1, apply = 'жар "1"', target = 2 }]
 [effect.'жар "1"']

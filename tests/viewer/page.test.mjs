@@ -151,6 +151,18 @@ test("the page", async (t) => {
     }
   });
 
+  await t.test("words misses, and tells an ally that is followed from a target", async (t) => {
+    const { url } = await view(t, record(inRepository("tests/tools/dodge.toml"), "dodge.phx"));
+    await open(url);
+    await browser.choose("#log-kind", "miss");
+    const line = "rogue #2 evades the attack of archer #1 by blur @1";
+    assert.deepEqual(await browser.texts("#log .text"), [line, line]);
+    await goTo(browser, 10, 1);
+    assert.match(await browser.text("#unit"), /targetrogue #2/);
+    await goTo(browser, 10, 3);
+    assert.match(await browser.text("#unit"), /followsrogue #2/);
+  });
+
   await t.test("goes from mark to mark, and charts health and damage up to the playhead", async () => {
     await open(ambushUrl);
     for (const tick of [10, 25, 40]) {

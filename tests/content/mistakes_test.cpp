@@ -121,6 +121,22 @@ TEST_F(Mistakes, GearThatNoCommandCanEquipIsNamed) {
   EXPECT_THAT(said_of("main.toml"), IsEmpty());
 }
 
+TEST_F(Mistakes, GearThatIsWornFromBirthCountsEachCopyAndRaisesNoApply) {
+  const std::string ring = "\n[item.ring]\nequip = 'r'\n[effect.r]\ncomponents = ";
+  expect_named("abilities = ['b']\nequipped = ['ring'@]\n[ability.b]\nmana = 20\neffects = ['ward']" + ring +
+                   "[{ kind = 'modifier', attribute = 'max_mana', add = 10 }]",
+               {"", "'max_mana' is less", {", 'ring'"}});
+  expect_named("@ = ['ring']" + ring + "[{ kind = 'trigger', on = 'apply', do = [{ heal = 1 }] }]",
+               {"equipped", "raises no 'apply'", {"items"}});
+}
+
+TEST_F(Mistakes, AMissNeedsAnEvadeAndACounterNeedsItsTarget) {
+  expect_named("attack = 1\n" + passive("kind = 'trigger', on = 'miss', do = [{ heal = 1 }]") + "@",
+               {"", "no evade", {"[effect.e]\ncomponents = [{ kind = 'evade', if = 'chance(0.5)' }]"}});
+  expect_named(passive("kind = 'evade', if = 'chance(0.5)', do = [{ damage = 3@ }]"),
+               {"", "harms its own holder", {", to = 'other'"}});
+}
+
 TEST_F(Mistakes, AComponentNeedsItsEventAndTimeToAct) {
   expect_named(passive("kind = 'trigger', on = 'apply', do = [{ heal = 1 }]") + "@",
                {"", "raises no 'apply'", {"[ability.b]\neffects = ['p']"}});

@@ -53,6 +53,7 @@ std::string choice_in_words(std::string_view table, std::string_view column, sim
   if (column == "verdict") return name_at(sim::verdict_names, cell);
   if (column == "blocked") return flags_in_words(sim::control_names, cell);
   if (table == "effects" && column == "flags") return flags_in_words(sim::instance_flag_names, cell);
+  if (table == "units" && column == "flags") return flags_in_words(sim::unit_flag_names, cell);
   return std::to_string(cell);
 }
 

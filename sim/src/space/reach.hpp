@@ -23,10 +23,14 @@ inline Fixed furthest_touch(const World& world, Row unit) {
   return world.units.value(AttributeId::radius)[unit] + world.largest_radius + hair;
 }
 
+/// Whether a range is so long that touching adds nothing to it.
+inline bool spans_any_two(const World& world, Fixed range) {
+  return range.raw >= 2 * world.largest_radius.wide() + hair.raw;
+}
+
 /// How near a unit with this range must be to another.
 inline Fixed reach_of(const World& world, Row unit, Row other, Fixed range) {
-  const bool spans_any_two = range.raw >= 2 * world.largest_radius.wide() + hair.raw;
-  return spans_any_two ? range : std::max(range, touching_distance(world, unit, other));
+  return spans_any_two(world, range) ? range : std::max(range, touching_distance(world, unit, other));
 }
 
 inline bool reaches(const World& world, Row unit, Row other, Fixed range) {

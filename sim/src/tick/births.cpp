@@ -74,18 +74,22 @@ std::vector<ItemId> starting_gear(const Rules& rules, const Spawn& spawn) {
   return worn;
 }
 
-/// What they have, sorted. An item that is listed both as carried and as equipped is one item.
+/// What they have, sorted. An item that is equipped comes out of those carried so far, if it is among them.
 std::vector<ItemId> starting_items(const Rules& rules, const Spawn& spawn) {
-  const auto joined = [](std::vector<ItemId> items, const std::vector<ItemId>& more) {
-    items.insert(items.end(), more.begin(), more.end());
-    std::ranges::sort(items);
-    return items;
+  std::vector<ItemId> carried;
+  std::vector<ItemId> equipped;
+  const auto add = [&](const auto& owner) {
+    carried.insert(carried.end(), owner.items.begin(), owner.items.end());
+    for (const ItemId item : owner.equipped) {
+      if (const auto same = std::ranges::find(carried, item); same != carried.end()) carried.erase(same);
+      equipped.push_back(item);
+    }
   };
-  const UnitDef& type = rules[spawn.type];
-  std::vector<ItemId> items;
-  std::ranges::set_union(joined(type.items, spawn.items), joined(type.equipped, spawn.equipped),
-                         std::back_inserter(items));
-  return items;
+  add(rules[spawn.type]);
+  add(spawn);
+  carried.insert(carried.end(), equipped.begin(), equipped.end());
+  std::ranges::sort(carried);
+  return carried;
 }
 
 void outfit(World& world, UnitId id, std::span<const AbilityId> abilities, std::span<const ItemId> items,

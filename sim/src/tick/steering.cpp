@@ -68,14 +68,19 @@ class Steering {
         range_(world.units.value(AttributeId::range).view()),
         vision_(world.units.value(AttributeId::vision).view()),
         move_speed_(world.units.value(AttributeId::move_speed).view()),
-        now_(world.now()) {}
+        now_(world.now()),
+        watches_all_walks_(watches_all_walks(world)) {}
 
   /// Steers those that are content with their targets, and lists the rest.
   void keep_targets(Row first, Row last) {
     findings_->walks.clear();
+    const bool is_plain = !world_->rules.keeps_distances && !world_->some_cannot_be_targeted() &&
+                          world_->intents.conduct.empty();
     std::array<Row, chunk_rows> busy;
-    for (const Row unit : std::span(busy).first(list_the_busy(first, last, busy))) {
+    if (!is_plain) std::iota(busy.begin(), busy.begin() + (last - first), first);
+    for (const Row unit : std::span(busy).first(is_plain ? list_the_busy(first, last, busy) : last - first)) {
       const Row target = world_->row_of(target_[unit]);
+      if (is_plain && target != no_row && follows_plainly(unit, target)) continue;
       const bool is_content = world_->intents.has(unit, Conduct::aimed)
                                   ? target != no_row
                                   : keeps(unit, target) && !cannot_close(unit, target);
@@ -106,11 +111,6 @@ class Steering {
   /// Leaves out those that only wait to strike a target in range. They are most of a battle, but which they
   /// are cannot be guessed, so this takes no branch on it.
   [[nodiscard]] std::size_t list_the_busy(Row first, Row last, std::span<Row> busy) const {
-    if (world_->rules.keeps_distances || world_->some_cannot_be_targeted() ||
-        !world_->intents.conduct.empty()) {
-      std::iota(busy.begin(), busy.begin() + (last - first), first);
-      return last - first;
-    }
     const Row* rows = world_->unit_rows.data();
     const Places places = places_;
     const Row last_row = units_->rows() - 1;
@@ -129,6 +129,26 @@ class Steering {
           63U;
     }
     return count;
+  }
+
+  /// A short cut for the two things that most busy units do: strike a target in range, or walk straight at
+  /// one in sight. False if this unit's case is not that simple.
+  bool follows_plainly(Row unit, Row target) {
+    const Fixed range = range_[unit];
+    const std::int64_t apart_squared = distance_squared(places_[unit], places_[target]);
+    if (order_[unit] != Order::none || (flags_[unit] & walk_flags) != 0 || !spans_any_two(*world_, range) ||
+        apart_squared > squared(vision_[unit]) || !can_walk(unit))
+      return false;
+    if (apart_squared > squared(range)) {
+      walk({.unit = unit,
+            .target = target,
+            .goal = places_[target],
+            .stop = range,
+            .acts_next = spare(unit, 1) >= 0});
+    } else if (can_strike(unit)) {
+      findings_->strikes.push_back({unit, target});
+    }
+    return true;
   }
 
   [[nodiscard]] bool has(Row unit, UnitFlag flag) const { return (flags_[unit] & bit(flag)) != 0; }
@@ -278,8 +298,7 @@ class Steering {
     } else if (!can_walk(unit)) {
       strike_whoever_is_near(unit);
     } else if (!world_->intents.has(unit, Conduct::casting)) {
-      walk({.unit = unit, .goal = goal});
-      if (findings_->walks.back().arrives) findings_->arrived.push_back(unit);
+      if (walk({.unit = unit, .goal = goal})) findings_->arrived.push_back(unit);
     }
   }
 
@@ -301,14 +320,17 @@ class Steering {
           .stop = touching_distance(*world_, unit, nearest)});
   }
 
-  void walk(Walk way) {
-    if (!can_walk(way.unit)) return;
+  /// True if the step takes it all the way.
+  bool walk(Walk way) {
+    if (!can_walk(way.unit)) return false;
     // Neighbouring rows mostly share their speed.
     if (std::exchange(last_speed_, move_speed_[way.unit]) != move_speed_[way.unit])
       last_step_ = step_length(*world_, last_speed_);
     way.step = last_step_;
     world_->intents.destinations[way.unit] = take_step(*world_, way);
-    findings_->walks.push_back(way);
+    if (way.arrives || watches_all_walks_ || (flags_[way.unit] & walk_flags) != 0)
+      findings_->walks.push_back(way);
+    return way.arrives;
   }
 
   void back_away(Row unit, Row target, Fixed range) {
@@ -343,6 +365,7 @@ class Steering {
   View<Fixed> vision_;
   View<Fixed> move_speed_;
   Tick now_;
+  bool watches_all_walks_;
   Fixed last_speed_;
   Fixed last_step_;
 };

@@ -114,6 +114,10 @@ Point take_step(const World& world, Walk& walk) {
                       origin.y.wide() + along(walk.goal.y.wide() - from.y.raw));
 }
 
+bool watches_all_walks(const World& world) {
+  return !world.crowd.obstacles().empty() || is_progress_check(world, world.now());
+}
+
 void go_round_obstacles(World& world) {
   const std::span<const Row> obstacles = world.crowd.obstacles();
   if (obstacles.empty()) return;

@@ -17,6 +17,9 @@ Fixed step_length(const World& world, Fixed speed);
 /// Where a step ends. It notes in the walk whether that is its end. It may run on many threads.
 Point take_step(const World& world, Walk& walk);
 
+/// Whether the two functions below need every step of this tick, or only those that arrive or have flags.
+bool watches_all_walks(const World& world);
+
 /// Turns the steps of this tick that would run into a body that does not give way.
 void go_round_obstacles(World& world);
 

@@ -9,7 +9,12 @@ source "$tests/support/shell.sh"
 for archive in "$tests"/released/format-*.tar.gz; do
   rm -rf stored && mkdir stored && tar -xzf "$archive" -C stored
   exits 0 "$phalanx" check stored/packs
-  exits 0 "$phalanx" test stored/packs
+  # Every expectation still holds, but for those that are listed beside the archive as resting on a fault.
+  "$phalanx" test stored/packs >out || true
+  has out " passed, "
+  ! grep -q '^ERROR' out || fail "a scenario of $archive does not load"
+  diff <(sed -n 's|^  stored/packs/||p' out) <(grep -v '^#' "${archive%.tar.gz}-corrected.txt") ||
+    fail "other expectations of $archive are unmet than those that are listed"
   [[ $(wc -l <stored/recordings.txt) -ge 6 ]] || fail "$archive lists too few recordings"
   while read -r file revision last_tick hash events; do
     exits 0 "$phalanx" replay show "stored/$file" --tick "$last_tick"

@@ -96,22 +96,9 @@ Fixed step_length(const World& world, Fixed speed) {
   return rate_share(speed, Duration::ticks(1), world.now().count, world.rules.catalog.tick_rate);
 }
 
-Point take_step(const World& world, Walk& walk) {
+Point veer(const World& world, const Walk& walk) {
   const Point from = world.units.position(walk.unit);
-  const std::int64_t apart = distance_rounded_up(from, walk.goal);
-  walk.arrives = walk.step.raw >= apart - walk.stop.raw;
-  if (!walk.arrives && world.units.has(walk.unit, UnitFlag::veering))
-    return Heading::between(from, walk.goal).turned(1, side_of(world, walk.unit)).moved(from, walk.step.raw);
-  if (apart <= walk.stop.raw) return from;
-  // The last step is measured back from the goal, so that rounding never leaves it just out of range.
-  const Point origin = walk.arrives ? walk.goal : from;
-  const std::int64_t length = walk.arrives ? -walk.stop.wide() : walk.step.raw;
-  const std::uint64_t rounding = walk.arrives ? 0 : magnitude(apart) / 2;
-  const auto along = [&](std::int64_t offset) {
-    return with_sign(offset * length < 0, quotient(magnitude(offset * length) + rounding, magnitude(apart)));
-  };
-  return within_field(origin.x.wide() + along(walk.goal.x.wide() - from.x.raw),
-                      origin.y.wide() + along(walk.goal.y.wide() - from.y.raw));
+  return Heading::between(from, walk.goal).turned(1, side_of(world, walk.unit)).moved(from, walk.step.raw);
 }
 
 bool watches_all_walks(const World& world) {

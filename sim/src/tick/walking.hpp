@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arithmetic.hpp"
 #include "world.hpp"
 
 // How a unit gets where it has decided to go.
@@ -14,8 +15,26 @@ inline constexpr std::uint32_t walk_flags = bit(UnitFlag::caught_up) | bit(UnitF
 /// How far a unit walks on this tick at this speed.
 Fixed step_length(const World& world, Fixed speed);
 
+/// Where the step of a unit that is veering ends.
+Point veer(const World& world, const Walk& walk);
+
 /// Where a step ends. It notes in the walk whether that is its end. It may run on many threads.
-Point take_step(const World& world, Walk& walk);
+inline Point take_step(const World& world, Walk& walk) {
+  const Point from = world.units.position(walk.unit);
+  const std::int64_t apart = distance_rounded_up(from, walk.goal);
+  walk.arrives = walk.step.raw >= apart - walk.stop.raw;
+  if (!walk.arrives && world.units.has(walk.unit, UnitFlag::veering)) return veer(world, walk);
+  if (apart <= walk.stop.raw) return from;
+  // The last step is measured back from the goal, so that rounding never leaves it just out of range.
+  const Point origin = walk.arrives ? walk.goal : from;
+  const std::int64_t length = walk.arrives ? -walk.stop.wide() : walk.step.raw;
+  const std::uint64_t rounding = walk.arrives ? 0 : magnitude(apart) / 2;
+  const auto along = [&](std::int64_t offset) {
+    return with_sign(offset * length < 0, quotient(magnitude(offset * length) + rounding, magnitude(apart)));
+  };
+  return within_field(origin.x.wide() + along(walk.goal.x.wide() - from.x.raw),
+                      origin.y.wide() + along(walk.goal.y.wide() - from.y.raw));
+}
 
 /// Whether the two functions below need every step of this tick, or only those that arrive or have flags.
 bool watches_all_walks(const World& world);

@@ -22,7 +22,7 @@ phalanx_install(c c)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/generated/ TYPE INCLUDE FILES_MATCHING PATTERN *.pb.h)
 install(DIRECTORY proto/phalanx DESTINATION ${CMAKE_INSTALL_DATADIR}/phalanx/proto)
 install(DIRECTORY client/unity DESTINATION ${CMAKE_INSTALL_DATADIR}/phalanx)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 if(PHALANX_SERVER)

@@ -193,7 +193,8 @@ struct SteeredChunk {
 
 /// All that a tick gathers on its way to commit. It lives on only so that its memory is reused.
 struct Intents {
-  explicit Intents(Pool& pool) : joinable(pool), capped_instances(pool), spending(pool), rolls(pool) {}
+  explicit Intents(Pool& pool)
+      : joinable(pool), capped_instances(pool), spending(pool), equips(pool), rolls(pool) {}
 
   std::vector<Action> wave;
   std::vector<Action> next_wave;
@@ -241,6 +242,10 @@ struct Intents {
   bool turn_ends = false;
   /// The turn cannot end in this round, since commands came first.
   bool holds_turn = false;
+  /// How often each unit has put on each item on this tick.
+  Map<std::pair<UnitId, ItemId>, std::int32_t> equips;
+  /// Rows, ascending, of the units that have commands in this round.
+  std::vector<Row> commanded;
   /// Rows of `inventory`.
   std::vector<Row> used_up_items;
   /// How often each roll has been made, by its holder or else by minus its team.

@@ -111,6 +111,7 @@ void World::begin_tick() {
   report.events.clear();
   intents.turn_ends = false;
   intents.rolls.clear();
+  intents.equips.clear();
   intents.salt = 0;
   begin_round();
 }
@@ -122,6 +123,7 @@ void World::begin_round() {
   intents.reactions_by_root.clear();
   intents.strikes.clear();
   intents.busy_casters.clear();
+  intents.commanded.clear();
   intents.missed.assign(1, 0);
   intents.overflows.clear();
   intents.spending.clear();

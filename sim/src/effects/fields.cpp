@@ -114,11 +114,13 @@ Row find_field_instance(World& world, const Reach& reach) {
 
 }  // namespace
 
-void update_fields(World& world) {
+void update_fields(World& world, std::optional<std::span<const Row>> only) {
   if (world.rules.auras.empty() && world.rules.zones.empty()) return;
   List<Reach> reached(world.pool);
   reach_by_auras(world, reached);
   reach_by_zones(world, reached);
+  const auto is_left_alone = [&](Row unit) { return only && !std::ranges::binary_search(*only, unit); };
+  std::erase_if(reached, [&](const Reach& reach) { return is_left_alone(reach.unit); });
   if (!std::ranges::is_sorted(reached)) std::ranges::sort(reached);
   const auto repeats = std::ranges::unique(
       reached, {}, [](const Reach& reach) { return std::pair(reach.unit, reach.effect); });
@@ -138,7 +140,9 @@ void update_fields(World& world) {
     }
   }
   for (Row row = 0; row < world.effects.rows(); ++row) {
-    if (in_field[row] == world.effects.has(row, InstanceFlag::in_field)) continue;
+    if (in_field[row] == world.effects.has(row, InstanceFlag::in_field) ||
+        is_left_alone(world.row_of(world.effects.holder[row])))
+      continue;
     world.intents.drafts[draft_for(world, row)].flags ^= bit(InstanceFlag::in_field);
   }
 }

@@ -101,13 +101,19 @@ template <class Visit>
 void for_each_interceptor(World& world, const Action& action, Hook hook, Visit visit) {
   if (!world.rules.hooks.has(hook)) return;
   Spending& spending = world.intents.spending;
-  spending.begin({.unit = action.target, .blow = action.blow});
+  List<Row> ended(world.pool);
+  spending.begin({.team = world.units.team[action.target], .blow = action.blow});
   for_each_hooked(world, action.target, hook, action.root,
                   [&](const Component& component, Instance& instance) {
                     const std::size_t queued = world.intents.next_wave.size();
                     visit(component, instance);
                     spending.note(world, queued);
+                    const bool is_hit = hook == Hook::pre_damage && action.amount > Fixed{};
+                    if (is_hit && world.rules[instance.effect()].until.has(Signal::damage_taken) &&
+                        !world.rules[instance.effect()].expires_by_stack)
+                      ended.push_back(instance.row());
                   });
+  for (const Row row : ended) spending.note_end(world, row);
   spending.end();
 }
 

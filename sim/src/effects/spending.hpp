@@ -6,21 +6,23 @@
 #include <utility>
 
 #include "phalanx/sim/context.hpp"
+#include "phalanx/sim/limits.hpp"
 
 namespace phalanx::sim {
 
 struct Action;
 
-/// What a unit's components have spent in answer to hits, by actions that have not landed yet.
+/// What a team's components have spent in answer to hits, by actions that have not landed yet.
 ///
 /// A wave judges all its hits before it writes anything, so one charge or one pool of mana would answer them
-/// all. While a unit's components run, they therefore read bases and stacks less what they have already
-/// spent. No other unit sees that, so the order in which units are visited never shows.
+/// all. While a unit's components run, they therefore read bases and stacks less what their team has already
+/// spent. A team's units are visited in the order of their places, and no other team sees its spending, so
+/// ids never show.
 class Spending {
  public:
   /// Whose components are running, and in answer to what.
   struct Occasion {
-    Row unit = no_row;
+    Team team = Team::none;
     /// None for interceptors. Stacks are counted apart for each event, so that an effect whose last charge
     /// blocks a hit still hears of that hit.
     std::optional<Signal> signal;
@@ -36,6 +38,8 @@ class Spending {
 
   /// Counts the actions of the next wave from `first` on as spent on this occasion.
   void note(World& world, std::size_t first);
+  /// Counts all stacks of an instance as spent, since this occasion ends it.
+  void note_end(const World& world, Row instance) { take(world, instance, limits::max_stacks); }
   /// Counts what this round's commands and casts have paid, before its first wave.
   void note_costs(World& world);
   void note_landing(const World& world, const Action& add);
@@ -45,13 +49,13 @@ class Spending {
   /// The stacks of a row of `effects`, likewise.
   [[nodiscard]] std::int32_t stacks_left(const World& world, Row instance) const;
 
-  /// Calls `visit(effect, stacks)` for what a unit's interceptors have applied to it, such as a cooldown's
+  /// Calls `visit(effect, stacks)` for what has been applied to a unit on this occasion, such as a cooldown's
   /// mark.
   template <class Visit>
   void for_each_mark(Row unit, Visit visit) const {
-    if (unit != occasion_.unit || occasion_.signal) return;
-    for (auto mark = marks_.lower_bound({unit, EffectId::none});
-         mark != marks_.end() && mark->first.first == unit; ++mark) {
+    const Subject subject = subject_of(unit);
+    for (auto mark = marks_.lower_bound({subject, EffectId::none});
+         mark != marks_.end() && mark->first.first == subject; ++mark) {
       if (const std::int32_t stacks = mark->second.before(occasion_.blow); stacks > 0)
         visit(mark->first.second, stacks);
     }
@@ -69,17 +73,22 @@ class Spending {
     }
   };
 
+  /// A row of `units` or of `effects`, as a team sees it on one kind of occasion.
+  using Subject = std::tuple<Row, Team, std::optional<Signal>>;
+
+  [[nodiscard]] Subject subject_of(Row row) const { return {row, occasion_.team, occasion_.signal}; }
   /// Gives how many it took.
   std::int32_t take(const World& world, Row instance, std::int32_t count);
-  /// An add counts as spent by its holder until it has landed.
+  /// An add counts as spent by its holder's team until it has landed.
   void note_add(const World& world, Action& add);
   void note_removal(World& world, const Action& action);
+  void note_mark(World& world, const Action& application);
 
   Occasion occasion_;
   /// By who spends, whose base it is, and which.
-  Map<std::tuple<Row, Row, AttributeId>, std::int64_t> adds_;
-  Map<std::pair<Row, std::optional<Signal>>, Count> stacks_;
-  Map<std::pair<Row, EffectId>, Count> marks_;
+  Map<std::tuple<Team, Row, AttributeId>, std::int64_t> adds_;
+  Map<Subject, Count> stacks_;
+  Map<std::pair<Subject, EffectId>, Count> marks_;
 };
 
 }  // namespace phalanx::sim

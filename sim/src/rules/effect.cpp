@@ -53,10 +53,6 @@ void read_strength(Compilation& compilation, Keys& keys, EffectDef& effect) {
   effect.hooks.add(Hook::group);
 }
 
-bool rolls(const Formula& formula) {
-  return formula.has(Formula::Op::random) || formula.has(Formula::Op::chance);
-}
-
 void note_what_potency_reads(EffectDef& effect) {
   using Party = Formula::Party;
   const std::vector<Potency>& all = effect.potencies;
@@ -64,12 +60,12 @@ void note_what_potency_reads(EffectDef& effect) {
   // Two bearers that raise each other's power by their own would otherwise do so without end.
   const auto drifts = [&](const Potency& potency) {
     const Formula& formula = potency.formula;
-    return rolls(formula) || formula.has(Formula::Op::time) || formula.reads(Party::holder) ||
+    return formula.rolls() || formula.has(Formula::Op::time) || formula.reads(Party::holder) ||
            std::ranges::any_of(all, [&](const Potency& other) {
              return formula.reads_value(Party::source, number(other.attribute));
            });
   };
-  effect.ranks_sources = !all.empty() && reads_source(all.front()) && !rolls(all.front().formula);
+  effect.ranks_sources = !all.empty() && reads_source(all.front()) && !all.front().formula.rolls();
   effect.potency_reads_source = std::ranges::any_of(all, reads_source);
   effect.follows_source = effect.potency_reads_source && std::ranges::none_of(all, drifts);
 }

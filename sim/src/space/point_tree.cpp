@@ -157,6 +157,39 @@ void PointTree::find_first(Point from, Row skip, Nearest& best) const {
       });
 }
 
+void PointTree::fit_radii(const Column<Fixed>& radii) {
+  largest_radii_.resize(radii.is_even() || entries_.empty() ? 0 : levels_.size());
+  for (std::size_t level = 0; level < largest_radii_.size(); ++level) {
+    std::vector<Fixed>& largest = largest_radii_[level];
+    largest.assign(levels_[level].size(), {});
+    for (std::size_t i = 0; i < (level == 0 ? entries_.size() : levels_[level - 1].size()); ++i) {
+      Fixed& box = largest[i / (level == 0 ? leaf_size : branching)];
+      box = std::max(box, level == 0 ? radii[entries_[i].row] : largest_radii_[level - 1][i]);
+    }
+  }
+}
+
+void PointTree::find_bodies(Point from, Fixed margin, const Column<Fixed>& radii,
+                            const std::function<void(Row)>& visit) const {
+  if (!entries_.empty()) find_bodies_in(levels_.size() - 1, 0, from, margin, radii, visit);
+}
+
+void PointTree::find_bodies_in(std::size_t level, std::size_t box, Point from, Fixed margin,
+                               const Column<Fixed>& radii, const std::function<void(Row)>& visit) const {
+  const Fixed largest = largest_radii_.empty() ? radii[0] : largest_radii_[level][box];
+  if (levels_[level][box].distance_squared_to(from) > squared(margin + largest)) return;
+  if (level > 0) {
+    for (std::size_t child = box * branching;
+         child < std::min((box + 1) * branching, levels_[level - 1].size()); ++child)
+      find_bodies_in(level - 1, child, from, margin, radii, visit);
+    return;
+  }
+  for (std::size_t i = box * leaf_size; i < std::min((box + 1) * leaf_size, entries_.size()); ++i) {
+    if (distance_squared(from, entries_[i].at) <= squared(margin + radii[entries_[i].row]))
+      visit(entries_[i].row);
+  }
+}
+
 void PointTree::find_all(Point from, std::int64_t distance_squared, List<Row>& rows) const {
   if (entries_.empty()) return;
   search<First::nearest>(

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "phalanx/sim/column.hpp"
 #include "phalanx/sim/context.hpp"
 #include "phalanx/sim/fixed.hpp"
 
@@ -44,6 +45,12 @@ class PointTree {
   void find_first(Point from, Row skip, Nearest& best) const;
   void find_all(Point from, std::int64_t distance_squared, List<Row>& rows) const;
 
+  /// Notes the largest radius in each box, for `find_bodies`. Call it after `build` or `refit`.
+  void fit_radii(const Column<Fixed>& radii);
+  /// Visits, in no set order, the rows whose bodies come within `margin` of a point.
+  void find_bodies(Point from, Fixed margin, const Column<Fixed>& radii,
+                   const std::function<void(Row)>& visit) const;
+
  private:
   struct Box {
     Point low;
@@ -70,10 +77,15 @@ class PointTree {
   template <First first, class Worth, class Visit>
   void search(std::size_t level, std::size_t box, Point from, Worth worth, Visit visit) const;
 
+  void find_bodies_in(std::size_t level, std::size_t box, Point from, Fixed margin,
+                      const Column<Fixed>& radii, const std::function<void(Row)>& visit) const;
+
   std::vector<Entry> entries_;
   std::vector<Entry> spare_;
   /// Level 0 boxes runs of entries, and each further level runs of the one before. The last has one box.
   std::vector<std::vector<Box>> levels_;
+  /// For each of those boxes, unless all units have one radius.
+  std::vector<std::vector<Fixed>> largest_radii_;
   /// When the entries were last sorted.
   Looseness sorted_;
   std::size_t refits_ = 0;

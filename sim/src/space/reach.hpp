@@ -12,15 +12,14 @@ namespace phalanx::sim {
 /// Bodies this near count as touching, since the crowd leaves a hair between those that it has parted.
 inline constexpr Fixed hair{10};
 
-/// The furthest that two units' centres can be apart while they touch.
-inline Fixed touching_distance(const World& world, Row unit, Row other) {
-  const Column<Fixed>& radii = world.units.value(AttributeId::radius);
-  return radii[unit] + radii[other] + hair;
+/// A unit touches every body that comes this near to its centre.
+inline Fixed touch_margin(const World& world, Row unit) {
+  return world.units.value(AttributeId::radius)[unit] + hair;
 }
 
-/// The same for the largest unit that there is.
-inline Fixed furthest_touch(const World& world, Row unit) {
-  return world.units.value(AttributeId::radius)[unit] + world.largest_radius + hair;
+/// The furthest that two units' centres can be apart while they touch.
+inline Fixed touching_distance(const World& world, Row unit, Row other) {
+  return touch_margin(world, unit) + world.units.value(AttributeId::radius)[other];
 }
 
 /// Whether a range is so long that touching adds nothing to it.
@@ -44,9 +43,8 @@ inline bool reaches(const World& world, Row unit, Row other, Fixed range) {
 inline Row nearest_in_reach(const World& world, const UnitFinder& finder, Row unit, Fixed range) {
   const Point from = world.units.position(unit);
   const Row near = finder.nearest(world, unit, from, range, Side::enemies);
-  if (near != no_row || furthest_touch(world, unit) <= range) return near;
-  const auto touches = [&](Row other) { return reaches(world, unit, other, range); };
-  return finder.nearest(world, unit, from, furthest_touch(world, unit), Side::enemies, std::cref(touches));
+  if (near != no_row || spans_any_two(world, range)) return near;
+  return finder.nearest_body(world, unit, from, touch_margin(world, unit), Side::enemies);
 }
 
 }  // namespace phalanx::sim

@@ -25,6 +25,7 @@ class Selection {
     } else if (!search.is_area) {
       from_ = last_position(world, scope.unit(selector_->around));
     }
+    if (selector_->at || !is_around_the_seeker) search_.body = no_row;
     if (selector_->within && !search.anywhere)
       within_ = std::max(Fixed{}, Fixed::thousandths(evaluate_formula(world, selector_->within, scope)));
   }
@@ -39,12 +40,12 @@ class Selection {
           world_->finder_for(search_.aims && selector_->side == Side::enemies)
               .nearest(*world_, centre_, from_.value_or(Point{}), first_distance(), selector_->side);
       if (nearest != no_row) picked.push_back(nearest);
-      if (nearest != no_row || widest_distance() == first_distance()) return picked;
+      if (nearest != no_row || !reaches_by_touch()) return picked;
     }
     if (selector_->chains) {
       follow_chain(picked, most);
     } else {
-      add_best(picked, most, from_, widest_distance(), true);
+      add_best(picked, most, from_, first_distance(), reaches_by_touch());
     }
     return picked;
   }
@@ -55,7 +56,10 @@ class Selection {
     return is_near(unit) && passes(unit);
   }
 
-  [[nodiscard]] std::optional<Fixed> first_distance() const { return bounded(search_.reach); }
+  [[nodiscard]] std::optional<Fixed> first_distance() const {
+    if (!within_ || (selector_->chains && search_.reach)) return search_.reach;
+    return std::min(*within_, search_.reach.value_or(*within_));
+  }
 
  private:
   struct Candidate {
@@ -74,31 +78,26 @@ class Selection {
         evaluate_formula(*world_, selector_->count, scope_) / Fixed::scale, 0, world_->units.rows()));
   }
 
-  /// A reach, together with the selector's `within`.
-  [[nodiscard]] std::optional<Fixed> bounded(std::optional<Fixed> reach) const {
-    if (!within_ || (selector_->chains && reach)) return reach;
-    return std::min(*within_, reach.value_or(*within_));
-  }
-
-  [[nodiscard]] std::optional<Fixed> widest_distance() const {
-    if (!search_.reach || search_.body == no_row) return first_distance();
-    return bounded(std::max(*search_.reach, furthest_touch(*world_, search_.body)));
+  /// Whether the seeker could touch a unit that is past the distance.
+  [[nodiscard]] bool reaches_by_touch() const {
+    const std::optional<Fixed> distance = first_distance();
+    return distance && search_.body != no_row && !spans_any_two(*world_, *distance);
   }
 
   [[nodiscard]] bool is_near(Row unit) const {
-    const std::optional<Fixed> distance = search_.reach && search_.body != no_row
-                                              ? bounded(reach_of(*world_, search_.body, unit, *search_.reach))
-                                              : first_distance();
-    return !distance ||
-           (from_ && distance_squared(*from_, world_->units.position(unit)) <= squared(*distance));
+    const std::optional<Fixed> distance = first_distance();
+    if (!distance) return true;
+    const Fixed reach = search_.body != no_row ? reach_of(*world_, search_.body, unit, *distance) : *distance;
+    return from_ && distance_squared(*from_, world_->units.position(unit)) <= squared(reach);
   }
 
   [[nodiscard]] bool includes_centre() const { return selector_->includes_centre && !search_.wants_another; }
 
   /// The index can answer this without listing anyone.
   [[nodiscard]] bool is_plain_nearest() const {
-    return !selector_->filter && !selector_->score && !includes_centre() && selector_->side != Side::all &&
-           centre_ != no_row && world_->units.team[centre_] == team_ && world_->intents.dead_rows.empty();
+    return !selector_->filter && !selector_->score && search_.condition == nullptr && !includes_centre() &&
+           selector_->side != Side::all && centre_ != no_row && world_->units.team[centre_] == team_ &&
+           world_->intents.dead_rows.empty();
   }
 
   std::int64_t judge(const Formula& formula, Row unit) {
@@ -112,21 +111,30 @@ class Selection {
     if (search_.aims && world_->units.team[unit] != team_ &&
         world_->units.is_blocked(unit, Control::targeting))
       return false;
+    if (search_.condition != nullptr &&
+        evaluate_formula(*world_, *search_.condition,
+                         {scope_.holder, scope_.source, {world_->units.id[unit]}}) == 0)
+      return false;
     return !selector_->filter || judge(selector_->filter, unit) != 0;
   }
 
   void add_best(List<Row>& picked, std::size_t most, std::optional<Point> from, std::optional<Fixed> within,
-                bool is_first_link) {
+                bool by_touch_too) {
     // A unit that has been forgotten is nowhere, so nobody is near it.
     if (within && !from) return;
-    const List<Row> near =
-        world_->finder_for(false).all_within(*world_, team_, from.value_or(Point{}), within, selector_->side);
+    const UnitFinder& finder = world_->finder_for(false);
+    List<Row> near = finder.all_within(*world_, team_, from.value_or(Point{}), within, selector_->side);
+    if (by_touch_too && within && from) {
+      for (const Row unit : finder.bodies_within(*world_, team_, *from, touch_margin(*world_, search_.body),
+                                                 selector_->side)) {
+        if (distance_squared(*from, world_->units.position(unit)) > squared(*within)) near.push_back(unit);
+      }
+    }
     if (!world_->spend(work_cost::candidate * (1 + std::ssize(near)) + std::ssize(near) * std::ssize(picked)))
       return;
     List<Candidate> candidates(world_->pool);
     for (const Row unit : near) {
-      if ((unit == centre_ && !includes_centre()) || std::ranges::count(picked, unit) > 0 ||
-          (is_first_link && !is_near(unit)) || !passes(unit))
+      if ((unit == centre_ && !includes_centre()) || std::ranges::count(picked, unit) > 0 || !passes(unit))
         continue;
       candidates.push_back({selector_->score ? -judge(selector_->score, unit) : 0,
                             from ? distance_squared(*from, world_->units.position(unit)) : 0,
@@ -139,7 +147,7 @@ class Selection {
   }
 
   void follow_chain(List<Row>& picked, std::size_t most) {
-    if (picked.empty()) add_best(picked, 1, from_, widest_distance(), true);
+    if (picked.empty()) add_best(picked, 1, from_, first_distance(), reaches_by_touch());
     for (std::size_t links = 0; picked.size() > links && picked.size() < most;) {
       links = picked.size();
       add_best(picked, links + 1, world_->units.position(picked.back()), within_, false);

@@ -19,12 +19,14 @@ struct Search {
   bool is_area = false;
   /// A unit that has been picked already, and comes first.
   Row first = no_row;
-  /// The unit whose `reach` it is, which then takes in whatever that unit touches.
+  /// The seeker, if the search also takes in whatever that touches.
   Row body = no_row;
   /// Leaves out the selector's `within`.
   bool anywhere = false;
   /// Leaves out the centre, even if the selector includes it.
   bool wants_another = false;
+  /// A further filter, which reads each unit as `other`.
+  const Formula* condition = nullptr;
 };
 
 /// The rows of the units that a selector picks, best first. Ties break by source order.

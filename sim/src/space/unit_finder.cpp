@@ -19,7 +19,10 @@ void plant(const World& world, Rows&& rows, std::vector<PointTree>& trees) {
     trees[world.team_row(world.units.team[row])].entries().push_back({world.units.position(row), row});
     ++count;
   }
-  world.executor->share(count * cells_a_unit, trees.size(), [&](std::size_t team) { trees[team].build(); });
+  world.executor->share(count * cells_a_unit, trees.size(), [&](std::size_t team) {
+    trees[team].build();
+    trees[team].fit_radii(world.units.value(AttributeId::radius));
+  });
 }
 
 void follow(const World& world, std::vector<UnitId>& members, PointTree& tree) {
@@ -35,7 +38,9 @@ void follow(const World& world, std::vector<UnitId>& members, PointTree& tree) {
   }
   members.resize(living);
   entries.resize(living);
-  if (tree.refit()) return;
+  const bool keeps_order = tree.refit();
+  tree.fit_radii(world.units.value(AttributeId::radius));
+  if (keeps_order) return;
   std::ranges::transform(entries, members.begin(),
                          [&](const auto& entry) { return world.units.id[entry.row]; });
 }
@@ -83,6 +88,31 @@ Row UnitFinder::nearest(const World& world, Row seeker, Point to, std::optional<
     furthest = best.distance_squared - 1;
   }
   return found;
+}
+
+List<Row> UnitFinder::bodies_within(const World& world, Team own, Point of, Fixed margin, Side side) const {
+  List<Row> rows(world.pool);
+  const auto add = [&](Row row) { rows.push_back(row); };
+  for (const Row steps : world.steps_to(side)) {
+    const std::ptrdiff_t before = std::ssize(rows);
+    trees_[world.team_after(own, steps)].find_bodies(of, margin, world.units.value(AttributeId::radius),
+                                                     std::cref(add));
+    std::ranges::sort(rows.begin() + before, rows.end());
+  }
+  return rows;
+}
+
+Row UnitFinder::nearest_body(const World& world, Row seeker, Point to, Fixed margin, Side side) const {
+  std::tuple best(wide_max, Row{0}, no_row);
+  for (const Row steps : world.steps_to(side)) {
+    const auto compare = [&](Row row) {
+      if (row != seeker)
+        best = std::min(best, std::tuple(distance_squared(to, world.units.position(row)), steps, row));
+    };
+    trees_[world.team_after(world.units.team[seeker], steps)].find_bodies(
+        to, margin, world.units.value(AttributeId::radius), std::cref(compare));
+  }
+  return std::get<2>(best);
 }
 
 UnitFinder::Spread UnitFinder::spread_of(Row team) const {

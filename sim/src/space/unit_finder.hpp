@@ -42,6 +42,12 @@ class UnitFinder {
   [[nodiscard]] List<Row> all_within(const World& world, Team own, Point of, std::optional<Fixed> within,
                                      Side side) const;
 
+  /// The same for the units whose bodies come within `margin` of a point, however large they are.
+  [[nodiscard]] List<Row> bodies_within(const World& world, Team own, Point of, Fixed margin,
+                                        Side side) const;
+  /// The one of those whose centre is nearest, or `no_row`. It may run on many threads.
+  [[nodiscard]] Row nearest_body(const World& world, Row seeker, Point to, Fixed margin, Side side) const;
+
   /// By its row of `teams`.
   [[nodiscard]] Spread spread_of(Row team) const;
 

@@ -62,46 +62,26 @@ Verdict check_authority(const World& world, const Command& command) {
                                                                                   : Verdict::not_your_turn;
 }
 
-/// What a command does, as far as rounds go.
-enum class Deed : std::uint8_t {
-  none,  ///< It only sets an order that stands, or it is a scenario's own.
-  gear,  ///< Changes of gear can share a round, since only what is worn at its end counts.
-  act,
-};
-
-Deed deed_of(CommandKind kind, bool in_turns) {
-  switch (kind) {
-    case CommandKind::move:
-    case CommandKind::attack: return in_turns ? Deed::act : Deed::none;
-    case CommandKind::equip:
-    case CommandKind::unequip:
-    case CommandKind::drop: return Deed::gear;
-    case CommandKind::cast:
-    case CommandKind::cast_at:
-    case CommandKind::consume:
-    case CommandKind::custom: return Deed::act;
-    default: return Deed::none;
-  }
+/// Whether a command uses up its unit's round. The others only set an order that stands, or are a scenario's
+/// own.
+bool takes_a_round(CommandKind kind, bool in_turns) {
+  if (kind == CommandKind::move || kind == CommandKind::attack) return in_turns;
+  return kind != CommandKind::stop && kind != CommandKind::end_turn && kind != CommandKind::apply;
 }
 
 /// Runs one unit's commands of one round, in their order.
 class Obedience {
  public:
   Obedience(World& world, Row unit)
-      : world_(&world),
-        units_(&world.units),
-        unit_(unit),
-        actor_(actor_for(world, unit, Cause::command)),
-        belongings_(world, unit) {}
+      : world_(&world), units_(&world.units), unit_(unit), actor_(actor_for(world, unit, Cause::command)) {}
 
   /// Whether the next command must wait for another round. All that a player sends after it then waits too.
   bool puts_off(CommandKind kind) {
-    const Deed deed = deed_of(kind, in_turns());
-    is_done_ = is_done_ || (deed != Deed::none && has_acted() && (deed == Deed::act || deed_ == Deed::act));
+    is_done_ = is_done_ || (has_acted_ && takes_a_round(kind, in_turns()));
     return is_done_ && kind != CommandKind::apply;
   }
 
-  [[nodiscard]] bool has_acted() const { return deed_ != Deed::none; }
+  [[nodiscard]] bool has_acted() const { return has_acted_; }
 
   Verdict run(const Command& command) {
     const Verdict verdict = dispatch(command);
@@ -114,14 +94,12 @@ class Obedience {
     }
     if (verdict != Verdict::done) return verdict;
     const CommandKind kind = command.kind;
-    deed_ = std::max(deed_, deed_of(kind, in_turns()));
+    has_acted_ = has_acted_ || takes_a_round(kind, in_turns());
     if (kind == CommandKind::cast || kind == CommandKind::cast_at || kind == CommandKind::custom)
       world_->intents.busy_casters.push_back(unit_);
     if (kind <= CommandKind::stop) interrupt_cast(*world_, unit_, Interruption::command);
     return verdict;
   }
-
-  void finish() { belongings_.finish(); }
 
  private:
   [[nodiscard]] bool in_turns() const { return world_->rules.catalog.turns; }
@@ -137,7 +115,7 @@ class Obedience {
       case CommandKind::custom: return run_game_command(command);
       case CommandKind::stop: return stop();
       case CommandKind::end_turn: world_->intents.turn_ends = true; return Verdict::done;
-      default: return belongings_.use(actor_, command.kind, ItemId{command.subject});
+      default: return use_item(*world_, actor_, command.kind, ItemId{command.subject});
     }
   }
 
@@ -213,8 +191,7 @@ class Obedience {
   UnitTable* units_;
   Row unit_;
   Actor actor_;
-  Belongings belongings_;
-  Deed deed_ = Deed::none;
+  bool has_acted_ = false;
   bool is_done_ = false;
 };
 
@@ -257,15 +234,18 @@ void Commands::run_round() {
         verdicts[position] = obedience.run(commands_[position]);
       }
     }
-    obedience.finish();
+    world.intents.commanded.push_back(unit);
     world.intents.holds_turn = world.intents.holds_turn || obedience.has_acted();
   });
   waiting_ = later;
 }
 
-bool Commands::needs_another_round() const {
+bool Commands::needs_another_round() {
   if (world_->is_overloaded()) return false;
-  return !waiting_.empty() || (world_->intents.holds_turn && is_turn_over(*world_) && !is_decided(*world_));
+  if (waiting_.empty() && !(world_->intents.holds_turn && is_turn_over(*world_))) return false;
+  if (!is_decided(*world_)) return true;
+  for (const std::size_t position : waiting_) world_->report.verdicts[position] = Verdict::battle_over;
+  return false;
 }
 
 }  // namespace phalanx::sim

@@ -16,8 +16,9 @@ class Commands {
   /// Runs or refuses each unit's commands up to the second that does something, and reports their verdicts.
   void run_round();
 
-  /// Whether a command, or the end of the turn, has had to wait.
-  [[nodiscard]] bool needs_another_round() const;
+  /// Whether a command, or the end of the turn, has had to wait. Once the battle is decided, those that wait
+  /// are refused.
+  bool needs_another_round();
 
  private:
   World* world_;

@@ -55,7 +55,9 @@ void launch_strikes(World& world) {
 }  // namespace
 
 void follow_commands(World& world) {
-  update_fields(world);
+  update_fields(world, world.intents.commanded);
+  // In a turn nobody can answer in between, so an arrow flies on as it would between orders a tick apart.
+  if (world.rules.catalog.turns) fly_projectiles(world);
   launch_strikes(world);
 }
 

@@ -7,77 +7,72 @@
 #include "tick/waves.hpp"
 
 namespace phalanx::sim {
+namespace {
 
-Belongings::Belongings(World& world, Row unit) : world_(&world), unit_(unit) {
-  std::tie(first_, last_) = world.inventory.table().find_rows(std::array{number(world.units.id[unit])});
-  for (Row row = first_; row < last_; ++row) equipped_before_.push_back(world.inventory.equipped[row]);
+/// Leaves at most `copies` of a row of `inventory` worn, and takes the effects of the others.
+void wear_at_most(World& world, Row row, std::int32_t copies) {
+  InventoryTable& inventory = world.inventory;
+  if (inventory.equipped[row] <= copies) return;
+  inventory.equipped.set(row, copies);
+  const ItemId item = inventory.item[row];
+  std::int32_t kept = 0;
+  for_each_held(
+      world, world.row_of(inventory.unit[row]),
+      [&](EffectId held) { return held == world.rules[item].equip; },
+      [&](Row instance) {
+        if (world.effects.item[instance] == item && ++kept > copies)
+          world.intents.drafts[draft_for(world, instance)].removal = Removal::unequipped;
+      });
 }
 
-Verdict Belongings::use(Actor& actor, CommandKind kind, ItemId item) {
-  InventoryTable& inventory = world_->inventory;
-  Row row = first_;
-  while (row < last_ && inventory.item[row] != item) ++row;
-  if (row == last_ || inventory.count[row] == 0) return Verdict::no_such_item;
-  if (world_->units.is_blocked(unit_, Control::item)) return Verdict::blocked;
-
-  if (kind == CommandKind::equip) return equip(row);
-  if (kind == CommandKind::unequip) {
-    if (inventory.equipped[row] == 0) return Verdict::not_equipped;
-    inventory.equipped.set(row, inventory.equipped[row] - 1);
-    return Verdict::done;
-  }
-  if (kind == CommandKind::consume) {
-    if (world_->rules[item].consume == EffectId::none) return Verdict::wrong_item;
-    actor.apply(actor.holder().id(), world_->rules[item].consume);
-  }
-  use_up(row);
-  return Verdict::done;
-}
-
-Verdict Belongings::equip(Row row) {
-  InventoryTable& inventory = world_->inventory;
-  const ItemDef& item = world_->rules[inventory.item[row]];
+Verdict equip(World& world, Row row) {
+  InventoryTable& inventory = world.inventory;
+  const UnitId unit = inventory.unit[row];
+  const ItemId id = inventory.item[row];
+  const ItemDef& item = world.rules[id];
   if (!item.can_be_worn()) return Verdict::wrong_item;
   if (inventory.equipped[row] >= (item.slot >= 0 ? 1 : inventory.count[row]))
     return Verdict::already_equipped;
-  for (Row other = first_; other < last_; ++other) {
-    if (item.shares_slot_with(world_->rules[inventory.item[other]])) inventory.equipped.set(other, 0);
+  // Changing gear is free, so without this a player could make a tick run as many rounds as they liked.
+  if (!world.rules.catalog.turns && ++world.intents.equips[{unit, id}] > inventory.count[row])
+    return Verdict::cooling_down;
+  for (auto [other, end] = inventory.table().find_rows(std::array{number(unit)}); other < end; ++other) {
+    if (item.shares_slot_with(world.rules[inventory.item[other]])) wear_at_most(world, other, 0);
   }
   inventory.equipped.set(row, inventory.equipped[row] + 1);
+  if (item.equip != EffectId::none) {
+    queue(world, {.kind = Action::Kind::apply,
+                  .item = id,
+                  .target = world.row_of(unit),
+                  .subject = number(item.equip),
+                  .by = {unit, unit, Cause::command}});
+  }
   return Verdict::done;
 }
 
-void Belongings::use_up(Row row) {
-  InventoryTable& inventory = world_->inventory;
-  inventory.count.set(row, inventory.count[row] - 1);
-  inventory.equipped.set(row, std::min(inventory.equipped[row], inventory.count[row]));
-  if (inventory.count[row] == 0) world_->intents.used_up_items.push_back(row);
-}
+}  // namespace
 
-void Belongings::finish() {
-  World& world = *world_;
-  const UnitId self = world.units.id[unit_];
-  for (Row row = first_; row < last_; ++row) {
-    const ItemId item = world.inventory.item[row];
-    const EffectId effect = world.rules[item].equip;
-    const std::int32_t worn = world.inventory.equipped[row];
-    const std::int32_t worn_before = equipped_before_[row - first_];
-    if (effect == EffectId::none || worn == worn_before) continue;
-    for (std::int32_t copy = worn_before; copy < worn; ++copy) {
-      queue(world, {.kind = Action::Kind::apply,
-                    .item = item,
-                    .target = unit_,
-                    .subject = number(effect),
-                    .by = {self, self, Cause::command}});
-    }
-    std::int32_t kept = 0;
-    for_each_held(
-        world, unit_, [&](EffectId held) { return held == effect; },
-        [&](Row instance) {
-          if (world.effects.item[instance] == item && ++kept > worn)
-            world.intents.drafts[draft_for(world, instance)].removal = Removal::unequipped;
-        });
+Verdict use_item(World& world, Actor& actor, CommandKind kind, ItemId item) {
+  InventoryTable& inventory = world.inventory;
+  const UnitId unit = actor.holder().id();
+  const auto [row, end] = inventory.table().find_rows(std::array{number(unit), number(item)});
+  if (row == end || inventory.count[row] == 0) return Verdict::no_such_item;
+  if ((actor.blocked() & bit(Control::item)) != 0) return Verdict::blocked;
+
+  if (kind == CommandKind::equip) return equip(world, row);
+  if (kind == CommandKind::unequip) {
+    if (inventory.equipped[row] == 0) return Verdict::not_equipped;
+    wear_at_most(world, row, inventory.equipped[row] - 1);
+    return Verdict::done;
   }
+  if (kind == CommandKind::consume) {
+    if (world.rules[item].consume == EffectId::none) return Verdict::wrong_item;
+    actor.apply(unit, world.rules[item].consume);
+  }
+  inventory.count.set(row, inventory.count[row] - 1);
+  wear_at_most(world, row, inventory.count[row]);
+  if (inventory.count[row] == 0) world.intents.used_up_items.push_back(row);
+  return Verdict::done;
 }
 
 }  // namespace phalanx::sim

@@ -49,12 +49,18 @@ inline Row last_attacker(const World& world, Row unit) {
   return counts ? attacker : no_row;
 }
 
+/// True for each unit once in so many ticks, and for different units on different ticks.
+inline bool is_due(const World& world, Row unit, std::int64_t every_ticks) {
+  return (world.roster.place[World::roster_row(world.units.id[unit])] + std::int64_t{world.now().count}) %
+             every_ticks ==
+         0;
+}
+
 /// Whether a unit may search the whole field on this tick. In a large battle they take turns, so that the
 /// cost of all such searches grows only with the battle's size.
 inline bool may_search_far(const World& world, Row unit) {
-  constexpr Row searches_a_tick = 256;
-  const auto place = static_cast<Row>(world.roster.place[World::roster_row(world.units.id[unit])]);
-  return (place + static_cast<Row>(world.now().count)) % (1 + world.units.rows() / searches_a_tick) == 0;
+  constexpr Row searches_a_tick = 16;
+  return is_due(world, unit, 1 + world.units.rows() / searches_a_tick);
 }
 
 }  // namespace phalanx::sim

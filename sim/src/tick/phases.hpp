@@ -9,8 +9,8 @@ namespace phalanx::sim {
 /// What units and their effects do of their own accord, judged by the state as the tick began.
 void decide(World& world);
 
-/// What is left of that in a later round of a tick, in which no time passes: fields, and the attacks of a
-/// turn.
+/// What is left of that in a later round of a tick, in which no time passes: the fields on the commanded
+/// units, and the attacks and projectiles of a turn.
 void follow_commands(World& world);
 
 /// Whether the active team has ended its turn, or run out of time or of units.

@@ -32,8 +32,10 @@ void queue_shot(World& world, const Shot& shot) {
     return;
   }
   const Scope scope{shot.source, shot.source, {shot.target}};
-  for (const Row unit : select_units(world, ability.area, scope, {.from = shot.point, .is_area = true}))
-    affect(world.units.id[unit]);
+  const Search search{.from = shot.point,
+                      .is_area = true,
+                      .body = shot.target == shot.source ? world.row_of(shot.source) : no_row};
+  for (const Row unit : select_units(world, ability.area, scope, search)) affect(world.units.id[unit]);
 }
 
 /// False once it is spent.
@@ -52,7 +54,7 @@ bool fly(World& world, Row row) {
   }
 
   const std::int32_t tick_rate = world.rules.catalog.tick_rate;
-  const std::int32_t age = world.now() - table.launch_tick[row];
+  const std::int32_t age = std::max(world.now() - table.launch_tick[row], 1);
   const Fixed speed = is_attack ? shooter_type(world, shot.source).projectile_speed
                                 : world.rules[shot.ability].projectile_speed;
   const std::int64_t step = rate_share(speed, Duration::ticks(1), age, tick_rate).raw;
@@ -104,19 +106,18 @@ void land_projectiles(World& world) {
   if (!intents.spent_projectiles.empty()) table.table().erase(intents.spent_projectiles);
   sort_stably_by(world.pool, intents.shots, &Shot::source);
   // An earlier round of this tick may have launched some from the same sources.
-  List<std::pair<Row, Row>> earlier(world.pool);
   List<Row> rows(world.pool);
   for (const Shot& shot : intents.shots) {
-    earlier.push_back(table.table().find_rows(std::array{world.now().count, number(shot.source)}));
-    rows.push_back(earlier.back().second + static_cast<Row>(rows.size()));
+    const Row after = table.table().find_rows(std::array{world.now().count, number(shot.source)}).second;
+    rows.push_back(after + static_cast<Row>(rows.size()));
   }
   table.table().insert(rows);
-  std::int32_t order = 0;
   for (std::size_t i = 0; i < intents.shots.size(); ++i) {
     const Shot& shot = intents.shots[i];
-    const bool follows = i > 0 && intents.shots[i - 1].source == shot.source;
-    order = follows ? order + 1 : static_cast<std::int32_t>(earlier[i].second - earlier[i].first);
     const Row row = rows[i];
+    const bool follows =
+        row > 0 && table.launch_tick[row - 1] == world.now() && table.source[row - 1] == shot.source;
+    const std::int32_t order = follows ? table.order[row - 1] + 1 : 0;
     const Point from = intents.destinations[world.row_of(shot.source)];
     table.launch_tick.set(row, world.now());
     table.source.set(row, shot.source);

@@ -48,19 +48,25 @@ Point end_of_pulls(Point from, std::span<const Shove> pulls) {
                   distance_between(from, sum));
 }
 
-/// Two units that are pulled toward each other share the gap, in the ratio of their pulls.
+/// Two units that are pulled toward each other share the gap, in the ratio of their pulls. An anchor
+/// that walks takes its whole step.
 Point end_short_of_anchors(const World& world, const Pull& own, std::span<const Shove> pulls,
                            std::span<const Pull> all) {
   Point end = own.to;
   for (const Shove& pull : pulls) {
     const Row anchor = world.row_of(pull.anchor);
     const auto theirs = std::ranges::lower_bound(all, anchor, {}, &Pull::unit);
-    if (theirs == all.end() || theirs->unit != anchor) continue;
+    const bool is_shoved = theirs != all.end() && theirs->unit == anchor;
+    if (anchor == no_row) continue;
     const Heading heading = Heading::between(own.from, pull.anchor_at);
-    const std::int64_t coming = -heading.ahead(theirs->from, theirs->to);
+    const std::int64_t coming =
+        -heading.ahead(pull.anchor_at, is_shoved ? theirs->to : world.intents.destinations[anchor]);
     if (coming <= 0) continue;
     const std::int64_t gap = distance_between(own.from, pull.anchor_at) - pull.touching.raw;
-    const Point short_of = part_way(own.from, own.to, gap, heading.ahead(own.from, own.to) + coming);
+    const std::int64_t going = heading.ahead(own.from, own.to);
+    const Point short_of = is_shoved
+                               ? part_way(own.from, own.to, gap, going + coming)
+                               : part_way(own.from, own.to, std::max<std::int64_t>(gap - coming, 0), going);
     if (distance_squared(own.from, short_of) < distance_squared(own.from, end)) end = short_of;
   }
   return end;

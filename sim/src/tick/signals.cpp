@@ -44,15 +44,20 @@ void tell_holder(World& world, const Raised& raised) {
   };
   Spending& spending = world.intents.spending;
   const std::size_t queued = world.intents.next_wave.size();
+  List<Row> ended(world.pool);
   // Only an event with another party can come several times in one wave.
-  if (has_other_party(signal)) spending.begin({raised.holder, signal});
+  if (has_other_party(signal)) spending.begin({world.units.team[raised.holder], signal});
   for_each_held(world, raised.holder, listens, [&](Row row) {
     const EffectId effect = world.effects.effect[row];
     // Like its time, the events that end an effect run on while it is suppressed.
     if (world.rules[effect].until.has(signal)) end_at_settle(world, row);
     if (!world.effects.has(row, InstanceFlag::suppressed) && spending.stacks_left(world, row) > 0)
       tell_instance(world, raised, effect, {.row = row}, world.effects.source[row]);
+    if (world.rules[effect].until.has(signal) && has_other_party(signal) &&
+        !world.rules[effect].expires_by_stack)
+      ended.push_back(row);
   });
+  for (const Row row : ended) spending.note_end(world, row);
   if (has_other_party(signal)) spending.note(world, queued);
   spending.end();
 }

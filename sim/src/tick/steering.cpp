@@ -192,8 +192,12 @@ class Steering {
     return order_[unit] == Order::move && has_just_stalled(*world_, unit);
   }
 
+  [[nodiscard]] bool is_kept_from_goal(Row unit) const {
+    return !can_walk(unit) || (has(unit, UnitFlag::stalled) && has(unit, UnitFlag::detouring));
+  }
+
   [[nodiscard]] bool seeks(Row unit) const {
-    if (order_[unit] == Order::move) return attack_[unit] > Fixed{} && !can_walk(unit);
+    if (order_[unit] == Order::move) return attack_[unit] > Fixed{} && is_kept_from_goal(unit);
     return attack_[unit] > Fixed{} || move_speed_[unit] > Fixed{};
   }
 
@@ -208,6 +212,12 @@ class Steering {
 
   [[nodiscard]] Row nearest_to_hit(Row unit) const {
     return nearest_in_reach(*world_, *searches_.targets, unit, shooting_sight(unit));
+  }
+
+  [[nodiscard]] Row nearest_but(Row unit, Row left_out) const {
+    const auto counts = [&](Row other) { return other != left_out; };
+    return searches_.targets->nearest(*world_, unit, places_[unit], sight(unit), Side::enemies,
+                                      std::cref(counts));
   }
 
   /// For a unit that cannot do as it was told just now.
@@ -226,6 +236,9 @@ class Steering {
       return old;
     } else {
       choice.target = nearest_to_hit(unit);
+      // One that only waits its turn in a crowd would gain nothing by turning to another.
+      if (choice.target == no_row && can_walk(unit) && !has(unit, UnitFlag::veering))
+        choice.target = nearest_but(unit, old);
       if (choice.target == no_row) return old;
     }
     if (choice.target != no_row || target_[unit] != UnitId::none || order_[unit] == Order::attack)
@@ -295,11 +308,11 @@ class Steering {
     if (places_[unit] == goal ||
         (has_stalled_short(unit) && has_no_room_nearer(*world_, *searches_.all, unit, goal))) {
       findings_->arrived.push_back(unit);
-    } else if (!can_walk(unit)) {
-      strike_whoever_is_near(unit);
-    } else if (!world_->intents.has(unit, Conduct::casting)) {
-      if (walk({.unit = unit, .goal = goal})) findings_->arrived.push_back(unit);
+      return;
     }
+    if (is_kept_from_goal(unit)) strike_whoever_is_near(unit);
+    if (!world_->intents.has(unit, Conduct::casting) && walk({.unit = unit, .goal = goal}))
+      findings_->arrived.push_back(unit);
   }
 
   /// From afar it makes for the enemies' centre. Among them that may be empty ground, so it makes for the

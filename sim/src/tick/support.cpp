@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "runs.hpp"
 #include "space/reach.hpp"
 #include "space/selection.hpp"
 #include "tick/orders.hpp"
@@ -11,24 +12,46 @@ namespace phalanx::sim {
 
 void SupportChoices::list_needs() {
   const Rules& rules = world_->rules;
-  const UnitId id = world_->units.id[unit_];
   const std::vector<AbilityId>& abilities = rules[world_->units.type[unit_]].abilities;
   const bool casts_by_itself =
       std::ranges::any_of(abilities, [&](AbilityId each) { return rules[each].automatic; });
   needs_.clear();
   for (const AbilityId each : abilities) {
-    const AbilityDef& ability = rules[each];
-    if (ability.needs_near == SelectorId::none || rules[ability.needs_near].at ||
-        ability.automatic != casts_by_itself)
-      continue;
-    if (ability.cooldown == Duration::permanent()) {
-      const auto [row, end] = world_->cooldowns.table().find_rows(std::array{number(id), number(each)});
-      if (row == end || world_->cooldowns.ready_at[row] == Tick::never().count) continue;
-    }
-    const Search search{.reach = ability.target != SelectorId::none ? ability.range : std::nullopt};
-    if (const std::optional<Fixed> distance = search_distance(*world_, ability.needs_near, {id, id}, search))
-      needs_.push_back({ability.needs_near, *distance});
+    if (rules[each].automatic == casts_by_itself) add_needs(each);
   }
+  sort_stably_by(world_->pool, needs_, [](const Need& need) { return !need.is_ready; });
+}
+
+void SupportChoices::add_needs(AbilityId id) {
+  const AbilityDef& ability = world_->rules[id];
+  const UnitTable& units = world_->units;
+  const UnitId self = units.id[unit_];
+  if (ability.needs_near == SelectorId::none || world_->rules[ability.needs_near].at) return;
+  const auto [cooldown, end] = world_->cooldowns.table().find_rows(std::array{number(self), number(id)});
+  const bool can_pay = units.base(AttributeId::mana)[unit_] >= ability.mana;
+  if (cooldown == end || world_->cooldowns.ready_at[cooldown] == Tick::never().count ||
+      (!can_pay && units.value(AttributeId::mana_regen)[unit_] <= Fixed{}))
+    return;
+  const Search search{.reach = ability.target != SelectorId::none ? ability.range : std::nullopt};
+  const std::optional<Fixed> distance = search_distance(*world_, ability.needs_near, {self, self}, search);
+  if (!distance) return;
+  // A short wait counts as none, or it would pace between its patient and the enemy with every cooldown.
+  const Tick soon = world_->now() + 3 * world_->rules.catalog.tick_rate;
+  const bool is_ready = can_pay && world_->cooldowns.ready_at[cooldown] <= soon.count;
+  Need need{ability.needs_near, *distance, is_ready, nullptr, distance == search.reach};
+  if (ability.condition.reads(Formula::Party::other) && !ability.condition.rolls()) {
+    needs_.push_back(need);
+    needs_.back().condition = &ability.condition;
+    // The condition may hold only from nearer, so with nobody who meets it the unit still goes for the
+    // likeliest.
+    need.is_ready = false;
+  }
+  needs_.push_back(need);
+}
+
+/// Twice a second is soon enough to notice who needs it.
+bool SupportChoices::looks_around() const {
+  return is_due(*world_, unit_, (world_->rules.catalog.tick_rate + 1) / 2);
 }
 
 bool SupportChoices::is_for(const Need& need, Row other) const {
@@ -40,27 +63,42 @@ bool SupportChoices::is_for(const Need& need, Row other) const {
 bool SupportChoices::admits(const Need& need, Row other) const {
   const UnitId id = world_->units.id[unit_];
   return other != no_row &&
-         could_select(*world_, need.selector, {id, id}, {.aims = true, .anywhere = true}, other);
+         could_select(*world_, need.selector, {id, id},
+                      {.aims = true, .anywhere = true, .condition = need.condition}, other);
 }
 
 Row SupportChoices::best_for(const Need& need, std::optional<Fixed> reach) const {
   const UnitId id = world_->units.id[unit_];
-  const Search search{.reach = reach, .aims = true, .body = unit_, .anywhere = true, .wants_another = true};
+  const Search search{.reach = reach,
+                      .aims = true,
+                      .body = unit_,
+                      .anywhere = true,
+                      .wants_another = true,
+                      .condition = need.condition};
   const List<Row> found = select_units(*world_, need.selector, {id, id}, search);
   return found.empty() ? no_row : found.front();
 }
 
-/// The first ability that has anyone to be cast on decides.
+/// The first ability that has anyone to be cast on decides, and those that are ready come first.
 Row SupportChoices::first_needed() const {
+  const UnitTable& units = world_->units;
   for (const Need& need : needs_) {
     const bool may_keep = admits(need, kept_);
     if (may_keep && reaches(*world_, unit_, kept_, need.distance)) return kept_;
     if (const Row near = best_for(need, need.distance); near != no_row) return near;
-    // The nearest enemy is cheap to find, and changes as the battle moves.
-    if (need.selector == SelectorId::nearest_enemy) return best_for(need, std::nullopt);
-    if (may_keep) return kept_;
-    if (const Row far = may_search_far(*world_, unit_) ? best_for(need, std::nullopt) : no_row; far != no_row)
-      return far;
+    const Selector& selector = world_->rules[need.selector];
+    if (selector.side == Side::enemies && !selector.filter && need.condition == nullptr) {
+      // Any enemy will do until one is in range, and the nearest is cheap to find.
+      const Row nearest = world_->finder_for(true).nearest(*world_, unit_, units.position(unit_),
+                                                           std::nullopt, Side::enemies);
+      if (nearest != no_row) return nearest;
+    } else if (may_keep) {
+      return kept_;
+    } else if (const bool far = may_search_far(*world_, unit_); far || looks_around()) {
+      const Row found =
+          best_for(need, far ? std::nullopt : std::optional(units.value(AttributeId::vision)[unit_]));
+      if (found != no_row) return found;
+    }
   }
   return no_row;
 }
@@ -78,21 +116,27 @@ Row SupportChoices::friend_to_follow() {
     teams_with_fighters_ = teams;
   }
   if ((*teams_with_fighters_ >> world_->team_row(units.team[unit_]) & 1U) == 0 ||
-      !may_search_far(*world_, unit_))
+      (!may_search_far(*world_, unit_) && !looks_around()))
     return no_row;
   return world_->finder_for(false).nearest(*world_, unit_, units.position(unit_), std::nullopt, Side::allies,
                                            std::cref(fights));
 }
 
-/// The shortest that an ability needs which could be cast on that unit now or, if none could, later.
+/// The shortest among the abilities that could be cast on that unit now. With none, it waits at the longest.
 std::optional<Fixed> SupportChoices::distance_for(Row other) const {
-  std::optional<std::pair<bool, Fixed>> shortest;
+  std::optional<Fixed> shortest_ready;
+  std::optional<Fixed> longest;
+  // A unit that may walk away is followed from a little nearer, so that it is still in the area on the next
+  // tick.
+  const Fixed lead = step_length(*world_, world_->units.value(AttributeId::move_speed)[other] * 2);
   for (const Need& need : needs_) {
     if (!is_for(need, other)) continue;
-    const std::pair candidate(!admits(need, other), need.distance);
-    shortest = std::min(candidate, shortest.value_or(candidate));
+    const Fixed distance = need.is_range ? need.distance : std::max(need.distance - lead, Fixed{});
+    longest = std::max(distance, longest.value_or(distance));
+    if (need.is_ready && admits(need, other))
+      shortest_ready = std::min(distance, shortest_ready.value_or(distance));
   }
-  return shortest ? std::optional(shortest->second) : std::nullopt;
+  return shortest_ready ? shortest_ready : longest;
 }
 
 std::pair<Row, Fixed> SupportChoices::choose(Row unit, Row forced) {

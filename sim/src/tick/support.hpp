@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -11,7 +12,8 @@ namespace phalanx::sim {
 
 inline bool only_casts(const World& world, Row unit) {
   const UnitTable& units = world.units;
-  return units.value(AttributeId::attack)[unit] == Fixed{} &&
+  return std::min(units.value(AttributeId::attack)[unit], units.value(AttributeId::attack_speed)[unit]) ==
+             Fixed{} &&
          !world.rules[units.type[unit]].abilities.empty();
 }
 
@@ -29,9 +31,16 @@ class SupportChoices {
   struct Need {
     SelectorId selector = SelectorId::none;
     Fixed distance;
+    /// Whether it could be cast now or soon, on a unit that meets its condition.
+    bool is_ready = false;
+    const Formula* condition = nullptr;
+    /// False where the distance is a selector's, which does not stretch for a unit that has caught up.
+    bool is_range = false;
   };
 
   void list_needs();
+  void add_needs(AbilityId id);
+  [[nodiscard]] bool looks_around() const;
   [[nodiscard]] bool is_for(const Need& need, Row other) const;
   [[nodiscard]] bool admits(const Need& need, Row other) const;
   [[nodiscard]] Row best_for(const Need& need, std::optional<Fixed> reach) const;

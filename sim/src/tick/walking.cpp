@@ -36,14 +36,13 @@ List<Circle> obstacles_near(const World& world, const Walk& walk, Fixed look_ahe
   const UnitTable& units = world.units;
   List<Circle> circles(world.pool);
   for (const Row other :
-       world.finder_of_obstacles.all_within(world, units.team[walk.unit], units.position(walk.unit),
-                                            furthest_touch(world, walk.unit) + look_ahead, Side::all)) {
+       world.finder_of_obstacles.bodies_within(world, units.team[walk.unit], units.position(walk.unit),
+                                               touch_margin(world, walk.unit) + look_ahead, Side::all)) {
     const Circle circle{units.position(other), touching_distance(world, walk.unit, other)};
     const bool covers_goal =
         walk.target == no_row && distance_squared(circle.centre, walk.goal) < squared(circle.radius);
-    const bool is_near =
-        distance_squared(circle.centre, units.position(walk.unit)) <= squared(circle.radius + look_ahead);
-    if (other != walk.target && !covers_goal && is_near) circles.push_back(circle);
+
+    if (other != walk.target && !covers_goal) circles.push_back(circle);
   }
   return circles;
 }
@@ -77,7 +76,12 @@ void check_progress(World& world, const Walk& walk, Point goal_now) {
   const Point to = world.intents.destinations[walk.unit];
   const std::int64_t before = distance_between(from, walk.goal);
   const std::int64_t gap = distance_between(to, goal_now);
-  const bool veers = !walk.arrives && 4 * (before - distance_between(to, walk.goal)) < walk.step.raw;
+  const std::int64_t gained = before - distance_between(to, walk.goal);
+  const bool stalls = !walk.arrives && 8 * (before - gap) < walk.step.raw;
+  // In a chase, a friend in front holds a unit back by only as much as it is faster than the prey.
+  const bool is_stuck_behind =
+      stalls && !units.has(walk.unit, UnitFlag::veering) && gained < walk.step.raw - 3;
+  const bool veers = !walk.arrives && (4 * gained < walk.step.raw || is_stuck_behind);
   if (!units.has(walk.unit, UnitFlag::veering) && !units.has(walk.unit, UnitFlag::detouring)) {
     // It takes the side that the crowd is already pushing it to.
     const std::int64_t leftward = veers ? Heading::between(from, walk.goal).leftward(from, to) : 0;
@@ -87,7 +91,7 @@ void check_progress(World& world, const Walk& walk, Point goal_now) {
                                 : -1);
   }
   units.set(walk.unit, UnitFlag::veering, veers && !units.has(walk.unit, UnitFlag::detouring));
-  units.set(walk.unit, UnitFlag::stalled, !walk.arrives && 8 * (before - gap) < walk.step.raw);
+  units.set(walk.unit, UnitFlag::stalled, stalls);
 }
 
 }  // namespace
@@ -154,12 +158,8 @@ bool has_no_room_nearer(const World& world, const UnitFinder& all, Row unit, Poi
   // From the goal outward, so that a jam far from a free goal is told by the first look.
   for (std::int64_t along = 0; along < apart - width;
        along += std::max({width, apart / most_spots, hair.wide()})) {
-    const Point spot = back.moved(goal, along);
-    const auto covers = [&](Row other) {
-      return distance_squared(spot, world.units.position(other)) <
-             squared(touching_distance(world, unit, other));
-    };
-    if (all.nearest(world, unit, spot, furthest_touch(world, unit), Side::all, std::cref(covers)) == no_row)
+    if (all.nearest_body(world, unit, back.moved(goal, along), touch_margin(world, unit), Side::all) ==
+        no_row)
       return false;
   }
   return true;

@@ -76,9 +76,10 @@ enum class Verdict : std::int32_t {
   forced_target,
   casting,
   condition_unmet,
+  battle_over,
 };
 
-inline constexpr std::array<std::string_view, 26> verdict_names{"done",
+inline constexpr std::array<std::string_view, 27> verdict_names{"done",
                                                                 "malformed",
                                                                 "no_such_unit",
                                                                 "not_your_unit",
@@ -103,6 +104,7 @@ inline constexpr std::array<std::string_view, 26> verdict_names{"done",
                                                                 "untargetable",
                                                                 "forced_target",
                                                                 "casting",
-                                                                "condition_unmet"};
+                                                                "condition_unmet",
+                                                                "battle_over"};
 
 }  // namespace phalanx::sim

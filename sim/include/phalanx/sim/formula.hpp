@@ -84,6 +84,7 @@ struct Formula {
   [[nodiscard]] bool reads(Party party) const;
   [[nodiscard]] bool reads_value(Party party, std::int32_t attribute) const;
   [[nodiscard]] bool has(Op op) const;
+  [[nodiscard]] bool rolls() const { return has(Op::random) || has(Op::chance); }
 };
 
 /// The sum of a term over the units of a selector. With no term, their number.

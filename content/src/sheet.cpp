@@ -2,6 +2,7 @@
 
 #include <csv.h>
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -34,6 +35,13 @@ struct SheetBuilder {
     ++column;
   }
 
+  /// `before` and `after` stand on either side of the delimiter that began the present cell.
+  void note_border(char before, char after) {
+    if (column >= limits::max_table_columns) return;
+    if (before == '"' || after == '"') row.after_quote.insert(column);
+    if (before == ' ' || after == ' ') row.after_space.insert(column);
+  }
+
   void end_row() {
     if (!row.cells.empty() && sheet.rows.size() == max_sheet_rows) {
       column = 0;
@@ -53,6 +61,22 @@ void on_cell(void* text, std::size_t size, void* builder) {
 
 void on_row(int /*ending*/, void* builder) { static_cast<SheetBuilder*>(builder)->end_row(); }
 
+/// The parser drops quotes and spaces, so it is fed up to one delimiter at a time to see where they stood.
+bool parse(csv_parser& parser, std::string_view text, SheetBuilder& builder) {
+  for (std::size_t from = 0; from < text.size();) {
+    const std::size_t end = std::min(text.find(builder.sheet.delimiter, from), text.size());
+    if (csv_parse(&parser, text.data() + from, end - from, on_cell, on_row, &builder) != end - from)
+      return false;
+    if (end == text.size()) break;
+    const std::size_t column = builder.column;
+    if (csv_parse(&parser, text.data() + end, 1, on_cell, on_row, &builder) != 1) return false;
+    from = end + 1;
+    if (builder.column > column && end > 0 && from < text.size())
+      builder.note_border(text[end - 1], text[from]);
+  }
+  return true;
+}
+
 }  // namespace
 
 Sheet split_sheet(std::string_view text, char delimiter) {
@@ -64,7 +88,7 @@ Sheet split_sheet(std::string_view text, char delimiter) {
   csv_set_blk_size(&parser, text.size() + 1);
 
   SheetBuilder builder{.sheet = {.delimiter = delimiter}};
-  if (csv_parse(&parser, text.data(), text.size(), on_cell, on_row, &builder) != text.size()) {
+  if (!parse(parser, text, builder)) {
     builder.fail("a quote is out of place; put the whole cell in quotes and double those inside it");
   } else if (csv_fini(&parser, on_cell, on_row, &builder) != 0) {
     builder.fail("a quote is never closed");

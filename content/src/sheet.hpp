@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,9 @@ struct SheetRow {
   std::map<std::size_t, std::string> cells;
   /// How many cells were written, the empty ones too.
   std::size_t width = 0;
+  /// The columns that a quote parts from the cell before them, and those that a space does.
+  std::set<std::size_t> after_quote;
+  std::set<std::size_t> after_space;
 };
 
 /// The rows of a CSV file that hold anything, up to the first fault.

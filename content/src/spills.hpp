@@ -8,10 +8,12 @@
 
 namespace phalanx::content {
 
-/// A cell in an ignored column that looks like the rest of the cell before it, as the 5 of `attack:1,5`.
+/// An ignored column with cells that could be the rest of the cell before them, as the 5 of `attack:1,5`.
 struct Spill {
+  /// The first of `count` such rows.
   const SheetRow* row = nullptr;
   std::size_t column = 0;
+  std::size_t count = 0;
 };
 
 /// `columns` has the column of each of `buff_headings`.

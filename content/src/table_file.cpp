@@ -125,14 +125,16 @@ class TableReader {
   }
 
   void warn_of_spills() const {
-    for (const auto& [row, column] : find_spills(*header_, whole_rows_, columns_, sheet_->delimiter)) {
+    for (const auto& [row, column, count] : find_spills(*header_, whole_rows_, columns_, sheet_->delimiter)) {
       diagnostics_->warn(
           at(row->number, column - 1),
           sim::quote(row->cells.at(column - 1)) + " is followed by " + sim::quote(row->cells.at(column)) +
               " in the ignored column " + column_letters(column) + ", so a cell may have spilled at a " +
               sim::quote(std::string(1, sheet_->delimiter)) +
-              (sheet_->delimiter == ',' ? "; write numbers as 1500 or 1.5, with ';' between them"
-                                        : "; put such a cell in double quotes"));
+              (count > 1 ? " in " + std::to_string(count) + " rows, of which this is the first" : "") +
+              (sheet_->delimiter == ',' ? "; quote the cell, write its number as 1.0 or 1.5, move column " +
+                                              column_letters(column) + ", or add a space after the comma"
+                                        : "; quote the cell, or move column " + column_letters(column)));
     }
   }
 

@@ -118,15 +118,32 @@ TEST_F(Tables, ACellThatSpillsIntoAnIgnoredColumnGetsAWarning) {
   }
 }
 
-TEST_F(Tables, TrueNotesAndColumnsOfNumbersAreNoSpills) {
+constexpr const char* up_to_enhance = "BuffName,Duration,Repeat,BuffWorkFunction,Enhance,";
+
+TEST_F(Tables, ADigitRightAfterAWholeNumberIsAmbiguousUnderAnyHeading) {
   for (const char* rest :
-       {"Notes\na,-1,0,1,attack:1,5 more than a dagger\nb,-1,0,1,attack:1,Tier: 2\nc,-1,0,1,attack:1,",
-        "Notes\na,-1,0,1,attack:1.5,2\nb,-1,0,1,,2",
-        "Notes\na,-1,0,1,attack:1,sharp,\nb,-1,0,1,attack:1,blunt,", "Price\na,-1,0,1,attack:1,5",
-        "Gewicht\na,-1,0,1,attack:1,5\nb,-1,0,1,attack:2,7"}) {
-    EXPECT_THAT(messages_of(std::string("BuffName,Duration,Repeat,BuffWorkFunction,Enhance,") + rest),
-                IsEmpty())
+       {"Price,Notes\na,5,0,1,attack:1,5,30", "Price\na,5,0,1,attack:1,5\nb,5,0,1,attack:2,",
+        "Notes\na,5,0,1,attack:1,5 (nerfed)", "Notes\n\"a, b\",5,0,1,attack:1,5 more than a dagger"}) {
+    EXPECT_THAT(messages_of(std::string(up_to_enhance) + rest),
+                ElementsAre(AllOf(StartsWith("t.csv:2: warning: column Enhance"),
+                                  HasSubstr("spilled at a ','; quote the cell"))))
         << rest;
+  }
+}
+
+TEST_F(Tables, AColumnOfSpillsGetsOneWarningWithTheCount) {
+  EXPECT_THAT(messages_of(std::string(up_to_enhance) +
+                          "Icon\na,5,0,1,armor:1,x\nb,5,0,1,attack:1,5\nc,5,0,1,armor:2,5"),
+              ElementsAre(AllOf(StartsWith("t.csv:3: warning: column Enhance"), HasSubstr("in 2 rows"))));
+}
+
+TEST_F(Tables, WordsQuotesPointsAndSpacesAreNoSpills) {
+  for (const char* rest :
+       {"Notes\nb,-1,0,1,attack:1,Tier: 2\nc,-1,0,1,attack:1,", "Notes\na,-1,0,1,attack:1.5,2\nb,-1,0,1,,2",
+        "Notes\na,-1,0,1,attack:1,sharp,\nb,-1,0,1,attack:1,blunt,", "Price\na,-1,0,1,\"attack:1\",5",
+        "Price\na,-1,0,1,attack:1,\"5\"", "Price\na,-1,0,1,attack:1.0,5", "Price\na,-1,0,1,attack:1, 5",
+        "Notes,Price\na,-1,0,1,attack:1,,5"}) {
+    EXPECT_THAT(messages_of(std::string(up_to_enhance) + rest), IsEmpty()) << rest;
   }
 }
 

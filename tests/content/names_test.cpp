@@ -16,6 +16,8 @@ TEST_F(Names, ASlipOrAUsualSynonymGetsAGuess) {
            {"[unit.a]\nragne = 1", "'range'"},
            {"[ability.a]\nspeed = 1", "'projectile_speed'"},
            {"[ability.a]\nmana_cost = 1", "'mana'"},
+           {"[ability.a]\ncost = 1", "'mana'"},
+           {"[ability.a]\nap_cost = 1", "'ap'"},
            {"[ability.a]\ncd = '1s'", "'cooldown'"},
            {"[selector.a]\nside = 'friends'", "'allies'"},
            {"[effect.a]\ncomponents = [{ kind = 'dot' }]", "'periodic_damage'"},
@@ -31,6 +33,11 @@ TEST_F(Names, ANameLikeNoneGetsTheChoices) {
           "main.toml:3: error: unknown key 'mana' in item 'a'; the choices are consume, equip, meta, slot"));
   EXPECT_THAT(messages("[selector.a]\nside = 'left'"),
               ElementsAre(EndsWith("cannot be 'left'. It is one of allies, enemies, all")));
+}
+
+TEST_F(Names, TheCostOfAUnitIsNotTakenForItsMana) {
+  for (const std::string key : {"cost", "mana_cost", "ap_cost"})
+    EXPECT_THAT(messages("[unit.a]\n" + key + " = 5"), ElementsAre(HasSubstr("; the choices are"))) << key;
 }
 
 TEST_F(Names, ALongListOfChoicesIsCutShort) {

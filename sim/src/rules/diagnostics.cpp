@@ -16,6 +16,8 @@ struct Synonyms {
   std::string_view words;
   std::string_view meaning;
   std::string_view second_meaning;
+  /// The row holds only where this is a candidate too, since a name may mean something else in another table.
+  std::string_view beside;
 };
 
 /// The first row that has the word, and whose meaning is among the candidates, is the guess.
@@ -25,9 +27,11 @@ constexpr auto synonyms = std::to_array<Synonyms>({
     {"currenthp currenthealth", "hp"},
     {"mp energy", "max_mana", "mana"},
     {"maxmp maxenergy manapool manamax", "max_mana"},
-    {"cost manacost mpcost mp energy", "mana"},
+    {"mp energy", "mana"},
+    {"cost manacost mpcost", "mana", "", "cooldown"},
     {"actionpoints", "max_ap", "ap"},
-    {"apcost actionpoints", "ap"},
+    {"actionpoints", "ap"},
+    {"apcost", "ap", "", "cooldown"},
     {"damage dmg atk att strength attackdamage attackpower", "attack"},
     {"speed spd movement movementspeed walkspeed velocity", "move_speed"},
     {"speed missilespeed bulletspeed", "projectile_speed"},
@@ -150,9 +154,9 @@ std::string usual_meaning(const std::string& letters, std::span<const std::strin
   const auto is_offered = [&](std::string_view name) {
     return std::ranges::find(candidates, name) != candidates.end();
   };
-  for (const auto& [words, meaning, second_meaning] : synonyms) {
+  for (const auto& [words, meaning, second_meaning, beside] : synonyms) {
     if ((" " + std::string(words) + " ").find(" " + letters + " ") == std::string::npos) continue;
-    if (!is_offered(meaning)) continue;
+    if (!is_offered(meaning) || (!beside.empty() && !is_offered(beside))) continue;
     return quote(meaning) +
            (!second_meaning.empty() && is_offered(second_meaning) ? " or " + quote(second_meaning) : "");
   }

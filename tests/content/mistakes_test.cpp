@@ -157,6 +157,108 @@ TEST_F(Mistakes, AComponentNeedsItsEventAndTimeToAct) {
       {"instant", "this shield does nothing", {"1s"}});
 }
 
+TEST_F(Mistakes, ABrokenNeedsAShield) {
+  const std::string rules =
+      "[effect.e]\ncomponents = [{ kind = 'trigger', on = 'broken', do = [{ heal = 1 }] }]\n";
+  write("main.toml", rules);
+  EXPECT_THAT(said_of("main.toml"), ElementsAre("'broken' never comes, since these rules have no shield"));
+  write("main.toml", rules + "[effect.s]\ncomponents = [{ kind = 'shield', amount = 1 }]");
+  EXPECT_THAT(said_of("main.toml"), IsEmpty());
+}
+
+TEST_F(Mistakes, AttackAndLifestealNeedAWayToHurt) {
+  const std::string caster = "abilities = ['b']\n[ability.b]\ntarget = 'nearest_enemy'\neffects = ['pain']";
+  expect_named("attack = 5\n@",
+               {"attack_speed = 0", "'attack' is for attacks", {"", "attack_speed = 0\n" + caster}});
+  expect_named("lifesteal = 0.5\n@", {"", "'lifesteal' is for attacks", {"attack = 1", caster}});
+}
+
+TEST_F(Mistakes, WhatNoCommandCanCastOrConsumeIsNamed) {
+  for (const auto& [verb, rules] : std::vector<std::pair<std::string, std::string>>{
+           {"cast", "abilities = ['b']\n[ability.b]\nauto = false\neffects = ['e']"},
+           {"consume", "items = ['b']\n[item.b]\nconsume = 'e'"}}) {
+    const std::string army =
+        "\nspawn = [{ unit = 'a', team = 1, at = [0, 0] }]\n[effect.e]\n[unit.a]\n" + rules;
+    write("main.toml", "player_commands = []" + army);
+    EXPECT_THAT(said_of("main.toml"), ElementsAre(HasSubstr("no command can " + verb)));
+    for (const std::string& way :
+         {"player_commands = ['" + verb + "']",
+          "player_commands = []\ncommand = [{ tick = 1, unit = 1, " + verb + " = 'b' }]"}) {
+      write("main.toml", way + army);
+      EXPECT_THAT(said_of("main.toml"), IsEmpty()) << way;
+    }
+  }
+}
+
+TEST_F(Mistakes, AThresholdMustBeWithinTheStacksThatTheEffectCanHave) {
+  const std::string effect =
+      "[effect.e]\ncomponents = [{ kind = 'trigger', on = 'apply', do = [{ damage = 1 }], if = ";
+  for (const char* condition : {"stacks>=4", "stacks > 3", "chance(0.5) and stacks == 4"}) {
+    expect_named(effect + "'@' }]\nstacking = 'stack'\nmax_stacks = 3",
+                 {condition,
+                  "needs 4 stacks",
+                  {"stacks >= 3", "stacks > 2", "stacks >= 4 - 1", "not stacks >= 4",
+                   "stacks >= 4 and holder.hp > 1 or chance(0.5)",
+                   "not (holder.hp > 1 and stacks >= 4 and holder.hp < 9)"}});
+  }
+  expect_named(effect + "'stacks >= 3' }]\n@", {"", "never has more than 1", {"stacking = 'stack'"}});
+}
+
+TEST_F(Mistakes, PotencyAndStrengthNeedSomethingToDecide) {
+  const std::string modifier = "components = [{ kind = 'modifier', attribute = 'armor', add = 'source.power'";
+  for (const std::string rule : {"[effect.e]\npotency = 'latest'\n", "[effect.e]\npotency = 'strongest'\n"}) {
+    expect_named(rule + modifier + "@ }]",
+                 {", live = true", "'potency' does nothing", {"", ", live = false"}});
+    expect_named(rule + "components = [{ kind = 'periodic', every = '1s', do = [{ damage = 1 }] }]\n@",
+                 {"", "'potency' does nothing", {"group = 'g'\nstrength = 'source.power'"}});
+  }
+  expect_named("[effect.e]\nstrength = 'source.power'\n" + modifier + " }]\n@",
+               {"",
+                "'strength' does nothing",
+                {"group = 'g'", "potency = 'strongest'",
+                 "[effect.f]\ncomponents = [{ kind = 'aura', radius = 3, effect = 'e' }]"}});
+}
+
+TEST_F(Mistakes, WhatNeedsASourceMustComeFromAnotherUnit) {
+  expect_named("attack = 1\n@ = ['e']\n[effect.e]\ncomponents = [{ kind = 'forced_target' }]",
+               {"passives", "forced_target does nothing", {"on_hit"}});
+  expect_named(
+      "[effect.e]\ncomponents = [{ kind = 'trigger', on = 'apply', do = [{ move = 'toward', distance = 3 }] "
+      "}]\n"
+      "[ability.b]\neffects = ['e']\n@",
+      {"", "has no anchor", {"target = 'nearest_enemy'"}});
+  expect_named(passive("kind = @, do = [{ move = 'away', distance = 3 }]"),
+               {"'periodic', every = '1s'", "has no anchor", {"'trigger', on = 'damage_taken'"}});
+  expect_named(
+      "[[zone]]\neffect = 'e'\n[effect.e]\ncomponents = [{ kind = 'periodic_damage', every = '1s', "
+      "per_second = @",
+      {"'source.power' }]",
+       "has no source",
+       {"'holder.power' }]", "'source.power' }]\n[ability.b]\ntarget = 'nearest_enemy'\neffects = ['e']"}});
+}
+
+TEST_F(Mistakes, ASummonOrAPulseIsNotLeftToReachTheWrongSideByDefault) {
+  const std::string summon =
+      "[effect.e]\ncomponents = [{ kind = 'trigger', on = 'apply', do = [{ summon = 'a'";
+  const std::string ability = " }] }]\n[ability.b]\neffects = ['e']\ntarget = ";
+  expect_named(summon + "@" + ability + "'nearest_enemy'",
+               {"", "team of the enemy", {", to = 'source'", ", to = 'holder'"}});
+  expect_named(summon + ability + "'@'", {"nearest_enemy", "team of the enemy", {"nearest_ally", "self"}});
+  expect_named(passive("kind = 'periodic', every = '1s', do = [{ damage = 5@"),
+               {" }]",
+                "wears down its own holder",
+                {", to = 'holder' }]", ", to = { within = 3 } }]", " }], if = 'holder.mana < 1'",
+                 " }, { attribute = 'attack', add = 1 }]"}});
+}
+
+TEST_F(Mistakes, ThePacksThatShipHaveNone) {
+  for (const auto& pack : std::filesystem::directory_iterator(PHALANX_SOURCE_DIR "/content/packs")) {
+    if (pack.is_directory()) {
+      EXPECT_THAT(said_of(pack.path()), IsEmpty()) << pack;
+    }
+  }
+}
+
 TEST_F(Mistakes, AZeroOrAnEmptyListThatLeavesNothingToDoIsNamed) {
   expect_named("[ability.b]\n@", {"", "no 'effects'", {"effects = ['ward']"}});
   expect_named("[selector.s]\ncount = @", {"0", "'count' is 0", {"1", "'holder.power'"}});

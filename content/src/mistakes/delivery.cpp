@@ -39,7 +39,7 @@ class DeliveryFinder {
  private:
   Delivery& add_application(std::string_view effect) {
     Delivery& delivery = all_[effect];
-    delivery.applied = delivery.to_anyone = true;
+    delivery.applied = delivery.to_anyone = delivery.from_another = true;
     return delivery;
   }
 
@@ -87,7 +87,9 @@ class DeliveryFinder {
 
   void add_component(const Node& component, Delivery carrier) {
     if (text_at(component, "kind") == "aura") {
-      pass_on(add_field(text_at(component, "effect")), side_of_aura(*content_, component), carrier);
+      Delivery& delivery = add_field(text_at(component, "effect"));
+      delivery.by_aura = delivery.from_another = true;
+      pass_on(delivery, side_of_aura(*content_, component), carrier);
     }
     for (const Node& action : entries(component, "do")) {
       const Node* effect = action.find("apply");

@@ -15,12 +15,18 @@ struct Delivery {
   /// From an aura or a zone, or from gear, where it lasts for as long as those do.
   bool by_field = false;
   bool by_gear = false;
+  /// Of the fields, an aura has a source and a zone has none.
+  bool by_aura = false;
+  /// Its source can be a unit other than its holder.
+  bool from_another = false;
   /// It can come to units that do not list it among their own passives, items or abilities.
   bool to_anyone = false;
   /// From the holder's own side, or from its enemies.
   bool friendly = false;
   bool hostile = false;
 
+  [[nodiscard]] bool comes() const { return at_birth || applied || by_field || by_gear; }
+  [[nodiscard]] bool has_source() const { return at_birth || applied || by_aura || by_gear; }
   [[nodiscard]] bool only_friendly() const { return friendly && !hostile; }
   [[nodiscard]] bool only_hostile() const { return hostile && !friendly; }
 };

@@ -23,6 +23,7 @@ class UnitCheck {
 
   void check_type() const {
     check_attack();
+    check_attack_values();
     check_walking();
     for (const Node& name : entries(*unit_, "abilities")) check_costs(name);
     check_ability_order();
@@ -90,6 +91,28 @@ class UnitCheck {
                      title_ + " can never attack in a turn, since its 'max_ap' is below its 'attack_ap'");
   }
 
+  /// Whether the unit can be the source of an effect, which may read its attributes or deal damage for it.
+  [[nodiscard]] bool has_effects() const {
+    const auto lists_any = [](const Node& owner) {
+      return std::ranges::any_of(std::array{"abilities", "passives", "items", "equipped"},
+                                 [&](const char* key) { return !entries(owner, key).empty(); });
+    };
+    return lists_any(*unit_) ||
+           std::ranges::any_of(
+               content_->spawns(),
+               [&](const Node& spawn) { return text_at(spawn, "unit") == unit_->key && lists_any(spawn); }) ||
+           std::ranges::any_of(content_->commands(),
+                               [](const Node& command) { return command.find("apply") != nullptr; });
+  }
+
+  void check_attack_values() const {
+    for (const char* key : {"attack", "lifesteal"}) {
+      if (const Node* value = unit_->find(key); number_of(value) > 0)
+        findings_->judge(!can_attack() && !has_effects(), *value,
+                         sim::quote(key) + " is for attacks" + never_attacks());
+    }
+  }
+
   void check_walking() const {
     const Node* distance = unit_->find("keep_distance");
     if (number_of(distance) <= 0) return;
@@ -144,22 +167,51 @@ class UnitCheck {
   Findings* findings_;
 };
 
-/// Gear in `items` waits for a command, which never comes if neither the players nor the script send one.
-void find_unworn_gear(const Content& content, std::span<const Node* const> owners, Findings& findings) {
-  if (content.scenario == nullptr) return;
-  const bool players_equip = (content.scenario->player_commands & sim::bit(sim::CommandKind::equip)) != 0;
-  std::set<std::string_view> scripted;
-  for (const Node& command : content.commands()) scripted.insert(text_at(command, "equip"));
-  for (const Node* owner : owners) {
-    for (const Node& name : entries(*owner, "items")) {
-      const Node& item = content.definition("item", name.text);
-      if (item.find("equip") == nullptr || item.find("consume") != nullptr) continue;
-      findings.judge(
-          !players_equip && !scripted.contains(name.text), name,
-          titled("item", item) + " is carried, and no command can equip it; list it under 'equipped'");
+/// Finds what waits for a command, which never comes if neither the players nor the script send one.
+class CommandCheck {
+ public:
+  CommandCheck(const Content& content, Findings& findings) : content_(&content), findings_(&findings) {
+    for (const Node& command : content.commands()) {
+      for (const char* verb : {"equip", "consume", "cast"}) scripted_.emplace(verb, text_at(command, verb));
     }
   }
-}
+
+  /// `owner` is a unit type or a spawn.
+  void check_owner(const Node& owner) const {
+    for (const Node& name : entries(owner, "items")) check_item(name);
+    for (const Node& name : entries(owner, "abilities")) {
+      if (content_->rules->abilities[content_->rules->catalog.abilities.find(name.text)].automatic) continue;
+      findings_->judge(
+          !can_come(sim::CommandKind::cast, "cast", name), name,
+          "ability " + sim::quote(name.text) +
+              " has auto = false, and no command can cast it; add \"cast\" to 'player_commands'");
+    }
+  }
+
+ private:
+  [[nodiscard]] bool can_come(sim::CommandKind kind, std::string_view verb, const Node& name) const {
+    return (content_->scenario->player_commands & sim::bit(kind)) != 0 ||
+           scripted_.contains({verb, name.text});
+  }
+
+  void check_item(const Node& name) const {
+    const Node& item = content_->definition("item", name.text);
+    const bool is_gear = item.find("equip") != nullptr;
+    const bool is_consumable = item.find("consume") != nullptr;
+    if (!is_gear && !is_consumable) return;
+    const bool is_usable = (is_gear && can_come(sim::CommandKind::equip, "equip", name)) ||
+                           (is_consumable && can_come(sim::CommandKind::consume, "consume", name));
+    findings_->judge(!is_usable, name,
+                     titled("item", item) + " is carried, and no command can " +
+                         (is_gear ? "equip it; list it under 'equipped'"
+                                  : R"(consume it; add "consume" to 'player_commands')"));
+  }
+
+  const Content* content_;
+  Findings* findings_;
+  /// Each verb of the script, with the name that it is given.
+  std::set<std::pair<std::string_view, std::string_view>> scripted_;
+};
 
 }  // namespace
 
@@ -176,7 +228,9 @@ void find_idle_unit_keys(const Content& content, const Deliveries& deliveries, F
     owners.push_back(&spawn);
     UnitCheck(content, content.definition("unit", name), ceilings.at(name), findings).check_owner(spawn);
   }
-  find_unworn_gear(content, owners, findings);
+  if (content.scenario == nullptr) return;
+  const CommandCheck commands(content, findings);
+  for (const Node* owner : owners) commands.check_owner(*owner);
 }
 
 }  // namespace phalanx::content::mistakes

@@ -20,8 +20,10 @@ void find_all(const Content& content, Findings& findings) {
   const Deliveries deliveries = find_deliveries(content);
   find_empty_values(content, findings);
   find_idle_components(content, deliveries, findings);
+  find_idle_effect_keys(content, deliveries, findings);
   find_idle_unit_keys(content, deliveries, findings);
   find_idle_zones(content, findings);
+  find_missing_sources(content, deliveries, findings);
   find_wrong_recipients(content, deliveries, findings);
 }
 

@@ -33,8 +33,10 @@ void find_all(const Content& content, Findings& findings);
 
 void find_empty_values(const Content& content, Findings& findings);
 void find_idle_components(const Content& content, const Deliveries& deliveries, Findings& findings);
+void find_idle_effect_keys(const Content& content, const Deliveries& deliveries, Findings& findings);
 void find_idle_unit_keys(const Content& content, const Deliveries& deliveries, Findings& findings);
 void find_idle_zones(const Content& content, Findings& findings);
+void find_missing_sources(const Content& content, const Deliveries& deliveries, Findings& findings);
 void find_wrong_recipients(const Content& content, const Deliveries& deliveries, Findings& findings);
 
 }  // namespace phalanx::content::mistakes

@@ -13,6 +13,13 @@ bool faces_another(const Node& component) {
                                       "miss", "broken", "death"});
 }
 
+/// An end, a condition or anything else in the effect would mark its harm as a price that is meant.
+bool only_wears_down(const Node& effect, const Node& component) {
+  return text_at(component, "kind") == "periodic" && component.find("if") == nullptr &&
+         entries(component, "do").size() == 1 && entries(effect, "components").size() == 1 &&
+         is_any_of(text_at(effect, "duration"), {"", "permanent"}) && entries(effect, "until").empty();
+}
+
 class RecipientCheck {
  public:
   RecipientCheck(const Content& content, Findings& findings)
@@ -80,6 +87,18 @@ class RecipientCheck {
       findings_->judge(delivery.only_friendly(), action,
                        "this action has no 'to', so " + titled("effect", effect) +
                            R"( harms its own holder; write to = "other", or to = "holder" if that is meant)");
+    }
+    if (action.find("damage") != nullptr && delivery.at_birth && only_wears_down(effect, component)) {
+      findings_->judge(
+          !delivery.from_another, action,
+          "this damage has no 'to', so the passive " + sim::quote(effect.key) +
+              R"( only wears down its own holder; give it a selector, or to = "holder" if that is meant)");
+    }
+    if (action.find("summon") != nullptr && (delivery.friendly || delivery.hostile)) {
+      findings_->judge(delivery.only_hostile(), action,
+                       "this summon has no 'to', so it joins the team of the enemy that holds " +
+                           titled("effect", effect) +
+                           R"(; write to = "source", or to = "holder" if that is meant)");
     }
     if (action.find("heal") != nullptr && delivery.only_hostile() && intents_.of_effect(effect.key).harms) {
       findings_->add(action, "this heal has no 'to', so it goes to the enemy that holds " +

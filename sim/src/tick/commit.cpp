@@ -15,6 +15,14 @@ namespace phalanx::sim {
 namespace {
 
 void move_units(World& world) {
+  // In a turn few units move, and columns that are left alone need no hashing or diffing.
+  if (world.rules.catalog.turns) {
+    for (Row unit = 0; unit < world.units.rows(); ++unit) {
+      world.units.x.set(unit, world.intents.destinations[unit].x);
+      world.units.y.set(unit, world.intents.destinations[unit].y);
+    }
+    return;
+  }
   const std::span<Cell> x = world.units.x.edit();
   const std::span<Cell> y = world.units.y.edit();
   for_each_chunk(*world.executor, x.size(), [&](std::size_t /*chunk*/, Row first, Row last) {
@@ -67,18 +75,13 @@ void clamp_resources_of(World& world, std::span<const UnitId> units) {
 void reshape_and_summon(World& world, const Summons& summons) {
   std::vector<UnitId>& changed = world.intents.reshape_at_commit;
   reshape_the_changed(world);
-  if (!world.rules.hooks.has(Hook::follow)) {
-    clamp_resources_of(world, changed);
-    changed.clear();
-    summons.arrive(world);
-    return;
-  }
   // What follows the battle sees the summons, and may raise a maximum again, so clamping waits for it.
   const List<UnitId> reshaped(changed.begin(), changed.end(), world.pool);
+  changed.clear();
   summons.arrive(world);
-  changed.assign(reshaped.begin(), reshaped.end());
-  follow_the_battle(world, 0);
+  if (world.rules.hooks.has(Hook::follow)) follow_the_battle(world, 0);
   reshape_the_changed(world);
+  clamp_resources_of(world, reshaped);
   clamp_resources_of(world, changed);
   changed.clear();
 }

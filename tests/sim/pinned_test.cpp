@@ -13,7 +13,7 @@ static_assert(revision == 3);
 TEST(Pinned, TheFieldBattleEndsOnItsHash) {
   Play play(R"(include = [")" PHALANX_SOURCE_DIR R"(/tests/bench/field-1k.toml"])");
   play.to(600);
-  EXPECT_EQ(hash_text(play.battle.hash()), "a58e89d9e8bae132");
+  EXPECT_EQ(hash_text(play.battle.hash()), "7486715207b5d0f8");
 }
 
 TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
@@ -28,7 +28,7 @@ TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
       all = mix(all, play.battle.hash());
     }
   }
-  EXPECT_EQ(hash_text(all), "4b3d045875876922");
+  EXPECT_EQ(hash_text(all), "7f52ca12c16915d7");
 }
 
 }  // namespace

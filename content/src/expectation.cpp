@@ -117,16 +117,16 @@ void read_expect_entry(const sim::Field& entry, const sim::Catalog& catalog, std
 }
 
 /// A value of the battle in the spelling of `Expectation::value`, with its numbers as thousandths.
-struct Found {
+struct FoundValue {
   std::string value;
   std::vector<std::int64_t> numbers;
 };
 
-Found found_amount(std::int64_t thousandths) { return {spell_thousandths(thousandths), {thousandths}}; }
+FoundValue found_amount(std::int64_t thousandths) { return {spell_thousandths(thousandths), {thousandths}}; }
 
-Found found_count(std::int64_t count) { return found_amount(count * sim::Fixed::scale); }
+FoundValue found_count(std::int64_t count) { return found_amount(count * sim::Fixed::scale); }
 
-Found found_in_effects(const Expectation& expectation, const sim::Battle& battle) {
+FoundValue found_in_effects(const Expectation& expectation, const sim::Battle& battle) {
   const sim::EffectTable& effects = battle.tables().effects;
   const auto [first, end] = effects.table().find_rows(std::array{sim::number(expectation.unit)});
   std::vector<std::string> held;
@@ -139,7 +139,7 @@ Found found_in_effects(const Expectation& expectation, const sim::Battle& battle
     held.push_back(expectation.of == Of::uids ? spell_thousandths(uids.back())
                                               : sim::quote(battle.rules().catalog.effects.name(effect)));
   }
-  return expectation.of == Of::stacks ? found_count(stacks) : Found{spell_list(held), uids};
+  return expectation.of == Of::stacks ? found_count(stacks) : FoundValue{spell_list(held), uids};
 }
 
 std::string found_blocked(const sim::UnitTable& units, sim::Row row) {
@@ -151,14 +151,15 @@ std::string found_blocked(const sim::UnitTable& units, sim::Row row) {
   return spell_list(flags);
 }
 
-sim::Result<Found> found_in_outcome(const Expectation& expectation, const sim::Battle& battle) {
+sim::Result<FoundValue> found_in_outcome(const Expectation& expectation, const sim::Battle& battle) {
   const sim::Outcome outcome = battle.outcome();
-  if (expectation.of == Of::ending) return Found{spell_ending(outcome.ending)};
+  if (expectation.of == Of::ending) return FoundValue{spell_ending(outcome.ending)};
   if (!battle.is_over()) return sim::Error{"the battle is still running"};
   return found_count(sim::number(outcome.winner));
 }
 
-sim::Result<Found> found_in_unit(const Expectation& expectation, const sim::Battle& battle, bool may_summon) {
+sim::Result<FoundValue> found_in_unit(const Expectation& expectation, const sim::Battle& battle,
+                                      bool may_summon) {
   if (battle.tick() != expectation.tick) {
     return sim::Error{"the battle ended on tick " + std::to_string(battle.tick().count)};
   }
@@ -166,11 +167,11 @@ sim::Result<Found> found_in_unit(const Expectation& expectation, const sim::Batt
   const auto roster_row = static_cast<sim::Row>(sim::number(expectation.unit) - 1);
   if (roster_row >= tables.roster.rows()) {
     // A summon that has not come is rightly not alive. Where none can come, the id is a slip.
-    if (may_summon && expectation.of == Of::alive) return Found{spell_flag(false)};
+    if (may_summon && expectation.of == Of::alive) return FoundValue{spell_flag(false)};
     return sim::Error{"there is no such unit; the last is " + std::to_string(tables.roster.rows())};
   }
   const auto [row, end] = tables.units.table().find_rows(std::array{sim::number(expectation.unit)});
-  if (expectation.of == Of::alive) return Found{spell_flag(row != end)};
+  if (expectation.of == Of::alive) return FoundValue{spell_flag(row != end)};
   if (expectation.of == Of::dealt) return found_amount(tables.roster.total_dealt(roster_row));
   if (row == end) return sim::Error{"the unit has died and left the battle"};
   switch (expectation.of) {
@@ -179,12 +180,12 @@ sim::Result<Found> found_in_unit(const Expectation& expectation, const sim::Batt
     case Of::x: return found_amount(tables.units.x[row].wide());
     case Of::y: return found_amount(tables.units.y[row].wide());
     case Of::shield: return found_amount(tables.units.shield[row].wide());
-    case Of::blocked: return Found{found_blocked(tables.units, row)};
+    case Of::blocked: return FoundValue{found_blocked(tables.units, row)};
     default: return found_in_effects(expectation, battle);
   }
 }
 
-bool meets(const Found& found, const Expectation& expectation) {
+bool meets(const FoundValue& found, const Expectation& expectation) {
   if (expectation.bounds.empty()) return found.value == expectation.value;
   return std::ranges::equal(expectation.bounds, found.numbers, &Bounds::contains);
 }
@@ -202,8 +203,8 @@ std::vector<Expectation> read_expectations(const sim::Field& list, const sim::Ca
 std::optional<std::string> why_unmet(const Expectation& expectation, const sim::Battle& battle,
                                      bool rules_may_summon) {
   const bool is_of_unit = expectation.unit != sim::UnitId::none;
-  const sim::Result<Found> found = is_of_unit ? found_in_unit(expectation, battle, rules_may_summon)
-                                              : found_in_outcome(expectation, battle);
+  const sim::Result<FoundValue> found = is_of_unit ? found_in_unit(expectation, battle, rules_may_summon)
+                                                   : found_in_outcome(expectation, battle);
   if (found && meets(*found, expectation)) return std::nullopt;
   return "tick " + std::to_string(expectation.tick.count) +
          (is_of_unit ? ", unit " + std::to_string(sim::number(expectation.unit)) : "") + ": expected " +

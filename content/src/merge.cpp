@@ -15,33 +15,33 @@ namespace {
 using sim::Node;
 
 /// How the values that several files give for a key become one.
-enum class Joining : std::uint8_t { definitions, settings, setting, list };
+enum class MergeRule : std::uint8_t { definitions, settings, setting, list };
 
 struct TopKey {
   const char* name;
-  Joining joining;
+  MergeRule joining;
   Node Documents::* part;
 };
 
 constexpr std::array<TopKey, 18> top_keys{{
-    {"rules", Joining::settings, &Documents::rules},
-    {"attribute", Joining::definitions, &Documents::rules},
-    {"aliases", Joining::definitions, &Documents::rules},
-    {"damage", Joining::definitions, &Documents::rules},
-    {"unit", Joining::definitions, &Documents::rules},
-    {"effect", Joining::definitions, &Documents::rules},
-    {"ability", Joining::definitions, &Documents::rules},
-    {"item", Joining::definitions, &Documents::rules},
-    {"selector", Joining::definitions, &Documents::rules},
-    {"zone", Joining::list, &Documents::rules},
-    {"seed", Joining::setting, &Documents::setup},
-    {"team_seeds", Joining::setting, &Documents::setup},
-    {"ticks", Joining::setting, &Documents::setup},
-    {"spawn", Joining::list, &Documents::setup},
-    {"command", Joining::list, &Documents::script},
-    {"expect", Joining::list, &Documents::script},
-    {"player_commands", Joining::setting, &Documents::script},
-    {"deployment", Joining::setting, &Documents::script},
+    {"rules", MergeRule::settings, &Documents::rules},
+    {"attribute", MergeRule::definitions, &Documents::rules},
+    {"aliases", MergeRule::definitions, &Documents::rules},
+    {"damage", MergeRule::definitions, &Documents::rules},
+    {"unit", MergeRule::definitions, &Documents::rules},
+    {"effect", MergeRule::definitions, &Documents::rules},
+    {"ability", MergeRule::definitions, &Documents::rules},
+    {"item", MergeRule::definitions, &Documents::rules},
+    {"selector", MergeRule::definitions, &Documents::rules},
+    {"zone", MergeRule::list, &Documents::rules},
+    {"seed", MergeRule::setting, &Documents::setup},
+    {"team_seeds", MergeRule::setting, &Documents::setup},
+    {"ticks", MergeRule::setting, &Documents::setup},
+    {"spawn", MergeRule::list, &Documents::setup},
+    {"command", MergeRule::list, &Documents::script},
+    {"expect", MergeRule::list, &Documents::script},
+    {"player_commands", MergeRule::setting, &Documents::script},
+    {"deployment", MergeRule::setting, &Documents::script},
 }};
 
 constexpr std::int64_t known_format = 1;
@@ -51,7 +51,7 @@ constexpr std::string_view above_headings = "at the top of the file, above the f
 /// TOML gives a key to the heading before it, so one that is added at the end of a file goes astray.
 void note_homes(sim::Diagnostics& diagnostics) {
   for (const TopKey& key : top_keys) {
-    if (key.joining == Joining::setting || key.joining == Joining::list)
+    if (key.joining == MergeRule::setting || key.joining == MergeRule::list)
       diagnostics.note_home(key.name, above_headings);
   }
   for (const char* key : {"format", "include"}) diagnostics.note_home(key, above_headings);
@@ -85,7 +85,7 @@ void check_top_keys(const Node& document, sim::Diagnostics& diagnostics) {
   keys.reject_unknown();
   for (const TopKey& key : top_keys) {
     const Node* section = document.find(key.name);
-    if (section == nullptr || key.joining != Joining::definitions) continue;
+    if (section == nullptr || key.joining != MergeRule::definitions) continue;
     warn_of_strays(*section, diagnostics);
     for (const Node& definition : section->children) {
       if (const Node* meta = definition.find("meta")) warn_of_strays(*meta, diagnostics);
@@ -97,7 +97,7 @@ void check_top_keys(const Node& document, sim::Diagnostics& diagnostics) {
 Node take_member(Node& member) { return std::exchange(member, Node{.key = member.key}); }
 
 /// A value, and the position of the source that gives it.
-struct Given {
+struct GivenValue {
   Node* node;
   std::size_t source;
 };
@@ -108,23 +108,23 @@ class Merger {
       : sources_(sources), diagnostics_(&diagnostics) {}
 
   void merge_into(Node& part, const TopKey& key) {
-    std::vector<Given> values;
+    std::vector<GivenValue> values;
     for (std::size_t i = 0; i < sources_.size(); ++i) {
       if (Node* value = sources_[i].document.find(key.name)) values.push_back({value, i});
     }
     if (values.empty()) return;
-    if (key.joining == Joining::setting) {
+    if (key.joining == MergeRule::setting) {
       part.set(key.name, choose_setting(values));
-    } else if (Node joined = key.joining == Joining::list ? join_lists(values) : join_tables(values, key);
+    } else if (Node joined = key.joining == MergeRule::list ? join_lists(values) : join_tables(values, key);
                !joined.children.empty()) {
       part.set(key.name, std::move(joined));
     }
   }
 
  private:
-  static Node join_lists(std::span<const Given> values) {
+  static Node join_lists(std::span<const GivenValue> values) {
     Node list = Node::make_list(values.back().node->origin);
-    for (const Given& value : values) {
+    for (const GivenValue& value : values) {
       if (value.node->kind == Node::Kind::list) {
         std::ranges::move(value.node->children, std::back_inserter(list.children));
       } else {
@@ -134,23 +134,24 @@ class Merger {
     return list;
   }
 
-  Node join_tables(std::span<const Given> values, const TopKey& key) {
-    std::map<std::string, std::vector<Given>> members;
-    for (const Given& value : values) {
+  Node join_tables(std::span<const GivenValue> values, const TopKey& key) {
+    std::map<std::string, std::vector<GivenValue>> members;
+    for (const GivenValue& value : values) {
       if (sim::Field(value.node, key.name, *diagnostics_).members().empty()) continue;
       for (Node& member : value.node->children) members[member.key].push_back({&member, value.source});
     }
     Node table = Node::make_table(values.back().node->origin);
     for (const auto& [name, given] : members) {
-      table.set(name, key.joining == Joining::settings ? choose_setting(given) : only_definition(given, key));
+      table.set(name,
+                key.joining == MergeRule::settings ? choose_setting(given) : only_definition(given, key));
     }
     return table;
   }
 
-  Node only_definition(std::span<const Given> values, const TopKey& key) {
+  Node only_definition(std::span<const GivenValue> values, const TopKey& key) {
     Node& first = *values.front().node;
     const std::string kind = key.name == std::string_view("aliases") ? "alias" : key.name;
-    for (const Given& again : values.subspan(1)) {
+    for (const GivenValue& again : values.subspan(1)) {
       diagnostics_->error(again.node->origin, kind + " " + sim::quote(first.key) + " is already defined at " +
                                                   place_of(first.origin));
     }
@@ -158,12 +159,12 @@ class Merger {
   }
 
   /// A file overrides those that it includes, and no others.
-  Node choose_setting(std::vector<Given> values) {
+  Node choose_setting(std::vector<GivenValue> values) {
     SourceSet overridden;
-    for (const Given& value : values) overridden |= sources_[value.source].includes;
-    std::erase_if(values, [&](const Given& value) { return overridden[value.source]; });
+    for (const GivenValue& value : values) overridden |= sources_[value.source].includes;
+    std::erase_if(values, [&](const GivenValue& value) { return overridden[value.source]; });
     Node& first = *values.front().node;
-    for (const Given& again : std::span(values).subspan(1)) {
+    for (const GivenValue& again : std::span(values).subspan(1)) {
       diagnostics_->error(again.node->origin, sim::quote(first.key) + " is already set at " +
                                                   place_of(first.origin) +
                                                   "; only a file that includes another can override it");

@@ -1,4 +1,4 @@
-#include "arithmetic.hpp"
+#include "numbers/arithmetic.hpp"
 
 #include <gtest/gtest.h>
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "arithmetic.hpp"
+#include "numbers/geometry.hpp"
 #include "play.hpp"
 #include "random_battle.hpp"
 #include "seeds.hpp"

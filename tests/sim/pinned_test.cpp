@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "arithmetic.hpp"
+#include "numbers/arithmetic.hpp"
 #include "sim/play.hpp"
 #include "sim/random_battle.hpp"
 

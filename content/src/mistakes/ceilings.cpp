@@ -34,7 +34,7 @@ void add_boosts(Boosts& sum, const Boosts& more) {
 
 class CeilingFinder {
  public:
-  CeilingFinder(const Content& content, const Deliveries& deliveries) : content_(&content) {
+  CeilingFinder(const CheckedContent& content, const Deliveries& deliveries) : content_(&content) {
     for (const Node& effect : content.definitions("effect")) {
       Boosts& boosts = of_effects_[effect.key];
       for (const Node& component : entries(effect, "components")) add_component(boosts, effect, component);
@@ -141,7 +141,7 @@ class CeilingFinder {
     return ceilings;
   }
 
-  const Content* content_;
+  const CheckedContent* content_;
   std::map<std::string_view, Boosts> of_effects_;
   /// Of the abilities that go to their caster.
   std::map<std::string_view, Boosts> of_abilities_;
@@ -151,7 +151,8 @@ class CeilingFinder {
 
 }  // namespace
 
-std::map<std::string_view, Ceilings> find_ceilings(const Content& content, const Deliveries& deliveries) {
+std::map<std::string_view, Ceilings> find_ceilings(const CheckedContent& content,
+                                                   const Deliveries& deliveries) {
   return CeilingFinder(content, deliveries).find();
 }
 

@@ -20,6 +20,7 @@ struct Ceilings {
 
 /// By the name of the unit type, over the type as it is defined and all of its spawns. In a scenario, only
 /// the types that are spawned or summoned have an entry.
-std::map<std::string_view, Ceilings> find_ceilings(const Content& content, const Deliveries& deliveries);
+std::map<std::string_view, Ceilings> find_ceilings(const CheckedContent& content,
+                                                   const Deliveries& deliveries);
 
 }  // namespace phalanx::content::mistakes

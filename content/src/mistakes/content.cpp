@@ -56,27 +56,27 @@ std::string titled(std::string_view kind, const Node& definition) {
   return std::string(kind) + " " + sim::quote(definition.key);
 }
 
-std::optional<Sides> sides_of(const Content& content, const Node* selector) {
+std::optional<SelectorSides> sides_of(const CheckedContent& content, const Node* selector) {
   if (selector == nullptr) return std::nullopt;
   if (selector->kind == Node::Kind::text) {
-    if (is_any_of(selector->text, {"allies", "nearest_ally"})) return Sides{"allies"};
-    if (is_any_of(selector->text, {"enemies", "nearest_enemy"})) return Sides{"enemies"};
-    if (selector->text == "all") return Sides{"all"};
+    if (is_any_of(selector->text, {"allies", "nearest_ally"})) return SelectorSides{"allies"};
+    if (is_any_of(selector->text, {"enemies", "nearest_enemy"})) return SelectorSides{"enemies"};
+    if (selector->text == "all") return SelectorSides{"all"};
     selector = &content.definition("selector", selector->text);
     if (selector->key.empty()) return std::nullopt;
   }
   if (selector->kind != Node::Kind::table) return std::nullopt;
-  return Sides{text_at(*selector, "side"), text_at(*selector, "of")};
+  return SelectorSides{text_at(*selector, "side"), text_at(*selector, "of")};
 }
 
-std::string_view side_of_ability(const Content& content, const Node& ability) {
+std::string_view side_of_ability(const CheckedContent& content, const Node& ability) {
   const Node* area = ability.find("area");
   if (const auto sides = sides_of(content, area); sides && !sides->side.empty()) return sides->side;
   if (const auto sides = sides_of(content, ability.find("target"))) return sides->side;
   return area != nullptr ? "" : "self";
 }
 
-std::string_view side_of_aura(const Content& content, const Node& aura) {
+std::string_view side_of_aura(const CheckedContent& content, const Node& aura) {
   const auto sides = sides_of(content, aura.find("to"));
   return sides ? sides->side : text_at(aura, "affects");
 }

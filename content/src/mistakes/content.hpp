@@ -17,7 +17,7 @@ inline constexpr int longest_chain = 8;
 
 /// A scenario or a pack that loaded without errors. The checks read its documents, since only those tell a
 /// default from a choice and have the lines.
-struct Content {
+struct CheckedContent {
   const Documents* documents = nullptr;
   const sim::Rules* rules = nullptr;
   /// Null for a pack.
@@ -46,18 +46,18 @@ bool listens_only_for(const Node& component, std::initializer_list<std::string_v
 std::string titled(std::string_view kind, const Node& definition);
 
 /// What a selector says of sides, whether it is written in place, named or built in.
-struct Sides {
+struct SelectorSides {
   /// Empty if that is left to the default.
   std::string_view side;
   std::string_view of;
 };
 
 /// Nothing for an absent value, or for a word that is no selector, such as "holder" or "self".
-std::optional<Sides> sides_of(const Content& content, const Node* selector);
+std::optional<SelectorSides> sides_of(const CheckedContent& content, const Node* selector);
 /// The side that gets an ability's effects. It is empty where that is enemies by default, and "self" where
 /// they go to the caster.
-std::string_view side_of_ability(const Content& content, const Node& ability);
+std::string_view side_of_ability(const CheckedContent& content, const Node& ability);
 /// The side that gets an aura's effect. It is empty where that is allies by default.
-std::string_view side_of_aura(const Content& content, const Node& aura);
+std::string_view side_of_aura(const CheckedContent& content, const Node& aura);
 
 }  // namespace phalanx::content::mistakes

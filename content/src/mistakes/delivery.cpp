@@ -12,7 +12,7 @@ void note_side(Delivery& delivery, std::string_view side) {
 
 class DeliveryFinder {
  public:
-  explicit DeliveryFinder(const Content& content) : content_(&content) {}
+  explicit DeliveryFinder(const CheckedContent& content) : content_(&content) {}
 
   Deliveries find() && {
     for (const Node& effect : content_->definitions("effect")) all_[effect.key] = {};
@@ -113,7 +113,7 @@ class DeliveryFinder {
     if (carrier.hostile) note_side(delivery, side == "enemies" || side == "all" ? "all" : "enemies");
   }
 
-  const Content* content_;
+  const CheckedContent* content_;
   Deliveries all_;
   std::set<std::string_view> carried_;
   std::set<std::string_view> worn_;
@@ -121,6 +121,6 @@ class DeliveryFinder {
 
 }  // namespace
 
-Deliveries find_deliveries(const Content& content) { return DeliveryFinder(content).find(); }
+Deliveries find_deliveries(const CheckedContent& content) { return DeliveryFinder(content).find(); }
 
 }  // namespace phalanx::content::mistakes

@@ -34,6 +34,6 @@ struct Delivery {
 /// By the effect's name. Every effect has an entry.
 using Deliveries = std::map<std::string_view, Delivery>;
 
-Deliveries find_deliveries(const Content& content);
+Deliveries find_deliveries(const CheckedContent& content);
 
 }  // namespace phalanx::content::mistakes

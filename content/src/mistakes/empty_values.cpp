@@ -41,7 +41,7 @@ void find_zeros_in_component(const Node& component, const std::string& owner, Fi
 
 }  // namespace
 
-void find_empty_values(const Content& content, Findings& findings) {
+void find_empty_values(const CheckedContent& content, Findings& findings) {
   for (const Node& selector : content.definitions("selector"))
     find_zeros_in_selector(&selector, titled("selector", selector), findings);
   for (const Node& unit : content.definitions("unit"))

@@ -9,7 +9,7 @@ namespace {
 
 class EffectCheck {
  public:
-  EffectCheck(const Content& content, const Node& effect, const Delivery& delivery, Findings& findings)
+  EffectCheck(const CheckedContent& content, const Node& effect, const Delivery& delivery, Findings& findings)
       : content_(&content),
         effect_(&effect),
         compiled_(&content.rules->effects[content.rules->catalog.effects.find(effect.key)]),
@@ -92,7 +92,7 @@ class EffectCheck {
     }
   }
 
-  const Content* content_;
+  const CheckedContent* content_;
   const Node* effect_;
   const sim::EffectDef* compiled_;
   Delivery delivery_;
@@ -100,7 +100,7 @@ class EffectCheck {
   Findings* findings_;
 };
 
-void find_unraised_events(const Content& content, Findings& findings) {
+void find_unraised_events(const CheckedContent& content, Findings& findings) {
   std::set<std::string_view> kinds;
   for (const Node& effect : content.definitions("effect")) {
     for (const Node& component : entries(effect, "components")) kinds.insert(text_at(component, "kind"));
@@ -124,7 +124,7 @@ void find_unraised_events(const Content& content, Findings& findings) {
 
 }  // namespace
 
-void find_idle_components(const Content& content, const Deliveries& deliveries, Findings& findings) {
+void find_idle_components(const CheckedContent& content, const Deliveries& deliveries, Findings& findings) {
   for (const Node& effect : content.definitions("effect"))
     EffectCheck(content, effect, deliveries.at(effect.key), findings).run();
   if (!content.has_own_code()) find_unraised_events(content, findings);

@@ -80,7 +80,7 @@ void check_potency(const Node& effect, const sim::EffectDef& compiled, const Del
 
 }  // namespace
 
-void find_idle_effect_keys(const Content& content, const Deliveries& deliveries, Findings& findings) {
+void find_idle_effect_keys(const CheckedContent& content, const Deliveries& deliveries, Findings& findings) {
   for (const Node& effect : content.definitions("effect")) {
     const sim::EffectDef& compiled = content.rules->effects[content.rules->catalog.effects.find(effect.key)];
     check_thresholds(effect, compiled, findings);

@@ -18,7 +18,7 @@ bool waits_for_attack(const Node& component) {
 
 class UnitCheck {
  public:
-  UnitCheck(const Content& content, const Node& unit, const Ceilings& most, Findings& findings)
+  UnitCheck(const CheckedContent& content, const Node& unit, const Ceilings& most, Findings& findings)
       : content_(&content), unit_(&unit), most_(most), title_(titled("unit", unit)), findings_(&findings) {}
 
   void check_type() const {
@@ -160,7 +160,7 @@ class UnitCheck {
     }
   }
 
-  const Content* content_;
+  const CheckedContent* content_;
   const Node* unit_;
   Ceilings most_;
   std::string title_;
@@ -170,7 +170,7 @@ class UnitCheck {
 /// Finds what waits for a command, which never comes if neither the players nor the script send one.
 class CommandCheck {
  public:
-  CommandCheck(const Content& content, Findings& findings) : content_(&content), findings_(&findings) {
+  CommandCheck(const CheckedContent& content, Findings& findings) : content_(&content), findings_(&findings) {
     for (const Node& command : content.commands()) {
       for (const char* verb : {"equip", "consume", "cast"}) scripted_.emplace(verb, text_at(command, verb));
     }
@@ -207,7 +207,7 @@ class CommandCheck {
                                   : R"(consume it; add "consume" to 'player_commands')"));
   }
 
-  const Content* content_;
+  const CheckedContent* content_;
   Findings* findings_;
   /// Each verb of the script, with the name that it is given.
   std::set<std::pair<std::string_view, std::string_view>> scripted_;
@@ -215,7 +215,7 @@ class CommandCheck {
 
 }  // namespace
 
-void find_idle_unit_keys(const Content& content, const Deliveries& deliveries, Findings& findings) {
+void find_idle_unit_keys(const CheckedContent& content, const Deliveries& deliveries, Findings& findings) {
   if (content.has_own_code()) return;
   const std::map<std::string_view, Ceilings> ceilings = find_ceilings(content, deliveries);
   std::vector<const Node*> owners;

@@ -5,7 +5,7 @@
 
 namespace phalanx::content::mistakes {
 
-void find_idle_zones(const Content& content, Findings& findings) {
+void find_idle_zones(const CheckedContent& content, Findings& findings) {
   if (content.scenario == nullptr) return;
   const sim::Setup& setup = content.scenario->setup;
   std::set<sim::Team> teams{sim::Team::none};

@@ -5,18 +5,18 @@
 namespace phalanx::content::mistakes {
 namespace {
 
-constexpr Intent harmful{.harms = true};
-constexpr Intent helpful{.helps = true};
-constexpr Intent unclear{.harms = true, .helps = true};
+constexpr HarmOrHelp harmful{.harms = true};
+constexpr HarmOrHelp helpful{.helps = true};
+constexpr HarmOrHelp unclear{.harms = true, .helps = true};
 
 /// For an amount of something good. A formula is taken to read positive numbers.
-Intent intent_of_gain(const Node& amount) {
+HarmOrHelp intent_of_gain(const Node& amount) {
   if (const auto number = number_of(&amount)) return {*number < 0, *number > 0};
   if (amount.text.find('-') == std::string::npos) return helpful;
   return amount.text.find_last_of("+-") == 0 ? harmful : unclear;
 }
 
-Intent intent_of_change(std::string_view attribute, Intent gain) {
+HarmOrHelp intent_of_change(std::string_view attribute, HarmOrHelp gain) {
   if (is_any_of(attribute, {"cooldown_scale", "attack_ap", "move_ap"})) return gain.reversed();
   const auto built_in = sim::built_in_attributes();
   const bool more_is_better = std::ranges::find(built_in, attribute) != built_in.end() &&
@@ -24,8 +24,8 @@ Intent intent_of_change(std::string_view attribute, Intent gain) {
   return more_is_better ? gain : unclear;
 }
 
-Intent intent_of_modifier(const Node& modifier) {
-  Intent gain = unclear;
+HarmOrHelp intent_of_modifier(const Node& modifier) {
+  HarmOrHelp gain = unclear;
   if (const auto factor = number_at(modifier, "multiply")) gain = {*factor < 1, *factor > 1};
   for (const char* layer : {"add", "percent"}) {
     if (const Node* amount = modifier.find(layer)) gain = intent_of_gain(*amount);
@@ -33,27 +33,27 @@ Intent intent_of_modifier(const Node& modifier) {
   return intent_of_change(text_at(modifier, "attribute"), gain);
 }
 
-Intent intent_of_table_row(const Node& work) {
+HarmOrHelp intent_of_table_row(const Node& work) {
   const Node* enhance = work.find("enhance");
   const bool adds = number_at(work, "function").value_or(2) < 2 ||
                     is_any_of(text_at(work, "function"), {"enhance", "offset"});
   if (!adds || enhance == nullptr) return unclear;
-  Intent intent;
+  HarmOrHelp intent;
   for (const Node& amount : enhance->children) intent |= intent_of_change(amount.key, intent_of_gain(amount));
   return intent;
 }
 
-Intent intent_in(const std::map<std::string_view, Intent>& intents, std::string_view name) {
+HarmOrHelp intent_in(const std::map<std::string_view, HarmOrHelp>& intents, std::string_view name) {
   const auto found = intents.find(name);
-  return found != intents.end() ? found->second : Intent{};
+  return found != intents.end() ? found->second : HarmOrHelp{};
 }
 
 }  // namespace
 
-Intents::Intents(const Content& content) {
+Intents::Intents(const CheckedContent& content) {
   for (int round = 0; round < longest_chain; ++round) {
     for (const Node& effect : content.definitions("effect")) {
-      Intent intent;
+      HarmOrHelp intent;
       for (const Node& component : entries(effect, "components")) intent |= of_component(component);
       effects_[effect.key] = intent;
       for (const Node& tag : entries(effect, "tags")) tags_[tag.text] |= intent;
@@ -61,33 +61,33 @@ Intents::Intents(const Content& content) {
   }
 }
 
-Intent Intents::of_effect(std::string_view name) const { return intent_in(effects_, name); }
+HarmOrHelp Intents::of_effect(std::string_view name) const { return intent_in(effects_, name); }
 
-Intent Intents::of_effects(std::span<const Node> names) const {
-  Intent intent;
+HarmOrHelp Intents::of_effects(std::span<const Node> names) const {
+  HarmOrHelp intent;
   for (const Node& name : names) intent |= of_effect(name.text);
   return intent;
 }
 
-Intent Intents::of_action(const Node& action) const {
+HarmOrHelp Intents::of_action(const Node& action) const {
   if (action.find("damage") != nullptr) return harmful;
   if (action.find("heal") != nullptr || action.find("summon") != nullptr) return helpful;
   if (const Node* amount = action.find("add"))
     return intent_of_change(text_at(action, "attribute"), intent_of_gain(*amount));
   if (const Node* effect = action.find("apply")) return of_effect(effect->text);
-  Intent removed = of_effect(text_at(action, "effect"));
+  HarmOrHelp removed = of_effect(text_at(action, "effect"));
   for (const Node& tag : entries(action, "dispel")) removed |= intent_in(tags_, tag.text);
   return removed.reversed();
 }
 
-Intent Intents::of_component(const Node& component) const {
+HarmOrHelp Intents::of_component(const Node& component) const {
   const std::string_view kind = text_at(component, "kind");
   if (is_any_of(kind, {"periodic_damage", "segmented_damage", "forced_target"})) return harmful;
   if (is_any_of(kind, {"periodic_heal", "shield", "immunity", "evade"})) return helpful;
   if (kind == "modifier") return intent_of_modifier(component);
   if (kind == "work") return intent_of_table_row(component);
   if (!is_any_of(kind, {"control", "trigger", "periodic"})) return unclear;
-  Intent intent;
+  HarmOrHelp intent;
   for (const Node& flag : entries(component, "blocks"))
     intent |= flag.text == "targeting" ? helpful : harmful;
   for (const Node& action : entries(component, "do")) {

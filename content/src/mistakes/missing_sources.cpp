@@ -37,7 +37,7 @@ void check_source(const Node& effect, const Node& component, const Delivery& del
 
 }  // namespace
 
-void find_missing_sources(const Content& content, const Deliveries& deliveries, Findings& findings) {
+void find_missing_sources(const CheckedContent& content, const Deliveries& deliveries, Findings& findings) {
   if (content.has_own_code()) return;
   for (const Node& effect : content.definitions("effect")) {
     const Delivery& delivery = deliveries.at(effect.key);

@@ -16,7 +16,7 @@ void Findings::warn(sim::Diagnostics& diagnostics) const {
   }
 }
 
-void find_all(const Content& content, Findings& findings) {
+void find_all(const CheckedContent& content, Findings& findings) {
   const Deliveries deliveries = find_deliveries(content);
   find_empty_values(content, findings);
   find_idle_components(content, deliveries, findings);

@@ -29,14 +29,14 @@ class Findings {
   std::map<std::tuple<std::string, std::int32_t, std::string>, Finding> findings_;
 };
 
-void find_all(const Content& content, Findings& findings);
+void find_all(const CheckedContent& content, Findings& findings);
 
-void find_empty_values(const Content& content, Findings& findings);
-void find_idle_components(const Content& content, const Deliveries& deliveries, Findings& findings);
-void find_idle_effect_keys(const Content& content, const Deliveries& deliveries, Findings& findings);
-void find_idle_unit_keys(const Content& content, const Deliveries& deliveries, Findings& findings);
-void find_idle_zones(const Content& content, Findings& findings);
-void find_missing_sources(const Content& content, const Deliveries& deliveries, Findings& findings);
-void find_wrong_recipients(const Content& content, const Deliveries& deliveries, Findings& findings);
+void find_empty_values(const CheckedContent& content, Findings& findings);
+void find_idle_components(const CheckedContent& content, const Deliveries& deliveries, Findings& findings);
+void find_idle_effect_keys(const CheckedContent& content, const Deliveries& deliveries, Findings& findings);
+void find_idle_unit_keys(const CheckedContent& content, const Deliveries& deliveries, Findings& findings);
+void find_idle_zones(const CheckedContent& content, Findings& findings);
+void find_missing_sources(const CheckedContent& content, const Deliveries& deliveries, Findings& findings);
+void find_wrong_recipients(const CheckedContent& content, const Deliveries& deliveries, Findings& findings);
 
 }  // namespace phalanx::content::mistakes

@@ -22,13 +22,13 @@ bool only_wears_down(const Node& effect, const Node& component) {
 
 class RecipientCheck {
  public:
-  RecipientCheck(const Content& content, Findings& findings)
+  RecipientCheck(const CheckedContent& content, Findings& findings)
       : content_(&content), intents_(content), findings_(&findings) {}
 
   void check_ability(const Node& ability) const {
     const std::string title = titled("ability", ability);
     const std::string_view side = side_of_ability(*content_, ability);
-    const Intent intent = intents_.of_effects(entries(ability, "effects"));
+    const HarmOrHelp intent = intents_.of_effects(entries(ability, "effects"));
     const sim::AbilityDef& compiled =
         content_->rules->abilities[content_->rules->catalog.abilities.find(ability.key)];
     if (ability.find("target") == nullptr && !compiled.aims_at_point) {
@@ -107,8 +107,9 @@ class RecipientCheck {
     }
   }
 
-  void check_selection(const Node& effect, const Node& action, Sides sides, const Delivery& delivery) const {
-    const Intent intent = intents_.of_action(action);
+  void check_selection(const Node& effect, const Node& action, SelectorSides sides,
+                       const Delivery& delivery) const {
+    const HarmOrHelp intent = intents_.of_action(action);
     if (sides.of.empty() && delivery.hostile) {
       const bool picks_enemies = sides.side.empty() || sides.side == "enemies";
       if (picks_enemies ? intent.only_harms() : sides.side == "allies" && intent.only_helps()) {
@@ -126,14 +127,14 @@ class RecipientCheck {
     }
   }
 
-  const Content* content_;
+  const CheckedContent* content_;
   Intents intents_;
   Findings* findings_;
 };
 
 }  // namespace
 
-void find_wrong_recipients(const Content& content, const Deliveries& deliveries, Findings& findings) {
+void find_wrong_recipients(const CheckedContent& content, const Deliveries& deliveries, Findings& findings) {
   const RecipientCheck check(content, findings);
   for (const Node& ability : content.definitions("ability")) check.check_ability(ability);
   for (const Node& unit : content.definitions("unit")) check.check_on_hit(unit);

@@ -1,5 +1,3 @@
-#include "components/built_in.hpp"
-
 #include "components/aura.hpp"
 #include "components/control.hpp"
 #include "components/enhance.hpp"
@@ -19,27 +17,29 @@
 
 namespace phalanx::sim {
 
-void add_built_ins(Registry& registry) {
+Registry::Registry() {
   using namespace components;
-  registry.add_component<Aura>("aura");
-  registry.add_component<ControlFlags>("control");
-  registry.add_component<Evade>("evade");
-  registry.add_component<ForcedTarget>("forced_target");
-  registry.add_component<Immunity>("immunity");
-  registry.add_component<Modifier>("modifier");
-  registry.add_component<Periodic>("periodic");
-  registry.add_component<PeriodicDamage>("periodic_damage");
-  registry.add_component<PeriodicHeal>("periodic_heal");
-  registry.add_component<PreApply>("pre_apply");
-  registry.add_component<PreDamage>("pre_damage");
-  registry.add_component<PreHeal>("pre_heal");
-  registry.add_component<SegmentedDamage>("segmented_damage");
-  registry.add_component<Shield>("shield");
-  registry.add_component<Trigger>("trigger");
-  registry.add_component("work", make_work);
-  registry.add_work_function<Enhance>(0, "enhance");
-  registry.add_work_function<Offset>(1, "offset");
-  registry.add_work_function<Metabolism>(2, "metabolism");
+  add_component<Aura>("aura");
+  add_component<ControlFlags>("control");
+  add_component<Evade>("evade");
+  add_component<ForcedTarget>("forced_target");
+  add_component<Immunity>("immunity");
+  add_component<Modifier>("modifier");
+  add_component<Periodic>("periodic");
+  add_component<PeriodicDamage>("periodic_damage");
+  add_component<PeriodicHeal>("periodic_heal");
+  add_component<PreApply>("pre_apply");
+  add_component<PreDamage>("pre_damage");
+  add_component<PreHeal>("pre_heal");
+  add_component<SegmentedDamage>("segmented_damage");
+  add_component<Shield>("shield");
+  add_component<Trigger>("trigger");
+  add_component("work", make_work);
+  add_work_function<Enhance>(0, "enhance");
+  add_work_function<Offset>(1, "offset");
+  add_work_function<Metabolism>(2, "metabolism");
+  for (auto& entry : components_) entry.second.built_in = true;
+  for (auto& entry : work_functions_) entry.second.built_in = true;
 }
 
 }  // namespace phalanx::sim

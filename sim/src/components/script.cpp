@@ -18,10 +18,10 @@ Party usual_anchor(bool moves_holder, Reads reads) {
 
 Script::Script(ComponentSetup& setup, const Field& actions, Reads reads)
     : condition_(setup.formula(setup.optional("if"), reads)) {
-  for (const Field& entry : actions.list()) lines_.push_back(read_line(setup, entry, reads));
+  for (const Field& entry : actions.list()) actions_.push_back(read_action(setup, entry, reads));
 }
 
-Script::Line Script::read_line(ComponentSetup& setup, const Field& entry, Reads reads) {
+Script::ScriptedAction Script::read_action(ComponentSetup& setup, const Field& entry, Reads reads) {
   static constexpr std::array<std::string_view, 8> verbs{"damage", "heal",          "add",    "apply",
                                                          "dispel", "remove_stacks", "summon", "move"};
   Keys keys(entry, "an action");
@@ -33,91 +33,98 @@ Script::Line Script::read_line(ComponentSetup& setup, const Field& entry, Reads 
     keys.reject_unknown();
     return {};
   }
-  Line line{.verb = static_cast<Verb>(verb)};
+  ScriptedAction action{.verb = static_cast<Verb>(verb)};
   const Field to = keys.optional("to");
   if (setup.names_selector(to)) {
-    line.selector = setup.selector(to, reads);
+    action.selector = setup.selector(to, reads);
     reads.it = true;
   } else {
-    line.to = ComponentSetup::party(to, reads, Party::holder);
+    action.to = ComponentSetup::party(to, reads, Party::holder);
   }
-  read_verb(setup, keys, keys.optional(verbs[verb]), reads, line);
-  const bool goes_elsewhere = line.to != Party::holder || line.selector != SelectorId::none;
-  if (line.verb == Verb::remove_stacks && goes_elsewhere && !keys.optional("effect"))
+  read_verb(setup, keys, keys.optional(verbs[verb]), reads, action);
+  const bool goes_elsewhere = action.to != Party::holder || action.selector != SelectorId::none;
+  if (action.verb == Verb::remove_stacks && goes_elsewhere && !keys.optional("effect"))
     to.error(
         "must be the holder, since remove_stacks takes stacks from this effect unless 'effect' names "
         "another");
   keys.reject_unknown();
-  return line;
+  return action;
 }
 
-void Script::read_verb(ComponentSetup& setup, Keys& keys, const Field& field, Reads reads, Line& line) {
+void Script::read_verb(ComponentSetup& setup, Keys& keys, const Field& field, Reads reads,
+                       ScriptedAction& action) {
   const Catalog& catalog = setup.catalog();
-  if (line.verb <= Verb::add || line.verb == Verb::remove_stacks) line.amount = setup.formula(field, reads);
-  switch (line.verb) {
-    case Verb::damage: line.subject = number(setup.damage_type(keys.optional("type"))); break;
+  if (action.verb <= Verb::add || action.verb == Verb::remove_stacks)
+    action.amount = setup.formula(field, reads);
+  switch (action.verb) {
+    case Verb::damage: action.subject = number(setup.damage_type(keys.optional("type"))); break;
     case Verb::heal: break;
-    case Verb::add: line.subject = keys.required("attribute").id_in<std::int32_t>(catalog.attributes); break;
+    case Verb::add:
+      action.subject = keys.required("attribute").id_in<std::int32_t>(catalog.attributes);
+      break;
     case Verb::apply:
-      line.subject = field.id_in<std::int32_t>(catalog.effects);
-      line.amount = setup.formula(keys.optional("stacks"), reads);
-      if (!line.amount) line.amount = Formula::constant(Fixed::whole(1));
+      action.subject = field.id_in<std::int32_t>(catalog.effects);
+      action.amount = setup.formula(keys.optional("stacks"), reads);
+      if (!action.amount) action.amount = Formula::constant(Fixed::whole(1));
       break;
     case Verb::dispel:
-      line.tags = setup.tags(field);
-      line.count = keys.optional("count").integer(0, limits::max_value, limits::max_held_instances);
+      action.tags = setup.tags(field);
+      action.count = keys.optional("count").integer(0, limits::max_value, limits::max_held_instances);
       break;
     case Verb::remove_stacks:
       if (!field.is(Node::Kind::text)) (void)field.integer(0, limits::max_value, 1);
-      line.subject = keys.optional("effect").id_in<std::int32_t>(catalog.effects);
+      action.subject = keys.optional("effect").id_in<std::int32_t>(catalog.effects);
       break;
     case Verb::summon:
-      line.subject = field.id_in<std::int32_t>(catalog.unit_types);
-      line.count = keys.optional("count").integer(0, limits::max_value, 1);
+      action.subject = field.id_in<std::int32_t>(catalog.unit_types);
+      action.count = keys.optional("count").integer(0, limits::max_value, 1);
       break;
     case Verb::move: {
-      line.subject = number(field.choice(way_names, Way::behind));
-      line.amount = setup.formula(
-          Way{line.subject} == Way::behind ? keys.optional("distance") : keys.required("distance"), reads);
-      const bool moves_holder = line.to == Party::holder && line.selector == SelectorId::none;
-      line.anchor = ComponentSetup::party(keys.optional("anchor"), reads, usual_anchor(moves_holder, reads));
+      action.subject = number(field.choice(way_names, Way::behind));
+      action.amount = setup.formula(
+          Way{action.subject} == Way::behind ? keys.optional("distance") : keys.required("distance"), reads);
+      const bool moves_holder = action.to == Party::holder && action.selector == SelectorId::none;
+      action.anchor =
+          ComponentSetup::party(keys.optional("anchor"), reads, usual_anchor(moves_holder, reads));
     }
   }
 }
 
-void Script::act(Instance& instance, const Line& line, UnitId to, const Inputs& inputs) {
-  const Fixed amount = instance.evaluate(line.amount, inputs);
+void Script::act(Instance& instance, const ScriptedAction& action, UnitId to, const Inputs& inputs) {
+  const Fixed amount = instance.evaluate(action.amount, inputs);
   const std::int32_t stacks = amount.raw / Fixed::scale;
-  switch (line.verb) {
-    case Verb::damage: instance.damage(to, amount, DamageTypeId{line.subject}); break;
+  switch (action.verb) {
+    case Verb::damage: instance.damage(to, amount, DamageTypeId{action.subject}); break;
     case Verb::heal: instance.heal(to, amount); break;
-    case Verb::add: instance.add(to, AttributeId{line.subject}, amount); break;
-    case Verb::apply: instance.apply(to, EffectId{line.subject}, stacks); break;
-    case Verb::dispel: instance.dispel(to, line.tags, line.count); break;
+    case Verb::add: instance.add(to, AttributeId{action.subject}, amount); break;
+    case Verb::apply: instance.apply(to, EffectId{action.subject}, stacks); break;
+    case Verb::dispel: instance.dispel(to, action.tags, action.count); break;
     case Verb::remove_stacks:
-      if (EffectId{line.subject} == EffectId::none) {
+      if (EffectId{action.subject} == EffectId::none) {
         instance.remove_stacks(stacks);
       } else {
-        instance.remove_stacks_of(to, EffectId{line.subject}, stacks);
+        instance.remove_stacks_of(to, EffectId{action.subject}, stacks);
       }
       break;
-    case Verb::summon: instance.summon(to, UnitTypeId{line.subject}, line.count); break;
-    case Verb::move: instance.move(to, Way{line.subject}, instance.party(line.anchor, inputs), amount); break;
+    case Verb::summon: instance.summon(to, UnitTypeId{action.subject}, action.count); break;
+    case Verb::move:
+      instance.move(to, Way{action.subject}, instance.party(action.anchor, inputs), amount);
+      break;
   }
 }
 
 bool Script::run(Instance& instance, const Inputs& inputs) const {
   if (!instance.passes(condition_, inputs)) return false;
-  for (const Line& line : lines_) {
-    if (line.selector == SelectorId::none) {
-      act(instance, line, instance.party(line.to, inputs), inputs);
+  for (const ScriptedAction& action : actions_) {
+    if (action.selector == SelectorId::none) {
+      act(instance, action, instance.party(action.to, inputs), inputs);
       continue;
     }
     Inputs each = inputs;
-    for (const UnitId unit : instance.select(line.selector, inputs)) {
+    for (const UnitId unit : instance.select(action.selector, inputs)) {
       each.it = unit;
       ++each.nth;
-      act(instance, line, unit, each);
+      act(instance, action, unit, each);
     }
   }
   return true;

@@ -17,12 +17,12 @@ class Script {
  private:
   enum class Verb : std::uint8_t { damage, heal, add, apply, dispel, remove_stacks, summon, move };
 
-  struct Line {
+  struct ScriptedAction {
     Verb verb = Verb::damage;
     Formula::Party to = Formula::Party::holder;
     /// In place of `to`.
     SelectorId selector = SelectorId::none;
-    /// Also stacks and distance.
+    /// The amount, the number of stacks or the distance.
     Formula amount;
     /// A damage type, attribute, effect, unit type or way.
     std::int32_t subject = 0;
@@ -31,12 +31,13 @@ class Script {
     Formula::Party anchor = Formula::Party::holder;
   };
 
-  static Line read_line(ComponentSetup& setup, const Field& entry, Reads reads);
-  static void read_verb(ComponentSetup& setup, Keys& keys, const Field& field, Reads reads, Line& line);
-  static void act(Instance& instance, const Line& line, UnitId to, const Inputs& inputs);
+  static ScriptedAction read_action(ComponentSetup& setup, const Field& entry, Reads reads);
+  static void read_verb(ComponentSetup& setup, Keys& keys, const Field& field, Reads reads,
+                        ScriptedAction& action);
+  static void act(Instance& instance, const ScriptedAction& action, UnitId to, const Inputs& inputs);
 
   Formula condition_;
-  std::vector<Line> lines_;
+  std::vector<ScriptedAction> actions_;
 };
 
 }  // namespace phalanx::sim::components

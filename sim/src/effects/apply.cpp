@@ -1,8 +1,8 @@
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
 #include "effects/potency.hpp"
+#include "effects/signals.hpp"
 #include "effects/suppression.hpp"
-#include "tick/signals.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -10,11 +10,11 @@ namespace {
 /// One application of an effect to a unit.
 class Application {
  public:
-  Application(World& world, const Action& action, bool at_birth)
-      : world_(&world),
+  Application(Combat& combat, const Action& action, bool at_birth)
+      : combat_(&combat),
         action_(&action),
         id_{action.subject},
-        effect_(&world.rules[id_]),
+        effect_(&combat.rules[id_]),
         at_birth_(at_birth),
         stacks_(std::max(action.count, 1)) {}
 
@@ -23,7 +23,7 @@ class Application {
     stacks_ = within_limit(stacks_);
     const bool comes_singly = effect_->stacking == Stacking::independent && !effect_->is_instant();
     std::int32_t times = comes_singly && !action_->by_field ? std::exchange(stacks_, 1) : 1;
-    for (land(); --times > 0 && world_->spend(work_cost::action);) land();
+    for (land(); --times > 0 && combat_->spend(work_cost::action);) land();
   }
 
  private:
@@ -34,7 +34,7 @@ class Application {
     return {.kind = EventKind::apply,
             .cause = action_->by.cause,
             .source = source(),
-            .target = world_->units.id[holder()],
+            .target = combat_->units.id[holder()],
             .effect = id_,
             .subject = number(result),
             .amount = Fixed::whole(stacks)};
@@ -44,13 +44,13 @@ class Application {
     Arrival arrival{
         {source(), action_->by.cause, DamageTypeId::none, Fixed::whole(stacks_)}, id_, &effect_->tags};
     const auto is_blocked = [&] { return arrival.stacks.amount < Fixed::whole(1); };
-    for_each_interceptor(*world_, *action_, Hook::pre_apply,
+    for_each_interceptor(*combat_, *action_, Hook::pre_apply,
                          [&](const Component& component, Instance& instance) {
                            if (!is_blocked()) component.pre_apply(instance, arrival);
                          });
     stacks_ = arrival.stacks.amount.raw / Fixed::scale;
     duration_scale_ = arrival.duration_scale;
-    if (is_blocked()) world_->log(event_for(Applied::blocked, 0));
+    if (is_blocked()) combat_->log(event_for(Applied::blocked, 0));
     return !is_blocked();
   }
 
@@ -58,16 +58,16 @@ class Application {
     Row draft = find_joinable();
     const Applied result = draft == no_row ? begin(draft) : join(draft);
     if (draft == no_row) return;
-    const Draft& drafted = world_->intents.drafts[draft];
+    const InstanceDraft& drafted = combat_->drafts.all[draft];
     const InstanceRef instance{drafted.row, draft};
-    if (result != Applied::ignored) world_->intents.contributions.emplace_back(draft, source());
+    if (result != Applied::ignored) combat_->drafts.contributions.emplace_back(draft, source());
     if (at_birth_) return;
 
-    world_->log(event_for(result, drafted.stacks), instance);
+    combat_->log(event_for(result, drafted.stacks), instance);
     const bool suppressed = (drafted.flags & bit(InstanceFlag::suppressed)) != 0;
     if (suppressed && (result == Applied::added || result == Applied::instant)) {
-      world_->log({.kind = EventKind::suppress, .target = world_->units.id[holder()], .effect = id_},
-                  instance);
+      combat_->log({.kind = EventKind::suppress, .target = combat_->units.id[holder()], .effect = id_},
+                   instance);
     }
     if (result == Applied::ignored || suppressed) return;
     raise_own(Signal::apply, instance);
@@ -87,24 +87,24 @@ class Application {
 
   void raise_own(Signal signal, InstanceRef instance) {
     if (!effect_->hooks.has(signal)) return;
-    raise(*world_, {holder(),
-                    {signal, action_->by.cause},
-                    action_->root,
-                    instance,
-                    source(),
-                    world_->intents.drafts[instance.draft].stacks});
+    raise(*combat_, {holder(),
+                     {signal, action_->by.cause},
+                     action_->root,
+                     instance,
+                     source(),
+                     combat_->drafts.all[instance.draft].stacks});
   }
 
   // The holder's instances of this effect are listed once a tick, however many sources come.
   void list_held_instances() {
-    auto& joinable = world_->intents.joinable;
+    auto& joinable = combat_->drafts.joinable;
     const auto listed = joinable.lower_bound({holder(), id_, UnitId::none});
     if (listed != joinable.end() && std::get<0>(listed->first) == holder() &&
         std::get<1>(listed->first) == id_)
       return;
-    const EffectTable& effects = world_->effects;
+    const EffectTable& effects = combat_->effects;
     for_each_held(
-        *world_, holder(), [&](EffectId effect) { return effect == id_; },
+        *combat_, holder(), [&](EffectId effect) { return effect == id_; },
         [&](Row row) {
           if (effects.item[row] == ItemId::none)
             joinable.emplace(key_for(effects.source[row]), InstanceRef{.row = row});
@@ -112,30 +112,31 @@ class Application {
   }
 
   List<Row>& capped_instances() {
-    return world_->intents.capped_instances.try_emplace(key_for(source()), world_->pool).first->second;
+    return combat_->drafts.capped_instances.try_emplace(key_for(source()), combat_->pool).first->second;
   }
 
-  /// With as many instances as it may have, the one with the least time left. With fewer, `no_row`.
+  /// Gives the instance with the least time left if the holder has as many as it may, or else `no_row`.
   Row find_instance_to_renew() {
-    Intents& intents = world_->intents;
     List<Row>& drafts = capped_instances();
     if (drafts.empty()) {
       for_each_held(
-          *world_, holder(), [&](EffectId effect) { return effect == id_; },
+          *combat_, holder(), [&](EffectId effect) { return effect == id_; },
           [&](Row row) {
-            const bool is_ours = !effect_->per_source || world_->effects.source[row] == source();
-            if (is_ours && world_->effects.item[row] == ItemId::none)
-              drafts.push_back(draft_for(*world_, row));
+            const bool is_ours = !effect_->per_source || combat_->effects.source[row] == source();
+            if (is_ours && combat_->effects.item[row] == ItemId::none)
+              drafts.push_back(draft_for(*combat_, row));
           });
     }
-    std::erase_if(drafts, [&](Row draft) { return is_over(intents.drafts[draft]); });
-    world_->spend(std::ssize(drafts));
+    std::erase_if(drafts, [&](Row draft) { return is_over(combat_->drafts.all[draft]); });
+    combat_->spend(std::ssize(drafts));
     if (std::ssize(drafts) < effect_->max_instances) return no_row;
-    return *std::ranges::min_element(drafts, {}, [&](Row draft) { return time_left(intents.drafts[draft]); });
+    return *std::ranges::min_element(drafts, {},
+                                     [&](Row draft) { return time_left(combat_->drafts.all[draft]); });
   }
 
-  /// Then an application makes a new instance. One with no stacks left is over unless that would add some.
-  [[nodiscard]] bool is_over(const Draft& draft) const {
+  /// An application cannot join an instance that is over. An instance with no stacks left is over unless it
+  /// can gain some.
+  [[nodiscard]] bool is_over(const InstanceDraft& draft) const {
     const bool stacks =
         effect_->stacking == Stacking::stack || effect_->stacking == Stacking::stack_and_refresh;
     return (draft.stacks == 0 && !stacks) || draft.has_raised_removed || draft.removal == Removal::expired ||
@@ -143,33 +144,33 @@ class Application {
   }
 
   /// In ticks or turns.
-  [[nodiscard]] std::int32_t time_left(const Draft& draft) const {
+  [[nodiscard]] std::int32_t time_left(const InstanceDraft& draft) const {
     if (draft.duration) return draft.duration->count;
     if (draft.row == no_row) return 0;
-    const std::int32_t now = world_->clock_for(effect_->duration, holder());
-    return std::min(std::max(world_->effects.ends_at[draft.row], now) - now, limits::max_ticks);
+    const std::int32_t now = combat_->clock_for(effect_->duration, holder());
+    return std::min(std::max(combat_->effects.ends_at[draft.row], now) - now, limits::max_ticks);
   }
 
   Row find_joinable() {
     if (effect_->max_instances > 0 && action_->item == ItemId::none) return find_instance_to_renew();
     if (stands_alone()) return no_row;
     list_held_instances();
-    const auto found = world_->intents.joinable.find(key_for(source()));
-    if (found == world_->intents.joinable.end()) return no_row;
+    const auto found = combat_->drafts.joinable.find(key_for(source()));
+    if (found == combat_->drafts.joinable.end()) return no_row;
     const Row draft =
-        found->second.row != no_row ? draft_for(*world_, found->second.row) : found->second.draft;
-    return is_over(world_->intents.drafts[draft]) ? no_row : draft;
+        found->second.row != no_row ? draft_for(*combat_, found->second.row) : found->second.draft;
+    return is_over(combat_->drafts.all[draft]) ? no_row : draft;
   }
 
   [[nodiscard]] Duration duration() const {
-    return at_birth_ ? effect_->duration : duration_for(*world_, id_, source(), holder(), duration_scale_);
+    return at_birth_ ? effect_->duration : duration_for(*combat_, id_, source(), holder(), duration_scale_);
   }
 
-  void refresh(Draft& draft) const {
+  void refresh(InstanceDraft& draft) const {
     Duration time = duration();
     const std::int32_t left = time.is_counted() ? time_left(draft) : 0;
     if (left > 0 && (effect_->extends || left > time.count)) {
-      if (!draft.duration) draft.extended_at = world_->clock_for(time, holder());
+      if (!draft.duration) draft.extended_at = combat_->clock_for(time, holder());
       const std::int32_t extended = effect_->extends ? std::min(time.count + left, effect_->max_duration) : 0;
       time.count = std::max({time.count, left, extended});
     }
@@ -180,7 +181,7 @@ class Application {
   /// Stacks past the engine's limit are counted as refused.
   [[nodiscard]] std::int32_t within_limit(std::int32_t stacks) const {
     if (stacks > limits::max_stacks)
-      world_->count_refusal(Limit::stacks, world_->units.id[holder()], id_, stacks - limits::max_stacks);
+      combat_->count_refusal(Limit::stacks, combat_->units.id[holder()], id_, stacks - limits::max_stacks);
     return std::min(stacks, limits::max_stacks);
   }
 
@@ -191,23 +192,22 @@ class Application {
 
   [[nodiscard]] bool has_room() const {
     const auto held =
-        static_cast<std::int32_t>(world_->first_held[holder() + 1] - world_->first_held[holder()]);
+        static_cast<std::int32_t>(combat_->first_held[holder() + 1] - combat_->first_held[holder()]);
     return effect_->is_instant() ||
-           held + world_->intents.new_instances[holder()] < limits::max_held_instances;
+           held + combat_->drafts.new_instances[holder()] < limits::max_held_instances;
   }
 
   Applied begin(Row& position) {
-    Intents& intents = world_->intents;
     if (!has_room()) {
-      world_->count_refusal(Limit::instances, world_->units.id[holder()], id_);
+      combat_->count_refusal(Limit::instances, combat_->units.id[holder()], id_);
       return Applied::ignored;
     }
-    Draft draft{.holder = holder(),
-                .effect = id_,
+    InstanceDraft draft{.holder = holder(),
+                        .effect = id_,
 
-                .source = source(),
-                .item = action_->item,
-                .stacks = effect_->is_instant() ? stacks_ : capped(stacks_)};
+                        .source = source(),
+                        .item = action_->item,
+                        .stacks = effect_->is_instant() ? stacks_ : capped(stacks_)};
     draft.gained_stack = draft.stacks > 1;
     draft.root = action_->root;
     if (at_birth_ && action_->item == ItemId::none) draft.flags |= bit(InstanceFlag::passive);
@@ -216,26 +216,26 @@ class Application {
     } else {
       draft.duration = duration();
     }
-    if (effect_->tags.any() && (effect_->tags & suppressed_tags(*world_, holder())).any()) {
+    if (effect_->tags.any() && (effect_->tags & suppressed_tags(*combat_, holder())).any()) {
       draft.flags |= bit(InstanceFlag::suppressed);
     }
-    position = static_cast<Row>(intents.drafts.size());
-    intents.drafts.push_back(draft);
+    position = static_cast<Row>(combat_->drafts.all.size());
+    combat_->drafts.all.push_back(draft);
 
-    if (!effect_->is_instant()) ++intents.new_instances[holder()];
-    if (!stands_alone()) intents.joinable[key_for(source())] = {.draft = position};
+    if (!effect_->is_instant()) ++combat_->drafts.new_instances[holder()];
+    if (!stands_alone()) combat_->drafts.joinable[key_for(source())] = {.draft = position};
     if (effect_->max_instances > 0 && action_->item == ItemId::none) capped_instances().push_back(position);
 
-    Instance instance = drafted_instance(*world_, position, source(), Cause::reaction, action_->root);
-    freeze_potency(*world_, position, source(), true);
+    Instance instance = drafted_instance(*combat_, position, source(), Cause::reaction, action_->root);
+    freeze_potency(*combat_, position, source(), true);
     for (const Part& part : effect_->parts) {
-      if (world_->spend(work_cost::call)) part.component->start(instance);
+      if (combat_->spend(work_cost::call)) part.component->start(instance);
     }
     return effect_->is_instant() ? Applied::instant : Applied::added;
   }
 
   Applied join(Row position) {
-    Draft& draft = world_->intents.drafts[position];
+    InstanceDraft& draft = combat_->drafts.all[position];
     if (action_->by_field) {
       draft.flags |= bit(InstanceFlag::in_field);
       return Applied::ignored;
@@ -250,14 +250,14 @@ class Application {
       draft.stacks = capped(draft.stacks + stacks_);
       draft.gained_stack = true;
     }
-    freeze_potency(*world_, position, source(), false);
+    freeze_potency(*combat_, position, source(), false);
     if (stacks) return refreshes ? Applied::stacked_and_refreshed : Applied::stacked;
     if (draft.stacks == limits::max_stacks)
-      world_->count_refusal(Limit::stacks, world_->units.id[holder()], id_);
+      combat_->count_refusal(Limit::stacks, combat_->units.id[holder()], id_);
     return refreshes ? Applied::refreshed : Applied::joined;
   }
 
-  World* world_;
+  Combat* combat_;
   const Action* action_;
   EffectId id_;
   const EffectDef* effect_;
@@ -268,17 +268,19 @@ class Application {
 
 }  // namespace
 
-void apply_effect(World& world, const Action& application) { Application(world, application, false).run(); }
+void apply_effect(Combat& combat, const Action& application) {
+  Application(combat, application, false).run();
+}
 
-void give_at_birth(World& world, Row unit, EffectId effect, ItemId item) {
-  if (effect == EffectId::none || world.rules[effect].is_instant()) return;
-  const UnitId self = world.units.id[unit];
+void give_at_birth(Combat& combat, Row unit, EffectId effect, ItemId item) {
+  if (effect == EffectId::none || combat.rules[effect].is_instant()) return;
+  const UnitId self = combat.units.id[unit];
   const Action application{.kind = Action::Kind::apply,
                            .item = item,
                            .target = unit,
                            .subject = number(effect),
                            .by = {self, self}};
-  Application(world, application, true).run();
+  Application(combat, application, true).run();
 }
 
 }  // namespace phalanx::sim

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "runs.hpp"
+#include "numbers/runs.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -24,12 +24,12 @@ std::pair<Row, Row> contributor_rows(const World& world, EffectUid uid) {
 std::int32_t one_more(std::int32_t weight) { return weight < Fixed::max_raw ? weight + 1 : weight; }
 
 /// `applications` are all to one instance, and none is by its first contributor.
-void add_others(World& world, std::span<const Contribution> applications, List<NewContributor>& added) {
-  ContributorTable& table = world.contributors;
-  const EffectUid uid = world.intents.drafts[applications.front().first].uid;
-  const auto [first, last] = contributor_rows(world, uid);
+void add_others(Combat& combat, std::span<const Contribution> applications, List<NewContributor>& added) {
+  ContributorTable& table = combat.contributors;
+  const EffectUid uid = combat.drafts.all[applications.front().first].uid;
+  const auto [first, last] = contributor_rows(combat, uid);
 
-  Map<UnitId, std::int32_t> gains(world.pool);
+  Map<UnitId, std::int32_t> gains(combat.pool);
   for (const Contribution& application : applications) ++gains[application.second];
   for (Row row = first; row < last; ++row) {
     const auto gain = gains.find(table.source[row]);
@@ -61,7 +61,7 @@ void insert_contributors(World& world, const List<NewContributor>& added) {
 
 }  // namespace
 
-void split_credit(World& world, const Action& action, Fixed amount, List<Share>& shares) {
+void split_credit(const World& world, const Action& action, Fixed amount, List<Share>& shares) {
   shares.clear();
   shares.push_back({action.by.credited, amount});
   const Row instance = action.by.instance.row;
@@ -79,25 +79,25 @@ void split_credit(World& world, const Action& action, Fixed amount, List<Share>&
   }
 }
 
-void land_contributions(World& world) {
-  std::vector<Draft>& drafts = world.intents.drafts;
-  List<Contribution> others(world.pool);
-  for (const auto& [position, source] : world.intents.contributions) {
-    Draft& draft = drafts[position];
+void commit_contributions(Combat& combat) {
+  std::vector<InstanceDraft>& drafts = combat.drafts.all;
+  List<Contribution> others(combat.pool);
+  for (const auto& [position, source] : combat.drafts.contributions) {
+    InstanceDraft& draft = drafts[position];
     if (source != draft.source) {
       others.emplace_back(position, source);
     } else if (draft.row == no_row) {
       ++draft.weight;
     } else {
-      world.effects.weight.set(draft.row, one_more(world.effects.weight[draft.row]));
+      combat.effects.weight.set(draft.row, one_more(combat.effects.weight[draft.row]));
     }
   }
 
-  sort_stably_by(world.pool, others, [&](const Contribution& other) { return drafts[other.first].uid; });
-  List<NewContributor> added(world.pool);
+  sort_stably_by(combat.pool, others, [&](const Contribution& other) { return drafts[other.first].uid; });
+  List<NewContributor> added(combat.pool);
   for_each_run(others, &Contribution::first,
-               [&](std::span<const Contribution> run) { add_others(world, run, added); });
-  insert_contributors(world, added);
+               [&](std::span<const Contribution> run) { add_others(combat, run, added); });
+  insert_contributors(combat, added);
 }
 
 void drop_contributors(World& world, std::span<const Row> instances) {

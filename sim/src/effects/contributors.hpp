@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "world.hpp"
+#include "effects/combat.hpp"
 
 namespace phalanx::sim {
 
@@ -12,10 +12,10 @@ struct Share {
 };
 
 /// Fills `shares` with who is credited how much of what an action came to. They sum to `amount` exactly.
-void split_credit(World& world, const Action& action, Fixed amount, List<Share>& shares);
+void split_credit(const World& world, const Action& action, Fixed amount, List<Share>& shares);
 
 /// Adds this tick's applications to their sources' weights. Drafts have their unique ids by now.
-void land_contributions(World& world);
+void commit_contributions(Combat& combat);
 
 /// Forgets the contributors of these rows of `effects`.
 void drop_contributors(World& world, std::span<const Row> instances);

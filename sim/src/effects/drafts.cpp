@@ -1,18 +1,17 @@
 #include "effects/drafts.hpp"
 
-#include "arithmetic.hpp"
+#include "effects/departed.hpp"
 #include "effects/held.hpp"
-#include "state/departed.hpp"
+#include "numbers/arithmetic.hpp"
 
 namespace phalanx::sim {
 
-Row draft_for(World& world, Row row) {
-  Intents& intents = world.intents;
-  if (intents.draft_of_row[row] == no_row) {
-    const EffectTable& effects = world.effects;
-    intents.draft_of_row[row] = static_cast<Row>(intents.drafts.size());
-    intents.drafts.push_back({
-        .holder = world.row_of(effects.holder[row]),
+Row draft_for(Combat& combat, Row row) {
+  if (combat.drafts.of_row[row] == no_row) {
+    const EffectTable& effects = combat.effects;
+    combat.drafts.of_row[row] = static_cast<Row>(combat.drafts.all.size());
+    combat.drafts.all.push_back({
+        .holder = combat.row_of(effects.holder[row]),
         .effect = effects.effect[row],
         .row = row,
         .source = effects.source[row],
@@ -22,21 +21,21 @@ Row draft_for(World& world, Row row) {
         .uid = effects.uid[row],
     });
   }
-  return intents.draft_of_row[row];
+  return combat.drafts.of_row[row];
 }
 
-Instance drafted_instance(World& world, Row draft, UnitId source, Cause cause, std::int32_t root) {
-  const Draft& drafted = world.intents.drafts[draft];
-  return {world,
-          {world.units.id[drafted.holder], source, cause, root, drafted.effect, {drafted.row, draft}},
+Instance drafted_instance(Combat& combat, Row draft, UnitId source, Cause cause, std::int32_t root) {
+  const InstanceDraft& drafted = combat.drafts.all[draft];
+  return {combat,
+          {combat.units.id[drafted.holder], source, cause, root, drafted.effect, {drafted.row, draft}},
           source};
 }
 
-void dispel_effects(World& world, const Action& action) {
+void dispel_effects(Combat& combat, const Action& action) {
   std::int32_t left = action.count;
-  for_each_dispellable(world, action.target, *action.tags, [&](Row row) {
+  for_each_dispellable(combat, action.target, *action.tags, [&](Row row) {
     if (left == 0) return;
-    Draft& draft = world.intents.drafts[draft_for(world, row)];
+    InstanceDraft& draft = combat.drafts.all[draft_for(combat, row)];
     if (draft.removal) return;
     draft.removal = Removal::dispelled;
     draft.remover = action.by.credited;
@@ -44,47 +43,48 @@ void dispel_effects(World& world, const Action& action) {
   });
 }
 
-std::int32_t take_stacks(World& world, Row position, std::int32_t count, const Agency& by) {
-  Draft& draft = world.intents.drafts[position];
+std::int32_t take_stacks(Combat& combat, Row position, std::int32_t count, const Attribution& by) {
+  InstanceDraft& draft = combat.drafts.all[position];
   const std::int32_t taken = std::min(count, draft.stacks);
   draft.stacks -= taken;
   if (taken > 0 && !draft.removal) draft.remover = by.credited;
-  world.log({.kind = EventKind::lose_stacks,
-             .cause = by.cause,
-             .target = world.units.id[draft.holder],
-             .effect = draft.effect,
-             .amount = Fixed::whole(draft.stacks)},
-            {draft.row, position});
+  combat.log({.kind = EventKind::lose_stacks,
+              .cause = by.cause,
+              .target = combat.units.id[draft.holder],
+              .effect = draft.effect,
+              .amount = Fixed::whole(draft.stacks)},
+             {draft.row, position});
   return taken;
 }
 
-void remove_stacks(World& world, const Action& action) {
+void remove_stacks(Combat& combat, const Action& action) {
   const EffectId named{action.subject};
   if (named == EffectId::none) {
     const InstanceRef own = action.by.instance;
-    take_stacks(world, own.draft != no_row ? own.draft : draft_for(world, own.row), action.count, action.by);
+    take_stacks(combat, own.draft != no_row ? own.draft : draft_for(combat, own.row), action.count,
+                action.by);
     return;
   }
   std::int32_t left = action.count;
   for_each_held(
-      world, action.target, [&](EffectId effect) { return effect == named; },
+      combat, action.target, [&](EffectId effect) { return effect == named; },
       [&](Row row) {
-        if (left > 0) left -= take_stacks(world, draft_for(world, row), left, action.by);
+        if (left > 0) left -= take_stacks(combat, draft_for(combat, row), left, action.by);
       });
 }
 
-Duration duration_for(const World& world, EffectId id, UnitId source, Row holder, Fixed scale) {
-  const EffectDef& effect = world.rules[id];
+Duration duration_for(const Combat& combat, EffectId id, UnitId source, Row holder, Fixed scale) {
+  const EffectDef& effect = combat.rules[id];
   if (!effect.duration_scales) return effect.duration;
-  const UnitTable& units = world.units;
+  const UnitTable& units = combat.units;
   const Fixed dealt =
-      last_position(world, source) ? value_of(world, source, AttributeId::duration_dealt) : Fixed::whole(1);
+      last_position(combat, source) ? value_of(combat, source, AttributeId::duration_dealt) : Fixed::whole(1);
   return scaled(effect.duration, dealt, units.value(AttributeId::duration_taken)[holder] * scale);
 }
 
-void end_at_settle(World& world, Row row) {
-  const Row draft = draft_for(world, row);
-  if (!std::exchange(world.intents.drafts[draft].ending, true)) world.intents.ending_drafts.push_back(draft);
+void end_at_settle(Combat& combat, Row row) {
+  const Row draft = draft_for(combat, row);
+  if (!std::exchange(combat.drafts.all[draft].ending, true)) combat.drafts.ending.push_back(draft);
 }
 
 Duration scaled(Duration duration, Fixed scale, Fixed second_scale) {

@@ -1,8 +1,8 @@
 #include "effects/held.hpp"
 
-#include "arithmetic.hpp"
 #include "effects/suppression.hpp"
-#include "runs.hpp"
+#include "numbers/arithmetic.hpp"
+#include "numbers/runs.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -20,15 +20,15 @@ Fixed least_vision(const UnitTable& units, Row unit) {
 }
 
 /// The effect that does most to an attribute, taking a factor before a percentage and that before a sum.
-EffectId most_to_blame(World& world, Row unit, AttributeId attribute) {
-  const std::vector<Adjustment> all = list_adjustments(world, unit);
+EffectId most_to_blame(Combat& combat, Row unit, AttributeId attribute) {
+  const std::vector<Adjustment> all = list_adjustments(combat, unit);
   const auto most = std::ranges::max_element(all, {}, [&](const Adjustment& each) {
     return std::tuple(each.attribute == attribute, each.layer, magnitude(each.amount.raw));
   });
   return most != all.end() ? most->effect : EffectId::none;
 }
 
-EffectId last_shield(World& world, Row unit) {
+EffectId last_shield(const World& world, Row unit) {
   EffectId last = EffectId::none;
   for_each_in_force(
       world, unit, [&](EffectId effect) { return !world.rules[effect].shields.empty(); },
@@ -46,82 +46,82 @@ void bank_windup(World& world, Row unit, Fixed old_speed) {
 
 }  // namespace
 
-Fixed time_remaining(const World& world, InstanceRef instance) {
+Fixed time_remaining(const Combat& combat, InstanceRef instance) {
   if (instance.draft == no_row && instance.row == no_row) return Fixed::highest();
   if (instance.draft != no_row) {
-    const Draft& draft = world.intents.drafts[instance.draft];
-    if (draft.duration) return in_seconds_or_turns(world, *draft.duration);
+    const InstanceDraft& draft = combat.drafts.all[instance.draft];
+    if (draft.duration) return in_seconds_or_turns(combat, *draft.duration);
     if (draft.row == no_row) return Fixed::highest();
   }
-  const EffectTable& effects = world.effects;
-  Duration left = world.rules[effects.effect[instance.row]].duration;
-  const std::int32_t now = world.clock_for(left, world.row_of(effects.holder[instance.row]));
+  const EffectTable& effects = combat.effects;
+  Duration left = combat.rules[effects.effect[instance.row]].duration;
+  const std::int32_t now = combat.clock_for(left, combat.row_of(effects.holder[instance.row]));
   if (effects.has(instance.row, InstanceFlag::in_field)) return Fixed::highest();
   left.count = std::max(effects.ends_at[instance.row], now) - now;
-  return in_seconds_or_turns(world, left);
+  return in_seconds_or_turns(combat, left);
 }
 
-void rebuild_values(World& world, Row unit) {
-  UnitTable& units = world.units;
-  Shape& shape = world.shape;
-  shape.reset(world.rules.attributes.size());
+void rebuild_values(Combat& combat, Row unit) {
+  UnitTable& units = combat.units;
+  Shape& shape = combat.shape;
+  shape.reset(combat.rules.attributes.size());
   for_each_hooked(
-      world, unit, Hook::shape, Agency::new_root,
+      combat, unit, Hook::shape, Attribution::new_root,
       [&](const Component& component, const Instance& instance) { component.shape(instance, shape); });
 
   const Fixed old_speed = units.value(AttributeId::attack_speed)[unit];
-  for (std::size_t i = index(AttributeId::max_hp); i < world.rules.attributes.size(); ++i) {
+  for (std::size_t i = index(AttributeId::max_hp); i < combat.rules.attributes.size(); ++i) {
     const auto attribute = static_cast<AttributeId>(i);
-    const AttributeDef& limits = world.rules[attribute];
+    const AttributeDef& limits = combat.rules[attribute];
     const Fixed base = units.base(attribute)[unit];
     const Fixed least = attribute == AttributeId::vision ? least_vision(units, unit) : base;
     const Fixed value =
-        std::clamp(shape.value(attribute, std::max(base, least), world.work_left), limits.min, limits.max);
+        std::clamp(shape.value(attribute, std::max(base, least), combat.work_left), limits.min, limits.max);
     if (magnitude(value.raw) == Fixed::max_raw && value != base && value != units.value(attribute)[unit])
-      world.count_refusal(Limit::amount, units.id[unit], most_to_blame(world, unit, attribute));
+      combat.count_refusal(Limit::amount, units.id[unit], most_to_blame(combat, unit, attribute));
     units.value(attribute).set(unit, value);
   }
-  if (units.value(AttributeId::attack_speed)[unit] != old_speed) bank_windup(world, unit, old_speed);
+  if (units.value(AttributeId::attack_speed)[unit] != old_speed) bank_windup(combat, unit, old_speed);
 }
 
-std::vector<Adjustment> list_adjustments(World& world, Row unit) {
+std::vector<Adjustment> list_adjustments(Combat& combat, Row unit) {
   std::vector<Adjustment> all;
   Shape shape;
-  const auto shapes = [&](EffectId effect) { return world.rules[effect].hooks.has(Hook::shape); };
-  for_each_in_force(world, unit, shapes, [&](Row row) {
-    const EffectId effect = world.effects.effect[row];
-    for (const Part& part : world.rules[effect].parts) {
+  const auto shapes = [&](EffectId effect) { return combat.rules[effect].hooks.has(Hook::shape); };
+  for_each_in_force(combat, unit, shapes, [&](Row row) {
+    const EffectId effect = combat.effects.effect[row];
+    for (const Part& part : combat.rules[effect].parts) {
       if (!part.hooks.has(Hook::shape)) continue;
-      shape.reset(world.rules.attributes.size());
-      part.component->shape(held_instance(world, row, Cause::reaction), shape);
-      std::ranges::copy(shape.adjustments(effect, world.effects.uid[row]), std::back_inserter(all));
+      shape.reset(combat.rules.attributes.size());
+      part.component->shape(held_instance(combat, row, Cause::reaction), shape);
+      std::ranges::copy(shape.adjustments(effect, combat.effects.uid[row]), std::back_inserter(all));
     }
   });
   return all;
 }
 
-void reshape(World& world, Row unit) {
-  update_suppression(world, unit);
-  rebuild_values(world, unit);
-  world.units.blocked.set(unit, world.shape.blocked());
-  if (world.shape.shield() == Fixed::highest() && world.units.shield[unit] != Fixed::highest())
-    world.count_refusal(Limit::amount, world.units.id[unit], last_shield(world, unit));
-  world.units.shield.set(unit, world.shape.shield());
+void recompute_attributes(Combat& combat, Row unit) {
+  update_suppression(combat, unit);
+  rebuild_values(combat, unit);
+  combat.units.blocked.set(unit, combat.shape.blocked());
+  if (combat.shape.shield() == Fixed::highest() && combat.units.shield[unit] != Fixed::highest())
+    combat.count_refusal(Limit::amount, combat.units.id[unit], last_shield(combat, unit));
+  combat.units.shield.set(unit, combat.shape.shield());
 }
 
-void reshape_the_changed(World& world) {
-  sort_and_drop_repeats(world.intents.reshape_at_commit);
-  for (const UnitId id : world.intents.reshape_at_commit) {
-    if (const Row unit = world.row_of(id); unit != no_row) reshape(world, unit);
+void recompute_the_changed(Combat& combat) {
+  sort_and_drop_repeats(combat.drafts.stale_at_commit);
+  for (const UnitId id : combat.drafts.stale_at_commit) {
+    if (const Row unit = combat.row_of(id); unit != no_row) recompute_attributes(combat, unit);
   }
 }
 
-void follow_the_battle(World& world, Row first) {
-  for (Row unit = first; unit < world.units.rows(); ++unit) {
-    for_each_hooked(world, unit, Hook::follow, Agency::new_root,
+void update_followers(Combat& combat, Row first) {
+  for (Row unit = first; unit < combat.units.rows(); ++unit) {
+    for_each_hooked(combat, unit, Hook::follow, Attribution::new_root,
                     [](const Component& component, Instance& instance) { component.follow(instance); });
   }
-  world.intents.next_wave.clear();
+  combat.waves.next.clear();
 }
 
 }  // namespace phalanx::sim

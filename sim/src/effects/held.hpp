@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "world.hpp"
+#include "effects/combat.hpp"
 
 // Reading the effects that units hold.
 namespace phalanx::sim {
@@ -23,7 +23,7 @@ inline Row end_of_effect(const EffectTable& effects, EffectId effect, Row row, R
 /// Visits, in held order, the rows of a unit's instances whose effects are `wanted`. The other effects
 /// are leapt over, so a boss with ten thousand debuffs of one kind pays for them once.
 template <class Wanted, class Visit>
-void for_each_held(World& world, Row unit, Wanted wanted, Visit visit) {
+void for_each_held(const World& world, Row unit, Wanted wanted, Visit visit) {
   const Row end = world.first_held[unit + 1];
   for (Row row = world.first_held[unit]; row < end && world.spend(1);) {
     const EffectId effect = world.effects.effect[row];
@@ -35,17 +35,17 @@ void for_each_held(World& world, Row unit, Wanted wanted, Visit visit) {
   }
 }
 
-/// The same, less the suppressed.
+/// Like `for_each_held`, but it skips suppressed instances.
 template <class Wanted, class Visit>
-void for_each_in_force(World& world, Row unit, Wanted wanted, Visit visit) {
+void for_each_in_force(const World& world, Row unit, Wanted wanted, Visit visit) {
   for_each_held(world, unit, wanted, [&](Row row) {
     if (!world.effects.has(row, InstanceFlag::suppressed)) visit(row);
   });
 }
 
-/// The same for the instances that a dispel of these tags could take, suppressed or not.
+/// Visits the instances that a dispel of these tags could take, suppressed or not.
 template <class Visit>
-void for_each_dispellable(World& world, Row unit, const Tags& tags, Visit visit) {
+void for_each_dispellable(const World& world, Row unit, const Tags& tags, Visit visit) {
   const auto dispellable = [&](EffectId effect) {
     return world.rules[effect].dispellable && (world.rules[effect].tags & tags).any();
   };
@@ -55,7 +55,7 @@ void for_each_dispellable(World& world, Row unit, const Tags& tags, Visit visit)
 }
 
 /// Whether a unit holds an effect that answers `dying`, and so may outlive a lethal hit.
-inline bool listens_for_dying(World& world, Row unit) {
+inline bool listens_for_dying(const World& world, Row unit) {
   if (!world.rules.hooks.has(Signal::dying)) return false;
   bool listens = false;
   for_each_in_force(
@@ -65,9 +65,10 @@ inline bool listens_for_dying(World& world, Row unit) {
 }
 
 /// A held instance, whose actions count as its source's.
-inline Instance held_instance(World& world, Row row, Cause cause, std::int32_t root = Agency::new_root) {
-  const EffectTable& effects = world.effects;
-  return {world,
+inline Instance held_instance(Combat& combat, Row row, Cause cause,
+                              std::int32_t root = Attribution::new_root) {
+  const EffectTable& effects = combat.effects;
+  return {combat,
           {effects.holder[row], effects.source[row], cause, root, effects.effect[row], {.row = row}},
           effects.source[row]};
 }
@@ -75,64 +76,64 @@ inline Instance held_instance(World& world, Row row, Cause cause, std::int32_t r
 /// Calls `visit(component, instance)` for each component in force on a unit that asked for `hook`. Any
 /// actions count as the holder's.
 template <class Visit>
-void for_each_hooked(World& world, Row unit, Hook hook, std::int32_t root, Visit visit) {
-  if (!world.rules.hooks.has(hook)) return;
-  const auto hooked = [&](EffectId effect) { return world.rules[effect].hooks.has(hook); };
-  for_each_in_force(world, unit, hooked, [&](Row row) {
-    if (world.intents.spending.stacks_left(world, row) == 0) return;
+void for_each_hooked(Combat& combat, Row unit, Hook hook, std::int32_t root, Visit visit) {
+  if (!combat.rules.hooks.has(hook)) return;
+  const auto hooked = [&](EffectId effect) { return combat.rules[effect].hooks.has(hook); };
+  for_each_in_force(combat, unit, hooked, [&](Row row) {
+    if (combat.spending.stacks_left(combat, row) == 0) return;
     // NOLINTNEXTLINE(misc-const-correctness): some visitors write to it.
-    Instance instance(world,
-                      {world.effects.holder[row],
-                       world.effects.holder[row],
+    Instance instance(combat,
+                      {combat.effects.holder[row],
+                       combat.effects.holder[row],
                        Cause::reaction,
                        root,
-                       world.effects.effect[row],
+                       combat.effects.effect[row],
                        {.row = row}},
-                      world.effects.source[row]);
-    for (const Part& part : world.rules[world.effects.effect[row]].parts) {
-      if (world.spend(work_cost::call) && part.hooks.has(hook)) visit(*part.component, instance);
+                      combat.effects.source[row]);
+    for (const Part& part : combat.rules[combat.effects.effect[row]].parts) {
+      if (combat.spend(work_cost::call) && part.hooks.has(hook)) visit(*part.component, instance);
     }
   });
 }
 
-/// The same for the components that judge an incoming action. What each spends is gone before the next one
-/// runs.
+/// Like `for_each_hooked`, for the components that judge an incoming action. What each spends is gone before
+/// the next one runs.
 template <class Visit>
-void for_each_interceptor(World& world, const Action& action, Hook hook, Visit visit) {
-  if (!world.rules.hooks.has(hook)) return;
-  Spending& spending = world.intents.spending;
-  List<Row> ended(world.pool);
-  spending.begin({.team = world.units.team[action.target], .blow = action.blow});
-  for_each_hooked(world, action.target, hook, action.root,
+void for_each_interceptor(Combat& combat, const Action& action, Hook hook, Visit visit) {
+  if (!combat.rules.hooks.has(hook)) return;
+  SpendingLedger& spending = combat.spending;
+  List<Row> ended(combat.pool);
+  spending.begin({.team = combat.units.team[action.target], .blow = action.blow});
+  for_each_hooked(combat, action.target, hook, action.root,
                   [&](const Component& component, Instance& instance) {
-                    const std::size_t queued = world.intents.next_wave.size();
+                    const std::size_t queued = combat.waves.next.size();
                     visit(component, instance);
-                    spending.note(world, queued);
+                    spending.note(combat, queued);
                     const bool is_hit = hook == Hook::pre_damage && action.amount > Fixed{};
-                    if (is_hit && world.rules[instance.effect()].until.has(Signal::damage_taken) &&
-                        !world.rules[instance.effect()].expires_by_stack)
+                    if (is_hit && combat.rules[instance.effect()].until.has(Signal::damage_taken) &&
+                        !combat.rules[instance.effect()].expires_by_stack)
                       ended.push_back(instance.row());
                   });
-  for (const Row row : ended) spending.note_end(world, row);
+  for (const Row row : ended) spending.note_end(combat, row);
   spending.end();
 }
 
 /// Turns for a duration in turns, else seconds. The highest value if there is no end in sight.
-Fixed time_remaining(const World& world, InstanceRef instance);
+Fixed time_remaining(const Combat& combat, InstanceRef instance);
 
 /// Rebuilds a unit's attribute values from its bases and what it holds.
-void rebuild_values(World& world, Row unit);
+void rebuild_values(Combat& combat, Row unit);
 
-std::vector<Adjustment> list_adjustments(World& world, Row unit);
+std::vector<Adjustment> list_adjustments(Combat& combat, Row unit);
 
 /// Like `rebuild_values`, at commit, when also suppression, control flags and the shield's total may change.
-void reshape(World& world, Row unit);
+void recompute_attributes(Combat& combat, Row unit);
 
-/// Reshapes the units in `intents.reshape_at_commit`. It leaves the list, and clamps no resource.
-void reshape_the_changed(World& world);
+/// Reshapes the units in `drafts.stale_at_commit`. It leaves the list, and clamps no resource.
+void recompute_the_changed(Combat& combat);
 
 /// Lets the components that follow the battle look at it, on the units from `first` on. It changes only
 /// slots, so that each sees the same values.
-void follow_the_battle(World& world, Row first);
+void update_followers(Combat& combat, Row first);
 
 }  // namespace phalanx::sim

@@ -1,7 +1,7 @@
 #include "effects/pulses.hpp"
 
-#include "chunks.hpp"
 #include "effects/held.hpp"
+#include "numbers/chunks.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -19,12 +19,12 @@ NextPulse next_pulse_after(const EffectTable& effects, Row row, const Beat& beat
   return {first + done * beat.every.count, done + 1};
 }
 
-void pulse_instance(World& world, Row row) {
-  Instance instance = held_instance(world, row, Cause::pulse);
-  for (const Part& part : world.rules[world.effects.effect[row]].parts) {
-    if (!part.hooks.has(Hook::tick_pulse) || !world.spend(work_cost::call)) continue;
-    const NextPulse next = next_pulse_after(world.effects, row, part.beat, world.now() + -1);
-    if (next.tick == world.now()) part.component->pulse(instance, next.number);
+void pulse_instance(Combat& combat, Row row) {
+  Instance instance = held_instance(combat, row, Cause::pulse);
+  for (const Part& part : combat.rules[combat.effects.effect[row]].parts) {
+    if (!part.hooks.has(Hook::tick_pulse) || !combat.spend(work_cost::call)) continue;
+    const NextPulse next = next_pulse_after(combat.effects, row, part.beat, combat.now() + -1);
+    if (next.tick == combat.now()) part.component->pulse(instance, next.number);
   }
 }
 
@@ -39,22 +39,22 @@ void schedule_next_pulse(World& world, Row row) {
   world.effects.next_pulse_tick.set(row, soonest);
 }
 
-void pulse_by_tick(World& world) {
-  if (!world.rules.hooks.has(Hook::tick_pulse)) return;
-  const Tick now = world.now();
-  for_each_at_most(*world.executor, world.effects.next_pulse_tick.cells(), now.count, [&](Row row) {
-    if (!world.effects.has(row, InstanceFlag::suppressed)) pulse_instance(world, row);
-    schedule_next_pulse(world, row);
+void pulse_by_tick(Combat& combat) {
+  if (!combat.rules.hooks.has(Hook::tick_pulse)) return;
+  const Tick now = combat.now();
+  for_each_at_most(*combat.executor, combat.effects.next_pulse_tick.cells(), now.count, [&](Row row) {
+    if (!combat.effects.has(row, InstanceFlag::suppressed)) pulse_instance(combat, row);
+    schedule_next_pulse(combat, row);
   });
 }
 
-void pulse_by_turn(World& world, Row unit) {
-  const std::int32_t turn = world.teams.turns_ended[world.team_row(world.units.team[unit])] + 1;
-  const auto pulses = [&](EffectId effect) { return world.rules[effect].hooks.has(Hook::turn_pulse); };
-  for_each_in_force(world, unit, pulses, [&](Row row) {
-    Instance instance = held_instance(world, row, Cause::pulse);
-    const std::int32_t turns_held = turn - world.effects.applied_turn[row];
-    for (const Part& part : world.rules[world.effects.effect[row]].parts) {
+void pulse_by_turn(Combat& combat, Row unit) {
+  const std::int32_t turn = combat.teams.turns_ended[combat.team_row(combat.units.team[unit])] + 1;
+  const auto pulses = [&](EffectId effect) { return combat.rules[effect].hooks.has(Hook::turn_pulse); };
+  for_each_in_force(combat, unit, pulses, [&](Row row) {
+    Instance instance = held_instance(combat, row, Cause::pulse);
+    const std::int32_t turns_held = turn - combat.effects.applied_turn[row];
+    for (const Part& part : combat.rules[combat.effects.effect[row]].parts) {
       if (!part.hooks.has(Hook::turn_pulse) || turns_held % part.beat.every.count != 0) continue;
       const std::int32_t number = turns_held / part.beat.every.count;
       if (part.beat.pulses == 0 || number <= part.beat.pulses) part.component->pulse(instance, number);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "arithmetic.hpp"
+#include "numbers/arithmetic.hpp"
 
 namespace phalanx::sim {
 

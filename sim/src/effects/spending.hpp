@@ -18,7 +18,7 @@ struct Action;
 /// all. While a unit's components run, they therefore read bases and stacks less what their team has already
 /// spent. A team's units are visited in the order of their places, and no other team sees its spending, so
 /// ids never show.
-class Spending {
+class SpendingLedger {
  public:
   /// Whose components are running, and in answer to what.
   struct Occasion {
@@ -30,24 +30,24 @@ class Spending {
     std::int32_t blow = 0;
   };
 
-  explicit Spending(Pool& pool) : adds_(pool), stacks_(pool), marks_(pool) {}
+  explicit SpendingLedger(Pool& pool) : adds_(pool), stacks_(pool), marks_(pool) {}
 
   void begin(const Occasion& occasion) { occasion_ = occasion; }
   void end() { occasion_ = {}; }
   void clear();
 
   /// Counts the actions of the next wave from `first` on as spent on this occasion.
-  void note(World& world, std::size_t first);
+  void note(Combat& combat, std::size_t first);
   /// Counts all stacks of an instance as spent, since this occasion ends it.
-  void note_end(const World& world, Row instance) { take(world, instance, limits::max_stacks); }
+  void note_end(const Combat& combat, Row instance) { take(combat, instance, limits::max_stacks); }
   /// Counts what this round's commands and casts have paid, before its first wave.
-  void note_costs(World& world);
-  void note_landing(const World& world, const Action& add);
+  void note_costs(Combat& combat);
+  void note_landing(const Combat& combat, const Action& add);
 
   /// What is to be added to a base, as the running components see it.
   [[nodiscard]] std::int64_t added_to(Row unit, AttributeId attribute) const;
   /// The stacks of a row of `effects`, likewise.
-  [[nodiscard]] std::int32_t stacks_left(const World& world, Row instance) const;
+  [[nodiscard]] std::int32_t stacks_left(const Combat& combat, Row instance) const;
 
   /// Calls `visit(effect, stacks)` for what has been applied to a unit on this occasion, such as a cooldown's
   /// mark.
@@ -78,11 +78,11 @@ class Spending {
 
   [[nodiscard]] Subject subject_of(Row row) const { return {row, occasion_.team, occasion_.signal}; }
   /// Gives how many it took.
-  std::int32_t take(const World& world, Row instance, std::int32_t count);
+  std::int32_t take(const Combat& combat, Row instance, std::int32_t count);
   /// An add counts as spent by its holder's team until it has landed.
-  void note_add(const World& world, Action& add);
-  void note_removal(World& world, const Action& action);
-  void note_mark(World& world, const Action& application);
+  void note_add(const Combat& combat, Action& add);
+  void note_removal(Combat& combat, const Action& action);
+  void note_mark(Combat& combat, const Action& application);
 
   Occasion occasion_;
   /// By who spends, whose base it is, and which.

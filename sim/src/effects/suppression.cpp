@@ -6,7 +6,7 @@ namespace phalanx::sim {
 namespace {
 
 /// By group. Of two that are as strong, the first in held order wins.
-Map<std::int32_t, Row> find_strongest(World& world, Row unit, const Tags& immune) {
+Map<std::int32_t, Row> find_strongest(const World& world, Row unit, const Tags& immune) {
   const EffectTable& effects = world.effects;
   const auto strength = [&](Row row) {
     return std::int64_t{effects.slots[world.rules[effects.effect[row]].potencies.front().slot][row]} *
@@ -26,7 +26,7 @@ Map<std::int32_t, Row> find_strongest(World& world, Row unit, const Tags& immune
 
 }  // namespace
 
-Tags suppressed_tags(World& world, Row unit) {
+Tags suppressed_tags(const World& world, Row unit) {
   Tags tags;
   if (!world.rules.hooks.has(Hook::immunity)) return tags;
   const auto note = [&](EffectId effect) {

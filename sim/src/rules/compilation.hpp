@@ -41,7 +41,7 @@ struct Compilation {
   [[nodiscard]] std::int32_t ticks(const Field& field, std::int32_t fallback) const;
   [[nodiscard]] Signal signal(const Field& field) const;
   [[nodiscard]] Tags tags(const Field& field) const;
-  /// Those that were declared with a definition.
+  /// The tags that were declared with a definition.
   [[nodiscard]] Tags tags_of(const Label& label) const;
   [[nodiscard]] DamageTypeId damage_type(const Field& field) const;
   EffectId lasting_effect(const Field& field);
@@ -60,7 +60,7 @@ struct Sections {
   std::vector<Field> abilities;
   std::vector<Field> items;
   std::vector<Field> zones;
-  /// Less the built-in ones.
+  /// The built-in selectors are not among these.
   std::vector<Field> selectors;
 };
 
@@ -69,7 +69,7 @@ Sections declare_names(Compilation& compilation, Keys& document);
 
 AttributeDef read_attribute(Keys& keys, AttributeId id);
 Formula read_damage_type(Compilation& compilation, Keys& keys, DamageTypeId id);
-/// Before any other definition.
+/// Selectors are read before any other definition.
 void read_named_selectors(Compilation& compilation, std::span<const Field> definitions);
 Formula::Party read_party(const Field& field, Reads reads, Formula::Party fallback);
 UnitDef read_unit(Compilation& compilation, Keys& keys, UnitTypeId id);
@@ -79,10 +79,10 @@ ZoneDef read_zone(Compilation& compilation, Keys& keys);
 /// Fills in `rules.effects[id]`.
 void read_effect(Compilation& compilation, Keys& keys, EffectId id);
 
-/// Those of a unit type or a spawn. Effects must have been read.
+/// Reads the passives of a unit type or a spawn. Effects must have been read.
 std::vector<EffectId> read_passives(Keys& keys, const Rules& rules);
 
-/// Those of a unit type or a spawn. Items must have been read.
+/// Reads the gear of a unit type or a spawn. Items must have been read.
 std::vector<ItemId> read_equipped(Keys& keys, const Rules& rules);
 /// The attributes that a unit type or a spawn sets.
 std::vector<std::pair<AttributeId, Fixed>> read_overrides(Keys& keys, const Rules& rules);

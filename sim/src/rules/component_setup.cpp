@@ -1,8 +1,8 @@
 #include "phalanx/sim/component_setup.hpp"
 
-#include "formula/compile.hpp"
 #include "rules/ascii.hpp"
 #include "rules/compilation.hpp"
+#include "rules/formula_parser.hpp"
 
 namespace phalanx::sim {
 

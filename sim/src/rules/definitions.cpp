@@ -1,7 +1,7 @@
 #include <array>
 
-#include "formula/compile.hpp"
 #include "rules/compilation.hpp"
+#include "rules/formula_parser.hpp"
 
 namespace phalanx::sim {
 namespace {

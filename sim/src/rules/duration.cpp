@@ -1,29 +1,30 @@
 #include "phalanx/sim/duration.hpp"
 
-#include "arithmetic.hpp"
+#include "numbers/arithmetic.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "rules/decimal.hpp"
 
 namespace phalanx::sim {
 namespace {
 
-struct Measure {
+struct TimeUnit {
   Duration::Unit unit = Duration::Unit::ticks;
   /// The ticks or turns in a thousand of it.
   std::int64_t per_thousand = 1000;
   bool whole = true;
 };
 
-std::optional<Measure> find_measure(std::string_view word, const Catalog& catalog, Duration table_step) {
-  const auto is = [word](std::string_view one) {
-    return word.starts_with(one) && (word.size() == one.size() || word.substr(one.size()) == "s");
+std::optional<TimeUnit> find_time_unit(std::string_view word, const Catalog& catalog, Duration table_step) {
+  const auto is = [word](std::string_view singular) {
+    return word.starts_with(singular) &&
+           (word.size() == singular.size() || word.substr(singular.size()) == "s");
   };
   if (word == "s" || is("second"))
-    return Measure{Duration::Unit::ticks, catalog.tick_rate * std::int64_t{1000}, false};
-  if (word == "ms") return Measure{Duration::Unit::ticks, catalog.tick_rate, false};
-  if (is("tick")) return Measure{};
-  if (is("turn")) return Measure{Duration::Unit::turns};
-  if (is("step")) return Measure{table_step.unit, table_step.count * std::int64_t{1000}};
+    return TimeUnit{Duration::Unit::ticks, catalog.tick_rate * std::int64_t{1000}, false};
+  if (word == "ms") return TimeUnit{Duration::Unit::ticks, catalog.tick_rate, false};
+  if (is("tick")) return TimeUnit{};
+  if (is("turn")) return TimeUnit{Duration::Unit::turns};
+  if (is("step")) return TimeUnit{table_step.unit, table_step.count * std::int64_t{1000}};
   return std::nullopt;
 }
 
@@ -38,7 +39,7 @@ Duration read_duration(const Field& field, const Catalog& catalog, Duration tabl
 
   const std::string written = text.empty() ? "" : ", not " + quote(text);
   const std::optional<std::int64_t> millionths = take_millionths(text);
-  const std::optional<Measure> measure = find_measure(trimmed(text), catalog, table_step);
+  const std::optional<TimeUnit> measure = find_time_unit(trimmed(text), catalog, table_step);
   if (!millionths || !measure) {
     field.error(R"(must be a duration such as "4s", "500ms", "3 ticks", "1 turn", "instant" or "permanent")" +
                 written);

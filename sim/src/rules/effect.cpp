@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
 
-#include "formula/compile.hpp"
 #include "phalanx/sim/component.hpp"
 #include "rules/compilation.hpp"
+#include "rules/formula_parser.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -105,7 +105,7 @@ void read_component(Compilation& compilation, const Field& entry, EffectId id) {
 void read_effect(Compilation& compilation, Keys& keys, EffectId id) {
   Rules& rules = compilation.rules;
   EffectDef& effect = rules.effects[index(id)];
-  // These three were used when the names were declared.
+  // The keys `id`, `table_row` and `tags` were used when the names were declared.
   (void)keys.optional("id").integer(-limits::max_value, limits::max_value, 0);
   (void)keys.optional("table_row").integer(1, limits::max_value, 1);
   keys.optional("tags");

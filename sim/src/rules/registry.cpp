@@ -3,16 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "components/built_in.hpp"
 #include "phalanx/sim/result.hpp"
 
 namespace phalanx::sim {
-
-Registry::Registry() {
-  add_built_ins(*this);
-  for (auto& entry : components_) entry.second.built_in = true;
-  for (auto& entry : work_functions_) entry.second.built_in = true;
-}
 
 Registry& Registry::add_component(const std::string& name, ComponentMaker make) {
   ensure(components_.emplace(name, Entry<ComponentMaker>{std::move(make)}).second,

@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "formula/compile.hpp"
 #include "phalanx/sim/state.hpp"
 #include "rules/compilation.hpp"
+#include "rules/formula_parser.hpp"
 
 namespace phalanx::sim {
 namespace {

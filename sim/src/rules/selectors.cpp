@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
 
-#include "formula/compile.hpp"
 #include "phalanx/sim/state.hpp"
 #include "rules/compilation.hpp"
+#include "rules/formula_parser.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -31,14 +31,14 @@ Selector read_selector(Compilation& compilation, Keys& keys, Reads reads, Side s
   return selector;
 }
 
-void list_selectors_in(const Formula& formula, std::vector<std::size_t>& found) {
+void list_selectors_in(const FormulaProgram& formula, std::vector<std::size_t>& found) {
   for (const Formula::Aggregate& aggregate : formula.aggregates) {
     if (aggregate.selector >= 0) found.push_back(static_cast<std::size_t>(aggregate.selector));
     list_selectors_in(aggregate.term, found);
   }
 }
 
-// One that counts itself, by however many steps, gets deeper with every round.
+// A selector that counts itself, by however many steps, gets deeper with every round.
 void check_nesting(const Rules& rules, std::span<const Field> definitions) {
   std::vector<std::vector<std::size_t>> counted(rules.selectors.size());
   for (std::size_t i = 0; i < counted.size(); ++i) {

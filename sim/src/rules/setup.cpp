@@ -1,6 +1,6 @@
 #include "phalanx/sim/setup.hpp"
 
-#include "arithmetic.hpp"
+#include "numbers/arithmetic.hpp"
 #include "rules/compilation.hpp"
 
 namespace phalanx::sim {

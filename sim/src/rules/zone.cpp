@@ -1,4 +1,4 @@
-#include "arithmetic.hpp"
+#include "numbers/geometry.hpp"
 #include "rules/compilation.hpp"
 
 namespace phalanx::sim {

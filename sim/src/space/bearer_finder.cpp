@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "arithmetic.hpp"
-#include "chunks.hpp"
-#include "world.hpp"
+#include "numbers/chunks.hpp"
+#include "numbers/geometry.hpp"
+#include "world/world.hpp"
 
 namespace phalanx::sim {
 

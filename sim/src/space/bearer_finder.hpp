@@ -6,6 +6,7 @@
 
 #include "phalanx/sim/selector.hpp"
 #include "space/point_tree.hpp"
+#include "world/world.hpp"
 
 namespace phalanx::sim {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "chunks.hpp"
-#include "space/radix_sort.hpp"
-#include "world.hpp"
+#include "numbers/chunks.hpp"
+#include "numbers/radix_sort.hpp"
+#include "world/world.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -16,7 +16,7 @@ constexpr std::int64_t layer_size_ratio = 3;
 
 }  // namespace
 
-Fixed BodyLayer::fill(const World& world, const Radii& radii, Fixed largest, Point low, Point high) {
+Fixed BodySizeLayer::fill(const World& world, const Radii& radii, Fixed largest, Point low, Point high) {
   grid_.reach = 2 * largest.wide();
   constexpr std::int64_t one_cell = std::int64_t{1} << 32;
   cells_.reciprocal = one_cell / grid_.reach;
@@ -35,7 +35,7 @@ Fixed BodyLayer::fill(const World& world, const Radii& radii, Fixed largest, Poi
   return too_small;
 }
 
-Fixed BodyLayer::gather_bodies(const World& world, const Radii& radii, Fixed largest) {
+Fixed BodySizeLayer::gather_bodies(const World& world, const Radii& radii, Fixed largest) {
   const Row rows = world.units.rows();
   const Places places = world.units.places();
   const Cells cells = cells_;
@@ -58,7 +58,7 @@ Fixed BodyLayer::gather_bodies(const World& world, const Radii& radii, Fixed lar
   return too_small;
 }
 
-void BodyLayer::set_bystanders_aside(const World& world) {
+void BodySizeLayer::set_bystanders_aside(const World& world) {
   bystanders_.clear();
   const Row count = grid_.count;
   // A cell with too many spans a whole stride, wherever it begins.
@@ -82,7 +82,7 @@ void BodyLayer::set_bystanders_aside(const World& world) {
   grid_.count = kept;
 }
 
-void BodyLayer::gather_positions(const World& world, std::uint64_t largest_key) {
+void BodySizeLayer::gather_positions(const World& world, std::uint64_t largest_key) {
   std::fill_n(bodies_.begin() + grid_.count, BodyGrid::padding, Body{.key = wide_max});
   x_.resize(bodies_.size());
   y_.resize(bodies_.size());

@@ -4,9 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "arithmetic.hpp"
+#include "numbers/geometry.hpp"
 #include "phalanx/sim/context.hpp"
 #include "phalanx/sim/kernels.hpp"
+#include "world/world.hpp"
 
 namespace phalanx::sim {
 
@@ -24,14 +25,14 @@ struct Radii {
 ///
 /// To bound the work in a dense crowd only the first few of each team in a cell push; all are pushed. The
 /// cells are symmetric about x = 0 and "first" goes by place, so a reflected battle makes the same choice.
-class BodyLayer {
+class BodySizeLayer {
  public:
   /// Takes the units whose radius is at most `largest` and over a third of it, all of which stand between
   /// `low` and `high`. Gives the largest radius that is too small.
   Fixed fill(const World& world, const Radii& radii, Fixed largest, Point low, Point high);
 
   [[nodiscard]] const BodyGrid& pushers() const { return grid_; }
-  /// Those that came too late to their cell.
+  /// The bodies that are pushed and do not push, since their cell was full.
   [[nodiscard]] std::span<const Body> bystanders() const { return bystanders_; }
 
   /// Visits the positions in `pushers` of those in the nine cells around a point.
@@ -46,7 +47,7 @@ class BodyLayer {
 
  private:
   struct Cells {
-    /// These three are in 32-bit fractions of a cell.
+    /// The reciprocal and both halves are in 32-bit fractions of a cell.
     std::int64_t reciprocal = 0;
     std::int64_t half = 0;
     std::int64_t mirrored_half = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "arithmetic.hpp"
+#include "numbers/geometry.hpp"
 
 namespace phalanx::sim {
 
@@ -12,7 +12,7 @@ struct Heading {
   std::int64_t x = 0;
   std::int64_t y = 0;
 
-  /// That of any vector. A vector of no length gives a heading of none.
+  /// The heading of any vector. A vector of no length gives a heading of none.
   static Heading of(std::int64_t x, std::int64_t y) {
     const auto longer = static_cast<std::int64_t>(std::max(magnitude(x), magnitude(y)));
     if (longer == 0) return {};

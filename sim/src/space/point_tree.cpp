@@ -4,9 +4,9 @@
 #include <array>
 #include <tuple>
 
-#include "arithmetic.hpp"
-#include "runs.hpp"
-#include "space/radix_sort.hpp"
+#include "numbers/geometry.hpp"
+#include "numbers/radix_sort.hpp"
+#include "numbers/runs.hpp"
 
 namespace phalanx::sim {
 namespace {

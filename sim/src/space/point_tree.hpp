@@ -25,7 +25,7 @@ class PointTree {
   struct Entry {
     Point at;
     Row row = no_row;
-    /// Its place on the curve, while the entries are being sorted.
+    /// The entry's place on the curve, while the entries are being sorted.
     std::uint32_t key = 0;
   };
 

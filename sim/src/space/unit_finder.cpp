@@ -3,12 +3,29 @@
 #include <algorithm>
 #include <ranges>
 
-#include "arithmetic.hpp"
-#include "chunks.hpp"
-#include "world.hpp"
+#include "numbers/chunks.hpp"
+#include "numbers/geometry.hpp"
+#include "world/world.hpp"
 
 namespace phalanx::sim {
 namespace {
+
+/// How many some units are, the sums of their positions, and the box around them.
+struct Spread {
+  std::int64_t count = 0;
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+  Point low{Fixed::highest(), Fixed::highest()};
+  Point high{Fixed::lowest(), Fixed::lowest()};
+
+  void add(const Spread& other) {
+    *this = {count + other.count,
+             x + other.x,
+             y + other.y,
+             {{std::min(low.x.raw, other.low.x.raw)}, {std::min(low.y.raw, other.low.y.raw)}},
+             {{std::max(high.x.raw, other.high.x.raw)}, {std::max(high.y.raw, other.high.y.raw)}}};
+  }
+};
 
 template <class Rows>
 void plant(const World& world, Rows&& rows, std::vector<PointTree>& trees) {
@@ -115,11 +132,24 @@ Row UnitFinder::nearest_body(const World& world, Row seeker, Point to, Fixed mar
   return std::get<2>(best);
 }
 
-UnitFinder::Spread UnitFinder::spread_of(Row team) const {
-  Spread spread;
-  for (const PointTree::Entry& entry : trees_[team].entries())
-    spread.add({1, entry.at.x.raw, entry.at.y.raw, entry.at, entry.at});
-  return spread;
+List<std::optional<EnemyArea>> UnitFinder::enemy_areas(const World& world) const {
+  List<Spread> spreads(world.teams.rows(), {}, world.pool);
+  world.executor->share(world.units.rows(), spreads.size(), [&](std::size_t team) {
+    for (const PointTree::Entry& entry : trees_[team].entries())
+      spreads[team].add({1, entry.at.x.raw, entry.at.y.raw, entry.at, entry.at});
+  });
+  List<std::optional<EnemyArea>> areas(spreads.size(), std::nullopt, world.pool);
+  for (Row own = 0; own < spreads.size(); ++own) {
+    Spread enemies;
+    for (const Row steps : world.steps_to(Side::enemies))
+      enemies.add(spreads[world.team_after(world.teams.id[own], steps)]);
+    if (enemies.count == 0) continue;
+    const Point centre =
+        within_field(divide_down(enemies.x, enemies.count), divide_down(enemies.y, enemies.count));
+    areas[own] = {centre, squared(std::max(centre.x - enemies.low.x, enemies.high.x - centre.x)) +
+                              squared(std::max(centre.y - enemies.low.y, enemies.high.y - centre.y))};
+  }
+  return areas;
 }
 
 List<Row> UnitFinder::all_within(const World& world, Team own, Point of, std::optional<Fixed> within,

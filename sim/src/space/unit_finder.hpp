@@ -5,31 +5,24 @@
 #include <span>
 #include <vector>
 
+#include "numbers/geometry.hpp"
 #include "space/point_tree.hpp"
+#include "world/world.hpp"
 
 namespace phalanx::sim {
+
+/// A circle around a team's enemies, about their centre.
+struct EnemyArea {
+  Point centre;
+  std::int64_t radius_squared = 0;
+
+  [[nodiscard]] bool contains(Point point) const { return distance_squared(point, centre) <= radius_squared; }
+};
 
 /// Finds units by where they stood when the tick began. Ties break by source order, as the seeker sees
 /// it, and a seeker never finds itself. `nearest` may run on many threads.
 class UnitFinder {
  public:
-  /// How many some units are, the sums of their positions, and the box around them.
-  struct Spread {
-    std::int64_t count = 0;
-    std::int64_t x = 0;
-    std::int64_t y = 0;
-    Point low{Fixed::highest(), Fixed::highest()};
-    Point high{Fixed::lowest(), Fixed::lowest()};
-
-    void add(const Spread& other) {
-      *this = {count + other.count,
-               x + other.x,
-               y + other.y,
-               {{std::min(low.x.raw, other.low.x.raw)}, {std::min(low.y.raw, other.low.y.raw)}},
-               {{std::max(high.x.raw, other.high.x.raw)}, {std::max(high.y.raw, other.high.y.raw)}}};
-    }
-  };
-
   /// Indexes every unit, or each that can be targeted, unless it has since the last `forget`.
   void index_all(const World& world, bool only_targets);
   void index(const World& world, std::span<const Row> rows);
@@ -42,14 +35,14 @@ class UnitFinder {
   [[nodiscard]] List<Row> all_within(const World& world, Team own, Point of, std::optional<Fixed> within,
                                      Side side) const;
 
-  /// The same for the units whose bodies come within `margin` of a point, however large they are.
+  /// Like `all_within`, for the units whose bodies come within `margin` of a point, however large they are.
   [[nodiscard]] List<Row> bodies_within(const World& world, Team own, Point of, Fixed margin,
                                         Side side) const;
   /// The one of those whose centre is nearest, or `no_row`. It may run on many threads.
   [[nodiscard]] Row nearest_body(const World& world, Row seeker, Point to, Fixed margin, Side side) const;
 
-  /// By its row of `teams`.
-  [[nodiscard]] Spread spread_of(Row team) const;
+  /// By row of `teams`, and nothing for a team that has no enemy in this finder.
+  [[nodiscard]] List<std::optional<EnemyArea>> enemy_areas(const World& world) const;
 
  private:
   void follow_all(const World& world);

@@ -20,7 +20,6 @@ namespace phalanx::sim {
 inline constexpr std::uint32_t revision = 3;
 
 struct Rules;
-struct World;
 
 /// What one tick has to tell besides the state.
 struct TickReport {
@@ -71,9 +70,11 @@ class Battle {
   [[nodiscard]] State release() &&;
 
  private:
-  explicit Battle(std::unique_ptr<World> world);
+  struct Impl;
 
-  std::unique_ptr<World> world_;
+  explicit Battle(std::unique_ptr<Impl> impl);
+
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace phalanx::sim

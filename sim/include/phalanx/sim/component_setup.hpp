@@ -6,12 +6,11 @@
 
 #include "phalanx/sim/context.hpp"
 #include "phalanx/sim/definitions.hpp"
+#include "phalanx/sim/detail/compiled_rules.hpp"
 #include "phalanx/sim/keys.hpp"
 #include "phalanx/sim/registry.hpp"
 
 namespace phalanx::sim {
-
-struct Compilation;
 
 /// Turns names into ids while rules load, so that nothing is looked up during a tick. A name that the
 /// rules lack is reported, and the rules are then never run.

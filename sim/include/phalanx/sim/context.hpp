@@ -3,20 +3,16 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
 
 #include "phalanx/sim/command.hpp"
 #include "phalanx/sim/definitions.hpp"
+#include "phalanx/sim/detail/attribution.hpp"
 #include "phalanx/sim/event.hpp"
 #include "phalanx/sim/pool.hpp"
 #include "phalanx/sim/table.hpp"
 
 namespace phalanx::sim {
-
-struct World;
-
-inline constexpr Row no_row = std::numeric_limits<Row>::max();
 
 struct LastCommand {
   Tick tick;
@@ -29,7 +25,7 @@ struct LastCommand {
 /// the last wave. A source that has died reads as it last stood.
 class UnitView {
  public:
-  UnitView(const World& world, UnitId id);
+  UnitView(const Combat& combat, UnitId id);
 
   [[nodiscard]] UnitId id() const { return id_; }
   [[nodiscard]] bool is_present() const { return row_ != no_row; }
@@ -43,31 +39,9 @@ class UnitView {
   [[nodiscard]] std::optional<LastCommand> last_command() const;
 
  private:
-  const World* world_;
+  const Combat* combat_;
   UnitId id_;
   Row row_;
-};
-
-/// An instance that is held, one that this tick is making or changing, or both.
-struct InstanceRef {
-  Row row = no_row;
-  Row draft = no_row;
-};
-
-/// On whose behalf actions are queued. The engine fills it in.
-struct Agency {
-  static constexpr std::int32_t new_root = -1;
-
-  UnitId holder = UnitId::none;
-  /// Who gets the credit for damage, healing and applications.
-  UnitId credited = UnitId::none;
-  Cause cause = Cause::none;
-  /// The root that the actions are reactions to, or `new_root` if each is one itself.
-  std::int32_t root = new_root;
-  EffectId effect = EffectId::none;
-  InstanceRef instance;
-  /// During `apply`, the stacks that this application made, whatever others its wave brought.
-  std::int32_t stacks = 0;
 };
 
 /// What a component or a game's command can read and do. Nothing happens at once: each action joins the
@@ -75,12 +49,12 @@ struct Agency {
 /// dropped.
 class Context {
  public:
-  Context(World& world, const Agency& agency) : world_(&world), agency_(agency) {}
+  Context(Combat& combat, const Attribution& attribution) : combat_(&combat), attribution_(attribution) {}
 
   [[nodiscard]] Tick tick() const;
   [[nodiscard]] std::int32_t tick_rate() const;
-  [[nodiscard]] UnitView holder() const { return unit(agency_.holder); }
-  [[nodiscard]] UnitView unit(UnitId id) const { return {*world_, id}; }
+  [[nodiscard]] UnitView holder() const { return unit(attribution_.holder); }
+  [[nodiscard]] UnitView unit(UnitId id) const { return {*combat_, id}; }
   /// Units other than the holder, in source order.
   [[nodiscard]] List<UnitView> units_near(Point point, Fixed distance, Side side) const;
   /// The zones that are there on this tick, in file order.
@@ -100,13 +74,13 @@ class Context {
   void summon(UnitId beside, UnitTypeId type, std::int32_t count);
 
  protected:
-  [[nodiscard]] World& world() const { return *world_; }
+  [[nodiscard]] Combat& combat() const { return *combat_; }
   [[nodiscard]] Pool& pool() const;
-  [[nodiscard]] const Agency& agency() const { return agency_; }
+  [[nodiscard]] const Attribution& attribution() const { return attribution_; }
 
  private:
-  World* world_;
-  Agency agency_;
+  Combat* combat_;
+  Attribution attribution_;
 };
 
 /// A cell of each instance's state, from `ComponentSetup::slot`. It starts at 0, and is hashed, streamed
@@ -128,13 +102,14 @@ struct Inputs {
 /// One instance of an effect, for the length of one call to a component.
 class Instance : public Context {
  public:
-  Instance(World& world, const Agency& agency, UnitId source) : Context(world, agency), source_(source) {}
+  Instance(Combat& combat, const Attribution& attribution, UnitId source)
+      : Context(combat, attribution), source_(source) {}
 
   /// The first contributor, or an aura's bearer; during `apply`, whoever applies. None for a zone's effect.
   [[nodiscard]] UnitView source() const { return unit(source_); }
   /// Its row of `effects`, or `no_row` while it is new.
-  [[nodiscard]] Row row() const { return agency().instance.row; }
-  [[nodiscard]] EffectId effect() const { return agency().effect; }
+  [[nodiscard]] Row row() const { return attribution().instance.row; }
+  [[nodiscard]] EffectId effect() const { return attribution().effect; }
   [[nodiscard]] std::int32_t stacks() const;
   /// A potency times the stacks.
   [[nodiscard]] Fixed stacked(Slot<Fixed> potency) const;

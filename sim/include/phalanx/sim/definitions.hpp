@@ -18,8 +18,6 @@
 
 namespace phalanx::sim {
 
-class Component;
-
 using Tags = std::bitset<limits::max_tags>;
 
 /// The events that triggers listen for. A holder hears those of one wave in this order.
@@ -110,146 +108,6 @@ struct Beat {
   bool restarts = false;
 };
 
-/// A component in an effect, with the calls that it asked for.
-struct Part {
-  std::shared_ptr<const Component> component;
-  Hooks hooks;
-  Beat beat;
-};
-
-enum class Stacking : std::uint8_t { none, refresh, stack, stack_and_refresh, independent };
-
-/// Which application's potency an instance keeps.
-enum class PotencyRule : std::uint8_t { first, latest, strongest };
-
-/// A formula whose result each instance keeps in a slot.
-struct Potency {
-  Formula formula;
-  std::size_t slot = 0;
-  /// The further a result lies from this, the stronger it is. An effect's `strength` has none: more is
-  /// stronger.
-  std::optional<Fixed> neutral;
-  /// The attribute that it modifies, if any.
-  AttributeId attribute = AttributeId::none;
-};
-
-/// Where an instance keeps one shield.
-struct ShieldSlots {
-  /// For one stack.
-  std::size_t full = 0;
-  std::size_t left = 0;
-};
-
-struct EffectDef {
-  Duration duration = Duration::permanent();
-  /// False where the duration comes from the components.
-  bool duration_scales = true;
-  Stacking stacking = Stacking::refresh;
-  std::int32_t max_stacks = 1;
-  /// Of an independent effect; 0 for no limit.
-  std::int32_t max_instances = 0;
-  /// A refresh adds to the time left, up to `max_duration` ticks or turns.
-  bool extends = false;
-  std::int32_t max_duration = limits::max_ticks;
-  bool restarts_beat = false;
-  /// Its end takes one stack, and the time starts again for the rest.
-  bool expires_by_stack = false;
-  /// Of the effects with one number only the strongest acts; -1 is no group.
-  std::int32_t group = -1;
-  /// The first says how strong an instance is. It is the effect's `strength`, if that is given.
-  std::vector<Potency> potencies;
-  PotencyRule potency = PotencyRule::first;
-  /// Whether the first potency depends on the source, so that one aura's bearer can be stronger than
-  /// another's.
-  bool ranks_sources = false;
-  bool potency_reads_source = false;
-  /// Whether an aura's instance can follow its bearer from tick to tick without feeding on its own result.
-  bool follows_source = false;
-  std::vector<ShieldSlots> shields;
-  bool ends_when_broken = false;
-  /// The first selector by which it reaches units near its holder, if any.
-  SelectorId surroundings = SelectorId::none;
-  bool per_source = false;
-  bool dispellable = true;
-  Tags tags;
-  Tags suppresses;
-  /// The signals that end it.
-  Hooks until;
-  std::vector<Part> parts;
-  /// Those of all its parts, and `until`.
-  Hooks hooks;
-  std::size_t state_slots = 0;
-
-  [[nodiscard]] bool is_instant() const { return duration.unit == Duration::Unit::instant; }
-};
-
-struct AttributeDef {
-  /// Whether the rules give a `default`.
-  bool has_own_default = false;
-  /// Absent for hp, mana and ap, which start at their maximum.
-  std::optional<Fixed> initial;
-  Fixed min = Fixed::lowest();
-  Fixed max = Fixed::highest();
-};
-
-struct UnitDef {
-  std::vector<std::pair<AttributeId, Fixed>> overrides;
-  DamageTypeId damage_type = DamageTypeId::physical;
-  std::vector<EffectId> passives;
-  std::vector<EffectId> on_hit;
-  std::vector<AbilityId> abilities;
-  std::vector<ItemId> items;
-  std::vector<ItemId> equipped;
-  Tags tags;
-  /// None for the nearest enemy.
-  SelectorId target = SelectorId::none;
-  /// How often it asks the selector again while it has a target; 0 for never.
-  std::int32_t retarget_ticks = 0;
-  Fixed keep_distance;
-  /// 0 for attacks that land at once.
-  Fixed projectile_speed;
-};
-
-struct AbilityDef {
-  /// None for the caster.
-  SelectorId target = SelectorId::none;
-  /// At a spot, which by its own choice is where its target stands.
-  bool aims_at_point = false;
-  /// Who gets the effects in place of the target.
-  SelectorId area = SelectorId::none;
-  /// Whom the caster must be near: its target, or else whoever its area or its effects reach.
-  SelectorId needs_near = SelectorId::none;
-  Formula condition;
-  Duration cast_time;
-  Fixed projectile_speed;
-  std::optional<Fixed> range;
-  Fixed mana;
-  Fixed ap;
-  Duration cooldown;
-  bool automatic = true;
-  std::vector<EffectId> effects;
-};
-
-struct ItemDef {
-  EffectId equip = EffectId::none;
-  EffectId consume = EffectId::none;
-  /// Items with one number share a slot; -1 takes none.
-  std::int32_t slot = -1;
-
-  [[nodiscard]] bool can_be_worn() const { return equip != EffectId::none || slot >= 0; }
-  [[nodiscard]] bool shares_slot_with(const ItemDef& other) const { return slot >= 0 && slot == other.slot; }
-};
-
-struct AuraDef {
-  /// The effect whose holders give off the aura.
-  EffectId carrier = EffectId::none;
-  EffectId effect = EffectId::none;
-  Fixed radius;
-  Side affects = Side::allies;
-  /// In place of those two.
-  SelectorId selector = SelectorId::none;
-};
-
 /// Ground or weather: a circle, a rectangle or the whole field.
 struct ZoneDef {
   std::string name;
@@ -269,23 +127,6 @@ struct ZoneDef {
 
   [[nodiscard]] bool is_active(Tick tick) const;
   [[nodiscard]] bool is_within(Point point, Fixed distance) const;
-};
-
-/// The `[rules]` table, less what the catalog holds.
-struct Settings {
-  Team first_team{1};
-  bool turn_ends_with_enemy = false;
-  /// 0 for no limit.
-  std::int32_t turn_ticks = 0;
-  Duration table_step = Duration::ticks(1);
-  std::int32_t max_summons = limits::default_max_summons;
-  /// For each team; 0 for no limit.
-  std::int32_t turn_limit = 0;
-  /// These are worked out for a team.
-  Formula victory;
-  std::vector<Formula> tiebreaks;
-  /// Whether a server salts each tick's rolls.
-  bool secret_chance = false;
 };
 
 }  // namespace phalanx::sim

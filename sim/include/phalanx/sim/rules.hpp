@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "phalanx/sim/catalog.hpp"
-#include "phalanx/sim/definitions.hpp"
+#include "phalanx/sim/detail/compiled_rules.hpp"
 #include "phalanx/sim/diagnostics.hpp"
 #include "phalanx/sim/document.hpp"
 #include "phalanx/sim/registry.hpp"
@@ -19,7 +19,7 @@
 namespace phalanx::sim {
 
 /// Compiled, read-only rules. Any number of battles on any threads may share them.
-struct Rules {
+struct Rules : CompiledRules {
   Catalog catalog;
   /// The canonical bytes of the document that these were compiled from.
   std::string encoded;
@@ -28,36 +28,6 @@ struct Rules {
   /// The game's own components, work functions and commands that the rules name, sorted, such as
   /// "component leech".
   std::vector<std::string> needs;
-
-  Settings settings;
-  NameList tags{"tag"};
-  std::vector<AttributeDef> attributes;
-  std::vector<Formula> damage_formulas;
-  std::vector<UnitDef> unit_types;
-  std::vector<EffectDef> effects;
-  std::vector<AbilityDef> abilities;
-  std::vector<ItemDef> items;
-  std::vector<ZoneDef> zones;
-  std::vector<AuraDef> auras;
-  std::vector<Selector> selectors;
-  std::vector<std::shared_ptr<const GameCommand>> commands;
-
-  /// What any effect does, so that a battle skips the mechanics that its rules never use.
-  Hooks hooks;
-  /// Bits of Control.
-  std::uint32_t blocks = 0;
-  std::size_t state_slots = 0;
-  bool keeps_last_commands = false;
-  bool has_cast_times = false;
-  bool selects_targets = false;
-  bool keeps_distances = false;
-
-  [[nodiscard]] const EffectDef& operator[](EffectId id) const { return effects[index(id)]; }
-  [[nodiscard]] const UnitDef& operator[](UnitTypeId id) const { return unit_types[index(id)]; }
-  [[nodiscard]] const AbilityDef& operator[](AbilityId id) const { return abilities[index(id)]; }
-  [[nodiscard]] const ItemDef& operator[](ItemId id) const { return items[index(id)]; }
-  [[nodiscard]] const Selector& operator[](SelectorId id) const { return selectors[index(id)]; }
-  [[nodiscard]] const AttributeDef& operator[](AttributeId id) const { return attributes[index(id)]; }
 };
 
 /// Compiles a table with the keys `rules`, `attribute`, `aliases`, `damage`, `unit`, `effect`,

@@ -4,6 +4,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,6 +15,7 @@ namespace phalanx::sim {
 
 using Cell = std::int32_t;
 using Row = std::uint32_t;
+inline constexpr Row no_row = std::numeric_limits<Row>::max();
 
 /// What a column's cells mean. Generic code needs it only to print and to validate them.
 enum class ColumnType : std::uint8_t {

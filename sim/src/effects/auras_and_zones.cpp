@@ -1,0 +1,151 @@
+#include "effects/auras_and_zones.hpp"
+
+#include <algorithm>
+
+#include "effects/drafts.hpp"
+#include "effects/held.hpp"
+#include "effects/potency.hpp"
+#include "effects/selection.hpp"
+#include "effects/waves.hpp"
+#include "numbers/arithmetic.hpp"
+#include "numbers/chunks.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+struct FieldContact {
+  Row unit = no_row;
+  EffectId effect = EffectId::none;
+  /// The source's strength, negated so that the strongest sorts first.
+  std::int64_t weakness = 0;
+  std::uint64_t rank = 0;
+  UnitId source = UnitId::none;
+
+  friend auto operator<=>(const FieldContact&, const FieldContact&) = default;
+};
+
+/// The instances in force of each effect that has an aura.
+Map<EffectId, List<Row>> find_carried(const World& world) {
+  Map<EffectId, List<Row>> carried(world.pool);
+  for (const AuraDef& aura : world.rules.auras) carried.try_emplace(aura.carrier, world.pool);
+  for (Row row = 0; !carried.empty() && row < world.effects.rows(); ++row) {
+    const auto found = carried.find(world.effects.effect[row]);
+    if (found != carried.end() && !world.effects.has(row, InstanceFlag::suppressed))
+      found->second.push_back(row);
+  }
+  return carried;
+}
+
+FieldContact contact_with(Combat& combat, Row unit, EffectId effect, UnitId source) {
+  return {unit, effect, -field_strength(combat, effect, unit, source),
+          combat.source_rank(combat.units.team[unit], source), source};
+}
+
+void reach_by_selector(Combat& combat, const AuraDef& aura, Row row, List<FieldContact>& reached) {
+  const UnitId carrier = combat.effects.holder[row];
+  const Instance instance = held_instance(combat, row, Cause::field);
+  for (const Row unit :
+       select_units(combat, aura.selector, {carrier, combat.effects.source[row], {}, &instance}))
+    reached.push_back(contact_with(combat, unit, aura.effect, carrier));
+}
+
+// Each unit looks for one bearer, and not each bearer for all units, so overlapping auras stay linear.
+void reach_by_radius(Combat& combat, const AuraDef& aura, std::span<const Row> instances,
+                     List<FieldContact>& reached) {
+  const UnitTable& units = combat.units;
+  if (instances.empty() || !combat.spend(units.rows())) return;
+  List<BearerFinder::Bearer> bearers(combat.pool);
+  for (const Row row : instances) {
+    const Row unit = combat.row_of(combat.effects.holder[row]);
+    if (bearers.empty() || bearers.back().unit != unit)
+      bearers.push_back({unit, field_strength(combat, aura.effect, unit, units.id[unit])});
+  }
+  combat.space.bearers.index(combat, bearers);
+  bearers.resize(units.rows());
+  for_each_chunk(*combat.executor, units.rows(), [&](std::size_t /*chunk*/, Row first, Row last) {
+    for (Row unit = first; unit < last; ++unit)
+      bearers[unit] = combat.space.bearers.strongest_within(combat, unit, aura.radius, aura.affects);
+  });
+  for (Row unit = 0; unit < units.rows(); ++unit) {
+    const auto [bearer, strength] = bearers[unit];
+    if (bearer == no_row) continue;
+    reached.push_back({unit, aura.effect, -strength, combat.source_rank(units.team[unit], units.id[bearer]),
+                       units.id[bearer]});
+  }
+}
+
+void reach_by_auras(Combat& combat, List<FieldContact>& reached) {
+  const Map<EffectId, List<Row>> carried = find_carried(combat);
+  for (const AuraDef& aura : combat.rules.auras) {
+    const List<Row>& instances = carried.at(aura.carrier);
+    if (aura.selector == SelectorId::none) {
+      reach_by_radius(combat, aura, instances, reached);
+    } else {
+      for (const Row row : instances) reach_by_selector(combat, aura, row, reached);
+    }
+  }
+}
+
+void reach_by_zones(Combat& combat, List<FieldContact>& reached) {
+  const UnitTable& units = combat.units;
+  for (const ZoneDef& zone : combat.rules.zones) {
+    if (zone.effect == EffectId::none || !zone.is_active(combat.now()) || !combat.spend(units.rows()))
+      continue;
+    for (Row unit = 0; unit < units.rows(); ++unit) {
+      if ((zone.team == Team::none || zone.team == units.team[unit]) &&
+          zone.is_within(units.position(unit), {})) {
+        reached.push_back(contact_with(combat, unit, zone.effect, UnitId::none));
+      }
+    }
+  }
+}
+
+/// The instance that stands for the field: the one that already does, or else any that it could share.
+Row find_field_instance(const World& world, const FieldContact& reach) {
+  const bool shares = world.rules[reach.effect].stacking != Stacking::independent;
+  Row found = no_row;
+  for_each_held(
+      world, reach.unit, [&](EffectId effect) { return effect == reach.effect; },
+      [&](Row row) {
+        const bool first_to_share = shares && found == no_row && world.effects.item[row] == ItemId::none;
+        if (first_to_share || world.effects.has(row, InstanceFlag::in_field)) found = row;
+      });
+  return found;
+}
+
+}  // namespace
+
+void update_auras_and_zones(Combat& combat, std::optional<std::span<const Row>> only) {
+  if (combat.rules.auras.empty() && combat.rules.zones.empty()) return;
+  List<FieldContact> reached(combat.pool);
+  reach_by_auras(combat, reached);
+  reach_by_zones(combat, reached);
+  const auto is_left_alone = [&](Row unit) { return only && !std::ranges::binary_search(*only, unit); };
+  std::erase_if(reached, [&](const FieldContact& reach) { return is_left_alone(reach.unit); });
+  if (!std::ranges::is_sorted(reached)) std::ranges::sort(reached);
+  const auto repeats = std::ranges::unique(
+      reached, {}, [](const FieldContact& reach) { return std::pair(reach.unit, reach.effect); });
+  reached.erase(repeats.begin(), repeats.end());
+
+  List<bool> in_field(combat.effects.rows(), false, combat.pool);
+  for (const FieldContact& reach : reached) {
+    if (const Row row = find_field_instance(combat, reach); row != no_row) {
+      in_field[row] = true;
+      follow_bearer(combat, row, reach.source, -reach.weakness);
+    } else {
+      queue(combat, {.kind = Action::Kind::apply,
+                     .by_field = true,
+                     .target = reach.unit,
+                     .subject = number(reach.effect),
+                     .by = {combat.units.id[reach.unit], reach.source, Cause::field}});
+    }
+  }
+  for (Row row = 0; row < combat.effects.rows(); ++row) {
+    if (in_field[row] == combat.effects.has(row, InstanceFlag::in_field) ||
+        is_left_alone(combat.row_of(combat.effects.holder[row])))
+      continue;
+    combat.drafts.all[draft_for(combat, row)].flags ^= bit(InstanceFlag::in_field);
+  }
+}
+
+}  // namespace phalanx::sim

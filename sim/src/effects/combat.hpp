@@ -1,0 +1,71 @@
+#pragma once
+
+#include "effects/draft_state.hpp"
+#include "effects/spending.hpp"
+#include "effects/wave_state.hpp"
+#include "space/space.hpp"
+
+namespace phalanx::sim {
+
+/// Who is going down in this round.
+struct Deaths {
+  /// The units whose hp fell to 0 or below at some point.
+  std::vector<Row> fallen;
+  /// The rows, ascending, of those that have raised `dying`.
+  std::vector<Row> dying;
+  /// The units that have raised `death`: a list, and a flag by row of `units`.
+  std::vector<Row> rows;
+  std::vector<std::uint8_t> is_dead;
+};
+
+/// What goes into this tick's rolls besides the state.
+struct Rolls {
+  explicit Rolls(Pool& pool) : counts(pool) {}
+
+  /// The sum of the tick's `salt` commands.
+  std::uint64_t salt = 0;
+  /// How often each roll has been made, by its holder or else by minus its team.
+  Map<std::pair<std::int32_t, std::uint64_t>, std::uint64_t> counts;
+};
+
+/// The world, with all that formulas and components can reach. Its lists are kept between ticks only for
+/// their memory. A function that takes a `const Combat&` may work out formulas and selectors, and changes no
+/// table.
+struct Combat : World {
+  using World::World;
+
+  Space space;
+  Waves waves;
+  Drafts drafts{pool};
+  SpendingLedger spending{pool};
+  Deaths deaths;
+  mutable Rolls rolls{pool};
+  /// Working memory for a unit's modifiers, and for marks by unit id, which are all 0 between uses.
+  Shape shape;
+  std::vector<std::uint8_t> unit_marks;
+
+  /// Rebuilds the indexes after rows have come or gone. Commit leaves the lists by row blank, so they need
+  /// only the right length.
+  void index_rows(bool units_changed) {
+    units_changed ? reindex() : reindex_effects();
+    drafts.of_row.resize(effects.rows(), no_row);
+    drafts.new_instances.resize(units.rows());
+    deaths.is_dead.resize(units.rows());
+  }
+
+  /// Forgets what the last round gathered.
+  void clear_round() {
+    space.forget_places();
+    space.moves.begin(*this);
+    space.forced_moves.clear();
+    waves.reactions_by_root.clear();
+    waves.missed.assign(1, 0);
+    waves.overheals.clear();
+    waves.summons.clear();
+    spending.clear();
+    deaths.fallen.clear();
+    deaths.dying.clear();
+  }
+};
+
+}  // namespace phalanx::sim

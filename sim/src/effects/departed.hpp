@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "effects/combat.hpp"
+
+// Reading a unit by its id, whether it lives or has departed. Any other reads as 0.
+
+namespace phalanx::sim {
+
+/// A unit's row of `departed`, or `no_row`.
+Row departed_row(const World& world, UnitId unit);
+
+std::optional<Point> last_position(const World& world, UnitId unit);
+/// A base and a value are read less what the components that are running have spent.
+Fixed base_of(const Combat& combat, UnitId unit, AttributeId attribute);
+Fixed value_of(const Combat& combat, UnitId unit, AttributeId attribute);
+
+/// At commit, before the dead leave: keeps those that an effect or a projectile refers to, and forgets the
+/// departed that nothing does.
+void keep_the_departed(Combat& combat);
+
+}  // namespace phalanx::sim

@@ -1,0 +1,177 @@
+#include "phases/abilities.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "effects/drafts.hpp"
+#include "effects/selection.hpp"
+#include "effects/waves.hpp"
+#include "numbers/arithmetic.hpp"
+#include "phases/casting.hpp"
+#include "phases/orders.hpp"
+#include "phases/targeting.hpp"
+#include "space/distance.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+/// Whether one unit may cast one of its abilities, and at what.
+class CastAttempt {
+ public:
+  CastAttempt(Combat& combat, Intents& intents, Actor& actor, Row cooldown)
+      : combat_(&combat),
+        intents_(&intents),
+        actor_(&actor),
+        cooldown_(cooldown),
+        unit_(combat.row_of(actor.holder().id())),
+        ability_(&combat.rules[combat.cooldowns.ability[cooldown]]),
+        scope_{actor.holder().id(), actor.holder().id()},
+        search_(search_for_cast(combat, unit_, *ability_)) {}
+
+  /// With no target given, the ability picks its own.
+  Verdict on_unit(UnitId target) {
+    if (const Verdict verdict = check_caster(); verdict != Verdict::done) return verdict;
+    const Row forced = forced_aim();
+    Row aimed_at = target != UnitId::none ? combat_->row_of(target) : pick_target();
+    const bool is_ally = aimed_at != no_row && combat_->units.team[aimed_at] == combat_->units.team[unit_];
+    const bool is_redirected = target == UnitId::none && forced != no_row && !is_ally;
+    if (is_redirected) aimed_at = forced;
+    if (aimed_at == no_row) return Verdict::no_target;
+    if (target != UnitId::none || is_redirected) {
+      if (const Verdict verdict = check_target(aimed_at, forced); verdict != Verdict::done) return verdict;
+    }
+    const Point point = combat_->units.position(aimed_at);
+    return cast(ability_->aims_at_point ? Aim{no_row, point} : Aim{aimed_at}, combat_->units.id[aimed_at]);
+  }
+
+  Verdict at_point(Point point) {
+    if (const Verdict verdict = check_caster(); verdict != Verdict::done) return verdict;
+    if (!ability_->aims_at_point) return Verdict::wrong_target;
+    if (const Row forced = forced_aim(); forced != no_row && point != combat_->units.position(forced))
+      return Verdict::forced_target;
+    return is_in_range(point) ? cast({no_row, point}, UnitId::none) : Verdict::out_of_range;
+  }
+
+ private:
+  [[nodiscard]] Verdict check_caster() const {
+    const UnitTable& units = combat_->units;
+    if (units.is_blocked(unit_, Control::act) || units.is_blocked(unit_, Control::cast))
+      return Verdict::blocked;
+    if (is_casting(*combat_, unit_)) return Verdict::casting;
+    if (combat_->cooldowns.ready_at[cooldown_] > combat_->clock_for(ability_->cooldown, unit_))
+      return Verdict::cooling_down;
+    if (actor_->left(AttributeId::mana) < ability_->mana) return Verdict::not_enough_mana;
+    if (actor_->left(AttributeId::ap) < ability_->ap) return Verdict::not_enough_ap;
+    return Verdict::done;
+  }
+
+  [[nodiscard]] bool is_in_range(Point point) const {
+    return !ability_->range || is_within(*combat_, combat_->units.position(unit_), point, *ability_->range);
+  }
+
+  /// Whom it must aim at in place of any other enemy.
+  Row forced_aim() {
+    const bool picks_enemies =
+        ability_->target != SelectorId::none && combat_->rules[ability_->target].side != Side::allies;
+    return picks_enemies ? forced_target(*combat_, unit_) : no_row;
+  }
+
+  Row pick_target() {
+    if (ability_->target == SelectorId::none) return unit_;
+    const List<Row> found = select_units(*combat_, ability_->target, scope_, search_);
+    return found.empty() ? no_row : found.front();
+  }
+
+  Verdict check_target(Row target, Row forced) {
+    if (ability_->target == SelectorId::none) return target == unit_ ? Verdict::done : Verdict::wrong_target;
+    const UnitTable& units = combat_->units;
+    if (units.team[target] != units.team[unit_]) {
+      if (units.is_blocked(target, Control::targeting)) return Verdict::untargetable;
+      if (forced != no_row && target != forced) return Verdict::forced_target;
+    }
+    // The range is judged apart, so that the verdict can name it.
+    SearchOptions anywhere = search_;
+    if (anywhere.reach) anywhere.reach = Fixed::highest();
+    if (!could_select(*combat_, ability_->target, scope_, anywhere, target)) return Verdict::wrong_target;
+    return !search_.reach || reaches(*combat_, unit_, target, *search_.reach) ? Verdict::done
+                                                                              : Verdict::out_of_range;
+  }
+
+  Verdict cast(Aim aim, UnitId other) {
+    if (ability_->condition &&
+        evaluate_formula(*combat_, ability_->condition, {scope_.holder, scope_.source, {other}}) == 0)
+      return Verdict::condition_unmet;
+    actor_->pay(AttributeId::mana, ability_->mana);
+    actor_->pay(AttributeId::ap, ability_->ap);
+    Duration wait = scaled(ability_->cooldown, combat_->units.value(AttributeId::cooldown_scale)[unit_]);
+    // In real time an ability comes at most once a tick, like an attack.
+    if (wait == Duration{} && !combat_->rules.catalog.turns) wait = Duration::ticks(1);
+    combat_->cooldowns.ready_at.set(cooldown_, end_of(*combat_, wait, unit_));
+    begin_cast(*combat_, *intents_, unit_, combat_->cooldowns.ability[cooldown_], aim);
+    return Verdict::done;
+  }
+
+  Combat* combat_;
+  Intents* intents_;
+  Actor* actor_;
+  Row cooldown_;
+  Row unit_;
+  const AbilityDef* ability_;
+  FormulaScope scope_;
+  SearchOptions search_;
+};
+
+void cast_first_possible(Combat& combat, Intents& intents, Row unit, Row first_cooldown, Row last_cooldown) {
+  Actor actor = actor_for(combat, unit, Cause::ability);
+  for (const AbilityId id : combat.rules[combat.units.type[unit]].abilities) {
+    Row cooldown = first_cooldown;
+    while (cooldown < last_cooldown && combat.cooldowns.ability[cooldown] != id) ++cooldown;
+    if (cooldown == last_cooldown || !combat.rules[id].automatic) continue;
+    if (CastAttempt(combat, intents, actor, cooldown).on_unit(UnitId::none) == Verdict::done) return;
+  }
+}
+
+}  // namespace
+
+Fixed Actor::left(AttributeId attribute) const {
+  Fixed amount = holder().base(attribute);
+  for (const auto& [paid_from, cost] : paid_) {
+    if (paid_from == attribute) amount -= cost;
+  }
+  return amount;
+}
+
+void Actor::pay(AttributeId attribute, Fixed cost) {
+  if (cost == Fixed{}) return;
+  paid_.emplace_back(attribute, cost);
+  queue(combat(), {.kind = Action::Kind::add,
+                   .is_cost = true,
+                   .target = combat().row_of(holder().id()),
+                   .subject = number(attribute),
+                   .amount = -cost,
+                   .by = attribution()});
+}
+
+std::uint32_t Actor::blocked() const { return combat().units.blocked[combat().row_of(holder().id())]; }
+
+Verdict cast_ability(Combat& combat, Intents& intents, Actor& actor, const Command& command) {
+  const auto [cooldown, end] =
+      combat.cooldowns.table().find_rows(std::array{number(command.unit), command.subject});
+  if (cooldown == end) return Verdict::no_such_ability;
+  CastAttempt attempt(combat, intents, actor, cooldown);
+  return command.kind == CommandKind::cast_at ? attempt.at_point(command.point)
+                                              : attempt.on_unit(command.target);
+}
+
+void cast_automatically(Combat& combat, Intents& intents) {
+  const CooldownTable& cooldowns = combat.cooldowns;
+  for (Row first = 0, last = 0; first < cooldowns.rows(); first = last) {
+    while (last < cooldowns.rows() && cooldowns.unit[last] == cooldowns.unit[first]) ++last;
+    const Row unit = combat.row_of(cooldowns.unit[first]);
+    if (obeys_an_order(combat, unit) || intents.modes.has(unit, SteeringMode::casting)) continue;
+    if (!std::ranges::binary_search(intents.commands.busy_casters, unit))
+      cast_first_possible(combat, intents, unit, first, last);
+  }
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,97 @@
+#include "effects/auras_and_zones.hpp"
+#include "effects/pulses.hpp"
+#include "effects/signals.hpp"
+#include "phases/abilities.hpp"
+#include "phases/casting.hpp"
+#include "phases/phases.hpp"
+#include "phases/projectiles.hpp"
+#include "phases/steering.hpp"
+#include "phases/targeting.hpp"
+#include "space/walking.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+// Regeneration comes last, so that a unit that is full and that nothing is about to touch can be passed over.
+void regenerate(Combat& combat, AttributeId resource, AttributeId rate) {
+  const UnitTable& units = combat.units;
+  const Column<Fixed>& rates = units.value(rate);
+  if (rates.is_all({})) return;
+  List<bool> touched(combat.pool);
+  for (Row unit = 0, rows = units.rows(); unit < rows; ++unit) {
+    if (rates[unit] == Fixed{}) continue;
+    if (touched.empty()) {
+      touched.resize(rows);
+      for (const Action& action : combat.waves.next) touched[action.target] = true;
+    }
+    const bool full = units.base(resource)[unit] >= units.value(maximum_of(resource))[unit];
+    if (full && rates[unit] > Fixed{} && !touched[unit]) continue;
+    const Fixed share =
+        rate_share(rates[unit], Duration::ticks(1), combat.now().count, combat.rules.catalog.tick_rate);
+    actor_for(combat, unit, Cause::pulse).add(units.id[unit], resource, share);
+  }
+}
+
+// `before_attack` is heard first, so that a window that it opens counts for this attack.
+void launch_attacks(Combat& combat, std::span<const Attack> attacks, ProjectileChanges& projectile_changes) {
+  const UnitTable& units = combat.units;
+  for (const auto [attacker, target] : attacks) {
+    raise(combat, {attacker, {Signal::before_attack, Cause::attack, units.id[target]}});
+  }
+  deliver_signals(combat);
+
+  for (const auto [attacker, target] : attacks) {
+    const UnitId source = units.id[attacker];
+    const UnitId victim = units.id[target];
+    const UnitDef& type = combat.rules[units.type[attacker]];
+    combat.log({.kind = EventKind::attack, .cause = Cause::attack, .source = source, .target = victim});
+    shoot(
+        combat, projectile_changes,
+        {source, victim, AbilityId::none, units.position(target), units.value(AttributeId::attack)[attacker]},
+        type.projectile_speed);
+    raise(combat, {attacker, {Signal::after_attack, Cause::attack, victim}});
+  }
+}
+
+}  // namespace
+
+void begin_round(Combat& combat, Intents& intents) {
+  combat.begin_round();
+  combat.clear_round();
+  intents.commands.commanded.clear();
+  intents.commands.busy_casters.clear();
+  intents.commands.used_up_items.clear();
+  intents.attacks.clear();
+  intents.projectile_changes.shots.clear();
+  intents.projectile_changes.spent.clear();
+  const Rules& rules = combat.rules;
+  if (!rules.abilities.empty() || rules.selects_targets || rules.hooks.has(Hook::compel))
+    intents.modes.bits.assign(combat.units.rows(), 0);
+}
+
+void follow_commands(Combat& combat, Intents& intents) {
+  update_auras_and_zones(combat, intents.commands.commanded);
+  // In a turn nobody can answer in between, so an arrow flies on as it would between orders a tick apart.
+  if (combat.rules.catalog.turns) fly_projectiles(combat, intents.projectile_changes);
+  launch_attacks(combat, intents.attacks, intents.projectile_changes);
+}
+
+void decide(Combat& combat, Intents& intents) {
+  advance_casts(combat, intents);
+  if (!combat.rules.catalog.turns) {
+    cast_automatically(combat, intents);
+    choose_special_targets(combat, intents.modes);
+    combat.space.separation.note_bodies(combat);
+    plan_steering(combat, intents.modes, combat.space, intents.steering);
+    go_round_obstacles(combat, combat.space);
+    write_steering(combat, intents.steering, intents.attacks);
+  }
+  update_auras_and_zones(combat);
+  pulse_by_tick(combat);
+  fly_projectiles(combat, intents.projectile_changes);
+  launch_attacks(combat, intents.attacks, intents.projectile_changes);
+  regenerate(combat, AttributeId::hp, AttributeId::hp_regen);
+  regenerate(combat, AttributeId::mana, AttributeId::mana_regen);
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "effects/combat.hpp"
+
+namespace phalanx::sim {
+
+struct Attack {
+  Row attacker = no_row;
+  Row target = no_row;
+};
+
+/// An attack or a cast on its way to one target.
+struct Shot {
+  UnitId source = UnitId::none;
+  UnitId target = UnitId::none;
+  /// None for an attack, which carries `amount`.
+  AbilityId ability = AbilityId::none;
+  Point point;
+  Fixed amount;
+};
+
+/// The projectiles that this round projectile_changes and uses up.
+struct ProjectileChanges {
+  std::vector<Shot> shots;
+  /// Rows of `projectiles`, ascending.
+  std::vector<Row> spent;
+};
+
+/// What the commands leave for the later phases.
+struct CommandResults {
+  explicit CommandResults(Pool& pool) : equips(pool) {}
+
+  /// How often each unit has put on each item on this tick.
+  Map<std::pair<UnitId, ItemId>, std::int32_t> equips;
+  bool turn_ends = false;
+  /// The turn cannot end in this round, since a unit has acted in it.
+  bool holds_turn = false;
+  /// The rows, ascending, of the units that have commands in this round, and of those that a command made
+  /// cast or pay.
+  std::vector<Row> commanded;
+  std::vector<Row> busy_casters;
+  /// Rows of `inventory`.
+  std::vector<Row> used_up_items;
+};
+
+/// What keeps a unit from steering as it would.
+enum class SteeringMode : std::uint8_t {
+  aimed,       ///< Its target has been chosen.
+  forced,      ///< That target is forced on it.
+  searching,   ///< It only walks toward that target, which it cannot see yet.
+  supporting,  ///< It has no attack, and keeps within `SteeringModes::stand_offs` of that target.
+  casting,
+};
+
+struct SteeringModes {
+  /// Bits of SteeringMode by row of `units`, or empty in rules that have none of them.
+  std::vector<std::uint32_t> bits;
+  /// By row of `units`, for those that are supporting.
+  std::vector<Fixed> stand_offs;
+
+  [[nodiscard]] bool has(Row unit, SteeringMode mode) const {
+    return !bits.empty() && (bits[unit] & bit(mode)) != 0;
+  }
+};
+
+struct TargetChange {
+  Row unit = no_row;
+  /// `no_row` for none.
+  Row target = no_row;
+  bool pursues = false;
+};
+
+/// What one thread found for its run of units.
+struct SteeringFindings {
+  /// The units whose target is gone, out of sight or out of their reach for good, or who had none.
+  std::vector<Row> undecided;
+  bool any_seeks = false;
+  bool any_stalled_short = false;
+  /// Each ends an order to attack.
+  std::vector<TargetChange> retargeted;
+  /// The units that reach the goal of an order to move.
+  std::vector<Row> arrived;
+  /// The units that have flags from an earlier walk, and now stand.
+  std::vector<Row> halted;
+  std::vector<Attack> strikes;
+};
+
+/// What the units set out to do in this round.
+struct Intents {
+  CommandResults commands;
+  SteeringModes modes;
+  std::vector<SteeringFindings> steering;
+  std::vector<Attack> attacks;
+  ProjectileChanges projectile_changes;
+};
+
+}  // namespace phalanx::sim

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "phases/intents.hpp"
+#include "space/walking.hpp"
+
+// What a unit is set on doing in real time.
+
+namespace phalanx::sim {
+
+/// Replaces what a unit was told to do.
+inline void give_order(UnitTable& units, Row unit, Order order, UnitId target = UnitId::none,
+                       Point goal = {}) {
+  // An order that is only repeated must not make the unit forget how far it has come.
+  if (units.order[unit] != order || units.target[unit] != target ||
+      Point{units.order_x[unit], units.order_y[unit]} != goal)
+    units.flags.set(unit, units.flags[unit] & ~(walk_flags | bit(UnitFlag::pursuing)));
+  units.order.set(unit, order);
+  units.target.set(unit, target);
+  units.order_x.set(unit, goal.x);
+  units.order_y.set(unit, goal.y);
+}
+
+/// Gives a unit a target of its own choosing, which ends any order to attack.
+inline void set_target(UnitTable& units, const TargetChange& choice) {
+  const UnitId target = choice.target != no_row ? units.id[choice.target] : UnitId::none;
+  if (units.order[choice.unit] == Order::attack) units.order.set(choice.unit, Order::none);
+  if (units.target[choice.unit] != target) units.set(choice.unit, UnitFlag::stalled, false);
+  units.target.set(choice.unit, target);
+  units.set(choice.unit, UnitFlag::pursuing, choice.pursues);
+}
+
+/// Whether a command still settles where a unit goes and whom it attacks.
+inline bool obeys_an_order(const World& world, Row unit) {
+  const UnitTable& units = world.units;
+  const Row target = units.order[unit] == Order::attack ? world.row_of(units.target[unit]) : no_row;
+  return units.order[unit] == Order::move ||
+         (target != no_row && !units.is_blocked(target, Control::targeting));
+}
+
+inline bool may_close_in(const UnitTable& units, Row unit) {
+  return units.order[unit] != Order::hold && units.can_walk(unit);
+}
+
+/// The enemy that last hurt a unit, if that one can be targeted, or else `no_row`.
+inline Row last_attacker(const World& world, Row unit) {
+  const UnitTable& units = world.units;
+  const Row attacker = world.row_of(units.last_hurt_by[unit]);
+  const bool counts = attacker != no_row && units.team[attacker] != units.team[unit] &&
+                      !units.is_blocked(attacker, Control::targeting);
+  return counts ? attacker : no_row;
+}
+
+/// True for each unit once in so many ticks, and for different units on different ticks.
+inline bool is_due(const World& world, Row unit, std::int64_t every_ticks) {
+  return (world.roster.place[World::roster_row(world.units.id[unit])] + std::int64_t{world.now().count}) %
+             every_ticks ==
+         0;
+}
+
+/// Whether a unit may search the whole field on this tick. In a large battle they take turns, so that the
+/// cost of all such searches grows only with the battle's size.
+inline bool may_search_far(const World& world, Row unit) {
+  constexpr Row searches_a_tick = 16;
+  return is_due(world, unit, 1 + world.units.rows() / searches_a_tick);
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,106 @@
+#include "phases/outcome.hpp"
+
+#include <algorithm>
+
+#include "effects/evaluate.hpp"
+#include "numbers/arithmetic.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+bool has_outgrown_its_limits(const World& world) {
+  // Far enough below the largest cell that one more tick cannot overflow it.
+  constexpr EffectUid last_safe_uid{2'000'000'000};
+  const std::int64_t rows = std::int64_t{world.roster.rows()} + world.effects.rows() +
+                            world.contributors.rows() + world.cooldowns.rows() + world.inventory.rows() +
+                            world.projectiles.rows() + world.departed_effects.rows();
+  return rows > limits::rows + limits::rows_per_unit * world.starting_units() ||
+         world.clock.last_uid[0] > last_safe_uid;
+}
+
+/// A set of teams, by their rows.
+using TeamSet = std::bitset<limits::max_teams>;
+
+template <class Test>
+TeamSet teams_that(const World& world, Test test) {
+  TeamSet teams;
+  for (Row team = 0; team < world.teams.rows(); ++team) teams[team] = test(team);
+  return teams;
+}
+
+std::int64_t team_score(const Combat& combat, const Formula& formula, Row team) {
+  return evaluate_formula(combat, formula, {.team = combat.teams.id[team]});
+}
+
+Team only_team(const World& world, const TeamSet& teams) {
+  for (Row team = 0; team < world.teams.rows() && teams.count() == 1; ++team) {
+    if (teams[team]) return world.teams.id[team];
+  }
+  return Team::none;
+}
+
+Team break_tie(const Combat& combat, TeamSet teams) {
+  if (combat.rules.settings.tiebreaks.empty()) return Team::none;
+  for (const Formula& formula : combat.rules.settings.tiebreaks) {
+    std::array<std::int64_t, limits::max_teams> scores{};
+    for (Row team = 0; team < combat.teams.rows(); ++team)
+      scores[team] = teams[team] ? team_score(combat, formula, team) : -wide_max;
+    const std::int64_t best = *std::ranges::max_element(std::span(scores).first(combat.teams.rows()));
+    teams &= teams_that(combat, [&](Row team) { return scores[team] == best; });
+  }
+  return only_team(combat, teams);
+}
+
+std::int32_t turns_played(const World& world, Row team) {
+  const std::int32_t ended = world.teams.turns_ended[team];
+  if (!world.rules.settings.turn_ends_with_enemy) return ended;
+  // Here the count rises as each turn begins, but for the battle's first.
+  const Team id = world.teams.id[team];
+  return ended + (id == world.opening_team() ? 1 : 0) - (id == world.clock.active_team[0] ? 1 : 0);
+}
+
+bool is_out_of_time(const World& world, const TeamSet& standing) {
+  const std::int32_t most_turns = world.rules.settings.turn_limit;
+  const auto has_turns_left = [&](Row team) { return turns_played(world, team) < most_turns; };
+  return world.now() >= world.clock.last_tick[0] ||
+         (most_turns > 0 && (standing & teams_that(world, has_turns_left)).none());
+}
+
+TeamSet teams_standing(const World& world) {
+  return teams_that(world, [&](Row team) { return world.living[team] > 0; });
+}
+
+/// How the battle has ended, whatever the time.
+Outcome find_decision(const Combat& combat) {
+  if (const Formula& victory = combat.rules.settings.victory; victory && combat.now() > Tick{}) {
+    const TeamSet winners =
+        teams_that(combat, [&](Row team) { return team_score(combat, victory, team) != 0; });
+    if (winners.any()) {
+      const Team winner = winners.count() == 1 ? only_team(combat, winners) : break_tie(combat, winners);
+      return {winner != Team::none ? Ending::victory : Ending::draw, winner};
+    }
+  }
+  const TeamSet standing = teams_standing(combat);
+  if (standing.count() < combat.teams.rows() && standing.count() <= 1)
+    return {standing.any() ? Ending::victory : Ending::all_dead, only_team(combat, standing)};
+  return {};
+}
+
+Outcome find_outcome(const Combat& combat) {
+  if (const Outcome decision = find_decision(combat); decision.ending != Ending::running) return decision;
+  const TeamSet standing = teams_standing(combat);
+  return is_out_of_time(combat, standing) ? Outcome{Ending::time_up, break_tie(combat, standing)} : Outcome{};
+}
+
+}  // namespace
+
+bool is_decided(const Combat& combat) { return find_decision(combat).ending != Ending::running; }
+
+void judge_outcome(Combat& combat) {
+  Outcome outcome = combat.is_overloaded() ? Outcome{} : find_outcome(combat);
+  if (combat.is_overloaded() || has_outgrown_its_limits(combat)) outcome = {Ending::overloaded};
+  combat.clock.ending.set(0, outcome.ending);
+  combat.clock.winner.set(0, outcome.winner);
+}
+
+}  // namespace phalanx::sim

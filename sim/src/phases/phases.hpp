@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+
+#include "phases/intents.hpp"
+#include "tables/hasher.hpp"
+
+namespace phalanx::sim {
+
+struct Battle::Impl {
+  explicit Impl(std::shared_ptr<const Rules> rules) : combat(std::move(rules)) {}
+
+  Combat combat;
+  Intents intents{CommandResults(combat.pool)};
+  Hasher hasher;
+};
+
+/// Forgets what the last round gathered.
+void begin_round(Combat& combat, Intents& intents);
+
+/// Works out what units and their effects do by themselves, and queues it as the first wave. It reads the
+/// state as the tick began. It writes only what a unit or a projectile keeps about its own doings, which no
+/// other reads: targets, orders, flags, wind-ups, cooldowns, casts, pulse timers and the flight of
+/// projectiles.
+void decide(Combat& combat, Intents& intents);
+
+/// What is left of `decide` in a later round of a tick, in which no time passes: the auras and zones on the
+/// commanded units, and the attacks and projectiles of a turn.
+void follow_commands(Combat& combat, Intents& intents);
+
+/// Whether the active team has ended its turn, or run out of time or of units.
+bool is_turn_over(const World& world, const CommandResults& commands);
+
+/// Runs waves until nothing is left, and then ends the turn if that is due. It writes bases, slots and the
+/// turn.
+void resolve(Combat& combat, const CommandResults& commands);
+
+/// Raises `expire`, `death` and `kill`, and runs the waves that follow.
+void settle(Combat& combat);
+
+/// Writes what the round has gathered. Held effects, positions and the set of units change nowhere else.
+void commit(Combat& combat, const CommandResults& commands, ProjectileChanges& projectile_changes);
+
+}  // namespace phalanx::sim

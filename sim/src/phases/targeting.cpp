@@ -1,0 +1,120 @@
+#include "phases/targeting.hpp"
+
+#include "effects/held.hpp"
+#include "effects/selection.hpp"
+#include "phases/orders.hpp"
+#include "phases/support.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+/// The target of a unit whose type has a selector for it.
+class SelectorTargeting {
+ public:
+  SelectorTargeting(const Combat& combat, Row unit)
+      : combat_(&combat),
+        units_(&combat.units),
+        unit_(unit),
+        type_(&combat.rules[combat.units.type[unit]]),
+        scope_{combat.units.id[unit], combat.units.id[unit]},
+        kept_(combat.row_of(combat.units.target[unit])) {}
+
+  TargetChange make() {
+    SearchOptions in_sight{.aims = true, .body = unit_};
+    if (!combat_->rules[type_->target].within) in_sight.reach = units_->value(AttributeId::vision)[unit_];
+    const Fixed range = units_->value(AttributeId::range)[unit_];
+    SearchOptions in_range = in_sight;
+    in_range.reach = std::min(range, in_sight.reach.value_or(range));
+
+    const bool cannot_close = !may_close_in(*units_, unit_) || has_just_stalled(*combat_, unit_);
+    Row target = cannot_close ? pick(in_range) : no_row;
+    if (target == no_row && units_->order[unit_] != Order::hold) target = pick(in_sight);
+    if (target != no_row) return {unit_, target};
+    target = pick_unseen(range);
+    return {unit_, target, target != no_row};
+  }
+
+ private:
+  bool admits(const SearchOptions& search, Row other) {
+    return other != no_row && could_select(*combat_, type_->target, scope_, search, other);
+  }
+
+  Row best(const SearchOptions& search) {
+    const List<Row> found = select_units(*combat_, type_->target, scope_, search);
+    return found.empty() ? no_row : found.front();
+  }
+
+  Row pick(const SearchOptions& search) {
+    const bool thinks_again = type_->retarget_ticks > 0 && combat_->now().count % type_->retarget_ticks == 0;
+    return !thinks_again && admits(search, kept_) ? kept_ : best(search);
+  }
+
+  /// A unit that sees nobody picks the enemy that it was after, whoever hurt it, or one that it would attack
+  /// if it saw it.
+  Row pick_unseen(Fixed range) {
+    const bool closes = may_close_in(*units_, unit_);
+    const SearchOptions anywhere{
+        .reach = closes ? std::nullopt : std::optional(range), .aims = true, .body = unit_, .anywhere = true};
+    if (units_->has(unit_, UnitFlag::pursuing) && !has_just_stalled(*combat_, unit_) &&
+        admits(anywhere, kept_))
+      return kept_;
+    if (const Row attacker = last_attacker(*combat_, unit_); admits(anywhere, attacker)) return attacker;
+    // With no filter any enemy will do, and marching finds one.
+    return closes && combat_->rules[type_->target].filter && may_search_far(*combat_, unit_) ? best(anywhere)
+                                                                                             : no_row;
+  }
+
+  const Combat* combat_;
+  const UnitTable* units_;
+  Row unit_;
+  const UnitDef* type_;
+  FormulaScope scope_;
+  Row kept_;
+};
+
+}  // namespace
+
+Row forced_target(const World& world, Row unit) {
+  if (!world.rules.hooks.has(Hook::compel)) return no_row;
+  Row forced = no_row;
+  Tick latest{-1};
+  const auto compels = [&](EffectId effect) { return world.rules[effect].hooks.has(Hook::compel); };
+  for_each_in_force(world, unit, compels, [&](Row row) {
+    const Row source = world.row_of(world.effects.source[row]);
+    if (source == no_row || world.units.team[source] == world.units.team[unit] ||
+        world.units.is_blocked(source, Control::targeting) || world.effects.refreshed_tick[row] <= latest)
+      return;
+    forced = source;
+    latest = world.effects.refreshed_tick[row];
+  });
+  return forced;
+}
+
+void choose_special_targets(Combat& combat, SteeringModes& modes) {
+  if (modes.bits.empty()) return;
+  UnitTable& units = combat.units;
+  modes.stand_offs.resize(units.rows());
+  CasterPositioning support(combat);
+  for (Row unit = 0; unit < units.rows(); ++unit) {
+    TargetChange choice{unit, forced_target(combat, unit)};
+    std::uint32_t& mode = modes.bits[unit];
+    if (choice.target != no_row) {
+      mode |= bit(SteeringMode::forced);
+    } else if (obeys_an_order(combat, unit)) {
+      continue;
+    }
+    if (only_casts(combat, unit)) {
+      std::tie(choice.target, modes.stand_offs[unit]) = support.choose(unit, choice.target);
+      mode |= bit(SteeringMode::supporting);
+    } else if (choice.target == no_row) {
+      if (combat.rules[units.type[unit]].target == SelectorId::none) continue;
+      choice = SelectorTargeting(combat, unit).make();
+      if (choice.pursues && choice.target != last_attacker(combat, unit))
+        mode |= bit(SteeringMode::searching);
+    }
+    set_target(units, choice);
+    mode |= bit(SteeringMode::aimed);
+  }
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,189 @@
+#include "space/separation.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "numbers/chunks.hpp"
+#include "numbers/geometry.hpp"
+#include "world/world.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+/// Each of two units gives way by this part of their overlap in a tick.
+constexpr std::int64_t push_divisor = 4;
+
+/// The way out for a unit on the very spot of another: the opposite of the other's.
+Point way_out(const World& world, Row unit, Row other) {
+  static constexpr std::array<std::array<std::int32_t, 2>, 8> half_compass{
+      {{0, 1000}, {383, 924}, {707, 707}, {924, 383}, {1000, 0}, {924, -383}, {707, -707}, {383, -924}}};
+  const UnitTable& units = world.units;
+  const std::int32_t facing = world.facing_of(units.team[unit]);
+  if (facing != world.facing_of(units.team[other])) return {Fixed::whole(-facing), {}};
+
+  const auto standing = [&](Row row) {
+    return std::pair(world.roster.place[World::roster_row(units.id[row])], units.team[row]);
+  };
+  const std::int32_t sign = standing(unit) < standing(other) ? 1 : -1;
+  const auto places = static_cast<std::uint64_t>(std::int64_t{standing(unit).first} + standing(other).first);
+  const auto [x, y] = half_compass[mix(0, places) % half_compass.size()];
+  return {Fixed{x * sign * facing}, Fixed{y * sign}};
+}
+
+struct BodyCircle {
+  Point at;
+  Fixed radius;
+  Row row = no_row;
+};
+
+BodyCircle disc_at(const BodyGrid& grid, Row position) {
+  const Body& body = grid.bodies[position];
+  return {{{grid.x[position]}, {grid.y[position]}}, {body.radius}, body.row};
+}
+
+bool overlap(const BodyCircle& a, const BodyCircle& b) {
+  return distance_squared(a.at, b.at) < squared(a.radius + b.radius);
+}
+
+/// Nothing unless they overlap, and the opposite of the push on the other.
+inline Separation::Push push_on(const World& world, const BodyCircle& disc, const BodyCircle& pusher) {
+  const std::int64_t apart = square_root(distance_squared(disc.at, pusher.at));
+  const std::int64_t depth = std::max<std::int64_t>((disc.radius + pusher.radius).raw - apart, 0);
+  std::int64_t x = disc.at.x.wide() - pusher.at.x.wide();
+  std::int64_t y = disc.at.y.wide() - pusher.at.y.wide();
+  std::int64_t length = apart;
+  if (apart == 0) {
+    const Point way = way_out(world, disc.row, pusher.row);
+    std::tie(x, y, length) = std::tuple(way.x.raw, way.y.raw, Fixed::scale);
+  }
+  return {divide_up(x * depth, push_divisor * length), divide_up(y * depth, push_divisor * length)};
+}
+
+std::pair<Fixed, Fixed> extremes(const Column<Fixed>& column) {
+  const std::span<const Cell> cells = column.cells().first(column.is_even() ? 1 : column.cells().size());
+  Cell low = cells[0];
+  Cell high = cells[0];
+  for (const Cell cell : cells) {
+    low = std::min(low, cell);
+    high = std::max(high, cell);
+  }
+  return {{low}, {high}};
+}
+
+}  // namespace
+
+inline void Separation::add(Row unit, Row pusher, Push push) {
+  if (!is_obstacle_.empty()) {
+    if (is_obstacle_[unit] != 0) return;
+    // The unit gives way by the obstacle's share too.
+    if (is_obstacle_[pusher] != 0) push = {2 * push.x, 2 * push.y};
+  }
+  pushes_[unit] = {pushes_[unit].x + push.x, pushes_[unit].y + push.y};
+  marks_[unit] = -1;
+}
+
+void Separation::push_among_pushers(const World& world, const BodyGrid& grid) {
+  passed_on_.resize(std::max(passed_on_.size(), chunks_in(grid.count)));
+  for_each_chunk(*world.executor, grid.count, [&](std::size_t chunk, Row first, Row last) {
+    const auto push_apart = [&](std::span<const Row> earlier, std::span<const Row> later) {
+      for (std::size_t i = 0; i < earlier.size(); ++i) {
+        const BodyCircle disc = disc_at(grid, earlier[i]);
+        const BodyCircle other = disc_at(grid, later[i]);
+        const Push push = push_on(world, disc, other);
+        add(disc.row, other.row, push);
+        if (later[i] < last) {
+          add(other.row, disc.row, -push);
+        } else {
+          passed_on_[chunk].emplace_back(other.row, disc.row, -push);
+        }
+      }
+    };
+    world.executor->kernels().find_pairs(grid, first, last, std::cref(push_apart));
+  });
+  for (auto& passed : passed_on_) {
+    for (const auto& [row, pusher, push] : passed) add(row, pusher, push);
+    passed.clear();
+  }
+}
+
+void Separation::push_bystanders(const World& world, const BodySizeLayer& layer) {
+  const std::span<const Body> bodies = layer.bystanders();
+  for_each_chunk(*world.executor, bodies.size(), [&](std::size_t /*chunk*/, Row first, Row last) {
+    for (const Body& body : bodies.subspan(first, last - first)) {
+      const BodyCircle disc{world.units.position(body.row), {body.radius}, body.row};
+      layer.for_each_pusher_near(disc.at, [&](Row position) {
+        const BodyCircle pusher = disc_at(layer.pushers(), position);
+        if (overlap(disc, pusher)) add(disc.row, pusher.row, push_on(world, disc, pusher));
+      });
+    }
+  });
+}
+
+// The smaller body finds the pair and both are pushed, so a giant need not search a thousand cells.
+void Separation::push_between(const World& world, const BodySizeLayer& small, const BodySizeLayer& large) {
+  for (const auto bodies : {std::span(small.pushers().bodies, small.pushers().count), small.bystanders()}) {
+    for (const Body& body : bodies) {
+      const BodyCircle disc{world.units.position(body.row), {body.radius}, body.row};
+      large.for_each_pusher_near(disc.at, [&](Row position) {
+        const BodyCircle pusher = disc_at(large.pushers(), position);
+        if (!overlap(disc, pusher)) return;
+        const Push push = push_on(world, disc, pusher);
+        add(disc.row, pusher.row, push);
+        add(pusher.row, disc.row, -push);
+      });
+    }
+  }
+}
+
+void Separation::note_bodies(const World& world) {
+  const Column<Fixed>& radii = world.units.value(AttributeId::radius);
+  radii_.largest = world.units.rows() > 1 ? world.largest_radius : Fixed{};
+  radii_.each.clear();
+  if (!radii.is_even()) radii_.each.assign(radii.cells().begin(), radii.cells().end());
+
+  obstacles_.clear();
+  is_obstacle_.clear();
+  const UnitTable& units = world.units;
+  const Column<Fixed>& speeds = units.value(AttributeId::move_speed);
+  if (speeds.is_even() && speeds[0] > Fixed{} && units.blocked.is_all(0)) return;
+  for (Row unit = 0; unit < units.rows(); ++unit) {
+    if (!units.can_walk(unit) && radii[unit] > Fixed{}) obstacles_.push_back(unit);
+  }
+  if (!obstacles_.empty()) is_obstacle_.resize(units.rows());
+  for (const Row unit : obstacles_) is_obstacle_[unit] = 1;
+}
+
+void Separation::measure(const World& world) {
+  const UnitTable& units = world.units;
+  // A unit of radius 0 has no body.
+  Fixed largest = radii_.largest;
+  if (largest <= Fixed{}) return;
+  pushes_.resize(units.rows());
+  marks_.resize(units.rows());
+  const auto [left, right] = extremes(units.x);
+  const auto [bottom, top] = extremes(units.y);
+  for (std::size_t i = 0; largest > Fixed{}; ++i) {
+    layers_.resize(std::max(layers_.size(), i + 1));
+    largest = layers_[i].fill(world, radii_, largest, {left, bottom}, {right, top});
+    push_among_pushers(world, layers_[i].pushers());
+    push_bystanders(world, layers_[i]);
+    for (std::size_t larger = 0; larger < i; ++larger) push_between(world, layers_[i], layers_[larger]);
+  }
+}
+
+void Separation::separate(const World& world, Moves& moves) {
+  if (radii_.largest <= Fixed{}) return;
+  for_each_chunk(*world.executor, world.units.rows(), [&](std::size_t /*chunk*/, Row first, Row last) {
+    for_each_at_most(*world.executor, std::span(marks_).subspan(first, last - first), -1, [&](Row offset) {
+      const Row row = first + offset;
+      marks_[row] = 0;
+      const std::int64_t most = radii_[row].raw;
+      const Push push = std::exchange(pushes_[row], {});
+      moves.set(row, within_field(moves[row].x.wide() + clamped(push.x, most),
+                                  moves[row].y.wide() + clamped(push.y, most)));
+    });
+  });
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "space/body_layer.hpp"
+#include "space/moves.hpp"
+#include "world/world.hpp"
+
+namespace phalanx::sim {
+
+/// Pushes overlapping units apart. Bodies of very different sizes go in separate layers, lest one giant make
+/// every cell huge.
+class Separation {
+ public:
+  /// Until this is called nobody is pushed, and a battle in turns never calls it.
+  void note_bodies(const World& world);
+
+  /// The rows, ascending, of the bodies that cannot walk. They push, and are not pushed.
+  [[nodiscard]] std::span<const Row> obstacles() const { return obstacles_; }
+  /// Works out each unit's push. It reads nothing that changes before commit, so waves may run beside it.
+  void measure(const World& world);
+  /// Adds each unit's push to its destination.
+  void separate(const World& world, Moves& moves);
+
+  struct Push {
+    std::int64_t x = 0;
+    std::int64_t y = 0;
+
+    Push operator-() const { return {-x, -y}; }
+  };
+
+ private:
+  void add(Row unit, Row pusher, Push push);
+  void push_among_pushers(const World& world, const BodyGrid& grid);
+  void push_bystanders(const World& world, const BodySizeLayer& layer);
+  void push_between(const World& world, const BodySizeLayer& small, const BodySizeLayer& large);
+
+  Radii radii_;
+  std::vector<Row> obstacles_;
+  /// By row of `units`, or empty if there are none.
+  std::vector<std::uint8_t> is_obstacle_;
+  /// From the largest bodies to the smallest.
+  std::vector<BodySizeLayer> layers_;
+  /// By row of `units`: the sum, and -1 if anything went into it. `separate` leaves both zero.
+  std::vector<Push> pushes_;
+  std::vector<Cell> marks_;
+  /// By chunk of a layer: pushes on the units of later chunks, which another thread may be adding to.
+  std::vector<std::vector<std::tuple<Row, Row, Push>>> passed_on_;
+};
+
+}  // namespace phalanx::sim

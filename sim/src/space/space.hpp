@@ -1,0 +1,70 @@
+#pragma once
+
+#include <vector>
+
+#include "space/bearer_finder.hpp"
+#include "space/moves.hpp"
+#include "space/separation.hpp"
+#include "space/unit_finder.hpp"
+
+namespace phalanx::sim {
+
+/// One unit's step of this tick.
+struct Walk {
+  Row unit = no_row;
+  /// The unit that it goes for, if any.
+  Row target = no_row;
+  Point goal;
+  /// How far short of the goal it stops.
+  Fixed stop;
+  Fixed step;
+  /// Whether it would attack or cast on the next tick, were it in range.
+  bool acts_next = false;
+  bool arrives = false;
+};
+
+/// A forced move, in thousandths.
+struct ForcedMove {
+  Row unit = no_row;
+  Way way = Way::away;
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+  UnitId anchor = UnitId::none;
+  Point anchor_at;
+  /// How far apart the two are when they touch.
+  Fixed touching;
+  /// The position of the move's event in the report.
+  std::size_t event = 0;
+};
+
+/// Who stands where, and the movement that this round has gathered.
+class Space {
+ public:
+  Moves moves;
+  /// By chunk of units, since each thread lists its own.
+  std::vector<std::vector<Walk>> walks;
+  std::vector<ForcedMove> forced_moves;
+  Separation separation;
+  BearerFinder bearers;
+  /// An index of the bodies that do not give way.
+  UnitFinder obstacles;
+
+  /// An index of all units or, for `targets`, of those that enemies can target. Call it on one thread.
+  const UnitFinder& finder_for(const World& world, bool targets) const {
+    UnitFinder& wanted = targets && world.some_cannot_be_targeted() ? targets_ : all_;
+    wanted.index_all(world, &wanted == &targets_);
+    return wanted;
+  }
+
+  /// Call it when units have moved, come or gone.
+  void forget_places() {
+    all_.forget();
+    targets_.forget();
+  }
+
+ private:
+  mutable UnitFinder all_;
+  mutable UnitFinder targets_;
+};
+
+}  // namespace phalanx::sim

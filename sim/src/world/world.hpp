@@ -1,0 +1,106 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <ranges>
+#include <utility>
+#include <vector>
+
+#include "phalanx/sim/battle.hpp"
+#include "phalanx/sim/context.hpp"
+#include "phalanx/sim/rules.hpp"
+#include "phalanx/sim/tables.hpp"
+
+namespace phalanx::sim {
+
+/// What things count for against a tick's limit on work. One step of a formula is 1.
+namespace work_cost {
+inline constexpr std::int64_t call = 2;
+inline constexpr std::int64_t candidate = 4;
+inline constexpr std::int64_t action = 64;
+inline constexpr std::int64_t roll = 64;
+}  // namespace work_cost
+
+/// A battle's tables and rules, the indexes on them, and the tick's report. Rebuilding an index changes
+/// nothing.
+struct World : Tables {
+  explicit World(std::shared_ptr<const Rules> shared)
+      : Tables(shared->catalog, shared->state_slots), owned_rules(std::move(shared)), rules(*owned_rules) {}
+
+  std::shared_ptr<const Rules> owned_rules;
+  const Rules& rules;
+  const Executor* executor = &serial_executor;
+  bool reports_events = true;
+  mutable Pool pool;
+
+  /// By unit id; `no_row` for none and for the dead.
+  std::vector<Row> unit_rows;
+  /// By row of `units`, and one more: where its rows of `effects` begin.
+  std::vector<Row> first_held;
+  /// By team number.
+  std::array<Row, limits::max_teams + 1> team_rows{};
+  /// By row of `teams`: how many units each has.
+  std::vector<std::int64_t> living;
+  /// Of any unit, as the round began.
+  Fixed largest_radius;
+  TickReport report;
+  /// The events that name a new instance, by position in the report and in the drafts.
+  std::vector<std::pair<std::size_t, Row>> events_awaiting_uid;
+  /// Reading costs work too, so this is mutable.
+  mutable std::int64_t work_left = 0;
+
+  [[nodiscard]] Tick now() const { return clock.tick[0]; }
+  /// `no_row` unless the unit is in the battle.
+  [[nodiscard]] Row row_of(UnitId unit) const {
+    return index(unit) < unit_rows.size() ? unit_rows[index(unit)] : no_row;
+  }
+  [[nodiscard]] static Row roster_row(UnitId unit) { return static_cast<Row>(number(unit) - 1); }
+  [[nodiscard]] Row team_row(Team team) const { return team_rows[index(team)]; }
+  [[nodiscard]] Team team_of(UnitId unit) const { return roster.team[roster_row(unit)]; }
+  [[nodiscard]] std::int32_t facing_of(Team team) const { return teams.facing[team_row(team)]; }
+  [[nodiscard]] std::uint64_t seed_of(Team team) const;
+  /// The clock that a duration runs on for a unit: ticks, or its team's turns.
+  [[nodiscard]] std::int32_t clock_for(Duration duration, Row unit) const {
+    return duration.in_turns() ? teams.turns_ended[team_row(units.team[unit])] : now().count;
+  }
+
+  /// Where a unit comes in source order as `own` sees it, in 40 bits. None comes last.
+  [[nodiscard]] std::uint64_t source_rank(Team own, UnitId unit) const;
+  /// The row of the team that comes `steps` after `own` in rotation.
+  [[nodiscard]] Row team_after(Team own, Row steps) const {
+    const Row row = team_row(own) + steps;
+    return row < teams.rows() ? row : row - teams.rows();
+  }
+
+  /// How many steps after a unit's own team those on a side come.
+  [[nodiscard]] auto steps_to(Side side) const {
+    return std::views::iota(Row{side == Side::enemies ? 1U : 0U},
+                            side == Side::allies ? Row{1} : teams.rows());
+  }
+
+  /// False once the tick has done more work than its limit; the battle then ends.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): only work that could go on and on needs to heed it.
+  bool spend(std::int64_t work) const { return (work_left -= work) >= 0; }
+  [[nodiscard]] bool is_overloaded() const { return work_left < 0; }
+  [[nodiscard]] std::int64_t starting_units() const;
+  /// The team whose turn comes first.
+  [[nodiscard]] Team opening_team() const;
+
+  [[nodiscard]] bool some_cannot_be_targeted() const;
+  /// `instance` gives the event its unique id, now or at commit.
+  void log(Event event, InstanceRef instance = {});
+  void count_refusal(Limit limit, UnitId target, EffectId effect, std::int32_t count = 1);
+  /// An amount as a Fixed. One that does not fit is counted as refused.
+  Fixed narrowed(std::int64_t thousandths, UnitId target, EffectId effect);
+
+  /// Brings `unit_rows`, `first_held` and `team_rows` up to date with the tables.
+  void reindex();
+  /// Does only `first_held`, which is enough if no unit has come or gone.
+  void reindex_effects();
+  void count_living();
+  /// Renews the limit on work, and notes the largest radius.
+  void begin_round();
+};
+
+}  // namespace phalanx::sim

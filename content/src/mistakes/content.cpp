@@ -4,21 +4,21 @@
 
 namespace phalanx::content::mistakes {
 
-std::span<const Node> Content::definitions(std::string_view kind) const {
+std::span<const Node> CheckedContent::definitions(std::string_view kind) const {
   const Node* section = documents->rules.find(kind);
   return section != nullptr ? std::span(section->children) : std::span<const Node>();
 }
 
-const Node& Content::definition(std::string_view kind, std::string_view name) const {
+const Node& CheckedContent::definition(std::string_view kind, std::string_view name) const {
   const Node* section = documents->rules.find(kind);
   const Node* found = section != nullptr ? section->find(name) : nullptr;
   static const Node empty;
   return found != nullptr ? *found : empty;
 }
 
-std::span<const Node> Content::spawns() const { return entries(documents->setup, "spawn"); }
+std::span<const Node> CheckedContent::spawns() const { return entries(documents->setup, "spawn"); }
 
-std::span<const Node> Content::commands() const { return entries(documents->script, "command"); }
+std::span<const Node> CheckedContent::commands() const { return entries(documents->script, "command"); }
 
 std::span<const Node> entries(const Node& table, std::string_view key) {
   const Node* value = table.find(key);

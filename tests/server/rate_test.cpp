@@ -16,7 +16,7 @@ std::size_t events_heard(const FakeClient& fake) {
   return events;
 }
 
-TEST(LowerRate, AClientGetsEveryTickUntilAStrideBeginsAndThenTheLastTickToo) {
+TEST(LowerRate, AClientGetsEveryTickUntilItJoinsItsGroupAndThenTheLastTickToo) {
   FakeNetwork network(quiet_for(11), {.wait_for_clients = 1});
   const FakeClient& slow = network.join({.every_ticks = 3});
   network.run_to_end();
@@ -38,6 +38,18 @@ TEST(LowerRate, ItMissesNoEventAndCostsFewerBytes) {
   EXPECT_LT(slow.status().received_bytes, full.status().received_bytes * 3 / 4);
 }
 
+TEST(LowerRate, AClientThatWantsEventsMissesNoneInAGroupThatBeganWithoutThem) {
+  FakeNetwork network(skirmish(), {.wait_for_clients = 1});
+  const FakeClient& first = network.join({.events = false, .zstd = false, .every_ticks = 5});
+  network.pass(400ms);
+  const FakeClient& full = network.join({.zstd = false});
+  const FakeClient& late = network.join({.zstd = false, .every_ticks = 5});
+  network.run_to_end();
+  EXPECT_EQ(events_heard(first), 0U);
+  EXPECT_GT(events_heard(full), 1000U);
+  EXPECT_EQ(events_heard(late), events_heard(full));
+}
+
 TEST(LowerRate, APauseShowsTheTickOnWhichTheMatchStands) {
   FakeNetwork network(quiet_for(600), {.wait_for_clients = 1});
   const FakeClient& slow = network.join({.every_ticks = 10});
@@ -47,7 +59,7 @@ TEST(LowerRate, APauseShowsTheTickOnWhichTheMatchStands) {
   EXPECT_EQ(slow.status().tick.count, 15);
 }
 
-TEST(LowerRate, ACellThatGoesWrongWithinAStrideIsCaughtAtItsEnd) {
+TEST(LowerRate, ACellThatGoesWrongBetweenMessagesIsCaughtAtTheNext) {
   FakeNetwork network(quiet_for(60), {.wait_for_clients = 1});
   const auto spoil = [](sim::State& state) { ++state.tables[3].edit(3)[0]; };
   const FakeClient& slow = network.join({.every_ticks = 4, .faults = {{{10}, spoil}}});

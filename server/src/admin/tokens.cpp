@@ -89,22 +89,22 @@ std::string Tokens::mint(std::string_view match, sim::Team seat, WallTime expiry
 std::optional<Rejection> Tokens::authorize(Arrival& arrival, WallTime now) const {
   const std::string token = std::exchange(arrival.token, {});
   if (!are_required()) return std::nullopt;
-  if (token.empty()) return reject(Refusal{v1::REASON_TOKEN_MISSING, "this server needs a token"});
+  if (token.empty()) return reject(v1::REASON_TOKEN_MISSING, "this server needs a token");
   const sim::Result<Claims> claims = verify_token(token, secrets_);
-  if (!claims) return reject(Refusal{v1::REASON_TOKEN_INVALID, claims.error().message});
+  if (!claims) return reject(v1::REASON_TOKEN_INVALID, claims.error().message);
 
   const double now_seconds = std::chrono::duration<double>(now.time_since_epoch()).count();
   if (now_seconds >= claims->expires_at_seconds) {
-    return reject(Refusal{v1::REASON_TOKEN_EXPIRED, "the token has expired"});
+    return reject(v1::REASON_TOKEN_EXPIRED, "the token has expired");
   }
   if (now_seconds < claims->valid_from_seconds) {
-    return reject(Refusal{v1::REASON_TOKEN_INVALID, "the token is not valid yet"});
+    return reject(v1::REASON_TOKEN_INVALID, "the token is not valid yet");
   }
   if (!arrival.match.empty() && arrival.match != claims->match) {
-    return reject(Refusal{v1::REASON_TOKEN_OTHER_MATCH, "the token is for another match"});
+    return reject(v1::REASON_TOKEN_OTHER_MATCH, "the token is for another match");
   }
   if ((arrival.spectates ? sim::Team::none : arrival.team.value_or(claims->seat)) != claims->seat) {
-    return reject(Refusal{v1::REASON_TOKEN_OTHER_SEAT, "the token is for another seat"});
+    return reject(v1::REASON_TOKEN_OTHER_SEAT, "the token is for another seat");
   }
   arrival.match = claims->match;
   arrival.spectates = claims->seat == sim::Team::none;

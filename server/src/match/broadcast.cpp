@@ -1,64 +1,160 @@
 #include "match/broadcast.hpp"
 
-namespace phalanx::server {
+#include <fmt/format.h>
 
-void Broadcast::send(const TickContent& content) {
-  const sim::Tick base = content.tick + -1;
+#include <algorithm>
+
+#include "phalanx/proto/convert.hpp"
+
+namespace phalanx::server {
+namespace {
+
+bool is_in_group(const Client& client, std::int32_t every_ticks) {
+  return client.is_in_rate_group && client.encoding.every_ticks == every_ticks;
+}
+
+bool wants_events(Clients& clients, std::int32_t every_ticks) {
+  return std::ranges::any_of(clients.all(), [&](const Client& client) {
+    return is_in_group(client, every_ticks) && client.encoding.events;
+  });
+}
+
+}  // namespace
+
+void Broadcast::welcome(Client& client, std::uint64_t last_judged_sequence, const Bytes& deployment) {
+  const Limits& limits = context_->limits;
+  v1::ServerMessage message;
+  v1::Welcome& welcome = *message.mutable_welcome();
+  welcome.set_match(simulation_->spec().id);
+  welcome.set_team(number(client.team));
+  *welcome.mutable_catalog() = proto::to_proto(simulation_->rules().catalog);
+  *welcome.mutable_schema() = proto::schema_of(simulation_->state());
+  welcome.set_rules(simulation_->rules().encoded);
+  welcome.set_rules_hash(simulation_->rules().hash);
+  welcome.set_last_sequence(commands_->last_sequence(client.team));
+  commands_->list_after_sequence(client.team, last_judged_sequence, simulation_->tick() + 1,
+                                 *welcome.mutable_fates());
+  welcome.set_max_commands_per_tick(limits.max_commands_per_tick);
+  welcome.set_max_unjudged_commands(limits.max_unjudged_commands);
+  welcome.set_max_messages_per_second(limits.max_messages_per_second);
+  welcome.set_idle_timeout_ms(to_wire(limits.idle_time));
+  clients_->send_snapshot(client, clients_->frames_for(client, message));
+  clients_->send_snapshot(
+      client, deployment ? deployment : simulation_->snapshot_frames(client.encoding.zstd, limits));
+  clients_->send(client, to_frames(announced_));
+}
+
+void Broadcast::send_snapshot_to_all() {
+  for (Client& client : clients_->all()) {
+    clients_->send_snapshot(client, simulation_->snapshot_frames(client.encoding.zstd, context_->limits));
+  }
+}
+
+void Broadcast::send_tick(const TickContent& content) {
+  const sim::Tick tick = simulation_->tick();
+  const sim::Tick base = tick + -1;
+  const std::vector<sim::Event>& events = content.report->events;
   std::string commands;
   add_commands(commands, content);
-  TickPacker packer({content.hash, commands, content.tick, base, content.delta, content.report->events},
-                    context_->limits.max_server_frame_bytes);
-  audience_->for_each([&](Member& member) {
-    if (!member.is_in_stride) send_to(member, packer, base);
+  TickEncoder encoder({simulation_->hash(), commands, tick, base, content.delta, events},
+                      context_->limits.max_server_frame_bytes);
+  for (Client& client : clients_->all()) {
+    if (!client.is_in_rate_group) send_to(client, encoder, base);
+  }
+
+  drop_empty_rate_groups();
+  for (auto& [every_ticks, group] : groups_by_rate_) {
+    add_commands(group.commands, content, tick);
+    if (wants_events(*clients_, every_ticks))
+      group.events.insert(group.events.end(), events.begin(), events.end());
+    if (tick.count % every_ticks == 0) flush(every_ticks, group);
+  }
+  for (Client& client : clients_->all()) join_rate_group(client);
+}
+
+void Broadcast::send_to(Client& client, TickEncoder& encoder, sim::Tick base) {
+  if (!client.left_behind_at && client.queue.is_full()) {
+    client.left_behind_at = base;
+    client.is_in_rate_group = false;
+  }
+  if (!client.left_behind_at) clients_->send(client, encoder.frames(client.encoding));
+}
+
+void Broadcast::join_rate_group(Client& client) {
+  const std::int32_t every_ticks = client.encoding.every_ticks;
+  const sim::Tick present = simulation_->tick();
+  if (every_ticks == 1 || client.left_behind_at || present.count % every_ticks != 0) return;
+  client.is_in_rate_group = true;
+  if (groups_by_rate_.contains(every_ticks)) return;
+  groups_by_rate_.emplace(every_ticks, RateGroup{present, proto::DeltaEncoder(simulation_->state())});
+}
+
+void Broadcast::drop_empty_rate_groups() {
+  std::erase_if(groups_by_rate_, [&](const auto& entry) {
+    return std::ranges::none_of(clients_->all(),
+                                [&](const Client& client) { return is_in_group(client, entry.first); });
   });
-
-  for (auto entry = strides_.begin(); entry != strides_.end();) {
-    auto& [length, stride] = *entry;
-    add_commands(stride.commands, content, content.tick);
-    stride.events.insert(stride.events.end(), content.report->events.begin(), content.report->events.end());
-    const bool goes_on = content.tick.count % length != 0 || finish(length, stride);
-    entry = goes_on ? std::next(entry) : strides_.erase(entry);
-  }
-  audience_->for_each([&](Member& member) { fall_in(member); });
 }
 
-void Broadcast::cut_strides_short() {
-  for (auto& [length, stride] : strides_) {
-    if (stride.base != field_->tick()) finish(length, stride);
+void Broadcast::flush_rate_groups() {
+  drop_empty_rate_groups();
+  for (auto& [every_ticks, group] : groups_by_rate_) {
+    if (group.base != simulation_->tick()) flush(every_ticks, group);
   }
 }
 
-void Broadcast::send_to(Member& member, TickPacker& packer, sim::Tick base) {
-  if (!member.left_behind_at && member.queue.is_full()) {
-    member.left_behind_at = base;
-    member.is_in_stride = false;
+void Broadcast::flush(std::int32_t every_ticks, RateGroup& group) {
+  const std::string_view delta = group.deltas.advance(simulation_->state(), simulation_->battle().executor());
+  const sim::Tick base = std::exchange(group.base, simulation_->tick());
+  TickEncoder encoder({simulation_->hash(), group.commands, simulation_->tick(), base, delta, group.events},
+                      context_->limits.max_server_frame_bytes);
+  for (Client& client : clients_->all()) {
+    if (is_in_group(client, every_ticks)) send_to(client, encoder, base);
   }
-  if (!member.left_behind_at) audience_->send(member, packer.packed(member.encoding));
+  group.commands.clear();
+  group.events.clear();
 }
 
-bool Broadcast::finish(std::int32_t length, Stride& stride) {
-  const std::string_view delta = stride.deltas.advance(field_->state(), field_->battle().executor());
-  const sim::Tick base = std::exchange(stride.base, field_->tick());
-  TickPacker packer({field_->hash(), stride.commands, field_->tick(), base, delta, stride.events},
-                    context_->limits.max_server_frame_bytes);
-  bool is_wanted = false;
-  audience_->for_each([&](Member& member) {
-    if (member.encoding.every_ticks != length) return;
-    is_wanted = true;
-    if (member.is_in_stride) send_to(member, packer, base);
-  });
-  stride.commands.clear();
-  stride.events.clear();
-  return is_wanted;
+bool Broadcast::announce(Phase phase) {
+  if (std::exchange(announced_, phase) == phase) return false;
+  flush_rate_groups();
+  const Bytes bytes = to_frames(phase);
+  for (Client& client : clients_->all()) {
+    if (phase == Phase::stalled) {
+      clients_->send_ahead(client, bytes);
+    } else {
+      clients_->send(client, bytes);
+    }
+  }
+  return true;
 }
 
-void Broadcast::fall_in(Member& member) {
-  const std::int32_t length = member.encoding.every_ticks;
-  if (length == 1 || member.is_in_stride || member.left_behind_at || field_->tick().count % length != 0)
-    return;
-  member.is_in_stride = true;
-  if (!strides_.contains(length))
-    strides_.emplace(length, Stride{field_->tick(), proto::DeltaEncoder(field_->state())});
+void Broadcast::send_end(Phase phase, const MatchResult& result) {
+  flush_rate_groups();
+  for (Client& client : clients_->all()) skip_ahead(client);
+  announce(phase);
+  const Bytes bytes = to_frames(result);
+  for (Client& client : clients_->all()) clients_->send(client, bytes);
+}
+
+void Broadcast::on_sent(ClientId id, std::size_t bytes) {
+  Client* client = clients_->find(id);
+  if (client == nullptr) return;
+  client->queue.on_sent(bytes);
+  if (client->queue.is_empty()) skip_ahead(*client);
+}
+
+void Broadcast::skip_ahead(Client& client) {
+  const std::optional<sim::Tick> from = std::exchange(client.left_behind_at, std::nullopt);
+  if (!from) return;
+  v1::ServerMessage message =
+      snapshot_message(simulation_->tick(), simulation_->hash(), simulation_->state());
+  message.mutable_snapshot()->set_skipped_ahead(true);
+  commands_->list_after_tick(client.team, *from, *message.mutable_snapshot()->mutable_fates());
+  clients_->send_snapshot(client, clients_->frames_for(client, message));
+  ++context_->outbox.tally.skips_ahead;
+  context_->warn(fmt::format("{} reads slowly, and is skipped from tick {} to {}", client_name(client.id),
+                             from->count, simulation_->tick().count));
 }
 
 }  // namespace phalanx::server

@@ -1,48 +1,59 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "match/audience.hpp"
-#include "match/field.hpp"
+#include "match/clients.hpp"
+#include "match/command_log.hpp"
+#include "match/simulation.hpp"
 
 namespace phalanx::server {
 
-/// Sends the ticks. Each message is encoded once for all who get it in that form.
+/// Keeps the clients up to date, from the welcome to the end. Each tick is encoded once for all who get it
+/// in one form.
 ///
-/// Those who ask for one lower rate share a *stride*, which ends on each multiple of its length. One who
-/// joins in the middle of a stride gets every tick until its end.
+/// Clients that ask for one lower rate share a *rate group*, which sends on each multiple of `every_ticks`.
+/// A client that joins between two of those gets every tick until the next.
 class Broadcast {
  public:
-  Broadcast(const Context& context, Audience& audience, const Field& field)
-      : context_(&context), audience_(&audience), field_(&field) {}
+  Broadcast(Context& context, Clients& clients, Simulation& simulation, const CommandLog& commands)
+      : context_(&context), clients_(&clients), simulation_(&simulation), commands_(&commands) {}
 
-  /// Takes the tick that the field has just run.
-  void send(const TickContent& content);
-  /// For a match that stops ticking, so that everybody has its last tick.
-  void cut_strides_short();
+  /// Sends the welcome, then the `deployment` if there is one or else a snapshot, and then the phase.
+  void welcome(Client& client, std::uint64_t last_judged_sequence, const Bytes& deployment);
+  void send_snapshot_to_all();
+  /// Takes the tick that the simulation has just run.
+  void send_tick(const TickContent& content);
+  /// Sends what the groups have gathered, so that all have the last tick of a match that stops ticking.
+  void flush_rate_groups();
+  /// Tells everybody of the phase if it is new, and returns whether it was.
+  bool announce(Phase phase);
+  void send_end(Phase phase, const MatchResult& result);
+  /// A client that was left behind is skipped ahead once it has read all that it had.
+  void on_sent(ClientId id, std::size_t bytes);
 
  private:
-  /// All that has happened since `base`.
-  struct Stride {
+  /// This holds what has happened since `base`.
+  struct RateGroup {
     sim::Tick base;
     proto::DeltaEncoder deltas;
     std::string commands;
     std::vector<sim::Event> events;
   };
 
-  void send_to(Member& member, TickPacker& packer, sim::Tick base);
-  /// False if nobody has that rate any more.
-  bool finish(std::int32_t length, Stride& stride);
-  void fall_in(Member& member);
+  void send_to(Client& client, TickEncoder& encoder, sim::Tick base);
+  void skip_ahead(Client& client);
+  void join_rate_group(Client& client);
+  void drop_empty_rate_groups();
+  void flush(std::int32_t every_ticks, RateGroup& group);
 
-  const Context* context_;
-  Audience* audience_;
-  const Field* field_;
-  /// By their length in ticks.
-  std::map<std::int32_t, Stride> strides_;
+  Context* context_;
+  Clients* clients_;
+  Simulation* simulation_;
+  const CommandLog* commands_;
+  std::map<std::int32_t, RateGroup> groups_by_rate_;
+  Phase announced_ = Phase::waiting;
 };
 
 }  // namespace phalanx::server

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -11,13 +12,13 @@
 
 namespace phalanx::server {
 
-/// A place in the journal, as the count of the bytes before it.
-using Mark = std::uint64_t;
+/// A position in the journal, as the count of the bytes before it.
+using JournalOffset = std::uint64_t;
 
 /// What all the parts of one match share.
 struct Context {
   Limits limits;
-  /// As the last call from outside gave it.
+  /// This is the time that the last call from outside gave.
   Time now;
   Outbox outbox;
 
@@ -25,11 +26,18 @@ struct Context {
   void warn(std::string text) { outbox.notes.push_back({true, std::move(text)}); }
 };
 
-/// Longer than any match, and short enough that adding it to a time cannot overflow.
+/// This is longer than any match, and short enough that adding it to a time cannot overflow.
 inline constexpr std::chrono::hours longest_wait{24 * 365 * 10};
 
-inline Time::duration bounded(std::chrono::milliseconds wait) {
+inline Time::duration clamp_wait(std::chrono::milliseconds wait) {
   return std::min<std::chrono::milliseconds>(wait, longest_wait);
+}
+
+/// This is for an error that the match cannot go on from. Every way into a match catches what it throws.
+template <class T>
+T value_or_throw(sim::Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().message);
+  return *std::move(result);
 }
 
 }  // namespace phalanx::server

@@ -1,149 +1,96 @@
+#include "match/ending.hpp"
+
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "match/logic.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/proto/convert.hpp"
 
 namespace phalanx::server {
 
-void Match::Logic::concede(sim::Team team, EndReason reason) {
-  if (end_ || spec_.foregone || team == sim::Team::none) return;
-  if (std::exchange(seats_[team].has_conceded, true)) return;
-  concession_ = reason;
-  if (muster_) muster_->make_ready(team);
+bool MatchEnding::concede(sim::Team team, EndReason reason) {
+  if (lifecycle_->has_ended() || simulation_->spec().foregone || !seats_->plays(team)) return false;
+  seats_->concede(team, reason);
   v1::MatchNote note;
   note.mutable_concession()->set_team(number(team));
   note.mutable_concession()->set_reason(to_wire(reason));
-  journal_.note(note);
-  context_.inform(seat_name(team) + (reason == EndReason::surrender ? " surrendered" : " has stayed away"));
-  if (muster_) show_deployment();
+  journal_->note(note);
+  context_->inform(seat_name(team) + (reason == EndReason::surrender ? " surrendered" : " has stayed away"));
+  return true;
 }
 
-void Match::Logic::give_up_waiting() {
+std::optional<EndDecision> MatchEnding::early_decision() const {
+  const std::optional<Foregone>& recorded = simulation_->spec().foregone;
+  if (recorded && lifecycle_->state() != Lifecycle::State::waiting && simulation_->has_played_out()) {
+    return EndDecision{recorded->reason, recorded->winner};
+  }
+  const std::optional<EndReason> reason = seats_->last_concession();
+  if (!reason) return std::nullopt;
+  const std::vector<sim::Team> left = seats_->contenders(simulation_->battle().tables().units);
+  if (left.size() > 1) return std::nullopt;
+  return EndDecision{*reason, left.empty() ? sim::Team::none : left.front()};
+}
+
+EndDecision MatchEnding::never_started() const {
   std::vector<std::int32_t> empty;
-  for (const sim::Team team : seats_.teams()) {
-    if (!seats_[team].client) empty.push_back(number(team));
+  for (const sim::Team team : seats_->teams()) {
+    if (!(*seats_)[team].client) empty.push_back(number(team));
   }
-  end({.reason = EndReason::never_started,
-       .message = empty.empty() ? "" : fmt::format("empty seats: {}", fmt::join(empty, ", "))});
+  return {.reason = EndReason::never_started,
+          .message = empty.empty() ? "" : fmt::format("empty seats: {}", fmt::join(empty, ", "))};
 }
 
-void Match::Logic::forfeit() {
-  const PlayTime too_long_ago = clock_.read(context_.now) - bounded(spec_.policy.abandon_after);
-  for (const sim::Team team : seats_.empty_since(too_long_ago)) concede(team, EndReason::abandoned);
-  end_if_decided();
-}
-
-bool Match::Logic::has_played_out() const {
-  return field_.battle().is_over() || (spec_.foregone && field_.tick() >= spec_.foregone->tick);
-}
-
-void Match::Logic::end_if_decided() {
-  if (end_) return;
-  if (started_at_ && !muster_ && field_.battle().is_over()) {
-    conclude({});
-  } else if (started_at_ && spec_.foregone && has_played_out()) {
-    end({spec_.foregone->reason, spec_.foregone->winner});
-  } else if (concession_) {
-    const std::vector<sim::Team> left = seats_.contenders(field_.battle().tables().units);
-    if (left.size() <= 1) end({*concession_, left.empty() ? sim::Team::none : left.front()});
-  }
-}
-
-void Match::Logic::end(Decision decision) {
-  journal_.draw_horizon_back(field_.tick());
+void MatchEnding::note(const EndDecision& decision) {
+  journal_->draw_horizon_back(simulation_->tick());
   v1::MatchNote note;
   note.mutable_end()->set_reason(to_wire(decision.reason));
   note.mutable_end()->set_winner(number(decision.winner));
   note.mutable_end()->set_message(proto::valid_utf8(decision.message));
-  journal_.note(note);
-
-  finish_deployment();
-  record_tick_zero();
-  if (decision.reason != EndReason::broken_invariant) {
-    // This tick lies past the horizon, but a restart that finds the note runs it too.
-    if (ledger_.has_waiting()) run_tick();
-    if (field_.battle().is_over()) decision = {};
-  }
-  conclude(decision);
+  journal_->note(note);
 }
 
-void Match::Logic::conclude(const Decision& decision) {
+void MatchEnding::conclude(const EndDecision& decision) {
   const bool finished = decision.reason == EndReason::finished;
-  const sim::Outcome outcome = finished ? field_.battle().outcome() : sim::Outcome{};
+  const sim::Outcome outcome = finished ? simulation_->battle().outcome() : sim::Outcome{};
   const std::string_view reason = end_reason_names.at(sim::index(decision.reason));
-  const MatchResult& result =
-      result_.emplace(MatchResult{.id = spec_.id,
-                                  .fingerprint = spec_.fingerprint,
-                                  .reason = decision.reason,
-                                  .message = decision.message,
-                                  .winner = finished ? outcome.winner : decision.winner,
-                                  .last_tick = field_.tick(),
-                                  .hash = field_.hash(),
-                                  .rules_hash = field_.rules().hash,
-                                  .outcome = outcome,
-                                  .units = field_.unit_results(spec_.references)});
-  const Bytes end = pack(end_.emplace(end_of(result)));
-  journal_.finish({outcome.ending, result.winner}, finished ? "" : reason);
+  set_result({.reason = decision.reason,
+              .message = decision.message,
+              .winner = finished ? outcome.winner : decision.winner,
+              .rules_hash = simulation_->rules().hash,
+              .outcome = outcome,
+              .units = simulation_->unit_results()});
+  journal_->finish({outcome.ending, result_.winner}, finished ? "" : reason);
 
-  const std::string ended = fmt::format("ended on tick {}: {}", field_.tick().count, reason);
+  const std::string ended = fmt::format("ended on tick {}: {}", result_.last_tick.count, reason);
   if (decision.message.empty()) {
-    context_.inform(ended);
+    context_->inform(ended);
   } else {
-    context_.warn(ended + ": " + content::printable(decision.message));
+    context_->warn(ended + ": " + content::printable(decision.message));
   }
-  broadcast_.cut_strides_short();
-  audience_.for_each([&](Member& member) { skip_ahead(member); });
-  announce_phase();
-  audience_.for_each([&](Member& member) { audience_.send(member, end); });
 }
 
-void Match::Logic::break_down(const std::string& message) {
-  std::string trouble = message;
-  if (!end_) {
-    try {
-      end({.reason = EndReason::broken_invariant, .message = message});
-      settle();
-      return;
-    } catch (const std::exception& error) {
-      trouble = error.what();
-    }
-  }
-  context_.warn("could not end in good order: " + content::printable(trouble));
-  if (!end_) {
-    end_ = end_of(result_.emplace(MatchResult{.id = spec_.id,
-                                              .fingerprint = spec_.fingerprint,
-                                              .reason = EndReason::broken_invariant,
-                                              .message = message,
-                                              .last_tick = field_.tick(),
-                                              .hash = field_.hash()}));
-  }
-  audience_.close_all();
-  is_closed_ = true;
-  give_result();
+void MatchEnding::set_result(MatchResult result) {
+  result_ = std::move(result);
+  result_.id = simulation_->spec().id;
+  result_.fingerprint = simulation_->spec().fingerprint;
+  result_.last_tick = simulation_->tick();
+  result_.hash = simulation_->hash();
+  lifecycle_->enter(Lifecycle::State::ending);
 }
 
-void Match::Logic::give_result() {
-  if (!result_ || !journal_.is_stored()) return;
-  context_.outbox.result = std::exchange(result_, std::nullopt);
-  lingering_since_ = context_.now;
+void MatchEnding::publish_result() {
+  if (lifecycle_->state() != Lifecycle::State::ending || !journal_->is_stored()) return;
+  std::vector<UnitResult> units = std::exchange(result_.units, {});
+  context_->outbox.result.emplace(result_).units = std::move(units);
+  published_at_ = context_->now;
+  lifecycle_->enter(Lifecycle::State::over);
 }
 
-std::optional<Time> Match::Logic::closes_at() const {
-  // What is held is let out first, unless the disk would keep the clients from their next server.
-  if (is_suspended_) return journal_.is_stored() || is_stalled_ ? std::optional(context_.now) : std::nullopt;
-  if (!lingering_since_) return std::nullopt;
-  const Time latest = *lingering_since_ + bounded(context_.limits.linger_time);
-  if (audience_.size() > 0 || is_gathering_) return latest;
-  const std::optional<Time> cut_off_at = seats_.last_cut_off_at();
-  return cut_off_at ? std::min(latest, *cut_off_at + bounded(context_.limits.return_time)) : context_.now;
-}
-
-void Match::Logic::close() {
-  audience_.close_all(is_suspended_ ? pack(suspended_refusal()) : nullptr);
-  is_closed_ = true;
+std::optional<Time> MatchEnding::lingers_until(bool has_clients) const {
+  if (lifecycle_->state() != Lifecycle::State::over) return std::nullopt;
+  const Time latest = published_at_ + clamp_wait(context_->limits.linger_time);
+  if (has_clients || lifecycle_->has_pause(Lifecycle::Pause::reconnects)) return latest;
+  const std::optional<Time> lost_at = seats_->last_disconnected_at();
+  return lost_at ? std::min(latest, *lost_at + clamp_wait(context_->limits.return_time)) : context_->now;
 }
 
 }  // namespace phalanx::server

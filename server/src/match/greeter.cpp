@@ -13,44 +13,42 @@ namespace {
 
 constexpr std::size_t max_build_bytes = 128;
 /// Each rate in use costs a match a copy of its state.
-constexpr std::uint32_t longest_stride = 10;
-
-Rejection turn_away(v1::Reason reason, std::string why) { return reject({reason, std::move(why)}); }
+constexpr std::uint32_t max_every_ticks = 10;
 
 Greeter::Answer answer_hello(const v1::Hello& hello, proto::FrameReader frames) {
   if (hello.protocol_version() != v1::PROTOCOL_VERSION) {
-    return turn_away(v1::REASON_PROTOCOL_VERSION,
-                     fmt::format("the client speaks protocol {}, the server {}", hello.protocol_version(),
-                                 int{v1::PROTOCOL_VERSION}));
+    return reject(v1::REASON_PROTOCOL_VERSION,
+                  fmt::format("the client speaks protocol {}, the server {}", hello.protocol_version(),
+                              int{v1::PROTOCOL_VERSION}));
   }
   if (hello.hash_scheme() != sim::hash_scheme) {
-    return turn_away(v1::REASON_HASH_SCHEME, fmt::format("the client hashes by {}, the server by '{}'",
-                                                         sim::quote(hello.hash_scheme()), sim::hash_scheme));
+    return reject(v1::REASON_HASH_SCHEME, fmt::format("the client hashes by {}, the server by '{}'",
+                                                      sim::quote(hello.hash_scheme()), sim::hash_scheme));
   }
   const bool lockstep = hello.mode() == v1::MODE_LOCKSTEP;
   if (!lockstep && hello.mode() != v1::MODE_MIRROR) {
-    return turn_away(v1::REASON_MALFORMED, "the hello's mode is neither mirror nor lockstep");
+    return reject(v1::REASON_MALFORMED, "the hello's mode is neither mirror nor lockstep");
   }
   if (lockstep && hello.revision() != sim::revision) {
-    return turn_away(
+    return reject(
         v1::REASON_SIMULATION_REVISION,
         fmt::format("the client's simulation is revision {}, the server's {}; mirror mode works with any",
                     hello.revision(), sim::revision));
   }
-  return Arrival{
-      .match = hello.match(),
-      .rejoins = hello.rejoins(),
-      .spectates = hello.has_spectator(),
-      .team = hello.has_team() ? std::optional(sim::Team{hello.team()}) : std::nullopt,
-      .encoding = {lockstep, hello.events() && !lockstep, hello.zstd(),
-                   lockstep ? 1
-                            : static_cast<std::int32_t>(std::clamp(hello.every_ticks(), 1U, longest_stride))},
-      .game_code = {hello.game_code().begin(), hello.game_code().end()},
-      .token = hello.token(),
-      .client_id = hello.client_id(),
-      .last_judged_sequence = hello.last_judged_sequence(),
-      .build = proto::valid_utf8(std::string_view(hello.build()).substr(0, max_build_bytes)),
-      .frames = std::move(frames)};
+  return Arrival{.match = hello.match(),
+                 .rejoins = hello.rejoins(),
+                 .spectates = hello.has_spectator(),
+                 .team = hello.has_team() ? std::optional(sim::Team{hello.team()}) : std::nullopt,
+                 .encoding = {lockstep, hello.events() && !lockstep, hello.zstd(),
+                              lockstep ? 1
+                                       : static_cast<std::int32_t>(
+                                             std::clamp(hello.every_ticks(), 1U, max_every_ticks))},
+                 .game_code = {hello.game_code().begin(), hello.game_code().end()},
+                 .token = hello.token(),
+                 .client_id = hello.client_id(),
+                 .last_judged_sequence = hello.last_judged_sequence(),
+                 .build = proto::valid_utf8(std::string_view(hello.build()).substr(0, max_build_bytes)),
+                 .frames = std::move(frames)};
 }
 
 }  // namespace
@@ -58,15 +56,15 @@ Greeter::Answer answer_hello(const v1::Hello& hello, proto::FrameReader frames) 
 Greeter::Answer Greeter::receive(std::string_view bytes, Time now) {
   frames_.feed(bytes);
   const auto frame = frames_.next();
-  if (!frame) return turn_away(v1::REASON_BAD_FRAME, frame.error().message);
+  if (!frame) return reject(v1::REASON_BAD_FRAME, frame.error().message);
   const std::optional<std::string_view>& payload = *frame;
   if (!payload) {
     if (now < deadline_) return Waiting{};
-    return turn_away(v1::REASON_HANDSHAKE_TIMEOUT, "no hello came in time");
+    return reject(v1::REASON_HANDSHAKE_TIMEOUT, "no hello came in time");
   }
   v1::ClientMessage message;
   if (!message.ParseFromArray(payload->data(), static_cast<int>(payload->size())) || !message.has_hello()) {
-    return turn_away(v1::REASON_MALFORMED, "the first frame is not a hello");
+    return reject(v1::REASON_MALFORMED, "the first frame is not a hello");
   }
   return answer_hello(message.hello(), std::move(frames_));
 }
@@ -76,17 +74,20 @@ Rejection reject_unknown_match(std::string_view wanted, std::span<const std::str
   for (const std::string& name : some_names) {
     why += (&name == some_names.data() ? "; the server has " : ", ") + sim::quote(name);
   }
-  return turn_away(v1::REASON_UNKNOWN_MATCH, why);
+  return reject(v1::REASON_UNKNOWN_MATCH, why);
 }
 
-Rejection reject_finished_match(const MatchResult& result) { return reject(over_refusal(end_of(result))); }
+Rejection reject_finished_match(const MatchResult& result) {
+  return reject(v1::REASON_MATCH_OVER, "the match is over", false, &result);
+}
 
-Rejection reject_suspended_match() { return reject(suspended_refusal()); }
+Rejection reject_suspended_match() {
+  return reject(v1::REASON_SUSPENDED, "the match is passing from one server to the next; come back shortly");
+}
 
 Rejection reject_too_many_connections(bool from_one_address) {
-  return from_one_address
-             ? turn_away(v1::REASON_TOO_MANY_FROM_ADDRESS, "this address has too many connections")
-             : turn_away(v1::REASON_TOO_MANY_CONNECTIONS, "the server has too many connections");
+  return from_one_address ? reject(v1::REASON_TOO_MANY_FROM_ADDRESS, "this address has too many connections")
+                          : reject(v1::REASON_TOO_MANY_CONNECTIONS, "the server has too many connections");
 }
 
 }  // namespace phalanx::server

@@ -30,8 +30,8 @@ class Journal final : private proto::Sink {
   void promise(sim::Tick runs_on, const sim::Command& command, proto::CommandOrigin origin);
   void finish(sim::Outcome outcome, std::string_view reason);
 
-  /// A note that no message waits for. A finished recording takes none.
-  void remark(const v1::MatchNote& note);
+  /// No message waits for this note. A finished recording takes none.
+  void note_without_commit(const v1::MatchNote& note);
   void record(const sim::Battle& battle, std::span<const sim::Command> commands,
               const sim::TickReport& report, const proto::TickExtras& extras);
   /// Writes out every tick so far.
@@ -39,41 +39,47 @@ class Journal final : private proto::Sink {
 
   /// Keeps the horizon between half of `lead_ticks` and all of it ahead of `present`.
   void keep_horizon_ahead(sim::Tick present, std::int32_t lead_ticks);
-  /// For a match that stops, so that a restart does not run past where it stood.
+  /// A match that stops calls this, so that a restart does not run past where it stood.
   void draw_horizon_back(sim::Tick present);
-  /// The last tick that may run.
+  /// No later tick may run.
   [[nodiscard]] sim::Tick stored_horizon() const { return stored_horizon_; }
 
   void on_stored(std::size_t bytes);
-  [[nodiscard]] Mark written() const { return written_; }
-  [[nodiscard]] Mark committed() const { return committed_; }
-  [[nodiscard]] Mark stored() const { return stored_; }
+  [[nodiscard]] JournalOffset written() const { return written_; }
+  [[nodiscard]] JournalOffset committed() const { return committed_; }
+  [[nodiscard]] JournalOffset stored() const { return stored_; }
   [[nodiscard]] bool is_stored() const { return stored_ == written_; }
-  /// When the oldest commit or horizon that is not yet stored was written.
+  /// Says when the oldest commit or horizon that is not yet stored was written.
   [[nodiscard]] std::optional<Time> waiting_since() const;
 
  private:
-  struct Wait {
-    Mark mark = 0;
+  struct PendingWrite {
+    JournalOffset end = 0;
     Time since;
     sim::Tick horizon;
   };
 
   sim::Result<> append(std::string_view bytes) override;
-  proto::Recorder open_recorder(const proto::Recovery* recovery);
   void commit();
 
   Context* context_;
-  Mark written_ = 0;
-  Mark committed_ = 0;
-  Mark stored_ = 0;
+  JournalOffset written_ = 0;
+  JournalOffset committed_ = 0;
+  JournalOffset stored_ = 0;
   sim::Tick horizon_;
   sim::Tick flushed_;
   sim::Tick stored_horizon_;
-  std::vector<Wait> waits_;
+  std::vector<PendingWrite> pending_;
   bool is_finished_ = false;
-  /// Last, since making it writes.
+  /// The recorder is the last member, since its constructor writes through the others.
   proto::Recorder recorder_;
 };
+
+template <class Value>
+v1::MatchNote make_note(void (v1::MatchNote::*set)(Value), Value value) {
+  v1::MatchNote note;
+  (note.*set)(value);
+  return note;
+}
 
 }  // namespace phalanx::server

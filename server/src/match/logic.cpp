@@ -1,31 +1,26 @@
 #include "match/logic.hpp"
 
+#include <fmt/format.h>
+
+#include <stdexcept>
+
 #include "match/spec_note.hpp"
+#include "phalanx/content/printable.hpp"
 
 namespace phalanx::server {
-namespace {
-
-sim::Battle battle_to_play(const content::Scenario& scenario, proto::Recovery* recovery) {
-  if (recovery != nullptr && recovery->battle) return *std::move(recovery->battle);
-  return {scenario.rules, scenario.setup};
-}
-
-}  // namespace
 
 Match::Logic::Logic(MatchSpec spec, const Limits& limits, Time now, proto::Recovery* recovery)
     : context_{limits, now},
       spec_(std::move(spec)),
       journal_(context_, recovery),
-      field_(battle_to_play(spec_.scenario, recovery)),
-      audience_(context_, journal_),
-      seats_(field_.battle()),
-      ledger_(context_.limits, spec_.scenario.player_commands),
-      snapshots_(context_, journal_),
-      desyncs_(context_, journal_, seats_.size()),
-      clock_(field_.rules().catalog.tick_rate * spec_.policy.speed, now) {
+      simulation_(spec_, journal_,
+                  recovery != nullptr && recovery->battle
+                      ? *std::move(recovery->battle)
+                      : sim::Battle(spec_.scenario.rules, spec_.scenario.setup)) {
   const bool has_tick_zero = recovery != nullptr && recovery->header;
   if (spec_.scenario.deployment && !has_tick_zero) {
-    muster_.emplace(*spec_.scenario.deployment, field_.battle(), limits.max_placements);
+    deployment_.emplace(context_, journal_, lifecycle_, clients_, *spec_.scenario.deployment,
+                        simulation_.battle());
   }
 }
 
@@ -33,111 +28,321 @@ void Match::Logic::create() {
   v1::MatchNote note;
   *note.mutable_spec() = note_of(spec_);
   journal_.note(note);
-  if (!muster_) record_tick_zero();
+  if (!deployment_) simulation_.record_tick_zero();
 }
 
-void Match::Logic::settle() {
-  see_off_departures();
-  keep_time();
-  announce_phase();
-  snapshots_.dispatch();
-  desyncs_.dispatch();
-  give_result();
-}
-
-void Match::Logic::keep_time() {
-  if (is_paused_ || is_stalled_ || is_gathering_ || is_suspended_ || end_) {
-    clock_.stop(context_.now);
-  } else if (!clock_.is_running()) {
-    clock_.go_on(context_.now);
-    clock_.count_from(field_.tick(), context_.now);
+void Match::Logic::resume(proto::Recovery& recovery, std::span<const v1::MatchNote> notes) {
+  std::optional<EndDecision> decided;
+  for (const v1::MatchNote& note : notes) {
+    const v1::EndNote& end = note.end();
+    if (note.has_end()) decided = {from_wire(end.reason()), sim::Team{end.winner()}, end.message()};
+    replay(note);
   }
-  if (is_ticking()) journal_.keep_horizon_ahead(field_.tick(), clock_.horizon_lead_ticks());
-}
+  commands_.restore(std::move(recovery.seats));
+  if (recovery.ending) desyncs_.close();
+  lifecycle_.set_pause(Pause::reconnects, state() != State::waiting);
+  // Any seat may have lost a player to the restart, even one whose taking was never stored.
+  for (const sim::Team team : seats_.teams()) seats_[team].disconnected_at = context_.now;
 
-Phase Match::Logic::phase(bool is_over) const {
-  if (is_stalled_) return Phase::stalled;
-  if (is_over) return Phase::over;
-  if (is_paused_) return Phase::paused;
-  if (!started_at_ || is_gathering_) return Phase::waiting;
-  return muster_ ? Phase::deploying : Phase::running;
-}
-
-void Match::Logic::announce_phase() {
-  const Phase present = phase(end_.has_value());
-  if (std::exchange(announced_, present) == present) return;
-  broadcast_.cut_strides_short();
-  const Bytes bytes = pack(present);
-  audience_.for_each([&](Member& member) {
-    if (present == Phase::stalled) {
-      audience_.send_ahead(member, bytes);
-    } else {
-      audience_.send(member, bytes);
-    }
+  // Clients are shown nothing until this is stored, and with it whatever the last process left unsynced.
+  journal_.note(make_note(&v1::MatchNote::set_resumed, true));
+  if (!deployment_) simulation_.record_tick_zero();
+  guarded(context_.now, [&](Logic& /*self*/) {
+    run_to_horizon(recovery);
+    if (decided) end_early(*decided);
+    end_if_decided();
   });
-  if (present == Phase::deploying) show_deployment();
 }
 
-Bytes Match::Logic::pack_for(const Member& member, const v1::ServerMessage& message) const {
-  return pack(message, member.encoding.zstd, context_.limits.max_server_frame_bytes);
+void Match::Logic::replay(const v1::MatchNote& note) {
+  switch (note.body_case()) {
+    case v1::MatchNote::kSeatTaken: {
+      Seat& seat = seats_[sim::Team{note.seat_taken()}];
+      seat.has_had_player = seat.is_away_since_restart = true;
+      break;
+    }
+    case v1::MatchNote::kStarted: lifecycle_.enter(deployment_ ? State::deploying : State::running); break;
+    case v1::MatchNote::kPlacement:
+      if (deployment_) deployment_->place(sim::Team{note.placement().team()}, note.placement().placement());
+      break;
+    case v1::MatchNote::kPaused: lifecycle_.set_pause(Pause::backend, note.paused()); break;
+    case v1::MatchNote::kConcession:
+      seats_.concede(sim::Team{note.concession().team()}, from_wire(note.concession().reason()));
+      if (deployment_) deployment_->make_ready(sim::Team{note.concession().team()});
+      break;
+    case v1::MatchNote::kDesyncReport: desyncs_.count(sim::Team{note.desync_report()}); break;
+    case v1::MatchNote::kEnd:
+    case v1::MatchNote::kResumed: break;
+    default: throw std::runtime_error("it has a note that this build does not know");
+  }
+}
+
+void Match::Logic::run_to_horizon(const proto::Recovery& recovery) {
+  const sim::Tick recorded = tick();
+  auto promise = recovery.promises.begin();
+  // A match that had stopped has promises for the tick after its horizon, and they go on waiting.
+  while (!recovery.ending && !deployment_ && !simulation_.has_played_out()) {
+    for (; promise != recovery.promises.end() && promise->runs_on == tick() + 1; ++promise) {
+      commands_.enqueue(promise->command, promise->origin);
+    }
+    if (tick() >= recovery.horizon) break;
+    run_tick();
+  }
+  context_.inform(
+      fmt::format("resumed on tick {}, from a recording that had tick {}", tick().count, recorded.count));
+}
+
+void Match::Logic::join(ClientId id, Arrival arrival) {
+  if (clients_.is_closed() || lifecycle_.has_pause(Pause::suspended)) {
+    const bool is_over = clients_.is_closed() && state() == State::over;
+    clients_.refuse(id, is_over ? reject_finished_match(ending_.result()) : reject_suspended_match());
+    return;
+  }
+  const std::uint64_t last_judged_sequence = arrival.last_judged_sequence;
+  Client* client = clients_.admit(id, std::move(arrival), simulation_.rules());
+  if (client == nullptr) return;
+  context_.inform(fmt::format("{} joined on tick {} as {}, {}", client_name(id), tick().count,
+                              seat_name(client->team), client->encoding.lockstep ? "lockstep" : "mirror"));
+  broadcast_.welcome(*client, last_judged_sequence, deployment_ ? deployment_->frames_for(*client) : nullptr);
+  if (lifecycle_.has_ended()) clients_.send(*client, to_frames(ending_.result()));
+  receive(id, {});
+}
+
+void Match::Logic::receive(ClientId id, std::string_view bytes) {
+  if (lifecycle_.has_pause(Pause::suspended)) return;
+  clients_.receive(id, bytes, std::bind_front(&Logic::on_message, this));
+}
+
+void Match::Logic::on_message(Client& client, const v1::ClientMessage& message) {
+  const auto has_run = [&](std::int32_t at) { return !deployment_ && at >= 0 && at <= tick().count; };
+  switch (message.body_case()) {
+    case v1::ClientMessage::kCommand: {
+      // The end message tells the client that nothing more will run, so a later command needs no answer.
+      if (lifecycle_.has_ended()) break;
+      const bool is_playing = !deployment_ && !simulation_.battle().is_over() && seats_.plays(client.team);
+      clients_.send(client, commands_.submit(client.team, message.command(), is_playing, tick() + 1));
+      break;
+    }
+    case v1::ClientMessage::kPing: clients_.on_ping(client, message.ping(), tick()); break;
+    case v1::ClientMessage::kSnapshot:
+      snapshots_.request(client, {message.snapshot().tick()}, has_run(message.snapshot().tick()));
+      break;
+    case v1::ClientMessage::kPlacement:
+      // After the deployment, the snapshot of tick 0 tells the client that it came too late.
+      if (deployment_) deployment_->on_placement(client, message.placement());
+      break;
+    case v1::ClientMessage::kGoodbye: clients_.on_goodbye(client); break;
+    case v1::ClientMessage::kSurrender:
+      concede(client.team, EndReason::surrender);
+      end_if_decided();
+      break;
+    case v1::ClientMessage::kDesync:
+      if (has_run(message.desync().tick())) desyncs_.take(client, message.desync());
+      break;
+    default:
+      clients_.refuse(client.id,
+                      reject(v1::REASON_MALFORMED, "a frame is no request that may follow a hello"));
+  }
 }
 
 void Match::Logic::stored(std::size_t bytes) {
   journal_.on_stored(bytes);
-  audience_.release();
-  if (is_stalled_ && stalls_at().value_or(Time::max()) > context_.now) {
-    is_stalled_ = false;
-    context_.inform("goes on: the disk has caught up");
-  }
+  clients_.release();
+  if (lifecycle_.has_pause(Pause::disk)) lifecycle_.update_stall(tick());
 }
 
 void Match::Logic::control(Control control) {
-  if (end_ || is_suspended_) return;
+  if (lifecycle_.has_ended() || lifecycle_.has_pause(Pause::suspended)) return;
   if (control == Control::end) {
-    end({EndReason::ended_by_backend});
+    end_early({EndReason::ended_by_backend});
     return;
   }
   const bool pauses = control == Control::pause;
-  if (std::exchange(is_paused_, pauses) == pauses) return;
-  if (pauses) journal_.draw_horizon_back(field_.tick());
-  v1::MatchNote note;
-  note.set_paused(pauses);
-  journal_.note(note);
+  if (!lifecycle_.set_pause(Pause::backend, pauses)) return;
+  if (pauses) journal_.draw_horizon_back(tick());
+  journal_.note(make_note(&v1::MatchNote::set_paused, pauses));
   context_.inform(pauses ? "paused" : "resumed");
 }
 
 void Match::Logic::suspend() {
-  if (std::exchange(is_suspended_, true) || end_) return;
-  if (!muster_) {
-    journal_.draw_horizon_back(field_.tick());
+  if (!lifecycle_.set_pause(Pause::suspended, true) || lifecycle_.has_ended()) return;
+  if (!deployment_) {
+    journal_.draw_horizon_back(tick());
     journal_.flush();
-    broadcast_.cut_strides_short();
+    broadcast_.flush_rate_groups();
   }
-  context_.inform("suspended on tick " + std::to_string(field_.tick().count));
+  context_.inform("suspended on tick " + std::to_string(tick().count));
+}
+
+void Match::Logic::settle() {
+  lifecycle_.update_clock(tick());
+  const Phase phase = lifecycle_.phase();
+  if (broadcast_.announce(phase) && phase == Phase::deploying && deployment_) deployment_->send_to_all();
+  snapshots_.dispatch();
+  desyncs_.dispatch();
+  ending_.publish_result();
 }
 
 MatchView Match::Logic::view() const {
-  MatchView view{.id = spec_.id,
-                 .scenario = spec_.scenario.name,
-                 .fingerprint = spec_.fingerprint,
-                 .rules_hash = field_.rules().hash,
-                 .phase = phase(lingering_since_.has_value()),
-                 .tick = field_.tick(),
-                 .units = field_.starting_units(),
-                 .seats = seats_.teams()};
-  audience_.for_each([&](const Member& member) {
-    view.clients.push_back(
-        {.id = member.id,
-         .team = member.team,
-         .lockstep = member.encoding.lockstep,
-         .lag_ticks = member.lag_ticks,
-         .round_trip = member.round_trip,
-         .queued_bytes = member.queue.unsent_bytes(),
-         .silence = std::chrono::floor<std::chrono::milliseconds>(context_.now - member.heard_at)});
-  });
-  return view;
+  return {.id = spec_.id,
+          .scenario = spec_.scenario.name,
+          .fingerprint = spec_.fingerprint,
+          .rules_hash = simulation_.rules().hash,
+          .phase = lifecycle_.stored_phase(),
+          .tick = tick(),
+          .units = simulation_.starting_units(),
+          .seats = seats_.teams(),
+          .clients = clients_.views()};
 }
 
-bool Match::Logic::is_done() const { return is_closed_ && journal_.is_stored() && !result_; }
+/// Keeps the earliest of the tasks that it is offered. Of two with one time, the first wins.
+struct Match::Logic::Deadline {
+  Time at = Time::max();
+  void (*task)(Logic&) = nullptr;
+
+  void offer(std::optional<Time> time, void (*other)(Logic&)) {
+    if (time && *time < at) *this = {*time, other};
+  }
+};
+
+Match::Logic::Deadline Match::Logic::next_deadline() const {
+  Deadline next;
+  if (clients_.is_closed()) return next;
+  const bool is_stalled = lifecycle_.has_pause(Pause::disk);
+  if (!lifecycle_.has_pause(Pause::suspended)) {
+    next.offer(ending_.lingers_until(clients_.size() > 0), [](Logic& m) { m.clients_.close_all(); });
+  } else if (is_stored() || is_stalled) {
+    // Held messages go out first, unless the disk would keep the clients from their next server.
+    next.offer(context_.now, [](Logic& m) { m.clients_.close_all(reject_suspended_match().bytes); });
+  }
+  if (!is_stalled) next.offer(lifecycle_.stalls_at(), [](Logic& m) { m.lifecycle_.update_stall(m.tick()); });
+  const bool are_all_back = clients_.are_enough(spec_.policy) && !seats_.is_anyone_away_since_restart();
+  next.offer(lifecycle_.reconnects_due(are_all_back), [](Logic& m) { m.lifecycle_.on_reconnects_due(); });
+  next.offer(clients_.next_check_at(), [](Logic& m) { m.clients_.drop_unresponsive(); });
+  next.offer(snapshots_.dispatch_at(), [](Logic& m) { m.snapshots_.dispatch(); });
+  // A match that is behind always has an earlier tick, which must not keep the tasks above waiting.
+  if (lifecycle_.clock().is_running() && next.at > context_.now) offer_play_deadlines(next);
+  return next;
+}
+
+void Match::Logic::offer_play_deadlines(Deadline& next) const {
+  const PlayClock& clock = lifecycle_.clock();
+  if (state() == State::waiting) {
+    const PlayTime patience = clamp_wait(spec_.policy.start_within);
+    if (clients_.are_enough(spec_.policy)) {
+      next.offer(context_.now, [](Logic& m) { m.start(); });
+    } else if (patience > PlayTime::zero()) {
+      next.offer(clock.when(patience), [](Logic& m) { m.end_early(m.ending_.never_started()); });
+    }
+    return;
+  }
+  if (deployment_) {
+    next.offer(deployment_->finishes_at(), [](Logic& m) { m.finish_deployment(); });
+  } else if (simulation_.has_played_out()) {
+    next.offer(context_.now, [](Logic& m) { m.end_if_decided(); });
+  } else if (tick() < journal_.stored_horizon()) {
+    next.offer(clock.due(tick() + 1), [](Logic& m) { m.run_due_tick(); });
+  }
+  next.offer(seats_.next_forfeit_at(spec_.policy), [](Logic& m) {
+    for (const sim::Team team : m.seats_.due_to_forfeit(m.spec_.policy))
+      m.concede(team, EndReason::abandoned);
+    m.end_if_decided();
+  });
+}
+
+std::optional<Time> Match::Logic::wake_at() const {
+  const Deadline next = next_deadline();
+  return next.task == nullptr ? std::nullopt : std::optional(next.at);
+}
+
+void Match::Logic::advance() {
+  const auto ticks_before = context_.outbox.tally.ticks;
+  for (auto next = next_deadline(); next.task != nullptr && next.at <= context_.now; next = next_deadline()) {
+    next.task(*this);
+    if (context_.outbox.tally.ticks != ticks_before) return;
+    settle();
+  }
+}
+
+void Match::Logic::start() {
+  lifecycle_.enter(deployment_ ? State::deploying : State::running);
+  journal_.note(make_note(&v1::MatchNote::set_started, true));
+  context_.inform("started");
+}
+
+void Match::Logic::finish_deployment() {
+  // The phase is removed first, so that if anything here throws, the ending records the battle as drafted.
+  const std::optional<DeploymentPhase> deployment = std::exchange(deployment_, std::nullopt);
+  if (!deployment) return;
+  if (state() == State::deploying) lifecycle_.enter(State::running);
+  simulation_.restart_from(deployment->applied_to(spec_.scenario));
+  if (simulation_.record_tick_zero()) broadcast_.send_snapshot_to_all();
+  context_.inform("deployed");
+}
+
+void Match::Logic::run_due_tick() {
+  Tally& tally = context_.outbox.tally;
+  const std::int32_t dropped_before = simulation_.dropped_reactions();
+  tally.lateness = context_.now - lifecycle_.clock().due(tick() + 1);
+  tally.late = tally.lateness > lifecycle_.clock().length_of(1);
+  run_tick();
+  ++tally.ticks;
+  tally.dropped_reactions += simulation_.dropped_reactions() - dropped_before;
+  end_if_decided();
+}
+
+void Match::Logic::run_tick() {
+  const TickInput input = commands_.take_input(simulation_.next_scripted_commands());
+  const TickContent content = simulation_.step(input);
+  commands_.record_verdicts(tick(), input, content.report->verdicts);
+  broadcast_.send_tick(content);
+}
+
+void Match::Logic::concede(sim::Team team, EndReason reason) {
+  if (!ending_.concede(team, reason) || !deployment_) return;
+  deployment_->make_ready(team);
+  deployment_->send_to_all();
+}
+
+void Match::Logic::end_if_decided() {
+  if (lifecycle_.has_ended()) return;
+  if (state() == State::running && simulation_.battle().is_over()) {
+    ending_.conclude({});
+    broadcast_.send_end(lifecycle_.phase(), ending_.result());
+  } else if (const std::optional<EndDecision> decision = ending_.early_decision()) {
+    end_early(*decision);
+  }
+}
+
+void Match::Logic::end_early(EndDecision decision) {
+  ending_.note(decision);
+  finish_deployment();
+  if (simulation_.record_tick_zero()) broadcast_.send_snapshot_to_all();
+  if (decision.reason != EndReason::broken_invariant) {
+    // This tick lies past the horizon, but a restart that finds the note runs it too.
+    if (commands_.has_waiting()) run_tick();
+    if (simulation_.battle().is_over()) decision = {};
+  }
+  ending_.conclude(decision);
+  broadcast_.send_end(lifecycle_.phase(), ending_.result());
+}
+
+void Match::Logic::end_after_error(const std::string& message) {
+  std::string trouble = message;
+  if (!lifecycle_.has_ended()) {
+    try {
+      end_early({.reason = EndReason::broken_invariant, .message = message});
+      settle();
+      return;
+    } catch (const std::exception& error) {
+      trouble = error.what();
+    }
+  }
+  context_.warn("could not end in good order: " + content::printable(trouble));
+  if (!lifecycle_.has_ended())
+    ending_.set_result({.reason = EndReason::broken_invariant, .message = message});
+  clients_.close_all();
+  ending_.publish_result();
+}
 
 }  // namespace phalanx::server

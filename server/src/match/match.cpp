@@ -1,10 +1,10 @@
 #include "phalanx/server/match.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
 #include "match/logic.hpp"
-#include "match/must.hpp"
 #include "match/spec_note.hpp"
 #include "phalanx/sim/diagnostics.hpp"
 
@@ -23,7 +23,7 @@ sim::Result<> check_spec(const MatchSpec& spec) {
   return {};
 }
 
-/// One that does not parse is left empty.
+/// A note that does not parse is left empty.
 std::vector<v1::MatchNote> parse_notes(const proto::Recovery& recovery) {
   std::vector<v1::MatchNote> notes;
   for (const proto::RecordedNote& recorded : recovery.notes) {
@@ -48,12 +48,22 @@ MatchSpec spec_to_resume(const proto::Recovery& recovery, std::span<const v1::Ma
   if (recovery.fault) throw std::runtime_error(recovery.fault->message);
   if (notes.empty() || !notes.front().has_spec()) throw std::runtime_error("it was not recorded by a server");
   MatchSpec spec = spec_of(notes.front().spec());
-  must(check_spec(spec));
+  value_or_throw(check_spec(spec));
   if (!recovery.battle) read_rules_and_setup(notes.front().spec(), registry, spec.scenario);
   return spec;
 }
 
 }  // namespace
+
+bool is_valid_match_id(std::string_view id) {
+  constexpr std::size_t max_id_bytes = 64;
+  const auto may_begin = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+  };
+  const auto may_follow = [&](char c) { return may_begin(c) || c == '-' || c == '_' || c == '.'; };
+  return !id.empty() && id.size() <= max_id_bytes && may_begin(id.front()) &&
+         std::ranges::all_of(id, may_follow);
+}
 
 sim::Result<Match> Match::create(MatchSpec spec, const Limits& limits, Time now) {
   if (const sim::Result<> checked = check_spec(spec); !checked) return checked.error();
@@ -77,8 +87,7 @@ Resumed Match::resume(proto::Source& recording, const sim::Registry& registry, c
     if (!recovery.fault && !recovery.header && recovery.notes.empty()) return {};
     notes = parse_notes(recovery);
     auto logic = std::make_unique<Logic>(spec_to_resume(recovery, notes, registry), limits, now, &recovery);
-    logic->restore(recovery, std::span(notes).subspan(1));
-    logic->guarded(now, [&] { logic->run_to_horizon(recovery); });
+    logic->resume(recovery, std::span(notes).subspan(1));
     return {.match = Match(std::move(logic)), .sound_bytes = recovery.sound_bytes};
   } catch (const std::bad_alloc&) {
     return {.error = sim::Error{"there is not enough memory to resume it"}};
@@ -95,40 +104,27 @@ Match::~Match() = default;
 void Match::use_executor(const sim::Executor& executor) { logic_->use_executor(executor); }
 
 void Match::join(ClientId client, Arrival arrival, Time now) {
-  logic_->guarded(now, [&] { logic_->join(client, std::move(arrival)); });
+  logic_->guarded(now, &Logic::join, client, std::move(arrival));
 }
 
 void Match::receive(ClientId client, std::string_view bytes, Time now) {
-  logic_->guarded(now, [&] { logic_->receive(client, bytes); });
+  logic_->guarded(now, &Logic::receive, client, bytes);
 }
 
 void Match::sent(ClientId client, std::size_t bytes, Time now) {
-  logic_->guarded(now, [&] { logic_->sent(client, bytes); });
+  logic_->guarded(now, &Logic::sent, client, bytes);
 }
 
-void Match::stored(std::size_t bytes, Time now) {
-  logic_->guarded(now, [&] { logic_->stored(bytes); });
-}
+void Match::stored(std::size_t bytes, Time now) { logic_->guarded(now, &Logic::stored, bytes); }
 
 void Match::deliver(const SnapshotJob& job, const sim::Result<Bytes>& snapshot, Time now) {
-  logic_->guarded(now, [&] { logic_->deliver(job, snapshot); });
+  logic_->guarded(now, &Logic::deliver, job, snapshot);
 }
 
-void Match::leave(ClientId client, Time now) {
-  logic_->guarded(now, [&] { logic_->leave(client); });
-}
-
-void Match::advance(Time now) {
-  logic_->guarded(now, [&] { logic_->advance(); });
-}
-
-void Match::control(Control control, Time now) {
-  logic_->guarded(now, [&] { logic_->control(control); });
-}
-
-void Match::suspend(Time now) {
-  logic_->guarded(now, [&] { logic_->suspend(); });
-}
+void Match::leave(ClientId client, Time now) { logic_->guarded(now, &Logic::leave, client); }
+void Match::advance(Time now) { logic_->guarded(now, &Logic::advance); }
+void Match::control(Control control, Time now) { logic_->guarded(now, &Logic::control, control); }
+void Match::suspend(Time now) { logic_->guarded(now, &Logic::suspend); }
 
 Outbox Match::take_outbox() { return logic_->take_outbox(); }
 std::optional<Time> Match::wake_at() const { return logic_->wake_at(); }

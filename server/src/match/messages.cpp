@@ -1,6 +1,7 @@
 #include "match/messages.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <stdexcept>
 #include <utility>
 
@@ -10,72 +11,15 @@
 namespace phalanx::server {
 namespace {
 
-bool may_pass(v1::Reason reason) {
-  constexpr std::array passing{v1::REASON_HANDSHAKE_TIMEOUT,
-                               v1::REASON_TOO_SLOW,
-                               v1::REASON_IDLE,
-                               v1::REASON_FLOODING,
-                               v1::REASON_TOO_MANY_CONNECTIONS,
-                               v1::REASON_TOO_MANY_FROM_ADDRESS,
-                               v1::REASON_TOO_MANY_SPECTATORS,
-                               v1::REASON_SUSPENDED};
-  return std::ranges::count(passing, reason) > 0;
-}
-
-}  // namespace
-
-Bytes pack(const v1::ServerMessage& message, bool zstd, std::size_t max_frame_bytes) {
-  return std::make_shared<std::string>(proto::frames_of(message.SerializeAsString(), zstd, max_frame_bytes));
-}
-
-Bytes pack(const Refusal& refusal) {
-  v1::ServerMessage message;
-  v1::Refusal& said = *message.mutable_refusal();
-  said.set_reason(refusal.reason);
-  said.set_message(proto::valid_utf8(refusal.message));
-  said.set_try_again(refusal.try_again || may_pass(refusal.reason));
-  if (refusal.end) *said.mutable_end() = *refusal.end;
-  return pack(message);
-}
-
-Bytes pack(const v1::End& end) {
-  v1::ServerMessage message;
-  *message.mutable_end() = end;
-  return pack(message);
-}
-
-Bytes pack(Phase phase) {
-  v1::ServerMessage message;
-  message.mutable_standing()->set_phase(static_cast<v1::Phase>(sim::number(phase) + 1));
-  return pack(message);
-}
-
-std::string reason_name(v1::Reason reason) {
-  std::string name = v1::Reason_Name(reason).substr(std::string_view("REASON_").size());
-  for (char& c : name) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return name;
-}
-
-Rejection reject(const Refusal& refusal) {
-  return {pack(refusal), reason_name(refusal.reason), refusal.message};
-}
-
-Refusal suspended_refusal() {
-  return {v1::REASON_SUSPENDED, "the match is passing from one server to the next; come back shortly"};
-}
-
-Refusal over_refusal(v1::End end) {
-  return {.reason = v1::REASON_MATCH_OVER, .message = "the match is over", .end = std::move(end)};
-}
-
-v1::EndReason to_wire(EndReason reason) { return static_cast<v1::EndReason>(sim::number(reason) + 1); }
-
-EndReason from_wire(v1::EndReason reason) {
-  if (reason == v1::END_REASON_UNSPECIFIED || !v1::EndReason_IsValid(reason)) {
-    throw std::runtime_error("it has an ending that this build does not know");
-  }
-  return static_cast<EndReason>(reason - 1);
-}
+/// A client that is refused for one of these is told to try again.
+constexpr std::array temporary_reasons{v1::REASON_HANDSHAKE_TIMEOUT,
+                                       v1::REASON_TOO_SLOW,
+                                       v1::REASON_IDLE,
+                                       v1::REASON_FLOODING,
+                                       v1::REASON_TOO_MANY_CONNECTIONS,
+                                       v1::REASON_TOO_MANY_FROM_ADDRESS,
+                                       v1::REASON_TOO_MANY_SPECTATORS,
+                                       v1::REASON_SUSPENDED};
 
 v1::End end_of(const MatchResult& result) {
   // The result's own message may name the server's files, so clients are not given it.
@@ -97,6 +41,54 @@ v1::End end_of(const MatchResult& result) {
   return end;
 }
 
+}  // namespace
+
+Bytes to_frames(const v1::ServerMessage& message, bool zstd, std::size_t max_frame_bytes) {
+  return std::make_shared<std::string>(proto::frames_of(message.SerializeAsString(), zstd, max_frame_bytes));
+}
+
+Bytes to_frames(const MatchResult& result) {
+  v1::ServerMessage message;
+  *message.mutable_end() = end_of(result);
+  return to_frames(message);
+}
+
+Bytes to_frames(Phase phase) {
+  v1::ServerMessage message;
+  message.mutable_standing()->set_phase(static_cast<v1::Phase>(sim::number(phase) + 1));
+  return to_frames(message);
+}
+
+std::string reason_name(v1::Reason reason) {
+  std::string name = v1::Reason_Name(reason).substr(std::string_view("REASON_").size());
+  for (char& c : name) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return name;
+}
+
+Rejection reject(v1::Reason reason, std::string why, bool try_again, const MatchResult* result) {
+  v1::ServerMessage message;
+  v1::Refusal& refusal = *message.mutable_refusal();
+  refusal.set_reason(reason);
+  refusal.set_message(proto::valid_utf8(why));
+  refusal.set_try_again(try_again || std::ranges::count(temporary_reasons, reason) > 0);
+  if (result != nullptr) *refusal.mutable_end() = end_of(*result);
+  return {to_frames(message), reason_name(reason), std::move(why)};
+}
+
+std::uint32_t to_wire(std::chrono::milliseconds time) {
+  return static_cast<std::uint32_t>(
+      std::clamp<std::int64_t>(time.count(), 0, std::numeric_limits<std::uint32_t>::max()));
+}
+
+v1::EndReason to_wire(EndReason reason) { return static_cast<v1::EndReason>(sim::number(reason) + 1); }
+
+EndReason from_wire(v1::EndReason reason) {
+  if (reason == v1::END_REASON_UNSPECIFIED || !v1::EndReason_IsValid(reason)) {
+    throw std::runtime_error("it has an ending that this build does not know");
+  }
+  return static_cast<EndReason>(reason - 1);
+}
+
 v1::ServerMessage snapshot_message(sim::Tick tick, std::uint64_t hash, const sim::State& state) {
   v1::ServerMessage message;
   message.mutable_snapshot()->set_tick(tick.count);
@@ -105,11 +97,11 @@ v1::ServerMessage snapshot_message(sim::Tick tick, std::uint64_t hash, const sim
   return message;
 }
 
-const Bytes& TickPacker::packed(Encoding encoding) {
+const Bytes& TickEncoder::frames(Encoding encoding) {
   Bytes& bytes =
-      packed_.at((encoding.lockstep ? 4U : 0U) + (encoding.events ? 2U : 0U) + (encoding.zstd ? 1U : 0U));
+      frames_.at((encoding.lockstep ? 4U : 0U) + (encoding.events ? 2U : 0U) + (encoding.zstd ? 1U : 0U));
   if (bytes) return bytes;
-  proto::TickMessage message = encoding.lockstep ? proto::TickMessage{whole_.hash, whole_.commands} : whole_;
+  proto::TickMessage message = encoding.lockstep ? proto::TickMessage{full_.hash, full_.commands} : full_;
   if (!encoding.events) message.events = {};
   bytes = std::make_shared<std::string>(proto::frames_of(message, encoding.zstd, max_frame_bytes_));
   return bytes;

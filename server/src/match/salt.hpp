@@ -7,7 +7,7 @@
 
 namespace phalanx::server {
 
-/// A new key for a match's secret chance. It throws if the system has no randomness.
+/// Makes a new key for a match's secret chance. It throws if the system has no randomness.
 std::string random_chance_key();
 
 /// Each tick's salt goes to clients with that tick, and tells nothing of the next. A restart works the same

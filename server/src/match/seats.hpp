@@ -6,29 +6,28 @@
 #include <variant>
 #include <vector>
 
+#include "match/lifecycle.hpp"
 #include "match/messages.hpp"
-#include "match/play_clock.hpp"
 
 namespace phalanx::server {
 
 /// One team's place. It outlasts the connections that take it.
 struct Seat {
   std::optional<ClientId> client;
-  /// Of its present or last player.
-  std::uint64_t client_id = 0;
+  /// This is the key of its present or last player.
+  std::uint64_t rejoin_key = 0;
   bool has_had_player = false;
-  /// Its player has not been back since a restart.
-  bool is_missed = false;
+  bool is_away_since_restart = false;
   bool has_conceded = false;
   PlayTime empty_since{0};
-  /// When its player was cut off, unless they said goodbye or have come back.
-  std::optional<Time> cut_off_at;
+  /// This is empty if its player said goodbye or has come back.
+  std::optional<Time> disconnected_at;
 };
 
 /// Who sits where, and who is still in the match.
 class Seats {
  public:
-  explicit Seats(const sim::Battle& battle);
+  Seats(const Context& context, Journal& journal, const Lifecycle& lifecycle, const sim::Battle& battle);
 
   [[nodiscard]] std::size_t size() const { return seats_.size(); }
   [[nodiscard]] std::vector<sim::Team> teams() const;
@@ -36,22 +35,34 @@ class Seats {
   [[nodiscard]] Seat& operator[](sim::Team team) { return seats_.at(team); }
 
   /// Team none is a spectator's place. A seat that is taken is given only to one who may replace its player.
-  [[nodiscard]] std::variant<sim::Team, Refusal> choose(const Arrival& arrival) const;
-  /// Whether each has a player, or needs none.
+  [[nodiscard]] std::variant<sim::Team, Rejection> choose(const Arrival& arrival) const;
+  void take(sim::Team team, ClientId client, std::uint64_t rejoin_key);
+  void vacate(sim::Team team);
+  void concede(sim::Team team, EndReason reason);
+  [[nodiscard]] bool plays(sim::Team t) const { return seats_.contains(t) && !seats_.at(t).has_conceded; }
+  [[nodiscard]] std::optional<EndReason> last_concession() const { return last_concession_; }
+  /// A seat that has conceded counts as filled.
   [[nodiscard]] bool are_filled() const;
-  [[nodiscard]] bool is_anyone_missed() const;
-  [[nodiscard]] std::optional<Time> last_cut_off_at() const;
+  [[nodiscard]] bool is_anyone_away_since_restart() const;
+  [[nodiscard]] std::optional<Time> last_disconnected_at() const;
 
-  /// The seats that will forfeit if they stay empty, and have been empty for longest.
-  [[nodiscard]] std::optional<PlayTime> longest_empty_since() const;
-  [[nodiscard]] std::vector<sim::Team> empty_since(PlayTime time) const;
-  /// The teams that have not conceded, and have a living unit.
+  /// A seat that has had a player forfeits once it has been empty for `abandon_after` of play time.
+  [[nodiscard]] std::optional<Time> next_forfeit_at(const MatchPolicy& policy) const;
+  [[nodiscard]] std::vector<sim::Team> due_to_forfeit(const MatchPolicy& policy) const;
+  /// Lists the teams that have not conceded, and have a living unit.
   [[nodiscard]] std::vector<sim::Team> contenders(const sim::UnitTable& units) const;
 
  private:
-  [[nodiscard]] sim::Team any_seat_for(std::uint64_t client_id) const;
+  [[nodiscard]] sim::Team any_seat_for(std::uint64_t rejoin_key) const;
 
+  const Context* context_;
+  Journal* journal_;
+  const Lifecycle* lifecycle_;
   std::map<sim::Team, Seat> seats_;
+  std::optional<EndReason> last_concession_;
 };
+
+/// Gives "team 2" or "a spectator", for the log.
+std::string seat_name(sim::Team team);
 
 }  // namespace phalanx::server

@@ -4,8 +4,8 @@
 
 #include <stdexcept>
 
+#include "match/context.hpp"
 #include "match/messages.hpp"
-#include "match/must.hpp"
 #include "phalanx/proto/convert.hpp"
 
 namespace phalanx::server {
@@ -97,8 +97,8 @@ void read_rules_and_setup(const v1::SpecNote& note, const sim::Registry& registr
     throw std::runtime_error(fmt::format("it was created by simulation revision {}, and this is revision {}",
                                          note.revision(), sim::revision));
   }
-  scenario.rules = must(sim::decode_rules(note.rules(), registry));
-  scenario.setup_document = must(sim::decode(note.setup()));
+  scenario.rules = value_or_throw(sim::decode_rules(note.rules(), registry));
+  scenario.setup_document = value_or_throw(sim::decode(note.setup()));
   sim::Diagnostics diagnostics;
   scenario.setup = sim::read_setup(scenario.setup_document, *scenario.rules, diagnostics);
   if (diagnostics.errors() > 0)

@@ -7,7 +7,7 @@
 namespace phalanx::server {
 
 v1::SpecNote note_of(const MatchSpec& spec);
-/// All but the rules and the set-up, which a match that is past tick 0 has no need of.
+/// Reads all but the rules and the set-up, which a match that is past tick 0 has no need of.
 MatchSpec spec_of(const v1::SpecNote& note);
 /// Throws if this build cannot run them.
 void read_rules_and_setup(const v1::SpecNote& note, const sim::Registry& registry,

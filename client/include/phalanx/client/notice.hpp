@@ -9,13 +9,13 @@
 #include <vector>
 
 #include "phalanx/sim/battle.hpp"
+#include "phalanx/sim/match_phase.hpp"
 
 namespace phalanx::client {
 
-/// In the order of the protocol's Phase. A match is paused by the game's backend, and stalled by its disk.
-enum class Phase : std::uint8_t { waiting, deploying, running, paused, stalled, over };
-inline constexpr std::array<std::string_view, 6> phase_names{"waiting", "deploying", "running",
-                                                             "paused",  "stalled",   "over"};
+/// A match is paused by the game's backend, and stalled by its disk.
+using Phase = sim::MatchPhase;
+inline constexpr const auto& phase_names = sim::match_phase_names;
 
 struct PlacedUnit {
   sim::UnitId unit = sim::UnitId::none;

@@ -19,37 +19,37 @@ struct Encoding {
   bool lockstep = false;
   bool events = false;
   bool zstd = false;
-  /// It gets one message in this many ticks.
+  /// The client gets one message in this many ticks.
   std::int32_t every_ticks = 1;
 };
 
 /// A client that speaks our protocol, on its way to a match.
 struct Arrival {
   std::string match;
-  /// Then `match` is an id, and no scenario's name.
+  /// If this is set, `match` is an id, and no scenario's name.
   bool rejoins = false;
   bool spectates = false;
-  /// Nothing for the first free seat.
+  /// Without a team, the client gets the first free seat.
   std::optional<sim::Team> team;
   Encoding encoding;
   std::vector<std::string> game_code;
-  /// A secret: `authorize` takes it out, before a match sees the arrival.
+  /// The token is secret, so `authorize` takes it out, before a match sees the arrival.
   std::string token;
   /// A token vouches for the seat, so the client replaces whoever is in it.
   bool is_vouched_for = false;
   std::uint64_t client_id = 0;
   std::uint64_t last_judged_sequence = 0;
   std::string build;
-  /// Holds whatever came after the hello.
+  /// The reader holds whatever came after the hello.
   proto::FrameReader frames;
 };
 
-/// Send the bytes, and close.
+/// Why a client is turned away. The bytes hold the protocol's Refusal: send them, and close.
 struct Rejection {
   Bytes bytes;
   /// The protocol's name for it, such as "token_expired".
   std::string reason;
-  /// For the log.
+  /// The log and the client are both given these words.
   std::string why;
 };
 
@@ -74,7 +74,7 @@ class Greeter {
 /// `some_names` are matches that the client may have meant.
 Rejection reject_unknown_match(std::string_view wanted, std::span<const std::string> some_names);
 Rejection reject_finished_match(const MatchResult& result);
-/// For a match that this server is giving up, or that another still owns.
+/// This answers for a match that this server is giving up, or that another still owns.
 Rejection reject_suspended_match();
 Rejection reject_too_many_connections(bool from_one_address);
 

@@ -15,17 +15,17 @@ struct Limits {
   std::size_t max_server_frame_bytes = proto::default_max_frame_bytes;
   std::chrono::milliseconds handshake_time{5'000};
   std::uint32_t max_commands_per_tick = 64;
-  /// Not counting the largest snapshot that the client was sent. Past it, a client gets no ticks until
+  /// The client's largest snapshot does not count against this. Past it, a client gets no ticks until
   /// it has read what it has, and is then skipped ahead. One that reads nothing for `idle_time` is dropped.
   std::size_t max_send_queue_bytes = std::size_t{1} << 20U;
-  /// On one connection.
+  /// Each connection may make this many.
   std::uint32_t max_snapshot_requests = 256;
   /// Each seat, and the spectators together, may have this many rebuilt at once, and then one a second.
   std::uint32_t snapshot_burst = 16;
   std::uint32_t max_messages_per_second = 4096;
   std::uint32_t max_unjudged_commands = 1024;
   std::uint32_t max_spectators = 256;
-  /// In one match. A quarter is the spectators', the seats share the rest, and a connection has a quarter.
+  /// A match keeps this many: a quarter for spectators, the rest for seats, and a quarter per connection.
   std::uint32_t max_desync_reports = 16;
   /// How often a seat may move a unit while deploying, besides 16 times for each unit that it has.
   std::uint32_t max_placements = 4096;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -15,27 +14,26 @@
 #include "phalanx/server/limits.hpp"
 #include "phalanx/server/outbox.hpp"
 #include "phalanx/server/spec.hpp"
+#include "phalanx/sim/match_phase.hpp"
 
 namespace phalanx::server {
 
-/// In the order of the protocol's Phase.
-enum class Phase : std::uint8_t { waiting, deploying, running, paused, stalled, over };
-inline constexpr std::array<std::string_view, 6> phase_names{"waiting", "deploying", "running",
-                                                             "paused",  "stalled",   "over"};
+using Phase = sim::MatchPhase;
+inline constexpr const auto& phase_names = sim::match_phase_names;
 
 /// What a game's backend can do to a match. Each may be repeated.
 enum class Control : std::uint8_t { pause, resume, end };
 
 struct ClientView {
   ClientId id{};
-  /// None for a spectator.
+  /// A spectator has none.
   sim::Team team = sim::Team::none;
   bool lockstep = false;
   /// How far behind the server its last heartbeat was.
   std::int32_t lag_ticks = 0;
   std::chrono::microseconds round_trip{0};
   std::size_t queued_bytes = 0;
-  /// Since anything came from it. The lag is as old as that.
+  /// The client has sent nothing for this long, so `lag_ticks` is at least as old.
   std::chrono::milliseconds silence{0};
 };
 
@@ -46,7 +44,7 @@ struct MatchView {
   std::uint64_t rules_hash = 0;
   Phase phase = Phase::waiting;
   sim::Tick tick;
-  /// At the start.
+  /// The battle started with this many.
   std::size_t units = 0;
   std::vector<sim::Team> seats;
   std::vector<ClientView> clients;
@@ -71,7 +69,7 @@ class Match {
   Match& operator=(Match&& other) noexcept;
   ~Match();
 
-  /// For a large battle's ticks. It must outlive the match.
+  /// The executor runs a large battle's ticks, and must outlive the match.
   void use_executor(const sim::Executor& executor);
 
   void join(ClientId client, Arrival arrival, Time now);
@@ -85,7 +83,7 @@ class Match {
   void leave(ClientId client, Time now);
   /// Runs one tick at most, so that a match that is behind still hears its clients.
   void advance(Time now);
-  /// It survives a crash once `is_stored`.
+  /// The change survives a crash once `is_stored`.
   void control(Control control, Time now);
   /// Stores all that it has, and closes its clients with word to come back. It is then done.
   void suspend(Time now);
@@ -96,7 +94,7 @@ class Match {
   [[nodiscard]] MatchView view() const;
   /// Whether all that it has put in a journal so far is safe.
   [[nodiscard]] bool is_stored() const;
-  /// It is over or suspended, has no clients, and waits for nothing.
+  /// The match is over or suspended, has no clients, and waits for nothing.
   [[nodiscard]] bool is_done() const;
 
  private:

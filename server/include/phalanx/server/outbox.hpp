@@ -1,12 +1,10 @@
 #pragma once
 
-#include <array>
 #include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "phalanx/server/result.hpp"
@@ -37,7 +35,7 @@ struct SnapshotJob {
 
 /// Slow work for another thread: pass it to `describe_desync`, and keep the answer beside the recording.
 struct DesyncJob {
-  /// Counts from 1 within the match.
+  /// Reports count from 1 within the match.
   std::uint32_t number = 0;
   sim::Team team = sim::Team::none;
   bool lockstep = false;
@@ -47,7 +45,7 @@ struct DesyncJob {
   std::vector<sim::Difference> cells;
 };
 
-/// For the metrics.
+/// What the metrics are to count since the last outbox.
 struct Tally {
   std::uint32_t ticks = 0;
   /// How long after it was due the last of them began.
@@ -62,7 +60,7 @@ struct Tally {
   std::vector<std::string> refusals;
 };
 
-/// For the log. Users' text in it is already escaped.
+/// One line for the log. Users' text in it is already escaped.
 struct Note {
   bool is_warning = false;
   std::string text;
@@ -70,17 +68,17 @@ struct Note {
 
 /// What a match asks of the world.
 struct Outbox {
-  /// To be appended to the recording. Answer with `Match::stored`.
+  /// Append these bytes to the recording, and answer with `Match::stored`.
   std::string journal;
   std::vector<Send> sends;
   /// The match has forgotten these. Close each after its sends.
   std::vector<ClientId> closes;
-  /// What these read has been stored.
+  /// All that these jobs read from the recording has been stored.
   std::vector<SnapshotJob> jobs;
   std::vector<DesyncJob> desyncs;
   Tally tally;
   std::vector<Note> notes;
-  /// Given once, after the ending has been stored.
+  /// The result is given once, after the ending has been stored.
   std::optional<MatchResult> result;
 };
 

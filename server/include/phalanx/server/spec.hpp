@@ -17,7 +17,7 @@ namespace phalanx::server {
 struct MatchPolicy {
   /// The clock starts once this many clients are there. By default, once every seat is taken.
   std::optional<std::size_t> wait_for_clients;
-  /// Times the rules' tick rate.
+  /// This multiplies the rules' tick rate.
   double speed = 1;
   /// A match that is still waiting after this long ends, `never_started`.
   std::chrono::milliseconds start_within{0};
@@ -44,7 +44,7 @@ struct MatchSpec {
   std::uint64_t fingerprint = 0;
   /// Random bytes, if the rules ask for secret chance. Only the recording has them.
   std::string chance_key;
-  /// With one, nobody can surrender or forfeit.
+  /// If the ending is given here, nobody can surrender or forfeit.
   std::optional<Foregone> foregone;
 };
 

@@ -6,7 +6,7 @@
 #include "match/messages.hpp"
 #include "phalanx/proto/playback.hpp"
 
-/// The slow jobs, which read a match's recording on another thread.
+/// These jobs are slow, so they read a match's recording on another thread.
 namespace phalanx::server {
 namespace {
 
@@ -21,7 +21,7 @@ sim::Error fault_of(const proto::Playback& playback) {
 
 ReportJson cell_or_null(std::optional<sim::Cell> cell) { return cell ? ReportJson(*cell) : ReportJson(); }
 
-/// The cell as the recording has it, since a client may claim anything of the server.
+/// Gives the cell as the recording has it, since a client may claim anything of the server.
 std::optional<sim::Cell> recorded_cell(const sim::State& state, const sim::Difference& cell) {
   const sim::Table* table = state.find(cell.table);
   if (table == nullptr || cell.key.size() != table->schema().key_columns) return std::nullopt;
@@ -49,26 +49,22 @@ std::string_view name_among(const std::array<std::string_view, Size>& names, Enu
   return sim::index(value) < Size ? names.at(sim::index(value)) : "unknown";
 }
 
-ReportJson describe_command(sim::Tick tick, const proto::RecordedCommand& recorded) {
-  const sim::Command& command = recorded.command;
-  ReportJson arguments = ReportJson::array();
-  for (const sim::Fixed argument : command.arguments) arguments.push_back(argument.raw);
-  return {{"tick", tick.count},
-          {"seat", recorded.origin.seat},
-          {"sequence", recorded.origin.sequence},
-          {"kind", name_among(sim::command_kind_names, command.kind)},
-          {"unit", number(command.unit)},
-          {"target", number(command.target)},
-          {"subject", command.subject},
-          {"x", command.point.x.raw},
-          {"y", command.point.y.raw},
-          {"arguments", arguments},
-          {"verdict", name_among(sim::verdict_names, recorded.verdict)}};
-}
-
 void add_commands_of(const proto::Playback& playback, std::vector<ReportJson>& commands) {
   for (const proto::RecordedCommand& recorded : playback.commands()) {
-    commands.push_back(describe_command(playback.tick(), recorded));
+    const sim::Command& command = recorded.command;
+    ReportJson arguments = ReportJson::array();
+    for (const sim::Fixed argument : command.arguments) arguments.push_back(argument.raw);
+    commands.push_back({{"tick", playback.tick().count},
+                        {"seat", recorded.origin.seat},
+                        {"sequence", recorded.origin.sequence},
+                        {"kind", name_among(sim::command_kind_names, command.kind)},
+                        {"unit", number(command.unit)},
+                        {"target", number(command.target)},
+                        {"subject", command.subject},
+                        {"x", command.point.x.raw},
+                        {"y", command.point.y.raw},
+                        {"arguments", arguments},
+                        {"verdict", name_among(sim::verdict_names, recorded.verdict)}});
   }
 }
 
@@ -109,7 +105,8 @@ sim::Result<Bytes> rebuild_snapshot(const SnapshotJob& job, proto::Source& recor
   try {
     proto::Playback playback(recording);
     if (!playback.seek(job.tick)) return fault_of(playback);
-    return pack(snapshot_message(job.tick, playback.hash(), playback.state()), job.zstd, job.max_frame_bytes);
+    return to_frames(snapshot_message(job.tick, playback.hash(), playback.state()), job.zstd,
+                     job.max_frame_bytes);
   } catch (const std::exception& error) {
     return sim::Error{error.what()};
   }

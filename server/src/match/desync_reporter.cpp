@@ -1,4 +1,4 @@
-#include "match/desync_desk.hpp"
+#include "match/desync_reporter.hpp"
 
 #include <fmt/format.h>
 
@@ -34,41 +34,39 @@ std::vector<sim::Difference> reported_cells(const v1::DesyncReport& report) {
 
 }  // namespace
 
-bool DesyncDesk::has_room_for(const Member& member) {
+bool DesyncReporter::has_room_for(const Client& client) {
   const std::uint32_t most = context_->limits.max_desync_reports;
   const std::uint32_t quarter = most / 4;
   const std::uint32_t share =
-      member.team == sim::Team::none ? quarter : std::max((most - quarter) / seats_, 1U);
-  return kept_ < most && kept_by_team_[member.team] < share && member.desync_reports < std::max(quarter, 1U);
+      client.team == sim::Team::none ? quarter : std::max((most - quarter) / seats_, 1U);
+  return kept_ < most && kept_by_team_[client.team] < share && client.desync_reports < std::max(quarter, 1U);
 }
 
-void DesyncDesk::count(sim::Team team) {
+void DesyncReporter::count(sim::Team team) {
   ++kept_;
   ++kept_by_team_[team];
 }
 
-void DesyncDesk::take(Member& member, const v1::DesyncReport& report) {
+void DesyncReporter::take(Client& client, const v1::DesyncReport& report) {
   ++context_->outbox.tally.desyncs;
-  if (!has_room_for(member)) return;
-  count(member.team);
-  ++member.desync_reports;
-  v1::MatchNote note;
-  note.set_desync_report(number(member.team));
-  journal_->remark(note);
-  context_->warn(fmt::format("{} ({}) had a desync on tick {}", client_name(member.id),
-                             seat_name(member.team), report.tick()));
+  if (!has_room_for(client)) return;
+  count(client.team);
+  ++client.desync_reports;
+  journal_->note_without_commit(make_note(&v1::MatchNote::set_desync_report, number(client.team)));
+  context_->warn(fmt::format("{} ({}) had a desync on tick {}", client_name(client.id),
+                             seat_name(client.team), report.tick()));
   waiting_.push_back({journal_->written(),
                       {.number = kept_,
-                       .team = member.team,
-                       .lockstep = member.encoding.lockstep,
-                       .build = member.build,
+                       .team = client.team,
+                       .lockstep = client.encoding.lockstep,
+                       .build = client.build,
                        .tick = {report.tick()},
                        .cells = reported_cells(report)}});
 }
 
-void DesyncDesk::dispatch() {
+void DesyncReporter::dispatch() {
   auto next = waiting_.begin();
-  for (; next != waiting_.end() && next->rests_on <= journal_->stored(); ++next) {
+  for (; next != waiting_.end() && next->waits_for <= journal_->stored(); ++next) {
     context_->outbox.desyncs.push_back(std::move(next->job));
   }
   waiting_.erase(waiting_.begin(), next);

@@ -1,34 +1,63 @@
-#include "match/field.hpp"
+#include "match/simulation.hpp"
 
+#include "match/salt.hpp"
 #include "phalanx/sim/rules.hpp"
 #include "phalanx/sim/tables.hpp"
 
 namespace phalanx::server {
 
-TickContent Field::step(const TickInput& input, Journal& journal) {
+void Simulation::restart_from(content::Scenario scenario) {
+  sim::Battle battle(scenario.rules, scenario.setup);
+  battle.use_executor(battle_.executor());
+  *this = Simulation(*spec_, *journal_, std::move(battle));
+  spec_->scenario = std::move(scenario);
+}
+
+bool Simulation::record_tick_zero() {
+  content::Scenario& scenario = spec_->scenario;
+  if (!scenario.rules) return false;
+  journal_->begin(proto::describe_battle(spec_->id, battle_, scenario.setup_document, scenario.setup),
+                  battle_);
+  scenario = {.name = std::move(scenario.name), .script = std::move(scenario.script)};
+  return true;
+}
+
+std::vector<sim::Command> Simulation::next_scripted_commands() const {
+  std::vector<sim::Command> commands = spec_->scenario.commands_at(tick_ + 1);
+  if (!spec_->chance_key.empty()) commands.push_back(salt_for(spec_->chance_key, tick_ + 1));
+  return commands;
+}
+
+bool Simulation::has_played_out() const {
+  const std::optional<Foregone>& recorded = spec_->foregone;
+  return battle_.is_over() || (recorded && tick_ >= recorded->tick);
+}
+
+TickContent Simulation::step(const TickInput& input) {
   const sim::TickReport& report = battle_.step(input.commands);
   const std::uint64_t hash = battle_.hash();
   const std::string_view delta = deltas_.advance(battle_);
   tick_ = battle_.tick();
   hash_ = hash;
   snapshots_ = {};
-  journal.record(battle_, input.commands, report, {input.origins, delta, hash});
-  return {tick_, hash_, &input, &report, delta};
+  journal_->record(battle_, input.commands, report, {input.origins, delta, hash});
+  return {&input, &report, delta};
 }
 
-std::size_t Field::starting_units() const {
+std::size_t Simulation::starting_units() const {
   std::size_t units = 0;
   for (const sim::Cell count : state().column("teams", "starting_units")) units += count;
   return units;
 }
 
-const Bytes& Field::packed_snapshot(bool zstd, std::size_t max_frame_bytes) {
+const Bytes& Simulation::snapshot_frames(bool zstd, const Limits& limits) {
   Bytes& bytes = snapshots_.at(zstd ? 1 : 0);
-  if (!bytes) bytes = pack(snapshot_message(tick_, hash_, state()), zstd, max_frame_bytes);
+  if (!bytes) bytes = to_frames(snapshot_message(tick_, hash_, state()), zstd, limits.max_server_frame_bytes);
   return bytes;
 }
 
-std::vector<UnitResult> Field::unit_results(std::span<const std::string> references) const {
+std::vector<UnitResult> Simulation::unit_results() const {
+  const std::vector<std::string>& references = spec_->references;
   const sim::Catalog& catalog = rules().catalog;
   const auto types = state().column("roster", "type");
   const auto teams = state().column("roster", "team");

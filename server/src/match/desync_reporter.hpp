@@ -4,34 +4,34 @@
 #include <map>
 #include <vector>
 
-#include "match/audience.hpp"
+#include "match/clients.hpp"
 
 namespace phalanx::server {
 
 /// Rations desync reports, each of which becomes a file. Each is noted in the journal first, so that a
 /// restart knows what has been spent.
-class DesyncDesk {
+class DesyncReporter {
  public:
-  DesyncDesk(Context& context, Journal& journal, std::size_t seats)
+  DesyncReporter(Context& context, Journal& journal, std::size_t seats)
       : context_(&context), journal_(&journal), seats_(static_cast<std::uint32_t>(seats)) {}
 
-  /// The report's tick has run. It is dropped if there is no room for it.
-  void take(Member& member, const v1::DesyncReport& report);
-  /// Puts those that the journal now covers in the outbox.
+  /// The report's tick must have run. The report is dropped if there is no room for it.
+  void take(Client& client, const v1::DesyncReport& report);
+  /// Puts the reports that the journal now covers in the outbox.
   void dispatch();
 
-  /// Counts one that an earlier process kept.
+  /// Counts a report that an earlier process kept.
   void count(sim::Team team);
   /// A finished recording takes no notes, so after a restart nobody knows what came late.
   void close() { kept_ = context_->limits.max_desync_reports; }
 
  private:
   struct Waiting {
-    Mark rests_on = 0;
+    JournalOffset waits_for = 0;
     DesyncJob job;
   };
 
-  [[nodiscard]] bool has_room_for(const Member& member);
+  [[nodiscard]] bool has_room_for(const Client& client);
 
   Context* context_;
   Journal* journal_;

@@ -1,0 +1,233 @@
+#include "match/clients.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "phalanx/sim/diagnostics.hpp"
+
+namespace phalanx::server {
+namespace {
+
+std::optional<Rejection> check_game_code(const sim::Rules& rules, const Arrival& arrival) {
+  if (!arrival.encoding.lockstep) return std::nullopt;
+  std::vector<std::string> missing;
+  for (const std::string& need : rules.needs) {
+    if (std::ranges::count(arrival.game_code, need) == 0) missing.push_back(sim::quote(need));
+  }
+  if (missing.empty()) return std::nullopt;
+  return reject(
+      v1::REASON_MISSING_COMPONENTS,
+      fmt::format("lockstep needs the game's own {}; mirror mode does not", fmt::join(missing, ", ")));
+}
+
+/// Returns how many messages the client has sent in the present second, with this one.
+std::uint32_t count_message(Client& client, Time now) {
+  if (now >= client.second_began_at + std::chrono::seconds(1)) {
+    client.second_began_at = now;
+    client.messages_this_second = 0;
+  }
+  return ++client.messages_this_second;
+}
+
+}  // namespace
+
+Client* Clients::admit(ClientId id, Arrival arrival, const sim::Rules& rules) {
+  std::variant<sim::Team, Rejection> choice = choose_team(arrival);
+  if (const std::optional<Rejection> rejection = check_game_code(rules, arrival)) choice = *rejection;
+  if (const auto* rejection = std::get_if<Rejection>(&choice)) {
+    refuse(id, *rejection);
+    return nullptr;
+  }
+  const sim::Team team = std::get<sim::Team>(choice);
+  const std::uint64_t key = arrival.client_id;
+  if (const auto holder = team == sim::Team::none ? spectator_with(key) : (*seats_)[team].client) {
+    // A slow network may bring a client's hello after its next one. The living connection must then retry.
+    const bool is_same_client = key != 0 && clients_.at(*holder).rejoin_key == key;
+    refuse(*holder, reject(v1::REASON_REPLACED, "a newer connection took its place", is_same_client));
+  }
+  next_check_at_ = std::min(next_check_at_, context_->now + clamp_wait(context_->limits.idle_time));
+  clients_.emplace(id, Client{.id = id,
+                              .team = team,
+                              .encoding = arrival.encoding,
+                              .rejoin_key = key,
+                              .build = std::move(arrival.build),
+                              .frames = std::move(arrival.frames),
+                              .queue = SendQueue(*context_, id),
+                              .heard_at = context_->now,
+                              .second_began_at = context_->now});
+  if (team != sim::Team::none) seats_->take(team, id, key);
+  return find(id);
+}
+
+std::variant<sim::Team, Rejection> Clients::choose_team(const Arrival& arrival) const {
+  if (!arrival.team && spectator_with(arrival.client_id)) return sim::Team::none;
+  std::variant<sim::Team, Rejection> choice = seats_->choose(arrival);
+  const auto* team = std::get_if<sim::Team>(&choice);
+  const std::uint32_t most = context_->limits.max_spectators;
+  if (team == nullptr || *team != sim::Team::none) return choice;
+  const auto spectators = std::ranges::count(std::views::values(clients_), sim::Team::none, &Client::team);
+  if (std::cmp_less(spectators, most)) return choice;
+  return reject(v1::REASON_TOO_MANY_SPECTATORS, fmt::format("the match has its {} spectators", most));
+}
+
+std::optional<ClientId> Clients::spectator_with(std::uint64_t rejoin_key) const {
+  if (rejoin_key == 0) return std::nullopt;
+  for (const auto& [id, client] : clients_) {
+    if (client.team == sim::Team::none && client.rejoin_key == rejoin_key) return id;
+  }
+  return std::nullopt;
+}
+
+Client* Clients::find(ClientId id) {
+  const auto found = clients_.find(id);
+  return found == clients_.end() ? nullptr : &found->second;
+}
+
+bool Clients::are_enough(const MatchPolicy& policy) const {
+  return policy.wait_for_clients ? size() >= *policy.wait_for_clients : seats_->are_filled();
+}
+
+std::vector<ClientView> Clients::views() const {
+  std::vector<ClientView> views;
+  views.reserve(size());
+  for (const auto& [id, client] : clients_) {
+    views.push_back(
+        {.id = id,
+         .team = client.team,
+         .lockstep = client.encoding.lockstep,
+         .lag_ticks = client.lag_ticks,
+         .round_trip = client.round_trip,
+         .queued_bytes = client.queue.unsent_bytes(),
+         .silence = std::chrono::floor<std::chrono::milliseconds>(context_->now - client.heard_at)});
+  }
+  return views;
+}
+
+void Clients::receive(ClientId id, std::string_view bytes,
+                      const std::function<void(Client&, const v1::ClientMessage&)>& handle) {
+  Client* client = find(id);
+  if (client == nullptr) return;
+  if (!bytes.empty()) client->heard_at = context_->now;
+  client->frames.feed(bytes);
+  const std::uint32_t most = context_->limits.max_messages_per_second;
+  // The client is looked up anew for each frame, since any frame may be its last.
+  for (; client != nullptr; client = find(id)) {
+    const auto frame = client->frames.next();
+    if (!frame) {
+      refuse(id, reject(v1::REASON_BAD_FRAME, frame.error().message));
+      return;
+    }
+    const std::optional<std::string_view>& payload = *frame;
+    if (!payload) return;
+    if (count_message(*client, context_->now) > most) {
+      refuse(id,
+             reject(v1::REASON_FLOODING, fmt::format("the client sent over {} messages in a second", most)));
+      return;
+    }
+    v1::ClientMessage message;
+    if (!message.ParseFromArray(payload->data(), static_cast<int>(payload->size()))) message.Clear();
+    handle(*client, message);
+  }
+}
+
+void Clients::on_ping(Client& client, const v1::Ping& ping, sim::Tick present) {
+  client.lag_ticks = present.count - std::clamp(ping.tick(), 0, present.count);
+  client.round_trip = std::chrono::microseconds(ping.round_trip_us());
+  v1::ServerMessage message;
+  message.mutable_pong()->set_stamp(ping.stamp());
+  send_ahead(client, to_frames(message));
+}
+
+void Clients::on_goodbye(const Client& client) {
+  const sim::Team team = client.team;
+  context_->inform(client_name(client.id) + " said goodbye");
+  close(client.id);
+  if (team != sim::Team::none) (*seats_)[team].disconnected_at.reset();
+}
+
+void Clients::on_disconnect(ClientId id) {
+  if (remove(id)) context_->inform(client_name(id) + " left");
+}
+
+Bytes Clients::frames_for(const Client& client, const v1::ServerMessage& message) const {
+  return to_frames(message, client.encoding.zstd, context_->limits.max_server_frame_bytes);
+}
+
+void Clients::send(Client& client, Bytes bytes) {
+  client.queue.push(std::move(bytes), journal_->committed(), journal_->stored());
+  if (client.queue.is_overrun()) next_check_at_ = context_->now;
+}
+
+void Clients::send_snapshot(Client& client, Bytes bytes) {
+  client.queue.allow_for_snapshot(bytes->size());
+  send(client, std::move(bytes));
+}
+
+void Clients::send_ahead(Client& client, Bytes bytes) {
+  client.queue.push_ahead(std::move(bytes));
+  if (client.queue.is_overrun()) next_check_at_ = context_->now;
+}
+
+void Clients::release() {
+  for (Client& client : all()) client.queue.release(journal_->stored());
+}
+
+void Clients::refuse(ClientId id, const Rejection& rejection) {
+  context_->outbox.sends.push_back({id, rejection.bytes});
+  context_->outbox.tally.refusals.push_back(rejection.reason);
+  context_->warn(fmt::format("{} refused: {}", client_name(id), rejection.why));
+  close(id);
+}
+
+void Clients::close(ClientId id) {
+  context_->outbox.closes.push_back(id);
+  remove(id);
+}
+
+void Clients::close_all(const Bytes& last_message) {
+  while (!clients_.empty()) {
+    const ClientId id = clients_.begin()->first;
+    if (last_message) context_->outbox.sends.push_back({id, last_message});
+    close(id);
+  }
+  is_closed_ = true;
+}
+
+bool Clients::remove(ClientId id) {
+  const Client* client = find(id);
+  if (client != nullptr && client->team != sim::Team::none) seats_->vacate(client->team);
+  return clients_.erase(id) > 0;
+}
+
+std::optional<Rejection> Clients::check_responsive(const Client& client) const {
+  const std::chrono::milliseconds patience = context_->limits.idle_time;
+  const auto is_long_ago = [&](Time time) { return context_->now >= time + clamp_wait(patience); };
+  if (client.queue.is_overrun()) return reject(v1::REASON_TOO_SLOW, "the client asks faster than it reads");
+  if (const std::optional<Time> stuck = client.queue.stuck_since(); stuck && is_long_ago(*stuck)) {
+    return reject(v1::REASON_TOO_SLOW, fmt::format("the client read nothing for {} ms", patience.count()));
+  }
+  if (!is_long_ago(client.heard_at)) return std::nullopt;
+  return reject(v1::REASON_IDLE, fmt::format("the client sent nothing for {} ms", patience.count()));
+}
+
+void Clients::drop_unresponsive() {
+  next_check_at_ = Time::max();
+  for (auto next = clients_.begin(); next != clients_.end();) {
+    const Client& client = (next++)->second;
+    if (const std::optional<Rejection> rejection = check_responsive(client)) {
+      refuse(client.id, *rejection);
+    } else {
+      const Time oldest = std::min(client.heard_at, client.queue.stuck_since().value_or(Time::max()));
+      next_check_at_ = std::min(next_check_at_, oldest + clamp_wait(context_->limits.idle_time));
+    }
+  }
+}
+
+std::optional<Time> Clients::next_check_at() const {
+  return clients_.empty() ? std::nullopt : std::optional(next_check_at_);
+}
+
+std::string client_name(ClientId id) { return fmt::format("client {}", static_cast<std::uint64_t>(id)); }
+
+}  // namespace phalanx::server

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <ranges>
+#include <string>
+
+#include "match/seats.hpp"
+#include "match/send_queue.hpp"
+
+namespace phalanx::server {
+
+/// One connection to a match.
+struct Client {
+  ClientId id{};
+  /// A spectator has none.
+  sim::Team team = sim::Team::none;
+  Encoding encoding;
+  /// The hello's `client_id`. Whoever knows it can replace this client, so it is never written or logged.
+  std::uint64_t rejoin_key = 0;
+  std::string build;
+  proto::FrameReader frames;
+  SendQueue queue;
+  /// While a full queue keeps ticks from the client, this is the last that it was sent.
+  std::optional<sim::Tick> left_behind_at;
+  /// The client has the state from which its rate group's next message starts.
+  bool is_in_rate_group = false;
+
+  Time heard_at;
+  Time second_began_at;
+  std::uint32_t messages_this_second = 0;
+  std::int32_t lag_ticks = 0;
+  std::chrono::microseconds round_trip{0};
+  std::uint32_t snapshot_requests = 0;
+  bool awaits_snapshot = false;
+  std::uint32_t desync_reports = 0;
+};
+
+/// The connections of one match. What is sent to them waits for the journal's last commit. Sending never
+/// drops a client, so a reference to one holds until it is refused or leaves.
+class Clients {
+ public:
+  Clients(Context& context, const Journal& journal, Seats& seats)
+      : context_(&context), journal_(&journal), seats_(&seats) {}
+
+  /// Seats the client, in place of any connection that it may replace. Returns null if it was refused.
+  Client* admit(ClientId id, Arrival arrival, const sim::Rules& rules);
+  /// Returns null if the client has gone.
+  [[nodiscard]] Client* find(ClientId id);
+  [[nodiscard]] auto all() { return std::views::values(clients_); }
+  [[nodiscard]] std::size_t size() const { return clients_.size(); }
+  [[nodiscard]] bool are_enough(const MatchPolicy& policy) const;
+  [[nodiscard]] std::vector<ClientView> views() const;
+
+  /// Calls `handle` for each whole message, and refuses a client that floods or breaks the framing.
+  void receive(ClientId id, std::string_view bytes,
+               const std::function<void(Client&, const v1::ClientMessage&)>& handle);
+  void on_ping(Client& client, const v1::Ping& ping, sim::Tick present);
+  void on_goodbye(const Client& client);
+  void on_disconnect(ClientId id);
+
+  [[nodiscard]] Bytes frames_for(const Client& client, const v1::ServerMessage& message) const;
+  void send(Client& client, Bytes bytes);
+  void send_snapshot(Client& client, Bytes bytes);
+  /// Overtakes the held messages, so the bytes must depend on nothing in the journal.
+  void send_ahead(Client& client, Bytes bytes);
+  /// Lets out what has been waiting for the journal.
+  void release();
+
+  /// The client need not have been admitted. Its held messages are dropped, since a rejoin makes up for them.
+  void refuse(ClientId id, const Rejection& rejection);
+  /// Closes every connection for good, after sending `last_message` if there is one.
+  void close_all(const Bytes& last_message = nullptr);
+  [[nodiscard]] bool is_closed() const { return is_closed_; }
+
+  /// Drops the clients that are silent, read nothing, or have overrun their queue.
+  void drop_unresponsive();
+  [[nodiscard]] std::optional<Time> next_check_at() const;
+
+ private:
+  [[nodiscard]] std::variant<sim::Team, Rejection> choose_team(const Arrival& arrival) const;
+  [[nodiscard]] std::optional<ClientId> spectator_with(std::uint64_t rejoin_key) const;
+  [[nodiscard]] std::optional<Rejection> check_responsive(const Client& client) const;
+  void close(ClientId id);
+  bool remove(ClientId id);
+
+  Context* context_;
+  const Journal* journal_;
+  Seats* seats_;
+  std::map<ClientId, Client> clients_;
+  /// No client's time is up before this.
+  Time next_check_at_ = Time::max();
+  bool is_closed_ = false;
+};
+
+/// Gives "client 7", for the log.
+std::string client_name(ClientId id);
+
+}  // namespace phalanx::server

@@ -1,0 +1,111 @@
+#include "match/command_log.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "phalanx/proto/convert.hpp"
+#include "phalanx/sim/limits.hpp"
+
+namespace phalanx::server {
+namespace {
+
+void add_fate(CommandLog::Fates& fates, std::uint64_t sequence, sim::Tick tick, v1::Verdict verdict) {
+  v1::CommandFate& fate = *fates.Add();
+  fate.set_sequence(sequence);
+  fate.set_tick(tick.count);
+  fate.set_verdict(verdict);
+}
+
+}  // namespace
+
+void CommandLog::restore(std::map<std::uint32_t, proto::SeatHistory> histories) {
+  for (auto& [seat, history] : histories) seats_[seat].history = std::move(history);
+}
+
+const CommandLog::SeatCommands& CommandLog::commands_of(sim::Team team) const {
+  static const SeatCommands untouched;
+  const auto found = seats_.find(static_cast<std::uint32_t>(team));
+  return found == seats_.end() ? untouched : found->second;
+}
+
+std::optional<v1::Reason> CommandLog::check(const sim::Command& command, std::uint64_t sequence,
+                                            bool is_playing) const {
+  if (command.sender == sim::Team::none) return v1::REASON_NOT_A_PLAYER;
+  if (!is_playing) return v1::REASON_NOT_PLAYING;
+  if (index(command.kind) >= sim::command_kind_names.size()) return v1::REASON_MALFORMED;
+  if (command.arguments.size() > sim::limits::max_command_arguments) return v1::REASON_MALFORMED;
+  if (!sim::is_for_players(command.kind) || (player_commands_ & sim::bit(command.kind)) == 0) {
+    return v1::REASON_COMMAND_NOT_ALLOWED;
+  }
+  const SeatCommands& sent = commands_of(command.sender);
+  if (sequence <= sent.history.last_sequence) return v1::REASON_STALE_SEQUENCE;
+  if (sent.waiting_commands >= context_->limits.max_commands_per_tick) return v1::REASON_TOO_MANY_COMMANDS;
+  return std::nullopt;
+}
+
+Bytes CommandLog::submit(sim::Team team, const v1::CommandRequest& request, bool is_playing,
+                         sim::Tick next_tick) {
+  sim::Command command = proto::from_proto(request.command());
+  command.sender = team;
+  v1::ServerMessage message;
+  v1::Acknowledgement& answer = *message.mutable_acknowledgement();
+  answer.set_sequence(request.sequence());
+  if (const std::optional<v1::Reason> refusal = check(command, request.sequence(), is_playing)) {
+    answer.set_refusal(*refusal);
+    context_->outbox.tally.refusals.push_back(reason_name(*refusal));
+    return to_frames(message);
+  }
+  const proto::CommandOrigin origin{static_cast<std::uint32_t>(team), request.sequence()};
+  journal_->promise(next_tick, command, origin);
+  enqueue(std::move(command), origin);
+  answer.set_tick(next_tick.count);
+  ++context_->outbox.tally.commands;
+  return to_frames(message);
+}
+
+void CommandLog::enqueue(sim::Command command, proto::CommandOrigin origin) {
+  SeatCommands& sent = seats_[origin.seat];
+  sent.history.last_sequence = std::max(sent.history.last_sequence, origin.sequence);
+  ++sent.waiting_commands;
+  waiting_.commands.push_back(std::move(command));
+  waiting_.origins.push_back(origin);
+}
+
+TickInput CommandLog::take_input(std::span<const sim::Command> scripted) {
+  for (auto& [seat, sent] : seats_) sent.waiting_commands = 0;
+  TickInput input = std::exchange(waiting_, {});
+  input.commands.insert(input.commands.begin(), scripted.begin(), scripted.end());
+  input.origins.insert(input.origins.begin(), scripted.size(), proto::CommandOrigin{});
+  return input;
+}
+
+void CommandLog::record_verdicts(sim::Tick tick, const TickInput& input,
+                                 std::span<const sim::Verdict> verdicts) {
+  for (std::size_t i = 0; i < input.origins.size(); ++i) {
+    const proto::CommandOrigin origin = input.origins[i];
+    if (origin.seat == 0) continue;
+    auto& recent = seats_[origin.seat].history.recent;
+    recent.push_back({origin.sequence, tick, verdicts[i]});
+    if (recent.size() > context_->limits.max_unjudged_commands) recent.pop_front();
+  }
+}
+
+void CommandLog::list_after_sequence(sim::Team team, std::uint64_t sequence, sim::Tick next_tick,
+                                     Fates& fates) const {
+  for (const proto::CommandFate& fate : commands_of(team).history.recent) {
+    if (fate.sequence > sequence) add_fate(fates, fate.sequence, fate.tick, proto::to_proto(fate.verdict));
+  }
+  for (const proto::CommandOrigin origin : waiting_.origins) {
+    if (origin.seat == static_cast<std::uint32_t>(team) && origin.sequence > sequence) {
+      add_fate(fates, origin.sequence, next_tick, v1::VERDICT_UNSPECIFIED);
+    }
+  }
+}
+
+void CommandLog::list_after_tick(sim::Team team, sim::Tick tick, Fates& fates) const {
+  for (const proto::CommandFate& fate : commands_of(team).history.recent) {
+    if (fate.tick > tick) add_fate(fates, fate.sequence, fate.tick, proto::to_proto(fate.verdict));
+  }
+}
+
+}  // namespace phalanx::server

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+
+#include "match/journal.hpp"
+#include "match/messages.hpp"
+#include "phalanx/proto/recovery.hpp"
+
+namespace phalanx::server {
+
+/// The players' commands: those that wait for the next tick, and what became of the last that ran. It is
+/// what lets a command run exactly once, however often it is sent.
+class CommandLog {
+ public:
+  using Fates = google::protobuf::RepeatedPtrField<v1::CommandFate>;
+
+  CommandLog(Context& context, Journal& journal, std::uint32_t player_commands)
+      : context_(&context), journal_(&journal), player_commands_(player_commands) {}
+
+  void restore(std::map<std::uint32_t, proto::SeatHistory> histories);
+
+  /// Journals a command and queues it for `next_tick`, or else refuses it. Returns the acknowledgement.
+  Bytes submit(sim::Team team, const v1::CommandRequest& request, bool is_playing, sim::Tick next_tick);
+  /// Queues a command that the journal already has.
+  void enqueue(sim::Command command, proto::CommandOrigin origin);
+  [[nodiscard]] bool has_waiting() const { return !waiting_.commands.empty(); }
+  /// Gives the scripted commands, and then those queued since the last call.
+  TickInput take_input(std::span<const sim::Command> scripted);
+  void record_verdicts(sim::Tick tick, const TickInput& input, std::span<const sim::Verdict> verdicts);
+
+  [[nodiscard]] std::uint64_t last_sequence(sim::Team team) const {
+    return commands_of(team).history.last_sequence;
+  }
+  /// Lists a seat's commands after this one, with those that wait for `next_tick`.
+  void list_after_sequence(sim::Team team, std::uint64_t sequence, sim::Tick next_tick, Fates& fates) const;
+  /// Lists a seat's commands that were judged after this tick.
+  void list_after_tick(sim::Team team, sim::Tick tick, Fates& fates) const;
+
+ private:
+  struct SeatCommands {
+    proto::SeatHistory history;
+    std::uint32_t waiting_commands = 0;
+  };
+
+  /// Says why a command may not reach the battle. Whether it is legal there is for the battle to say.
+  [[nodiscard]] std::optional<v1::Reason> check(const sim::Command& command, std::uint64_t sequence,
+                                                bool is_playing) const;
+  [[nodiscard]] const SeatCommands& commands_of(sim::Team team) const;
+
+  Context* context_;
+  Journal* journal_;
+  std::uint32_t player_commands_;
+  std::map<std::uint32_t, SeatCommands> seats_;
+  TickInput waiting_;
+};
+
+}  // namespace phalanx::server

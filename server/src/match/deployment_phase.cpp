@@ -1,0 +1,192 @@
+#include "match/deployment_phase.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+namespace phalanx::server {
+namespace {
+
+constexpr std::int64_t moves_per_unit = 16;
+
+sim::Point position_of(const v1::PlacedUnit& placed) { return {{placed.x()}, {placed.y()}}; }
+
+bool is_in_zone(sim::Point at, const content::DeploymentZone& zone) {
+  return at.x >= zone.low.x && at.x <= zone.high.x && at.y >= zone.low.y && at.y <= zone.high.y;
+}
+
+/// Makes the spawn entry for one unit of a formation, at exactly this point.
+sim::Node single_spawn(sim::Node formation, sim::Point at) {
+  std::erase_if(formation.children, [](const sim::Node& member) {
+    return member.key == "count" || member.key == "columns" || member.key == "spacing" ||
+           member.key == "jitter";
+  });
+  sim::Node point = sim::Node::make_list();
+  point.children = {sim::Node::make_decimal(at.x.raw), sim::Node::make_decimal(at.y.raw)};
+  formation.set("at", std::move(point));
+  formation.key.clear();
+  return formation;
+}
+
+/// A single table stands for a list of one.
+std::vector<sim::Node> spawn_entries(const sim::Node& document) {
+  const sim::Node* spawns = document.find("spawn");
+  if (spawns == nullptr) return {};
+  return spawns->kind == sim::Node::Kind::list ? spawns->children : std::vector{*spawns};
+}
+
+}  // namespace
+
+DeploymentPhase::DeploymentPhase(Context& context, Journal& journal, const Lifecycle& lifecycle,
+                                 Clients& clients, const content::Deployment& deployment,
+                                 const sim::Battle& draft)
+    : context_(&context),
+      journal_(&journal),
+      lifecycle_(&lifecycle),
+      clients_(&clients),
+      time_limit_(lifecycle.clock().length_of(deployment.ticks)) {
+  const TeamState at_first{.moves_left = context.limits.max_placements};
+  const sim::UnitTable& units = draft.tables().units;
+  for (sim::Row row = 0; row < units.rows(); ++row) {
+    units_.push_back({units.team[row], units.type[row], units.position(row)});
+    teams_.try_emplace(units.team[row], at_first).first->second.moves_left += moves_per_unit;
+  }
+  for (const content::DeploymentZone& zone : deployment.zones) {
+    const auto found = teams_.find(zone.team);
+    if (found == teams_.end()) continue;
+    found->second.zone = zone;
+    found->second.is_ready = false;
+  }
+}
+
+std::optional<std::string> DeploymentPhase::check(sim::Team team, const v1::PlacedUnit& placed) const {
+  const std::int32_t id = placed.unit();
+  if (id < 1 || std::cmp_greater(id, units_.size()) || units_[id - 1].team != team) {
+    return fmt::format("unit {} is not yours", id);
+  }
+  const std::optional<content::DeploymentZone>& zone = teams_.at(team).zone;
+  if (!zone) return "your team has no zone to deploy in";
+  const sim::Point at = position_of(placed);
+  if (is_in_zone(at, *zone)) return std::nullopt;
+  return fmt::format("unit {} would be at {}, {}, outside your zone", id, to_string(at.x), to_string(at.y));
+}
+
+std::optional<std::string> DeploymentPhase::check(sim::Team team, const v1::Placement& placement) const {
+  if (team == sim::Team::none) return "a spectator has no units";
+  for (const v1::PlacedUnit& placed : placement.units()) {
+    if (auto why = check(team, placed)) return why;
+  }
+  // A client that has lost an answer sends its placement again.
+  if (!moves_anything(placement)) return std::nullopt;
+  const TeamState& state = teams_.at(team);
+  if (state.is_ready) return "your team is ready, so its units stay where they are";
+  if (placement.units_size() > state.moves_left) return "your team has moved its units too many times";
+  return std::nullopt;
+}
+
+bool DeploymentPhase::moves_anything(const v1::Placement& placement) const {
+  return std::ranges::any_of(placement.units(), [&](const v1::PlacedUnit& placed) {
+    return units_.at(placed.unit() - 1).at != position_of(placed);
+  });
+}
+
+bool DeploymentPhase::place(sim::Team team, const v1::Placement& placement) {
+  TeamState& state = teams_.at(team);
+  const bool moves = moves_anything(placement);
+  const bool gets_ready = placement.ready() && !state.is_ready;
+  if (moves) {
+    for (const v1::PlacedUnit& placed : placement.units())
+      units_.at(placed.unit() - 1).at = position_of(placed);
+    state.moves_left -= placement.units_size();
+    has_moved_ = true;
+  }
+  if (gets_ready) state.is_ready = true;
+  return moves || gets_ready;
+}
+
+void DeploymentPhase::on_placement(Client& client, const v1::Placement& placement) {
+  const bool was_ready = is_ready(client.team);
+  const std::optional<std::string> refusal = check(client.team, placement);
+  if (refusal) {
+    context_->outbox.tally.refusals.emplace_back("bad_placement");
+  } else if (place(client.team, placement)) {
+    v1::MatchNote note;
+    note.mutable_placement()->set_team(number(client.team));
+    *note.mutable_placement()->mutable_placement() = placement;
+    // Whatever else a client puts into its frame has no place on our disk.
+    note.DiscardUnknownFields();
+    journal_->note(note);
+  }
+
+  v1::ServerMessage answer = seen_by(client.team);
+  answer.mutable_deployment()->set_is_answer(true);
+  answer.mutable_deployment()->set_refusal(refusal.value_or(""));
+  clients_->send(client, clients_->frames_for(client, answer));
+  if (!was_ready && is_ready(client.team)) send_to_all(&client);
+}
+
+void DeploymentPhase::send_to_all(const Client* except) {
+  for (Client& client : clients_->all()) {
+    if (&client != except) clients_->send(client, frames_for(client));
+  }
+}
+
+Time DeploymentPhase::finishes_at() const {
+  if (std::ranges::all_of(std::views::values(teams_), &TeamState::is_ready)) return context_->now;
+  return lifecycle_->clock().when(lifecycle_->started_at() + time_limit_);
+}
+
+v1::ServerMessage DeploymentPhase::seen_by(sim::Team team) const {
+  v1::ServerMessage message;
+  v1::Deployment& seen = *message.mutable_deployment();
+  const PlayTime left = lifecycle_->started_at() + time_limit_ - lifecycle_->play_time();
+  seen.set_time_left_ms(to_wire(std::chrono::floor<std::chrono::milliseconds>(left)));
+  for (const auto& [each, state] : teams_) {
+    if (state.is_ready) seen.add_ready_teams(number(each));
+    if (each != team || !state.zone) continue;
+    seen.set_min_x(state.zone->low.x.raw);
+    seen.set_min_y(state.zone->low.y.raw);
+    seen.set_max_x(state.zone->high.x.raw);
+    seen.set_max_y(state.zone->high.y.raw);
+  }
+  for (std::size_t i = 0; i < units_.size(); ++i) {
+    if (units_[i].team != team) continue;
+    v1::PlacedUnit& placed = *seen.add_units();
+    placed.set_unit(static_cast<std::int32_t>(i + 1));
+    placed.set_x(units_[i].at.x.raw);
+    placed.set_y(units_[i].at.y.raw);
+    placed.set_type(number(units_[i].type));
+  }
+  return message;
+}
+
+content::Scenario DeploymentPhase::applied_to(content::Scenario scenario) const {
+  if (!has_moved_) return scenario;
+  const std::vector<sim::Node> entries = spawn_entries(scenario.setup_document);
+  sim::ensure(entries.size() == scenario.setup.spawns.size(), "a set-up is read from its document");
+
+  // Jitter turns with a team's facing, which a move may change. So even units that were not moved are
+  // pinned to where their player saw them.
+  sim::Node spawns = sim::Node::make_list();
+  std::size_t first = 0;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const std::size_t count = scenario.setup.spawns[i].count;
+    for (std::size_t unit = first; unit < first + count; ++unit) {
+      spawns.children.push_back(single_spawn(entries[i], units_.at(unit).at));
+    }
+    first += count;
+  }
+
+  sim::Node document = scenario.setup_document;
+  document.set("spawn", std::move(spawns));
+  sim::Diagnostics diagnostics;
+  sim::Setup setup = sim::read_setup(document, *scenario.rules, diagnostics);
+  if (diagnostics.errors() > 0) throw std::runtime_error(diagnostics.error_text());
+  scenario.setup.spawns = std::move(setup.spawns);
+  scenario.setup_document = std::move(document);
+  return scenario;
+}
+
+}  // namespace phalanx::server

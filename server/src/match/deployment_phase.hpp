@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "match/clients.hpp"
+
+namespace phalanx::server {
+
+/// Holds where each unit stands for now and which teams are ready, and shows each client its own part.
+class DeploymentPhase {
+ public:
+  /// `draft` is the battle as it would begin if nobody placed anything.
+  DeploymentPhase(Context& context, Journal& journal, const Lifecycle& lifecycle, Clients& clients,
+                  const content::Deployment& deployment, const sim::Battle& draft);
+
+  /// Checks, journals and answers a placement.
+  void on_placement(Client& client, const v1::Placement& placement);
+  /// Applies a placement that has passed the checks. Returns false if it changed nothing.
+  bool place(sim::Team team, const v1::Placement& placement);
+  void make_ready(sim::Team team) { teams_.at(team).is_ready = true; }
+  /// The phase finishes at its time limit, or as soon as every team is ready.
+  [[nodiscard]] Time finishes_at() const;
+
+  [[nodiscard]] Bytes frames_for(const Client& client) const {
+    return clients_->frames_for(client, seen_by(client.team));
+  }
+  void send_to_all(const Client* except = nullptr);
+
+  /// Rewrites the set-up and its document so that they alone give tick 0. Units keep their ids.
+  [[nodiscard]] content::Scenario applied_to(content::Scenario scenario) const;
+
+ private:
+  struct Unit {
+    sim::Team team = sim::Team::none;
+    sim::UnitTypeId type = sim::UnitTypeId::none;
+    sim::Point at;
+  };
+
+  struct TeamState {
+    std::optional<content::DeploymentZone> zone;
+    bool is_ready = true;
+    /// Each move is written to the recording, so there must be an end to them.
+    std::int64_t moves_left = 0;
+  };
+
+  /// Says why a placement cannot be taken, in words for its sender that tell nothing of another team.
+  [[nodiscard]] std::optional<std::string> check(sim::Team team, const v1::Placement& placement) const;
+  [[nodiscard]] std::optional<std::string> check(sim::Team team, const v1::PlacedUnit& placed) const;
+  [[nodiscard]] bool is_ready(sim::Team team) const {
+    return !teams_.contains(team) || teams_.at(team).is_ready;
+  }
+  [[nodiscard]] v1::ServerMessage seen_by(sim::Team team) const;
+  [[nodiscard]] bool moves_anything(const v1::Placement& placement) const;
+
+  Context* context_;
+  Journal* journal_;
+  const Lifecycle* lifecycle_;
+  Clients* clients_;
+  PlayTime time_limit_;
+  /// Unit `n` is at `n - 1`.
+  std::vector<Unit> units_;
+  std::map<sim::Team, TeamState> teams_;
+  bool has_moved_ = false;
+};
+
+}  // namespace phalanx::server

@@ -1,3 +1,4 @@
+find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(OpenSSL REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -5,6 +6,6 @@ file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 phalanx_library(client ${sources})
 target_link_libraries(phalanx_client
   PUBLIC phalanx::sim
-  PRIVATE phalanx::proto OpenSSL::SSL Threads::Threads)
+  PRIVATE phalanx::proto $<BUILD_INTERFACE:Boost::headers> OpenSSL::SSL Threads::Threads)
 
 add_subdirectory(c)

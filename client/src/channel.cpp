@@ -1,7 +1,7 @@
 #include "channel.hpp"
 
-#include <asio/connect.hpp>
-#include <asio/write.hpp>
+#include <boost/asio/connect.hpp>
+#include <boost/asio/write.hpp>
 
 #include <utility>
 
@@ -9,7 +9,7 @@ namespace phalanx::client {
 namespace {
 
 std::optional<asio::ip::address> numeric_address(const std::string& host) {
-  asio::error_code error;
+  boost::system::error_code error;
   const asio::ip::address address = asio::ip::make_address(host, error);
   return error ? std::nullopt : std::optional(address);
 }
@@ -31,7 +31,7 @@ void Channel::open() {
   } else {
     // Asio looks it up on a thread of its own.
     resolver_.async_resolve(server_.host, port,
-                            [self = shared_from_this()](asio::error_code error, const auto& found) {
+                            [self = shared_from_this()](boost::system::error_code error, const auto& found) {
                               if (!self->ends_on(error, "cannot find ")) self->connect(found);
                             });
   }
@@ -39,7 +39,7 @@ void Channel::open() {
 
 void Channel::read() {
   if (!is_open_ || std::exchange(is_reading_, true)) return;
-  auto on_read = [self = shared_from_this()](asio::error_code error, std::size_t bytes) {
+  auto on_read = [self = shared_from_this()](boost::system::error_code error, std::size_t bytes) {
     self->is_reading_ = false;
     if (self->is_open_) self->session_.receive({self->incoming_.data(), bytes});
     self->ends_on(error, "lost the connection to ");
@@ -57,7 +57,7 @@ void Channel::write() {
   if (outgoing_.empty()) return;
   is_writing_ = true;
   // A failed write is left for the read to find, after whatever the server said last.
-  auto on_written = [self = shared_from_this()](asio::error_code /*error*/, std::size_t /*bytes*/) {
+  auto on_written = [self = shared_from_this()](boost::system::error_code /*error*/, std::size_t /*bytes*/) {
     self->is_writing_ = false;
     self->write();
   };
@@ -72,21 +72,22 @@ void Channel::close() {
   is_open_ = false;
   is_closed_ = true;
   resolver_.cancel();
-  asio::error_code ignored;
+  boost::system::error_code ignored;
   ignored = socket_.close(ignored);
 }
 
 void Channel::connect(const Tcp::resolver::results_type& found) {
-  asio::async_connect(socket_, found,
-                      [self = shared_from_this()](asio::error_code error, const Tcp::endpoint& /*peer*/) {
-                        if (self->ends_on(error, "cannot connect to ")) return;
-                        error = self->socket_.set_option(Tcp::no_delay(true), error);
-                        if (self->tls_) {
-                          self->shake_hands();
-                        } else {
-                          self->begin();
-                        }
-                      });
+  asio::async_connect(
+      socket_, found,
+      [self = shared_from_this()](boost::system::error_code error, const Tcp::endpoint& /*peer*/) {
+        if (self->ends_on(error, "cannot connect to ")) return;
+        error = self->socket_.set_option(Tcp::no_delay(true), error);
+        if (self->tls_) {
+          self->shake_hands();
+        } else {
+          self->begin();
+        }
+      });
 }
 
 void Channel::shake_hands() {
@@ -99,7 +100,7 @@ void Channel::shake_hands() {
     return;
   }
   tls_->async_handshake(asio::ssl::stream_base::client,
-                        [self = shared_from_this(), ssl](asio::error_code error) {
+                        [self = shared_from_this(), ssl](boost::system::error_code error) {
                           const auto verdict = SSL_get_verify_result(ssl);
                           if (verdict != X509_V_OK)
                             self->lose(failure, X509_verify_cert_error_string(verdict));
@@ -112,7 +113,7 @@ void Channel::begin() {
   session_.connected();
 }
 
-bool Channel::ends_on(asio::error_code error, const char* what) {
+bool Channel::ends_on(boost::system::error_code error, const char* what) {
   if (error) lose(what, error.message());
   return is_closed_;
 }
@@ -128,7 +129,7 @@ sim::Result<std::unique_ptr<asio::ssl::context>> load_trust(const Tls& tls) {
   auto trust = std::make_unique<Context>(Context::tls_client);
   trust->set_options(Context::no_sslv3 | Context::no_tlsv1 | Context::no_tlsv1_1);
   trust->set_verify_mode(asio::ssl::verify_peer);
-  asio::error_code error;
+  boost::system::error_code error;
   error = tls.ca_file.empty() ? trust->set_default_verify_paths(error)
                               : trust->load_verify_file(tls.ca_file, error);
   if (error) return sim::Error{"cannot read PEM certificates from '" + tls.ca_file + "'"};

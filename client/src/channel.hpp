@@ -1,9 +1,9 @@
 #pragma once
 
-#include <asio/io_context.hpp>
-#include <asio/ip/tcp.hpp>
-#include <asio/ssl/context.hpp>
-#include <asio/ssl/stream.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ssl/context.hpp>
+#include <boost/asio/ssl/stream.hpp>
 
 #include <array>
 #include <memory>
@@ -12,6 +12,8 @@
 #include "phalanx/client/connection.hpp"
 
 namespace phalanx::client {
+
+namespace asio = boost::asio;
 
 /// One attempt at a connection, and then that connection. It tells its session what happens until it is
 /// closed. Its handlers keep it alive, so that the next attempt need not wait for them.
@@ -34,7 +36,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   void shake_hands();
   void begin();
   /// Whether the attempt is over, by this error or before it.
-  bool ends_on(asio::error_code error, const char* what);
+  bool ends_on(boost::system::error_code error, const char* what);
   void lose(const char* what, const std::string& cause);
 
   Address server_;

@@ -1,6 +1,6 @@
 #include "phalanx/client/connection.hpp"
 
-#include <asio/executor_work_guard.hpp>
+#include <boost/asio/executor_work_guard.hpp>
 
 #include <algorithm>
 #include <utility>

@@ -1,10 +1,10 @@
 #include "phalanx/client/connection.hpp"
 
-#include <asio/io_context.hpp>
-#include <asio/ip/tcp.hpp>
-#include <asio/read.hpp>
-#include <asio/ssl.hpp>
-#include <asio/write.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/read.hpp>
+#include <boost/asio/ssl.hpp>
+#include <boost/asio/write.hpp>
 #include <gmock/gmock.h>
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
@@ -15,6 +15,8 @@
 #include "client/script.hpp"
 
 namespace phalanx::testing {
+
+namespace asio = boost::asio;
 namespace {
 
 using asio::ip::tcp;
@@ -47,12 +49,12 @@ class Tcp : public ::testing::Test {
 
   void answer(const ServerMessages& messages) {
     Peer& peer = peers_.emplace_back(Peer{{io_, context_}, stream_of(messages), {}});
-    acceptor_.async_accept(peer.stream.next_layer(), [this, &peer](asio::error_code /*error*/) {
+    acceptor_.async_accept(peer.stream.next_layer(), [this, &peer](boost::system::error_code /*error*/) {
       if (!uses_tls_) {
         talk(peer, peer.stream.next_layer());
         return;
       }
-      peer.stream.async_handshake(asio::ssl::stream_base::server, [&peer](asio::error_code error) {
+      peer.stream.async_handshake(asio::ssl::stream_base::server, [&peer](boost::system::error_code error) {
         if (!error) talk(peer, peer.stream);
       });
     });
@@ -89,7 +91,7 @@ class Tcp : public ::testing::Test {
     asio::write(stream, asio::buffer(peer.answer));
     peer.stream.next_layer().shutdown(tcp::socket::shutdown_send);
     asio::async_read(stream, asio::dynamic_buffer(peer.heard),
-                     [](asio::error_code /*error*/, std::size_t /*bytes*/) {});
+                     [](boost::system::error_code /*error*/, std::size_t /*bytes*/) {});
   }
 
   asio::ssl::context context_{asio::ssl::context::tls_server};

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <asio/io_context.hpp>
-#include <asio/ip/tcp.hpp>
-#include <asio/read.hpp>
-#include <asio/write.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/read.hpp>
+#include <boost/asio/write.hpp>
 #include <gmock/gmock.h>
 #include <httplib.h>
 #include <nlohmann/json.hpp>
@@ -21,6 +21,8 @@
 #include "support/fake_network.hpp"
 
 namespace phalanx::testing {
+
+namespace asio = boost::asio;
 
 using namespace std::chrono_literals;
 using Json = nlohmann::json;
@@ -173,7 +175,7 @@ class RawClient {
   /// All that the server sends until it closes.
   std::string answer() {
     std::string bytes;
-    asio::error_code end;
+    boost::system::error_code end;
     asio::read(socket_, asio::dynamic_buffer(bytes), end);
     return bytes;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <asio/ip/address.hpp>
+#include <boost/asio/ip/address.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +11,8 @@
 #include "phalanx/server/server.hpp"
 
 namespace phalanx::server {
+
+namespace asio = boost::asio;
 
 /// Counts connections, in all and by address. Any thread may call it.
 class Census {

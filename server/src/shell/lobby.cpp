@@ -52,7 +52,7 @@ sim::Result<> Lobby::listen() {
     const auto found = asio::ip::tcp::resolver(*io_).resolve(options.host, std::to_string(options.port));
     acceptor_ = {*io_, found.begin()->endpoint()};
     port_ = acceptor_.local_endpoint().port();
-  } catch (const asio::system_error& error) {
+  } catch (const boost::system::system_error& error) {
     return sim::Error{fmt::format("cannot listen on {}, port {}: {}", sim::quote(options.host), options.port,
                                   error.code().message())};
   }
@@ -70,7 +70,7 @@ void Lobby::close() {
 }
 
 void Lobby::accept() {
-  acceptor_.async_accept([this](asio::error_code error, Socket socket) {
+  acceptor_.async_accept([this](boost::system::error_code error, Socket socket) {
     if (!acceptor_.is_open()) return;
     if (!error) {
       greet(std::move(socket));
@@ -80,12 +80,12 @@ void Lobby::accept() {
     services_->log.write_rationed(Log::Source::strangers, LogLevel::warning, {},
                                   "cannot accept a connection: " + error.message());
     pause_.expires_after(pause_after_failed_accept);
-    pause_.async_wait([this](asio::error_code /*error*/) { accept(); });
+    pause_.async_wait([this](boost::system::error_code /*error*/) { accept(); });
   });
 }
 
 void Lobby::greet(Socket socket) {
-  asio::error_code error;
+  boost::system::error_code error;
   const asio::ip::address from = socket.remote_endpoint(error).address();
   if (error || socket.set_option(asio::ip::tcp::no_delay(true), error)) return;
   setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &most_unsent_system_bytes, sizeof(int));
@@ -107,7 +107,7 @@ void Lobby::greet(Socket socket) {
   Visitor visitor{Greeter(services_->options.limits, real_time()), asio::steady_timer(*io_), peer,
                   from.to_string()};
   visitor.timer.expires_at(visitor.greeter.deadline());
-  visitor.timer.async_wait([this, client](asio::error_code /*error*/) { received(client, {}); });
+  visitor.timer.async_wait([this, client](boost::system::error_code /*error*/) { received(client, {}); });
   visitors_.emplace(client, std::move(visitor));
 }
 

@@ -23,7 +23,7 @@ Peer::Peer(ClientId id, Socket socket, std::unique_ptr<TlsSession> tls, Census::
       tls_(std::move(tls)),
       ticket_(std::move(ticket)),
       metrics_(&metrics) {
-  asio::error_code error;
+  boost::system::error_code error;
   if (socket_.non_blocking(true, error)) hang_up();
 }
 
@@ -38,7 +38,8 @@ void Peer::close() {
   owner_ = nullptr;
   if (!socket_.is_open()) return;
   closing_timer_ = std::make_unique<asio::steady_timer>(socket_.get_executor(), closing_grace);
-  closing_timer_->async_wait([self = shared_from_this()](asio::error_code /*error*/) { self->hang_up(); });
+  closing_timer_->async_wait(
+      [self = shared_from_this()](boost::system::error_code /*error*/) { self->hang_up(); });
   flush();
 }
 
@@ -49,7 +50,7 @@ void Peer::drop() {
 
 std::shared_ptr<Peer> Peer::move_to(asio::io_context& io) {
   owner_ = nullptr;
-  asio::error_code error;
+  boost::system::error_code error;
   Socket moved(io);
   const asio::ip::tcp protocol = socket_.local_endpoint(error).protocol();
   if (!error) {
@@ -64,7 +65,7 @@ std::shared_ptr<Peer> Peer::move_to(asio::io_context& io) {
 
 // Every end of a connection shows here as an error, so this is the one place that tells the owner.
 void Peer::read() {
-  auto on_read = [self = shared_from_this()](asio::error_code error, std::size_t bytes) {
+  auto on_read = [self = shared_from_this()](boost::system::error_code error, std::size_t bytes) {
     if (error) {
       self->hang_up();
       if (Owner* owner = std::exchange(self->owner_, nullptr)) owner->gone(self->id_);
@@ -95,7 +96,7 @@ std::size_t Peer::flush() {
   if (awaits_room_ || !socket_.is_open()) return 0;
   const std::size_t bytes = tls_ ? write_encrypted() : write_plain();
   if (closing_timer_ && queue_.empty() && encrypted_.empty()) {
-    asio::error_code ignored;
+    boost::system::error_code ignored;
     ignored = socket_.shutdown(Socket::shutdown_send, ignored);
   }
   return bytes;
@@ -103,12 +104,12 @@ std::size_t Peer::flush() {
 
 template <class Buffers>
 std::size_t Peer::write(const Buffers& buffers) {
-  asio::error_code error;
+  boost::system::error_code error;
   const std::size_t bytes = socket_.write_some(buffers, error);
   metrics_->count_sent(bytes);
   if (error == asio::error::would_block) {
     awaits_room_ = true;
-    socket_.async_wait(Socket::wait_write, [self = shared_from_this()](asio::error_code /*error*/) {
+    socket_.async_wait(Socket::wait_write, [self = shared_from_this()](boost::system::error_code /*error*/) {
       self->awaits_room_ = false;
       const std::size_t sent = self->flush();
       if (self->owner_ != nullptr && sent > 0) self->owner_->sent(self->id_, sent);
@@ -167,7 +168,7 @@ void Peer::pop(std::size_t bytes) {
 }
 
 void Peer::hang_up() {
-  asio::error_code ignored;
+  boost::system::error_code ignored;
   ignored = socket_.close(ignored);
   if (closing_timer_) closing_timer_->cancel();
   ticket_.reset();

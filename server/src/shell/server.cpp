@@ -1,7 +1,7 @@
 #include "phalanx/server/server.hpp"
 
-#include <asio/post.hpp>
-#include <asio/signal_set.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/signal_set.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -92,7 +92,7 @@ class Server::Whole {
   void say(const std::string& text) { services_.log.write(LogLevel::info, {}, text); }
 
   void await_signal() {
-    signals_.async_wait([this](asio::error_code error, int signal) {
+    signals_.async_wait([this](boost::system::error_code error, int signal) {
       if (error) return;
       say(signal == SIGINT ? "got SIGINT" : "got SIGTERM");
       wind_down();
@@ -132,7 +132,7 @@ class Server::Whole {
     if (services_.stage != Stage::serving) go_on_stopping(now);
     chores_.expires_after(options.once || services_.stage != Stage::serving ? chore_time_near_the_end
                                                                             : chore_time);
-    chores_.async_wait([this](asio::error_code error) {
+    chores_.async_wait([this](boost::system::error_code error) {
       if (!error) keep_house();
     });
   }

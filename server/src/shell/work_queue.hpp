@@ -1,7 +1,7 @@
 #pragma once
 
-#include <asio/post.hpp>
-#include <asio/thread_pool.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
 
 #include <atomic>
 #include <cstddef>
@@ -12,6 +12,8 @@
 #include "shell/log.hpp"
 
 namespace phalanx::server {
+
+namespace asio = boost::asio;
 
 /// Threads for work that is slow or may block. Any thread may call it.
 class WorkQueue {

@@ -107,7 +107,7 @@ void Worker::set_alarm(Time now) {
   if (alarm_at_ && *alarm_at_ <= at) return;
   alarm_at_ = at;
   alarm_.expires_at(at);
-  alarm_.async_wait([this](asio::error_code error) {
+  alarm_.async_wait([this](boost::system::error_code error) {
     if (error) return;
     alarm_at_.reset();
     if (!is_awake_) run_due();
@@ -164,7 +164,7 @@ void Worker::sample() {
   }
   review();
   sample_timer_.expires_at(now + sample_time);
-  sample_timer_.async_wait([this](asio::error_code error) {
+  sample_timer_.async_wait([this](boost::system::error_code error) {
     if (!error) sample();
   });
 }

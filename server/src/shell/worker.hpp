@@ -1,8 +1,8 @@
 #pragma once
 
-#include <asio/io_context.hpp>
-#include <asio/post.hpp>
-#include <asio/steady_timer.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
 
 #include <atomic>
 #include <memory>
@@ -18,6 +18,8 @@
 #include "shell/runner.hpp"
 
 namespace phalanx::server {
+
+namespace asio = boost::asio;
 
 /// One thread, its event loop, and the matches that it alone touches. One timer serves them all.
 class Worker {

@@ -10,16 +10,17 @@ std::shared_ptr<Line> Line::open(asio::io_context& io, std::uint16_t port, Liste
   line->socket_.set_option(tcp::no_delay(true));
   line->socket_.non_blocking(true);
   if (!line->listener_.on_bytes) line->socket_.set_option(tcp::socket::receive_buffer_size(1));
-  line->socket_.async_connect({asio::ip::address_v4::loopback(), port}, [line](asio::error_code error) {
-    if (line->survives(error)) line->begin();
-  });
+  line->socket_.async_connect({asio::ip::address_v4::loopback(), port},
+                              [line](boost::system::error_code error) {
+                                if (line->survives(error)) line->begin();
+                              });
   return line;
 }
 
 void Line::write(std::string_view bytes) {
   unsent_ += bytes;
   if (!is_open_ || unsent_.empty()) return;
-  asio::error_code error;
+  boost::system::error_code error;
   unsent_.erase(0, socket_.write_some(asio::buffer(unsent_), error));
   // A line that reads learns of the loss from that, after whatever the server said last.
   if (error != asio::error::would_block && !listener_.on_bytes) survives(error);
@@ -28,7 +29,7 @@ void Line::write(std::string_view bytes) {
 void Line::close() {
   is_open_ = false;
   is_closed_ = true;
-  asio::error_code ignored;
+  boost::system::error_code ignored;
   ignored = socket_.close(ignored);
 }
 
@@ -40,14 +41,14 @@ void Line::begin() {
 
 void Line::read() {
   socket_.async_read_some(asio::buffer(incoming_),
-                          [self = shared_from_this()](asio::error_code error, std::size_t bytes) {
+                          [self = shared_from_this()](boost::system::error_code error, std::size_t bytes) {
                             if (!self->survives(error)) return;
                             self->listener_.on_bytes({self->incoming_.data(), bytes});
                             if (self->is_open_) self->read();
                           });
 }
 
-bool Line::survives(asio::error_code error) {
+bool Line::survives(boost::system::error_code error) {
   if (is_closed_) return false;
   if (!error) return true;
   close();

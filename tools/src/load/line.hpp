@@ -1,7 +1,7 @@
 #pragma once
 
-#include <asio/io_context.hpp>
-#include <asio/ip/tcp.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
 
 #include <array>
 #include <functional>
@@ -10,6 +10,8 @@
 #include <string_view>
 
 namespace phalanx::tools::load {
+
+namespace asio = boost::asio;
 
 /// One TCP connection. After `close`, or after `on_lost`, it calls nothing more.
 class Line : public std::enable_shared_from_this<Line> {
@@ -33,7 +35,7 @@ class Line : public std::enable_shared_from_this<Line> {
   void begin();
   void read();
   /// Whether the line goes on after an operation with this outcome.
-  bool survives(asio::error_code error);
+  bool survives(boost::system::error_code error);
 
   asio::ip::tcp::socket socket_;
   Listener listener_;

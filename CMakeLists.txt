@@ -8,7 +8,7 @@ option(PHALANX_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/Targets.cmake)
 
-set(layers sim proto client)
+set(layers sim proto recording client)
 if(PHALANX_SERVER)
   list(APPEND layers machine content server client-sample tools)
 endif()
@@ -22,7 +22,8 @@ endif()
 # The sanitizers' builds optimise only where their tests spend time. The rest would take longer to compile than to run.
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   target_compile_options(phalanx_sim PRIVATE -O1)
-  target_compile_options(phalanx_proto PRIVATE -O1)
+  target_compile_options(phalanx_wire PRIVATE -O1)
+  target_compile_options(phalanx_recording PRIVATE -O1)
 endif()
 
 if(PHALANX_TESTS AND PHALANX_SERVER)

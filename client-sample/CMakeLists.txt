@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 phalanx_library(sample ${sources})
+target_include_directories(phalanx_sample PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/internal>)
 target_compile_definitions(phalanx_sample PRIVATE PHALANX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(phalanx_sample
   PUBLIC phalanx::client

@@ -24,5 +24,7 @@ target_include_directories(phalanx_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${ge
 target_link_libraries(phalanx_messages PUBLIC protobuf::libprotobuf)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-phalanx_library(proto ${sources})
-target_link_libraries(phalanx_proto PUBLIC phalanx::sim phalanx_messages PRIVATE PkgConfig::zstd)
+phalanx_library(wire ${sources})
+# The other layers include the headers in internal/, but no installed header does, so they are not installed.
+target_include_directories(phalanx_wire PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/internal>)
+target_link_libraries(phalanx_wire PUBLIC phalanx::sim phalanx_messages PRIVATE PkgConfig::zstd)

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "phalanx/sample/words.hpp"
+#include "phalanx/sample/describe.hpp"
 
 namespace phalanx::sample {
 namespace {

@@ -19,9 +19,9 @@ namespace {
 using sim::CommandKind;
 
 /// Takes a line's words one by one, and remembers the first that was wrong.
-class Words {
+class WordReader {
  public:
-  explicit Words(const std::string& line) {
+  explicit WordReader(const std::string& line) {
     std::istringstream stream(line);
     for (std::string word; stream >> std::quoted(word);) words_.push_back(word);
   }
@@ -91,7 +91,7 @@ class Words {
   std::optional<sim::Error> error_;
 };
 
-sim::Command built_in_command(CommandKind kind, Words& words, const sim::Catalog& catalog) {
+sim::Command built_in_command(CommandKind kind, WordReader& words, const sim::Catalog& catalog) {
   sim::Command command{.kind = kind};
   if (kind == CommandKind::end_turn) return command;
   command.unit = words.unit();
@@ -113,7 +113,7 @@ sim::Command built_in_command(CommandKind kind, Words& words, const sim::Catalog
   return command;
 }
 
-sim::Command game_command(std::int32_t id, Words& words) {
+sim::Command game_command(std::int32_t id, WordReader& words) {
   sim::Command command{.kind = CommandKind::custom, .unit = words.unit(), .subject = id};
   if (words.skip("on")) command.target = words.unit();
   if (words.skip("at")) command.point = words.point();
@@ -127,14 +127,14 @@ sim::Command game_command(std::int32_t id, Words& words) {
 
 sim::Result<Order> parse_order(const std::string& line, const sim::Catalog& catalog) {
   if (line.size() > max_order_bytes) return sim::Error{fmt::format("longer than {} bytes", max_order_bytes)};
-  Words words(line);
+  WordReader words(line);
   const std::string verb = words.word("a command");
   for (std::size_t kind = 0; kind <= index(CommandKind::end_turn); ++kind) {
     if (verb != sim::command_kind_names.at(kind)) continue;
     return words.finish(built_in_command(static_cast<CommandKind>(kind), words, catalog));
   }
   if (const auto id = catalog.commands.find(verb); id >= 0) return words.finish(game_command(id, words));
-  if (verb == "place") return words.finish(Place{words.unit(), words.point()});
+  if (verb == "place") return words.finish(PlaceUnit{words.unit(), words.point()});
   if (verb == "ready") return words.finish(Ready{});
   if (verb == "surrender") return words.finish(Surrender{});
   if (verb == "help") return words.finish(Help{});

@@ -9,7 +9,7 @@
 #include <span>
 
 #include "canvas.hpp"
-#include "phalanx/sample/words.hpp"
+#include "phalanx/sample/describe.hpp"
 #include "scene.hpp"
 
 namespace phalanx::sample {
@@ -33,7 +33,7 @@ struct Box {
   [[nodiscard]] int right() const { return column + columns; }
 };
 
-using Teams = std::map<sim::Cell, std::vector<const Figure*>>;
+using Teams = std::map<sim::Cell, std::vector<const UnitView*>>;
 
 Style team_style(sim::Cell team) {
   constexpr std::array<std::uint8_t, 6> inks{250, 75, 209, 114, 221, 213};
@@ -58,8 +58,8 @@ void draw_banner(Canvas& canvas, const client::Session& session, int columns) {
   canvas.write(0, column, desyncs, status.desyncs > 0 ? Style{231, 124, true} : text);
 }
 
-void widen(Extent& extent, const std::vector<Figure>& figures) {
-  for (const Figure& figure : figures) {
+void widen(Extent& extent, const std::vector<UnitView>& figures) {
+  for (const UnitView& figure : figures) {
     extent = {std::min(extent.left, std::floor(figure.x - 1)),
               std::max(extent.right, std::ceil(figure.x + 1)), std::min(extent.bottom, std::floor(figure.y)),
               std::max(extent.top, std::ceil(figure.y))};
@@ -69,7 +69,7 @@ void widen(Extent& extent, const std::vector<Figure>& figures) {
 void widen(Extent& extent, const client::Deploying& deploying) {
   if (deploying.units.empty()) return;
   for (const sim::Point corner : {deploying.zone_min, deploying.zone_max}) {
-    widen(extent, std::vector{Figure{.x = corner.x.raw / double{sim::Fixed::scale},
+    widen(extent, std::vector{UnitView{.x = corner.x.raw / double{sim::Fixed::scale},
                                      .y = corner.y.raw / double{sim::Fixed::scale}}});
   }
 }
@@ -134,13 +134,13 @@ int nearest_gap(const Canvas& canvas, int row, int column, int width) {
   return column;
 }
 
-void draw_figures(Canvas& canvas, Box box, const Extent& extent, const std::vector<Figure>& figures) {
-  const auto place = [&](const Figure& figure) {
+void draw_figures(Canvas& canvas, Box box, const Extent& extent, const std::vector<UnitView>& figures) {
+  const auto place = [&](const UnitView& figure) {
     return std::pair(box.row + box.rows - 1 - place_on_axis(figure.y, extent.bottom, extent.top, box.rows),
                      box.column + place_on_axis(figure.x, extent.left, extent.right, box.columns));
   };
   const bool is_numbered = figures.size() <= most_numbered_figures;
-  for (const Figure& figure : figures) {
+  for (const UnitView& figure : figures) {
     auto [row, column] = place(figure);
     std::string label(figure.type.substr(0, 1));
     if (label.empty() || static_cast<unsigned char>(label.front()) >= 0x80) label = "●";
@@ -164,7 +164,7 @@ int draw_bar(Canvas& canvas, int row, int column, int width, double value, doubl
   return column + width;
 }
 
-void draw_unit(Canvas& canvas, int row, Box box, const Figure& figure, bool shows_ap) {
+void draw_unit(Canvas& canvas, int row, Box box, const UnitView& figure, bool shows_ap) {
   const bool is_wide = box.columns >= 56;
   const int name_end = box.column + (is_wide ? 17 : 11);
   int column = canvas.write(row, box.column, fmt::format("{:>3} ", figure.id), {team_style(figure.team).ink});
@@ -187,10 +187,10 @@ void draw_unit(Canvas& canvas, int row, Box box, const Figure& figure, bool show
   }
 }
 
-void draw_team(Canvas& canvas, Box box, sim::Cell team, std::vector<const Figure*> members,
+void draw_team(Canvas& canvas, Box box, sim::Cell team, std::vector<const UnitView*> members,
                const client::Session& session) {
   double hp = 0;
-  for (const Figure* member : members) hp += member->hp;
+  for (const UnitView* member : members) hp += member->hp;
   const bool is_ours = team == number(session.status().team);
   const int column =
       canvas.write(box.row, box.column, fmt::format("team {}{}", team, is_ours ? " (you)" : ""),
@@ -200,12 +200,12 @@ void draw_team(Canvas& canvas, Box box, sim::Cell team, std::vector<const Figure
 
   const auto room = static_cast<std::size_t>(std::max(0, box.rows - 1));
   if (members.size() > room) {
-    std::ranges::stable_partition(members, &Figure::has_debuff);
+    std::ranges::stable_partition(members, &UnitView::has_debuff);
     members.resize(room);
-    std::ranges::sort(members, {}, &Figure::id);
+    std::ranges::sort(members, {}, &UnitView::id);
   }
   int row = box.row;
-  for (const Figure* member : members) draw_unit(canvas, ++row, box, *member, session.catalog().turns);
+  for (const UnitView* member : members) draw_unit(canvas, ++row, box, *member, session.catalog().turns);
 }
 
 void draw_teams(Canvas& canvas, Box box, const Teams& teams, const client::Session& session) {
@@ -219,7 +219,7 @@ void draw_teams(Canvas& canvas, Box box, const Teams& teams, const client::Sessi
 }
 
 void draw_roster(Canvas& canvas, Box box, const client::Deploying& deploying,
-                 const std::vector<Figure>& figures) {
+                 const std::vector<UnitView>& figures) {
   std::string heading = figures.empty() ? "the teams are deploying" : zone_text(deploying);
   heading +=
       fmt::format(" · {} s left", std::chrono::ceil<std::chrono::seconds>(deploying.time_left).count());
@@ -229,7 +229,7 @@ void draw_roster(Canvas& canvas, Box box, const client::Deploying& deploying,
   const int rows = std::max(1, box.rows - 1);
   for (int i = 0;
        i < std::min<std::ptrdiff_t>(std::ssize(figures), std::ptrdiff_t{rows} * (box.columns / width)); ++i) {
-    const Figure& figure = figures[i];
+    const UnitView& figure = figures[i];
     const int column = box.column + i / rows * width;
     canvas.write(box.row + 1 + i % rows, column,
                  fmt::format("{:>3} {} at {} {}", figure.id, figure.type, figure.x, figure.y),
@@ -238,9 +238,9 @@ void draw_roster(Canvas& canvas, Box box, const client::Deploying& deploying,
 }
 
 /// Breaks lines at spaces, so that a narrow window loses no part of a desync's report.
-std::vector<News> wrapped(const std::deque<News>& news, std::size_t columns) {
-  std::vector<News> lines;
-  for (const News& item : news) {
+std::vector<LogLine> wrapped(const std::deque<LogLine>& news, std::size_t columns) {
+  std::vector<LogLine> lines;
+  for (const LogLine& item : news) {
     std::string_view rest = item.text;
     while (rest.size() > columns) {
       const std::size_t space = rest.rfind(' ', columns);
@@ -253,33 +253,33 @@ std::vector<News> wrapped(const std::deque<News>& news, std::size_t columns) {
   return lines;
 }
 
-void draw_news(Canvas& canvas, Box box, const std::deque<News>& news) {
+void draw_news(Canvas& canvas, Box box, const std::deque<LogLine>& news) {
   constexpr std::array styles{Style{}, good, bad};
   canvas.repeat(box.row, 0, box.columns, "─", {238});
-  const std::vector<News> lines = wrapped(news, box.columns - 1);
+  const std::vector<LogLine> lines = wrapped(news, box.columns - 1);
   int row = box.row;
-  for (const News& line : std::span(lines).last(std::min<std::size_t>(lines.size(), box.rows - 1))) {
+  for (const LogLine& line : std::span(lines).last(std::min<std::size_t>(lines.size(), box.rows - 1))) {
     canvas.write(++row, 1, line.text, styles.at(sim::index(line.tone)));
   }
 }
 
 }  // namespace
 
-void Picture::add(News news) {
+void Picture::add(LogLine news) {
   news_.push_back(std::move(news));
   if (news_.size() > most_news) news_.pop_front();
 }
 
 std::vector<std::string> Picture::draw(const client::Session& session, Size size) {
   const client::Deploying* const deploying = session.deployment();
-  const std::vector<Figure> figures = deploying != nullptr
+  const std::vector<UnitView> figures = deploying != nullptr
                                           ? read_figures(*deploying, session.status().team, session.catalog())
                                           : read_figures(session.state(), session.catalog());
   if (deploying != nullptr) widen(extent_, *deploying);
   widen(extent_, figures);
   Teams teams;
   for (const sim::Cell team : session.state().column("teams", "id")) teams.try_emplace(team);
-  for (const Figure& figure : figures) teams[figure.team].push_back(&figure);
+  for (const UnitView& figure : figures) teams[figure.team].push_back(&figure);
 
   const int news_rows = std::clamp(size.rows / 5 + 1, 2, 8);
   const int team_rows = std::min((size.rows - news_rows) * 2 / 5 + 1, 13);

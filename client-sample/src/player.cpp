@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "phalanx/sample/words.hpp"
+#include "phalanx/sample/describe.hpp"
 #include "scene.hpp"
 
 namespace phalanx::sample {
@@ -27,7 +27,7 @@ void Player::type(std::string line) {
   typed_.push_back(std::move(line));
 }
 
-std::vector<News> Player::play(std::chrono::milliseconds time) {
+std::vector<LogLine> Player::play(std::chrono::milliseconds time) {
   using Clock = std::chrono::steady_clock;
   const auto deadline = Clock::now() + time;
   for (auto left = time; left.count() > 0 && !is_done();

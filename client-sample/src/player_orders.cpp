@@ -49,7 +49,7 @@ bool Player::follow(Wait wait, const std::string& /*line*/) {
   return true;
 }
 
-bool Player::follow(Place place, const std::string& line) {
+bool Player::follow(PlaceUnit place, const std::string& line) {
   if (unanswered_.size() >= most_open_orders) return false;
   await_answer(connection_.session().place(std::array{client::PlacedUnit{place.unit, place.at}}), line);
   return true;

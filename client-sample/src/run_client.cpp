@@ -9,7 +9,7 @@
 
 #include "phalanx/sample/player.hpp"
 #include "phalanx/sample/terminal.hpp"
-#include "phalanx/sample/words.hpp"
+#include "phalanx/sample/describe.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "report.hpp"
 
@@ -77,7 +77,7 @@ void play_in_pictures(Player& player, Keyboard& keyboard) {
   Picture picture;
   Screen screen;
   while (!player.is_done()) {
-    for (News& news : player.play(frame_time)) picture.add(std::move(news));
+    for (LogLine& news : player.play(frame_time)) picture.add(std::move(news));
     if (take_typing(keyboard, player)) screen.prompt_again();
     screen.show(picture, player.session());
   }
@@ -88,7 +88,7 @@ void play_in_lines(Player& player, Keyboard& keyboard, std::ostream& out) {
   const client::Status& status = player.session().status();
   sim::Tick told;
   while (!player.is_done()) {
-    for (const News& news : player.play(frame_time)) out << news.text << '\n' << std::flush;
+    for (const LogLine& news : player.play(frame_time)) out << news.text << '\n' << std::flush;
     take_typing(keyboard, player);
     if (status.tick - told < ticks_between_progress || player.is_done()) continue;
     told = status.tick;

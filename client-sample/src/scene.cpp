@@ -8,9 +8,9 @@ namespace phalanx::sample {
 namespace {
 
 /// A column that reads as zeros where the server's state does not have it.
-class Cells {
+class NamedColumn {
  public:
-  Cells(const sim::State& state, std::string_view table, std::string_view column)
+  NamedColumn(const sim::State& state, std::string_view table, std::string_view column)
       : cells_(state.column(table, column)) {}
 
   [[nodiscard]] std::size_t size() const { return cells_.size(); }
@@ -28,14 +28,14 @@ bool is_tagged_negative(const sim::Catalog& catalog, sim::Cell effect) {
   return std::ranges::count(catalog.effects.labels()[effect].tags, "negative") > 0;
 }
 
-void add_effects(std::vector<Figure>& figures, const sim::State& state, const sim::Catalog& catalog) {
-  const Cells holder(state, "effects", "holder");
-  const Cells effect(state, "effects", "effect");
-  const Cells uid(state, "effects", "uid");
-  const Cells stacks(state, "effects", "stacks");
-  const Cells flags(state, "effects", "flags");
-  const Cells source(state, "effects", "source");
-  const Cells team(state, "roster", "team");
+void add_effects(std::vector<UnitView>& figures, const sim::State& state, const sim::Catalog& catalog) {
+  const NamedColumn holder(state, "effects", "holder");
+  const NamedColumn effect(state, "effects", "effect");
+  const NamedColumn uid(state, "effects", "uid");
+  const NamedColumn stacks(state, "effects", "stacks");
+  const NamedColumn flags(state, "effects", "flags");
+  const NamedColumn source(state, "effects", "source");
+  const NamedColumn team(state, "roster", "team");
   auto figure = figures.begin();
   for (std::size_t row = 0; row < holder.size(); ++row) {
     while (figure != figures.end() && figure->id < holder[row]) ++figure;
@@ -45,23 +45,23 @@ void add_effects(std::vector<Figure>& figures, const sim::State& state, const si
         is_tagged_negative(catalog, effect[row]) || team[roster_row(source[row])] != figure->team;
     figure->effects.push_back({catalog.effects.name(effect[row]), uid[row], stacks[row], is_debuff});
   }
-  for (Figure& each : figures) std::ranges::stable_partition(each.effects, &HeldEffect::is_debuff);
+  for (UnitView& each : figures) std::ranges::stable_partition(each.effects, &HeldEffect::is_debuff);
 }
 
 }  // namespace
 
-std::vector<Figure> read_figures(const sim::State& state, const sim::Catalog& catalog) {
-  const auto column = [&](std::string_view name) { return Cells(state, "units", name); };
-  const Cells id = column("id");
-  const Cells team = column("team");
-  const Cells type = column("type");
-  const Cells x = column("x");
-  const Cells y = column("y");
-  const Cells hp = column("base.hp");
-  const Cells max_hp = column("value.max_hp");
-  const Cells shield = column("shield");
-  const Cells ap = column("base.ap");
-  std::vector<Figure> figures;
+std::vector<UnitView> read_figures(const sim::State& state, const sim::Catalog& catalog) {
+  const auto column = [&](std::string_view name) { return NamedColumn(state, "units", name); };
+  const NamedColumn id = column("id");
+  const NamedColumn team = column("team");
+  const NamedColumn type = column("type");
+  const NamedColumn x = column("x");
+  const NamedColumn y = column("y");
+  const NamedColumn hp = column("base.hp");
+  const NamedColumn max_hp = column("value.max_hp");
+  const NamedColumn shield = column("shield");
+  const NamedColumn ap = column("base.ap");
+  std::vector<UnitView> figures;
   figures.reserve(id.size());
   for (std::size_t row = 0; row < id.size(); ++row) {
     figures.push_back({id[row], team[row], catalog.unit_types.name(type[row]), x.amount(row), y.amount(row),
@@ -71,9 +71,9 @@ std::vector<Figure> read_figures(const sim::State& state, const sim::Catalog& ca
   return figures;
 }
 
-std::vector<Figure> read_figures(const client::Deploying& deploying, sim::Team team,
+std::vector<UnitView> read_figures(const client::Deploying& deploying, sim::Team team,
                                  const sim::Catalog& catalog) {
-  std::vector<Figure> figures;
+  std::vector<UnitView> figures;
   figures.reserve(deploying.units.size());
   for (const client::PlacedUnit& unit : deploying.units) {
     figures.push_back({number(unit.unit), number(team), catalog.unit_types.name(number(unit.type)),
@@ -83,11 +83,11 @@ std::vector<Figure> read_figures(const client::Deploying& deploying, sim::Team t
 }
 
 sim::Cell clock_cell(const sim::State& state, std::string_view column) {
-  return Cells(state, "clock", column)[0];
+  return NamedColumn(state, "clock", column)[0];
 }
 
 std::string unit_name(const sim::State& state, const sim::Catalog& catalog, sim::UnitId unit) {
-  const sim::Cell type = Cells(state, "roster", "type")[roster_row(number(unit))];
+  const sim::Cell type = NamedColumn(state, "roster", "type")[roster_row(number(unit))];
   return std::string(catalog.unit_types.name(type)) + " " + std::to_string(number(unit));
 }
 

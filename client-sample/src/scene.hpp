@@ -20,7 +20,7 @@ struct HeldEffect {
   bool is_debuff = false;
 };
 
-struct Figure {
+struct UnitView {
   sim::Cell id = 0;
   sim::Cell team = 0;
   std::string_view type;
@@ -37,10 +37,10 @@ struct Figure {
 };
 
 /// The living units, read by the names of their columns. Names point into the catalog.
-std::vector<Figure> read_figures(const sim::State& state, const sim::Catalog& catalog);
+std::vector<UnitView> read_figures(const sim::State& state, const sim::Catalog& catalog);
 
 /// A seat's units while it deploys. They have a place, and no health yet.
-std::vector<Figure> read_figures(const client::Deploying& deploying, sim::Team team,
+std::vector<UnitView> read_figures(const client::Deploying& deploying, sim::Team team,
                                  const sim::Catalog& catalog);
 
 /// 0 if there is no such column.

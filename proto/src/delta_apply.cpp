@@ -5,7 +5,7 @@
 
 #include "phalanx/proto/delta.hpp"
 #include "phalanx/sim/diagnostics.hpp"
-#include "places.hpp"
+#include "index_list.hpp"
 
 namespace phalanx::proto {
 namespace {
@@ -15,13 +15,13 @@ sim::Cell wrapping_sum(sim::Cell a, sim::Cell b) {
 }
 
 bool fits_cells(const v1::CellDifferences& differences, std::uint64_t cells) {
-  const PlaceExtent extent = extent_of(differences.places());
+  const IndexListExtent extent = extent_of(differences.places());
   return extent.end <= cells && std::cmp_equal(extent.count, differences.amounts_size());
 }
 
 /// The table's rows afterwards.
 sim::Result<std::uint64_t> check_table(const v1::TableDelta& delta, const sim::Table& table) {
-  const PlaceExtent removed = extent_of(delta.removed());
+  const IndexListExtent removed = extent_of(delta.removed());
   if (removed.end > table.rows()) return sim::Error{"it removes a row that is not there"};
   const std::uint64_t kept = table.rows() - removed.count;
   for (std::size_t first_free = 0; const v1::Prediction& prediction : delta.predicted()) {
@@ -32,7 +32,7 @@ sim::Result<std::uint64_t> check_table(const v1::TableDelta& delta, const sim::T
   if (!fits_cells(delta.changed(), kept * table.columns()))
     return sim::Error{"its changed cells do not fit the rows that stay"};
 
-  const PlaceExtent inserted = extent_of(delta.inserted());
+  const IndexListExtent inserted = extent_of(delta.inserted());
   if (inserted.end > kept + inserted.count) return sim::Error{"it inserts a row past the end"};
   // Each new row's key differs from the one before, so rows cost bytes, and a few cannot claim millions.
   if (std::cmp_greater(inserted.count, delta.filled().amounts_size() + 1LL))
@@ -67,18 +67,18 @@ sim::Result<> check_delta(const v1::Delta& delta, const sim::State& state, std::
   return {};
 }
 
-std::vector<sim::Row> read_rows(const PlaceList& list) {
+std::vector<sim::Row> read_rows(const IndexList& list) {
   std::vector<sim::Row> rows(extent_of(list).count);
-  PlaceReader places(list);
+  IndexListReader places(list);
   for (sim::Row& row : rows) row = static_cast<sim::Row>(places.next());
   return rows;
 }
 
 void change_cells(const v1::CellDifferences& changed, sim::Table& table) {
-  PlaceReader places(changed.places());
+  IndexListReader places(changed.places());
   auto amount = changed.amounts().begin();
   std::uint64_t place = places.next();
-  for (std::size_t column = 0; place != PlaceReader::no_more; ++column) {
+  for (std::size_t column = 0; place != IndexListReader::no_more; ++column) {
     const std::span<const sim::Cell> cells = table.column(column);
     const std::uint64_t top = column * cells.size();
     for (; place < top + cells.size(); place = places.next())
@@ -87,7 +87,7 @@ void change_cells(const v1::CellDifferences& changed, sim::Table& table) {
 }
 
 void fill_rows(const v1::CellDifferences& filled, std::span<const sim::Row> rows, sim::Table& table) {
-  PlaceReader places(filled.places());
+  IndexListReader places(filled.places());
   auto amount = filled.amounts().begin();
   std::uint64_t next_place = places.next();
   std::uint64_t place = 0;

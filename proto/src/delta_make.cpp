@@ -7,7 +7,7 @@
 
 #include "phalanx/proto/delta.hpp"
 #include "phalanx/proto/field_writer.hpp"
-#include "places.hpp"
+#include "index_list.hpp"
 #include "row_alignment.hpp"
 
 namespace phalanx::proto {
@@ -40,7 +40,7 @@ class Differences {
   }
 
  private:
-  PlaceWriter places_;
+  IndexListWriter places_;
   std::vector<Cell> amounts_;
 };
 
@@ -184,7 +184,7 @@ class TableWriter {
 
   RowAlignment rows_;
   std::vector<ChangedColumn> columns_;
-  PlaceWriter places_;
+  IndexListWriter places_;
   Differences cells_;
 };
 

@@ -6,7 +6,7 @@
 
 #include "phalanx/proto/compression.hpp"
 #include "phalanx/sim/limits.hpp"
-#include "stop.hpp"
+#include "fault_exception.hpp"
 
 namespace phalanx::proto {
 namespace {
@@ -24,7 +24,7 @@ std::string header_checksum(std::string_view fields, std::uint64_t offset) {
 }
 
 [[noreturn]] void stop_at_cut(const Source& source) {
-  throw Stop(FaultKind::cut, "the recording is cut off after " + std::to_string(source.size()) + " bytes");
+  throw FaultException(FaultKind::cut, "the recording is cut off after " + std::to_string(source.size()) + " bytes");
 }
 
 }  // namespace
@@ -73,7 +73,7 @@ std::string encode_chunk(const ChunkLabel& label, std::string_view body, std::ui
 
 std::string read_bytes(Source& source, std::uint64_t offset, std::size_t bytes) {
   auto read = source.read(offset, bytes);
-  if (!read) throw Stop(FaultKind::unreadable, read.error().message);
+  if (!read) throw FaultException(FaultKind::unreadable, read.error().message);
   return *std::move(read);
 }
 
@@ -85,10 +85,10 @@ void check_preamble(Source& source) {
 
   const bool whole = bytes.size() == preamble_bytes;
   if (!bytes.starts_with(magic) && !(whole && bytes.ends_with(ours.substr(magic.size()))))
-    throw Stop(FaultKind::not_a_recording, "it is not a Phalanx recording");
+    throw FaultException(FaultKind::not_a_recording, "it is not a Phalanx recording");
   const auto format = static_cast<std::uint32_t>(read_little_endian(bytes.substr(magic.size(), 4)));
-  if (bytes != encode_preamble(format)) throw Stop(FaultKind::damaged, "its first 16 bytes are damaged");
-  throw Stop(FaultKind::other_format, "it is in recording format " + std::to_string(format) +
+  if (bytes != encode_preamble(format)) throw FaultException(FaultKind::damaged, "its first 16 bytes are damaged");
+  throw FaultException(FaultKind::other_format, "it is in recording format " + std::to_string(format) +
                                           ", and this build reads format " +
                                           std::to_string(recording_format));
 }
@@ -114,7 +114,7 @@ Chunk read_chunk(Source& source, std::uint64_t offset) {
   const std::optional<Chunk> chunk =
       decode_chunk_header(read_bytes(source, offset, chunk_header_bytes), offset);
   if (!chunk) {
-    throw Stop(FaultKind::damaged, Chunk{{}, offset}.name() + " is damaged: its header fails its checksum");
+    throw FaultException(FaultKind::damaged, Chunk{{}, offset}.name() + " is damaged: its header fails its checksum");
   }
   require(chunk->stored_bytes <= max_chunk_body_bytes && chunk->first_tick.count >= 0 &&
               chunk->first_tick <= chunk->last_tick && chunk->last_tick.count <= sim::limits::max_ticks,
@@ -142,7 +142,7 @@ void parse_body(Source& source, const Chunk& chunk, google::protobuf::MessageLit
 }
 
 void require(bool holds, const Chunk& chunk, const char* otherwise) {
-  if (!holds) throw Stop(FaultKind::damaged, chunk.name() + " is damaged: " + otherwise);
+  if (!holds) throw FaultException(FaultKind::damaged, chunk.name() + " is damaged: " + otherwise);
 }
 
 }  // namespace phalanx::proto

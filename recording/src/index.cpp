@@ -5,7 +5,7 @@
 
 #include "phalanx/sim/limits.hpp"
 #include "phalanx/v1/recording.pb.h"
-#include "stop.hpp"
+#include "fault_exception.hpp"
 
 namespace phalanx::proto {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 std::optional<Chunk> chunk_if_any(Source& source, std::uint64_t offset) {
   try {
     return read_chunk(source, offset);
-  } catch (const Stop& stop) {
+  } catch (const FaultException& stop) {
     if (stop.kind() == FaultKind::unreadable) throw;
     return std::nullopt;
   }
@@ -69,7 +69,7 @@ KeyframePlace KeyframeFinder::find(sim::Tick tick) {
     if (!last_index_) last_index_ = index_by_trailer();
     if (!last_index_) last_index_ = index_by_searching({sim::limits::max_ticks});
     return last_index_ ? follow_back(*last_index_, tick) : KeyframePlace{{0}, first_offset_};
-  } catch (const Stop& stop) {
+  } catch (const FaultException& stop) {
     // A damaged index need not hide a sound tick.
     if (stop.kind() == FaultKind::unreadable) throw;
   }

@@ -5,19 +5,19 @@
 
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/sim/limits.hpp"
-#include "replaying.hpp"
-#include "stop.hpp"
+#include "playback_steps.hpp"
+#include "fault_exception.hpp"
 
 namespace phalanx::proto {
 
-/// Moves a state through a recording, by deltas or, given rules, by simulating. Every call may throw Stop.
-class Playhead {  // NOLINT(misc-use-internal-linkage): g++ forbids that for a member of Player.
+/// Moves a state through a recording, by deltas or, given rules, by simulating. Every call may throw FaultException.
+class Playhead {  // NOLINT(misc-use-internal-linkage): g++ forbids that for a member of Impl.
  public:
   Playhead(Source& source, const sim::Registry* registry) : reader_(source) {
     if (registry == nullptr || (header().has_deltas && header().has_events)) return;
     try {
       rules_ = rules_to_run(header(), *registry);
-    } catch (const Stop&) {
+    } catch (const FaultException&) {
       // The states alone are better than nothing.
       if (!header().has_deltas) throw;
     }
@@ -35,13 +35,13 @@ class Playhead {  // NOLINT(misc-use-internal-linkage): g++ forbids that for a m
 
   /// `sound` says whether the last call left a state to go on from.
   void seek(sim::Tick target, bool sound) {
-    if (target.count < 0) throw Stop(FaultKind::no_such_tick, "there is no " + tick_text(target));
+    if (target.count < 0) throw FaultException(FaultKind::no_such_tick, "there is no " + tick_text(target));
     // A keyframe has no events, so the tick itself is always played.
     const KeyframePlace place = reader_.find_keyframe({std::max(target.count - 1, 0)});
     if (!sound || tick() > target || tick() < place.tick) load(place);
     while (tick() < target) {
       if (!advance(tick() + 1 == target)) {
-        throw Stop(FaultKind::no_such_tick,
+        throw FaultException(FaultKind::no_such_tick,
                    "there is no " + tick_text(target) + ": the recording ends at " + tick_text(tick()));
       }
     }
@@ -61,7 +61,7 @@ class Playhead {  // NOLINT(misc-use-internal-linkage): g++ forbids that for a m
       apply_recorded_delta(reader_, state_);
       if (stay) events_ = from_proto(reader_.recorded_tick().events());
     } else {
-      throw Stop(FaultKind::no_such_tick, "the recording has no deltas, so it plays only by simulating");
+      throw FaultException(FaultKind::no_such_tick, "the recording has no deltas, so it plays only by simulating");
     }
     if (stay) check_hash(reader_, state(), hash_, battle_ ? "running it again" : "playing its deltas");
     return true;
@@ -90,9 +90,9 @@ class Playhead {  // NOLINT(misc-use-internal-linkage): g++ forbids that for a m
   std::vector<sim::Event> events_;
 };
 
-class Playback::Player {
+class Playback::Impl {
  public:
-  Player(Source& source, const sim::Registry* registry) {
+  Impl(Source& source, const sim::Registry* registry) {
     attempt([&] {
       head_ = std::make_unique<Playhead>(source, registry);
       return true;
@@ -136,7 +136,7 @@ class Playback::Player {
   bool attempt(const Action& action) {
     try {
       return action();
-    } catch (const Stop& stop) {
+    } catch (const FaultException& stop) {
       fault_ = stop.fault();
       return false;
     }
@@ -147,23 +147,23 @@ class Playback::Player {
   std::optional<Fault> fault_;
 };
 
-Playback::Playback(Source& source) : player_(std::make_unique<Player>(source, nullptr)) {}
+Playback::Playback(Source& source) : impl_(std::make_unique<Impl>(source, nullptr)) {}
 Playback::Playback(Source& source, const sim::Registry& registry)
-    : player_(std::make_unique<Player>(source, &registry)) {}
+    : impl_(std::make_unique<Impl>(source, &registry)) {}
 Playback::Playback(Playback&& other) noexcept = default;
 Playback& Playback::operator=(Playback&& other) noexcept = default;
 Playback::~Playback() = default;
 
-const RecordingHeader* Playback::header() const { return player_->header(); }
-bool Playback::seek(sim::Tick tick) { return player_->seek(tick); }
-bool Playback::seek_last_keyframe() { return player_->seek_last_keyframe(); }
-bool Playback::step() { return player_->step(); }
-sim::Tick Playback::tick() const { return player_->head().tick(); }
-std::uint64_t Playback::hash() const { return player_->head().hash(); }
-const sim::State& Playback::state() const { return player_->head().state(); }
-std::span<const RecordedCommand> Playback::commands() const { return player_->head().commands(); }
-std::span<const sim::Event> Playback::events() const { return player_->head().events(); }
-const std::optional<RecordedEnding>& Playback::ending() const { return player_->head().ending(); }
-const std::optional<Fault>& Playback::fault() const { return player_->fault(); }
+const RecordingHeader* Playback::header() const { return impl_->header(); }
+bool Playback::seek(sim::Tick tick) { return impl_->seek(tick); }
+bool Playback::seek_last_keyframe() { return impl_->seek_last_keyframe(); }
+bool Playback::step() { return impl_->step(); }
+sim::Tick Playback::tick() const { return impl_->head().tick(); }
+std::uint64_t Playback::hash() const { return impl_->head().hash(); }
+const sim::State& Playback::state() const { return impl_->head().state(); }
+std::span<const RecordedCommand> Playback::commands() const { return impl_->head().commands(); }
+std::span<const sim::Event> Playback::events() const { return impl_->head().events(); }
+const std::optional<RecordedEnding>& Playback::ending() const { return impl_->head().ending(); }
+const std::optional<Fault>& Playback::fault() const { return impl_->fault(); }
 
 }  // namespace phalanx::proto

@@ -5,7 +5,7 @@
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/proto/delta.hpp"
 #include "recording_header.hpp"
-#include "stop.hpp"
+#include "fault_exception.hpp"
 
 namespace phalanx::proto {
 namespace {
@@ -14,9 +14,9 @@ namespace {
 bool is_played_kind(ChunkKind kind) { return kind >= ChunkKind::header && kind <= ChunkKind::trailer; }
 
 /// Says what a cut means when it comes before tick 0.
-[[noreturn]] void stop_before_tick_0(const Stop& stop, const Source& source) {
-  if (stop.kind() != FaultKind::cut) throw Stop(stop);
-  throw Stop(FaultKind::cut, "the recording has no tick yet: its " + std::to_string(source.size()) +
+[[noreturn]] void stop_before_tick_0(const FaultException& stop, const Source& source) {
+  if (stop.kind() != FaultKind::cut) throw FaultException(stop);
+  throw FaultException(FaultKind::cut, "the recording has no tick yet: its " + std::to_string(source.size()) +
                                  " bytes stop before the battle begins");
 }
 
@@ -25,7 +25,7 @@ bool is_played_kind(ChunkKind kind) { return kind >= ChunkKind::header && kind <
 RecordingReader::RecordingReader(Source& source) : source_(&source) {
   try {
     read_header();
-  } catch (const Stop& stop) {
+  } catch (const FaultException& stop) {
     stop_before_tick_0(stop, source);
   }
   finder_ = KeyframeFinder(source, offset_);
@@ -63,7 +63,7 @@ RecordingReader::Found RecordingReader::next() {
 Chunk RecordingReader::read_next_chunk() {
   try {
     return read_chunk(*source_, offset_);
-  } catch (const Stop& stop) {
+  } catch (const FaultException& stop) {
     if (from_start_ && trail_.count == 0) stop_before_tick_0(stop, *source_);
     throw;
   }
@@ -112,7 +112,7 @@ void RecordingReader::take_chunk(const Chunk& chunk) {
 void RecordingReader::skip_chunk(const Chunk& chunk) {
   require(has_sound_body(*source_, chunk), chunk, "its body fails its checksum");
   if (!chunk.optional)
-    throw Stop(FaultKind::other_format, chunk.name() + " is of a kind that this build does not know");
+    throw FaultException(FaultKind::other_format, chunk.name() + " is of a kind that this build does not know");
 }
 
 void RecordingReader::take_index(const Chunk& chunk) {

@@ -11,7 +11,7 @@
 namespace phalanx::proto {
 
 /// Gives a recording's keyframes and ticks in order, and checks that its chunks fit together. It knows
-/// nothing of what they hold. Every call may throw Stop.
+/// nothing of what they hold. Every call may throw FaultException.
 class RecordingReader {
  public:
   enum class Found : std::uint8_t { keyframe, tick, end };

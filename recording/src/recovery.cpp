@@ -5,17 +5,17 @@
 
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/sim/limits.hpp"
-#include "replaying.hpp"
-#include "stop.hpp"
+#include "playback_steps.hpp"
+#include "fault_exception.hpp"
 #include "torn_tail.hpp"
 
 namespace phalanx::proto {
 namespace {
 
 /// A file without its torn tail.
-class SoundPart final : public Source {
+class IntactPrefix final : public Source {
  public:
-  SoundPart(Source& whole, std::uint64_t size) : whole_(&whole), size_(size) {}
+  IntactPrefix(Source& whole, std::uint64_t size) : whole_(&whole), size_(size) {}
 
   [[nodiscard]] std::uint64_t size() const override { return size_; }
   sim::Result<std::string> read(std::uint64_t offset, std::size_t bytes) override {
@@ -34,7 +34,7 @@ class Recoverer {
 
   void run(const sim::Registry& registry) {
     if (!has_preamble(*source_) || !read_log()) return;
-    SoundPart sound(*source_, result_->sound_bytes);
+    IntactPrefix sound(*source_, result_->sound_bytes);
     RecordingReader reader(sound);
     result_->header = reader.header();
     read_ticks(reader);
@@ -89,7 +89,7 @@ class Recoverer {
   SeatHistory& count_in(CommandOrigin origin) {
     SeatHistory& seat = result_->seats[origin.seat];
     if (std::cmp_greater(result_->seats.size(), sim::limits::max_teams))
-      throw Stop(FaultKind::damaged, "the recording is damaged: it has more seats than a battle has teams");
+      throw FaultException(FaultKind::damaged, "the recording is damaged: it has more seats than a battle has teams");
     seat.last_sequence = std::max(seat.last_sequence, origin.sequence);
     return seat;
   }
@@ -101,7 +101,7 @@ class Recoverer {
         if (found == Found::tick) take_commands(reader);
       }
       result_->complete = true;
-    } catch (const Stop& stop) {
+    } catch (const FaultException& stop) {
       if (stop.kind() != FaultKind::cut || reader.trail().count == 0) throw;
     }
     std::map<std::uint64_t, Promise> by_offset;
@@ -145,7 +145,7 @@ Recovery recover(Source& source, const sim::Registry& registry, std::size_t rece
   Recovery result;
   try {
     Recoverer(source, recent_commands_per_seat, result).run(registry);
-  } catch (const Stop& stop) {
+  } catch (const FaultException& stop) {
     result.fault = stop.fault();
     // The sound part is whole chunks, so what is missing from it was never in the right place.
     if (stop.kind() == FaultKind::cut)

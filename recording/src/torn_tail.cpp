@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "phalanx/proto/recording.hpp"
-#include "stop.hpp"
+#include "fault_exception.hpp"
 
 namespace phalanx::proto {
 namespace {
@@ -44,7 +44,7 @@ bool has_preamble(Source& source) {
   try {
     check_preamble(source);
     return true;
-  } catch (const Stop& stop) {
+  } catch (const FaultException& stop) {
     // Somebody else's file is not ours to cut.
     const bool torn = stop.kind() == FaultKind::damaged || begins_as_ours(source);
     if (stop.kind() == FaultKind::unreadable || !torn || has_sound_chunk_from(source, 0)) throw;
@@ -57,7 +57,7 @@ std::optional<Chunk> sound_chunk_at(Source& source, std::uint64_t offset) {
     const Chunk chunk = read_chunk(source, offset);
     require(has_sound_body(source, chunk), chunk, "its body fails its checksum");
     return chunk;
-  } catch (const Stop& stop) {
+  } catch (const FaultException& stop) {
     if (stop.kind() == FaultKind::cut) return std::nullopt;
     if (stop.kind() == FaultKind::unreadable || has_sound_chunk_from(source, offset)) throw;
     return std::nullopt;

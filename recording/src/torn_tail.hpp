@@ -5,7 +5,7 @@
 
 #include "chunk.hpp"
 
-/// Tells what a crash or a power cut leaves at the end of a file from damage inside it. Both throw Stop.
+/// Tells what a crash or a power cut leaves at the end of a file from damage inside it. Both throw FaultException.
 namespace phalanx::proto {
 
 /// False if the file was torn before its first 16 bytes were whole.

@@ -3,8 +3,8 @@
 
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/proto/playback.hpp"
-#include "replaying.hpp"
-#include "stop.hpp"
+#include "playback_steps.hpp"
+#include "fault_exception.hpp"
 
 namespace phalanx::proto {
 namespace {
@@ -14,7 +14,7 @@ void check_army_fits(const sim::Setup& setup, const sim::Rules& rules, std::size
   std::uint64_t units = 0;
   for (const sim::Spawn& spawn : setup.spawns) units += spawn.count;
   if (units * rules.attributes.size() > max_cells)
-    throw Stop(FaultKind::damaged,
+    throw FaultException(FaultKind::damaged,
                "the header is damaged: its set-up has more units than the file could hold");
 }
 
@@ -25,7 +25,7 @@ sim::Battle start_again(const RecordingReader& reader, const sim::Registry& regi
   sim::Setup setup =
       sim::read_setup(or_damaged(sim::decode(header.setup), "the header"), *rules, diagnostics);
   if (diagnostics.errors() > 0)
-    throw Stop(FaultKind::damaged,
+    throw FaultException(FaultKind::damaged,
                "the header is damaged: its set-up is refused: " + diagnostics.error_text());
   check_army_fits(setup, *rules, reader.max_cells());
   setup.seed = header.seed;
@@ -36,7 +36,7 @@ sim::Battle start_again(const RecordingReader& reader, const sim::Registry& regi
   // No hash covers the names, and they are what a reader is shown.
   if (!battle.state().has_schema_of(header.schema) ||
       to_proto(rules->catalog).SerializeAsString() != to_proto(header.catalog).SerializeAsString()) {
-    throw Stop(FaultKind::wrong_report, "its columns or its catalog are not those that its rules give");
+    throw FaultException(FaultKind::wrong_report, "its columns or its catalog are not those that its rules give");
   }
   battle.report_events(header.has_events);
   return battle;
@@ -49,7 +49,7 @@ class Verifier {
     reader_.next();
     try {
       battle_ = start_again(reader_, registry);
-    } catch (const Stop& stop) {
+    } catch (const FaultException& stop) {
       if (stop.kind() != FaultKind::other_revision && stop.kind() != FaultKind::missing_components) throw;
       result.fault = stop.fault();
     }
@@ -71,7 +71,7 @@ class Verifier {
     sim::State state = keyframe_state(reader_);
     if (result_->last_tick) {
       if (hash == result_->hash) return hash;
-      throw Stop(FaultKind::wrong_hash, "wrong hash at " + tick_text(reader_.tick()) +
+      throw FaultException(FaultKind::wrong_hash, "wrong hash at " + tick_text(reader_.tick()) +
                                             ": the recording says " + sim::hash_text(result_->hash) +
                                             ", and its keyframe gives " + sim::hash_text(hash));
     }
@@ -110,7 +110,7 @@ class Verifier {
 
   void check_same(bool same, const char* what) const {
     if (same) return;
-    throw Stop(FaultKind::wrong_report, std::string("wrong ") + what + " at " + tick_text(reader_.tick()) +
+    throw FaultException(FaultKind::wrong_report, std::string("wrong ") + what + " at " + tick_text(reader_.tick()) +
                                             ": not what running it again gives");
   }
 
@@ -126,7 +126,7 @@ Verification verify(Source& source, const sim::Registry& registry) {
   Verification result;
   try {
     Verifier(source, registry, result).run();
-  } catch (const Stop& stop) {
+  } catch (const FaultException& stop) {
     // A cut alone would say that the ticks before it are proved.
     if (!result.fault || stop.kind() != FaultKind::cut) result.fault = stop.fault();
   }

@@ -4,7 +4,7 @@
 
 #include "client/script.hpp"
 #include "phalanx/sample/picture.hpp"
-#include "phalanx/sample/words.hpp"
+#include "phalanx/sample/describe.hpp"
 #include "support/fake_network.hpp"
 
 namespace phalanx::testing {
@@ -48,7 +48,7 @@ TEST(Orders, EachKindOfCommandCanBeTyped) {
 }
 
 TEST(Orders, DeploymentAndSurrenderCanBeTyped) {
-  const auto place = std::get<sample::Place>(*typed("place 3 -2.5 1"));
+  const auto place = std::get<sample::PlaceUnit>(*typed("place 3 -2.5 1"));
   EXPECT_EQ(place.unit, UnitId{3});
   EXPECT_EQ(place.at, (sim::Point{{-2500}, {1000}}));
   EXPECT_TRUE(std::holds_alternative<sample::Ready>(*typed("ready")));
@@ -71,7 +71,7 @@ TEST(Addresses, AHostAndAPortAreBothNeeded) {
   }
 }
 
-TEST(Words, NoControlCharacterReachesTheTerminal) {
+TEST(WordReader, NoControlCharacterReachesTheTerminal) {
   EXPECT_EQ(sample::printable("a\x1b[2J\n\xc2\x9b é"), "a?[2J?? é");
 }
 

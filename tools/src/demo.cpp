@@ -12,7 +12,7 @@
 #include "phalanx/content/printable.hpp"
 #include "phalanx/proto/playback.hpp"
 #include "phalanx/sample/terminal.hpp"
-#include "phalanx/sample/words.hpp"
+#include "phalanx/sample/describe.hpp"
 #include "phalanx/server/server.hpp"
 
 namespace phalanx::tools {
@@ -97,7 +97,7 @@ void watch_demo(std::span<DemoClient> clients) {
   const auto has_failed = [](const DemoClient& each) { return each.player.failure().has_value(); };
   while (!std::ranges::all_of(clients, is_done) && !std::ranges::any_of(clients, has_failed)) {
     for (DemoClient& each : clients) {
-      for (sample::News& news : each.player.play(demo_slice)) {
+      for (sample::LogLine& news : each.player.play(demo_slice)) {
         news.text = each.name + ", " + news.text;
         if (!in_pictures) std::cout << news.text << '\n' << std::flush;
         picture.add(std::move(news));

@@ -14,7 +14,7 @@
 #include "phalanx/sample/words.hpp"
 #include "phalanx/server/server.hpp"
 #include "replay/reel.hpp"
-#include "replay/screening.hpp"
+#include "replay/replay_match.hpp"
 #include "scratch_folder.hpp"
 #include "serve_settings.hpp"
 
@@ -36,9 +36,9 @@ std::vector<content::Scenario> load_matches(ServeSettings& settings, const sim::
   for (const std::string& file : settings.scenarios) {
     std::optional<content::Scenario> scenario;
     if (names_recording(file)) {
-      Screening screening = screening_of(file, registry);
-      settings.options.foregone[screening.scenario.name] = screening.end;
-      scenario = std::move(screening.scenario);
+      ReplayMatch replay = replay_match_of(file, registry);
+      settings.options.foregone[replay.scenario.name] = replay.end;
+      scenario = std::move(replay.scenario);
     } else {
       scenario = content::load_scenario(file, registry, diagnostics);
     }

@@ -47,9 +47,9 @@ sim::Result<std::optional<v1::ServerMessage>> Inbox::unwrap(std::string_view fra
   if (message.has_part()) {
     const auto joined = parts_.add(message.part());
     if (!joined) return joined.error();
-    const std::optional<std::string>& whole = *joined;
-    if (!whole) return {};
-    if (!parse_into(message, *whole)) return sim::Error{"a message in parts does not parse"};
+    const std::optional<std::string>& complete = *joined;
+    if (!complete) return {};
+    if (!parse_into(message, *complete)) return sim::Error{"a message in parts does not parse"};
   }
   if (message.has_zstd()) {
     const auto plain = proto::decompress(message.zstd(), max_message_bytes_);

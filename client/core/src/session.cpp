@@ -12,13 +12,13 @@ Session& Session::operator=(Session&& other) noexcept = default;
 Session::~Session() = default;
 
 std::optional<Notice> Session::next(Time now) { return core_->next(now); }
-std::optional<Time> Session::wake_at() const { return core_->line().wake_at(); }
-std::string Session::take_output() { return core_->line().take_output(); }
-Request Session::take_request() { return core_->line().take_request(); }
+std::optional<Time> Session::wake_at() const { return core_->connection().wake_at(); }
+std::string Session::take_output() { return core_->connection().take_output(); }
+Request Session::take_request() { return core_->connection().take_request(); }
 
 void Session::connected() { core_->connected(); }
 void Session::receive(std::string_view bytes) { core_->receive(bytes); }
-void Session::disconnect(std::string why) { core_->line().disconnect(std::move(why)); }
+void Session::disconnect(std::string why) { core_->connection().disconnect(std::move(why)); }
 
 sim::Result<std::uint64_t> Session::send(const sim::Command& command) { return core_->send(command); }
 sim::Result<> Session::place(std::span<const PlacedUnit> units) { return core_->place(units, false); }
@@ -28,8 +28,8 @@ void Session::leave() { core_->leave(); }
 void Session::set_token(std::string token) { core_->set_token(std::move(token)); }
 
 const Status& Session::status() const { return core_->status(); }
-const sim::Catalog& Session::catalog() const { return core_->follower().catalog(); }
+const sim::Catalog& Session::catalog() const { return core_->tracker().catalog(); }
 const Deploying* Session::deployment() const { return core_->placements().latest(); }
-const sim::State& Session::state() const { return core_->follower().state(); }
+const sim::State& Session::state() const { return core_->tracker().state(); }
 
 }  // namespace phalanx::client

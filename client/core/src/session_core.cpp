@@ -3,14 +3,14 @@
 #include <exception>
 
 #include "phalanx/sim/limits.hpp"
-#include "wording.hpp"
+#include "wire_messages.hpp"
 
 namespace phalanx::client {
 
 Session::Core::Core(Options options) : options_(std::move(options)) { status_.mode = options_.mode; }
 
 std::optional<Notice> Session::Core::next(Time now) {
-  line_.keep_time(now);
+  connection_.keep_time(now);
   placements_.keep_time(now, status_.phase == Phase::deploying);
   while (notices_.empty() && !is_concluded_) {
     sim::Result<bool> worked;
@@ -23,7 +23,7 @@ std::optional<Notice> Session::Core::next(Time now) {
     if (!worked) fail({Failed::Kind::bad_data, "bad_data", worked.error().message});
     write_what_waits();
     if (!worked || *worked) continue;
-    std::optional<Failed> loss = line_.loss();
+    std::optional<Failed> loss = connection_.loss();
     if (!loss) break;
     reconnect_after(*std::move(loss));
   }
@@ -35,19 +35,19 @@ std::optional<Notice> Session::Core::next(Time now) {
 }
 
 void Session::Core::connected() {
-  if (!line_.connected()) return;
+  if (!connection_.connected()) return;
   v1::ClientMessage message;
   *message.mutable_hello() = make_hello(options_);
   message.mutable_hello()->set_rejoins(rules_hash_.has_value());
-  message.mutable_hello()->set_client_id(line_.client_id());
+  message.mutable_hello()->set_client_id(connection_.client_id());
   message.mutable_hello()->set_last_judged_sequence(commands_.last_judged_sequence());
-  line_.write(message);
+  connection_.write(message);
 }
 
 void Session::Core::receive(std::string_view bytes) {
-  if (!line_.is_open() || bytes.empty()) return;
+  if (!connection_.is_open() || bytes.empty()) return;
   status_.received_bytes += bytes.size();
-  line_.heard();
+  connection_.note_activity();
   inbox_.feed(bytes);
 }
 
@@ -94,36 +94,36 @@ void Session::Core::leave() {
 
 sim::Result<bool> Session::Core::work() {
   const bool is_settled = !status_.resyncing && !inbox_.holds_any();
-  if (end_ && was_end_sent_ && is_settled && !follower_.awaits_snapshot()) {
+  if (end_ && was_end_sent_ && is_settled && !tracker_.awaits_snapshot()) {
     if (const auto reached = reach_end(*end_); !reached) return reached.error();
     return true;
   }
   const auto message = !status_.resyncing && inbox_.holds_any() ? inbox_.take_held() : inbox_.next();
   if (!message) return message.error();
-  const std::optional<v1::ServerMessage>& whole = *message;
-  if (!whole) return false;
+  const std::optional<v1::ServerMessage>& complete = *message;
+  if (!complete) return false;
   // An owner that is slow to work through what it has received is not facing a silent server.
-  line_.heard();
-  if (const auto handled = handle(*whole); !handled) return handled.error();
+  connection_.note_activity();
+  if (const auto handled = handle(*complete); !handled) return handled.error();
   return true;
 }
 
 void Session::Core::write_what_waits() {
   if (is_concluded_) return;
-  line_.ping_if_due(status_.resyncing && status_.tick.count > 0 ? status_.tick + -1 : status_.tick);
+  connection_.ping_if_due(status_.resyncing && status_.tick.count > 0 ? status_.tick + -1 : status_.tick);
   if (stage_ != Stage::deploying && stage_ != Stage::playing) return;
-  if (stage_ == Stage::playing) follower_.ask();
+  if (stage_ == Stage::playing) tracker_.ask();
   if (was_end_sent_) return;
   if (stage_ == Stage::deploying) {
-    placements_.write_to(line_);
+    placements_.write_to(connection_);
   } else {
-    commands_.write_to(line_);
+    commands_.write_to(connection_);
     if (commands_.has_unwritten()) return;
   }
   if (!surrenders_ || std::exchange(has_written_surrender_, true)) return;
   v1::ClientMessage message;
   message.mutable_surrender();
-  line_.write(message);
+  connection_.write(message);
 }
 
 sim::Result<> Session::Core::check_seat() const {
@@ -134,14 +134,14 @@ sim::Result<> Session::Core::check_seat() const {
 
 void Session::Core::reconnect_after(Failed cause) {
   const bool only_lacks_explanation = was_end_sent_ && !status_.resyncing;
-  std::optional<Reconnecting> attempt = only_lacks_explanation ? std::nullopt : line_.back_off(cause);
+  std::optional<Reconnecting> attempt = only_lacks_explanation ? std::nullopt : connection_.back_off(cause);
   if (!attempt) {
     fail(std::move(cause));
     return;
   }
   // Ticks that were held back go too. The next welcome gives the fates that they held.
   inbox_.clear();
-  follower_.on_connection_lost();
+  tracker_.on_connection_lost();
   stage_ = Stage::greeting;
   has_written_surrender_ = false;
   was_end_sent_ = false;
@@ -153,7 +153,7 @@ void Session::Core::say_goodbye() {
   if (stage_ == Stage::greeting) return;
   v1::ClientMessage message;
   message.mutable_goodbye();
-  line_.write(message);
+  connection_.write(message);
 }
 
 void Session::Core::fail(Failed failed) {
@@ -161,7 +161,7 @@ void Session::Core::fail(Failed failed) {
     finish(*end_);
     return;
   }
-  follower_.give_up();
+  tracker_.give_up();
   commands_.on_failure();
   conclude(std::move(failed));
 }
@@ -170,7 +170,7 @@ void Session::Core::finish(Ended ended) {
   ended.verified =
       status_.joined && !status_.resyncing && ended.tick == status_.tick && ended.hash == status_.hash;
   status_.phase = Phase::over;
-  follower_.give_up();
+  tracker_.give_up();
   commands_.on_end(ended);
   conclude(std::move(ended));
 }
@@ -178,7 +178,7 @@ void Session::Core::finish(Ended ended) {
 void Session::Core::conclude(Notice last) {
   is_concluded_ = true;
   status_.link = Link::closed;
-  line_.hang_up();
+  connection_.hang_up();
   inbox_.clear();
   notices_.push_back(std::move(last));
 }

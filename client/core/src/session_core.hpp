@@ -5,12 +5,12 @@
 #include <string>
 #include <utility>
 
-#include "command_book.hpp"
-#include "follower.hpp"
+#include "pending_commands.hpp"
+#include "state_tracker.hpp"
 #include "inbox.hpp"
-#include "line.hpp"
+#include "connection_state.hpp"
 #include "phalanx/client/session.hpp"
-#include "placements.hpp"
+#include "pending_placements.hpp"
 
 namespace phalanx::client {
 
@@ -29,9 +29,9 @@ class Session::Core {
   void leave();
   void set_token(std::string token) { options_.token = std::move(token); }
 
-  [[nodiscard]] Line& line() { return line_; }
-  [[nodiscard]] const Follower& follower() const { return follower_; }
-  [[nodiscard]] const Placements& placements() const { return placements_; }
+  [[nodiscard]] ConnectionState& connection() { return connection_; }
+  [[nodiscard]] const StateTracker& tracker() const { return tracker_; }
+  [[nodiscard]] const PendingPlacements& placements() const { return placements_; }
   [[nodiscard]] const Status& status() const { return status_; }
 
  private:
@@ -68,11 +68,11 @@ class Session::Core {
   Options options_;
   Status status_;
   std::deque<Notice> notices_;
-  Line line_{options_.timing, options_.seed};
+  ConnectionState connection_{options_.timing, options_.seed};
   Inbox inbox_{options_.max_message_bytes, options_.max_held_bytes};
-  Follower follower_{options_, status_, notices_, line_};
-  CommandBook commands_{status_, notices_};
-  Placements placements_;
+  StateTracker tracker_{options_, status_, notices_, connection_};
+  PendingCommands commands_{status_, notices_};
+  PendingPlacements placements_;
 
   Stage stage_ = Stage::greeting;
   /// Of the first welcome.

@@ -2,7 +2,7 @@
 #include <array>
 
 #include "session_core.hpp"
-#include "wording.hpp"
+#include "wire_messages.hpp"
 
 namespace phalanx::client {
 namespace {
@@ -36,7 +36,7 @@ sim::Result<> Session::Core::handle(const v1::ServerMessage& message) {
   } else if (message.has_acknowledgement()) {
     commands_.on_acknowledgement(message.acknowledgement());
   } else if (message.has_snapshot() && !message.snapshot().skipped_ahead()) {
-    return follower_.on_answer(message.snapshot());
+    return tracker_.on_answer(message.snapshot());
   } else if (status_.resyncing) {
     return inbox_.hold(message);
   } else {
@@ -50,7 +50,7 @@ sim::Result<> Session::Core::on_welcome(const v1::Welcome& welcome) {
   if (welcome.last_sequence() > max_sequence) return sim::Error{"no seat has sent so many commands"};
   const sim::Team team{welcome.team()};
   if (!rules_hash_) {
-    if (const auto learnt = follower_.learn(welcome); !learnt) return learnt.error();
+    if (const auto learnt = tracker_.learn(welcome); !learnt) return learnt.error();
     rules_hash_ = welcome.rules_hash();
     // Later hellos ask for this very place, whatever the first left open.
     options_.match = status_.match = welcome.match();
@@ -63,15 +63,15 @@ sim::Result<> Session::Core::on_welcome(const v1::Welcome& welcome) {
   }
   stage_ = Stage::welcomed;
   status_.max_commands_per_tick = welcome.max_commands_per_tick();
-  line_.answered();
-  line_.welcomed(welcome);
+  connection_.allow_retries();
+  connection_.welcomed(welcome);
   commands_.on_welcome(welcome);
   placements_.on_welcome();
   return {};
 }
 
 sim::Result<> Session::Core::on_refusal(const v1::Refusal& refusal) {
-  line_.answered();
+  connection_.allow_retries();
   if (refusal.reason() == v1::REASON_MATCH_OVER && refusal.has_end()) {
     const auto ended = notice_of(refusal.end());
     if (!ended) return ended.error();
@@ -102,7 +102,7 @@ void Session::Core::on_deployment(const v1::Deployment& deployment) {
 
 sim::Result<> Session::Core::on_first_snapshot(const v1::Snapshot& snapshot) {
   if (!keeps_history({snapshot.tick()}, snapshot.hash())) return {};
-  if (const auto jumped = follower_.jump(snapshot); !jumped) return jumped.error();
+  if (const auto jumped = tracker_.jump(snapshot); !jumped) return jumped.error();
   if (std::exchange(stage_, Stage::playing) == Stage::welcomed) go_online();
   if (!std::exchange(status_.joined, true)) {
     status_.joined_at_tick = status_.tick;
@@ -110,7 +110,7 @@ sim::Result<> Session::Core::on_first_snapshot(const v1::Snapshot& snapshot) {
     notices_.emplace_back(Joined{});
   }
   commands_.on_joined();
-  follower_.check_landing();
+  tracker_.check_jump();
   return {};
 }
 
@@ -118,20 +118,20 @@ sim::Result<> Session::Core::on_skip(const v1::Snapshot& snapshot) {
   const sim::Tick from = status_.tick;
   if (snapshot.tick() < from.count) return sim::Error{"a snapshot skips ahead to an earlier tick"};
   if (!keeps_history({snapshot.tick()}, snapshot.hash())) return {};
-  if (const auto jumped = follower_.jump(snapshot); !jumped) return jumped.error();
+  if (const auto jumped = tracker_.jump(snapshot); !jumped) return jumped.error();
   notices_.emplace_back(SkippedAhead{from, status_.tick});
   commands_.on_skip(snapshot);
-  follower_.check_landing();
+  tracker_.check_jump();
   return {};
 }
 
 sim::Result<> Session::Core::on_tick(const v1::Tick& tick) {
-  if (!keeps_history(follower_.tick_of(tick), tick.hash())) return {};
-  auto events = follower_.step(tick);
+  if (!keeps_history(tracker_.tick_of(tick), tick.hash())) return {};
+  auto events = tracker_.step(tick);
   if (!events) return events.error();
-  line_.proved();
+  connection_.end_outage();
   commands_.on_tick(tick);
-  follower_.check_step(*std::move(events));
+  tracker_.check_step(*std::move(events));
   return {};
 }
 
@@ -156,8 +156,8 @@ sim::Result<> Session::Core::reach_end(const Ended& ended) {
 }
 
 void Session::Core::on_pong(const v1::Pong& pong) {
-  if (const auto round_trip = line_.on_pong(pong)) status_.round_trip = round_trip;
-  if (status_.link == Link::online) line_.proved();
+  if (const auto round_trip = connection_.on_pong(pong)) status_.round_trip = round_trip;
+  if (status_.link == Link::online) connection_.end_outage();
 }
 
 void Session::Core::on_standing(const v1::Standing& standing) {
@@ -168,7 +168,7 @@ void Session::Core::on_standing(const v1::Standing& standing) {
 void Session::Core::go_online() {
   status_.link = Link::online;
   if (!std::exchange(has_been_online_, true)) {
-    line_.proved();
+    connection_.end_outage();
     return;
   }
   ++status_.reconnects;
@@ -180,7 +180,7 @@ void Session::Core::enter(Phase phase) {
 }
 
 bool Session::Core::keeps_history(sim::Tick tick, std::uint64_t hash) {
-  if (!follower_.contradicts(tick, hash)) return true;
+  if (!tracker_.contradicts(tick, hash)) return true;
   fail_on_history("it gives tick " + std::to_string(tick.count) + " another hash than before");
   return false;
 }

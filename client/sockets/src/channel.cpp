@@ -83,14 +83,14 @@ void Channel::connect(const Tcp::resolver::results_type& found) {
         if (self->ends_on(error, "cannot connect to ")) return;
         error = self->socket_.set_option(Tcp::no_delay(true), error);
         if (self->tls_) {
-          self->shake_hands();
+          self->handshake();
         } else {
           self->begin();
         }
       });
 }
 
-void Channel::shake_hands() {
+void Channel::handshake() {
   constexpr const char* failure = "no TLS connection to ";
   SSL* const ssl = tls_->native_handle();
   const bool is_name = !numeric_address(server_.host);

@@ -33,7 +33,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   using Tcp = asio::ip::tcp;
 
   void connect(const Tcp::resolver::results_type& found);
-  void shake_hands();
+  void handshake();
   void begin();
   /// Whether the attempt is over, by this error or before it.
   bool ends_on(boost::system::error_code error, const char* what);

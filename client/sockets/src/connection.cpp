@@ -10,9 +10,9 @@
 
 namespace phalanx::client {
 
-class Connection::Driver {
+class Connection::Impl {
  public:
-  Driver(Address server, Options options, const std::optional<Tls>& tls)
+  Impl(Address server, Options options, const std::optional<Tls>& tls)
       : server_(std::move(server)),
         long_absence_(options.timing.silence / 2),
         session_(with_a_seed(std::move(options))) {
@@ -36,7 +36,7 @@ class Connection::Driver {
     io_.poll();
     for (int rounds = 0; rounds < rounds_past_deadline || Clock::now() < deadline; ++rounds) {
       std::optional<Notice> notice = session_.next(Clock::now());
-      obey();
+      serve_request();
       if (notice && bad_start_) return *bad_start_;
       if (notice || session_.status().finished) return notice;
       // Reading only when the session has run dry leaves a slow client's backlog with TCP.
@@ -54,7 +54,7 @@ class Connection::Driver {
   /// Enough to get on with a large snapshot, while endless bytes cannot keep `poll` from returning.
   static constexpr int rounds_past_deadline = 64;
 
-  void obey() {
+  void serve_request() {
     if (channel_) channel_->write();
     const Request request = session_.take_request();
     if (request == Request::none) return;
@@ -87,13 +87,13 @@ class Connection::Driver {
 };
 
 Connection::Connection(const Address& server, Options options, const std::optional<Tls>& tls)
-    : driver_(std::make_unique<Driver>(server, std::move(options), tls)) {}
+    : impl_(std::make_unique<Impl>(server, std::move(options), tls)) {}
 Connection::Connection(Connection&& other) noexcept = default;
 Connection& Connection::operator=(Connection&& other) noexcept = default;
 Connection::~Connection() = default;
 
-std::optional<Notice> Connection::poll(std::chrono::milliseconds wait) { return driver_->poll(wait); }
-Session& Connection::session() { return driver_->session(); }
-const Session& Connection::session() const { return driver_->session(); }
+std::optional<Notice> Connection::poll(std::chrono::milliseconds wait) { return impl_->poll(wait); }
+Session& Connection::session() { return impl_->session(); }
+const Session& Connection::session() const { return impl_->session(); }
 
 }  // namespace phalanx::client

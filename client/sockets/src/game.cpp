@@ -36,12 +36,12 @@ void tell_of_those_not_in(std::span<const Item> others, std::span<const Item> it
 }
 
 /// Sets a flag for as long as it lives, whatever a callback throws.
-class Raised {
+class ScopedFlag {
  public:
-  explicit Raised(bool& flag) : flag_(&flag) { flag = true; }
-  Raised(const Raised&) = delete;
-  Raised& operator=(const Raised&) = delete;
-  ~Raised() { *flag_ = false; }
+  explicit ScopedFlag(bool& flag) : flag_(&flag) { flag = true; }
+  ScopedFlag(const ScopedFlag&) = delete;
+  ScopedFlag& operator=(const ScopedFlag&) = delete;
+  ~ScopedFlag() { *flag_ = false; }
 
  private:
   bool* flag_;
@@ -62,7 +62,7 @@ void Game::poll(Time now) {
   constexpr int most_ticks = 32;
   constexpr int most_notices = 4096;
   if (is_polling_) return;
-  const Raised polling(is_polling_);
+  const ScopedFlag polling(is_polling_);
   for (int ticks = 0, notices = 0; ticks < most_ticks && notices < most_notices; ++notices) {
     const std::optional<Notice> notice = connection_ ? connection_->poll() : bare_session_->next(now);
     if (notice) hear(*notice, now);

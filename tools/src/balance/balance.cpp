@@ -42,26 +42,26 @@ std::optional<Trial> patched_trial(const content::Scenario& scenario, const std:
 }
 
 void play_trials(std::vector<Trial>& trials, const BalanceOptions& options) {
-  for (Trial& trial : trials) trial.bouts.resize(options.runs);
+  for (Trial& trial : trials) trial.results.resize(options.runs);
   Progress progress(trials.size() * options.runs, "battle");
   std::mutex mutex;
   machine::make_executor(options.threads)->run(trials.size() * options.runs, [&](std::size_t job) {
     Trial& trial = trials[job / options.runs];
     const std::size_t run = job % options.runs;
-    const auto [bout, tally] = play_bout(trial.scenario, trial.scenario.setup.seed + run);
+    const auto [result, tally] = play_battle(trial.scenario, trial.scenario.setup.seed + run);
     progress.count_one();
     const std::scoped_lock lock(mutex);
-    trial.bouts[run] = bout;
+    trial.results[run] = result;
     trial.tally.add(tally);
   });
 }
 
 void warn_of_doubts(const std::vector<Trial>& trials) {
   const auto warn = [](const std::string& text) { std::cerr << "warning: " << text << '\n'; };
-  const std::vector<Bout>& bouts = trials.front().bouts;
+  const std::vector<BattleResult>& results = trials.front().results;
   if (!trials.front().scenario.setup.team_seeds.empty())
     warn("'team_seeds' was left out, so that each run has its own luck");
-  if (bouts.size() > 1 && std::ranges::count(bouts, bouts.front()) == std::ssize(bouts))
+  if (results.size() > 1 && std::ranges::count(results, results.front()) == std::ssize(results))
     warn("every run ended alike, so the intervals mean little; give the spawns some 'jitter'");
   for (const Trial& trial : trials) {
     if (trial.tally.overloaded > 0) warn(count_of(trial.tally.overloaded, "run") + " ended as overloaded");

@@ -27,20 +27,20 @@ th { color: var(--soft) } .number { text-align: right }
 .key { display: inline-block; width: .8em; height: .8em; border-radius: 2px; margin-right: .4em }
 )";
 
-/// Bars for one figure of a sheet that may have two trials side by side. Whiskers show the columns "low" and
+/// Bars for one figure of a table that may have two trials side by side. Whiskers show the columns "low" and
 /// "high", if there are any.
 class BarChart {
  public:
-  BarChart(const Sheet& sheet, std::string figure) : sheet_(&sheet), figure_(std::move(figure)) {
+  BarChart(const ReportTable& table, std::string figure) : table_(&table), figure_(std::move(figure)) {
     for (const std::size_t column : bars_) {
-      for (const std::vector<Json>& row : sheet.rows) most_ = std::max(most_, number_in(row[column]));
-      if (sheet.columns[column].style == Sheet::Style::percent) most_ = 1;
+      for (const std::vector<Json>& row : table.rows) most_ = std::max(most_, number_in(row[column]));
+      if (table.columns[column].style == ReportTable::Style::percent) most_ = 1;
     }
   }
 
   [[nodiscard]] std::string html() const {
     std::string rows;
-    for (const std::vector<Json>& row : sheet_->rows) {
+    for (const std::vector<Json>& row : table_->rows) {
       const bool is_zero =
           std::ranges::all_of(bars_, [&](std::size_t column) { return number_in(row[column]) == 0; });
       if (is_zero && (figure_ == "damage" || figure_ == "uptime")) continue;
@@ -58,8 +58,8 @@ class BarChart {
 
   [[nodiscard]] std::vector<std::size_t> columns_of(const std::string& figure) const {
     std::vector<std::size_t> found;
-    for (std::size_t column = 1; column < sheet_->columns.size(); ++column) {
-      if (sheet_->columns[column].key.starts_with(figure)) found.push_back(column);
+    for (std::size_t column = 1; column < table_->columns.size(); ++column) {
+      if (table_->columns[column].key.starts_with(figure)) found.push_back(column);
     }
     return found;
   }
@@ -78,10 +78,10 @@ class BarChart {
                           place(lows_[side]), end - place(lows_[side]));
     }
     return html + fmt::format(R"(<small style="left:{:.2f}%">{}</small></div>)", end,
-                              cell_in_words(row[column], sheet_->columns[column].style));
+                              cell_in_words(row[column], table_->columns[column].style));
   }
 
-  const Sheet* sheet_;
+  const ReportTable* table_;
   std::string figure_;
   std::vector<std::size_t> bars_ = columns_of(figure_);
   std::vector<std::size_t> lows_ = columns_of("low");
@@ -89,38 +89,38 @@ class BarChart {
   double most_ = 0;
 };
 
-Sheet length_histogram(std::span<const Trial> trials) {
+ReportTable length_histogram(std::span<const Trial> trials) {
   constexpr std::int32_t most_bins = 12;
   std::vector<std::vector<std::int32_t>> seconds;
   std::int32_t least = std::numeric_limits<std::int32_t>::max();
   std::int32_t most = 0;
-  Sheet sheet{"", {{"length"}}};
+  ReportTable table{"", {{"length"}}};
   for (const Trial& trial : trials) {
-    sheet.columns.push_back({"battles"});
+    table.columns.push_back({"battles"});
     seconds.emplace_back();
-    for (const Bout& bout : trial.bouts)
-      seconds.back().push_back(bout.ticks / trial.scenario.rules->catalog.tick_rate);
+    for (const BattleResult& result : trial.results)
+      seconds.back().push_back(result.ticks / trial.scenario.rules->catalog.tick_rate);
     least = std::min(least, std::ranges::min(seconds.back()));
     most = std::max(most, std::ranges::max(seconds.back()));
   }
   const std::int32_t width = (most - least) / most_bins + 1;
   for (std::int32_t from = least; from <= most; from += width) {
-    sheet.rows.push_back({fmt::format("{} to {} s", from, from + width)});
+    table.rows.push_back({fmt::format("{} to {} s", from, from + width)});
     for (const std::vector<std::int32_t>& lengths : seconds) {
-      sheet.rows.back().emplace_back(std::ranges::count_if(
+      table.rows.back().emplace_back(std::ranges::count_if(
           lengths, [&](std::int32_t length) { return length >= from && length < from + width; }));
     }
   }
-  return sheet;
+  return table;
 }
 
-std::string report_section(const Sheet& table, const Sheet& charted,
+std::string report_section(const ReportTable& table, const ReportTable& charted,
                            std::initializer_list<const char*> figures) {
   if (table.rows.empty()) return "";
   std::string charts;
   for (const char* figure : figures) charts += BarChart(charted, figure).html();
   return fmt::format("<section><h2>{}</h2>\n<div class=\"charts\">{}</div>\n{}</section>\n", table.title,
-                     charts, sheet_html(table));
+                     charts, table_html(table));
 }
 
 }  // namespace
@@ -137,14 +137,14 @@ std::string balance_html(std::span<const Trial> trials) {
     html +=
         fmt::format("<div><span class=\"key side{}\"></span>{}</div>\n", side, markup_text(lines[side + 1]));
 
-  std::vector<TrialSheets> sheets;
-  std::ranges::transform(trials, std::back_inserter(sheets), sheets_of);
-  const Sheet outcomes = side_by_side(sheets, &TrialSheets::outcomes);
-  const Sheet units = side_by_side(sheets, &TrialSheets::units);
-  const Sheet effects = side_by_side(sheets, &TrialSheets::effects);
+  std::vector<TrialTables> tables;
+  std::ranges::transform(trials, std::back_inserter(tables), tables_of);
+  const ReportTable outcomes = side_by_side(tables, &TrialTables::outcomes);
+  const ReportTable units = side_by_side(tables, &TrialTables::units);
+  const ReportTable effects = side_by_side(tables, &TrialTables::effects);
   html += report_section(outcomes, outcomes, {"rate"});
   if (trials.size() > 1) html += report_section(change_of(trials[0], trials[1]), {}, {});
-  html += report_section(side_by_side(sheets, &TrialSheets::length), length_histogram(trials), {"battles"});
+  html += report_section(side_by_side(tables, &TrialTables::length), length_histogram(trials), {"battles"});
   return html + report_section(units, units, {"dealt", "uptime"}) +
          report_section(effects, effects, {"damage", "uptime"}) + "</html>\n";
 }

@@ -13,15 +13,15 @@
 namespace phalanx::tools {
 namespace {
 
-using Style = Sheet::Style;
+using Style = ReportTable::Style;
 
 double ratio(std::int64_t part, std::int64_t whole) {
   return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
 }
 
 std::int64_t total_ticks(const Trial& trial) {
-  return std::accumulate(trial.bouts.begin(), trial.bouts.end(), std::int64_t{0},
-                         [](std::int64_t sum, const Bout& bout) { return sum + bout.ticks; });
+  return std::accumulate(trial.results.begin(), trial.results.end(), std::int64_t{0},
+                         [](std::int64_t sum, const BattleResult& result) { return sum + result.ticks; });
 }
 
 /// Each team, and then none.
@@ -37,37 +37,37 @@ std::string winner_label(sim::Team team) {
   return team == sim::Team::none ? "nobody" : fmt::format("team {}", number(team));
 }
 
-Sheet outcome_sheet(const Trial& trial) {
-  Sheet sheet{
+ReportTable outcome_table(const Trial& trial) {
+  ReportTable table{
       "Win rates, with 95% confidence intervals",
       {{"winner"}, {"wins"}, {"rate", Style::percent}, {"low", Style::percent}, {"high", Style::percent}}};
   for (const sim::Team team : possible_winners(trial)) {
-    const auto wins = std::ranges::count(trial.bouts, team, &Bout::winner);
-    const Estimate rate = estimate_rate(static_cast<double>(wins), static_cast<double>(trial.bouts.size()));
-    sheet.rows.push_back({winner_label(team), wins, rate.value, rate.low, rate.high});
+    const auto wins = std::ranges::count(trial.results, team, &BattleResult::winner);
+    const Estimate rate = estimate_rate(static_cast<double>(wins), static_cast<double>(trial.results.size()));
+    table.rows.push_back({winner_label(team), wins, rate.value, rate.low, rate.high});
   }
-  return sheet;
+  return table;
 }
 
-Sheet length_sheet(const Trial& trial) {
-  std::vector<Bout> bouts = trial.bouts;
-  std::ranges::sort(bouts, {}, &Bout::ticks);
-  Sheet sheet{"Battle length", {{"measure"}, {"ticks", Style::rounded}, {"seconds", Style::rounded}}};
+ReportTable length_table(const Trial& trial) {
+  std::vector<BattleResult> results = trial.results;
+  std::ranges::sort(results, {}, &BattleResult::ticks);
+  ReportTable table{"Battle length", {{"measure"}, {"ticks", Style::rounded}, {"seconds", Style::rounded}}};
   const auto add = [&](const char* measure, double ticks) {
-    sheet.rows.push_back({measure, ticks, ticks / trial.scenario.rules->catalog.tick_rate});
+    table.rows.push_back({measure, ticks, ticks / trial.scenario.rules->catalog.tick_rate});
   };
-  add("mean", ratio(total_ticks(trial), std::ssize(bouts)));
+  add("mean", ratio(total_ticks(trial), std::ssize(results)));
   for (const auto& [measure, percent] : {std::pair("shortest", 0U),
                                          {"5th percentile", 5},
                                          {"median", 50},
                                          {"95th percentile", 95},
                                          {"longest", 100}})
-    add(measure, bouts[std::max<std::size_t>((bouts.size() * percent + 99) / 100, 1) - 1].ticks);
-  return sheet;
+    add(measure, results[std::max<std::size_t>((results.size() * percent + 99) / 100, 1) - 1].ticks);
+  return table;
 }
 
-Sheet unit_sheet(const Trial& trial) {
-  Sheet sheet{"Units: means for one unit",
+ReportTable unit_table(const Trial& trial) {
+  ReportTable table{"Units: means for one unit",
               {{"unit"},
                {"count", Style::rounded},
                {"dealt", Style::rounded},
@@ -79,57 +79,57 @@ Sheet unit_sheet(const Trial& trial) {
     const auto mean = [count = sums.count](std::int64_t amount) {
       return ratio(amount, count * sim::Fixed::scale);
     };
-    sheet.rows.push_back({fmt::format("team {} {}", key.first, key.second),
-                          ratio(sums.count, std::ssize(trial.bouts)), mean(sums.dealt), mean(sums.taken),
+    table.rows.push_back({fmt::format("team {} {}", key.first, key.second),
+                          ratio(sums.count, std::ssize(trial.results)), mean(sums.dealt), mean(sums.taken),
                           mean(sums.healing), ratio(sums.ticks_alive, sums.ticks_possible),
                           ratio(sums.survivors, sums.count)});
   }
-  return sheet;
+  return table;
 }
 
-Sheet effect_sheet(const Trial& trial) {
-  Sheet sheet{"Effects: means for one battle",
+ReportTable effect_table(const Trial& trial) {
+  ReportTable table{"Effects: means for one battle",
               {{"effect"},
                {"applied", Style::rounded},
                {"damage", Style::rounded},
                {"healing", Style::rounded},
                {"uptime", Style::percent}}};
-  const std::int64_t runs = std::ssize(trial.bouts);
+  const std::int64_t runs = std::ssize(trial.results);
   const std::int64_t ticks = total_ticks(trial);
   for (const auto& [name, sums] : trial.tally.effects) {
-    sheet.rows.push_back({name, ratio(sums.applications, runs), ratio(sums.damage, runs * sim::Fixed::scale),
+    table.rows.push_back({name, ratio(sums.applications, runs), ratio(sums.damage, runs * sim::Fixed::scale),
                           ratio(sums.healing, runs * sim::Fixed::scale), ratio(sums.ticks_in_force, ticks)});
   }
-  return sheet;
+  return table;
 }
 
 }  // namespace
 
-TrialSheets sheets_of(const Trial& trial) {
-  return {outcome_sheet(trial), length_sheet(trial), unit_sheet(trial), effect_sheet(trial)};
+TrialTables tables_of(const Trial& trial) {
+  return {outcome_table(trial), length_table(trial), unit_table(trial), effect_table(trial)};
 }
 
-Sheet change_of(const Trial& a, const Trial& b) {
-  Sheet sheet{"Win rates from A to B, in points, with 95% confidence intervals",
+ReportTable change_of(const Trial& a, const Trial& b) {
+  ReportTable table{"Win rates from A to B, in points, with 95% confidence intervals",
               {{"winner"}, {"change", Style::points}, {"low", Style::points}, {"high", Style::points}}};
   for (const sim::Team team : possible_winners(a)) {
     double gained = 0;
     double lost = 0;
-    for (std::size_t i = 0; i < a.bouts.size(); ++i) {
-      if (a.bouts[i].winner != team && b.bouts[i].winner == team) ++gained;
-      if (a.bouts[i].winner == team && b.bouts[i].winner != team) ++lost;
+    for (std::size_t i = 0; i < a.results.size(); ++i) {
+      if (a.results[i].winner != team && b.results[i].winner == team) ++gained;
+      if (a.results[i].winner == team && b.results[i].winner != team) ++lost;
     }
-    const Estimate change = estimate_change(gained, lost, static_cast<double>(a.bouts.size()));
-    sheet.rows.push_back({winner_label(team), change.value, change.low, change.high});
+    const Estimate change = estimate_change(gained, lost, static_cast<double>(a.results.size()));
+    table.rows.push_back({winner_label(team), change.value, change.low, change.high});
   }
-  return sheet;
+  return table;
 }
 
-Sheet side_by_side(std::span<const TrialSheets> trials, Sheet TrialSheets::* which) {
-  const Sheet& first = trials.front().*which;
+ReportTable side_by_side(std::span<const TrialTables> trials, ReportTable TrialTables::* which) {
+  const ReportTable& first = trials.front().*which;
   if (trials.size() == 1) return first;
-  Sheet both{first.title, {first.columns.front()}};
-  for (const Sheet::Column& column : std::span(first.columns).subspan(1)) {
+  ReportTable both{first.title, {first.columns.front()}};
+  for (const ReportTable::Column& column : std::span(first.columns).subspan(1)) {
     for (const char* side : {" A", " B"}) both.columns.push_back({column.key + side, column.style});
   }
   for (const std::size_t side : {0, 1}) {
@@ -148,7 +148,7 @@ Sheet side_by_side(std::span<const TrialSheets> trials, Sheet TrialSheets::* whi
 std::vector<std::string> describe_trials(std::span<const Trial> trials) {
   const content::Scenario& scenario = trials.front().scenario;
   std::vector<std::string> lines{fmt::format("{}: {} from seed {}", scenario.name,
-                                             count_of(trials.front().bouts.size(), "run"),
+                                             count_of(trials.front().results.size(), "run"),
                                              static_cast<std::int64_t>(scenario.setup.seed))};
   if (trials.size() > 1) lines.insert(lines.end(), {"A: " + trials[0].label, "B: " + trials[1].label});
   return lines;
@@ -157,29 +157,29 @@ std::vector<std::string> describe_trials(std::span<const Trial> trials) {
 std::string balance_text(std::span<const Trial> trials) {
   std::string text;
   for (const std::string& line : describe_trials(trials)) text += content::printable(line) + "\n";
-  std::vector<TrialSheets> sheets;
-  std::ranges::transform(trials, std::back_inserter(sheets), sheets_of);
+  std::vector<TrialTables> tables;
+  std::ranges::transform(trials, std::back_inserter(tables), tables_of);
   for (const auto which :
-       {&TrialSheets::effects, &TrialSheets::units, &TrialSheets::length, &TrialSheets::outcomes})
-    text += sheet_text(side_by_side(sheets, which));
-  return trials.size() > 1 ? text + sheet_text(change_of(trials[0], trials[1])) : text;
+       {&TrialTables::effects, &TrialTables::units, &TrialTables::length, &TrialTables::outcomes})
+    text += table_text(side_by_side(tables, which));
+  return trials.size() > 1 ? text + table_text(change_of(trials[0], trials[1])) : text;
 }
 
 Json balance_json(std::span<const Trial> trials) {
   const content::Scenario& scenario = trials.front().scenario;
   Json json{{"scenario", scenario.name},
-            {"runs", trials.front().bouts.size()},
+            {"runs", trials.front().results.size()},
             {"first_seed", static_cast<std::int64_t>(scenario.setup.seed)}};
   for (const Trial& trial : trials) {
-    const TrialSheets sheets = sheets_of(trial);
+    const TrialTables tables = tables_of(trial);
     json["trials"].push_back({{"rules", trial.label},
                               {"rules_hash", sim::hash_text(trial.scenario.rules->hash)},
-                              {"outcomes", sheet_json(sheets.outcomes)},
-                              {"length", sheet_json(sheets.length)},
-                              {"units", sheet_json(sheets.units)},
-                              {"effects", sheet_json(sheets.effects)}});
+                              {"outcomes", table_json(tables.outcomes)},
+                              {"length", table_json(tables.length)},
+                              {"units", table_json(tables.units)},
+                              {"effects", table_json(tables.effects)}});
   }
-  json["change"] = trials.size() > 1 ? sheet_json(change_of(trials[0], trials[1])) : Json();
+  json["change"] = trials.size() > 1 ? table_json(change_of(trials[0], trials[1])) : Json();
   return json;
 }
 

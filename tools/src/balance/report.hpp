@@ -4,25 +4,25 @@
 #include <string>
 
 #include "balance/tally.hpp"
-#include "sheet.hpp"
+#include "report_table.hpp"
 
 namespace phalanx::tools {
 
-/// One trial's figures. The first column of each sheet names its rows.
-struct TrialSheets {
-  Sheet outcomes;
-  Sheet length;
-  Sheet units;
-  Sheet effects;
+/// One trial's figures. The first column of each table names its rows.
+struct TrialTables {
+  ReportTable outcomes;
+  ReportTable length;
+  ReportTable units;
+  ReportTable effects;
 };
 
-TrialSheets sheets_of(const Trial& trial);
+TrialTables tables_of(const Trial& trial);
 
 /// How each outcome's rate changes from the first trial to the second.
-Sheet change_of(const Trial& a, const Trial& b);
+ReportTable change_of(const Trial& a, const Trial& b);
 
-/// One trial's sheet as it is, or two with each figure's columns next to each other.
-Sheet side_by_side(std::span<const TrialSheets> trials, Sheet TrialSheets::* which);
+/// One trial's table as it is, or two with each figure's columns next to each other.
+ReportTable side_by_side(std::span<const TrialTables> trials, ReportTable TrialTables::* which);
 
 /// What was played, in a line or three.
 std::vector<std::string> describe_trials(std::span<const Trial> trials);

@@ -89,7 +89,7 @@ void Tally::add(const Tally& other) {
   overloaded += other.overloaded;
 }
 
-std::pair<Bout, Tally> play_bout(const content::Scenario& scenario, std::uint64_t seed) {
+std::pair<BattleResult, Tally> play_battle(const content::Scenario& scenario, std::uint64_t seed) {
   sim::Setup setup = scenario.setup;
   setup.seed = seed;
   setup.team_seeds.clear();
@@ -99,8 +99,8 @@ std::pair<Bout, Tally> play_bout(const content::Scenario& scenario, std::uint64_
     scorer.before_tick();
     scorer.after_tick(battle.step(scenario.commands_at(battle.tick() + 1)).events);
   }
-  const Bout bout{battle.outcome().winner, battle.tick().count, sim::hash({{battle.tables().units.table()}})};
-  return {bout, std::move(scorer).finish()};
+  const BattleResult result{battle.outcome().winner, battle.tick().count, sim::hash({{battle.tables().units.table()}})};
+  return {result, std::move(scorer).finish()};
 }
 
 }  // namespace phalanx::tools

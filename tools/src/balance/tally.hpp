@@ -40,13 +40,13 @@ struct Tally {
 };
 
 /// How one battle ended.
-struct Bout {
+struct BattleResult {
   sim::Team winner = sim::Team::none;
   std::int32_t ticks = 0;
   /// Of the living units, whose table holds no seed.
   std::uint64_t fingerprint = 0;
 
-  friend bool operator==(const Bout&, const Bout&) = default;
+  friend bool operator==(const BattleResult&, const BattleResult&) = default;
 };
 
 /// One set of rules, played with many seeds.
@@ -54,11 +54,11 @@ struct Trial {
   std::string label;
   content::Scenario scenario;
   /// By seed.
-  std::vector<Bout> bouts;
+  std::vector<BattleResult> results;
   Tally tally;
 };
 
 /// Plays the scenario with that seed for every team.
-std::pair<Bout, Tally> play_bout(const content::Scenario& scenario, std::uint64_t seed);
+std::pair<BattleResult, Tally> play_battle(const content::Scenario& scenario, std::uint64_t seed);
 
 }  // namespace phalanx::tools

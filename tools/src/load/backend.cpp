@@ -28,11 +28,11 @@ std::string random_secret() {
   return secret;
 }
 
-Tickets tickets_in(const nlohmann::json& created) {
-  Tickets tickets{.match = created.at("id"), .spectator_token = created.at("spectator_token")};
-  for (const nlohmann::json& seat : created.at("seats")) tickets.tokens.push_back(seat.at("token"));
-  tickets.tokens.resize(clients_a_match, tickets.spectator_token);
-  return tickets;
+JoinTokens join_tokens_in(const nlohmann::json& created) {
+  JoinTokens join{.match = created.at("id"), .spectator_token = created.at("spectator_token")};
+  for (const nlohmann::json& seat : created.at("seats")) join.tokens.push_back(seat.at("token"));
+  join.tokens.resize(clients_a_match, join.spectator_token);
+  return join;
 }
 
 class Backend {
@@ -43,14 +43,14 @@ class Backend {
         server_(&server),
         replays_(std::move(replays)),
         admin_(ports.admin),
-        crowd_(ports.game, plan.stalled, plan.garbage) {}
+        clients_(ports.game, plan.stalled, plan.garbage) {}
 
   LoadReport run(const std::atomic<bool>& interrupted) && {
     const double seconds_a_sample = std::max(1.0, plan_->seconds / 60);
     sample();
     while (elapsed_seconds() < plan_->seconds && !interrupted) {
       server_->ensure_running();
-      hear_crowd();
+      collect_client_report();
       if (elapsed_seconds() >= seconds_a_sample * static_cast<double>(report_.samples.size())) {
         sample();
         tell_progress();
@@ -59,7 +59,7 @@ class Backend {
       if (running_ == plan_->matches || !create()) std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
     sample();
-    hear_crowd();
+    collect_client_report();
     return std::move(report_);
   }
 
@@ -83,16 +83,16 @@ class Backend {
       throw std::runtime_error("the server cannot make the match: " + content::printable(answer.body));
     ++created_;
     ++running_;
-    crowd_.play(tickets_in(nlohmann::json::parse(answer.body)));
+    clients_.play(join_tokens_in(nlohmann::json::parse(answer.body)));
     return true;
   }
 
-  void hear_crowd() {
-    const CrowdNews news = crowd_.news();
-    report_.crowd = news.tally;
-    running_ -= news.vacated.size();
-    unswept_.insert(unswept_.end(), news.vacated.begin(), news.vacated.end());
-    for (const std::string& trouble : news.troubles) tell_trouble(trouble);
+  void collect_client_report() {
+    const PoolReport report = clients_.report();
+    report_.clients = report.counts;
+    running_ -= report.finished_matches.size();
+    unswept_.insert(unswept_.end(), report.finished_matches.begin(), report.finished_matches.end());
+    for (const std::string& trouble : report.problems) tell_trouble(trouble);
   }
 
   /// A match's files go once the server has let go of it.
@@ -126,7 +126,7 @@ class Backend {
   void tell_progress() const {
     const Sample& last = report_.samples.back();
     std::cerr << std::lround(last.seconds) << " s: " << running_ << " matches running and "
-              << report_.crowd.matches_finished << " finished, " << last.match_ticks << " ticks, "
+              << report_.clients.matches_finished << " finished, " << last.match_ticks << " ticks, "
               << last.late_ticks << " late, " << (last.resident_bytes >> 20U) << " MiB\n";
   }
 
@@ -138,7 +138,7 @@ class Backend {
   ServerProcess* server_;
   std::filesystem::path replays_;
   AdminClient admin_;
-  Crowd crowd_;
+  ClientPool clients_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   LoadReport report_;
   std::size_t created_ = 0;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "load/crowd.hpp"
+#include "load/client_pool.hpp"
 
 namespace phalanx::tools::load {
 
@@ -35,7 +35,7 @@ struct Sample {
 struct LoadReport {
   /// From before the first match to the end.
   std::vector<Sample> samples;
-  CrowdTally crowd;
+  ClientCounts clients;
   std::uint64_t refused_creations = 0;
 };
 

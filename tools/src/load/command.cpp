@@ -53,35 +53,35 @@ void print_load_json(const LoadReport& report) {
   const Sample& last = report.samples.back();
   print_json_object({{"cpu_us_per_match_tick", cpu_us_per_match_tick(report)},
                      {"late_ticks", last.late_ticks},
-                     {"desyncs", report.crowd.desyncs},
-                     {"failed_clients", report.crowd.failed_clients},
+                     {"desyncs", report.clients.desyncs},
+                     {"failed_clients", report.clients.failed_clients},
                      {"seconds", last.seconds},
                      {"match_ticks", last.match_ticks},
-                     {"verified_ticks", report.crowd.verified_ticks},
-                     {"matches_finished", report.crowd.matches_finished},
+                     {"verified_ticks", report.clients.verified_ticks},
+                     {"matches_finished", report.clients.matches_finished},
                      {"refused_creations", report.refused_creations},
-                     {"commands", report.crowd.commands},
-                     {"reconnects", report.crowd.reconnects},
-                     {"skips_ahead", report.crowd.skips_ahead},
-                     {"stalled_drops", report.crowd.stalled_drops},
-                     {"garbage_drops", report.crowd.garbage_drops},
+                     {"commands", report.clients.commands},
+                     {"reconnects", report.clients.reconnects},
+                     {"skips_ahead", report.clients.skips_ahead},
+                     {"stalled_drops", report.clients.stalled_drops},
+                     {"garbage_drops", report.clients.garbage_drops},
                      {"peak_resident_bytes", peak_resident_bytes(report)},
                      {"samples", samples}});
 }
 
 void print_load_text(const LoadReport& report) {
   const Sample& last = report.samples.back();
-  const CrowdTally& crowd = report.crowd;
+  const ClientCounts& clients = report.clients;
   std::cout << std::fixed << std::setprecision(1) << "Server: " << cpu_us_per_match_tick(report)
             << " us of CPU a match-tick over " << count_of(last.match_ticks, "tick") << " in " << last.seconds
             << " s, " << last.late_ticks << " late; " << (last.resident_bytes >> 20U) << " MiB at the end, "
             << (peak_resident_bytes(report) >> 20U) << " at most.\n"
-            << "Matches: " << crowd.matches_finished << " finished, "
+            << "Matches: " << clients.matches_finished << " finished, "
             << count_of(report.refused_creations, "creation") << " refused.\n"
-            << "Clients: " << count_of(crowd.verified_ticks, "tick") << " verified, "
-            << count_of(crowd.commands, "command") << ", " << count_of(crowd.desyncs, "desync") << ", "
-            << count_of(crowd.reconnects, "reconnect") << ", " << crowd.failed_clients << " failed.\n"
-            << "Dropped: " << crowd.stalled_drops << " that never read, " << crowd.garbage_drops
+            << "Clients: " << count_of(clients.verified_ticks, "tick") << " verified, "
+            << count_of(clients.commands, "command") << ", " << count_of(clients.desyncs, "desync") << ", "
+            << count_of(clients.reconnects, "reconnect") << ", " << clients.failed_clients << " failed.\n"
+            << "Dropped: " << clients.stalled_drops << " that never read, " << clients.garbage_drops
             << " that sent garbage.\n";
 }
 
@@ -109,7 +109,7 @@ Exit load_a_server(LoadFlags flags, const sim::Registry& registry) {
   std::signal(SIGPIPE, SIG_IGN);
 
   const LoadReport report = run_load(plan, is_interrupted);
-  const bool has_failed = report.crowd.desyncs > 0 || report.crowd.failed_clients > 0;
+  const bool has_failed = report.clients.desyncs > 0 || report.clients.failed_clients > 0;
   if (report.samples.back().match_ticks == 0 && !has_failed) {
     std::cerr << "error: there is nothing to measure: the server ran no tick\n";
     return Exit::cannot_here;

@@ -22,12 +22,12 @@ std::string describe_cells(const client::Desync& desync) {
 
 }  // namespace
 
-MirrorClient::MirrorClient(Venue& venue, std::string match, std::string token)
-    : venue_(&venue), match_(std::move(match)), session_(mirror_options(std::move(token), venue.chance())) {}
+MirrorClient::MirrorClient(ClientContext& context, std::string match, std::string token)
+    : context_(&context), match_(std::move(match)), session_(mirror_options(std::move(token), context.random())) {}
 
-void MirrorClient::attend(client::Time now) {
+void MirrorClient::update(client::Time now) {
   if (now >= commands_at_) {
-    commands_at_ = now + std::chrono::milliseconds(500 + venue_->chance() % 1000);
+    commands_at_ = now + std::chrono::milliseconds(500 + context_->random() % 1000);
     command();
     drive();
   } else if (now >= wakes_at_) {
@@ -39,9 +39,9 @@ void MirrorClient::drive() {
   const client::Time now = std::chrono::steady_clock::now();
   while (const std::optional<client::Notice> notice = session_.next(now)) hear(*notice);
   const std::int32_t verified = session_.status().verified_ticks;
-  venue_->news.tally.verified_ticks += verified - std::exchange(tallied_ticks_, verified);
+  context_->report.counts.verified_ticks += verified - std::exchange(tallied_ticks_, verified);
   const std::string output = session_.take_output();
-  if (line_) line_->write(output);
+  if (connection_) connection_->write(output);
   const client::Request request = session_.take_request();
   if (request != client::Request::none) hang_up();
   if (request == client::Request::connect) connect();
@@ -49,7 +49,7 @@ void MirrorClient::drive() {
 }
 
 void MirrorClient::connect() {
-  Line::Listener listener;
+  TcpConnection::Listener listener;
   listener.on_open = [this] {
     session_.connected();
     drive();
@@ -62,27 +62,27 @@ void MirrorClient::connect() {
     session_.disconnect(why);
     drive();
   };
-  line_ = Line::open(venue_->io, venue_->port, std::move(listener));
+  connection_ = TcpConnection::open(context_->io, context_->port, std::move(listener));
 }
 
 void MirrorClient::hang_up() {
-  if (line_) line_->close();
-  line_.reset();
+  if (connection_) connection_->close();
+  connection_.reset();
 }
 
 void MirrorClient::hear(const client::Notice& notice) {
-  CrowdTally& tally = venue_->news.tally;
+  ClientCounts& counts = context_->report.counts;
   if (std::holds_alternative<client::Acknowledged>(notice)) {
-    ++tally.commands;
+    ++counts.commands;
   } else if (std::holds_alternative<client::Rejoined>(notice)) {
-    ++tally.reconnects;
+    ++counts.reconnects;
   } else if (std::holds_alternative<client::SkippedAhead>(notice)) {
-    ++tally.skips_ahead;
+    ++counts.skips_ahead;
   } else if (std::holds_alternative<client::Deploying>(notice)) {
     is_ready_ = is_ready_ || static_cast<bool>(session_.ready());
   } else if (const auto* desync = std::get_if<client::Desync>(&notice)) {
-    ++tally.desyncs;
-    venue_->news.troubles.push_back(match_ + ": " + describe_cells(*desync));
+    ++counts.desyncs;
+    context_->report.problems.push_back(match_ + ": " + describe_cells(*desync));
   } else if (const auto* failed = std::get_if<client::Failed>(&notice)) {
     fail(failed->reason + ": " + failed->message);
   } else if (const auto* ended = std::get_if<client::Ended>(&notice)) {
@@ -92,8 +92,8 @@ void MirrorClient::hear(const client::Notice& notice) {
 }
 
 void MirrorClient::fail(const std::string& why) {
-  ++venue_->news.tally.failed_clients;
-  venue_->news.troubles.push_back(match_ + ": a client failed: " + why);
+  ++context_->report.counts.failed_clients;
+  context_->report.problems.push_back(match_ + ": a client failed: " + why);
 }
 
 /// Sets one of its units on an enemy, so that the battle stays a battle. With turns, it also ends some.
@@ -103,14 +103,14 @@ void MirrorClient::command() {
   const auto ids = session_.state().column("units", "id");
   const auto teams = session_.state().column("units", "team");
   const auto any_unit = [&](bool ours) {
-    const std::size_t start = venue_->chance() >> 1U;
+    const std::size_t start = context_->random() >> 1U;
     for (std::size_t step = 0; step < ids.size(); ++step) {
       const std::size_t row = (start + step) % ids.size();
       if ((teams[row] == number(status.team)) == ours) return sim::UnitId{ids[row]};
     }
     return sim::UnitId::none;
   };
-  const bool ends_turn = session_.catalog().turns && venue_->chance() % 3 == 0;
+  const bool ends_turn = session_.catalog().turns && context_->random() % 3 == 0;
   const sim::Command order{.kind = ends_turn ? sim::CommandKind::end_turn : sim::CommandKind::attack,
                            .unit = any_unit(true),
                            .target = any_unit(false)};

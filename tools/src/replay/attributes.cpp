@@ -4,7 +4,7 @@
 
 #include "phalanx/sim/rules.hpp"
 #include "replay/narrator.hpp"
-#include "replay/story.hpp"
+#include "replay/explanation.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -54,7 +54,7 @@ std::optional<std::string> modifiers_in_words(std::span<const sim::Adjustment> a
 
 }  // namespace
 
-Sheet attributes_of(const Reel& reel, sim::UnitId unit, const sim::Registry& registry) {
+ReportTable attributes_of(const Reel& reel, sim::UnitId unit, const sim::Registry& registry) {
   const sim::Catalog& catalog = reel.catalog();
   const sim::State& state = reel->state();
   const Narrator narrator(catalog, state);
@@ -63,9 +63,9 @@ Sheet attributes_of(const Reel& reel, sim::UnitId unit, const sim::Registry& reg
   const std::vector<sim::Adjustment> all =
       battle ? battle->adjustments(unit) : std::vector<sim::Adjustment>();
 
-  Sheet sheet{"Attributes on " + narrator.moment(reel->tick()),
+  ReportTable table{"Attributes on " + narrator.moment(reel->tick()),
               {{"attribute"}, {"value"}, {"base"}, {"modifiers"}}};
-  if (!row) return sheet;
+  if (!row) return table;
   for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
     const auto attribute = static_cast<sim::AttributeId>(i);
     const sim::Fixed base{NamedColumn(state, "units", sim::base_column(catalog, attribute))[*row]};
@@ -78,10 +78,10 @@ Sheet attributes_of(const Reel& reel, sim::UnitId unit, const sim::Registry& reg
     const bool has_limits = battle && !sim::is_resource(attribute) && i < battle->rules().attributes.size();
     const auto modifiers = modifiers_in_words(
         own, base, value, has_limits ? battle->rules()[attribute] : sim::AttributeDef{}, narrator);
-    sheet.rows.push_back({catalog.attributes.names()[i], amount_json(value.raw), amount_json(base.raw),
+    table.rows.push_back({catalog.attributes.names()[i], amount_json(value.raw), amount_json(base.raw),
                           modifiers.value_or("this build cannot tell which")});
   }
-  return sheet;
+  return table;
 }
 
 }  // namespace phalanx::tools

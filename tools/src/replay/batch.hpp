@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "commands.hpp"
-#include "sheet.hpp"
+#include "report_table.hpp"
 
 namespace phalanx::tools {
 

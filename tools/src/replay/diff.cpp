@@ -8,7 +8,7 @@
 #include "console.hpp"
 #include "phalanx/content/printable.hpp"
 #include "replay/narrator.hpp"
-#include "replay/parting.hpp"
+#include "replay/divergence.hpp"
 #include "replay/reel.hpp"
 #include "replay/subcommands.hpp"
 
@@ -31,7 +31,7 @@ class RecordingDiff {
  public:
   RecordingDiff(const std::array<std::string, 2>& files, const sim::Registry& registry)
       : a_(files[0], registry), b_(files[1], registry) {
-    for (bool goes_on = true; goes_on && !(parting_.in_state() && parting_.in_log());) {
+    for (bool goes_on = true; goes_on && !(divergence_.in_state() && divergence_.in_log());) {
       look();
       goes_on = a_.step() && b_.step();
     }
@@ -39,12 +39,12 @@ class RecordingDiff {
     b_.seek_end();
   }
 
-  [[nodiscard]] bool differ() const { return parting_.in_state() || parting_.in_log() || end_differently(); }
+  [[nodiscard]] bool differ() const { return divergence_.in_state() || divergence_.in_log() || end_differently(); }
 
   [[nodiscard]] Json json() const {
     Json json{{"same", !differ()}, {"same_rules", same_rules()}};
-    json.update(parting_.json());
-    json["commands"] = sheet_json(commands_);
+    json.update(divergence_.json());
+    json["commands"] = table_json(commands_);
     json["a"] = end_in_words(a_);
     json["b"] = end_in_words(b_);
     return json;
@@ -55,16 +55,16 @@ class RecordingDiff {
     say(fmt::format("A is {}: {}", a_.file(), end_in_words(a_)));
     say(fmt::format("B is {}: {}", b_.file(), end_in_words(b_)));
     if (!same_rules()) say("Their rules differ, so they are compared by names.");
-    if (const auto& state = parting_.in_state()) {
+    if (const auto& state = divergence_.in_state()) {
       say(fmt::format("They part on {}.", Narrator(a_.catalog(), a_->state()).moment(state->tick)));
-      std::cout << sheet_text(commands_) << sheet_text(parting_.cells());
+      std::cout << table_text(commands_) << table_text(divergence_.cells());
     } else {
       say(fmt::format("Their states are the same up to tick {}{}.", std::min(a_->tick(), b_->tick()).count,
                       end_differently() ? ", but they end differently" : ""));
     }
-    if (const auto& log = parting_.in_log()) {
+    if (const auto& log = divergence_.in_log()) {
       const auto line = [](const std::string& text) { return text.empty() ? "nothing" : text; };
-      std::cout << sheet_text({fmt::format("The combat logs part on tick {}", log->tick.count),
+      std::cout << table_text({fmt::format("The combat logs part on tick {}", log->tick.count),
                                {{"in"}, {"event"}},
                                {{"A", line(log->a)}, {"B", line(log->b)}}});
     }
@@ -80,14 +80,14 @@ class RecordingDiff {
   }
 
   void look() {
-    const bool had_parted = parting_.in_state().has_value();
+    const bool had_parted = divergence_.in_state().has_value();
     const bool has_logs = a_.has_events() && b_.has_events();
-    const auto sight = [&](const Reel& reel) {
-      return Sight{&reel.catalog(), &reel->state(),
+    const auto view_of = [&](const Reel& reel) {
+      return BattleView{&reel.catalog(), &reel->state(),
                    has_logs ? reel->events() : std::span<const sim::Event>()};
     };
-    parting_.watch(a_->tick(), sight(a_), sight(b_));
-    if (had_parted || !parting_.in_state()) return;
+    divergence_.watch(a_->tick(), view_of(a_), view_of(b_));
+    if (had_parted || !divergence_.in_state()) return;
     const std::array lines{commands_in_words(a_), commands_in_words(b_)};
     for (const std::size_t side : {0, 1}) {
       for (const std::string& line : lines.at(side)) {
@@ -99,8 +99,8 @@ class RecordingDiff {
 
   Reel a_;
   Reel b_;
-  Parting parting_{same_rules()};
-  Sheet commands_{"Commands of that tick that differ", {{"in"}, {"command"}}};
+  Divergence divergence_{same_rules()};
+  ReportTable commands_{"Commands of that tick that differ", {{"in"}, {"command"}}};
 };
 
 }  // namespace

@@ -11,7 +11,7 @@
 #include "replay/narrator.hpp"
 #include "replay/reel.hpp"
 #include "replay/subcommands.hpp"
-#include "sheet.hpp"
+#include "report_table.hpp"
 #include "trace.hpp"
 
 namespace phalanx::tools {
@@ -42,7 +42,7 @@ constexpr std::array export_columns{
 
 /// A spreadsheet runs text that begins like a formula, unless an apostrophe comes first.
 std::string spreadsheet_cell(const Json& value) {
-  if (!value.is_string()) return cell_in_words(value, Sheet::Style::exact);
+  if (!value.is_string()) return cell_in_words(value, ReportTable::Style::exact);
   std::string text = content::printable(value.get<std::string>());
   if (text.find_first_of("=+-@") == text.find_first_not_of(' ') && !text.empty()) text.insert(0, "'");
   std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');

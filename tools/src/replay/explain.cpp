@@ -5,7 +5,7 @@
 #include "console.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/sim/limits.hpp"
-#include "replay/story.hpp"
+#include "replay/explanation.hpp"
 #include "replay/subcommands.hpp"
 
 namespace phalanx::tools {
@@ -24,18 +24,18 @@ Exit explain_recording(const ExplainOptions& options, const sim::Registry& regis
     throw Failure(Exit::bad_input, "give --unit ID or --effect UID");
   Reel reel(options.file, registry);
   reel.require_events();
-  Story story = options.unit != 0 ? story_of_unit(reel, sim::UnitId{options.unit}, {options.tick}, registry)
-                                  : story_of_effect(reel, sim::EffectUid{options.effect}, {options.tick});
+  Explanation explanation = options.unit != 0 ? explain_unit(reel, sim::UnitId{options.unit}, {options.tick}, registry)
+                                  : explain_effect(reel, sim::EffectUid{options.effect}, {options.tick});
   if (options.json) {
-    story.facts["summary"] = story.summary;
-    for (const auto& [key, sheet] : story.sheets) story.facts[key] = sheet_json(sheet);
-    print_json_object(story.facts);
+    explanation.facts["summary"] = explanation.summary;
+    for (const auto& [key, table] : explanation.tables) explanation.facts[key] = table_json(table);
+    print_json_object(explanation.facts);
     return Exit::fine;
   }
   // The answer comes last, where a terminal leaves it in sight.
   std::string text;
-  for (const auto& [key, sheet] : story.sheets) text += sheet_text(sheet);
-  std::cout << std::string_view(text).substr(1) << '\n' << content::printable(story.summary) << '\n';
+  for (const auto& [key, table] : explanation.tables) text += table_text(table);
+  std::cout << std::string_view(text).substr(1) << '\n' << content::printable(explanation.summary) << '\n';
   return Exit::fine;
 }
 

@@ -10,12 +10,12 @@
 #include "replay/narrator.hpp"
 #include "replay/reel.hpp"
 #include "replay/subcommands.hpp"
-#include "sheet.hpp"
+#include "report_table.hpp"
 
 namespace phalanx::tools {
 namespace {
 
-Sheet team_totals(const sim::State& state) {
+ReportTable team_totals(const sim::State& state) {
   struct Totals {
     std::int64_t units = 0;
     std::int64_t alive = 0;
@@ -35,10 +35,10 @@ Sheet team_totals(const sim::State& state) {
     ++teams[living[row]].alive;
     teams[living[row]].hp += hp[row];
   }
-  Sheet sheet{"Teams at the end", {{"team"}, {"units"}, {"alive"}, {"hp"}, {"dealt"}}};
+  ReportTable table{"Teams at the end", {{"team"}, {"units"}, {"alive"}, {"hp"}, {"dealt"}}};
   for (const auto& [team, sums] : teams)
-    sheet.rows.push_back({team, sums.units, sums.alive, amount_json(sums.hp), amount_json(sums.dealt)});
-  return sheet;
+    table.rows.push_back({team, sums.units, sums.alive, amount_json(sums.hp), amount_json(sums.dealt)});
+  return table;
 }
 
 Json recording_facts(const Reel& reel) {
@@ -58,7 +58,7 @@ Json recording_facts(const Reel& reel) {
           {"needs", header.needs},
           {"effects", NamedColumn(reel->state(), "clock", "last_uid")[0]},
           {"bytes", reel.bytes()},
-          {"teams", sheet_json(team_totals(reel->state()))}};
+          {"teams", table_json(team_totals(reel->state()))}};
 }
 
 void print_recording_facts(const Reel& reel) {
@@ -79,7 +79,7 @@ void print_recording_facts(const Reel& reel) {
   if (!header.needs.empty()) say("Needs", fmt::to_string(fmt::join(header.needs, ", ")));
   say("Effects", count_of(NamedColumn(reel->state(), "clock", "last_uid")[0], "instance"));
   say("File", count_of(reel.bytes(), "byte"));
-  std::cout << sheet_text(team_totals(reel->state()));
+  std::cout << table_text(team_totals(reel->state()));
 }
 
 }  // namespace

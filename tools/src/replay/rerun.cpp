@@ -4,7 +4,7 @@
 
 #include "console.hpp"
 #include "replay/narrator.hpp"
-#include "replay/parting.hpp"
+#include "replay/divergence.hpp"
 #include "replay/reel.hpp"
 
 namespace phalanx::tools {
@@ -31,7 +31,7 @@ class Rerun {
   Rerun(Reel& reel, const content::Scenario& scenario)
       : reel_(&reel),
         battle_(scenario.rules, scenario.setup),
-        parting_(scenario.rules->encoded == reel.header().rules) {
+        divergence_(scenario.rules->encoded == reel.header().rules) {
     battle_.report_events(reel.has_events());
     watch({});
     while (reel.step()) {
@@ -49,10 +49,10 @@ class Rerun {
   }
 
   [[nodiscard]] Finding finding(const std::vector<std::string>& changes) const {
-    const bool is_changed = parting_.in_state() || parting_.in_log();
+    const bool is_changed = divergence_.in_state() || divergence_.in_log();
     const bool has_new_winner = before_.ending && before_.winner() != after_.winner();
     Json json{{"changed", is_changed}, {"winner_changed", has_new_winner}};
-    json.update(parting_.json());
+    json.update(divergence_.json());
     json.update(Json{{"before", before_.json()},
                      {"after", after_.json()},
                      {"newly_refused_commands", newly_refused_},
@@ -63,7 +63,7 @@ class Rerun {
 
  private:
   void watch(std::span<const sim::Event> events) {
-    parting_.watch(battle_.tick(), {&reel_->catalog(), &(*reel_)->state(), (*reel_)->events()},
+    divergence_.watch(battle_.tick(), {&reel_->catalog(), &(*reel_)->state(), (*reel_)->events()},
                    {&battle_.rules().catalog, &battle_.state(), events});
   }
 
@@ -82,12 +82,12 @@ class Rerun {
 
   [[nodiscard]] std::string what_changed() const {
     std::string text = fmt::format("Was {}; now {}.", before_.text(), after_.text());
-    if (const auto& state = parting_.in_state()) {
-      const Contrast& cell = state->cells.front();
+    if (const auto& state = divergence_.in_state()) {
+      const CellDifference& cell = state->cells.front();
       text += fmt::format(" It differs from tick {} ({}: {} was {}, now {}).", state->tick.count, cell.row,
                           cell.column, cell.a, cell.b);
     }
-    if (const auto& log = parting_.in_log())
+    if (const auto& log = divergence_.in_log())
       text += fmt::format(" Its combat log differs from tick {}.", log->tick.count);
     if (newly_refused_ > 0) text += " Now refused: " + count_of(newly_refused_, "command") + ".";
     return text;
@@ -95,7 +95,7 @@ class Rerun {
 
   Reel* reel_;
   sim::Battle battle_;
-  Parting parting_;
+  Divergence divergence_;
   MatchEnd before_;
   MatchEnd after_;
   std::size_t newly_refused_ = 0;

@@ -88,7 +88,7 @@ sim::Result<ExportedPage> export_page(Tape& tape, std::int32_t last, std::size_t
     StretchWriter stretch;
     for (std::int32_t i = 0; i < stretch_ticks && has_more; ++i) {
       stretch.add(playback);
-      overview.survey.add(playback);
+      overview.summary.add(playback);
       overview.last = playback.tick().count;
       has_more = overview.last < last && playback.step();
     }

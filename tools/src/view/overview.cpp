@@ -16,7 +16,7 @@ void Overview::stop_at_end(const proto::Playback& playback) {
 }
 
 std::string Overview::json(const std::filesystem::path& recording) const {
-  Json all = survey.buckets_json();
+  Json all = summary.buckets_json();
   all.update({{"status", status},
               {"first", first},
               {"last", last},

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "survey.hpp"
+#include "battle_summary.hpp"
 
 namespace phalanx::tools::view {
 
@@ -15,13 +15,13 @@ struct Overview {
   /// "reading", "live", "complete", "cut", "excerpt" or "faulty".
   std::string_view status = "reading";
   std::int32_t first = 0;
-  /// While it is still being read, this is ahead of the survey.
+  /// While it is still being read, this is ahead of the summary.
   std::int32_t last = 0;
   /// Why there is nothing after `last`, unless the recording is complete or merely cut.
   std::optional<proto::Fault> fault;
   /// How the match ended, such as "surrender".
   std::string reason;
-  Survey survey;
+  BattleSummary summary;
 
   /// Each takes what stopped a playback.
   void stop_at(const proto::Fault& stop);

@@ -10,7 +10,7 @@
 #include "page_files.hpp"
 #include "phalanx/sim/diagnostics.hpp"
 #include "stretch.hpp"
-#include "watcher.hpp"
+#include "recording_scanner.hpp"
 
 namespace phalanx::tools::view {
 namespace {
@@ -149,7 +149,7 @@ class HttplibPageServer final : public PageServer, private httplib::Server {
   Tape tape_;
   std::int32_t stretch_ticks_;
   std::string manifest_;
-  Watcher watcher_;
+  RecordingScanner watcher_;
   std::jthread thread_;
 };
 

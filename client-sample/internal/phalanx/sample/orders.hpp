@@ -17,7 +17,7 @@ inline constexpr std::size_t max_order_bytes = 1024;
 struct Wait {
   std::int32_t ticks = 0;
 };
-struct Place {
+struct PlaceUnit {
   sim::UnitId unit = sim::UnitId::none;
   sim::Point at;
 };
@@ -26,7 +26,7 @@ struct Surrender {};
 struct Help {};
 struct Quit {};
 
-using Order = std::variant<sim::Command, Wait, Place, Ready, Surrender, Help, Quit>;
+using Order = std::variant<sim::Command, Wait, PlaceUnit, Ready, Surrender, Help, Quit>;
 
 /// Reads a line that a player typed, such as "cast 3 envenom 7". A name with spaces goes in quotes.
 sim::Result<Order> parse_order(const std::string& line, const sim::Catalog& catalog);

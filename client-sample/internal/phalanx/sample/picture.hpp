@@ -25,13 +25,13 @@ struct Extent {
 /// A battle in text and colour: the field, each team's health and effects, and the latest news.
 class Picture {
  public:
-  void add(News news);
+  void add(LogLine news);
   /// One string a row, none wider than `size`.
   std::vector<std::string> draw(const client::Session& session, Size size);
 
  private:
   Extent extent_;
-  std::deque<News> news_;
+  std::deque<LogLine> news_;
 };
 
 }  // namespace phalanx::sample

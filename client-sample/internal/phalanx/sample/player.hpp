@@ -16,13 +16,13 @@ namespace phalanx::sample {
 enum class Tone : std::uint8_t { plain, good, bad };
 
 /// A line for the person at the keyboard, safe to print.
-struct News {
+struct LogLine {
   Tone tone = Tone::plain;
   std::string text;
 };
 
 /// A typed command, and what became of it.
-struct Judged {
+struct JudgedOrder {
   std::string line;
   client::Fate fate;
 };
@@ -38,13 +38,13 @@ class Player {
   [[nodiscard]] std::size_t queued_lines() const { return typed_.size(); }
 
   /// Plays for this long, or until the match is over.
-  std::vector<News> play(std::chrono::milliseconds time);
+  std::vector<LogLine> play(std::chrono::milliseconds time);
 
   [[nodiscard]] bool is_done() const { return session().status().finished; }
   [[nodiscard]] bool has_deployed() const { return told_ready_teams_.has_value(); }
   [[nodiscard]] const client::Session& session() const { return connection_.session(); }
   [[nodiscard]] const std::vector<client::Desync>& desyncs() const { return desyncs_; }
-  [[nodiscard]] const std::vector<Judged>& judged() const { return judged_; }
+  [[nodiscard]] const std::vector<JudgedOrder>& judged() const { return judged_; }
   [[nodiscard]] const std::optional<client::Ended>& ended() const { return ended_; }
   /// None after `quit`.
   [[nodiscard]] const std::optional<client::Failed>& failure() const { return failure_; }
@@ -67,7 +67,7 @@ class Player {
   /// False if the order has to wait.
   bool follow(const sim::Command& command, const std::string& line);
   bool follow(Wait wait, const std::string& line);
-  bool follow(Place place, const std::string& line);
+  bool follow(PlaceUnit place, const std::string& line);
   bool follow(Ready ready, const std::string& line);
   bool follow(Surrender surrender, const std::string& line);
   bool follow(Help help, const std::string& line);
@@ -85,9 +85,9 @@ class Player {
   std::deque<std::string> unanswered_;
   std::optional<std::vector<sim::Team>> told_ready_teams_;
   bool has_surrendered_ = false;
-  std::vector<News> news_;
+  std::vector<LogLine> news_;
   std::vector<client::Desync> desyncs_;
-  std::vector<Judged> judged_;
+  std::vector<JudgedOrder> judged_;
   std::optional<client::Ended> ended_;
   std::optional<client::Failed> failure_;
 };

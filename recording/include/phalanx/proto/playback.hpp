@@ -47,8 +47,8 @@ class Playback {
   [[nodiscard]] const std::optional<Fault>& fault() const;
 
  private:
-  class Player;
-  std::unique_ptr<Player> player_;
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 struct Verification {

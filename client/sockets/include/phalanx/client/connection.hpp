@@ -33,9 +33,9 @@ class Connection {
   [[nodiscard]] const Session& session() const;
 
  private:
-  class Driver;
+  class Impl;
 
-  std::unique_ptr<Driver> driver_;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace phalanx::client

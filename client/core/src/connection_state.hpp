@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "phalanx/client/session.hpp"
+#include "phalanx/v1/wire.pb.h"
+
+namespace phalanx::client {
+
+/// Keeps a connection up: it asks the owner for one, listens for its heartbeat, paces what is written to
+/// it, and says when to try the next. It knows nothing of the match.
+class ConnectionState {
+ public:
+  ConnectionState(const Timing& timing, std::uint64_t seed);
+
+  [[nodiscard]] std::uint64_t client_id() const { return client_id_; }
+  [[nodiscard]] bool is_open() const { return state_ == State::open; }
+  [[nodiscard]] std::optional<Time> wake_at() const;
+  Request take_request() { return std::exchange(request_, Request::none); }
+  std::string take_output() { return std::exchange(output_, {}); }
+
+  /// Asks for a connection if the backoff is over.
+  void keep_time(Time now);
+  /// False if no connection was wanted.
+  bool connected();
+  void disconnect(std::string why);
+  void note_activity() { has_activity_ = true; }
+  /// The server has said something that makes sense, so the address is right.
+  void allow_retries() { may_retry_ = true; }
+  /// The connection is of use, which ends an outage. A server that only greets and drops does not.
+  void end_outage() { outage_.reset(); }
+  void welcomed(const v1::Welcome& welcome);
+
+  void write(const v1::ClientMessage& message);
+  /// Takes one message from this second's allowance, if there is any left.
+  bool take_allowance();
+  void ping_if_due(sim::Tick verified);
+  /// The round trip, unless no ping had that stamp.
+  std::optional<std::chrono::microseconds> on_pong(const v1::Pong& pong);
+
+  /// Why the connection is of no more use, if so.
+  std::optional<Failed> loss();
+  /// Hangs up, and plans the next attempt unless the time for that is used up.
+  std::optional<Reconnecting> back_off(const Failed& cause);
+  void hang_up();
+
+ private:
+  enum class State : std::uint8_t { opening, open, dropped, backing_off, closed };
+
+  struct Outage {
+    Time began;
+    std::chrono::milliseconds backoff{0};
+    std::int32_t attempts = 0;
+  };
+
+  std::uint64_t next_random();
+  void apply_activity();
+  [[nodiscard]] std::uint64_t stamp_at(Time time) const;
+
+  Timing timing_;
+  std::uint64_t random_;
+  std::uint64_t client_id_;
+  bool may_retry_;
+  State state_ = State::opening;
+  Request request_ = Request::connect;
+  std::string output_;
+  std::string why_dropped_;
+  std::optional<Outage> outage_;
+  Time now_;
+  Time retry_at_;
+
+  /// Bytes come without the time, which the next `keep_time` gives them.
+  bool has_activity_ = true;
+  bool is_ping_unanswered_ = false;
+  Time quiet_since_;
+  Time welcomed_at_;
+  std::optional<Time> ping_at_;
+  std::chrono::milliseconds ping_every_{0};
+  std::chrono::microseconds round_trip_{0};
+
+  std::uint32_t allowance_per_second_ = 0;
+  std::uint32_t allowance_ = 0;
+  Time allowance_renews_at_;
+  bool is_throttled_ = false;
+};
+
+}  // namespace phalanx::client

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace phalanx::tools::load {
+
+struct JoinTokens {
+  std::string match;
+  /// A client joins with each.
+  std::vector<std::string> tokens;
+  std::string spectator_token;
+};
+
+struct ClientCounts {
+  std::uint64_t verified_ticks = 0;
+  /// Those that the server acknowledged.
+  std::uint64_t commands = 0;
+  std::uint64_t desyncs = 0;
+  std::uint64_t failed_clients = 0;
+  std::uint64_t reconnects = 0;
+  std::uint64_t skips_ahead = 0;
+  std::uint64_t matches_finished = 0;
+  std::uint64_t stalled_drops = 0;
+  std::uint64_t garbage_drops = 0;
+};
+
+struct PoolReport {
+  ClientCounts counts;
+  /// Since the last news: matches whose clients are all done, and what went wrong, for a person.
+  std::vector<std::string> finished_matches;
+  std::vector<std::string> problems;
+};
+
+/// All the clients of a server on loopback, on one thread of their own.
+class ClientPool {
+ public:
+  ClientPool(std::uint16_t port, std::size_t stalled, std::size_t garbage);
+  ~ClientPool();
+
+  void play(JoinTokens join);
+  /// Throws what the pool's thread threw.
+  PoolReport report();
+
+ private:
+  class Loop;
+
+  std::unique_ptr<Loop> loop_;
+};
+
+}  // namespace phalanx::tools::load

@@ -1,0 +1,119 @@
+#include "replay/divergence.hpp"
+
+#include <algorithm>
+
+#include "credits.hpp"
+#include "replay/comparable_states.hpp"
+#include "replay/narrator.hpp"
+#include "trace.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+CellDifference describe_difference(const sim::Difference& difference, const sim::TableSchema& table,
+                     const Narrator& narrator) {
+  CellDifference described{.table = difference.table, .key = difference.key, .column = difference.column};
+  for (std::size_t i = 0; i < difference.key.size(); ++i)
+    described.row += (i > 0 ? ", " : "") + narrator.cell(table.name, table.columns[i], difference.key[i]);
+  if (difference.table == "clock") described.row = "the battle";
+  if (difference.ours && difference.theirs) {
+    described.a = narrator.cell(table.name, {difference.column, difference.type}, *difference.ours);
+    described.b = narrator.cell(table.name, {difference.column, difference.type}, *difference.theirs);
+  } else {
+    described.column = "exists";
+    described.a = difference.ours ? "yes" : "no";
+    described.b = difference.theirs ? "yes" : "no";
+  }
+  return described;
+}
+
+/// The states have one schema, and both go by the catalog.
+std::vector<CellDifference> describe_differences(const sim::Catalog& catalog, const sim::State& a, const sim::State& b) {
+  const Narrator narrator(catalog,
+                          a.column("roster", "id").size() >= b.column("roster", "id").size() ? a : b);
+  std::vector<CellDifference> all;
+  // Two differences may be joined into one, and one more than is shown tells that there are more.
+  for (const sim::Difference& difference : sim::diff(a, b, 2 * Divergence::most_cells + 1))
+    all.push_back(describe_difference(difference, a.find(difference.table)->schema(), narrator));
+  return all;
+}
+
+/// Damage dealt is kept in two cells, and neither means much alone, so one entry gives the totals.
+void join_damage_dealt(std::vector<CellDifference>& cells, const sim::State& a, const sim::State& b) {
+  const auto is_dealt = [](const CellDifference& cell) {
+    return cell.table == "roster" && (cell.column == "dealt" || cell.column == "dealt_millions");
+  };
+  for (CellDifference& cell : cells) {
+    if (!is_dealt(cell)) continue;
+    const std::size_t row = static_cast<std::size_t>(cell.key.front()) - 1;
+    cell.column = "dealt";
+    cell.a = sim::thousandths_text(DamageDealt(a)[row]);
+    cell.b = sim::thousandths_text(DamageDealt(b)[row]);
+  }
+  const auto repeats = std::ranges::unique(cells, [&](const CellDifference& one, const CellDifference& next) {
+    return is_dealt(one) && is_dealt(next) && one.key == next.key;
+  });
+  cells.erase(repeats.begin(), repeats.end());
+}
+
+std::string event_by_names(const BattleView& battle, std::size_t position) {
+  if (position >= battle.events.size()) return "";
+  JsonWriter json;
+  write_event_members(json, *battle.catalog, battle.events[position]);
+  return std::move(json).finish();
+}
+
+std::string log_line(const BattleView& battle, std::size_t position) {
+  return position < battle.events.size() ? Narrator(*battle.catalog, *battle.state).event(battle.events, position)
+                                        : "";
+}
+
+}  // namespace
+
+void Divergence::watch(sim::Tick tick, const BattleView& a, const BattleView& b) {
+  const bool is_comparable = same_rules_ && a.state->has_schema_of(*b.state);
+  if (!in_state_ && !(is_comparable && *a.state == *b.state)) {
+    std::vector<CellDifference> cells;
+    if (is_comparable) {
+      cells = describe_differences(*a.catalog, *a.state, *b.state);
+    } else {
+      const ComparableStates common = comparable_states(*a.catalog, *a.state, *b.catalog, *b.state);
+      if (common.a != common.b) cells = describe_differences(common.catalog, common.a, common.b);
+    }
+    join_damage_dealt(cells, *a.state, *b.state);
+    cells.resize(std::min(cells.size(), most_cells + 1));
+    if (!cells.empty()) in_state_ = {tick, std::move(cells)};
+  }
+  if (in_log_ || (same_rules_ && std::ranges::equal(a.events, b.events))) return;
+  for (std::size_t i = 0; i < std::max(a.events.size(), b.events.size()) && !in_log_; ++i) {
+    if (event_by_names(a, i) != event_by_names(b, i)) in_log_ = {tick, log_line(a, i), log_line(b, i)};
+  }
+}
+
+ReportTable Divergence::cells() const {
+  ReportTable table{"Cells that differ", {{"table"}, {"row"}, {"column"}, {"A"}, {"B"}}};
+  if (!in_state_) return table;
+  for (const CellDifference& cell : in_state_->cells)
+    table.rows.push_back({cell.table, cell.row, cell.column, cell.a, cell.b});
+  if (table.rows.size() > most_cells) table.rows.back() = {"and more", nullptr, nullptr, nullptr, nullptr};
+  return table;
+}
+
+Json Divergence::json() const {
+  Json json{{"tick", nullptr}, {"cells", Json::array()}, {"log", nullptr}};
+  if (in_log_) json["log"] = {{"tick", in_log_->tick.count}, {"a", in_log_->a}, {"b", in_log_->b}};
+  if (!in_state_) return json;
+  json["tick"] = in_state_->tick.count;
+  for (const CellDifference& cell :
+       std::span(in_state_->cells).first(std::min(most_cells, in_state_->cells.size()))) {
+    json["cells"].push_back({{"table", cell.table},
+                             {"key", cell.key},
+                             {"row", cell.row},
+                             {"column", cell.column},
+                             {"a", cell.a},
+                             {"b", cell.b}});
+  }
+  return json;
+}
+
+}  // namespace phalanx::tools

@@ -1,0 +1,159 @@
+#include <fmt/format.h>
+
+#include "console.hpp"
+#include "credits.hpp"
+#include "replay/amount_totals.hpp"
+#include "replay/narrator.hpp"
+#include "replay/explanation.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+class EffectHistory {
+ public:
+  explicit EffectHistory(sim::EffectUid uid) : uid_(uid) {}
+
+  [[nodiscard]] bool has_ended() const { return removal_.has_value(); }
+
+  void follow(const Reel& reel) {
+    if (NamedColumn(reel->state(), "clock", "last_uid")[0] < number(uid_)) return;
+    const Narrator narrator(reel.catalog(), reel->state());
+    tick_ = reel->tick();
+    if (is_suppressed_) ++suppressed_ticks_;
+    if (!began_) begin(reel, narrator);
+    for (std::size_t i = 0; i < reel->events().size(); ++i) {
+      const sim::Event& event = reel->events()[i];
+      if (event.effect_uid != uid_ || event.kind == sim::EventKind::share) continue;
+      timeline_.rows.push_back({tick_.count, narrator.event(reel->events(), i)});
+      count(event);
+    }
+    for_each_credit(reel->events(), [&](const sim::Event& event, sim::UnitId source, sim::Fixed amount) {
+      if (event.effect_uid != uid_) return;
+      (event.kind == sim::EventKind::damage ? damage_ : healing_)
+          .add(narrator.unit(source), narrator.means(event), amount);
+    });
+    follow_source(reel->state(), narrator);
+  }
+
+  Explanation finish(const Reel& reel) && {
+    if (!began_) {
+      throw Failure(Exit::bad_input,
+                    fmt::format("there is no effect #{} by tick {}; the last is #{}", number(uid_),
+                                reel->tick().count, NamedColumn(reel->state(), "clock", "last_uid")[0]));
+    }
+    return {summary(Narrator(reel.catalog(), reel->state()), *began_),
+            {{"uid", number(uid_)},
+             {"effect", name_at(reel.catalog().effects.names(), number(effect_))},
+             {"holder", number(holder_)},
+             {"source", source_ == sim::UnitId::none ? Json() : Json(number(source_))},
+             {"applied_tick", began_->count},
+             {"ended_tick", removal_ ? Json(tick_.count) : Json()},
+             {"reason", removal_ ? Json(name_at(sim::removal_names, *removal_)) : Json()},
+             {"most_stacks", most_stacks_},
+             {"refreshes", refreshes_},
+             {"suppressed_ticks", suppressed_ticks_},
+             {"damage", damage_.total()},
+             {"healing", healing_.total()}},
+            {{"timeline", std::move(timeline_)},
+             {"healing_credits", healing_.table("Credit for its healing", "to")},
+             {"damage_credits", damage_.table("Credit for its damage", "to")}}};
+  }
+
+ private:
+  // A passive has no event to announce it.
+  void begin(const Reel& reel, const Narrator& narrator) {
+    began_ = tick_;
+    for (const sim::Event& event : reel->events()) {
+      if (event.effect_uid != uid_ || event.kind != sim::EventKind::apply) continue;
+      std::tie(effect_, holder_, source_) = std::tuple(event.effect, event.target, event.source);
+      return;
+    }
+    const NamedColumn uids(reel->state(), "effects", "uid");
+    for (std::size_t row = 0; row < uids.rows(); ++row) {
+      if (uids[row] != number(uid_)) continue;
+      const auto cell = [&](const char* name) { return NamedColumn(reel->state(), "effects", name)[row]; };
+      effect_ = sim::EffectId{cell("effect")};
+      holder_ = sim::UnitId{cell("holder")};
+      source_ = sim::UnitId{cell("source")};
+      most_stacks_ = cell("stacks");
+      is_suppressed_ =
+          (static_cast<std::uint32_t>(cell("flags")) & sim::bit(sim::InstanceFlag::suppressed)) != 0;
+    }
+    is_innate_ = true;
+    timeline_.rows.push_back(
+        {tick_.count, narrator.unit(holder_) + " enters with " + narrator.instance(effect_, uid_)});
+  }
+
+  // An aura's instance passes from one bearer to another with no event.
+  void follow_source(const sim::State& state, const Narrator& narrator) {
+    const NamedColumn holders(state, "effects", "holder");
+    const NamedColumn uids(state, "effects", "uid");
+    const sim::Cell holder = number(holder_);
+    for (std::size_t row = holders.find(holder).value_or(holders.rows());
+         row < holders.rows() && holders[row] == holder; ++row) {
+      if (uids[row] != number(uid_)) continue;
+      const sim::UnitId source{NamedColumn(state, "effects", "source")[row]};
+      if (source != last_source_.value_or(source)) {
+        timeline_.rows.push_back({tick_.count, narrator.instance(effect_, uid_) + " now comes from " +
+                                                   origin_of(source, narrator)});
+      }
+      last_source_ = source;
+    }
+  }
+
+  static std::string origin_of(sim::UnitId source, const Narrator& narrator) {
+    return source == sim::UnitId::none ? "a zone" : narrator.unit(source);
+  }
+
+  void count(const sim::Event& event) {
+    if (event.kind == sim::EventKind::remove) removal_ = event.subject;
+    if (event.kind == sim::EventKind::suppress) is_suppressed_ = true;
+    if (event.kind == sim::EventKind::resume) is_suppressed_ = false;
+    if (event.kind != sim::EventKind::apply) return;
+    most_stacks_ = std::max(most_stacks_, event.amount.raw / sim::Fixed::scale);
+    const sim::Applied result{event.subject};
+    if (result == sim::Applied::refreshed || result == sim::Applied::stacked_and_refreshed) ++refreshes_;
+  }
+
+  [[nodiscard]] std::string summary(const Narrator& narrator, sim::Tick began) const {
+    const std::string origin = origin_of(source_, narrator);
+    std::string text =
+        fmt::format("{} on {} {} on {}, and ", narrator.instance(effect_, uid_), narrator.unit(holder_),
+                    is_innate_ ? "came with it" : "was applied by " + origin, narrator.moment(began));
+    text += removal_ ? fmt::format("ended on {}: {}.", narrator.moment(tick_),
+                                   spaced(name_at(sim::removal_names, *removal_)))
+                     : fmt::format("is still held on {}.", narrator.moment(tick_));
+    return text +
+           fmt::format(" It reached {}, was refreshed {} and suppressed for {}, dealt {} and healed {}.",
+                       count_of(most_stacks_, "stack"), count_of(refreshes_, "time"),
+                       count_of(suppressed_ticks_, "tick"), damage_.total_text(), healing_.total_text());
+  }
+
+  sim::EffectUid uid_;
+  sim::EffectId effect_ = sim::EffectId::none;
+  sim::UnitId holder_ = sim::UnitId::none;
+  sim::UnitId source_ = sim::UnitId::none;
+  std::optional<sim::UnitId> last_source_;
+  sim::Tick tick_;
+  std::optional<sim::Tick> began_;
+  std::optional<std::int32_t> removal_;
+  bool is_innate_ = false;
+  bool is_suppressed_ = false;
+  std::int32_t most_stacks_ = 0;
+  std::size_t refreshes_ = 0;
+  std::size_t suppressed_ticks_ = 0;
+  ReportTable timeline_{"What happened", {{"tick"}, {"event"}}};
+  AmountTotals damage_;
+  AmountTotals healing_;
+};
+
+}  // namespace
+
+Explanation explain_effect(Reel& reel, sim::EffectUid uid, sim::Tick until) {
+  EffectHistory history(uid);
+  history.follow(reel);
+  while (!history.has_ended() && reel->tick() < until && reel.step()) history.follow(reel);
+  return std::move(history).finish(reel);
+}
+
+}  // namespace phalanx::tools

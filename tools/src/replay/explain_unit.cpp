@@ -1,0 +1,169 @@
+#include <fmt/format.h>
+
+#include "credits.hpp"
+#include "replay/amount_totals.hpp"
+#include "replay/narrator.hpp"
+#include "replay/explanation.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+class UnitHistory {
+ public:
+  explicit UnitHistory(sim::UnitId unit) : unit_(unit) {}
+
+  void follow(const Reel& reel) {
+    const Narrator narrator(reel.catalog(), reel->state());
+    if (!narrator.knows(unit_)) return;
+    tick_ = reel->tick();
+    const std::size_t lines_before = timeline_.rows.size();
+    for (const proto::RecordedCommand& recorded : reel->commands()) {
+      if (recorded.command.unit == unit_) note(narrator.command(recorded));
+    }
+    for (std::size_t i = 0; i < reel->events().size(); ++i) hear(reel->events(), i, narrator);
+    for_each_credit(reel->events(), [&](const sim::Event& event, sim::UnitId source, sim::Fixed amount) {
+      const bool is_hit = event.kind == sim::EventKind::damage;
+      if (event.target == unit_)
+        (is_hit ? taken_ : healed_).add(narrator.unit(source), narrator.means(event), amount);
+      if (source == unit_)
+        (is_hit ? dealt_ : healing_).add(narrator.unit(event.target), narrator.means(event), amount);
+    });
+
+    const auto row = NamedColumn(reel->state(), "units", "id").find(number(unit_));
+    if (!row) {
+      // A summon may die within its first tick, and then no state holds it.
+      if (!born_) born_ = last_alive_ = tick_;
+      return;
+    }
+    if (!born_) note_birth(reel, *row, narrator);
+    note_attributes(reel, *row);
+    last_alive_ = tick_;
+    if (timeline_.rows.size() > lines_before)
+      timeline_.rows.back()[1] = amount_json(NamedColumn(reel->state(), "units", "base.hp")[*row]);
+  }
+
+  Explanation finish(Reel& reel, const sim::Registry& registry) && {
+    const Narrator narrator(reel.catalog(), reel->state());
+    if (!born_) {
+      throw Failure(Exit::bad_input,
+                    fmt::format("there is no unit {} by tick {}; the last is {}", number(unit_),
+                                reel->tick().count, reel->state().column("roster", "id").size()));
+    }
+    const auto id_or_null = [](sim::UnitId id) {
+      return id == sim::UnitId::none ? Json() : Json(number(id));
+    };
+    Explanation explanation{summary(narrator, *born_),
+                {{"unit", number(unit_)},
+                 {"type", narrator.type_of(unit_)},
+                 {"team", narrator.team_of(unit_)},
+                 {"born_tick", born_->count},
+                 {"summoner", id_or_null(summoner_)},
+                 {"died_tick", died_ ? Json(died_->count) : Json()},
+                 {"killer", id_or_null(killer_)},
+                 {"damage_taken", taken_.total()},
+                 {"damage_dealt", dealt_.total()}}};
+    reel.seek(last_alive_);
+    explanation.tables = {{"timeline", std::move(timeline_)},
+                    {"attributes", attributes_of(reel, unit_, registry)},
+                    {"healing_done", healing_.table("Healing done", "to")},
+                    {"hits_dealt", dealt_.table("Damage dealt", "to")},
+                    {"healing_taken", healed_.table("Healing taken", "from")},
+                    {"hits_taken", taken_.table("Damage taken", "from")}};
+    return explanation;
+  }
+
+ private:
+  void note(const std::string& text) { timeline_.rows.push_back({tick_.count, nullptr, text}); }
+
+  void hear(std::span<const sim::Event> events, std::size_t position, const Narrator& narrator) {
+    using enum sim::EventKind;
+    const sim::Event& event = events[position];
+    const bool befalls_it = event.target == unit_ && event.kind != attack && event.kind != share;
+    const bool is_its_deed =
+        event.source == unit_ && (event.kind == cast || event.kind == cast_start || event.kind == death ||
+                                  event.kind == summon || event.kind == miss);
+    if (befalls_it || is_its_deed) note(narrator.event(events, position));
+    if (befalls_it && event.kind == summon) summoner_ = event.source;
+    if (befalls_it && event.kind == damage && !first_hit_) first_hit_ = tick_;
+    if (befalls_it && event.kind == death) {
+      died_ = tick_;
+      killer_ = event.source;
+    }
+  }
+
+  void note_birth(const Reel& reel, std::size_t row, const Narrator& narrator) {
+    born_ = tick_;
+    const sim::State& state = reel->state();
+    std::string text = fmt::format("{} enters at ({}, {})", narrator.unit(unit_),
+                                   to_string(sim::Fixed{NamedColumn(state, "units", "x")[row]}),
+                                   to_string(sim::Fixed{NamedColumn(state, "units", "y")[row]}));
+    const NamedColumn holder(state, "effects", "holder");
+    const NamedColumn effect(state, "effects", "effect");
+    const NamedColumn uid(state, "effects", "uid");
+    const char* joint = ", with ";
+    for (std::size_t held = holder.find(number(unit_)).value_or(holder.rows()); holder[held] == number(unit_);
+         ++held)
+      text += std::exchange(joint, ", ") +
+              narrator.instance(sim::EffectId{effect[held]}, sim::EffectUid{uid[held]});
+    note(text);
+  }
+
+  // A base that changes has an event of its own.
+  void note_attributes(const Reel& reel, std::size_t row) {
+    const sim::Catalog& catalog = reel.catalog();
+    std::vector<std::pair<sim::Fixed, sim::Fixed>> now;
+    for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
+      const auto attribute = static_cast<sim::AttributeId>(i);
+      const sim::Fixed base{NamedColumn(reel->state(), "units", sim::base_column(catalog, attribute))[row]};
+      const sim::Fixed value{NamedColumn(reel->state(), "units", sim::value_column(catalog, attribute))[row]};
+      now.emplace_back(base, value);
+      if (attributes_.empty() || attributes_[i].first != base || attributes_[i].second == value) continue;
+      note(fmt::format("its {} goes from {} to {}", catalog.attributes.names()[i],
+                       to_string(attributes_[i].second), to_string(value)));
+    }
+    attributes_ = std::move(now);
+  }
+
+  [[nodiscard]] std::string summary(const Narrator& narrator, sim::Tick born) const {
+    std::string text = fmt::format("{} of team {} ", narrator.unit(unit_), narrator.team_of(unit_));
+    if (born.count > 0)
+      text += fmt::format("was summoned by {} on {}, and ", narrator.unit(summoner_), narrator.moment(born));
+    if (died_) {
+      text += (killer_ == sim::UnitId::none ? "died" : "was killed by " + narrator.unit(killer_)) + " on " +
+              narrator.moment(*died_);
+    } else {
+      text += "is alive on " + narrator.moment(tick_);
+    }
+    text += fmt::format(". It took {} damage", taken_.total_text());
+    if (first_hit_) text += " from " + narrator.moment(*first_hit_) + " on";
+    return text + fmt::format(", was healed for {} and dealt {}.", healed_.total_text(), dealt_.total_text());
+  }
+
+  sim::UnitId unit_;
+  sim::Tick tick_;
+  sim::Tick last_alive_;
+  std::optional<sim::Tick> born_;
+  std::optional<sim::Tick> first_hit_;
+  std::optional<sim::Tick> died_;
+  sim::UnitId summoner_ = sim::UnitId::none;
+  sim::UnitId killer_ = sim::UnitId::none;
+  /// Each base and value on the last tick.
+  std::vector<std::pair<sim::Fixed, sim::Fixed>> attributes_;
+  ReportTable timeline_{"What happened", {{"tick"}, {"hp"}, {"event"}}};
+  AmountTotals taken_;
+  AmountTotals healed_;
+  AmountTotals dealt_;
+  AmountTotals healing_;
+};
+
+}  // namespace
+
+// It plays on after a death, since the unit's effects go on earning it credit.
+Explanation explain_unit(Reel& reel, sim::UnitId unit, sim::Tick until, const sim::Registry& registry) {
+  UnitHistory history(unit);
+  history.follow(reel);
+  while (reel->tick() < until && reel.step()) history.follow(reel);
+  return std::move(history).finish(reel, registry);
+}
+
+}  // namespace phalanx::tools

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "replay/reel.hpp"
+#include "report_table.hpp"
+
+namespace phalanx::tools {
+
+/// What `explain` has to tell.
+struct Explanation {
+  /// The answer, in a sentence or two.
+  std::string summary;
+  /// The same for programs.
+  Json facts = Json::object();
+  /// Each with its key in JSON.
+  std::vector<std::pair<std::string, ReportTable>> tables;
+};
+
+/// These play a reel from tick 0, as far as they need to and no further than `until`.
+Explanation explain_unit(Reel& reel, sim::UnitId unit, sim::Tick until, const sim::Registry& registry);
+Explanation explain_effect(Reel& reel, sim::EffectUid uid, sim::Tick until);
+
+/// Each attribute of a living unit on the reel's tick: its value, its base and each modifier.
+ReportTable attributes_of(const Reel& reel, sim::UnitId unit, const sim::Registry& registry);
+
+}  // namespace phalanx::tools

@@ -1,0 +1,41 @@
+#include "replay/replay_match.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "replay/reel.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+server::Foregone recorded_outcome(const Reel& reel) {
+  server::Foregone end{.tick = reel->tick()};
+  const std::optional<proto::RecordedEnding>& ending = reel.ending();
+  if (!ending) return end;
+  end.winner = ending->outcome.winner;
+  const auto* reason = std::ranges::find(server::end_reason_names, ending->reason);
+  const bool was_conceded = ending->reason == "surrender" || ending->reason == "abandoned";
+  if (was_conceded) end.reason = static_cast<server::EndReason>(reason - server::end_reason_names.begin());
+  return end;
+}
+
+}  // namespace
+
+ReplayMatch replay_match_of(const std::string& file, const sim::Registry& registry) {
+  Reel reel(file, registry);
+  content::Blueprint blueprint = blueprint_of(reel.header());
+  blueprint.name = std::filesystem::path(file).stem().string();
+  while (reel.step()) add_commands(reel, blueprint);
+
+  // Afterwards, so that it covers all that was read of a file that is still growing.
+  proto::FileSource source = open_recording(file);
+  if (const auto fault = proto::verify(source, registry).fault; fault && fault->kind != proto::FaultKind::cut)
+    throw Failure(exit_for_fault(fault->kind), file + ": " + fault->message);
+  sim::Diagnostics diagnostics;
+  std::optional<content::Scenario> scenario = content::build(blueprint, registry, diagnostics);
+  if (!scenario) throw Failure(Exit::check_failed, file + ": " + diagnostics.error_text());
+  scenario->player_commands = 0;
+  return {*std::move(scenario), recorded_outcome(reel)};
+}
+
+}  // namespace phalanx::tools

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace phalanx::tools {
+
+using Json = nlohmann::ordered_json;
+
+/// A table of results, which can be printed as text, JSON or HTML.
+struct ReportTable {
+  /// How people are shown a number. JSON has it whole.
+  enum class Style : std::uint8_t { exact, rounded, percent, points };
+
+  struct Column {
+    /// Its heading too, with spaces for underscores.
+    std::string key;
+    Style style = Style::exact;
+  };
+
+  std::string title;
+  std::vector<Column> columns;
+  /// Cells are text, numbers or null.
+  std::vector<std::vector<Json>> rows;
+};
+
+/// A count of thousandths as a JSON number.
+Json amount_json(std::int64_t thousandths);
+
+std::string heading_of(const ReportTable::Column& column);
+std::string cell_in_words(const Json& cell, ReportTable::Style style);
+
+/// After a blank line. Nothing for a table with no rows.
+std::string table_text(const ReportTable& table);
+std::string table_html(const ReportTable& table);
+/// A list with an object for each row.
+Json table_json(const ReportTable& table);
+
+/// Text that stays text in HTML and XML, also in an attribute.
+std::string markup_text(std::string_view text);
+
+}  // namespace phalanx::tools

@@ -11,7 +11,7 @@ namespace {
 using std::chrono::microseconds;
 using std::chrono::milliseconds;
 
-/// So that no wait spins, and no sum of times overflows.
+/// Clamps each time, so that no wait spins and no sum of times overflows.
 Timing within_bounds(Timing timing) {
   constexpr milliseconds year = std::chrono::years(1);
   for (milliseconds* time :

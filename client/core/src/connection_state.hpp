@@ -24,13 +24,13 @@ class ConnectionState {
 
   /// Asks for a connection if the backoff is over.
   void keep_time(Time now);
-  /// False if no connection was wanted.
+  /// Returns false if no connection was wanted.
   bool connected();
   void disconnect(std::string why);
   void note_activity() { has_activity_ = true; }
-  /// The server has said something that makes sense, so the address is right.
+  /// Call it once the server has said something that makes sense, since the address is then right.
   void allow_retries() { may_retry_ = true; }
-  /// The connection is of use, which ends an outage. A server that only greets and drops does not.
+  /// Call it once the connection is of use. A server that only greets and drops does not end an outage.
   void end_outage() { outage_.reset(); }
   void welcomed(const v1::Welcome& welcome);
 
@@ -38,10 +38,10 @@ class ConnectionState {
   /// Takes one message from this second's allowance, if there is any left.
   bool take_allowance();
   void ping_if_due(sim::Tick verified);
-  /// The round trip, unless no ping had that stamp.
+  /// Gives the round trip, unless no ping had that stamp.
   std::optional<std::chrono::microseconds> on_pong(const v1::Pong& pong);
 
-  /// Why the connection is of no more use, if so.
+  /// Says why the connection is of no more use, if it is not.
   std::optional<Failed> loss();
   /// Hangs up, and plans the next attempt unless the time for that is used up.
   std::optional<Reconnecting> back_off(const Failed& cause);

@@ -18,12 +18,12 @@ class Inbox {
       : max_message_bytes_(max_message_bytes), max_held_bytes_(max_held_bytes), parts_(max_message_bytes) {}
 
   void feed(std::string_view bytes) { frames_.feed(bytes); }
-  /// Nothing if the next message has not all come.
+  /// Gives nothing if the next message has not all come.
   sim::Result<std::optional<v1::ServerMessage>> next();
   /// Forgets all that a connection has brought.
   void clear() { *this = Inbox(max_message_bytes_, max_held_bytes_); }
 
-  /// Puts by what comes after a bad tick, until its snapshot has.
+  /// Holds a message that comes after a bad tick, until that tick's snapshot has come.
   sim::Result<> hold(const v1::ServerMessage& message);
   [[nodiscard]] bool holds_any() const { return !held_.empty(); }
   sim::Result<std::optional<v1::ServerMessage>> take_held();
@@ -35,7 +35,7 @@ class Inbox {
   std::size_t max_held_bytes_;
   proto::FrameReader frames_;
   proto::PartJoiner parts_;
-  /// Encoded, a message takes far less room.
+  /// Held messages are encoded again, since they then take far less room.
   std::list<std::string> held_;
   std::size_t held_bytes_ = 0;
 };

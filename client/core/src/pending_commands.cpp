@@ -19,8 +19,8 @@ std::uint64_t PendingCommands::add(const sim::Command& command) {
 }
 
 // The server counts commands that wait for their tick, so those without a fate are an upper bound.
-void PendingCommands::write_to(ConnectionState& connection) {
-  if (status_.tick >= inherited_until_) inherited_ = 0;
+void PendingCommands::write_to(ConnectionState& connection, sim::Tick now) {
+  if (now >= inherited_until_) inherited_ = 0;
   while (has_unwritten() && written_ + inherited_ < max_written_ && connection.take_allowance()) {
     auto& [sequence, entry] = *open_.upper_bound(last_written_);
     v1::ClientMessage message;
@@ -34,13 +34,14 @@ void PendingCommands::write_to(ConnectionState& connection) {
 }
 
 void PendingCommands::on_welcome(const v1::Welcome& welcome) {
+  team_ = sim::Team{welcome.team()};
   welcome_fates_ = welcome.fates();
   welcome_last_sequence_ = welcome.last_sequence();
   last_given_ = std::max(last_given_, welcome.last_sequence());
   max_written_ = std::max(1U, std::min(welcome.max_commands_per_tick(), welcome.max_unjudged_commands()));
 }
 
-void PendingCommands::on_joined() {
+void PendingCommands::on_joined(sim::Tick now) {
   last_written_ = welcome_last_sequence_;
   written_ = static_cast<std::size_t>(std::distance(open_.begin(), open_.upper_bound(last_written_)));
   const Fates fates = std::exchange(welcome_fates_, {});
@@ -62,47 +63,47 @@ void PendingCommands::on_joined() {
     if (waiting.contains(entry->first)) {
       ++entry;
     } else if (!entry->second.was_sent) {
-      entry = settle(entry, status_.tick, name_of(v1::REASON_STALE_SEQUENCE));
+      entry = settle(entry, now, name_of(v1::REASON_STALE_SEQUENCE));
     } else {
-      entry = settle(entry, status_.tick, entry->second.runs_on ? "unknown" : "refused");
+      entry = settle(entry, now, entry->second.runs_on ? "unknown" : "refused");
     }
   }
 }
 
-void PendingCommands::on_acknowledgement(const v1::Acknowledgement& acknowledgement) {
+void PendingCommands::on_acknowledgement(const v1::Acknowledgement& acknowledgement, sim::Tick now) {
   if (acknowledgement.has_tick()) acknowledge(acknowledgement.sequence(), {acknowledgement.tick()});
   if (!acknowledgement.has_refusal() || acknowledgement.sequence() > last_written_) return;
   if (const auto entry = open_.find(acknowledgement.sequence()); entry != open_.end()) {
-    settle(entry, status_.tick, name_of(acknowledgement.refusal()));
+    settle(entry, now, name_of(acknowledgement.refusal()));
   }
 }
 
-void PendingCommands::on_tick(const v1::Tick& tick) {
+void PendingCommands::on_tick(const v1::Tick& tick, sim::Tick now) {
   for (const v1::JudgedCommand& judged : tick.commands()) {
-    if (judged.command().sender() != number(status_.team)) continue;
-    judge(judged.sequence(), judged.tick() != 0 ? sim::Tick{judged.tick()} : status_.tick, judged.verdict());
+    if (judged.command().sender() != number(team_)) continue;
+    judge(judged.sequence(), judged.tick() != 0 ? sim::Tick{judged.tick()} : now, judged.verdict());
   }
 }
 
-void PendingCommands::on_skip(const v1::Snapshot& snapshot) {
+void PendingCommands::on_skip(const v1::Snapshot& snapshot, sim::Tick now) {
   learn(snapshot.fates());
   for (auto entry = open_.begin(); entry != open_.end() && entry->first <= last_written_;) {
-    const bool was_passed = entry->second.runs_on.value_or(sim::Tick::never()) <= status_.tick;
-    entry = was_passed ? settle(entry, status_.tick, "unknown") : std::next(entry);
+    const bool was_passed = entry->second.runs_on.value_or(sim::Tick::never()) <= now;
+    entry = was_passed ? settle(entry, now, "unknown") : std::next(entry);
   }
 }
 
-void PendingCommands::on_end(const Ended& ended) {
+void PendingCommands::on_end(const Ended& ended, sim::Tick now) {
   for (auto entry = open_.begin(); entry != open_.end();) {
     const bool may_have_run =
         !ended.verified && entry->second.was_sent && entry->second.runs_on.value_or(ended.tick) <= ended.tick;
-    entry = settle(entry, status_.tick, may_have_run ? "unknown" : name_of(v1::REASON_MATCH_OVER));
+    entry = settle(entry, now, may_have_run ? "unknown" : name_of(v1::REASON_MATCH_OVER));
   }
 }
 
-void PendingCommands::on_failure() {
+void PendingCommands::on_failure(sim::Tick now) {
   for (auto entry = open_.begin(); entry != open_.end();) {
-    entry = settle(entry, status_.tick, entry->second.was_sent ? "unknown" : "not_sent");
+    entry = settle(entry, now, entry->second.was_sent ? "unknown" : "not_sent");
   }
 }
 

@@ -12,10 +12,10 @@
 namespace phalanx::client {
 
 /// Holds each command from `send` until its fate. A sequence number stays with its command on every
-/// connection, which is how the server runs it at most once.
+/// connection, which is how the server runs it at most once. `now` is the tick of the client's state.
 class PendingCommands {
  public:
-  PendingCommands(const Status& status, std::deque<Notice>& notices) : status_(status), notices_(notices) {}
+  explicit PendingCommands(std::deque<Notice>& notices) : notices_(notices) {}
 
   [[nodiscard]] std::size_t size() const { return open_.size(); }
   [[nodiscard]] bool has_unwritten() const { return written_ < open_.size(); }
@@ -23,16 +23,16 @@ class PendingCommands {
 
   std::uint64_t add(const sim::Command& command);
   /// Writes as many as the server will take without refusing one.
-  void write_to(ConnectionState& connection);
+  void write_to(ConnectionState& connection, sim::Tick now);
 
   void on_welcome(const v1::Welcome& welcome);
   /// The snapshot after a welcome has passed its checks, so what that welcome said can be told.
-  void on_joined();
-  void on_acknowledgement(const v1::Acknowledgement& acknowledgement);
-  void on_tick(const v1::Tick& tick);
-  void on_skip(const v1::Snapshot& snapshot);
-  void on_end(const Ended& ended);
-  void on_failure();
+  void on_joined(sim::Tick now);
+  void on_acknowledgement(const v1::Acknowledgement& acknowledgement, sim::Tick now);
+  void on_tick(const v1::Tick& tick, sim::Tick now);
+  void on_skip(const v1::Snapshot& snapshot, sim::Tick now);
+  void on_end(const Ended& ended, sim::Tick now);
+  void on_failure(sim::Tick now);
 
  private:
   using Fates = google::protobuf::RepeatedPtrField<v1::CommandFate>;
@@ -45,13 +45,13 @@ class PendingCommands {
   using Entries = std::map<std::uint64_t, Entry>;
 
   void learn(const Fates& fates);
-  /// False if no such command of ours is with the server.
+  /// Returns false if no such command of ours is with the server.
   bool acknowledge(std::uint64_t sequence, sim::Tick tick);
   void judge(std::uint64_t sequence, sim::Tick tick, v1::Verdict verdict);
   Entries::iterator settle(Entries::iterator entry, sim::Tick tick, std::string verdict);
 
-  const Status& status_;
   std::deque<Notice>& notices_;
+  sim::Team team_ = sim::Team::none;
   Entries open_;
   std::uint64_t last_given_ = 0;
   /// The server has those up to this one, or they are on their way; `written_` of them are open.

@@ -22,6 +22,10 @@ class Mirror final : public Replica {
     return {};
   }
 
+  [[nodiscard]] sim::Tick tick_after(sim::Tick from, const v1::Tick& message) const override {
+    return longest_step_ > 1 ? sim::Tick{message.tick()} : from + 1;
+  }
+
   sim::Result<std::vector<sim::Event>> advance(sim::Tick from, const v1::Tick& tick) override {
     if (tick.base_tick() != from.count || tick.tick() <= from.count ||
         tick.tick() - from.count > longest_step_) {

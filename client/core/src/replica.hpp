@@ -18,6 +18,8 @@ class Replica {
   virtual ~Replica() = default;
 
   virtual sim::Result<> restore(sim::State state) = 0;
+  /// Gives the tick that a message leads to from the state of tick `from`.
+  [[nodiscard]] virtual sim::Tick tick_after(sim::Tick from, const v1::Tick& /*message*/) const { return from + 1; }
   /// Goes on from the state of tick `from`, and gives the events.
   virtual sim::Result<std::vector<sim::Event>> advance(sim::Tick from, const v1::Tick& tick) = 0;
   /// Lets `change` at the state, after which it may be anything.
@@ -26,7 +28,7 @@ class Replica {
   [[nodiscard]] virtual const sim::State& state() const = 0;
 };
 
-/// It has no state until `restore`.
+/// The replica has no state until `restore`.
 sim::Result<std::unique_ptr<Replica>> make_replica(const v1::Welcome& welcome, const Options& options);
 
 }  // namespace phalanx::client

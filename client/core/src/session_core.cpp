@@ -12,7 +12,7 @@ Session::Core::Core(Options options) : options_(std::move(options)) { status_.mo
 std::optional<Notice> Session::Core::next(Time now) {
   connection_.keep_time(now);
   placements_.keep_time(now, status_.phase == Phase::deploying);
-  while (notices_.empty() && !is_concluded_) {
+  while (notices_.empty() && stage_ != Stage::closed) {
     sim::Result<bool> worked;
     try {
       worked = work();
@@ -21,16 +21,17 @@ std::optional<Notice> Session::Core::next(Time now) {
       worked = sim::Error{error.what()};
     }
     if (!worked) fail({Failed::Kind::bad_data, "bad_data", worked.error().message});
-    write_what_waits();
+    write_pending();
     if (!worked || *worked) continue;
     std::optional<Failed> loss = connection_.loss();
     if (!loss) break;
     reconnect_after(*std::move(loss));
   }
+  tracker_.copy_progress_to(status_);
   if (notices_.empty()) return std::nullopt;
   Notice notice = std::move(notices_.front());
   notices_.pop_front();
-  status_.finished = is_concluded_ && notices_.empty();
+  status_.finished = stage_ == Stage::closed && notices_.empty();
   return notice;
 }
 
@@ -38,7 +39,7 @@ void Session::Core::connected() {
   if (!connection_.connected()) return;
   v1::ClientMessage message;
   *message.mutable_hello() = make_hello(options_);
-  message.mutable_hello()->set_rejoins(rules_hash_.has_value());
+  message.mutable_hello()->set_rejoins(tracker_.rules_hash().has_value());
   message.mutable_hello()->set_client_id(connection_.client_id());
   message.mutable_hello()->set_last_judged_sequence(commands_.last_judged_sequence());
   connection_.write(message);
@@ -52,7 +53,7 @@ void Session::Core::receive(std::string_view bytes) {
 }
 
 sim::Result<std::uint64_t> Session::Core::send(const sim::Command& command) {
-  if (!has_been_online_ || is_concluded_) return sim::Error{"this client is not in a match"};
+  if (!is_in_match()) return sim::Error{"this client is not in a match"};
   if (command.arguments.size() > sim::limits::max_command_arguments) {
     return sim::Error{"a command has at most " + std::to_string(sim::limits::max_command_arguments) +
                       " arguments"};
@@ -61,7 +62,7 @@ sim::Result<std::uint64_t> Session::Core::send(const sim::Command& command) {
     return sim::Error{std::to_string(commands_.size()) + " commands already await their fate"};
   }
   const std::uint64_t sequence = commands_.add(command);
-  write_what_waits();
+  write_pending();
   return sequence;
 }
 
@@ -75,30 +76,30 @@ sim::Result<> Session::Core::place(std::span<const PlacedUnit> units, bool ready
     return sim::Error{std::to_string(placements_.size()) + " placements already await their answer"};
   }
   placements_.add(units, ready);
-  write_what_waits();
+  write_pending();
   return {};
 }
 
 sim::Result<> Session::Core::surrender() {
   if (const auto seated = check_seat(); !seated) return seated.error();
-  surrenders_ = true;
-  write_what_waits();
+  if (surrender_ == Surrender::none) surrender_ = Surrender::unsent;
+  write_pending();
   return {};
 }
 
 void Session::Core::leave() {
-  if (is_concluded_) return;
+  if (stage_ == Stage::closed) return;
   say_goodbye();
   fail({Failed::Kind::left, "left", "this client has left the match"});
 }
 
 sim::Result<bool> Session::Core::work() {
-  const bool is_settled = !status_.resyncing && !inbox_.holds_any();
-  if (end_ && was_end_sent_ && is_settled && !tracker_.awaits_snapshot()) {
+  const bool is_settled = !tracker_.is_resyncing() && !inbox_.holds_any();
+  if (stage_ == Stage::ending && end_ && is_settled && !tracker_.awaits_snapshot()) {
     if (const auto reached = reach_end(*end_); !reached) return reached.error();
     return true;
   }
-  const auto message = !status_.resyncing && inbox_.holds_any() ? inbox_.take_held() : inbox_.next();
+  const auto message = !tracker_.is_resyncing() && inbox_.holds_any() ? inbox_.take_held() : inbox_.next();
   if (!message) return message.error();
   const std::optional<v1::ServerMessage>& complete = *message;
   if (!complete) return false;
@@ -108,32 +109,33 @@ sim::Result<bool> Session::Core::work() {
   return true;
 }
 
-void Session::Core::write_what_waits() {
-  if (is_concluded_) return;
-  connection_.ping_if_due(status_.resyncing && status_.tick.count > 0 ? status_.tick + -1 : status_.tick);
+void Session::Core::write_pending() {
+  if (stage_ == Stage::closed) return;
+  const sim::Tick tick = tracker_.tick();
+  connection_.ping_if_due(tracker_.is_resyncing() && tick.count > 0 ? tick + -1 : tick);
+  if (follows_ticks()) tracker_.request_snapshot();
   if (stage_ != Stage::deploying && stage_ != Stage::playing) return;
-  if (stage_ == Stage::playing) tracker_.ask();
-  if (was_end_sent_) return;
   if (stage_ == Stage::deploying) {
     placements_.write_to(connection_);
   } else {
-    commands_.write_to(connection_);
+    commands_.write_to(connection_, tick);
     if (commands_.has_unwritten()) return;
   }
-  if (!surrenders_ || std::exchange(has_written_surrender_, true)) return;
+  if (surrender_ != Surrender::unsent) return;
+  surrender_ = Surrender::sent;
   v1::ClientMessage message;
   message.mutable_surrender();
   connection_.write(message);
 }
 
 sim::Result<> Session::Core::check_seat() const {
-  if (!has_been_online_ || is_concluded_) return sim::Error{"this client is not in a match"};
+  if (!is_in_match()) return sim::Error{"this client is not in a match"};
   if (status_.team == sim::Team::none) return sim::Error{"a spectator has no seat"};
   return {};
 }
 
 void Session::Core::reconnect_after(Failed cause) {
-  const bool only_lacks_explanation = was_end_sent_ && !status_.resyncing;
+  const bool only_lacks_explanation = stage_ == Stage::ending && !tracker_.is_resyncing();
   std::optional<Reconnecting> attempt = only_lacks_explanation ? std::nullopt : connection_.back_off(cause);
   if (!attempt) {
     fail(std::move(cause));
@@ -143,8 +145,7 @@ void Session::Core::reconnect_after(Failed cause) {
   inbox_.clear();
   tracker_.on_connection_lost();
   stage_ = Stage::greeting;
-  has_written_surrender_ = false;
-  was_end_sent_ = false;
+  if (surrender_ == Surrender::sent) surrender_ = Surrender::unsent;
   status_.link = Link::reconnecting;
   notices_.emplace_back(*std::move(attempt));
 }
@@ -162,21 +163,22 @@ void Session::Core::fail(Failed failed) {
     return;
   }
   tracker_.give_up();
-  commands_.on_failure();
-  conclude(std::move(failed));
+  commands_.on_failure(tracker_.tick());
+  close(std::move(failed));
 }
 
 void Session::Core::finish(Ended ended) {
   ended.verified =
-      status_.joined && !status_.resyncing && ended.tick == status_.tick && ended.hash == status_.hash;
+      !tracker_.is_resyncing() && tracker_.is_at(ended.tick, ended.hash);
   status_.phase = Phase::over;
   tracker_.give_up();
-  commands_.on_end(ended);
-  conclude(std::move(ended));
+  commands_.on_end(ended, tracker_.tick());
+  close(std::move(ended));
 }
 
-void Session::Core::conclude(Notice last) {
-  is_concluded_ = true;
+void Session::Core::close(Notice last) {
+  stage_ = Stage::closed;
+  tracker_.copy_progress_to(status_);
   status_.link = Link::closed;
   connection_.hang_up();
   inbox_.clear();

@@ -5,15 +5,16 @@
 #include <string>
 #include <utility>
 
-#include "pending_commands.hpp"
-#include "state_tracker.hpp"
-#include "inbox.hpp"
 #include "connection_state.hpp"
-#include "phalanx/client/session.hpp"
+#include "inbox.hpp"
+#include "pending_commands.hpp"
 #include "pending_placements.hpp"
+#include "phalanx/client/session.hpp"
+#include "state_tracker.hpp"
 
 namespace phalanx::client {
 
+/// Runs the session's life cycle, and hands each call and each message to the part that owns its data.
 /// session_core.cpp has what the owner calls, and session_messages.cpp what the server's messages do.
 class Session::Core {
  public:
@@ -35,18 +36,30 @@ class Session::Core {
   [[nodiscard]] const Status& status() const { return status_; }
 
  private:
-  /// How far the present connection has come.
-  enum class Stage : std::uint8_t { greeting, welcomed, deploying, playing };
+  /// The stages come in this order, and some may be skipped. A lost connection leads back to `greeting`.
+  enum class Stage : std::uint8_t {
+    greeting,   ///< The session awaits a connection, or the welcome on it.
+    welcomed,   ///< The server has given the seat, and owes the deployment or a snapshot.
+    deploying,  ///< The players are placing their units.
+    playing,    ///< The session has a state, and follows the ticks.
+    ending,     ///< The server has sent `end_`, which waits for the ticks and desyncs before it.
+    closed,     ///< The last notice is queued, and nothing follows it.
+  };
+  enum class Surrender : std::uint8_t { none, unsent, sent };
 
-  /// False if it needs more bytes.
+  [[nodiscard]] bool follows_ticks() const { return stage_ == Stage::playing || stage_ == Stage::ending; }
+  [[nodiscard]] bool has_been_online() const { return status_.joined || placements_.latest() != nullptr; }
+  [[nodiscard]] bool is_in_match() const { return has_been_online() && stage_ != Stage::closed; }
+
+  /// Handles one message, or returns false if that needs more bytes.
   sim::Result<bool> work();
-  void write_what_waits();
+  void write_pending();
   [[nodiscard]] sim::Result<> check_seat() const;
   void reconnect_after(Failed cause);
   void say_goodbye();
   void fail(Failed failed);
   void finish(Ended ended);
-  void conclude(Notice last);
+  void close(Notice last);
 
   sim::Result<> handle(const v1::ServerMessage& message);
   sim::Result<> on_welcome(const v1::Welcome& welcome);
@@ -60,7 +73,6 @@ class Session::Core {
   void on_pong(const v1::Pong& pong);
   void on_standing(const v1::Standing& standing);
   void go_online();
-  void enter(Phase phase);
   /// Fails the session if the server once gave this tick another hash.
   bool keeps_history(sim::Tick tick, std::uint64_t hash);
   void fail_on_history(const std::string& change);
@@ -70,21 +82,14 @@ class Session::Core {
   std::deque<Notice> notices_;
   ConnectionState connection_{options_.timing, options_.seed};
   Inbox inbox_{options_.max_message_bytes, options_.max_held_bytes};
-  StateTracker tracker_{options_, status_, notices_, connection_};
-  PendingCommands commands_{status_, notices_};
+  StateTracker tracker_{options_, notices_, connection_};
+  PendingCommands commands_{notices_};
   PendingPlacements placements_;
 
   Stage stage_ = Stage::greeting;
-  /// Of the first welcome.
-  std::optional<std::uint64_t> rules_hash_;
-  bool has_been_online_ = false;
-  bool surrenders_ = false;
-  bool has_written_surrender_ = false;
-  /// An end that waits for a snapshot. It stands if the server cannot be reached again.
+  Surrender surrender_ = Surrender::none;
+  /// The end outlives the connection that brought it, so that it stands if the server cannot be reached again.
   std::optional<Ended> end_;
-  /// On the present connection.
-  bool was_end_sent_ = false;
-  bool is_concluded_ = false;
 };
 
 }  // namespace phalanx::client

@@ -30,14 +30,14 @@ sim::Result<> Session::Core::handle(const v1::ServerMessage& message) {
     on_standing(message.standing());
   } else if (message.has_deployment()) {
     on_deployment(message.deployment());
-  } else if (stage_ != Stage::playing) {
+  } else if (!follows_ticks()) {
     if (message.has_snapshot()) return on_first_snapshot(message.snapshot());
     return sim::Error{"the match went on before the first snapshot"};
   } else if (message.has_acknowledgement()) {
-    commands_.on_acknowledgement(message.acknowledgement());
+    commands_.on_acknowledgement(message.acknowledgement(), tracker_.tick());
   } else if (message.has_snapshot() && !message.snapshot().skipped_ahead()) {
-    return tracker_.on_answer(message.snapshot());
-  } else if (status_.resyncing) {
+    return tracker_.on_requested_snapshot(message.snapshot());
+  } else if (tracker_.is_resyncing()) {
     return inbox_.hold(message);
   } else {
     return message.has_tick() ? on_tick(message.tick()) : on_skip(message.snapshot());
@@ -49,14 +49,13 @@ sim::Result<> Session::Core::on_welcome(const v1::Welcome& welcome) {
   if (stage_ != Stage::greeting) return sim::Error{"a second welcome came"};
   if (welcome.last_sequence() > max_sequence) return sim::Error{"no seat has sent so many commands"};
   const sim::Team team{welcome.team()};
-  if (!rules_hash_) {
-    if (const auto learnt = tracker_.learn(welcome); !learnt) return learnt.error();
-    rules_hash_ = welcome.rules_hash();
-    // Later hellos ask for this very place, whatever the first left open.
+  if (!tracker_.rules_hash()) {
+    if (const auto loaded = tracker_.load_rules(welcome, options_); !loaded) return loaded.error();
+    // Later hellos ask for this very seat, whatever the first left open.
     options_.match = status_.match = welcome.match();
     options_.team = status_.team = team;
     options_.spectate = team == sim::Team::none;
-  } else if (welcome.rules_hash() != rules_hash_ || welcome.match() != status_.match ||
+  } else if (welcome.rules_hash() != tracker_.rules_hash() || welcome.match() != status_.match ||
              team != status_.team) {
     fail_on_history("it has another match, seat or rules");
     return {};
@@ -90,8 +89,8 @@ sim::Result<> Session::Core::on_refusal(const v1::Refusal& refusal) {
 }
 
 void Session::Core::on_deployment(const v1::Deployment& deployment) {
-  // The answer to a placement that crossed the snapshot of tick 0.
-  if (stage_ == Stage::playing) return;
+  // The answer to a placement may cross the snapshot of tick 0.
+  if (follows_ticks()) return;
   if (status_.joined) {
     fail_on_history("it is deploying again");
     return;
@@ -105,49 +104,48 @@ sim::Result<> Session::Core::on_first_snapshot(const v1::Snapshot& snapshot) {
   if (const auto jumped = tracker_.jump(snapshot); !jumped) return jumped.error();
   if (std::exchange(stage_, Stage::playing) == Stage::welcomed) go_online();
   if (!std::exchange(status_.joined, true)) {
-    status_.joined_at_tick = status_.tick;
+    status_.joined_at_tick = tracker_.tick();
     placements_.clear();
     notices_.emplace_back(Joined{});
   }
-  commands_.on_joined();
+  commands_.on_joined(tracker_.tick());
   tracker_.check_jump();
   return {};
 }
 
 sim::Result<> Session::Core::on_skip(const v1::Snapshot& snapshot) {
-  const sim::Tick from = status_.tick;
+  const sim::Tick from = tracker_.tick();
   if (snapshot.tick() < from.count) return sim::Error{"a snapshot skips ahead to an earlier tick"};
   if (!keeps_history({snapshot.tick()}, snapshot.hash())) return {};
   if (const auto jumped = tracker_.jump(snapshot); !jumped) return jumped.error();
-  notices_.emplace_back(SkippedAhead{from, status_.tick});
-  commands_.on_skip(snapshot);
+  notices_.emplace_back(SkippedAhead{from, tracker_.tick()});
+  commands_.on_skip(snapshot, tracker_.tick());
   tracker_.check_jump();
   return {};
 }
 
 sim::Result<> Session::Core::on_tick(const v1::Tick& tick) {
-  if (!keeps_history(tracker_.tick_of(tick), tick.hash())) return {};
+  if (!keeps_history(tracker_.tick_after(tick), tick.hash())) return {};
   auto events = tracker_.step(tick);
   if (!events) return events.error();
   connection_.end_outage();
-  commands_.on_tick(tick);
+  commands_.on_tick(tick, tracker_.tick());
   tracker_.check_step(*std::move(events));
   return {};
 }
 
-// It takes effect once the ticks before it have been worked through, and their desyncs explained.
+// The end takes effect once the ticks before it have been worked through, and their desyncs explained.
 sim::Result<> Session::Core::on_end(const v1::End& end) {
   const auto ended = notice_of(end);
   if (!ended) return ended.error();
   end_ = *ended;
-  was_end_sent_ = true;
-  if (stage_ != Stage::playing) return reach_end(*ended);
+  if (!follows_ticks()) return reach_end(*ended);
+  stage_ = Stage::ending;
   return {};
 }
 
 sim::Result<> Session::Core::reach_end(const Ended& ended) {
-  const bool is_here = status_.joined && ended.tick == status_.tick && ended.hash == status_.hash;
-  if (!is_here && ended.reason == name_of(v1::END_REASON_FINISHED)) {
+  if (!tracker_.is_at(ended.tick, ended.hash) && ended.reason == name_of(v1::END_REASON_FINISHED)) {
     return sim::Error{"the match ended on another tick or hash than was last sent"};
   }
   say_goodbye();
@@ -162,21 +160,18 @@ void Session::Core::on_pong(const v1::Pong& pong) {
 
 void Session::Core::on_standing(const v1::Standing& standing) {
   if (standing.phase() < v1::PHASE_WAITING || standing.phase() > v1::PHASE_OVER) return;
-  enter(static_cast<Phase>(standing.phase() - v1::PHASE_WAITING));
+  const auto phase = static_cast<Phase>(standing.phase() - v1::PHASE_WAITING);
+  if (std::exchange(status_.phase, phase) != phase) notices_.emplace_back(PhaseChanged{phase});
 }
 
 void Session::Core::go_online() {
   status_.link = Link::online;
-  if (!std::exchange(has_been_online_, true)) {
+  if (!has_been_online()) {
     connection_.end_outage();
     return;
   }
   ++status_.reconnects;
-  notices_.emplace_back(Rejoined{status_.tick});
-}
-
-void Session::Core::enter(Phase phase) {
-  if (std::exchange(status_.phase, phase) != phase) notices_.emplace_back(PhaseChanged{phase});
+  notices_.emplace_back(Rejoined{tracker_.tick()});
 }
 
 bool Session::Core::keeps_history(sim::Tick tick, std::uint64_t hash) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "connection_state.hpp"
 #include "replica.hpp"
@@ -12,34 +13,40 @@
 namespace phalanx::client {
 
 /// Follows the server's state from tick to tick, checks each hash, and finds out what was wrong with a
-/// state that failed. It keeps the tick, the hash and the counts in `Status`.
+/// state that failed. It adds what it finds to `notices`, and writes its requests to `connection`.
 class StateTracker {
  public:
-  StateTracker(Options& options, Status& status, std::deque<Notice>& notices, ConnectionState& connection)
-      : options_(options), status_(status), notices_(notices), connection_(connection) {}
+  StateTracker(const Options& options, std::deque<Notice>& notices, ConnectionState& connection)
+      : notices_(notices), connection_(connection), max_cells_(options.max_state_cells), faults_(options.faults) {}
 
+  /// There is no rules hash before the first welcome.
+  [[nodiscard]] std::optional<std::uint64_t> rules_hash() const { return rules_hash_; }
   [[nodiscard]] const sim::Catalog& catalog() const { return catalog_; }
-  [[nodiscard]] const sim::State& state() const { return status_.joined ? replica_->state() : schema_; }
-  [[nodiscard]] bool awaits_snapshot() const { return asked_.has_value(); }
-  /// Whether the server once gave this tick another hash.
+  [[nodiscard]] const sim::State& state() const { return history_.empty() ? schema_ : replica_->state(); }
+  [[nodiscard]] sim::Tick tick() const { return current_.tick; }
+  [[nodiscard]] sim::Tick tick_after(const v1::Tick& message) const { return replica_->tick_after(tick(), message); }
+  [[nodiscard]] bool is_at(sim::Tick tick, std::uint64_t hash) const {
+    return !history_.empty() && tick == current_.tick && hash == current_.hash;
+  }
+  [[nodiscard]] bool is_resyncing() const { return is_resyncing_; }
+  [[nodiscard]] bool awaits_snapshot() const { return requested_.has_value(); }
+  /// Says whether the server once gave this tick another hash.
   [[nodiscard]] bool contradicts(sim::Tick tick, std::uint64_t hash) const;
+  void copy_progress_to(Status& status) const;
 
-  /// The tick that a message leads to.
-  [[nodiscard]] sim::Tick tick_of(const v1::Tick& tick) const;
-
-  /// Takes the first welcome. Later ones say the same.
-  sim::Result<> learn(const v1::Welcome& welcome);
-  /// Goes on from a snapshot that was not asked for. Call `check_jump` once that has been told.
+  /// Takes the first welcome only, since later ones say the same.
+  sim::Result<> load_rules(const v1::Welcome& welcome, const Options& options);
+  /// Goes on from a snapshot that was not asked for. Call `check_jump` once the jump's notice is queued.
   sim::Result<> jump(const v1::Snapshot& snapshot);
   void check_jump();
   /// Runs a tick, and gives its events for `check_step`.
-  sim::Result<std::vector<sim::Event>> step(const v1::Tick& tick);
+  sim::Result<std::vector<sim::Event>> step(const v1::Tick& message);
   void check_step(std::vector<sim::Event> events);
 
   /// Asks for the snapshot of a tick that failed, unless a request is open.
-  void ask();
-  sim::Result<> on_answer(const v1::Snapshot& snapshot);
-  void on_connection_lost() { asked_.reset(); }
+  void request_snapshot();
+  sim::Result<> on_requested_snapshot(const v1::Snapshot& snapshot);
+  void on_connection_lost() { requested_.reset(); }
   /// Tells of the desyncs that have not been explained, since now they never will be.
   void give_up();
 
@@ -48,7 +55,7 @@ class StateTracker {
     sim::Tick tick;
     std::uint64_t hash = 0;
   };
-  /// A state that failed. It outlives a connection, so that the next one can say what was wrong with it.
+  /// A state with the wrong hash outlives its connection, so that the next one can say what was wrong with it.
   struct BadState {
     sim::State state;
     std::uint64_t right_hash = 0;
@@ -58,25 +65,32 @@ class StateTracker {
   [[nodiscard]] sim::Result<sim::State> read(const v1::Snapshot& snapshot) const;
   sim::Result<> restore(sim::State state, sim::Tick tick);
   void arrive(sim::Tick tick, std::uint64_t hash);
-  /// Plants any fault, and keeps the state as a suspect if it does not have the server's hash.
-  bool passes(bool owes_ticked);
+  /// Plants any fault that is due, and keeps the state as a `BadState` unless it has the server's hash.
+  bool check_hash(bool owes_ticked);
   void explain(sim::Tick tick, const sim::State& right);
   void tell(Desync desync);
 
-  Options& options_;
-  Status& status_;
   std::deque<Notice>& notices_;
   ConnectionState& connection_;
+  std::size_t max_cells_;
+  std::vector<Fault> faults_;
 
+  std::optional<std::uint64_t> rules_hash_;
   sim::Catalog catalog_;
   sim::State schema_;
   std::unique_ptr<Replica> replica_;
-  /// The latest, ascending.
+
+  KnownHash current_;
+  /// These are the latest hashes, in the order of their ticks.
   std::deque<KnownHash> history_;
   /// A restarted server may run again the quiet ticks that it had not written down.
   bool is_repeat_ = false;
+  std::int32_t verified_ticks_ = 0;
+
+  bool is_resyncing_ = false;
   std::map<sim::Tick, BadState> bad_states_;
-  std::optional<sim::Tick> asked_;
+  std::optional<sim::Tick> requested_;
+  std::int32_t desyncs_ = 0;
 };
 
 }  // namespace phalanx::client

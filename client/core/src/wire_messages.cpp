@@ -8,14 +8,6 @@ namespace {
 
 constexpr std::size_t max_build_bytes = 128;
 
-/// Cuts between characters.
-std::string at_most(std::string text, std::size_t bytes) {
-  if (text.size() <= bytes) return text;
-  while (bytes > 0 && (static_cast<unsigned char>(text[bytes]) & 0xc0U) == 0x80U) --bytes;
-  text.resize(bytes);
-  return text;
-}
-
 std::string short_name(std::string_view constant, std::string_view prefix) {
   if (constant.empty()) return "unspecified";
   std::string name(constant.substr(prefix.size()));
@@ -45,7 +37,7 @@ v1::Hello make_hello(const Options& options) {
     hello.set_team(number(options.team));
   }
   hello.set_token(proto::valid_utf8(options.token));
-  hello.set_build(at_most(proto::valid_utf8(options.build), max_build_bytes));
+  hello.set_build(proto::valid_utf8(options.build, max_build_bytes));
   hello.set_zstd(options.zstd);
   if (options.mode == Mode::mirror) {
     hello.set_mode(v1::MODE_MIRROR);

@@ -12,7 +12,7 @@ v1::Hello make_hello(const Options& options);
 v1::ClientMessage report_of(const Desync& desync);
 
 Deploying notice_of(const v1::Deployment& deployment);
-/// It is not yet `verified`.
+/// The notice is not yet `verified`.
 sim::Result<Ended> notice_of(const v1::End& end);
 
 /// REASON_SEAT_TAKEN is "seat_taken". One that this build does not know is "unspecified".

@@ -1,3 +1,4 @@
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(Protobuf REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
@@ -27,4 +28,6 @@ file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 phalanx_library(wire ${sources})
 # The other layers include the headers in internal/, but no installed header does, so they are not installed.
 target_include_directories(phalanx_wire PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/internal>)
+# Only ICU's macros are used, so that a game's client need not ship its libraries.
+target_include_directories(phalanx_wire SYSTEM PRIVATE ${ICU_INCLUDE_DIRS})
 target_link_libraries(phalanx_wire PUBLIC phalanx::sim phalanx_messages PRIVATE PkgConfig::zstd)

@@ -1,15 +1,13 @@
 #include "canvas.hpp"
 
 #include <fmt/format.h>
+#include <unicode/unistr.h>
+#include <unicode/utf8.h>
 
-#include <algorithm>
-
-#include "phalanx/sample/describe.hpp"
+#include "phalanx/content/printable.hpp"
 
 namespace phalanx::sample {
 namespace {
-
-bool continues_code_point(char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80; }
 
 std::string escape_sequence(Style style) {
   std::string codes = style.bold ? "\x1b[0;1" : "\x1b[0";
@@ -20,18 +18,16 @@ std::string escape_sequence(Style style) {
 
 }  // namespace
 
-int text_columns(std::string_view text) {
-  return static_cast<int>(text.size() - std::ranges::count_if(text, continues_code_point));
-}
+int text_columns(std::string_view text) { return icu::UnicodeString::fromUTF8(text).countChar32(); }
 
 Canvas::Canvas(Size size) : size_(size), glyphs_(size.rows, std::vector<Glyph>(size.columns)) {}
 
 int Canvas::write(int row, int column, std::string_view text, Style style, int limit) {
-  const std::string safe = printable(text);
-  for (auto start = safe.begin(); start != safe.end() && column < limit; ++column) {
-    const auto end = std::find_if_not(start + 1, safe.end(), continues_code_point);
-    if (contains(row, column)) glyphs_[row][column] = {std::string(start, end), style};
-    start = end;
+  const std::string safe = content::printable(text, "?");
+  for (std::size_t end = 0; end < safe.size() && column < limit; ++column) {
+    const std::size_t start = end;
+    U8_FWD_1(safe, end, safe.size());
+    if (contains(row, column)) glyphs_[row][column] = {safe.substr(start, end - start), style};
   }
   return column;
 }

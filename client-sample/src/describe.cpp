@@ -2,18 +2,9 @@
 
 #include <fmt/format.h>
 
-namespace phalanx::sample {
+#include "phalanx/client/detail/outcome_text.hpp"
 
-std::string printable(std::string_view text) {
-  std::string safe;
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    const bool ends_c1_control = byte >= 0x80 && byte < 0xa0 && safe.ends_with('\xc2');
-    if (ends_c1_control) safe.pop_back();
-    safe += byte < 0x20 || byte == 0x7f || ends_c1_control ? '?' : letter;
-  }
-  return safe;
-}
+namespace phalanx::sample {
 
 std::string cell_text(sim::ColumnType type, std::optional<sim::Cell> cell) {
   if (!cell) return "no row";
@@ -27,19 +18,8 @@ std::string describe(const sim::Difference& difference) {
                      cell_text(difference.type, difference.theirs));
 }
 
-std::string describe(sim::Outcome outcome) {
-  if (outcome.winner != sim::Team::none) return fmt::format("team {} wins", number(outcome.winner));
-  switch (outcome.ending) {
-    case sim::Ending::all_dead: return "a draw, with nobody left";
-    case sim::Ending::draw: return "a draw";
-    case sim::Ending::time_up: return "time is up, with no winner";
-    case sim::Ending::overloaded: return "the battle passed its limit on work";
-    default: return "no winner";
-  }
-}
-
 std::string describe(const client::Ended& ended) {
-  std::string text = describe(sim::Outcome{ended.outcome.ending, ended.winner});
+  std::string text = client::outcome_text({ended.outcome.ending, ended.winner});
   if (ended.reason != "finished") {
     text += fmt::format(" ({}{}{})", ended.reason, ended.message.empty() ? "" : ": ", ended.message);
   }

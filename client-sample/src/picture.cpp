@@ -70,7 +70,7 @@ void widen(Extent& extent, const client::Deploying& deploying) {
   if (deploying.units.empty()) return;
   for (const sim::Point corner : {deploying.zone_min, deploying.zone_max}) {
     widen(extent, std::vector{UnitView{.x = corner.x.raw / double{sim::Fixed::scale},
-                                     .y = corner.y.raw / double{sim::Fixed::scale}}});
+                                       .y = corner.y.raw / double{sim::Fixed::scale}}});
   }
 }
 
@@ -272,9 +272,9 @@ void Picture::add(LogLine news) {
 
 std::vector<std::string> Picture::draw(const client::Session& session, Size size) {
   const client::Deploying* const deploying = session.deployment();
-  const std::vector<UnitView> figures = deploying != nullptr
-                                          ? read_figures(*deploying, session.status().team, session.catalog())
-                                          : read_figures(session.state(), session.catalog());
+  const std::vector<UnitView> figures =
+      deploying != nullptr ? read_figures(*deploying, session.status().team, session.catalog())
+                           : read_figures(session.state(), session.catalog());
   if (deploying != nullptr) widen(extent_, *deploying);
   widen(extent_, figures);
   Teams teams;

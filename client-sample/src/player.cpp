@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "phalanx/content/printable.hpp"
 #include "phalanx/sample/describe.hpp"
 #include "scene.hpp"
 
@@ -162,6 +163,8 @@ void Player::tell_turn() {
   tell(Tone::plain, fmt::format("tick {}: team {}'s turn{}", began.count, team, is_ours ? " (yours)" : ""));
 }
 
-void Player::tell(Tone tone, std::string_view text) { news_.push_back({tone, printable(text)}); }
+void Player::tell(Tone tone, std::string_view text) {
+  news_.push_back({tone, content::printable(text, "?")});
+}
 
 }  // namespace phalanx::sample

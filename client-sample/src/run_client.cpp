@@ -7,9 +7,10 @@
 #include <cmath>
 #include <iostream>
 
+#include "phalanx/content/printable.hpp"
+#include "phalanx/sample/describe.hpp"
 #include "phalanx/sample/player.hpp"
 #include "phalanx/sample/terminal.hpp"
-#include "phalanx/sample/describe.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "report.hpp"
 
@@ -113,13 +114,14 @@ Exit judge(const Player& player, std::optional<std::int32_t> corrupt_at_tick) {
   const auto is_planted = [&](const client::Desync& desync) { return desync.tick.count == corrupt_at_tick; };
   const client::Status& status = player.session().status();
   const auto& failure = player.failure();
-  if (failure) std::cerr << "error: " << failure->reason << ": " << printable(failure->message) << '\n';
+  if (failure)
+    std::cerr << "error: " << failure->reason << ": " << content::printable(failure->message, "?") << '\n';
   if (status.resyncing || !std::ranges::all_of(player.desyncs(), is_planted)) return Exit::check_failed;
   if (failure) return judge_failure(*failure);
   if (const auto& ended = player.ended(); ended && !(ended->verified && was_played_out(*ended))) {
     const bool has_only_deployed = !status.joined && player.has_deployed() && was_played_out(*ended);
     if (!has_only_deployed) {
-      std::cerr << "error: the match is over: " << printable(describe(*ended)) << '\n';
+      std::cerr << "error: the match is over: " << content::printable(describe(*ended), "?") << '\n';
       return Exit::cannot_here;
     }
   }

@@ -72,7 +72,7 @@ std::vector<UnitView> read_figures(const sim::State& state, const sim::Catalog& 
 }
 
 std::vector<UnitView> read_figures(const client::Deploying& deploying, sim::Team team,
-                                 const sim::Catalog& catalog) {
+                                   const sim::Catalog& catalog) {
   std::vector<UnitView> figures;
   figures.reserve(deploying.units.size());
   for (const client::PlacedUnit& unit : deploying.units) {

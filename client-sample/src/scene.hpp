@@ -41,7 +41,7 @@ std::vector<UnitView> read_figures(const sim::State& state, const sim::Catalog& 
 
 /// A seat's units while it deploys. They have a place, and no health yet.
 std::vector<UnitView> read_figures(const client::Deploying& deploying, sim::Team team,
-                                 const sim::Catalog& catalog);
+                                   const sim::Catalog& catalog);
 
 /// 0 if there is no such column.
 sim::Cell clock_cell(const sim::State& state, std::string_view column);

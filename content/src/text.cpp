@@ -79,13 +79,16 @@ std::string trim(std::string_view text) {
   return to_utf8(letters.tempSubStringBetween(first, end));
 }
 
-std::string printable(std::string_view text) {
+std::string printable(std::string_view text, std::string_view stand_in) {
   const icu::UnicodeString letters = icu::UnicodeString::fromUTF8(text);
   icu::UnicodeString shown;
   for (std::int32_t i = 0; i < letters.length(); ++i) {
-    const bool control = u_charType(letters[i]) == U_CONTROL_CHAR;
-    shown += control ? icu::UnicodeString::fromUTF8("\\x" + sim::hash_text(letters[i]).substr(14))
-                     : icu::UnicodeString(letters[i]);
+    if (u_charType(letters[i]) != U_CONTROL_CHAR) {
+      shown += letters[i];
+    } else {
+      shown += icu::UnicodeString::fromUTF8(stand_in.empty() ? "\\x" + sim::hash_text(letters[i]).substr(14)
+                                                             : std::string(stand_in));
+    }
   }
   return to_utf8(shown);
 }

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "index_list.hpp"
 #include "phalanx/proto/delta.hpp"
 #include "phalanx/sim/diagnostics.hpp"
-#include "index_list.hpp"
 
 namespace phalanx::proto {
 namespace {

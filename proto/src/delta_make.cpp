@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "index_list.hpp"
 #include "phalanx/proto/delta.hpp"
 #include "phalanx/proto/field_writer.hpp"
-#include "index_list.hpp"
 #include "row_alignment.hpp"
 
 namespace phalanx::proto {

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-/// An index list, which docs/state.md calls a place list, names ascending rows or cells. An entry n >= 0 skips
-/// n of them and names the next one; an entry n < 0 names the next -n.
+/// An index list, which docs/state.md calls a place list, names ascending rows or cells. An entry n >= 0
+/// skips n of them and names the next one; an entry n < 0 names the next -n.
 namespace phalanx::proto {
 
 using IndexList = google::protobuf::RepeatedField<std::int32_t>;

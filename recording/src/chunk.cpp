@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "fault_exception.hpp"
 #include "phalanx/proto/compression.hpp"
 #include "phalanx/sim/limits.hpp"
-#include "fault_exception.hpp"
 
 namespace phalanx::proto {
 namespace {
@@ -24,7 +24,8 @@ std::string header_checksum(std::string_view fields, std::uint64_t offset) {
 }
 
 [[noreturn]] void stop_at_cut(const Source& source) {
-  throw FaultException(FaultKind::cut, "the recording is cut off after " + std::to_string(source.size()) + " bytes");
+  throw FaultException(FaultKind::cut,
+                       "the recording is cut off after " + std::to_string(source.size()) + " bytes");
 }
 
 }  // namespace
@@ -87,10 +88,11 @@ void check_preamble(Source& source) {
   if (!bytes.starts_with(magic) && !(whole && bytes.ends_with(ours.substr(magic.size()))))
     throw FaultException(FaultKind::not_a_recording, "it is not a Phalanx recording");
   const auto format = static_cast<std::uint32_t>(read_little_endian(bytes.substr(magic.size(), 4)));
-  if (bytes != encode_preamble(format)) throw FaultException(FaultKind::damaged, "its first 16 bytes are damaged");
+  if (bytes != encode_preamble(format))
+    throw FaultException(FaultKind::damaged, "its first 16 bytes are damaged");
   throw FaultException(FaultKind::other_format, "it is in recording format " + std::to_string(format) +
-                                          ", and this build reads format " +
-                                          std::to_string(recording_format));
+                                                    ", and this build reads format " +
+                                                    std::to_string(recording_format));
 }
 
 std::optional<Chunk> decode_chunk_header(std::string_view bytes, std::uint64_t offset) {
@@ -114,7 +116,8 @@ Chunk read_chunk(Source& source, std::uint64_t offset) {
   const std::optional<Chunk> chunk =
       decode_chunk_header(read_bytes(source, offset, chunk_header_bytes), offset);
   if (!chunk) {
-    throw FaultException(FaultKind::damaged, Chunk{{}, offset}.name() + " is damaged: its header fails its checksum");
+    throw FaultException(FaultKind::damaged,
+                         Chunk{{}, offset}.name() + " is damaged: its header fails its checksum");
   }
   require(chunk->stored_bytes <= max_chunk_body_bytes && chunk->first_tick.count >= 0 &&
               chunk->first_tick <= chunk->last_tick && chunk->last_tick.count <= sim::limits::max_ticks,

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "fault_exception.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "phalanx/v1/recording.pb.h"
-#include "fault_exception.hpp"
 
 namespace phalanx::proto {
 namespace {

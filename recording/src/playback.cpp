@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "fault_exception.hpp"
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "playback_steps.hpp"
-#include "fault_exception.hpp"
 
 namespace phalanx::proto {
 
-/// Moves a state through a recording, by deltas or, given rules, by simulating. Every call may throw FaultException.
+/// Moves a state through a recording, by deltas or, given rules, by simulating. Every call may throw
+/// FaultException.
 class Playhead {  // NOLINT(misc-use-internal-linkage): g++ forbids that for a member of Impl.
  public:
   Playhead(Source& source, const sim::Registry* registry) : reader_(source) {
@@ -41,8 +42,8 @@ class Playhead {  // NOLINT(misc-use-internal-linkage): g++ forbids that for a m
     if (!sound || tick() > target || tick() < place.tick) load(place);
     while (tick() < target) {
       if (!advance(tick() + 1 == target)) {
-        throw FaultException(FaultKind::no_such_tick,
-                   "there is no " + tick_text(target) + ": the recording ends at " + tick_text(tick()));
+        throw FaultException(FaultKind::no_such_tick, "there is no " + tick_text(target) +
+                                                          ": the recording ends at " + tick_text(tick()));
       }
     }
   }
@@ -61,7 +62,8 @@ class Playhead {  // NOLINT(misc-use-internal-linkage): g++ forbids that for a m
       apply_recorded_delta(reader_, state_);
       if (stay) events_ = from_proto(reader_.recorded_tick().events());
     } else {
-      throw FaultException(FaultKind::no_such_tick, "the recording has no deltas, so it plays only by simulating");
+      throw FaultException(FaultKind::no_such_tick,
+                           "the recording has no deltas, so it plays only by simulating");
     }
     if (stay) check_hash(reader_, state(), hash_, battle_ ? "running it again" : "playing its deltas");
     return true;

@@ -1,27 +1,28 @@
 #include "playback_steps.hpp"
 
+#include "fault_exception.hpp"
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/proto/delta.hpp"
-#include "fault_exception.hpp"
 
 namespace phalanx::proto {
 
 std::shared_ptr<const sim::Rules> rules_to_run(const RecordingHeader& header, const sim::Registry& registry) {
   if (header.revision != sim::revision) {
-    throw FaultException(FaultKind::other_revision, "it was recorded by simulation revision " +
-                                              std::to_string(header.revision) + ", and this is revision " +
-                                              std::to_string(sim::revision));
+    throw FaultException(FaultKind::other_revision,
+                         "it was recorded by simulation revision " + std::to_string(header.revision) +
+                             ", and this is revision " + std::to_string(sim::revision));
   }
   if (header.hash_scheme != sim::hash_scheme) {
     throw FaultException(FaultKind::other_revision, "its hash scheme is " + sim::quote(header.hash_scheme) +
-                                              ", and this build's is " + sim::quote(sim::hash_scheme));
+                                                        ", and this build's is " +
+                                                        sim::quote(sim::hash_scheme));
   }
   std::string lacking;
   for (const std::string& need : registry.lacks(header.needs))
     lacking += (lacking.empty() ? "" : ", ") + sim::quote(need);
   if (!lacking.empty())
     throw FaultException(FaultKind::missing_components,
-               "its rules need a game's own code that this program lacks: " + lacking);
+                         "its rules need a game's own code that this program lacks: " + lacking);
   return or_damaged(sim::decode_rules(header.rules, registry), "the header");
 }
 
@@ -30,9 +31,9 @@ void check_hash(const RecordingReader& reader, const sim::State& state, std::uin
   if (reader.header().hash_scheme != sim::hash_scheme) return;
   const std::uint64_t found = sim::hash(state);
   if (found == recorded) return;
-  throw FaultException(FaultKind::wrong_hash, "wrong hash at " + tick_text(reader.tick()) + ": the recording says " +
-                                        sim::hash_text(recorded) + ", and " + what + " gives " +
-                                        sim::hash_text(found));
+  throw FaultException(FaultKind::wrong_hash, "wrong hash at " + tick_text(reader.tick()) +
+                                                  ": the recording says " + sim::hash_text(recorded) +
+                                                  ", and " + what + " gives " + sim::hash_text(found));
 }
 
 sim::State keyframe_state(const RecordingReader& reader) {
@@ -72,7 +73,7 @@ const sim::TickReport& run_again(const RecordingReader& reader, std::span<const 
                                  sim::Battle& battle) {
   if (battle.is_over()) {
     throw FaultException(FaultKind::wrong_report,
-               "the recording goes on to " + tick_text(reader.tick()) + ", but the battle is over");
+                         "the recording goes on to " + tick_text(reader.tick()) + ", but the battle is over");
   }
   std::vector<sim::Command> commands;
   for (const RecordedCommand& each : recorded) commands.push_back(each.command);

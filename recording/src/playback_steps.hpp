@@ -7,7 +7,8 @@
 #include "phalanx/sim/rules.hpp"
 #include "recording_reader.hpp"
 
-/// The steps that playing and verifying share. Each takes what the reader found last, and may throw FaultException.
+/// The steps that playing and verifying share. Each takes what the reader found last, and may throw
+/// FaultException.
 namespace phalanx::proto {
 
 /// The rules, if this build can run the recording again.

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "fault_exception.hpp"
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/proto/delta.hpp"
 #include "recording_header.hpp"
-#include "fault_exception.hpp"
 
 namespace phalanx::proto {
 namespace {
@@ -17,7 +17,7 @@ bool is_played_kind(ChunkKind kind) { return kind >= ChunkKind::header && kind <
 [[noreturn]] void stop_before_tick_0(const FaultException& stop, const Source& source) {
   if (stop.kind() != FaultKind::cut) throw FaultException(stop);
   throw FaultException(FaultKind::cut, "the recording has no tick yet: its " + std::to_string(source.size()) +
-                                 " bytes stop before the battle begins");
+                                           " bytes stop before the battle begins");
 }
 
 }  // namespace
@@ -112,7 +112,8 @@ void RecordingReader::take_chunk(const Chunk& chunk) {
 void RecordingReader::skip_chunk(const Chunk& chunk) {
   require(has_sound_body(*source_, chunk), chunk, "its body fails its checksum");
   if (!chunk.optional)
-    throw FaultException(FaultKind::other_format, chunk.name() + " is of a kind that this build does not know");
+    throw FaultException(FaultKind::other_format,
+                         chunk.name() + " is of a kind that this build does not know");
 }
 
 void RecordingReader::take_index(const Chunk& chunk) {

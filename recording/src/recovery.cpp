@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "fault_exception.hpp"
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "playback_steps.hpp"
-#include "fault_exception.hpp"
 #include "torn_tail.hpp"
 
 namespace phalanx::proto {
@@ -89,7 +89,8 @@ class Recoverer {
   SeatHistory& count_in(CommandOrigin origin) {
     SeatHistory& seat = result_->seats[origin.seat];
     if (std::cmp_greater(result_->seats.size(), sim::limits::max_teams))
-      throw FaultException(FaultKind::damaged, "the recording is damaged: it has more seats than a battle has teams");
+      throw FaultException(FaultKind::damaged,
+                           "the recording is damaged: it has more seats than a battle has teams");
     seat.last_sequence = std::max(seat.last_sequence, origin.sequence);
     return seat;
   }

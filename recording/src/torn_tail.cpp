@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "phalanx/proto/recording.hpp"
 #include "fault_exception.hpp"
+#include "phalanx/proto/recording.hpp"
 
 namespace phalanx::proto {
 namespace {

@@ -5,7 +5,8 @@
 
 #include "chunk.hpp"
 
-/// Tells what a crash or a power cut leaves at the end of a file from damage inside it. Both throw FaultException.
+/// Tells what a crash or a power cut leaves at the end of a file from damage inside it. Both throw
+/// FaultException.
 namespace phalanx::proto {
 
 /// False if the file was torn before its first 16 bytes were whole.

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "fault_exception.hpp"
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/proto/playback.hpp"
 #include "playback_steps.hpp"
-#include "fault_exception.hpp"
 
 namespace phalanx::proto {
 namespace {
@@ -15,7 +15,7 @@ void check_army_fits(const sim::Setup& setup, const sim::Rules& rules, std::size
   for (const sim::Spawn& spawn : setup.spawns) units += spawn.count;
   if (units * rules.attributes.size() > max_cells)
     throw FaultException(FaultKind::damaged,
-               "the header is damaged: its set-up has more units than the file could hold");
+                         "the header is damaged: its set-up has more units than the file could hold");
 }
 
 sim::Battle start_again(const RecordingReader& reader, const sim::Registry& registry) {
@@ -26,7 +26,7 @@ sim::Battle start_again(const RecordingReader& reader, const sim::Registry& regi
       sim::read_setup(or_damaged(sim::decode(header.setup), "the header"), *rules, diagnostics);
   if (diagnostics.errors() > 0)
     throw FaultException(FaultKind::damaged,
-               "the header is damaged: its set-up is refused: " + diagnostics.error_text());
+                         "the header is damaged: its set-up is refused: " + diagnostics.error_text());
   check_army_fits(setup, *rules, reader.max_cells());
   setup.seed = header.seed;
   setup.team_seeds = header.team_seeds;
@@ -36,7 +36,8 @@ sim::Battle start_again(const RecordingReader& reader, const sim::Registry& regi
   // No hash covers the names, and they are what a reader is shown.
   if (!battle.state().has_schema_of(header.schema) ||
       to_proto(rules->catalog).SerializeAsString() != to_proto(header.catalog).SerializeAsString()) {
-    throw FaultException(FaultKind::wrong_report, "its columns or its catalog are not those that its rules give");
+    throw FaultException(FaultKind::wrong_report,
+                         "its columns or its catalog are not those that its rules give");
   }
   battle.report_events(header.has_events);
   return battle;
@@ -72,8 +73,9 @@ class Verifier {
     if (result_->last_tick) {
       if (hash == result_->hash) return hash;
       throw FaultException(FaultKind::wrong_hash, "wrong hash at " + tick_text(reader_.tick()) +
-                                            ": the recording says " + sim::hash_text(result_->hash) +
-                                            ", and its keyframe gives " + sim::hash_text(hash));
+                                                      ": the recording says " +
+                                                      sim::hash_text(result_->hash) +
+                                                      ", and its keyframe gives " + sim::hash_text(hash));
     }
     if (battle_) check_hash(reader_, battle_->state(), hash, "its set-up");
     if (reader_.header().has_deltas) replica_ = std::move(state);
@@ -110,8 +112,9 @@ class Verifier {
 
   void check_same(bool same, const char* what) const {
     if (same) return;
-    throw FaultException(FaultKind::wrong_report, std::string("wrong ") + what + " at " + tick_text(reader_.tick()) +
-                                            ": not what running it again gives");
+    throw FaultException(FaultKind::wrong_report, std::string("wrong ") + what + " at " +
+                                                      tick_text(reader_.tick()) +
+                                                      ": not what running it again gives");
   }
 
   RecordingReader reader_;

@@ -3,8 +3,9 @@
 #include <numeric>
 
 #include "client/script.hpp"
-#include "phalanx/sample/picture.hpp"
+#include "phalanx/content/printable.hpp"
 #include "phalanx/sample/describe.hpp"
+#include "phalanx/sample/picture.hpp"
 #include "support/fake_network.hpp"
 
 namespace phalanx::testing {
@@ -72,7 +73,7 @@ TEST(Addresses, AHostAndAPortAreBothNeeded) {
 }
 
 TEST(WordReader, NoControlCharacterReachesTheTerminal) {
-  EXPECT_EQ(sample::printable("a\x1b[2J\n\xc2\x9b é"), "a?[2J?? é");
+  EXPECT_EQ(content::printable("a\x1b[2J\n\xc2\x9b é", "?"), "a?[2J?? é");
 }
 
 TEST(Picture, ItShowsDebuffsByUniqueIdAndTheTicksVerified) {

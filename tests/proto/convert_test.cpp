@@ -121,6 +121,13 @@ TEST(Convert, ASchemaComesBackAndOneWithAnImpossibleKeyIsRefused) {
   }
 }
 
+TEST(Convert, TextThatIsTooLongIsCutBetweenCharacters) {
+  EXPECT_EQ(valid_utf8("aé毒", 6), "aé毒");
+  EXPECT_EQ(valid_utf8("aé毒b", 5), "aé");
+  EXPECT_EQ(valid_utf8("a\xff", 3), "a");
+  EXPECT_EQ(valid_utf8("\xe6\xaf"), "\ufffd\ufffd");
+}
+
 TEST(Convert, TextThatIsNotUtf8IsMendedSoThatItsMessageParses) {
   EXPECT_EQ(valid_utf8("aé毒😀"), "aé毒😀");
   EXPECT_EQ(valid_utf8("caf\xe9!"), "caf\ufffd!");

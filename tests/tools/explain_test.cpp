@@ -31,7 +31,8 @@ TEST_F(Explain, TellsHowAUnitLivedAndDied) {
 TEST_F(Explain, AnAttributeShowsItsBaseAndEachModifier) {
   const auto armor_at = [](const std::string& tick) {
     const json explanation = phalanx("replay explain ambush.phx --unit 3 --json --tick " + tick).json();
-    return *std::ranges::find(explanation["attributes"], "armor", [](const json& row) { return row["attribute"]; });
+    return *std::ranges::find(explanation["attributes"], "armor",
+                              [](const json& row) { return row["attribute"]; });
   };
   EXPECT_EQ(armor_at("39")["modifiers"], "");
   EXPECT_EQ(armor_at("40"), (json{{"attribute", "armor"},

@@ -3,24 +3,11 @@
 #include <CLI/CLI.hpp>
 
 #include <cstdint>
-#include <stdexcept>
-#include <string>
 
+#include "failure.hpp"
 #include "phalanx/sim/registry.hpp"
 
 namespace phalanx::tools {
-
-enum class Exit : int { fine = 0, check_failed = 1, bad_input = 2, cannot_here = 3 };
-
-/// Ends a command, with its message on stderr.
-class Failure : public std::runtime_error {
- public:
-  Failure(Exit exit, const std::string& message) : std::runtime_error(message), exit_(exit) {}
-  [[nodiscard]] Exit exit() const { return exit_; }
-
- private:
-  Exit exit_;
-};
 
 /// For `transform`. CLI11 alone would read 010 as 8, and a number too large as the largest that there is.
 CLI::Validator whole_number(std::int64_t least, std::int64_t most);

@@ -1,12 +1,11 @@
 #include "console.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 #include <iostream>
 #include <map>
 #include <vector>
 
+#include "json_output.hpp"
 #include "phalanx/content/printable.hpp"
 
 namespace phalanx::tools {
@@ -52,9 +51,7 @@ nlohmann::ordered_json diagnostics_json(const sim::Diagnostics& diagnostics) {
   return list;
 }
 
-void print_json_object(const nlohmann::ordered_json& object) {
-  std::cout << object.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) << '\n';
-}
+void print_json_object(const nlohmann::ordered_json& object) { std::cout << json_line(object) << '\n'; }
 
 Exit after_flushing(Exit exit) {
   if (std::cout.flush()) return exit;

@@ -1,10 +1,6 @@
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <future>
 #include <iostream>
-#include <system_error>
 
 #include "commands.hpp"
 #include "console.hpp"
@@ -12,8 +8,8 @@
 #include "phalanx/content/printable.hpp"
 #include "phalanx/proto/playback.hpp"
 #include "phalanx/sample/terminal.hpp"
-#include "phalanx/sample/describe.hpp"
 #include "phalanx/server/server.hpp"
+#include "scratch_folder.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -21,29 +17,6 @@ namespace {
 constexpr double most_seconds_in_pictures = 25;
 constexpr double most_seconds_in_lines = 4;
 constexpr std::chrono::milliseconds demo_slice{16};
-
-/// A new temporary folder, removed with all that it holds.
-class DemoFolder {
- public:
-  DemoFolder() {
-    std::string pattern = std::filesystem::temp_directory_path() / "phalanx-demo-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) {
-      throw std::system_error(errno, std::generic_category(), "cannot make a temporary folder");
-    }
-    path_ = pattern;
-  }
-  DemoFolder(const DemoFolder&) = delete;
-  DemoFolder& operator=(const DemoFolder&) = delete;
-  ~DemoFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
 
 /// A server on a thread of its own, for as long as this lives.
 class DemoServer {
@@ -207,7 +180,7 @@ Exit run_demo(const std::optional<std::string>& replays, const sim::Registry& re
     return Exit::cannot_here;
   }
   return replays ? play_demo(*scenario, *replays, registry)
-                 : play_demo(*scenario, DemoFolder().path(), registry);
+                 : play_demo(*scenario, ScratchFolder().path(), registry);
 }
 
 }  // namespace

@@ -27,11 +27,6 @@ std::vector<std::vector<std::string>> lines_of(const ReportTable& table) {
 
 }  // namespace
 
-Json amount_json(std::int64_t thousandths) {
-  if (thousandths % 1000 == 0) return thousandths / 1000;
-  return static_cast<double>(thousandths) / 1000;
-}
-
 std::string heading_of(const ReportTable::Column& column) {
   std::string heading = column.key;
   std::ranges::replace(heading, '_', ' ');

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
 #include <cstdint>
 #include <string>
 #include <vector>
 
-namespace phalanx::tools {
+#include "json_output.hpp"
 
-using Json = nlohmann::ordered_json;
+namespace phalanx::tools {
 
 /// A table of results, which can be printed as text, JSON or HTML.
 struct ReportTable {
@@ -26,9 +24,6 @@ struct ReportTable {
   /// Cells are text, numbers or null.
   std::vector<std::vector<Json>> rows;
 };
-
-/// A count of thousandths as a JSON number.
-Json amount_json(std::int64_t thousandths);
 
 std::string heading_of(const ReportTable::Column& column);
 std::string cell_in_words(const Json& cell, ReportTable::Style style);

@@ -10,10 +10,10 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "phalanx/client/address.hpp"
+#include "phalanx/client/detail/outcome_text.hpp"
 #include "phalanx/content/printable.hpp"
-#include "phalanx/sample/words.hpp"
 #include "phalanx/server/server.hpp"
-#include "replay/reel.hpp"
+#include "recording_file.hpp"
 #include "replay/replay_match.hpp"
 #include "scratch_folder.hpp"
 #include "serve_settings.hpp"
@@ -72,7 +72,7 @@ void print_match_result(const server::MatchResult& result, const std::filesystem
     const std::string left =
         winner == sim::Team::none ? ", with no winner" : ", team " + std::to_string(number(winner)) + " wins";
     std::cout << content::printable(result.id) << ": "
-              << (finished ? sample::describe(result.outcome) : std::string(reason) + left) << "; "
+              << (finished ? client::outcome_text(result.outcome) : std::string(reason) + left) << "; "
               << count_of(result.last_tick.count, "tick") << ", hash " << sim::hash_text(result.hash)
               << ", recorded in " << content::printable(recording.string()) << '\n';
   }

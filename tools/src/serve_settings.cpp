@@ -11,7 +11,7 @@
 #include "phalanx/client/address.hpp"
 #include "phalanx/content/decode_text.hpp"
 #include "phalanx/content/packs.hpp"
-#include "replay/reel.hpp"
+#include "recording_file.hpp"
 
 namespace phalanx::tools {
 namespace {

@@ -9,35 +9,11 @@
 namespace phalanx::tools {
 namespace {
 
-/// Most attributes are the same from one unit to the next, so their text is kept.
-class TracedAttribute {
- public:
-  TracedAttribute(std::string_view name, NamedColumn values) : name_(name), values_(values) {}
-
-  /// Call it for each row in turn.
-  const std::string& member(std::size_t row) {
-    if (row == 0 || values_[row] != values_[row - 1]) {
-      JsonWriter json;
-      json.key(name_).amount({values_[row]});
-      member_ = std::move(json).finish();
-    }
-    return member_;
-  }
-
- private:
-  std::string_view name_;
-  NamedColumn values_;
-  std::string member_;
-};
-
-/// Null for an id that has no name.
+/// Gives null for an id that has no name.
 template <class Names>
-void write_name(JsonWriter& json, const Names& names, std::int32_t id) {
-  if (id >= 0 && std::cmp_less(id, names.size())) {
-    json.text(names[static_cast<std::size_t>(id)]);
-  } else {
-    json.null();
-  }
+Json name_json(const Names& names, std::int32_t id) {
+  if (id < 0 || std::cmp_greater_equal(id, names.size())) return nullptr;
+  return names[static_cast<std::size_t>(id)];
 }
 
 class UnitTracer {
@@ -49,39 +25,49 @@ class UnitTracer {
     }
   }
 
-  void write_all(JsonWriter& json) {
-    json.key("units").open('[');
-    for (std::size_t row = 0; row < id_.rows(); ++row) write_unit(json, row);
-    json.close(']');
+  Json units() && {
+    Json all = Json::array();
+    for (std::size_t row = 0; row < id_.rows(); ++row) all.push_back(unit_at(row));
+    return all;
   }
 
  private:
-  void write_unit(JsonWriter& json, std::size_t row) {
-    json.open('{').key("id").integer(id_[row]);
-    write_name(json.key("type"), catalog_->unit_types.names(), type_[row]);
-    json.key("team").integer(team_[row]).key("x").amount({x_[row]}).key("y").amount({y_[row]});
-    json.key("attributes").open('{');
-    for (TracedAttribute& attribute : attributes_) json.token(attribute.member(row));
-    json.close('}').key("shield").amount({shield_[row]}).key("blocked").open('[');
+  Json unit_at(std::size_t row) {
+    // The members are appended, because setting each by its key would search all those before it.
+    Json::object_t attributes;
+    attributes.reserve(attributes_.size());
+    for (const auto& [name, values] : attributes_) attributes.emplace_back(name, amount_json(values[row]));
+    Json blocked = Json::array();
     for (std::size_t flag = 0; flag < sim::control_names.size(); ++flag) {
-      if ((static_cast<std::uint32_t>(blocked_[row]) >> flag & 1U) != 0) json.text(sim::control_names[flag]);
+      if ((static_cast<std::uint32_t>(blocked_[row]) >> flag & 1U) != 0)
+        blocked.push_back(sim::control_names[flag]);
     }
-    json.close(']');
-    if (casting_.rows() > 0) write_name(json.key("casting"), catalog_->abilities.names(), casting_[row]);
-    write_effects(json, id_[row]);
-    json.close('}');
+    // An object that grows copies its members, so room is made for all of them first.
+    Json::object_t unit;
+    unit.reserve(10);
+    unit["id"] = id_[row];
+    unit["type"] = name_json(catalog_->unit_types.names(), type_[row]);
+    unit["team"] = team_[row];
+    unit["x"] = amount_json(x_[row]);
+    unit["y"] = amount_json(y_[row]);
+    unit["attributes"] = std::move(attributes);
+    unit["shield"] = amount_json(shield_[row]);
+    unit["blocked"] = std::move(blocked);
+    if (casting_.rows() > 0) unit["casting"] = name_json(catalog_->abilities.names(), casting_[row]);
+    unit["effects"] = effects_of(id_[row]);
+    return unit;
   }
 
   /// Units and effects both go by unit id, so one pass serves all.
-  void write_effects(JsonWriter& json, sim::Cell unit) {
-    json.key("effects").open('[');
+  Json effects_of(sim::Cell unit) {
+    Json effects = Json::array();
     for (; next_effect_ < holder_.rows() && holder_[next_effect_] <= unit; ++next_effect_) {
       if (holder_[next_effect_] != unit) continue;
-      json.open('{').key("uid").integer(uid_[next_effect_]);
-      write_name(json.key("effect"), catalog_->effects.names(), effect_[next_effect_]);
-      json.key("stacks").integer(stacks_[next_effect_]).close('}');
+      effects.push_back({{"uid", uid_[next_effect_]},
+                         {"effect", name_json(catalog_->effects.names(), effect_[next_effect_])},
+                         {"stacks", stacks_[next_effect_]}});
     }
-    json.close(']');
+    return effects;
   }
 
   const sim::Catalog* catalog_;
@@ -94,7 +80,7 @@ class UnitTracer {
   NamedColumn shield_{*state_, "units", "shield"};
   NamedColumn blocked_{*state_, "units", "blocked"};
   NamedColumn casting_{*state_, "casts", "ability"};
-  std::vector<TracedAttribute> attributes_;
+  std::vector<std::pair<std::string_view, NamedColumn>> attributes_;
   NamedColumn holder_{*state_, "effects", "holder"};
   NamedColumn effect_{*state_, "effects", "effect"};
   NamedColumn uid_{*state_, "effects", "uid"};
@@ -102,96 +88,85 @@ class UnitTracer {
   std::size_t next_effect_ = 0;
 };
 
-void write_projectiles(JsonWriter& json, const sim::Catalog& catalog, const sim::State& state) {
+Json projectiles_json(const sim::Catalog& catalog, const sim::State& state) {
   const auto column = [&](std::string_view name) { return NamedColumn(state, "projectiles", name); };
   const std::array cells{column("source"), column("target"), column("ability"), column("x"), column("y")};
   const auto& [source, target, ability, x, y] = cells;
-  json.key("projectiles").open('[');
+  Json projectiles = Json::array();
   for (std::size_t row = 0; row < source.rows(); ++row) {
-    json.open('{').key("source").integer(source[row]).key("target").integer(target[row]);
-    write_name(json.key("ability"), catalog.abilities.names(), ability[row]);
-    json.key("x").amount({x[row]}).key("y").amount({y[row]}).close('}');
+    projectiles.push_back({{"source", source[row]},
+                           {"target", target[row]},
+                           {"ability", name_json(catalog.abilities.names(), ability[row])},
+                           {"x", amount_json(x[row])},
+                           {"y", amount_json(y[row])}});
   }
-  json.close(']');
+  return projectiles;
 }
 
-void write_particulars(JsonWriter& json, const sim::Catalog& catalog, const sim::Event& event) {
+/// Gives the members that only some kinds of event have.
+Json details_json(const sim::Catalog& catalog, const sim::Event& event) {
   using enum sim::EventKind;
+  const auto subject = [&](const auto& names) { return name_json(names, event.subject); };
+  const Json amount = amount_json(event.amount.raw);
+  const Json raw = amount_json(event.raw.raw);
+  const Json reacted = amount_json(event.reacted.raw);
   switch (event.kind) {
     case interrupt:
-      write_name(json.key("reason"), sim::interruption_names, event.amount.raw / sim::Fixed::scale);
-      [[fallthrough]];
+      return {{"reason", name_json(sim::interruption_names, event.amount.raw / sim::Fixed::scale)},
+              {"ability", subject(catalog.abilities.names())}};
     case cast_start:
-    case cast: write_name(json.key("ability"), catalog.abilities.names(), event.subject); break;
+    case cast: return {{"ability", subject(catalog.abilities.names())}};
     case damage:
-      write_name(json.key("amount").amount(event.amount).key("type"), catalog.damage_types.names(),
-                 event.subject);
-      json.key("raw")
-          .amount(event.raw)
-          .key("reacted")
-          .amount(event.reacted)
-          .key("absorbed")
-          .amount(event.absorbed);
-      break;
-    case heal:
-      json.key("amount")
-          .amount(event.amount)
-          .key("raw")
-          .amount(event.raw)
-          .key("reacted")
-          .amount(event.reacted);
-      break;
-    case move:
-      write_name(json.key("amount").amount(event.amount).key("way"), sim::way_names, event.subject);
-      break;
-    case suppress: write_name(json.key("reason"), sim::suppression_names, event.subject); break;
+      return {{"amount", amount},
+              {"type", subject(catalog.damage_types.names())},
+              {"raw", raw},
+              {"reacted", reacted},
+              {"absorbed", amount_json(event.absorbed.raw)}};
+    case heal: return {{"amount", amount}, {"raw", raw}, {"reacted", reacted}};
+    case move: return {{"amount", amount}, {"way", subject(sim::way_names)}};
+    case suppress: return {{"reason", subject(sim::suppression_names)}};
     case survive:
-    case share: json.key("amount").amount(event.amount); break;
-    case change:
-      write_name(json.key("amount").amount(event.amount).key("attribute"), catalog.attributes.names(),
-                 event.subject);
-      break;
-    case apply:
-      write_name(json.key("stacks").amount(event.amount).key("result"), sim::applied_names, event.subject);
-      break;
-    case remove: write_name(json.key("reason"), sim::removal_names, event.subject); break;
-    case lose_stacks: json.key("stacks").amount(event.amount); break;
-    case summon: write_name(json.key("type"), catalog.unit_types.names(), event.subject); break;
-    case turn: json.key("team").integer(event.subject); break;
-    case limit: write_name(json.key("limit"), sim::limit_names, event.subject); break;
+    case share: return {{"amount", amount}};
+    case change: return {{"amount", amount}, {"attribute", subject(catalog.attributes.names())}};
+    case apply: return {{"stacks", amount}, {"result", subject(sim::applied_names)}};
+    case remove: return {{"reason", subject(sim::removal_names)}};
+    case lose_stacks: return {{"stacks", amount}};
+    case summon: return {{"type", subject(catalog.unit_types.names())}};
+    case turn: return {{"team", event.subject}};
+    case limit: return {{"limit", subject(sim::limit_names)}};
     case attack:
     case miss:
     case resume:
     case death: break;
   }
+  return Json::object();
 }
 
 }  // namespace
 
-void write_event_members(JsonWriter& json, const sim::Catalog& catalog, const sim::Event& event) {
-  write_name(json.key("kind"), sim::event_kind_names, sim::number(event.kind));
-  json.key("source").integer(sim::number(event.source)).key("target").integer(sim::number(event.target));
-  write_particulars(json, catalog, event);
-  write_name(json.key("effect"), catalog.effects.names(), sim::number(event.effect));
-  json.key("effect_uid").integer(sim::number(event.effect_uid));
-  write_name(json.key("cause"), sim::cause_names, sim::number(event.cause));
+Json event_json(const sim::Catalog& catalog, const sim::Event& event) {
+  Json json{{"kind", name_json(sim::event_kind_names, sim::number(event.kind))},
+            {"source", sim::number(event.source)},
+            {"target", sim::number(event.target)}};
+  json.update(details_json(catalog, event));
+  json["effect"] = name_json(catalog.effects.names(), sim::number(event.effect));
+  json["effect_uid"] = sim::number(event.effect_uid);
+  json["cause"] = name_json(sim::cause_names, sim::number(event.cause));
+  return json;
 }
 
 std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
                        std::span<const sim::Event> events) {
-  JsonWriter json;
-  json.open('{').key("tick").integer(NamedColumn(state, "clock", "tick")[0]);
-  json.key("hash").text(sim::hash_text(sim::hash(state)));
-  if (catalog.turns) json.key("active_team").integer(NamedColumn(state, "clock", "active_team")[0]);
-  UnitTracer(catalog, state).write_all(json);
-  write_projectiles(json, catalog, state);
-  json.key("events").open('[');
-  for (const sim::Event& event : events) {
-    write_event_members(json.open('{'), catalog, event);
-    json.close('}');
-  }
-  json.close(']').close('}');
-  return std::move(json).finish();
+  Json::object_t line;
+  line.reserve(6);
+  line["tick"] = NamedColumn(state, "clock", "tick")[0];
+  line["hash"] = sim::hash_text(sim::hash(state));
+  if (catalog.turns) line["active_team"] = NamedColumn(state, "clock", "active_team")[0];
+  line["units"] = UnitTracer(catalog, state).units();
+  line["projectiles"] = projectiles_json(catalog, state);
+  Json& logged = line["events"] = Json::array();
+  for (const sim::Event& event : events) logged.push_back(event_json(catalog, event));
+  return json_line(std::move(line));
 }
 
 }  // namespace phalanx::tools

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "json_writer.hpp"
+#include "json_output.hpp"
 #include "phalanx/sim/catalog.hpp"
 #include "phalanx/sim/event.hpp"
 #include "phalanx/sim/state.hpp"
@@ -15,7 +15,6 @@ namespace phalanx::tools {
 std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
                        std::span<const sim::Event> events);
 
-/// Into an object that is open.
-void write_event_members(JsonWriter& json, const sim::Catalog& catalog, const sim::Event& event);
+Json event_json(const sim::Catalog& catalog, const sim::Event& event);
 
 }  // namespace phalanx::tools

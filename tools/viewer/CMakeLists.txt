@@ -15,6 +15,6 @@ set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
 add_library(phalanx_viewer STATIC ${viewer_sources} ${embedded})
 phalanx_defaults(phalanx_viewer)
 set_target_properties(phalanx_viewer PROPERTIES EXPORT_NAME viewer)
-target_include_directories(phalanx_viewer PRIVATE ../src/view)
+target_include_directories(phalanx_viewer PRIVATE ../src ../src/view)
 target_link_libraries(phalanx_viewer PRIVATE phalanx::client phalanx::content phalanx::proto
   nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::httplib)

@@ -130,7 +130,7 @@ void PendingCommands::judge(std::uint64_t sequence, sim::Tick tick, v1::Verdict 
 }
 
 PendingCommands::Entries::iterator PendingCommands::settle(Entries::iterator entry, sim::Tick tick,
-                                                   std::string verdict) {
+                                                           std::string verdict) {
   notices_.emplace_back(Fate{entry->first, tick, std::move(verdict), entry->second.runs_on.has_value()});
   if (entry->first <= last_written_) --written_;
   return open_.erase(entry);

@@ -19,7 +19,9 @@ class Replica {
 
   virtual sim::Result<> restore(sim::State state) = 0;
   /// Gives the tick that a message leads to from the state of tick `from`.
-  [[nodiscard]] virtual sim::Tick tick_after(sim::Tick from, const v1::Tick& /*message*/) const { return from + 1; }
+  [[nodiscard]] virtual sim::Tick tick_after(sim::Tick from, const v1::Tick& /*message*/) const {
+    return from + 1;
+  }
   /// Goes on from the state of tick `from`, and gives the events.
   virtual sim::Result<std::vector<sim::Event>> advance(sim::Tick from, const v1::Tick& tick) = 0;
   /// Lets `change` at the state, after which it may be anything.

@@ -168,8 +168,7 @@ void Session::Core::fail(Failed failed) {
 }
 
 void Session::Core::finish(Ended ended) {
-  ended.verified =
-      !tracker_.is_resyncing() && tracker_.is_at(ended.tick, ended.hash);
+  ended.verified = !tracker_.is_resyncing() && tracker_.is_at(ended.tick, ended.hash);
   status_.phase = Phase::over;
   tracker_.give_up();
   commands_.on_end(ended, tracker_.tick());

@@ -88,7 +88,8 @@ class Session::Core {
 
   Stage stage_ = Stage::greeting;
   Surrender surrender_ = Surrender::none;
-  /// The end outlives the connection that brought it, so that it stands if the server cannot be reached again.
+  /// The end outlives the connection that brought it, so that it stands if the server cannot be reached
+  /// again.
   std::optional<Ended> end_;
 };
 

@@ -17,14 +17,19 @@ namespace phalanx::client {
 class StateTracker {
  public:
   StateTracker(const Options& options, std::deque<Notice>& notices, ConnectionState& connection)
-      : notices_(notices), connection_(connection), max_cells_(options.max_state_cells), faults_(options.faults) {}
+      : notices_(notices),
+        connection_(connection),
+        max_cells_(options.max_state_cells),
+        faults_(options.faults) {}
 
   /// There is no rules hash before the first welcome.
   [[nodiscard]] std::optional<std::uint64_t> rules_hash() const { return rules_hash_; }
   [[nodiscard]] const sim::Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const sim::State& state() const { return history_.empty() ? schema_ : replica_->state(); }
   [[nodiscard]] sim::Tick tick() const { return current_.tick; }
-  [[nodiscard]] sim::Tick tick_after(const v1::Tick& message) const { return replica_->tick_after(tick(), message); }
+  [[nodiscard]] sim::Tick tick_after(const v1::Tick& message) const {
+    return replica_->tick_after(tick(), message);
+  }
   [[nodiscard]] bool is_at(sim::Tick tick, std::uint64_t hash) const {
     return !history_.empty() && tick == current_.tick && hash == current_.hash;
   }
@@ -55,7 +60,8 @@ class StateTracker {
     sim::Tick tick;
     std::uint64_t hash = 0;
   };
-  /// A state with the wrong hash outlives its connection, so that the next one can say what was wrong with it.
+  /// A state with the wrong hash outlives its connection, so that the next one can say what was wrong with
+  /// it.
   struct BadState {
     sim::State state;
     std::uint64_t right_hash = 0;

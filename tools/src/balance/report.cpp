@@ -68,13 +68,13 @@ ReportTable length_table(const Trial& trial) {
 
 ReportTable unit_table(const Trial& trial) {
   ReportTable table{"Units: means for one unit",
-              {{"unit"},
-               {"count", Style::rounded},
-               {"dealt", Style::rounded},
-               {"taken", Style::rounded},
-               {"healing", Style::rounded},
-               {"uptime", Style::percent},
-               {"survival", Style::percent}}};
+                    {{"unit"},
+                     {"count", Style::rounded},
+                     {"dealt", Style::rounded},
+                     {"taken", Style::rounded},
+                     {"healing", Style::rounded},
+                     {"uptime", Style::percent},
+                     {"survival", Style::percent}}};
   for (const auto& [key, sums] : trial.tally.units) {
     const auto mean = [count = sums.count](std::int64_t amount) {
       return ratio(amount, count * sim::Fixed::scale);
@@ -89,11 +89,11 @@ ReportTable unit_table(const Trial& trial) {
 
 ReportTable effect_table(const Trial& trial) {
   ReportTable table{"Effects: means for one battle",
-              {{"effect"},
-               {"applied", Style::rounded},
-               {"damage", Style::rounded},
-               {"healing", Style::rounded},
-               {"uptime", Style::percent}}};
+                    {{"effect"},
+                     {"applied", Style::rounded},
+                     {"damage", Style::rounded},
+                     {"healing", Style::rounded},
+                     {"uptime", Style::percent}}};
   const std::int64_t runs = std::ssize(trial.results);
   const std::int64_t ticks = total_ticks(trial);
   for (const auto& [name, sums] : trial.tally.effects) {
@@ -111,7 +111,7 @@ TrialTables tables_of(const Trial& trial) {
 
 ReportTable change_of(const Trial& a, const Trial& b) {
   ReportTable table{"Win rates from A to B, in points, with 95% confidence intervals",
-              {{"winner"}, {"change", Style::points}, {"low", Style::points}, {"high", Style::points}}};
+                    {{"winner"}, {"change", Style::points}, {"low", Style::points}, {"high", Style::points}}};
   for (const sim::Team team : possible_winners(a)) {
     double gained = 0;
     double lost = 0;

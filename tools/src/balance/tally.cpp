@@ -99,7 +99,8 @@ std::pair<BattleResult, Tally> play_battle(const content::Scenario& scenario, st
     scorer.before_tick();
     scorer.after_tick(battle.step(scenario.commands_at(battle.tick() + 1)).events);
   }
-  const BattleResult result{battle.outcome().winner, battle.tick().count, sim::hash({{battle.tables().units.table()}})};
+  const BattleResult result{battle.outcome().winner, battle.tick().count,
+                            sim::hash({{battle.tables().units.table()}})};
   return {result, std::move(scorer).finish()};
 }
 

@@ -39,7 +39,8 @@ void BadClient::connect() {
   if (kind_ == Kind::garbage) listener.on_bytes = [](std::string_view /*bytes*/) {};
   listener.on_lost = [this](const std::string& /*why*/) {
     is_dropped_ = true;
-    ++(kind_ == Kind::stalled ? context_->report.counts.stalled_drops : context_->report.counts.garbage_drops);
+    ++(kind_ == Kind::stalled ? context_->report.counts.stalled_drops
+                              : context_->report.counts.garbage_drops);
   };
   is_dropped_ = false;
   connection_ = TcpConnection::open(context_->io, context_->port, std::move(listener));

@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "load/tcp_connection.hpp"
 #include "load/client_context.hpp"
+#include "load/tcp_connection.hpp"
 
 namespace phalanx::tools::load {
 

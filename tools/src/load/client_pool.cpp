@@ -9,8 +9,8 @@
 #include <thread>
 #include <utility>
 
-#include "load/mirror_client.hpp"
 #include "load/bad_client.hpp"
+#include "load/mirror_client.hpp"
 
 namespace phalanx::tools::load {
 

@@ -23,7 +23,9 @@ std::string describe_cells(const client::Desync& desync) {
 }  // namespace
 
 MirrorClient::MirrorClient(ClientContext& context, std::string match, std::string token)
-    : context_(&context), match_(std::move(match)), session_(mirror_options(std::move(token), context.random())) {}
+    : context_(&context),
+      match_(std::move(match)),
+      session_(mirror_options(std::move(token), context.random())) {}
 
 void MirrorClient::update(client::Time now) {
   if (now >= commands_at_) {

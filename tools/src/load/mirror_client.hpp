@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "load/tcp_connection.hpp"
 #include "load/client_context.hpp"
+#include "load/tcp_connection.hpp"
 #include "phalanx/client/session.hpp"
 
 namespace phalanx::tools::load {

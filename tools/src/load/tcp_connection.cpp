@@ -4,16 +4,17 @@ namespace phalanx::tools::load {
 
 using asio::ip::tcp;
 
-std::shared_ptr<TcpConnection> TcpConnection::open(asio::io_context& io, std::uint16_t port, Listener listener) {
+std::shared_ptr<TcpConnection> TcpConnection::open(asio::io_context& io, std::uint16_t port,
+                                                   Listener listener) {
   auto connection = std::make_shared<TcpConnection>(io, std::move(listener));
   connection->socket_.open(tcp::v4());
   connection->socket_.set_option(tcp::no_delay(true));
   connection->socket_.non_blocking(true);
   if (!connection->listener_.on_bytes) connection->socket_.set_option(tcp::socket::receive_buffer_size(1));
   connection->socket_.async_connect({asio::ip::address_v4::loopback(), port},
-                              [connection](boost::system::error_code error) {
-                                if (connection->survives(error)) connection->begin();
-                              });
+                                    [connection](boost::system::error_code error) {
+                                      if (connection->survives(error)) connection->begin();
+                                    });
   return connection;
 }
 

@@ -26,8 +26,9 @@ class AmountTotals {
 
   /// The largest first. `party` heads the first column.
   [[nodiscard]] ReportTable table(std::string title, std::string party) const {
-    ReportTable table{std::move(title),
-                {{std::move(party)}, {"by"}, {"times"}, {"amount"}, {"share", ReportTable::Style::percent}}};
+    ReportTable table{
+        std::move(title),
+        {{std::move(party)}, {"by"}, {"times"}, {"amount"}, {"share", ReportTable::Style::percent}}};
     for (const auto& [key, entry] : entries_) {
       const double share =
           total_ > 0 ? static_cast<double>(entry.thousandths) / static_cast<double>(total_) : 0;

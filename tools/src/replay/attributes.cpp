@@ -3,16 +3,16 @@
 #include <algorithm>
 
 #include "phalanx/sim/rules.hpp"
-#include "replay/narrator.hpp"
 #include "replay/explanation.hpp"
+#include "replay/narrator.hpp"
 
 namespace phalanx::tools {
 namespace {
 
-std::optional<sim::Battle> battle_at(const Reel& reel, const sim::Registry& registry) {
-  const auto rules = sim::decode_rules(reel.header().rules, registry);
+std::optional<sim::Battle> battle_at(const RecordingFile& recording, const sim::Registry& registry) {
+  const auto rules = sim::decode_rules(recording.header().rules, registry);
   if (!rules) return std::nullopt;
-  auto battle = sim::Battle::restore(*rules, reel->state());
+  auto battle = sim::Battle::restore(*rules, recording->state());
   return battle ? std::optional(*std::move(battle)) : std::nullopt;
 }
 
@@ -54,17 +54,17 @@ std::optional<std::string> modifiers_in_words(std::span<const sim::Adjustment> a
 
 }  // namespace
 
-ReportTable attributes_of(const Reel& reel, sim::UnitId unit, const sim::Registry& registry) {
-  const sim::Catalog& catalog = reel.catalog();
-  const sim::State& state = reel->state();
+ReportTable attributes_of(const RecordingFile& recording, sim::UnitId unit, const sim::Registry& registry) {
+  const sim::Catalog& catalog = recording.catalog();
+  const sim::State& state = recording->state();
   const Narrator narrator(catalog, state);
   const std::optional<std::size_t> row = NamedColumn(state, "units", "id").find(number(unit));
-  std::optional<sim::Battle> battle = battle_at(reel, registry);
+  std::optional<sim::Battle> battle = battle_at(recording, registry);
   const std::vector<sim::Adjustment> all =
       battle ? battle->adjustments(unit) : std::vector<sim::Adjustment>();
 
-  ReportTable table{"Attributes on " + narrator.moment(reel->tick()),
-              {{"attribute"}, {"value"}, {"base"}, {"modifiers"}}};
+  ReportTable table{"Attributes on " + narrator.moment(recording->tick()),
+                    {{"attribute"}, {"value"}, {"base"}, {"modifiers"}}};
   if (!row) return table;
   for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
     const auto attribute = static_cast<sim::AttributeId>(i);

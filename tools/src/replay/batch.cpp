@@ -11,7 +11,7 @@
 #include "phalanx/content/printable.hpp"
 #include "phalanx/machine/executor.hpp"
 #include "progress.hpp"
-#include "replay/reel.hpp"
+#include "recording_file.hpp"
 #include "report_file.hpp"
 
 namespace phalanx::tools {

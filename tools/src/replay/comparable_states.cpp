@@ -65,8 +65,8 @@ sim::Table projected(const sim::State& state, const sim::TableSchema& schema,
 
 }  // namespace
 
-ComparableStates comparable_states(const sim::Catalog& a_names, const sim::State& a, const sim::Catalog& b_names,
-                           const sim::State& b) {
+ComparableStates comparable_states(const sim::Catalog& a_names, const sim::State& a,
+                                   const sim::Catalog& b_names, const sim::State& b) {
   ComparableStates common{a_names};
   const Renumbering renumbering{
       {sim::ColumnType::unit_type, absorb_names(common.catalog.unit_types, b_names.unit_types)},

@@ -13,7 +13,7 @@ struct ComparableStates {
   sim::State b;
 };
 
-ComparableStates comparable_states(const sim::Catalog& a_names, const sim::State& a, const sim::Catalog& b_names,
-                           const sim::State& b);
+ComparableStates comparable_states(const sim::Catalog& a_names, const sim::State& a,
+                                   const sim::Catalog& b_names, const sim::State& b);
 
 }  // namespace phalanx::tools

@@ -7,24 +7,25 @@
 
 #include "console.hpp"
 #include "phalanx/content/printable.hpp"
-#include "replay/narrator.hpp"
+#include "recording_file.hpp"
 #include "replay/divergence.hpp"
-#include "replay/reel.hpp"
+#include "replay/narrator.hpp"
 #include "replay/subcommands.hpp"
 
 namespace phalanx::tools {
 namespace {
 
-std::vector<std::string> commands_in_words(const Reel& reel) {
+std::vector<std::string> commands_in_words(const RecordingFile& recording) {
   std::vector<std::string> lines;
-  const Narrator narrator(reel.catalog(), reel->state());
-  for (const proto::RecordedCommand& command : reel->commands()) lines.push_back(narrator.command(command));
+  const Narrator narrator(recording.catalog(), recording->state());
+  for (const proto::RecordedCommand& command : recording->commands())
+    lines.push_back(narrator.command(command));
   return lines;
 }
 
-std::string end_in_words(const Reel& reel) {
-  const std::optional<proto::RecordedEnding>& ending = reel.ending();
-  return fmt::format("{} on tick {}", ending ? ending_in_words(*ending) : "cut off", reel->tick().count);
+std::string end_in_words(const RecordingFile& recording) {
+  const std::optional<proto::RecordedEnding>& ending = recording.ending();
+  return fmt::format("{} on tick {}", ending ? ending_in_words(*ending) : "cut off", recording->tick().count);
 }
 
 class RecordingDiff {
@@ -39,7 +40,9 @@ class RecordingDiff {
     b_.seek_end();
   }
 
-  [[nodiscard]] bool differ() const { return divergence_.in_state() || divergence_.in_log() || end_differently(); }
+  [[nodiscard]] bool differ() const {
+    return divergence_.in_state() || divergence_.in_log() || end_differently();
+  }
 
   [[nodiscard]] Json json() const {
     Json json{{"same", !differ()}, {"same_rules", same_rules()}};
@@ -82,9 +85,9 @@ class RecordingDiff {
   void look() {
     const bool had_parted = divergence_.in_state().has_value();
     const bool has_logs = a_.has_events() && b_.has_events();
-    const auto view_of = [&](const Reel& reel) {
-      return BattleView{&reel.catalog(), &reel->state(),
-                   has_logs ? reel->events() : std::span<const sim::Event>()};
+    const auto view_of = [&](const RecordingFile& recording) {
+      return BattleView{&recording.catalog(), &recording->state(),
+                        has_logs ? recording->events() : std::span<const sim::Event>()};
     };
     divergence_.watch(a_->tick(), view_of(a_), view_of(b_));
     if (had_parted || !divergence_.in_state()) return;
@@ -97,8 +100,8 @@ class RecordingDiff {
     }
   }
 
-  Reel a_;
-  Reel b_;
+  RecordingFile a_;
+  RecordingFile b_;
   Divergence divergence_{same_rules()};
   ReportTable commands_{"Commands of that tick that differ", {{"in"}, {"command"}}};
 };

@@ -11,7 +11,7 @@ namespace phalanx::tools {
 namespace {
 
 CellDifference describe_difference(const sim::Difference& difference, const sim::TableSchema& table,
-                     const Narrator& narrator) {
+                                   const Narrator& narrator) {
   CellDifference described{.table = difference.table, .key = difference.key, .column = difference.column};
   for (std::size_t i = 0; i < difference.key.size(); ++i)
     described.row += (i > 0 ? ", " : "") + narrator.cell(table.name, table.columns[i], difference.key[i]);
@@ -28,7 +28,8 @@ CellDifference describe_difference(const sim::Difference& difference, const sim:
 }
 
 /// The states have one schema, and both go by the catalog.
-std::vector<CellDifference> describe_differences(const sim::Catalog& catalog, const sim::State& a, const sim::State& b) {
+std::vector<CellDifference> describe_differences(const sim::Catalog& catalog, const sim::State& a,
+                                                 const sim::State& b) {
   const Narrator narrator(catalog,
                           a.column("roster", "id").size() >= b.column("roster", "id").size() ? a : b);
   std::vector<CellDifference> all;
@@ -56,16 +57,14 @@ void join_damage_dealt(std::vector<CellDifference>& cells, const sim::State& a, 
   cells.erase(repeats.begin(), repeats.end());
 }
 
-std::string event_by_names(const BattleView& battle, std::size_t position) {
-  if (position >= battle.events.size()) return "";
-  JsonWriter json;
-  write_event_members(json, *battle.catalog, battle.events[position]);
-  return std::move(json).finish();
+Json event_by_names(const BattleView& battle, std::size_t position) {
+  return position < battle.events.size() ? event_json(*battle.catalog, battle.events[position]) : Json();
 }
 
 std::string log_line(const BattleView& battle, std::size_t position) {
-  return position < battle.events.size() ? Narrator(*battle.catalog, *battle.state).event(battle.events, position)
-                                        : "";
+  return position < battle.events.size()
+             ? Narrator(*battle.catalog, *battle.state).event(battle.events, position)
+             : "";
 }
 
 }  // namespace

@@ -8,8 +8,8 @@
 #include "console.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/sim/limits.hpp"
+#include "recording_file.hpp"
 #include "replay/narrator.hpp"
-#include "replay/reel.hpp"
 #include "replay/subcommands.hpp"
 #include "report_table.hpp"
 #include "trace.hpp"
@@ -50,13 +50,12 @@ std::string spreadsheet_cell(const Json& value) {
   return quoted;
 }
 
-std::string exported_json(const Reel& reel, const sim::Event& event, const Narrator& narrator) {
-  JsonWriter json;
-  write_event_members(json.open('{').key("tick").integer(reel->tick().count), reel.catalog(), event);
-  if (narrator.knows(event.source)) json.key("source_type").text(narrator.type_of(event.source));
-  if (narrator.knows(event.target)) json.key("target_type").text(narrator.type_of(event.target));
-  json.close('}');
-  return std::move(json).finish();
+Json exported_json(const RecordingFile& recording, const sim::Event& event, const Narrator& narrator) {
+  Json json{{"tick", recording->tick().count}};
+  json.update(event_json(recording.catalog(), event));
+  if (narrator.knows(event.source)) json["source_type"] = narrator.type_of(event.source);
+  if (narrator.knows(event.target)) json["target_type"] = narrator.type_of(event.target);
+  return json;
 }
 
 template <class Cell>
@@ -68,20 +67,19 @@ std::string spreadsheet_row(Cell cell) {
 
 Exit export_events(const ExportOptions& options, const sim::Registry& registry) {
   if (options.from > options.to) throw Failure(Exit::bad_input, "--from is after --to");
-  Reel reel(options.file, registry, {options.from});
-  reel.require_events();
+  RecordingFile recording(options.file, registry, {options.from});
+  recording.require_events();
   // Without the byte-order mark, Excel garbles names in other scripts.
   if (options.csv) std::cout << "\xef\xbb\xbf" << spreadsheet_row([](std::string column) { return column; });
   do {
-    const Narrator narrator(reel.catalog(), reel->state());
-    for (const sim::Event& event : reel->events()) {
+    const Narrator narrator(recording.catalog(), recording->state());
+    for (const sim::Event& event : recording->events()) {
       if (!options.wants(event)) continue;
-      const std::string line = exported_json(reel, event, narrator);
-      const Json fields = options.csv ? Json::parse(line) : Json();
+      const Json fields = exported_json(recording, event, narrator);
       const auto cell = [&](const char* column) { return spreadsheet_cell(fields.value(column, Json())); };
-      std::cout << (options.csv ? spreadsheet_row(cell) : line + "\n");
+      std::cout << (options.csv ? spreadsheet_row(cell) : json_line(fields) + "\n");
     }
-  } while (std::cout && reel->tick().count < options.to && reel.step());
+  } while (std::cout && recording->tick().count < options.to && recording.step());
   return Exit::fine;
 }
 

@@ -22,10 +22,11 @@ struct ExplainOptions {
 Exit explain_recording(const ExplainOptions& options, const sim::Registry& registry) {
   if (options.unit == 0 && options.effect == 0)
     throw Failure(Exit::bad_input, "give --unit ID or --effect UID");
-  Reel reel(options.file, registry);
-  reel.require_events();
-  Explanation explanation = options.unit != 0 ? explain_unit(reel, sim::UnitId{options.unit}, {options.tick}, registry)
-                                  : explain_effect(reel, sim::EffectUid{options.effect}, {options.tick});
+  RecordingFile recording(options.file, registry);
+  recording.require_events();
+  Explanation explanation = options.unit != 0
+                                ? explain_unit(recording, sim::UnitId{options.unit}, {options.tick}, registry)
+                                : explain_effect(recording, sim::EffectUid{options.effect}, {options.tick});
   if (options.json) {
     explanation.facts["summary"] = explanation.summary;
     for (const auto& [key, table] : explanation.tables) explanation.facts[key] = table_json(table);

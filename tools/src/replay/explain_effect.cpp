@@ -3,8 +3,8 @@
 #include "console.hpp"
 #include "credits.hpp"
 #include "replay/amount_totals.hpp"
-#include "replay/narrator.hpp"
 #include "replay/explanation.hpp"
+#include "replay/narrator.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -15,35 +15,35 @@ class EffectHistory {
 
   [[nodiscard]] bool has_ended() const { return removal_.has_value(); }
 
-  void follow(const Reel& reel) {
-    if (NamedColumn(reel->state(), "clock", "last_uid")[0] < number(uid_)) return;
-    const Narrator narrator(reel.catalog(), reel->state());
-    tick_ = reel->tick();
+  void follow(const RecordingFile& recording) {
+    if (NamedColumn(recording->state(), "clock", "last_uid")[0] < number(uid_)) return;
+    const Narrator narrator(recording.catalog(), recording->state());
+    tick_ = recording->tick();
     if (is_suppressed_) ++suppressed_ticks_;
-    if (!began_) begin(reel, narrator);
-    for (std::size_t i = 0; i < reel->events().size(); ++i) {
-      const sim::Event& event = reel->events()[i];
+    if (!began_) begin(recording, narrator);
+    for (std::size_t i = 0; i < recording->events().size(); ++i) {
+      const sim::Event& event = recording->events()[i];
       if (event.effect_uid != uid_ || event.kind == sim::EventKind::share) continue;
-      timeline_.rows.push_back({tick_.count, narrator.event(reel->events(), i)});
+      timeline_.rows.push_back({tick_.count, narrator.event(recording->events(), i)});
       count(event);
     }
-    for_each_credit(reel->events(), [&](const sim::Event& event, sim::UnitId source, sim::Fixed amount) {
+    for_each_credit(recording->events(), [&](const sim::Event& event, sim::UnitId source, sim::Fixed amount) {
       if (event.effect_uid != uid_) return;
       (event.kind == sim::EventKind::damage ? damage_ : healing_)
           .add(narrator.unit(source), narrator.means(event), amount);
     });
-    follow_source(reel->state(), narrator);
+    follow_source(recording->state(), narrator);
   }
 
-  Explanation finish(const Reel& reel) && {
+  Explanation finish(const RecordingFile& recording) && {
     if (!began_) {
-      throw Failure(Exit::bad_input,
-                    fmt::format("there is no effect #{} by tick {}; the last is #{}", number(uid_),
-                                reel->tick().count, NamedColumn(reel->state(), "clock", "last_uid")[0]));
+      throw Failure(Exit::bad_input, fmt::format("there is no effect #{} by tick {}; the last is #{}",
+                                                 number(uid_), recording->tick().count,
+                                                 NamedColumn(recording->state(), "clock", "last_uid")[0]));
     }
-    return {summary(Narrator(reel.catalog(), reel->state()), *began_),
+    return {summary(Narrator(recording.catalog(), recording->state()), *began_),
             {{"uid", number(uid_)},
-             {"effect", name_at(reel.catalog().effects.names(), number(effect_))},
+             {"effect", name_at(recording.catalog().effects.names(), number(effect_))},
              {"holder", number(holder_)},
              {"source", source_ == sim::UnitId::none ? Json() : Json(number(source_))},
              {"applied_tick", began_->count},
@@ -61,17 +61,19 @@ class EffectHistory {
 
  private:
   // A passive has no event to announce it.
-  void begin(const Reel& reel, const Narrator& narrator) {
+  void begin(const RecordingFile& recording, const Narrator& narrator) {
     began_ = tick_;
-    for (const sim::Event& event : reel->events()) {
+    for (const sim::Event& event : recording->events()) {
       if (event.effect_uid != uid_ || event.kind != sim::EventKind::apply) continue;
       std::tie(effect_, holder_, source_) = std::tuple(event.effect, event.target, event.source);
       return;
     }
-    const NamedColumn uids(reel->state(), "effects", "uid");
+    const NamedColumn uids(recording->state(), "effects", "uid");
     for (std::size_t row = 0; row < uids.rows(); ++row) {
       if (uids[row] != number(uid_)) continue;
-      const auto cell = [&](const char* name) { return NamedColumn(reel->state(), "effects", name)[row]; };
+      const auto cell = [&](const char* name) {
+        return NamedColumn(recording->state(), "effects", name)[row];
+      };
       effect_ = sim::EffectId{cell("effect")};
       holder_ = sim::UnitId{cell("holder")};
       source_ = sim::UnitId{cell("source")};
@@ -149,11 +151,11 @@ class EffectHistory {
 
 }  // namespace
 
-Explanation explain_effect(Reel& reel, sim::EffectUid uid, sim::Tick until) {
+Explanation explain_effect(RecordingFile& recording, sim::EffectUid uid, sim::Tick until) {
   EffectHistory history(uid);
-  history.follow(reel);
-  while (!history.has_ended() && reel->tick() < until && reel.step()) history.follow(reel);
-  return std::move(history).finish(reel);
+  history.follow(recording);
+  while (!history.has_ended() && recording->tick() < until && recording.step()) history.follow(recording);
+  return std::move(history).finish(recording);
 }
 
 }  // namespace phalanx::tools

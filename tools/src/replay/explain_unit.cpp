@@ -2,8 +2,8 @@
 
 #include "credits.hpp"
 #include "replay/amount_totals.hpp"
-#include "replay/narrator.hpp"
 #include "replay/explanation.hpp"
+#include "replay/narrator.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -12,16 +12,16 @@ class UnitHistory {
  public:
   explicit UnitHistory(sim::UnitId unit) : unit_(unit) {}
 
-  void follow(const Reel& reel) {
-    const Narrator narrator(reel.catalog(), reel->state());
+  void follow(const RecordingFile& recording) {
+    const Narrator narrator(recording.catalog(), recording->state());
     if (!narrator.knows(unit_)) return;
-    tick_ = reel->tick();
+    tick_ = recording->tick();
     const std::size_t lines_before = timeline_.rows.size();
-    for (const proto::RecordedCommand& recorded : reel->commands()) {
+    for (const proto::RecordedCommand& recorded : recording->commands()) {
       if (recorded.command.unit == unit_) note(narrator.command(recorded));
     }
-    for (std::size_t i = 0; i < reel->events().size(); ++i) hear(reel->events(), i, narrator);
-    for_each_credit(reel->events(), [&](const sim::Event& event, sim::UnitId source, sim::Fixed amount) {
+    for (std::size_t i = 0; i < recording->events().size(); ++i) hear(recording->events(), i, narrator);
+    for_each_credit(recording->events(), [&](const sim::Event& event, sim::UnitId source, sim::Fixed amount) {
       const bool is_hit = event.kind == sim::EventKind::damage;
       if (event.target == unit_)
         (is_hit ? taken_ : healed_).add(narrator.unit(source), narrator.means(event), amount);
@@ -29,46 +29,46 @@ class UnitHistory {
         (is_hit ? dealt_ : healing_).add(narrator.unit(event.target), narrator.means(event), amount);
     });
 
-    const auto row = NamedColumn(reel->state(), "units", "id").find(number(unit_));
+    const auto row = NamedColumn(recording->state(), "units", "id").find(number(unit_));
     if (!row) {
       // A summon may die within its first tick, and then no state holds it.
       if (!born_) born_ = last_alive_ = tick_;
       return;
     }
-    if (!born_) note_birth(reel, *row, narrator);
-    note_attributes(reel, *row);
+    if (!born_) note_birth(recording, *row, narrator);
+    note_attributes(recording, *row);
     last_alive_ = tick_;
     if (timeline_.rows.size() > lines_before)
-      timeline_.rows.back()[1] = amount_json(NamedColumn(reel->state(), "units", "base.hp")[*row]);
+      timeline_.rows.back()[1] = amount_json(NamedColumn(recording->state(), "units", "base.hp")[*row]);
   }
 
-  Explanation finish(Reel& reel, const sim::Registry& registry) && {
-    const Narrator narrator(reel.catalog(), reel->state());
+  Explanation finish(RecordingFile& recording, const sim::Registry& registry) && {
+    const Narrator narrator(recording.catalog(), recording->state());
     if (!born_) {
       throw Failure(Exit::bad_input,
                     fmt::format("there is no unit {} by tick {}; the last is {}", number(unit_),
-                                reel->tick().count, reel->state().column("roster", "id").size()));
+                                recording->tick().count, recording->state().column("roster", "id").size()));
     }
     const auto id_or_null = [](sim::UnitId id) {
       return id == sim::UnitId::none ? Json() : Json(number(id));
     };
     Explanation explanation{summary(narrator, *born_),
-                {{"unit", number(unit_)},
-                 {"type", narrator.type_of(unit_)},
-                 {"team", narrator.team_of(unit_)},
-                 {"born_tick", born_->count},
-                 {"summoner", id_or_null(summoner_)},
-                 {"died_tick", died_ ? Json(died_->count) : Json()},
-                 {"killer", id_or_null(killer_)},
-                 {"damage_taken", taken_.total()},
-                 {"damage_dealt", dealt_.total()}}};
-    reel.seek(last_alive_);
+                            {{"unit", number(unit_)},
+                             {"type", narrator.type_of(unit_)},
+                             {"team", narrator.team_of(unit_)},
+                             {"born_tick", born_->count},
+                             {"summoner", id_or_null(summoner_)},
+                             {"died_tick", died_ ? Json(died_->count) : Json()},
+                             {"killer", id_or_null(killer_)},
+                             {"damage_taken", taken_.total()},
+                             {"damage_dealt", dealt_.total()}}};
+    recording.seek(last_alive_);
     explanation.tables = {{"timeline", std::move(timeline_)},
-                    {"attributes", attributes_of(reel, unit_, registry)},
-                    {"healing_done", healing_.table("Healing done", "to")},
-                    {"hits_dealt", dealt_.table("Damage dealt", "to")},
-                    {"healing_taken", healed_.table("Healing taken", "from")},
-                    {"hits_taken", taken_.table("Damage taken", "from")}};
+                          {"attributes", attributes_of(recording, unit_, registry)},
+                          {"healing_done", healing_.table("Healing done", "to")},
+                          {"hits_dealt", dealt_.table("Damage dealt", "to")},
+                          {"healing_taken", healed_.table("Healing taken", "from")},
+                          {"hits_taken", taken_.table("Damage taken", "from")}};
     return explanation;
   }
 
@@ -91,9 +91,9 @@ class UnitHistory {
     }
   }
 
-  void note_birth(const Reel& reel, std::size_t row, const Narrator& narrator) {
+  void note_birth(const RecordingFile& recording, std::size_t row, const Narrator& narrator) {
     born_ = tick_;
-    const sim::State& state = reel->state();
+    const sim::State& state = recording->state();
     std::string text = fmt::format("{} enters at ({}, {})", narrator.unit(unit_),
                                    to_string(sim::Fixed{NamedColumn(state, "units", "x")[row]}),
                                    to_string(sim::Fixed{NamedColumn(state, "units", "y")[row]}));
@@ -109,13 +109,15 @@ class UnitHistory {
   }
 
   // A base that changes has an event of its own.
-  void note_attributes(const Reel& reel, std::size_t row) {
-    const sim::Catalog& catalog = reel.catalog();
+  void note_attributes(const RecordingFile& recording, std::size_t row) {
+    const sim::Catalog& catalog = recording.catalog();
     std::vector<std::pair<sim::Fixed, sim::Fixed>> now;
     for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
       const auto attribute = static_cast<sim::AttributeId>(i);
-      const sim::Fixed base{NamedColumn(reel->state(), "units", sim::base_column(catalog, attribute))[row]};
-      const sim::Fixed value{NamedColumn(reel->state(), "units", sim::value_column(catalog, attribute))[row]};
+      const sim::Fixed base{
+          NamedColumn(recording->state(), "units", sim::base_column(catalog, attribute))[row]};
+      const sim::Fixed value{
+          NamedColumn(recording->state(), "units", sim::value_column(catalog, attribute))[row]};
       now.emplace_back(base, value);
       if (attributes_.empty() || attributes_[i].first != base || attributes_[i].second == value) continue;
       note(fmt::format("its {} goes from {} to {}", catalog.attributes.names()[i],
@@ -159,11 +161,12 @@ class UnitHistory {
 }  // namespace
 
 // It plays on after a death, since the unit's effects go on earning it credit.
-Explanation explain_unit(Reel& reel, sim::UnitId unit, sim::Tick until, const sim::Registry& registry) {
+Explanation explain_unit(RecordingFile& recording, sim::UnitId unit, sim::Tick until,
+                         const sim::Registry& registry) {
   UnitHistory history(unit);
-  history.follow(reel);
-  while (reel->tick() < until && reel.step()) history.follow(reel);
-  return std::move(history).finish(reel, registry);
+  history.follow(recording);
+  while (recording->tick() < until && recording.step()) history.follow(recording);
+  return std::move(history).finish(recording, registry);
 }
 
 }  // namespace phalanx::tools

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "replay/reel.hpp"
+#include "recording_file.hpp"
 #include "report_table.hpp"
 
 namespace phalanx::tools {
@@ -19,11 +19,12 @@ struct Explanation {
   std::vector<std::pair<std::string, ReportTable>> tables;
 };
 
-/// These play a reel from tick 0, as far as they need to and no further than `until`.
-Explanation explain_unit(Reel& reel, sim::UnitId unit, sim::Tick until, const sim::Registry& registry);
-Explanation explain_effect(Reel& reel, sim::EffectUid uid, sim::Tick until);
+/// These play a recording from tick 0, as far as they need to and no further than `until`.
+Explanation explain_unit(RecordingFile& recording, sim::UnitId unit, sim::Tick until,
+                         const sim::Registry& registry);
+Explanation explain_effect(RecordingFile& recording, sim::EffectUid uid, sim::Tick until);
 
-/// Each attribute of a living unit on the reel's tick: its value, its base and each modifier.
-ReportTable attributes_of(const Reel& reel, sim::UnitId unit, const sim::Registry& registry);
+/// Each attribute of a living unit on the recording's tick: its value, its base and each modifier.
+ReportTable attributes_of(const RecordingFile& recording, sim::UnitId unit, const sim::Registry& registry);
 
 }  // namespace phalanx::tools

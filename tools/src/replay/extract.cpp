@@ -10,8 +10,8 @@
 #include "phalanx/content/printable.hpp"
 #include "phalanx/content/toml_writer.hpp"
 #include "phalanx/sim/limits.hpp"
+#include "recording_file.hpp"
 #include "replay/narrator.hpp"
-#include "replay/reel.hpp"
 #include "replay/subcommands.hpp"
 #include "scripted_battle.hpp"
 
@@ -37,11 +37,11 @@ bool can_be_scripted(const proto::RecordedCommand& recorded) {
   return recorded.verdict == done || (names_its_target && !unscriptable.contains(recorded.verdict));
 }
 
-sim::Node expectation_of(const Reel& reel, std::int32_t unit) {
+sim::Node expectation_of(const RecordingFile& recording, std::int32_t unit) {
   using sim::Node;
-  const sim::State& state = reel->state();
+  const sim::State& state = recording->state();
   Node entry = Node::make_table();
-  entry.set("tick", Node::make_integer(reel->tick().count));
+  entry.set("tick", Node::make_integer(recording->tick().count));
   entry.set("unit", Node::make_integer(unit));
   entry.set("dealt", Node::make_decimal(DamageDealt(state)[unit - 1]));
   const auto row = NamedColumn(state, "units", "id").find(unit);
@@ -55,12 +55,12 @@ sim::Node expectation_of(const Reel& reel, std::int32_t unit) {
   const NamedColumn holder(state, "effects", "holder");
   const NamedColumn effect(state, "effects", "effect");
   for (std::size_t held = holder.find(unit).value_or(holder.rows()); holder[held] == unit; ++held)
-    effects.children.push_back(Node::make_text(name_at(reel.catalog().effects.names(), effect[held])));
+    effects.children.push_back(Node::make_text(name_at(recording.catalog().effects.names(), effect[held])));
   return entry;
 }
 
-std::string expectations_of(const Reel& reel, std::vector<std::int32_t> units) {
-  const auto known = static_cast<std::int32_t>(reel->state().column("roster", "id").size());
+std::string expectations_of(const RecordingFile& recording, std::vector<std::int32_t> units) {
+  const auto known = static_cast<std::int32_t>(recording->state().column("roster", "id").size());
   const bool takes_all = units.empty();
   for (std::int32_t unit = 1; takes_all && unit <= std::min(known, most_expected_units); ++unit)
     units.push_back(unit);
@@ -68,11 +68,11 @@ std::string expectations_of(const Reel& reel, std::vector<std::int32_t> units) {
   for (const std::int32_t unit : units) {
     if (unit > known)
       throw Failure(Exit::bad_input, fmt::format("there is no unit {} on tick {}; the last is {}", unit,
-                                                 reel->tick().count, known));
-    text +=
-        "  " +
-        content::toml_value(expectation_of(reel, unit), {"tick", "unit", "alive", "hp", "shield", "x", "y"}) +
-        ",\n";
+                                                 recording->tick().count, known));
+    text += "  " +
+            content::toml_value(expectation_of(recording, unit),
+                                {"tick", "unit", "alive", "hp", "shield", "x", "y"}) +
+            ",\n";
   }
   return text;
 }
@@ -91,25 +91,26 @@ std::string setup_as_toml(const sim::Node& setup) {
   return text + "spawn = [\n" + spawns + "]\n";
 }
 
-/// Leaves the reel on the last tick that is expected.
-std::string scenario_as_toml(Reel& reel, const ExtractOptions& options) {
+/// Leaves the recording on the last tick that is expected.
+std::string scenario_as_toml(RecordingFile& recording, const ExtractOptions& options) {
   std::set<std::int32_t> ticks(options.ticks.begin(), options.ticks.end());
-  reel.seek_end();
-  if (ticks.empty()) ticks.insert(reel->tick().count);
-  reel.seek({*ticks.rbegin()});
-  reel.seek({0});
+  recording.seek_end();
+  if (ticks.empty()) ticks.insert(recording->tick().count);
+  recording.seek({*ticks.rbegin()});
+  recording.seek({0});
 
   std::string commands;
   std::string expectations;
   do {
-    for (const proto::RecordedCommand& recorded : reel->commands()) {
+    for (const proto::RecordedCommand& recorded : recording->commands()) {
       if (can_be_scripted(recorded))
-        commands += "  " + content::toml_command(reel->tick(), recorded.command, reel.catalog()) + ",\n";
+        commands +=
+            "  " + content::toml_command(recording->tick(), recorded.command, recording.catalog()) + ",\n";
     }
-    if (ticks.contains(reel->tick().count)) expectations += expectations_of(reel, options.units);
-  } while (reel->tick().count < *ticks.rbegin() && reel.step());
+    if (ticks.contains(recording->tick().count)) expectations += expectations_of(recording, options.units);
+  } while (recording->tick().count < *ticks.rbegin() && recording.step());
 
-  const content::Blueprint blueprint = blueprint_of(reel.header());
+  const content::Blueprint blueprint = blueprint_of(recording.header());
   std::string text = "# Extracted from the match " + sim::quote(content::printable(blueprint.name)) +
                      ". It expects what happened: change that to what should.\n";
   if (options.include) {
@@ -124,7 +125,8 @@ std::string scenario_as_toml(Reel& reel, const ExtractOptions& options) {
 }
 
 /// Plays what was written, so that nobody trusts a scenario that departs from its recording.
-Exit try_extract(const Reel& reel, const ExtractOptions& options, const sim::Registry& registry) {
+Exit try_extract(const RecordingFile& recording, const ExtractOptions& options,
+                 const sim::Registry& registry) {
   sim::Diagnostics diagnostics;
   const std::optional<content::Scenario> scenario =
       content::load_scenario(options.out, registry, diagnostics);
@@ -140,12 +142,12 @@ Exit try_extract(const Reel& reel, const ExtractOptions& options, const sim::Reg
   }
   std::cout << content::printable(fmt::format(
       "Wrote {}: {} and {} up to tick {}. ", options.out, count_of(scenario->script.size(), "command"),
-      count_of(scenario->expectations.size(), "expected value"), reel->tick().count));
+      count_of(scenario->expectations.size(), "expected value"), recording->tick().count));
   if (unmet > 0) {
     std::cout << "Here it misses " << unmet << " of them, which `phalanx test` lists.\n";
   } else {
-    std::cout << (played.battle().hash() == reel->hash() ? "It passes, on the recorded hash.\n"
-                                                         : "It passes.\n");
+    std::cout << (played.battle().hash() == recording->hash() ? "It passes, on the recorded hash.\n"
+                                                              : "It passes.\n");
   }
   return Exit::fine;
 }
@@ -154,12 +156,12 @@ Exit extract_scenario(ExtractOptions options, const sim::Registry& registry) {
   if (options.out.empty()) options.out = std::filesystem::path(options.file).stem().string() + ".toml";
   if (std::filesystem::exists(options.out))
     throw Failure(Exit::bad_input, options.out + " exists; give --out a new file");
-  Reel reel(options.file, registry);
-  const std::string text = scenario_as_toml(reel, options);
+  RecordingFile recording(options.file, registry);
+  const std::string text = scenario_as_toml(recording, options);
   auto sink = proto::FileSink::create(options.out, proto::IfExists::refuse);
   if (const sim::Result<> written = sink ? sink->append(text) : sink.error(); !written)
     throw Failure(Exit::cannot_here, written.error().message);
-  return try_extract(reel, options, registry);
+  return try_extract(recording, options, registry);
 }
 
 }  // namespace

@@ -7,8 +7,8 @@
 #include "console.hpp"
 #include "credits.hpp"
 #include "phalanx/content/printable.hpp"
+#include "recording_file.hpp"
 #include "replay/narrator.hpp"
-#include "replay/reel.hpp"
 #include "replay/subcommands.hpp"
 #include "report_table.hpp"
 
@@ -41,45 +41,45 @@ ReportTable team_totals(const sim::State& state) {
   return table;
 }
 
-Json recording_facts(const Reel& reel) {
-  const proto::RecordingHeader& header = reel.header();
-  const std::optional<proto::RecordedEnding>& ending = reel.ending();
+Json recording_facts(const RecordingFile& recording) {
+  const proto::RecordingHeader& header = recording.header();
+  const std::optional<proto::RecordedEnding>& ending = recording.ending();
   const bool has_winner = ending && ending->outcome.winner != sim::Team::none;
   return {{"name", header.name},
-          {"ticks", reel->tick().count},
+          {"ticks", recording->tick().count},
           {"tick_rate", header.catalog.tick_rate},
-          {"hash", sim::hash_text(reel->hash())},
-          {"complete", !reel.is_cut()},
+          {"hash", sim::hash_text(recording->hash())},
+          {"complete", !recording.is_cut()},
           {"winner", has_winner ? Json(number(ending->outcome.winner)) : Json()},
           {"reason", ending ? Json(ending->reason) : Json()},
           {"seed", std::to_string(header.seed)},
           {"revision", header.revision},
           {"rules_hash", sim::hash_text(header.rules_hash)},
           {"needs", header.needs},
-          {"effects", NamedColumn(reel->state(), "clock", "last_uid")[0]},
-          {"bytes", reel.bytes()},
-          {"teams", table_json(team_totals(reel->state()))}};
+          {"effects", NamedColumn(recording->state(), "clock", "last_uid")[0]},
+          {"bytes", recording.bytes()},
+          {"teams", table_json(team_totals(recording->state()))}};
 }
 
-void print_recording_facts(const Reel& reel) {
-  const proto::RecordingHeader& header = reel.header();
+void print_recording_facts(const RecordingFile& recording) {
+  const proto::RecordingHeader& header = recording.header();
   const auto say = [](std::string_view label, const std::string& text) {
     std::cout << fmt::format("{:<9}{}\n", label, content::printable(text));
   };
-  const std::optional<proto::RecordedEnding>& ending = reel.ending();
+  const std::optional<proto::RecordedEnding>& ending = recording.ending();
   say("Match", header.name);
   say("Result", ending ? ending_in_words(*ending) : "none: it is cut off, or still being written");
-  say("End", Narrator(header.catalog, reel->state()).moment(reel->tick()) + ", hash " +
-                 sim::hash_text(reel->hash()));
+  say("End", Narrator(header.catalog, recording->state()).moment(recording->tick()) + ", hash " +
+                 sim::hash_text(recording->hash()));
   say("Seed", std::to_string(header.seed));
   say("Rules",
       fmt::format(
           "{}, simulation revision {}{}", sim::hash_text(header.rules_hash), header.revision,
           header.revision == sim::revision ? "" : fmt::format(" (this build has {})", sim::revision)));
   if (!header.needs.empty()) say("Needs", fmt::to_string(fmt::join(header.needs, ", ")));
-  say("Effects", count_of(NamedColumn(reel->state(), "clock", "last_uid")[0], "instance"));
-  say("File", count_of(reel.bytes(), "byte"));
-  std::cout << table_text(team_totals(reel->state()));
+  say("Effects", count_of(NamedColumn(recording->state(), "clock", "last_uid")[0], "instance"));
+  say("File", count_of(recording.bytes(), "byte"));
+  std::cout << table_text(team_totals(recording->state()));
 }
 
 }  // namespace
@@ -90,12 +90,12 @@ void add_replay_info(Program& program, CLI::App& replay) {
   info->add_option("FILE", *file, "The recording")->required();
   const CLI::Option* json = info->add_flag("--json")->description("Print one JSON object");
   info->callback([&program, file, json] {
-    Reel reel(*file, *program.registry);
-    reel.seek_end();
+    RecordingFile recording(*file, *program.registry);
+    recording.seek_end();
     if (*json) {
-      print_json_object(recording_facts(reel));
+      print_json_object(recording_facts(recording));
     } else {
-      print_recording_facts(reel);
+      print_recording_facts(recording);
     }
     program.exit = after_flushing(Exit::fine);
   });

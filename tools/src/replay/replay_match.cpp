@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "replay/reel.hpp"
+#include "recording_file.hpp"
 
 namespace phalanx::tools {
 namespace {
 
-server::Foregone recorded_outcome(const Reel& reel) {
-  server::Foregone end{.tick = reel->tick()};
-  const std::optional<proto::RecordedEnding>& ending = reel.ending();
+server::Foregone recorded_outcome(const RecordingFile& recording) {
+  server::Foregone end{.tick = recording->tick()};
+  const std::optional<proto::RecordedEnding>& ending = recording.ending();
   if (!ending) return end;
   end.winner = ending->outcome.winner;
   const auto* reason = std::ranges::find(server::end_reason_names, ending->reason);
@@ -22,10 +22,10 @@ server::Foregone recorded_outcome(const Reel& reel) {
 }  // namespace
 
 ReplayMatch replay_match_of(const std::string& file, const sim::Registry& registry) {
-  Reel reel(file, registry);
-  content::Blueprint blueprint = blueprint_of(reel.header());
+  RecordingFile recording(file, registry);
+  content::Blueprint blueprint = blueprint_of(recording.header());
   blueprint.name = std::filesystem::path(file).stem().string();
-  while (reel.step()) add_commands(reel, blueprint);
+  while (recording.step()) add_commands(recording, blueprint);
 
   // Afterwards, so that it covers all that was read of a file that is still growing.
   proto::FileSource source = open_recording(file);
@@ -35,7 +35,7 @@ ReplayMatch replay_match_of(const std::string& file, const sim::Registry& regist
   std::optional<content::Scenario> scenario = content::build(blueprint, registry, diagnostics);
   if (!scenario) throw Failure(Exit::check_failed, file + ": " + diagnostics.error_text());
   scenario->player_commands = 0;
-  return {*std::move(scenario), recorded_outcome(reel)};
+  return {*std::move(scenario), recorded_outcome(recording)};
 }
 
 }  // namespace phalanx::tools

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "console.hpp"
-#include "replay/narrator.hpp"
+#include "recording_file.hpp"
 #include "replay/divergence.hpp"
-#include "replay/reel.hpp"
+#include "replay/narrator.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -28,16 +28,16 @@ struct MatchEnd {
 
 class Rerun {
  public:
-  Rerun(Reel& reel, const content::Scenario& scenario)
-      : reel_(&reel),
+  Rerun(RecordingFile& recording, const content::Scenario& scenario)
+      : recording_(&recording),
         battle_(scenario.rules, scenario.setup),
-        divergence_(scenario.rules->encoded == reel.header().rules) {
-    battle_.report_events(reel.has_events());
+        divergence_(scenario.rules->encoded == recording.header().rules) {
+    battle_.report_events(recording.has_events());
     watch({});
-    while (reel.step()) {
+    while (recording.step()) {
       if (!battle_.is_over()) play_recorded_tick();
     }
-    before_ = {reel->tick(), reel.ending()};
+    before_ = {recording->tick(), recording.ending()};
     // A match that was ended from outside would have been ended then all the same.
     const bool was_fought_out = before_.ending && before_.ending->outcome.ending != sim::Ending::running;
     battle_.report_events(false);
@@ -63,15 +63,16 @@ class Rerun {
 
  private:
   void watch(std::span<const sim::Event> events) {
-    divergence_.watch(battle_.tick(), {&reel_->catalog(), &(*reel_)->state(), (*reel_)->events()},
-                   {&battle_.rules().catalog, &battle_.state(), events});
+    divergence_.watch(battle_.tick(),
+                      {&recording_->catalog(), &(*recording_)->state(), (*recording_)->events()},
+                      {&battle_.rules().catalog, &battle_.state(), events});
   }
 
   void play_recorded_tick() {
-    const std::span<const proto::RecordedCommand> recorded = (*reel_)->commands();
+    const std::span<const proto::RecordedCommand> recorded = (*recording_)->commands();
     std::vector<sim::Command> commands;
     for (const proto::RecordedCommand& each : recorded)
-      commands.push_back(content::renumbered(each.command, reel_->catalog(), battle_.rules().catalog));
+      commands.push_back(content::renumbered(each.command, recording_->catalog(), battle_.rules().catalog));
     const sim::TickReport& report = battle_.step(commands);
     for (std::size_t i = 0; i < recorded.size(); ++i) {
       if (recorded[i].verdict == sim::Verdict::done && report.verdicts[i] != sim::Verdict::done)
@@ -93,7 +94,7 @@ class Rerun {
     return text;
   }
 
-  Reel* reel_;
+  RecordingFile* recording_;
   sim::Battle battle_;
   Divergence divergence_;
   MatchEnd before_;
@@ -104,12 +105,12 @@ class Rerun {
 }  // namespace
 
 Finding rerun_recording(const std::string& file, const sim::Node& patch, const sim::Registry& registry) {
-  Reel reel(file, registry);
-  content::Blueprint blueprint = blueprint_of(reel.header());
+  RecordingFile recording(file, registry);
+  content::Blueprint blueprint = blueprint_of(recording.header());
   const std::vector<std::string> changes = content::apply_patch(blueprint.rules, patch);
   sim::Diagnostics diagnostics;
   const std::optional<content::Scenario> scenario = content::build(blueprint, registry, diagnostics);
-  if (scenario) return Rerun(reel, *scenario).finding(changes);
+  if (scenario) return Rerun(recording, *scenario).finding(changes);
   std::string why = "the rules do not fit it: " + diagnostics.error_text();
   why.erase(std::min(why.find('\n'), why.size()));
   return {"bad_rules", why, Exit::bad_input, {{"fault", "bad_rules"}, {"message", why}}, true};

@@ -3,7 +3,7 @@
 
 #include "console.hpp"
 #include "phalanx/sim/limits.hpp"
-#include "replay/reel.hpp"
+#include "recording_file.hpp"
 #include "replay/subcommands.hpp"
 #include "trace.hpp"
 
@@ -22,8 +22,8 @@ void add_replay_show(Program& program, CLI::App& replay) {
       ->transform(whole_number(0, sim::limits::max_ticks));
   show->add_flag("--json")->description("The line is one JSON object with or without this");
   show->callback([&program, options] {
-    const Reel reel(options->file, *program.registry, {options->tick});
-    std::cout << trace_line(reel.catalog(), reel->state(), reel->events()) << '\n';
+    const RecordingFile recording(options->file, *program.registry, {options->tick});
+    std::cout << trace_line(recording.catalog(), recording->state(), recording->events()) << '\n';
     program.exit = after_flushing(Exit::fine);
   });
 }

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "console.hpp"
+#include "recording_file.hpp"
 #include "replay/batch.hpp"
-#include "replay/reel.hpp"
 #include "replay/rerun.hpp"
 #include "replay/subcommands.hpp"
 

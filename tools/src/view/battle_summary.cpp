@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "tape.hpp"
+#include "named_column.hpp"
 
 namespace phalanx::tools::view {
 namespace {
@@ -10,8 +10,8 @@ namespace {
 constexpr std::size_t max_buckets = 2048;
 
 std::map<sim::Cell, std::int64_t> health_by_team(const sim::State& state) {
-  const Cells team(state, "units", "team");
-  const Cells hp(state, "units", "base.hp");
+  const NamedColumn team(state, "units", "team");
+  const NamedColumn hp(state, "units", "base.hp");
   std::map<sim::Cell, std::int64_t> health;
   for (std::size_t row = 0; row < team.rows();) {
     const sim::Cell run = team[row];

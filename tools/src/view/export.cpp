@@ -75,11 +75,11 @@ sim::Error too_large(std::size_t max_mib, std::int32_t first, std::int32_t last_
 
 }  // namespace
 
-sim::Result<ExportedPage> export_page(Tape& tape, std::int32_t last, std::size_t max_mib) {
-  proto::Playback& playback = tape.playback();
+sim::Result<ExportedPage> export_page(RecordingFile& recording, std::int32_t last, std::size_t max_mib) {
+  proto::Playback& playback = recording.playback();
   const std::int32_t stretch_ticks = stretch_ticks_for(playback.state());
   Overview overview{.status = "excerpt", .first = playback.tick().count};
-  std::string data = data_element("manifest", describe_recording(tape, stretch_ticks));
+  std::string data = data_element("manifest", describe_recording(recording, stretch_ticks));
   const std::size_t page_bytes = page_with("").size();
 
   std::string overview_element;
@@ -98,7 +98,7 @@ sim::Result<ExportedPage> export_page(Tape& tape, std::int32_t last, std::size_t
       overview.stop_at_end(playback);
     }
     data += data_element("stretch/" + std::to_string(index), std::move(stretch).finish());
-    overview_element = data_element("overview", overview.json(tape.path()));
+    overview_element = data_element("overview", overview.json(recording.path()));
     if (page_bytes + data.size() + overview_element.size() > max_mib << 20U)
       return too_large(max_mib, overview.first, overview.first + index * stretch_ticks - 1);
   }

@@ -82,16 +82,16 @@ Json names_json(const sim::Catalog& catalog) {
 
 }  // namespace
 
-std::string describe_recording(const Tape& tape, std::int32_t stretch_ticks) {
-  const proto::RecordingHeader& header = tape.header();
+std::string describe_recording(const RecordingFile& recording, std::int32_t stretch_ticks) {
+  const proto::RecordingHeader& header = recording.header();
   const sim::Result<sim::Node> rules = sim::decode(header.rules);
   return json_text({{"name", header.name},
-                    {"file", tape.path().filename().string()},
+                    {"file", recording.path().filename().string()},
                     {"seed", std::to_string(header.seed)},
                     {"revision", header.revision},
                     {"viewerRevision", sim::revision},
                     {"hashesChecked", header.hash_scheme == sim::hash_scheme},
-                    {"hasEvents", tape.gives_events()},
+                    {"hasEvents", recording.has_events()},
                     {"tickRate", header.catalog.tick_rate},
                     {"turns", header.catalog.turns},
                     {"stretchTicks", stretch_ticks},

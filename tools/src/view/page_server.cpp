@@ -9,8 +9,8 @@
 #include "manifest.hpp"
 #include "page_files.hpp"
 #include "phalanx/sim/diagnostics.hpp"
-#include "stretch.hpp"
 #include "recording_scanner.hpp"
+#include "stretch.hpp"
 
 namespace phalanx::tools::view {
 namespace {
@@ -44,12 +44,12 @@ void refuse_request(httplib::Response& response, int status, const std::string& 
 
 class HttplibPageServer final : public PageServer, private httplib::Server {
  public:
-  HttplibPageServer(Tape tape, client::Address address)
+  HttplibPageServer(RecordingFile recording, client::Address address)
       : address_(std::move(address)),
-        tape_(std::move(tape)),
-        stretch_ticks_(stretch_ticks_for(tape_.playback().state())),
-        manifest_(describe_recording(tape_, stretch_ticks_)),
-        watcher_(tape_.fork()) {
+        recording_(std::move(recording)),
+        stretch_ticks_(stretch_ticks_for(recording_.playback().state())),
+        manifest_(describe_recording(recording_, stretch_ticks_)),
+        watcher_(recording_.fork()) {
     set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
       // Or httplib would cut answers up, and spend longer compressing them than sending them.
       auto& asked = const_cast<httplib::Request&>(request);
@@ -115,7 +115,7 @@ class HttplibPageServer final : public PageServer, private httplib::Server {
     } else if (path == "/manifest") {
       response.set_content(manifest_, "application/json");
     } else if (path == "/overview") {
-      response.set_content(watcher_.overview().json(tape_.path()), "application/json");
+      response.set_content(watcher_.overview().json(recording_.path()), "application/json");
     } else if (path.starts_with(stretch_path)) {
       answer_stretch(path.substr(stretch_path.size()), response);
     } else {
@@ -132,21 +132,21 @@ class HttplibPageServer final : public PageServer, private httplib::Server {
       refuse_request(response, 404, "There is no such stretch.");
       return;
     }
-    const std::scoped_lock lock(tape_mutex_);
-    if (const auto stopped = tape_.seek(index * stretch_ticks_)) {
+    const std::scoped_lock lock(recording_mutex_);
+    if (const auto stopped = recording_.try_seek(index * stretch_ticks_)) {
       refuse_request(response, 404, stopped->message);
       return;
     }
     StretchWriter stretch;
-    stretch.add(tape_.playback());
-    for (std::int32_t i = 1; i < stretch_ticks_ && tape_.playback().step(); ++i)
-      stretch.add(tape_.playback());
+    stretch.add(recording_.playback());
+    for (std::int32_t i = 1; i < stretch_ticks_ && recording_.playback().step(); ++i)
+      stretch.add(recording_.playback());
     response.set_content(std::move(stretch).finish(), "application/octet-stream");
   }
 
   client::Address address_;
-  std::mutex tape_mutex_;
-  Tape tape_;
+  std::mutex recording_mutex_;
+  RecordingFile recording_;
   std::int32_t stretch_ticks_;
   std::string manifest_;
   RecordingScanner watcher_;
@@ -159,8 +159,9 @@ bool is_loopback(const std::string& host) {
   return host == "localhost" || host == "::1" || (host.starts_with("127.") && is_numeric_host(host));
 }
 
-sim::Result<std::unique_ptr<PageServer>> PageServer::open(Tape tape, const client::Address& address) {
-  auto server = std::make_unique<HttplibPageServer>(std::move(tape), address);
+sim::Result<std::unique_ptr<PageServer>> PageServer::open(RecordingFile recording,
+                                                          const client::Address& address) {
+  auto server = std::make_unique<HttplibPageServer>(std::move(recording), address);
   if (const sim::Result<> started = server->start(); !started) return started.error();
   return std::unique_ptr<PageServer>(std::move(server));
 }

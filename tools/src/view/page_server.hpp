@@ -5,15 +5,16 @@
 #include <string>
 
 #include "phalanx/client/address.hpp"
-#include "tape.hpp"
+#include "recording_file.hpp"
 
 namespace phalanx::tools::view {
 
 /// Serves the page and one recording over HTTP, from its own threads, for as long as it lives.
 class PageServer {
  public:
-  /// The tape stands on tick 0. Port 0 is any free one.
-  static sim::Result<std::unique_ptr<PageServer>> open(Tape tape, const client::Address& address);
+  /// The recording stands on tick 0. Port 0 is any free one.
+  static sim::Result<std::unique_ptr<PageServer>> open(RecordingFile recording,
+                                                       const client::Address& address);
 
   virtual ~PageServer() = default;
 

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "overview.hpp"
-#include "tape.hpp"
+#include "recording_file.hpp"
 
 namespace phalanx::tools::view {
 
@@ -14,7 +14,7 @@ namespace phalanx::tools::view {
 /// opens at once, and every byte is checked all the same.
 class RecordingScanner {
  public:
-  explicit RecordingScanner(Tape tape);
+  explicit RecordingScanner(RecordingFile recording);
 
   [[nodiscard]] Overview overview() const;
 
@@ -25,7 +25,7 @@ class RecordingScanner {
   void take_tick();
   void wait_for_more(const std::stop_token& stop, bool has_grown);
 
-  Tape tape_;
+  RecordingFile recording_;
   /// The last tick summarised, if any, and its hash.
   std::int32_t tick_ = -1;
   std::uint64_t hash_ = 0;

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "tape.hpp"
+#include "named_column.hpp"
 
 namespace phalanx::tools::view {
 namespace {
@@ -97,7 +97,7 @@ void StretchWriter::add_delta(const sim::State& state) {
 
 // Both lists are in the order of the table's key, so one pass pairs them.
 void StretchWriter::add_spans(const sim::State& state) {
-  const auto column = [&](std::size_t field) { return Cells(state, "effects", span_fields.at(field)); };
+  const auto column = [&](std::size_t field) { return NamedColumn(state, "effects", span_fields.at(field)); };
   const std::array columns{column(0), column(1), column(2), column(3), column(4), column(5)};
   const auto key = [](const OpenSpan& span) { return std::tuple(span[0], span[1], span[2]); };
 
@@ -105,7 +105,7 @@ void StretchWriter::add_spans(const sim::State& state) {
   auto open = open_spans_.begin();
   for (std::size_t row = 0; row < held.size(); ++row) {
     OpenSpan& span = held[row];
-    std::ranges::transform(columns, span.begin(), [&](const Cells& cells) { return cells[row]; });
+    std::ranges::transform(columns, span.begin(), [&](const NamedColumn& cells) { return cells[row]; });
     span.back() = tick_;
     for (; open != open_spans_.end() && key(*open) <= key(span); ++open) {
       if (std::equal(span.begin(), span.end() - 1, open->begin())) {

@@ -17,7 +17,7 @@
 #include "export.hpp"
 #include "page_server.hpp"
 #include "phalanx/content/printable.hpp"
-#include "replay/reel.hpp"
+#include "recording_file.hpp"
 
 namespace phalanx::tools {
 namespace view {
@@ -44,12 +44,12 @@ Exit fail(const Options& options, const proto::Fault& fault) {
   return fail(exit_for_fault(fault.kind), options.file + ": " + fault.message);
 }
 
-Exit write_page(const Options& options, Tape tape) {
+Exit write_page(const Options& options, RecordingFile recording) {
   if (options.to < options.from) return fail(Exit::bad_input, "--to is before --from");
   if (std::error_code absent; std::filesystem::equivalent(options.file, options.out, absent))
     return fail(Exit::bad_input, "--out names the recording itself");
-  if (const auto fault = tape.seek(options.from)) return fail(options, *fault);
-  const sim::Result<ExportedPage> page = export_page(tape, options.to, options.max_mib);
+  if (const auto fault = recording.try_seek(options.from)) return fail(options, *fault);
+  const sim::Result<ExportedPage> page = export_page(recording, options.to, options.max_mib);
   if (!page) return fail(Exit::bad_input, page.error().message);
 
   auto sink = proto::FileSink::create(options.out, proto::IfExists::replace);
@@ -77,18 +77,18 @@ void open_browser(std::string url) {
 }
 
 /// A server's match has no tick until its players have joined and deployed.
-std::optional<proto::Fault> wait_for_tick_0(Tape& tape) {
+std::optional<proto::Fault> wait_for_tick_0(RecordingFile& recording) {
   for (bool has_said_so = false;; std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
-    std::optional<proto::Fault> fault = tape.seek(0);
-    if (!fault || fault->kind != proto::FaultKind::cut || !tape.is_marked_running()) return fault;
+    std::optional<proto::Fault> fault = recording.try_seek(0);
+    if (!fault || fault->kind != proto::FaultKind::cut || !recording.is_marked_running()) return fault;
     if (!std::exchange(has_said_so, true)) std::cerr << "Waiting for the match to begin.\n";
   }
 }
 
-Exit serve_page(const Options& options, Tape tape) {
+Exit serve_page(const Options& options, RecordingFile recording) {
   const auto address = client::parse_address(options.listen);
   if (!address) return fail(Exit::bad_input, "--listen: " + address.error().message);
-  if (const auto fault = wait_for_tick_0(tape)) return fail(options, *fault);
+  if (const auto fault = wait_for_tick_0(recording)) return fail(options, *fault);
 
   // Blocked before any thread starts, so that only `sigwait` takes them.
   sigset_t stopping{};
@@ -97,7 +97,7 @@ Exit serve_page(const Options& options, Tape tape) {
   sigaddset(&stopping, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &stopping, nullptr);
 
-  const auto server = PageServer::open(std::move(tape), *address);
+  const auto server = PageServer::open(std::move(recording), *address);
   if (!server) return fail(Exit::cannot_here, server.error().message);
   if (!is_loopback(address->host))
     std::cerr << "warning: whoever can reach this address can see the recording\n";
@@ -114,7 +114,7 @@ Exit serve_page(const Options& options, Tape tape) {
 Exit run(const Options& options, bool exports, const sim::Registry& registry) {
   if (const auto source = proto::FileSource::open(options.file); !source)
     return fail(Exit::bad_input, source.error().message);
-  return (exports ? write_page : serve_page)(options, Tape(options.file, registry));
+  return (exports ? write_page : serve_page)(options, RecordingFile::unopened(options.file, registry));
 }
 
 }  // namespace

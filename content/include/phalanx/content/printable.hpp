@@ -5,8 +5,8 @@
 
 namespace phalanx::content {
 
-/// The text as valid UTF-8 with its control characters written as \xNN, so that a terminal shows it
-/// and does not obey it.
-std::string printable(std::string_view text);
+/// Gives the text as valid UTF-8 that a terminal shows and does not obey. Each control character is written
+/// as `stand_in`, or as \xNN if there is none.
+std::string printable(std::string_view text, std::string_view stand_in = {});
 
 }  // namespace phalanx::content

@@ -41,7 +41,8 @@ v1::Schema schema_of(const sim::State& state);
 /// The tables, with no rows.
 sim::Result<sim::State> from_proto(const v1::Schema& message);
 
-/// For a `string` field, which protobuf refuses to parse unless it is UTF-8: other bytes become U+FFFD.
-std::string valid_utf8(std::string_view text);
+/// Protobuf refuses to parse a `string` field unless it is UTF-8, so other bytes become U+FFFD. Text that
+/// would pass `max_bytes` is cut between two characters.
+std::string valid_utf8(std::string_view text, std::size_t max_bytes = std::string::npos);
 
 }  // namespace phalanx::proto

@@ -99,7 +99,7 @@ void draw_border(Canvas& canvas, Box box, const Extent& extent, const client::Se
                {16, team_style(active).ink, true});
 }
 
-/// On the field's top edge: why ticks do not come, or else how far away the server is.
+/// Writes on the field's top edge why ticks do not come, or else how far away the server is.
 void draw_link(Canvas& canvas, Box box, const client::Status& status) {
   const auto write = [&](std::string_view words, Style style) {
     const std::string text = fmt::format(" {} ", words);

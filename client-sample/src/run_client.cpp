@@ -64,7 +64,7 @@ void declare_flags(CLI::App& app, Flags& flags) {
   app.add_flag("--json", flags.json, "Print one JSON object at the end");
 }
 
-/// True if a line came.
+/// Returns true if a line came.
 bool take_typing(Keyboard& keyboard, Player& player) {
   const client::Status& status = player.session().status();
   const bool is_watching = status.joined && status.team == sim::Team::none;

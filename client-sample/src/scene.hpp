@@ -43,7 +43,7 @@ std::vector<UnitView> read_figures(const sim::State& state, const sim::Catalog& 
 std::vector<UnitView> read_figures(const client::Deploying& deploying, sim::Team team,
                                    const sim::Catalog& catalog);
 
-/// 0 if there is no such column.
+/// Gives 0 if there is no such column.
 sim::Cell clock_cell(const sim::State& state, std::string_view column);
 
 /// "archer 7"

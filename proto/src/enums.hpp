@@ -18,7 +18,7 @@ constexpr Enum enum_from_proto(Message value) {
   return static_cast<Enum>(static_cast<std::int32_t>(static_cast<std::uint32_t>(value) - 1));
 }
 
-/// Whether a message's number stands for one of the simulation's `count` values.
+/// Says whether a message's number stands for one of the simulation's `count` values.
 constexpr bool is_named(std::int32_t number, std::size_t count) {
   return number >= 1 && std::cmp_less_equal(number, count);
 }

@@ -64,7 +64,7 @@ class IndexListReader {
 
 struct IndexListExtent {
   std::uint64_t count = 0;
-  /// One past the last place.
+  /// This is one past the last index.
   std::uint64_t end = 0;
 };
 

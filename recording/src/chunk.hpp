@@ -20,7 +20,7 @@ inline constexpr std::size_t preamble_bytes = 16;
 inline constexpr std::size_t chunk_header_bytes = 32;
 /// Stored, and also decompressed.
 inline constexpr std::size_t max_chunk_body_bytes = std::size_t{1} << 30U;
-/// With these two, a small file cannot claim much memory. A writer pads what would pass them.
+/// With these two limits, a small file cannot claim much memory. A writer pads what would pass them.
 inline constexpr std::size_t max_compression_ratio = 64;
 inline constexpr std::size_t max_cells_per_file_byte = 256;
 /// The trailer's body is the offset of the last index. It is too short to be compressed.
@@ -53,7 +53,7 @@ struct Chunk : ChunkLabel {
   std::uint64_t body_checksum = 0;
 
   [[nodiscard]] std::uint64_t end() const { return offset + chunk_header_bytes + stored_bytes; }
-  /// For messages.
+  /// Names the chunk in an error's message.
   [[nodiscard]] std::string name() const;
 };
 
@@ -69,7 +69,7 @@ std::string read_bytes(Source& source, std::uint64_t offset, std::size_t bytes);
 void check_preamble(Source& source);
 /// The header of a chunk that is all there.
 Chunk read_chunk(Source& source, std::uint64_t offset);
-/// Nothing if the bytes are not a header that was written at that offset.
+/// Gives nothing if the bytes are not a header that was written at that offset.
 std::optional<Chunk> decode_chunk_header(std::string_view bytes, std::uint64_t offset);
 bool has_sound_body(Source& source, const Chunk& chunk);
 std::string read_body(Source& source, const Chunk& chunk);

@@ -10,7 +10,7 @@
 namespace phalanx::proto {
 namespace {
 
-/// Nothing if no whole chunk begins there. Why not is found out by reading up to it.
+/// Gives nothing if no whole chunk begins there. Why not is found out by reading up to it.
 std::optional<Chunk> chunk_if_any(Source& source, std::uint64_t offset) {
   try {
     return read_chunk(source, offset);

@@ -48,7 +48,7 @@ class Playhead {  // NOLINT(misc-use-internal-linkage): g++ forbids that for a m
     }
   }
 
-  /// False at the end. Ticks that are only passed through need no `stay`.
+  /// Returns false at the end. Ticks that are only passed through need no `stay`.
   bool advance(bool stay) {
     auto found = reader_.next();
     while (found == RecordingReader::Found::keyframe) found = reader_.next();

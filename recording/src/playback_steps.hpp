@@ -18,7 +18,7 @@ std::shared_ptr<const sim::Rules> rules_to_run(const RecordingHeader& header, co
 void check_hash(const RecordingReader& reader, const sim::State& state, std::uint64_t recorded,
                 const char* what);
 
-/// Checked against its own hash.
+/// Gives the keyframe's state, checked against its own hash.
 sim::State keyframe_state(const RecordingReader& reader);
 sim::Battle keyframe_battle(const RecordingReader& reader, std::shared_ptr<const sim::Rules> rules);
 void apply_recorded_delta(const RecordingReader& reader, sim::State& state);

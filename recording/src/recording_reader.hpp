@@ -32,7 +32,7 @@ class RecordingReader {
   [[nodiscard]] const v1::KeyframeChunk& keyframe() const { return keyframe_; }
   [[nodiscard]] const v1::RecordedTick& recorded_tick() const { return ticks_.ticks(ticks_given_ - 1); }
   [[nodiscard]] const std::optional<RecordedEnding>& ending() const { return ending_; }
-  /// Of the keyframes found so far. Empty after a jump past the first.
+  /// The trail covers the keyframes found so far. It is empty after a jump past the first.
   [[nodiscard]] const KeyframeTrail& trail() const { return trail_; }
   /// The largest state that a file of this size may hold.
   [[nodiscard]] std::size_t max_cells() const;

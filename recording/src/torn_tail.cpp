@@ -31,7 +31,7 @@ bool has_sound_chunk_from(Source& source, std::uint64_t offset) {
   return false;
 }
 
-/// Whether the file begins as ours do, as far as anything was written.
+/// Says whether the file begins as ours do, as far as anything was written.
 bool begins_as_ours(Source& source) {
   std::string bytes = read_bytes(source, 0, std::min<std::uint64_t>(source.size(), preamble_bytes));
   bytes.erase(bytes.find_last_not_of('\0') + 1);

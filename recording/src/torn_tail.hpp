@@ -9,7 +9,7 @@
 /// FaultException.
 namespace phalanx::proto {
 
-/// False if the file was torn before its first 16 bytes were whole.
+/// Returns false if the file was torn before its first 16 bytes were whole.
 bool has_preamble(Source& source);
 
 /// The chunk at an offset, with both checksums checked. Nothing if the file ends there or goes on with a

@@ -26,7 +26,7 @@ struct Timing {
   std::int32_t ticks = 0;
   std::int64_t unit_ticks = 0;
   Nanoseconds total{};
-  /// Ascending.
+  /// The times are sorted, with the shortest first.
   std::vector<Nanoseconds> tick_times;
   sim::Row units = 0;
   sim::Row survivors = 0;

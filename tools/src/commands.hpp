@@ -9,7 +9,8 @@
 
 namespace phalanx::tools {
 
-/// For `transform`. CLI11 alone would read 010 as 8, and a number too large as the largest that there is.
+/// Pass this to `transform`. CLI11 alone would read 010 as 8, and a number too large as the largest that
+/// there is.
 CLI::Validator whole_number(std::int64_t least, std::int64_t most);
 
 /// What every subcommand is given. Its callback sets `exit`.

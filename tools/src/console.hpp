@@ -11,13 +11,13 @@
 
 namespace phalanx::tools {
 
-/// To stderr, file by file and line by line.
+/// Prints to stderr, file by file and line by line.
 void print_diagnostics(const sim::Diagnostics& diagnostics);
 
 /// A list of objects with `severity`, `file`, `line`, `column` and `message`.
 nlohmann::ordered_json diagnostics_json(const sim::Diagnostics& diagnostics);
 
-/// On one line of stdout.
+/// Prints the object on one line of stdout.
 void print_json_object(const nlohmann::ordered_json& object);
 
 /// `exit`, unless the results could not be written.

@@ -19,7 +19,7 @@ class NamedColumn {
   [[nodiscard]] std::size_t rows() const { return cells_.size(); }
   sim::Cell operator[](std::size_t row) const { return row < cells_.size() ? cells_[row] : 0; }
 
-  /// In a column that ascends.
+  /// Finds a value's row. The column must ascend.
   [[nodiscard]] std::optional<std::size_t> find(sim::Cell value) const {
     const auto found = std::ranges::lower_bound(cells_, value);
     if (found == cells_.end() || *found != value) return std::nullopt;

@@ -14,7 +14,7 @@ struct ReportTable {
   enum class Style : std::uint8_t { exact, rounded, percent, points };
 
   struct Column {
-    /// Its heading too, with spaces for underscores.
+    /// The key is the column's heading too, with spaces for underscores.
     std::string key;
     Style style = Style::exact;
   };
@@ -28,7 +28,7 @@ struct ReportTable {
 std::string heading_of(const ReportTable::Column& column);
 std::string cell_in_words(const Json& cell, ReportTable::Style style);
 
-/// After a blank line. Nothing for a table with no rows.
+/// The text begins with a blank line, and is empty for a table with no rows.
 std::string table_text(const ReportTable& table);
 std::string table_html(const ReportTable& table);
 /// A list with an object for each row.

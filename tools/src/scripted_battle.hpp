@@ -36,7 +36,7 @@ class ScriptedBattle {
   const sim::TickReport& step();
 
   [[nodiscard]] sim::Battle& battle() { return battle_; }
-  /// Those of the last tick.
+  /// Gives the commands of the last tick.
   [[nodiscard]] std::span<const sim::Command> commands() const { return commands_; }
   [[nodiscard]] std::size_t refused_commands() const { return refusals_.warnings(); }
   /// Warnings of all that went otherwise than the files asked: refused commands and limits that were met.

@@ -28,7 +28,7 @@ Exit refuse_to_serve(Exit exit, const std::string& why) {
   return exit;
 }
 
-/// Empty after any error.
+/// Gives no scenarios after any error.
 std::vector<content::Scenario> load_matches(ServeSettings& settings, const sim::Registry& registry) {
   sim::Diagnostics diagnostics;
   std::vector<content::Scenario> scenarios;

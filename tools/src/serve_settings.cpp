@@ -103,9 +103,9 @@ sim::Result<FileSecrets> apply_settings_file(CLI::App& command, const std::strin
 struct SecretSource {
   std::string name;
   const char* variable = nullptr;
-  /// Besides a line's end.
+  /// This separates secrets, as a line's end does too.
   char separator = '\n';
-  /// Whether a flag or the environment named the file.
+  /// This is set if a flag or the environment named the file.
   bool file_comes_first = false;
 };
 

@@ -35,7 +35,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   void connect(const Tcp::resolver::results_type& found);
   void handshake();
   void begin();
-  /// Whether the attempt is over, by this error or before it.
+  /// Says whether the attempt is over, by this error or before it.
   bool ends_on(boost::system::error_code error, const char* what);
   void lose(const char* what, const std::string& cause);
 

@@ -66,7 +66,7 @@ class Connection::Impl {
     channel_->open();
   }
 
-  /// False if the deadline came with nothing for the session to do.
+  /// Returns false if the deadline came with nothing for the session to do.
   bool run_until(Time deadline) {
     if (io_.poll() > 0) return true;
     const Time wake_at = session_.wake_at().value_or(deadline);

@@ -5,7 +5,7 @@
 
 namespace phalanx::tools {
 
-/// With its 95% confidence interval.
+/// A figure with its 95% confidence interval.
 struct Estimate {
   double value = 0;
   double low = 0;

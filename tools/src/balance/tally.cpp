@@ -71,7 +71,7 @@ class Scorer {
   }
 
   const sim::Battle* battle_;
-  /// By unit id. The first takes what nobody is credited with.
+  /// These go by unit id. The first takes what nobody is credited with.
   std::vector<Tally::Units> units_;
   std::vector<Tally::Effect> effects_;
   std::vector<std::int32_t> last_in_force_;

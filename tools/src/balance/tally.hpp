@@ -12,7 +12,7 @@ namespace phalanx::tools {
 
 /// Sums over battles. All are integers, so the order in which battles finish changes nothing.
 struct Tally {
-  /// Of one team's units of one type. Amounts are in thousandths.
+  /// The sums for one team's units of one type. Amounts are in thousandths.
   struct Units {
     std::int64_t count = 0;
     std::int64_t survivors = 0;
@@ -26,7 +26,7 @@ struct Tally {
 
   struct Effect {
     std::int64_t applications = 0;
-    /// On which any unit had it in force.
+    /// This counts the ticks on which any unit had the effect in force.
     std::int64_t ticks_in_force = 0;
     std::int64_t damage = 0;
     std::int64_t healing = 0;
@@ -43,7 +43,7 @@ struct Tally {
 struct BattleResult {
   sim::Team winner = sim::Team::none;
   std::int32_t ticks = 0;
-  /// Of the living units, whose table holds no seed.
+  /// This is a hash of the living units, whose table holds no seed.
   std::uint64_t fingerprint = 0;
 
   friend bool operator==(const BattleResult&, const BattleResult&) = default;
@@ -53,7 +53,7 @@ struct BattleResult {
 struct Trial {
   std::string label;
   content::Scenario scenario;
-  /// By seed.
+  /// The results are in the order of their seeds.
   std::vector<BattleResult> results;
   Tally tally;
 };

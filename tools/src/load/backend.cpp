@@ -68,7 +68,7 @@ class Backend {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }
 
-  /// False if the server will take no match just now.
+  /// Returns false if the server will take no match just now.
   bool create() {
     const nlohmann::json request{{"id", "load." + std::to_string(created_ + 1)},
                                  {"scenario", plan_->scenario_name},

@@ -33,7 +33,7 @@ struct Sample {
 };
 
 struct LoadReport {
-  /// From before the first match to the end.
+  /// The samples run from before the first match to the end.
   std::vector<Sample> samples;
   ClientCounts clients;
   std::uint64_t refused_creations = 0;

@@ -14,7 +14,7 @@ struct ClientContext {
   asio::io_context io{1};
   std::uint16_t port = 0;
   std::mt19937_64 random;
-  /// Of the newest match.
+  /// This token is for the newest match.
   std::string spectator_token;
   PoolReport report;
 };

@@ -43,8 +43,8 @@ class ClientPool::Loop {
     std::list<MirrorClient> clients;
   };
 
-  /// It sleeps between rounds and not on its sockets, for waking a reader on the same machine would be
-  /// counted as the server's work.
+  /// The thread sleeps between rounds and not on its sockets, for waking a reader on the same machine would
+  /// be counted as the server's work.
   void run() {
     while (!is_stopping_) {
       const auto now = std::chrono::steady_clock::now();
@@ -95,7 +95,7 @@ class ClientPool::Loop {
   std::vector<JoinTokens> arrivals_;
   PoolReport published_;
   std::atomic<bool> is_stopping_ = false;
-  /// Last, so that the thread is joined before anything else goes.
+  /// This member is last, so that the thread is joined before anything else goes.
   std::future<void> running_;
 };
 

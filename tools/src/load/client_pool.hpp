@@ -17,7 +17,7 @@ struct JoinTokens {
 
 struct ClientCounts {
   std::uint64_t verified_ticks = 0;
-  /// Those that the server acknowledged.
+  /// This counts the commands that the server acknowledged.
   std::uint64_t commands = 0;
   std::uint64_t desyncs = 0;
   std::uint64_t failed_clients = 0;
@@ -30,7 +30,7 @@ struct ClientCounts {
 
 struct PoolReport {
   ClientCounts counts;
-  /// Since the last news: matches whose clients are all done, and what went wrong, for a person.
+  /// These list, since the last report, the matches whose clients are all done and what went wrong.
   std::vector<std::string> finished_matches;
   std::vector<std::string> problems;
 };

@@ -46,7 +46,7 @@ std::vector<std::string> environment_with(const std::string& secret) {
   return variables;
 }
 
-/// 0 until the log has a whole line that begins with `lead`.
+/// Gives 0 until the log has a whole line that begins with `lead`.
 std::uint16_t port_after(std::string_view lead, std::string_view log) {
   const std::size_t start = log.find(lead);
   const std::size_t end = log.find('\n', start);

@@ -18,7 +18,7 @@ class ServerProcess {
     std::filesystem::path program;
     /// Gets `replays` and `log`.
     std::filesystem::path folder;
-    /// With 0, the system chooses.
+    /// With 0, the system chooses the port.
     std::uint16_t game_port = 0;
     /// The child's only setting from the environment.
     std::string secret;

@@ -26,7 +26,7 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
   static std::shared_ptr<TcpConnection> open(asio::io_context& io, std::uint16_t port, Listener listener);
   TcpConnection(asio::io_context& io, Listener listener) : socket_(io), listener_(std::move(listener)) {}
 
-  /// It never waits: what the system does not take goes with the next call.
+  /// Writes without waiting: what the system does not take goes with the next call.
   void write(std::string_view bytes);
   void close();
   [[nodiscard]] bool is_backed_up() const { return !unsent_.empty(); }
@@ -34,7 +34,7 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
  private:
   void begin();
   void read();
-  /// Whether the connection goes on after an operation with this outcome.
+  /// Says whether the connection goes on after an operation with this outcome.
   bool survives(boost::system::error_code error);
 
   asio::ip::tcp::socket socket_;

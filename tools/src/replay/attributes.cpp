@@ -40,7 +40,7 @@ std::string adjustment_in_words(const sim::Adjustment& adjustment, const Narrato
   return amount + " " + narrator.instance(adjustment.effect, adjustment.uid);
 }
 
-/// Nothing unless they account for the value, as under another revision they may not.
+/// Gives nothing unless the modifiers account for the value, as under another revision they may not.
 std::optional<std::string> modifiers_in_words(std::span<const sim::Adjustment> adjustments, sim::Fixed base,
                                               sim::Fixed value, const sim::AttributeDef& limits,
                                               const Narrator& narrator) {

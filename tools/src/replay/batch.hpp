@@ -17,7 +17,7 @@ struct Finding {
   std::string text;
   Exit exit = Exit::fine;
   Json json = Json::object();
-  /// Whether `text` says why the check could not be made or passed, and so belongs on stderr.
+  /// This is set if `text` says why the check could not be made or passed, and so belongs on stderr.
   bool is_error = false;
 };
 

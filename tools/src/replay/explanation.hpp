@@ -13,9 +13,9 @@ namespace phalanx::tools {
 struct Explanation {
   /// The answer, in a sentence or two.
   std::string summary;
-  /// The same for programs.
+  /// The facts give the same answer to programs.
   Json facts = Json::object();
-  /// Each with its key in JSON.
+  /// Each table stands beside its key in JSON.
   std::vector<std::pair<std::string, ReportTable>> tables;
 };
 

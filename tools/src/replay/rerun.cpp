@@ -12,7 +12,7 @@ namespace {
 
 struct MatchEnd {
   sim::Tick tick;
-  /// Nothing if the recording is cut.
+  /// There is no ending if the recording is cut.
   std::optional<proto::RecordedEnding> ending;
 
   [[nodiscard]] sim::Team winner() const { return ending ? ending->outcome.winner : sim::Team::none; }

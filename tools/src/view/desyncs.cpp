@@ -11,7 +11,7 @@ constexpr std::size_t max_reports = 256;
 constexpr std::uintmax_t max_report_bytes = 1U << 20U;
 constexpr int max_report_depth = 8;
 
-/// Null if the file is no report.
+/// Gives null if the file is no report.
 Json read_report(const std::filesystem::path& path) {
   std::error_code why;
   if (std::filesystem::file_size(path, why) > max_report_bytes || why) return nullptr;

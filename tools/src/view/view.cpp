@@ -61,7 +61,7 @@ Exit write_page(const Options& options, RecordingFile recording) {
   return fault ? fail(options, *fault) : Exit::fine;
 }
 
-/// In a session of its own and with no signal blocked, so that the browser outlives a Ctrl-C here.
+/// The browser gets a session of its own and no blocked signals, so that it outlives a Ctrl-C here.
 void open_browser(std::string url) {
   std::string opener = "xdg-open";
   const std::array<char*, 3> arguments{opener.data(), url.data(), nullptr};

@@ -46,7 +46,7 @@ class Player {
   [[nodiscard]] const std::vector<client::Desync>& desyncs() const { return desyncs_; }
   [[nodiscard]] const std::vector<JudgedOrder>& judged() const { return judged_; }
   [[nodiscard]] const std::optional<client::Ended>& ended() const { return ended_; }
-  /// None after `quit`.
+  /// There is no failure after `quit`.
   [[nodiscard]] const std::optional<client::Failed>& failure() const { return failure_; }
 
  private:
@@ -64,7 +64,7 @@ class Player {
   void on(const client::Failed& failed);
 
   void follow_orders();
-  /// False if the order has to wait.
+  /// Returns false if the order has to wait.
   bool follow(const sim::Command& command, const std::string& line);
   bool follow(Wait wait, const std::string& line);
   bool follow(PlaceUnit place, const std::string& line);

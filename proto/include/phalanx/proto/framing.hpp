@@ -16,7 +16,7 @@ class Part;
 namespace phalanx::proto {
 
 inline constexpr std::size_t default_max_frame_bytes = std::size_t{1} << 20U;
-/// For a message in parts, and for one that was compressed.
+/// This limit holds for a message in parts, and for one that was compressed.
 inline constexpr std::size_t default_max_message_bytes = std::size_t{1} << 30U;
 
 /// Appends the payload's length as a varint, and then the payload.

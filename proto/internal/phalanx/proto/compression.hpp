@@ -8,7 +8,7 @@
 
 namespace phalanx::proto {
 
-/// On fewer, zstd takes longer than a small battle's tick, and saves next to nothing.
+/// On fewer bytes, zstd takes longer than a small battle's tick, and saves next to nothing.
 inline constexpr std::size_t bytes_worth_compressing = 256;
 
 /// One zstd frame that states its size and depends on nothing before it.

@@ -26,7 +26,7 @@ v1::Verdict to_proto(sim::Verdict verdict);
 sim::Verdict from_proto(v1::Verdict verdict);
 
 using EventMessages = google::protobuf::RepeatedPtrField<v1::Event>;
-/// As the entries of a repeated field.
+/// Writes the events as the entries of a repeated field.
 void write_events(FieldWriter& out, int field, std::span<const sim::Event> events);
 /// Leaves out events of kinds that this build does not know.
 std::vector<sim::Event> from_proto(const EventMessages& messages);

@@ -21,7 +21,7 @@ inline constexpr std::size_t max_state_cells = 512'000'000;
 v1::Delta make_delta(const sim::State& before, const sim::State& after);
 v1::Delta make_snapshot(const sim::State& state);
 
-/// For what a `DeltaEncoder` gives.
+/// Parses what a `DeltaEncoder` gives.
 v1::Delta parse_own_delta(std::string_view bytes);
 
 /// A malformed delta leaves the state as it was. No cell's value is relied on, not even a key's, so a
@@ -39,7 +39,7 @@ class DeltaEncoder {
 
   /// The encoded delta from the state last given. It holds until the next call.
   std::string_view advance(const sim::State& state, const sim::Executor& executor = sim::serial_executor);
-  /// The same, for one battle throughout. It reads only the columns that the battle has written to.
+  /// Does the same for one battle throughout. It reads only the columns that the battle has written to.
   std::string_view advance(const sim::Battle& battle);
   [[nodiscard]] const sim::State& last() const { return last_; }
 

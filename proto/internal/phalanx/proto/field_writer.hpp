@@ -13,11 +13,11 @@ class FieldWriter {
  public:
   explicit FieldWriter(std::string& out) : out_(&out) {}
 
-  /// For the `int`, `uint` and enum types.
+  /// Writes a field of an `int`, `uint` or enum type.
   void number(int field, std::int64_t value) {
     if (value != 0) present_number(field, value);
   }
-  /// For an `optional` one.
+  /// Writes an `optional` field, even if it is zero.
   void present_number(int field, std::int64_t value) {
     tag(field, Type::varint);
     varint(static_cast<std::uint64_t>(value));

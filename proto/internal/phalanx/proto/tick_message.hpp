@@ -15,7 +15,7 @@ namespace phalanx::proto {
 /// The fields of a `Tick`. For a lockstep client only the first two are set.
 struct TickMessage {
   std::uint64_t hash = 0;
-  /// From `add_judged_command`.
+  /// These bytes come from `add_judged_command`.
   std::string_view commands;
   sim::Tick tick;
   sim::Tick base_tick;

@@ -24,7 +24,7 @@ class Playback {
   Playback& operator=(Playback&& other) noexcept;
   ~Playback();
 
-  /// Null if the recording could not be opened.
+  /// Gives null if the recording could not be opened.
   [[nodiscard]] const RecordingHeader* header() const;
 
   /// Goes to any tick, by way of the last keyframe before it.
@@ -41,7 +41,7 @@ class Playback {
   [[nodiscard]] const sim::State& state() const;
   [[nodiscard]] std::span<const RecordedCommand> commands() const;
   [[nodiscard]] std::span<const sim::Event> events() const;
-  /// There once a `step` has come to the end.
+  /// The ending is there once a `step` has come to the end.
   [[nodiscard]] const std::optional<RecordedEnding>& ending() const;
 
   [[nodiscard]] const std::optional<Fault>& fault() const;
@@ -55,10 +55,10 @@ struct Verification {
   /// The last tick that passed every check that could be made, if any did, and its hash.
   std::optional<sim::Tick> last_tick;
   std::uint64_t hash = 0;
-  /// Whether it was read to its very end.
+  /// This says whether the recording was read to its very end.
   bool complete = false;
   std::optional<RecordedEnding> ending;
-  /// Nothing if the whole recording is proved.
+  /// There is no fault if the whole recording is proved.
   std::optional<Fault> fault;
 };
 

@@ -68,9 +68,9 @@ struct KeyframePlace {
 
 /// What the next index chunk lists: the last keyframe, and ever fewer of those before it.
 struct KeyframeTrail {
-  /// Of all the keyframes so far.
+  /// This counts all the keyframes so far.
   std::uint32_t count = 0;
-  /// Those whose number, from 0, is the last one's with some of its lowest set bits cleared.
+  /// A keyframe is listed if its number, from 0, is the last one's with some of its lowest set bits cleared.
   std::vector<KeyframePlace> places;
 
   void add(KeyframePlace place);

@@ -48,8 +48,8 @@ struct SeatHistory {
 
 /// All that a recording says of where its match stood.
 struct Recovery {
-  /// With one, the match cannot go on, and only `notes` and `header` count, as far as they could be read.
-  /// It is never `cut`. `unreadable` may pass.
+  /// With a fault, the match cannot go on, and only `notes` and `header` count, as far as they could be read.
+  /// The fault is never `cut`. `unreadable` may pass.
   std::optional<Fault> fault;
   /// What follows this many bytes is a torn tail.
   std::uint64_t sound_bytes = 0;
@@ -59,7 +59,7 @@ struct Recovery {
   std::optional<RecordingHeader> header;
   /// At the last recorded tick, and checked against its hash.
   std::optional<sim::Battle> battle;
-  /// Those for later ticks, in the order written.
+  /// These promises are for later ticks, in the order written.
   std::vector<Promise> promises;
   /// The last one written, or the battle's tick if that is later.
   sim::Tick horizon;
@@ -67,7 +67,7 @@ struct Recovery {
   std::map<std::uint32_t, SeatHistory> seats;
   std::optional<RecordedEnding> ending;
 
-  /// Whether the recording lacks nothing after its ending.
+  /// This says whether the recording lacks nothing after its ending.
   bool complete = false;
   KeyframeTrail keyframes;
 };

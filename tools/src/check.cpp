@@ -18,18 +18,18 @@ struct CheckOptions {
 Exit check_content(const CheckOptions& options, const sim::Registry& registry) {
   sim::Diagnostics diagnostics;
   const std::vector<std::filesystem::path> paths(options.paths.begin(), options.paths.end());
-  const content::BattleSummary summary = content::summary(paths, diagnostics);
-  content::check(summary, registry, diagnostics);
+  const content::Survey survey = content::survey(paths, diagnostics);
+  content::check(survey, registry, diagnostics);
 
   print_diagnostics(diagnostics);
   if (options.json) {
-    print_json_object({{"files", summary.files.size()},
-                       {"scenarios", summary.scenarios.size()},
+    print_json_object({{"files", survey.files.size()},
+                       {"scenarios", survey.scenarios.size()},
                        {"errors", diagnostics.errors()},
                        {"warnings", diagnostics.warnings()},
                        {"diagnostics", diagnostics_json(diagnostics)}});
   } else {
-    std::cout << "Checked " << count_of(summary.files.size(), "file") << ": "
+    std::cout << "Checked " << count_of(survey.files.size(), "file") << ": "
               << count_of(diagnostics.errors(), "error") << ", "
               << count_of(diagnostics.warnings(), "warning") << ".\n";
   }

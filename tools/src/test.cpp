@@ -24,10 +24,10 @@ class TestRun {
   Exit run() {
     sim::Diagnostics diagnostics;
     const std::vector<std::filesystem::path> paths(options_->paths.begin(), options_->paths.end());
-    const content::BattleSummary summary = content::summary(paths, diagnostics);
+    const content::Survey survey = content::survey(paths, diagnostics);
     print_diagnostics(diagnostics);
     broken_ = diagnostics.errors();
-    for (const std::filesystem::path& file : summary.scenarios) test_file(file);
+    for (const std::filesystem::path& file : survey.scenarios) test_file(file);
     print_summary();
 
     if (broken_ > 0) return Exit::bad_input;

@@ -11,7 +11,7 @@ namespace phalanx::tools::load {
 
 /// What the clients of a pool share. Only its thread touches it.
 struct ClientContext {
-  asio::io_context io{1};
+  boost::asio::io_context io{1};
   std::uint16_t port = 0;
   std::mt19937_64 random;
   /// This token is for the newest match.

@@ -19,20 +19,19 @@ TEST_F(Explain, TellsHowAUnitLivedAndDied) {
   EXPECT_THAT(told.out, HasSubstr("its armor goes from 100 to 30"));
   EXPECT_THAT(told.out, HasSubstr("knight 3 of team 2 was killed by archer 1 on tick 61 (2.0 s)."));
 
-  const json explanation = phalanx("replay explain ambush.phx --unit 3 --json").json();
-  EXPECT_EQ(explanation["died_tick"], 61);
-  EXPECT_EQ(explanation["killer"], 1);
+  const json story = phalanx("replay explain ambush.phx --unit 3 --json").json();
+  EXPECT_EQ(story["died_tick"], 61);
+  EXPECT_EQ(story["killer"], 1);
   // Four arrows of 18, two of 36 / 1.3, and pulses of 2, 2, 3 and 3.
-  EXPECT_EQ(explanation["damage_taken"], 137.384);
-  EXPECT_EQ(explanation["hits_taken"][0]["amount"], 63.692);
-  EXPECT_EQ(explanation["hits_taken"][0]["times"], 3);
+  EXPECT_EQ(story["damage_taken"], 137.384);
+  EXPECT_EQ(story["hits_taken"][0]["amount"], 63.692);
+  EXPECT_EQ(story["hits_taken"][0]["times"], 3);
 }
 
 TEST_F(Explain, AnAttributeShowsItsBaseAndEachModifier) {
   const auto armor_at = [](const std::string& tick) {
-    const json explanation = phalanx("replay explain ambush.phx --unit 3 --json --tick " + tick).json();
-    return *std::ranges::find(explanation["attributes"], "armor",
-                              [](const json& row) { return row["attribute"]; });
+    const json story = phalanx("replay explain ambush.phx --unit 3 --json --tick " + tick).json();
+    return *std::ranges::find(story["attributes"], "armor", [](const json& row) { return row["attribute"]; });
   };
   EXPECT_EQ(armor_at("39")["modifiers"], "");
   EXPECT_EQ(armor_at("40"), (json{{"attribute", "armor"},
@@ -48,15 +47,15 @@ TEST_F(Explain, TellsOneDebuffsLifeWithEveryPulseAndItsShares) {
   EXPECT_THAT(told.out, HasSubstr("an immunity suppresses venom #2 on knight 3"));
   EXPECT_THAT(told.out, HasSubstr("venom #2 leaves knight 3: its holder died"));
 
-  const json explanation = phalanx("replay explain ambush.phx --effect 2 --json").json();
-  EXPECT_EQ(explanation["source"], 1);
-  EXPECT_EQ(explanation["applied_tick"], 1);
-  EXPECT_EQ(explanation["ended_tick"], 61);
-  EXPECT_EQ(explanation["reason"], "holder_died");
-  EXPECT_EQ(explanation["most_stacks"], 3);
-  EXPECT_EQ(explanation["suppressed_ticks"], 5);
-  EXPECT_EQ(explanation["damage"], 10);
-  EXPECT_EQ(explanation["damage_credits"][1]["amount"], 5);
+  const json story = phalanx("replay explain ambush.phx --effect 2 --json").json();
+  EXPECT_EQ(story["source"], 1);
+  EXPECT_EQ(story["applied_tick"], 1);
+  EXPECT_EQ(story["ended_tick"], 61);
+  EXPECT_EQ(story["reason"], "holder_died");
+  EXPECT_EQ(story["most_stacks"], 3);
+  EXPECT_EQ(story["suppressed_ticks"], 5);
+  EXPECT_EQ(story["damage"], 10);
+  EXPECT_EQ(story["damage_credits"][1]["amount"], 5);
   EXPECT_THAT(phalanx("replay explain ambush.phx --effect 1").out,
               HasSubstr("plate #1 on knight 3 came with it"));
   EXPECT_EQ(phalanx("replay explain ambush.phx --effect 3 --json").json()["reason"], "expired");

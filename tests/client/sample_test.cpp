@@ -80,7 +80,8 @@ TEST(Picture, ItShowsDebuffsByUniqueIdAndTheTicksVerified) {
   FakeNetwork network(served_scenario("every-table"));
   const FakeClient& watcher = network.join();
   network.tick(3);
-  EXPECT_THAT(drawn(watcher), HasSubstr("burn#1"));
+  // The passive of unit 4, which has died, took the first id.
+  EXPECT_THAT(drawn(watcher), HasSubstr("burn#2"));
   EXPECT_THAT(drawn(watcher), HasSubstr("3 verified"));
 }
 

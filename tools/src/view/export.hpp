@@ -16,8 +16,8 @@ struct ExportedPage {
   std::optional<proto::Fault> fault;
 };
 
-/// One HTML file with the viewer, and the ticks from where the recording stands to `last` or the end. It is an
-/// error if that would pass `max_mib`.
+/// One HTML file with the viewer, and the ticks from where the recording stands to `last` or the end. It is
+/// an error if that would pass `max_mib`.
 sim::Result<ExportedPage> export_page(RecordingFile& recording, std::int32_t last, std::size_t max_mib);
 
 }  // namespace phalanx::tools::view

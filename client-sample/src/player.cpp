@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "phalanx/sample/words.hpp"
+#include "phalanx/content/printable.hpp"
+#include "phalanx/sample/describe.hpp"
 #include "scene.hpp"
 
 namespace phalanx::sample {
@@ -27,7 +28,7 @@ void Player::type(std::string line) {
   typed_.push_back(std::move(line));
 }
 
-std::vector<News> Player::play(std::chrono::milliseconds time) {
+std::vector<LogLine> Player::play(std::chrono::milliseconds time) {
   using Clock = std::chrono::steady_clock;
   const auto deadline = Clock::now() + time;
   for (auto left = time; left.count() > 0 && !is_done();
@@ -162,6 +163,8 @@ void Player::tell_turn() {
   tell(Tone::plain, fmt::format("tick {}: team {}'s turn{}", began.count, team, is_ours ? " (yours)" : ""));
 }
 
-void Player::tell(Tone tone, std::string_view text) { news_.push_back({tone, printable(text)}); }
+void Player::tell(Tone tone, std::string_view text) {
+  news_.push_back({tone, content::printable(text, "?")});
+}
 
 }  // namespace phalanx::sample

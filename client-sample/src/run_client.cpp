@@ -7,9 +7,10 @@
 #include <cmath>
 #include <iostream>
 
+#include "phalanx/content/printable.hpp"
+#include "phalanx/sample/describe.hpp"
 #include "phalanx/sample/player.hpp"
 #include "phalanx/sample/terminal.hpp"
-#include "phalanx/sample/words.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "report.hpp"
 
@@ -63,7 +64,7 @@ void declare_flags(CLI::App& app, Flags& flags) {
   app.add_flag("--json", flags.json, "Print one JSON object at the end");
 }
 
-/// True if a line came.
+/// Returns true if a line came.
 bool take_typing(Keyboard& keyboard, Player& player) {
   const client::Status& status = player.session().status();
   const bool is_watching = status.joined && status.team == sim::Team::none;
@@ -77,7 +78,7 @@ void play_in_pictures(Player& player, Keyboard& keyboard) {
   Picture picture;
   Screen screen;
   while (!player.is_done()) {
-    for (News& news : player.play(frame_time)) picture.add(std::move(news));
+    for (LogLine& news : player.play(frame_time)) picture.add(std::move(news));
     if (take_typing(keyboard, player)) screen.prompt_again();
     screen.show(picture, player.session());
   }
@@ -88,7 +89,7 @@ void play_in_lines(Player& player, Keyboard& keyboard, std::ostream& out) {
   const client::Status& status = player.session().status();
   sim::Tick told;
   while (!player.is_done()) {
-    for (const News& news : player.play(frame_time)) out << news.text << '\n' << std::flush;
+    for (const LogLine& news : player.play(frame_time)) out << news.text << '\n' << std::flush;
     take_typing(keyboard, player);
     if (status.tick - told < ticks_between_progress || player.is_done()) continue;
     told = status.tick;
@@ -113,13 +114,14 @@ Exit judge(const Player& player, std::optional<std::int32_t> corrupt_at_tick) {
   const auto is_planted = [&](const client::Desync& desync) { return desync.tick.count == corrupt_at_tick; };
   const client::Status& status = player.session().status();
   const auto& failure = player.failure();
-  if (failure) std::cerr << "error: " << failure->reason << ": " << printable(failure->message) << '\n';
+  if (failure)
+    std::cerr << "error: " << failure->reason << ": " << content::printable(failure->message, "?") << '\n';
   if (status.resyncing || !std::ranges::all_of(player.desyncs(), is_planted)) return Exit::check_failed;
   if (failure) return judge_failure(*failure);
   if (const auto& ended = player.ended(); ended && !(ended->verified && was_played_out(*ended))) {
     const bool has_only_deployed = !status.joined && player.has_deployed() && was_played_out(*ended);
     if (!has_only_deployed) {
-      std::cerr << "error: the match is over: " << printable(describe(*ended)) << '\n';
+      std::cerr << "error: the match is over: " << content::printable(describe(*ended), "?") << '\n';
       return Exit::cannot_here;
     }
   }

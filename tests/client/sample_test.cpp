@@ -3,8 +3,9 @@
 #include <numeric>
 
 #include "client/script.hpp"
+#include "phalanx/content/printable.hpp"
+#include "phalanx/sample/describe.hpp"
 #include "phalanx/sample/picture.hpp"
-#include "phalanx/sample/words.hpp"
 #include "support/fake_network.hpp"
 
 namespace phalanx::testing {
@@ -48,7 +49,7 @@ TEST(Orders, EachKindOfCommandCanBeTyped) {
 }
 
 TEST(Orders, DeploymentAndSurrenderCanBeTyped) {
-  const auto place = std::get<sample::Place>(*typed("place 3 -2.5 1"));
+  const auto place = std::get<sample::PlaceUnit>(*typed("place 3 -2.5 1"));
   EXPECT_EQ(place.unit, UnitId{3});
   EXPECT_EQ(place.at, (sim::Point{{-2500}, {1000}}));
   EXPECT_TRUE(std::holds_alternative<sample::Ready>(*typed("ready")));
@@ -71,15 +72,16 @@ TEST(Addresses, AHostAndAPortAreBothNeeded) {
   }
 }
 
-TEST(Words, NoControlCharacterReachesTheTerminal) {
-  EXPECT_EQ(sample::printable("a\x1b[2J\n\xc2\x9b é"), "a?[2J?? é");
+TEST(WordReader, NoControlCharacterReachesTheTerminal) {
+  EXPECT_EQ(content::printable("a\x1b[2J\n\xc2\x9b é", "?"), "a?[2J?? é");
 }
 
 TEST(Picture, ItShowsDebuffsByUniqueIdAndTheTicksVerified) {
   FakeNetwork network(served_scenario("every-table"));
   const FakeClient& watcher = network.join();
   network.tick(3);
-  EXPECT_THAT(drawn(watcher), HasSubstr("burn#1"));
+  // The passive of unit 4, which has died, took the first id.
+  EXPECT_THAT(drawn(watcher), HasSubstr("burn#2"));
   EXPECT_THAT(drawn(watcher), HasSubstr("3 verified"));
 }
 

@@ -10,11 +10,11 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "phalanx/client/address.hpp"
+#include "phalanx/client/detail/outcome_text.hpp"
 #include "phalanx/content/printable.hpp"
-#include "phalanx/sample/words.hpp"
 #include "phalanx/server/server.hpp"
-#include "replay/reel.hpp"
-#include "replay/screening.hpp"
+#include "recording_file.hpp"
+#include "replay/replay_match.hpp"
 #include "scratch_folder.hpp"
 #include "serve_settings.hpp"
 
@@ -28,7 +28,7 @@ Exit refuse_to_serve(Exit exit, const std::string& why) {
   return exit;
 }
 
-/// Empty after any error.
+/// Gives no scenarios after any error.
 std::vector<content::Scenario> load_matches(ServeSettings& settings, const sim::Registry& registry) {
   sim::Diagnostics diagnostics;
   std::vector<content::Scenario> scenarios;
@@ -36,9 +36,9 @@ std::vector<content::Scenario> load_matches(ServeSettings& settings, const sim::
   for (const std::string& file : settings.scenarios) {
     std::optional<content::Scenario> scenario;
     if (names_recording(file)) {
-      Screening screening = screening_of(file, registry);
-      settings.options.foregone[screening.scenario.name] = screening.end;
-      scenario = std::move(screening.scenario);
+      ReplayMatch replay = replay_match_of(file, registry);
+      settings.options.foregone[replay.scenario.name] = replay.end;
+      scenario = std::move(replay.scenario);
     } else {
       scenario = content::load_scenario(file, registry, diagnostics);
     }
@@ -72,7 +72,7 @@ void print_match_result(const server::MatchResult& result, const std::filesystem
     const std::string left =
         winner == sim::Team::none ? ", with no winner" : ", team " + std::to_string(number(winner)) + " wins";
     std::cout << content::printable(result.id) << ": "
-              << (finished ? sample::describe(result.outcome) : std::string(reason) + left) << "; "
+              << (finished ? client::outcome_text(result.outcome) : std::string(reason) + left) << "; "
               << count_of(result.last_tick.count, "tick") << ", hash " << sim::hash_text(result.hash)
               << ", recorded in " << content::printable(recording.string()) << '\n';
   }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "load/crowd.hpp"
+#include "load/client_pool.hpp"
 
 namespace phalanx::tools::load {
 
@@ -33,9 +33,9 @@ struct Sample {
 };
 
 struct LoadReport {
-  /// From before the first match to the end.
+  /// The samples run from before the first match to the end.
   std::vector<Sample> samples;
-  CrowdTally crowd;
+  ClientCounts clients;
   std::uint64_t refused_creations = 0;
 };
 

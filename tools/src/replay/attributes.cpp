@@ -3,16 +3,16 @@
 #include <algorithm>
 
 #include "phalanx/sim/rules.hpp"
+#include "replay/explanation.hpp"
 #include "replay/narrator.hpp"
-#include "replay/story.hpp"
 
 namespace phalanx::tools {
 namespace {
 
-std::optional<sim::Battle> battle_at(const Reel& reel, const sim::Registry& registry) {
-  const auto rules = sim::decode_rules(reel.header().rules, registry);
+std::optional<sim::Battle> battle_at(const RecordingFile& recording, const sim::Registry& registry) {
+  const auto rules = sim::decode_rules(recording.header().rules, registry);
   if (!rules) return std::nullopt;
-  auto battle = sim::Battle::restore(*rules, reel->state());
+  auto battle = sim::Battle::restore(*rules, recording->state());
   return battle ? std::optional(*std::move(battle)) : std::nullopt;
 }
 
@@ -40,7 +40,7 @@ std::string adjustment_in_words(const sim::Adjustment& adjustment, const Narrato
   return amount + " " + narrator.instance(adjustment.effect, adjustment.uid);
 }
 
-/// Nothing unless they account for the value, as under another revision they may not.
+/// Gives nothing unless the modifiers account for the value, as under another revision they may not.
 std::optional<std::string> modifiers_in_words(std::span<const sim::Adjustment> adjustments, sim::Fixed base,
                                               sim::Fixed value, const sim::AttributeDef& limits,
                                               const Narrator& narrator) {
@@ -54,18 +54,18 @@ std::optional<std::string> modifiers_in_words(std::span<const sim::Adjustment> a
 
 }  // namespace
 
-Sheet attributes_of(const Reel& reel, sim::UnitId unit, const sim::Registry& registry) {
-  const sim::Catalog& catalog = reel.catalog();
-  const sim::State& state = reel->state();
+ReportTable attributes_of(const RecordingFile& recording, sim::UnitId unit, const sim::Registry& registry) {
+  const sim::Catalog& catalog = recording.catalog();
+  const sim::State& state = recording->state();
   const Narrator narrator(catalog, state);
   const std::optional<std::size_t> row = NamedColumn(state, "units", "id").find(number(unit));
-  std::optional<sim::Battle> battle = battle_at(reel, registry);
+  std::optional<sim::Battle> battle = battle_at(recording, registry);
   const std::vector<sim::Adjustment> all =
       battle ? battle->adjustments(unit) : std::vector<sim::Adjustment>();
 
-  Sheet sheet{"Attributes on " + narrator.moment(reel->tick()),
-              {{"attribute"}, {"value"}, {"base"}, {"modifiers"}}};
-  if (!row) return sheet;
+  ReportTable table{"Attributes on " + narrator.moment(recording->tick()),
+                    {{"attribute"}, {"value"}, {"base"}, {"modifiers"}}};
+  if (!row) return table;
   for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
     const auto attribute = static_cast<sim::AttributeId>(i);
     const sim::Fixed base{NamedColumn(state, "units", sim::base_column(catalog, attribute))[*row]};
@@ -78,10 +78,10 @@ Sheet attributes_of(const Reel& reel, sim::UnitId unit, const sim::Registry& reg
     const bool has_limits = battle && !sim::is_resource(attribute) && i < battle->rules().attributes.size();
     const auto modifiers = modifiers_in_words(
         own, base, value, has_limits ? battle->rules()[attribute] : sim::AttributeDef{}, narrator);
-    sheet.rows.push_back({catalog.attributes.names()[i], amount_json(value.raw), amount_json(base.raw),
+    table.rows.push_back({catalog.attributes.names()[i], amount_json(value.raw), amount_json(base.raw),
                           modifiers.value_or("this build cannot tell which")});
   }
-  return sheet;
+  return table;
 }
 
 }  // namespace phalanx::tools

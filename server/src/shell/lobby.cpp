@@ -92,7 +92,8 @@ void Lobby::greet(Socket socket) {
 
   const auto client = static_cast<ClientId>(++connections_);
   const Census::Answer entry = services_->census.enter(from);
-  const auto peer = std::make_shared<Peer>(client, std::move(socket), tls_ ? tls_->begin_session() : nullptr,
+  const auto peer = std::make_shared<Peer>(client, std::move(socket),
+                                           tls_ ? tls_->make_transport() : std::make_unique<PlainTransport>(),
                                            entry.ticket, services_->metrics);
   peer->start(this);
   if (entry.verdict != Census::Verdict::admitted) {

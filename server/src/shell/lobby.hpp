@@ -13,6 +13,7 @@
 #include "shell/named_matches.hpp"
 #include "shell/peer.hpp"
 #include "shell/services.hpp"
+#include "shell/tls.hpp"
 
 namespace phalanx::server {
 

@@ -1,7 +1,5 @@
 #include "shell/peer.hpp"
 
-#include <algorithm>
-#include <span>
 #include <utility>
 
 namespace phalanx::server {
@@ -9,18 +7,15 @@ namespace {
 
 constexpr std::chrono::seconds closing_grace{2};
 constexpr std::size_t most_messages_a_write = 32;
-constexpr std::size_t tls_record_bytes = 16'384;
 constexpr std::size_t most_discarded_bytes = std::size_t{256} << 10U;
-/// Only a client that provokes TLS's own answers and reads none gets here.
-constexpr std::size_t most_encrypted_bytes = std::size_t{256} << 10U;
 
 }  // namespace
 
-Peer::Peer(ClientId id, Socket socket, std::unique_ptr<TlsSession> tls, Census::Ticket ticket,
+Peer::Peer(ClientId id, Socket socket, std::unique_ptr<Transport> transport, Census::Ticket ticket,
            Metrics& metrics)
     : id_(id),
       socket_(std::move(socket)),
-      tls_(std::move(tls)),
+      transport_(std::move(transport)),
       ticket_(std::move(ticket)),
       metrics_(&metrics) {
   boost::system::error_code error;
@@ -57,8 +52,8 @@ std::shared_ptr<Peer> Peer::move_to(asio::io_context& io) {
     const int descriptor = socket_.release();
     if (moved.assign(protocol, descriptor, error)) ::close(descriptor);
   }
-  auto peer = std::make_shared<Peer>(id_, std::move(moved), std::move(tls_), std::move(ticket_), *metrics_);
-  peer->encrypted_ = std::move(encrypted_);
+  auto peer =
+      std::make_shared<Peer>(id_, std::move(moved), std::move(transport_), std::move(ticket_), *metrics_);
   hang_up();
   return peer;
 }
@@ -80,32 +75,38 @@ void Peer::read() {
 void Peer::take(std::string_view bytes) {
   metrics_->count_received(bytes.size());
   if (owner_ == nullptr) discarded_bytes_ += bytes.size();
-  if (!tls_) {
-    if (owner_ != nullptr) owner_->received(id_, bytes);
-    return;
-  }
-  std::string plain;
-  const bool goes_on = tls_->decrypt(bytes, plain, encrypted_) && encrypted_.size() < most_encrypted_bytes;
-  const std::size_t sent = flush();
-  if (!goes_on) hang_up();
+  std::string scratch;
+  const Transport::Decoded decoded = transport_->decode(bytes, scratch);
+  const std::size_t sent = decoded.needs_flush ? flush() : 0;
+  if (decoded.has_ended) hang_up();
   if (owner_ != nullptr && sent > 0) owner_->sent(id_, sent);
-  if (owner_ != nullptr && !plain.empty()) owner_->received(id_, plain);
+  if (owner_ != nullptr && !decoded.payload.empty()) owner_->received(id_, decoded.payload);
 }
 
 std::size_t Peer::flush() {
   if (awaits_room_ || !socket_.is_open()) return 0;
-  const std::size_t bytes = tls_ ? write_encrypted() : write_plain();
-  if (closing_timer_ && queue_.empty() && encrypted_.empty()) {
+  const std::size_t taken_before = queue_.total_taken_bytes;
+  const bool is_closing = closing_timer_ != nullptr;
+  std::array<asio::const_buffer, most_messages_a_write> room;
+  std::optional<std::size_t> count;
+  while ((count = transport_->encode(queue_, is_closing, room)) && *count > 0) {
+    const std::size_t bytes = write({room.data(), *count});
+    if (bytes == 0) break;
+    transport_->on_written(queue_, bytes);
+  }
+  if (!count) {
+    hang_up();
+  } else if (is_closing && !awaits_room_ && queue_.messages.empty()) {
     boost::system::error_code ignored;
     ignored = socket_.shutdown(Socket::shutdown_send, ignored);
   }
-  return bytes;
+  return queue_.total_taken_bytes - taken_before;
 }
 
-template <class Buffers>
-std::size_t Peer::write(const Buffers& buffers) {
+std::size_t Peer::write(Transport::Buffers buffers) {
   boost::system::error_code error;
-  const std::size_t bytes = socket_.write_some(buffers, error);
+  const std::size_t bytes =
+      buffers.size() == 1 ? socket_.write_some(buffers[0], error) : socket_.write_some(buffers, error);
   metrics_->count_sent(bytes);
   if (error == asio::error::would_block) {
     awaits_room_ = true;
@@ -116,55 +117,10 @@ std::size_t Peer::write(const Buffers& buffers) {
     });
   } else if (error) {
     // The read still brings what the client said last, such as its goodbye, and then fails too.
-    queue_.clear();
-    written_bytes_ = 0;
-    encrypted_.clear();
+    queue_.messages.clear();
+    queue_.offset = 0;
   }
   return bytes;
-}
-
-std::size_t Peer::write_plain() {
-  std::size_t total = 0;
-  while (!queue_.empty()) {
-    std::array<asio::const_buffer, most_messages_a_write> room;
-    const std::span buffers(room.data(), std::min(queue_.size(), room.size()));
-    for (std::size_t i = 0; i < buffers.size(); ++i) buffers[i] = asio::buffer(*queue_[i]);
-    buffers[0] += written_bytes_;
-    const std::size_t bytes = buffers.size() == 1 ? write(buffers[0]) : write(buffers);
-    if (bytes == 0) break;
-    pop(bytes);
-    total += bytes;
-  }
-  return total;
-}
-
-// One record at a time, so that what waits is still shared with the other clients, and is counted.
-std::size_t Peer::write_encrypted() {
-  std::size_t total = 0;
-  for (;;) {
-    if (encrypted_.empty() && tls_->is_established()) {
-      std::string plain;
-      while (!queue_.empty() && plain.size() < tls_record_bytes) {
-        const std::size_t before = plain.size();
-        plain.append(*queue_.front(), written_bytes_, tls_record_bytes - before);
-        pop(plain.size() - before);
-      }
-      total += plain.size();
-      if (plain.empty() && closing_timer_) tls_->say_goodbye(encrypted_);
-      if (!plain.empty() && !tls_->encrypt(plain, encrypted_)) hang_up();
-    }
-    const std::size_t bytes = encrypted_.empty() ? 0 : write(asio::buffer(encrypted_));
-    if (bytes == 0) return total;
-    encrypted_.erase(0, bytes);
-  }
-}
-
-void Peer::pop(std::size_t bytes) {
-  written_bytes_ += bytes;
-  while (!queue_.empty() && written_bytes_ >= queue_.front()->size()) {
-    written_bytes_ -= queue_.front()->size();
-    queue_.pop_front();
-  }
 }
 
 void Peer::hang_up() {

@@ -10,6 +10,10 @@
 namespace phalanx::server {
 namespace {
 
+constexpr std::size_t tls_record_bytes = 16'384;
+/// Only a client that provokes TLS's own answers and reads none reaches this limit.
+constexpr std::size_t max_unsent_tls_bytes = std::size_t{256} << 10U;
+
 sim::Error tls_file_error(std::string_view what, const std::filesystem::path& file) {
   const auto code = ERR_get_error();
   ERR_clear_error();
@@ -18,6 +22,63 @@ sim::Error tls_file_error(std::string_view what, const std::filesystem::path& fi
   if (ERR_GET_LIB(code) == ERR_LIB_SYS) cause = std::generic_category().message(ERR_GET_REASON(code));
   return {"cannot use the TLS " + std::string(what) + " in " + sim::quote(file.string()) + ": " + cause};
 }
+
+class TlsTransport final : public Transport {
+ public:
+  explicit TlsTransport(SSL_CTX* context) : ssl_(SSL_new(context), SSL_free) {
+    if (!ssl_) throw std::bad_alloc();
+    SSL_set_bio(ssl_.get(), BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
+    SSL_set_accept_state(ssl_.get());
+  }
+
+  Decoded decode(std::string_view wire, std::string& scratch) override {
+    ERR_clear_error();
+    std::size_t count = 0;
+    if (BIO_write_ex(SSL_get_rbio(ssl_.get()), wire.data(), wire.size(), &count) != 1)
+      return {.has_ended = true};
+    std::array<char, 4096> piece{};
+    while (SSL_read_ex(ssl_.get(), piece.data(), piece.size(), &count) == 1)
+      scratch.append(piece.data(), count);
+    const bool wants_more = SSL_get_error(ssl_.get(), 0) == SSL_ERROR_WANT_READ;
+    collect_output();
+    return {scratch, /*needs_flush=*/true, !wants_more || unsent_.size() >= max_unsent_tls_bytes};
+  }
+
+  // This encrypts one record at a time, so that what waits is still shared with other clients, and counted.
+  std::optional<std::size_t> encode(PeerQueue& queue, bool is_closing, Buffers room) override {
+    if (unsent_.empty() && is_established()) {
+      std::string plain;
+      while (!queue.messages.empty() && plain.size() < tls_record_bytes) {
+        const std::size_t before = plain.size();
+        plain.append(*queue.messages.front(), queue.offset, tls_record_bytes - before);
+        queue.take(plain.size() - before);
+      }
+      std::size_t count = 0;
+      if (!plain.empty() && SSL_write_ex(ssl_.get(), plain.data(), plain.size(), &count) != 1)
+        return std::nullopt;
+      if (plain.empty() && is_closing && (SSL_get_shutdown(ssl_.get()) & SSL_SENT_SHUTDOWN) == 0)
+        SSL_shutdown(ssl_.get());
+      collect_output();
+    }
+    room[0] = boost::asio::buffer(unsent_);
+    return unsent_.empty() ? 0 : 1;
+  }
+
+  void on_written(PeerQueue& /*queue*/, std::size_t bytes) override { unsent_.erase(0, bytes); }
+  [[nodiscard]] bool is_established() const override { return SSL_is_init_finished(ssl_.get()) == 1; }
+
+ private:
+  void collect_output() {
+    BIO* output = SSL_get_wbio(ssl_.get());
+    const std::size_t before = unsent_.size();
+    const std::size_t count = BIO_ctrl_pending(output);
+    unsent_.resize(before + count);
+    if (count > 0) BIO_read(output, &unsent_[before], static_cast<int>(count));
+  }
+
+  std::unique_ptr<SSL, void (*)(SSL*)> ssl_;
+  std::string unsent_;
+};
 
 }  // namespace
 
@@ -42,44 +103,8 @@ sim::Result<TlsContext> TlsContext::load(const TlsOptions& options) {
   return TlsContext(std::move(owned));
 }
 
-TlsSession::TlsSession(SSL_CTX* context) : ssl_(SSL_new(context), SSL_free) {
-  if (!ssl_) throw std::bad_alloc();
-  SSL_set_bio(ssl_.get(), BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
-  SSL_set_accept_state(ssl_.get());
-}
-
-bool TlsSession::decrypt(std::string_view bytes, std::string& plain, std::string& wire) {
-  ERR_clear_error();
-  std::size_t count = 0;
-  if (BIO_write_ex(SSL_get_rbio(ssl_.get()), bytes.data(), bytes.size(), &count) != 1) return false;
-  std::array<char, 4096> piece{};
-  while (SSL_read_ex(ssl_.get(), piece.data(), piece.size(), &count) == 1) plain.append(piece.data(), count);
-  const bool goes_on = SSL_get_error(ssl_.get(), 0) == SSL_ERROR_WANT_READ;
-  take_output(wire);
-  return goes_on;
-}
-
-bool TlsSession::encrypt(std::string_view plain, std::string& wire) {
-  std::size_t count = 0;
-  const bool is_taken = SSL_write_ex(ssl_.get(), plain.data(), plain.size(), &count) == 1;
-  take_output(wire);
-  return is_taken;
-}
-
-void TlsSession::say_goodbye(std::string& wire) {
-  if ((SSL_get_shutdown(ssl_.get()) & SSL_SENT_SHUTDOWN) != 0) return;
-  SSL_shutdown(ssl_.get());
-  take_output(wire);
-}
-
-bool TlsSession::is_established() const { return SSL_is_init_finished(ssl_.get()) == 1; }
-
-void TlsSession::take_output(std::string& wire) {
-  BIO* output = SSL_get_wbio(ssl_.get());
-  const std::size_t before = wire.size();
-  const std::size_t count = BIO_ctrl_pending(output);
-  wire.resize(before + count);
-  if (count > 0) BIO_read(output, &wire[before], static_cast<int>(count));
+std::unique_ptr<Transport> TlsContext::make_transport() const {
+  return std::make_unique<TlsTransport>(context_.get());
 }
 
 }  // namespace phalanx::server

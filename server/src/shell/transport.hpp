@@ -1,0 +1,60 @@
+#pragma once
+
+#include <boost/asio/buffer.hpp>
+
+#include <deque>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "phalanx/server/outbox.hpp"
+
+namespace phalanx::server {
+
+/// The messages that wait for one client. Other clients share them, so they are never changed.
+struct PeerQueue {
+  std::deque<Bytes> messages;
+  /// How much of the first message has been taken.
+  std::size_t offset = 0;
+  std::size_t total_taken_bytes = 0;
+
+  void take(std::size_t bytes);
+};
+
+/// Turns the protocol's bytes into those on the wire and back. It does no I/O, so unlike an Asio stream it
+/// can move to another thread's event loop after its handshake.
+class Transport {
+ public:
+  using Buffers = std::span<boost::asio::const_buffer>;
+
+  struct Decoded {
+    std::string_view payload;
+    /// Whether there may now be something to write, such as a step of a handshake.
+    bool needs_flush = false;
+    /// Whether the client has closed the transport or broken its rules.
+    bool has_ended = false;
+  };
+
+  virtual ~Transport() = default;
+
+  /// The payload points into `wire` or into `scratch`, which must be empty.
+  virtual Decoded decode(std::string_view wire, std::string& scratch) = 0;
+  /// Fills `room` with what to write next and says how many buffers that is, or nothing after a failure.
+  virtual std::optional<std::size_t> encode(PeerQueue& queue, bool is_closing, Buffers room) = 0;
+  /// The socket has taken this much of what `encode` gave.
+  virtual void on_written(PeerQueue& queue, std::size_t bytes) = 0;
+  /// Whether the handshake is over, so that messages can reach the client.
+  [[nodiscard]] virtual bool is_established() const = 0;
+};
+
+/// Writes the messages as they are, without copying them.
+class PlainTransport final : public Transport {
+ public:
+  Decoded decode(std::string_view wire, std::string& /*scratch*/) override { return {wire}; }
+  std::optional<std::size_t> encode(PeerQueue& queue, bool is_closing, Buffers room) override;
+  void on_written(PeerQueue& queue, std::size_t bytes) override { queue.take(bytes); }
+  [[nodiscard]] bool is_established() const override { return true; }
+};
+
+}  // namespace phalanx::server

@@ -10,7 +10,7 @@ include(cmake/Targets.cmake)
 
 set(layers sim proto client)
 if(PHALANX_SERVER)
-  list(APPEND layers machine content server client-sample tools)
+  list(APPEND layers machine content http server client-sample tools)
 endif()
 foreach(layer IN LISTS layers)
   add_subdirectory(${layer})

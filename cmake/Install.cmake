@@ -26,6 +26,7 @@ install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 if(PHALANX_SERVER)
+  install(TARGETS phalanx_http EXPORT server)  # Its header is internal.
   phalanx_install(server machine content match disk admin agones server)
   phalanx_install(tools sample viewer tools)
   install(TARGETS phalanx phalanx-client)

@@ -4,7 +4,6 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
 # server_part(match match) makes phalanx::match from src/match.
@@ -25,12 +24,11 @@ target_link_libraries(phalanx_disk PUBLIC phalanx::proto Threads::Threads PRIVAT
 server_part(admin admin)
 target_link_libraries(phalanx_admin
   PUBLIC phalanx::match
-  PRIVATE phalanx::disk cpp-jwt::cpp-jwt fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib
-    Threads::Threads)
+  PRIVATE phalanx::disk cpp-jwt::cpp-jwt fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL phalanx::http)
 include(src/admin/embed.cmake)
 
 server_part(agones agones)
-target_link_libraries(phalanx_agones PRIVATE nlohmann_json::nlohmann_json PkgConfig::httplib Threads::Threads)
+target_link_libraries(phalanx_agones PRIVATE nlohmann_json::nlohmann_json phalanx::http Threads::Threads)
 
 server_part(server shell)
 target_link_libraries(phalanx_server

@@ -14,7 +14,7 @@ target_compile_definitions(phalanx_tools PRIVATE PHALANX_VERSION="${PROJECT_VERS
 target_link_libraries(phalanx_tools
   PUBLIC phalanx::sim
   PRIVATE phalanx::client phalanx::content phalanx::machine phalanx::proto phalanx::sample phalanx::server phalanx_viewer
-    ${CSV_LIBRARY} CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json PkgConfig::httplib tomlplusplus::tomlplusplus)
+    ${CSV_LIBRARY} CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json phalanx::http tomlplusplus::tomlplusplus)
 
 phalanx_program(phalanx main.cpp)
 target_link_libraries(phalanx PRIVATE phalanx::tools)

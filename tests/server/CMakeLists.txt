@@ -19,9 +19,9 @@ endfunction()
 
 server_part_test(disk FILES disk LINKS phalanx::disk)
 server_part_test(admin FILES admin token results
-  LINKS phalanx::admin cpp-jwt::cpp-jwt OpenSSL::SSL PkgConfig::httplib)
+  LINKS phalanx::admin cpp-jwt::cpp-jwt OpenSSL::SSL phalanx::http)
 server_part_test(server FILES tcp shell agones
-  LINKS phalanx::server phalanx::agones phalanx::sample OpenSSL::SSL PkgConfig::httplib)
+  LINKS phalanx::server phalanx::agones phalanx::sample OpenSSL::SSL phalanx::http)
 server_part_test(match FILES . LINKS phalanx::match phalanx::client)
 
 function(shell_test name script)

@@ -149,7 +149,7 @@ TEST_F(OpenApi, DescribesExactlyTheRoutesThatAreServed) {
     EXPECT_TRUE(openapi::document().at("paths").contains(path)) << path;
     const json* operation = openapi::find_operation(std::string(route.method), path);
     ASSERT_NE(operation, nullptr) << path;
-    EXPECT_EQ(operation->contains("security"), route.is_open_to_all) << path;
+    EXPECT_EQ(operation->contains("security"), route.is_probe) << path;
   }
 }
 

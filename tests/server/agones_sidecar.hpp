@@ -1,16 +1,19 @@
 #pragma once
 
-#include <httplib.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <atomic>
 #include <chrono>
-#include <condition_variable>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
+
+#include "phalanx/http/http.hpp"
 
 namespace phalanx::testing {
 
@@ -27,46 +30,22 @@ class MockSidecar {
   static constexpr int capacity = 4;
 
   /// It has its port at once, and answers nobody before `start`.
-  MockSidecar() {
-    for (const auto& [path, state] :
-         {std::pair("/ready", "Ready"), {"/allocate", "Allocated"}, {"/shutdown", "Shutdown"}})
-      http_.Post(path, handler([next = state](const nlohmann::json&) -> Change {
-                   return [=](GameServer& server) { server.state = next; };
-                 }));
-    http_.Post("/health", handler([](const nlohmann::json&) { return Change(); }));
-    http_.Put("/metadata/label", handler([](const nlohmann::json& body) -> Change {
-                return [key = body.at("key").get<std::string>()](GameServer& server) {
-                  server.is_draining |= key == "draining";
-                };
-              }));
-    http_.Patch("/v1beta1/counters/rooms", handler([this](const nlohmann::json& body) -> Change {
-                  const int change = std::stoi(body.at("countDiff").get<std::string>());
-                  const int count = server_.rooms + queued_rooms_ + change;
-                  if (change == 0 || count < 0 || count > capacity) throw std::out_of_range("out of range");
-                  queued_rooms_ += change;
-                  return [=](GameServer& server) {
-                    server.rooms = std::clamp(server.rooms + change, 0, capacity);
-                  };
-                }));
-    http_.Get("/watch/gameserver", [this](const httplib::Request&, httplib::Response& response) {
-      response.set_chunked_content_provider(
-          "application/json", [this](std::size_t, httplib::DataSink& sink) { return show(sink); });
-    });
-    port_ = static_cast<std::uint16_t>(http_.bind_to_any_port("127.0.0.1"));
-  }
+  MockSidecar()
+      : http_(*http::Server::open({.host = "127.0.0.1",
+                                   .route = std::bind_front(&MockSidecar::route, this),
+                                   .error_response = [](int status, const std::string& message) {
+                                     return http::Response{status, message};
+                                   }})) {}
   MockSidecar(const MockSidecar&) = delete;
   MockSidecar& operator=(const MockSidecar&) = delete;
-  ~MockSidecar() {
-    if (!serving_.joinable()) start();
-    http_.stop();
-  }
+  ~MockSidecar() { start(); }
 
   void start() {
-    serving_ = std::jthread([this] { http_.listen_after_bind(); });
-    while (!http_.is_running()) std::this_thread::yield();
+    is_started_ = true;
+    is_started_.notify_all();
   }
 
-  [[nodiscard]] std::uint16_t port() const { return port_; }
+  [[nodiscard]] std::uint16_t port() const { return http_->port(); }
   [[nodiscard]] GameServer server() {
     return locked([&] { return server_; });
   }
@@ -112,19 +91,53 @@ class MockSidecar {
     return work();
   }
 
-  httplib::Server::Handler handler(const std::function<Change(const nlohmann::json&)>& read) {
-    return [this, read](const httplib::Request& request, httplib::Response& response) {
-      const std::scoped_lock lock(mutex_);
-      ++calls_[request.path];
-      auto& [failures, takes_effect] = faults_[request.path];
-      response.status = failures > 0 ? 500 : 200;
-      response.set_content("{}", "application/json");
-      if (failures-- > 0 && !takes_effect) return;
-      if (Change change = read(nlohmann::json::parse(request.body))) queued_.push_back(std::move(change));
-    };
+  http::Routing route(const http::Request& request) {
+    is_started_.wait(false);
+    if (request.method != "GET" || request.path != "/watch/gameserver")
+      return http::Handler{std::bind_front(&MockSidecar::answer, this), 1024};
+    // Each line comes in two chunks.
+    return http::Response{.next_piece = [this, rest = std::string()]() mutable {
+      if (!rest.empty()) return std::exchange(rest, {});
+      const std::string line = next_line();
+      rest = line.substr(9);
+      return line.substr(0, 9);
+    }};
   }
 
-  bool show(httplib::DataSink& sink) {
+  http::Response answer(const http::Request& request) {
+    const std::scoped_lock lock(mutex_);
+    ++calls_[request.path];
+    auto& [failures, takes_effect] = faults_[request.path];
+    const bool fails = failures-- > 0;
+    if (!fails || takes_effect) {
+      if (Change change =
+              read_change(request.method + " " + request.path, nlohmann::json::parse(request.body)))
+        queued_.push_back(std::move(change));
+    }
+    return {fails ? 500 : 200, "{}"};
+  }
+
+  /// Throws at a call that Agones would refuse.
+  Change read_change(const std::string& call, const nlohmann::json& body) {
+    if (call == "POST /health") return {};
+    if (call == "PUT /metadata/label") {
+      return [key = body.at("key").get<std::string>()](GameServer& server) {
+        server.is_draining |= key == "draining";
+      };
+    }
+    if (call == "PATCH /v1beta1/counters/rooms") {
+      const int change = std::stoi(body.at("countDiff").get<std::string>());
+      const int count = server_.rooms + queued_rooms_ + change;
+      if (change == 0 || count < 0 || count > capacity) throw std::out_of_range("out of range");
+      queued_rooms_ += change;
+      return [=](GameServer& server) { server.rooms = std::clamp(server.rooms + change, 0, capacity); };
+    }
+    const std::map<std::string, std::string> states{
+        {"POST /ready", "Ready"}, {"POST /allocate", "Allocated"}, {"POST /shutdown", "Shutdown"}};
+    return [next = states.at(call)](GameServer& server) { server.state = next; };
+  }
+
+  std::string next_line() {
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
     const std::scoped_lock lock(mutex_);
     if (!is_held_ && !queued_.empty()) {
@@ -141,11 +154,9 @@ class MockSidecar {
     const nlohmann::json result{
         {"object_meta", {{"resource_version", std::to_string(version_)}, {"labels", labels}}},
         {"status", {{"state", server_.state}, {"counters", {{"rooms", rooms}}}}}};
-    const std::string line = std::exchange(breaks_watch_, false)
-                                 ? R"({"error":{"code":14,"message":"unavailable"}})"
-                                   "\n"
-                                 : nlohmann::json{{"result", result}}.dump() + "\n";
-    return sink.write(line.data(), 9) && sink.write(line.data() + 9, line.size() - 9);
+    return std::exchange(breaks_watch_, false) ? R"({"error":{"code":14,"message":"unavailable"}})"
+                                                 "\n"
+                                               : nlohmann::json{{"result", result}}.dump() + "\n";
   }
 
   std::mutex mutex_;
@@ -157,9 +168,8 @@ class MockSidecar {
   bool breaks_watch_ = false;
   std::map<std::string, int> calls_;
   std::map<std::string, std::pair<int, bool>> faults_;
-  httplib::Server http_;
-  std::uint16_t port_ = 0;
-  std::jthread serving_;
+  std::atomic<bool> is_started_ = false;
+  std::unique_ptr<http::Server> http_;
 };
 
 }  // namespace phalanx::testing

@@ -1,4 +1,4 @@
-#include "agones/steward.hpp"
+#include "agones/reconciler.hpp"
 #include "agones_sidecar.hpp"
 #include "shell_harness.hpp"
 
@@ -10,34 +10,34 @@ using Ask = Request::Kind;
 
 constexpr const char* counter_path = "/v1beta1/counters/rooms";
 
-class Stewardship : public ::testing::Test {
+class Reconciling : public ::testing::Test {
  protected:
   /// What it asks for over some seconds. The sidecar accepts each request, and the count follows at once.
   std::vector<Request> pass(int seconds) {
     std::vector<Request> asked;
     for (int i = 0; i < seconds; ++i, now += 1s) {
-      const std::optional<Request> request = steward.next(standing, occupancy, now);
+      const std::optional<Request> request = reconciler.next(status, occupancy, now);
       if (!request) continue;
       asked.push_back(*request);
-      steward.on_accepted(*request);
+      reconciler.on_accepted(*request);
       if (is_stuck) continue;
-      standing.rooms += request->change;
-      standing.version += "+";
+      status.rooms += request->change;
+      status.version += "+";
     }
     return asked;
   }
 
   static std::vector<Request> counts(std::int64_t change) { return {{Ask::count, change}}; }
 
-  server::agones::Steward steward{{.idle_time = 0s}};
-  server::agones::Standing standing{.state = "Allocated", .rooms = 2, .capacity = 4};
+  server::agones::AgonesReconciler reconciler{{.idle_time = 0s}};
+  server::agones::GameServerStatus status{.state = "Allocated", .rooms = 2, .capacity = 4};
   server::agones::Occupancy occupancy{.matches = 2};
   server::agones::Moment now;
   bool is_stuck = false;
 };
 
-TEST_F(Stewardship, ARoomIsFreedAsItsMatchLeavesAndABookingOnlyWhenItRunsOut) {
-  ++standing.rooms;
+TEST_F(Reconciling, ARoomIsFreedAsItsMatchLeavesAndABookingOnlyWhenItRunsOut) {
+  ++status.rooms;
   EXPECT_THAT(pass(10), ::testing::IsEmpty());
   occupancy = {.matches = 1, .departed = 1};
   EXPECT_EQ(pass(1), counts(-1));
@@ -46,7 +46,7 @@ TEST_F(Stewardship, ARoomIsFreedAsItsMatchLeavesAndABookingOnlyWhenItRunsOut) {
   EXPECT_THAT(pass(100), ::testing::IsEmpty());
 }
 
-TEST_F(Stewardship, MatchesThatWereTakenOverAreCountedUpToTheCapacity) {
+TEST_F(Reconciling, MatchesThatWereTakenOverAreCountedUpToTheCapacity) {
   occupancy.matches = 9;
   EXPECT_THAT(pass(6), ::testing::IsEmpty());
   EXPECT_EQ(pass(100), counts(2));
@@ -54,7 +54,7 @@ TEST_F(Stewardship, MatchesThatWereTakenOverAreCountedUpToTheCapacity) {
   EXPECT_THAT(pass(100), ::testing::IsEmpty());
 }
 
-TEST_F(Stewardship, ADifferenceThatIsStillQueuedIsNotSentAgain) {
+TEST_F(Reconciling, ADifferenceThatIsStillQueuedIsNotSentAgain) {
   is_stuck = true;
   occupancy = {.matches = 1, .departed = 1};
   EXPECT_EQ(pass(600), counts(-1));

@@ -5,7 +5,6 @@
 #include <boost/asio/read.hpp>
 #include <boost/asio/write.hpp>
 #include <gmock/gmock.h>
-#include <httplib.h>
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
@@ -16,6 +15,7 @@
 #include <thread>
 
 #include "phalanx/client/connection.hpp"
+#include "phalanx/http/http.hpp"
 #include "phalanx/proto/playback.hpp"
 #include "phalanx/server/server.hpp"
 #include "support/fake_network.hpp"
@@ -64,9 +64,9 @@ class LiveServer {
   void wait() const { running_.wait(); }
   [[nodiscard]] client::Address address() const { return {"127.0.0.1", host_.port()}; }
 
-  [[nodiscard]] Reply get(const std::string& path) const { return reply_from(admin().Get(path)); }
+  [[nodiscard]] Reply get(const std::string& path) const { return reply_from(admin().send("GET", path)); }
   [[nodiscard]] Reply post(const std::string& path, const Json& body = Json::object()) const {
-    return reply_from(admin().Post(path, body.dump(), "application/json"));
+    return reply_from(admin().send("POST", path, body.dump()));
   }
   [[nodiscard]] Reply create(const std::string& id, const std::string& scenario = "quiet",
                              Json more = Json::object()) const {
@@ -78,7 +78,7 @@ class LiveServer {
   }
   [[nodiscard]] Json reasons_not_ready() const { return get("/readyz").body.at("reasons"); }
 
-  [[nodiscard]] std::string metrics() const { return admin().Get("/metrics")->body; }
+  [[nodiscard]] std::string metrics() const { return admin().send("GET", "/metrics")->body; }
   /// 0 for a series that is not there.
   [[nodiscard]] double metric(const std::string& series) const {
     const std::string text = metrics();
@@ -123,13 +123,9 @@ class LiveServer {
     return *std::move(opened);
   }
 
-  [[nodiscard]] httplib::Client admin() const {
-    httplib::Client http("127.0.0.1", host_.admin_port());
-    http.set_read_timeout(60s);
-    return http;
-  }
+  [[nodiscard]] http::Client admin() const { return {"127.0.0.1", host_.admin_port(), 60s}; }
 
-  static Reply reply_from(const httplib::Result& result) {
+  static Reply reply_from(const sim::Result<http::Response>& result) {
     if (!result) throw std::runtime_error("the admin interface did not answer");
     return {result->status, Json::parse(result->body)};
   }

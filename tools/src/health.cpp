@@ -1,5 +1,3 @@
-#include <httplib.h>
-
 #include <iostream>
 #include <memory>
 
@@ -7,6 +5,7 @@
 #include "console.hpp"
 #include "phalanx/client/address.hpp"
 #include "phalanx/content/printable.hpp"
+#include "phalanx/http/http.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -17,11 +16,10 @@ Exit probe_server(const std::string& admin, const std::string& path) {
   if (!address) throw Failure(Exit::bad_input, "--admin: " + address.error().message);
   // The variable that a container's server listens by names every address.
   const std::string& host = address->host;
-  httplib::Client http(host == "0.0.0.0" || host == "::" ? "localhost" : host, address->port);
-  http.set_connection_timeout(std::chrono::seconds(2));
-  http.set_read_timeout(std::chrono::seconds(2));
-  const httplib::Result answer = http.Get(path);
-  if (!answer) throw Failure(Exit::check_failed, admin + " does not answer: " + to_string(answer.error()));
+  http::Client client(host == "0.0.0.0" || host == "::" ? "localhost" : host, address->port,
+                      std::chrono::seconds(2));
+  const sim::Result<http::Response> answer = client.send("GET", path);
+  if (!answer) throw Failure(Exit::check_failed, admin + " does not answer: " + answer.error().message);
   std::cout << content::printable(CLI::detail::trim_copy(answer->body)) << '\n';
   return answer->status == 200 ? Exit::fine : Exit::check_failed;
 }

@@ -17,4 +17,4 @@ phalanx_defaults(phalanx_viewer)
 set_target_properties(phalanx_viewer PROPERTIES EXPORT_NAME viewer)
 target_include_directories(phalanx_viewer PRIVATE ../src/view)
 target_link_libraries(phalanx_viewer PRIVATE phalanx::client phalanx::content phalanx::proto
-  nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::httplib)
+  nlohmann_json::nlohmann_json OpenSSL::Crypto phalanx::http)

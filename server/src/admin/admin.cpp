@@ -25,7 +25,7 @@ std::optional<std::string_view> fit_path(std::string_view pattern, std::string_v
   return name;
 }
 
-HttpAnswer no_route(const HttpRequest& request) {
+HttpAnswer no_route(const http::Request& request) {
   std::string methods;
   for (const AdminRoute& route : admin_routes()) {
     if (fit_path(route.path, request.path)) methods.append(methods.empty() ? "" : ", ").append(route.method);
@@ -36,7 +36,7 @@ HttpAnswer no_route(const HttpRequest& request) {
   return answer;
 }
 
-std::variant<sim::Node, HttpAnswer> read_call_input(const HttpRequest& request, const AdminRoute& route) {
+std::variant<sim::Node, HttpAnswer> read_call_input(const http::Request& request, const AdminRoute& route) {
   sim::Node query;
   for (const auto& [key, value] : request.query) {
     if (query.find(key) != nullptr) return invalid_request({sim::quote(key) + " is given twice"});
@@ -46,12 +46,9 @@ std::variant<sim::Node, HttpAnswer> read_call_input(const HttpRequest& request, 
   if (!query.children.empty())
     return invalid_request({"unknown key " + sim::quote(query.children[0].key) + " in the query"});
 
-  std::variant<std::string, HttpAnswer> body = request.read_body(route.max_body_bytes);
-  if (HttpAnswer* refusal = std::get_if<HttpAnswer>(&body)) return std::move(*refusal);
-  const std::string& text = std::get<std::string>(body);
-  if (std::optional<HttpAnswer> refusal = refuse_other_than_json(request); refusal && !text.empty())
+  if (std::optional<HttpAnswer> refusal = refuse_other_than_json(request); refusal && !request.body.empty())
     return *std::move(refusal);
-  sim::Result<sim::Node> document = parse_body(text);
+  sim::Result<sim::Node> document = parse_body(request.body);
   if (!document) return invalid_request(document.error());
   return *std::move(document);
 }
@@ -62,9 +59,19 @@ class HttpAdmin final : public Admin {
       : options_(std::move(options)), around_(around), packs_(options_, *around.registry) {}
 
   sim::Result<> listen() {
-    auto server = HttpServer::open(options_.host, options_.port, options_.patience,
-                                   [this](const HttpRequest& request) { return answer(request); });
-    if (!server) return server.error();
+    auto server = http::Server::open({.host = options_.host,
+                                      .port = options_.port,
+                                      .route = std::bind_front(&HttpAdmin::dispatch, this),
+                                      .error_response = std::bind_front(&HttpAdmin::error_response, this),
+                                      .common_headers = {{"Accept-Ranges", "none"},
+                                                         {"Cache-Control", "no-store"},
+                                                         {"X-Content-Type-Options", "nosniff"}},
+                                      .timeout = options_.patience,
+                                      .max_connections = options_.max_connections});
+    if (!server) {
+      return sim::Error{"cannot listen on " + sim::quote(options_.host) + ", port " +
+                        std::to_string(options_.port) + ": " + server.error().message};
+    }
     server_ = *std::move(server);
     return {};
   }
@@ -72,26 +79,32 @@ class HttpAdmin final : public Admin {
   [[nodiscard]] std::uint16_t port() const override { return server_->port(); }
 
  private:
-  HttpAnswer answer(const HttpRequest& request) {
-    try {
-      return dispatch(request);
-    } catch (const std::exception& error) {
-      around_.host->log(true, std::string("an admin request failed: ") + error.what());
-      return http_error(500, "internal_error", "the server failed; its log has the cause");
-    }
+  [[nodiscard]] HttpAnswer error_response(int status, const std::string& message) const {
+    if (status != 500) return http_error(status, status == 413 ? "body_too_large" : "bad_request", message);
+    around_.host->log(true, "an admin request failed: " + message);
+    return http_error(500, "internal_error", "the server failed; its log has the cause");
   }
 
-  HttpAnswer dispatch(const HttpRequest& request) {
+  /// Probes and refusals are answered here, on the event loop, so that they never wait for a handler.
+  http::Routing dispatch(const http::Request& request) {
+    if (std::optional<HttpAnswer> malformed = refuse_backward_range(request)) return *std::move(malformed);
     const std::optional<HttpAnswer> refusal = refuse_stranger(request, options_.bearer_token);
     for (const AdminRoute& route : admin_routes()) {
       const std::optional<std::string_view> name = fit_path(route.path, request.path);
       if (!name || route.method != request.method) continue;
-      return refusal && !route.is_open_to_all ? *refusal : follow(route, std::string(*name), request);
+      if (route.is_probe) return follow(route, {}, request);
+      if (refusal) return *refusal;
+      const bool has_body = route.method != "GET";
+      if (has_body && request.headers.contains("content-encoding"))
+        return http_error(415, "unsupported_media_type",
+                          "the body must be plain JSON, with no Content-Encoding");
+      return http::Handler{std::bind_front(&HttpAdmin::follow, this, route, std::string(*name)),
+                           has_body ? route.max_body_bytes : 0};
     }
     return refusal ? *refusal : no_route(request);
   }
 
-  HttpAnswer follow(const AdminRoute& route, std::string name, const HttpRequest& request) {
+  HttpAnswer follow(const AdminRoute& route, std::string name, const http::Request& request) {
     if (!name.empty() && !is_valid_match_id(name)) {
       return invalid_request({sim::quote(name) + " in the path " + std::string(name_rule)});
     }
@@ -108,18 +121,22 @@ class HttpAdmin final : public Admin {
   AdminOptions options_;
   Surroundings around_;
   Packs packs_;
-  /// Last, so that its threads end first.
-  std::unique_ptr<HttpServer> server_;
+  /// The server comes last, so that its threads end before what they use.
+  std::unique_ptr<http::Server> server_;
 };
 
 }  // namespace
+
+HttpAnswer http_error(int status, std::string_view code, std::string_view message) {
+  return {status, json_line({{"error", {{"code", code}, {"message", message}}}})};
+}
 
 sim::Result<> check_access(const AdminOptions& options) {
   if (options.bearer_token.empty() && !is_loopback(options.host)) {
     return sim::Error{"the admin interface needs a bearer token to listen on " + sim::quote(options.host) +
                       ": set PHALANX_ADMIN_TOKEN, or keep it on loopback"};
   }
-  // A header loses the spaces at its ends, and httplib decodes '%' in it, so such a token would never match.
+  // A header loses the spaces at its ends, and some HTTP software decodes '%' in it.
   if (std::ranges::any_of(options.bearer_token, [](char c) { return c <= ' ' || c > '~' || c == '%'; })) {
     return sim::Error{"the admin interface's bearer token must be printable ASCII, with no space and no '%'"};
   }

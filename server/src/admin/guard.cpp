@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include <array>
+#include <sstream>
 
 #include "phalanx/server/admin_options.hpp"
 
@@ -30,7 +31,7 @@ std::string without_port(const std::string& host) {
   return host.starts_with('[') ? host.substr(1, host.find(']') - 1) : host.substr(0, host.find(':'));
 }
 
-std::optional<HttpAnswer> refuse_web_page(const HttpRequest& request) {
+std::optional<HttpAnswer> refuse_web_page(const http::Request& request) {
   if (request.headers.contains("origin")) {
     return http_error(403, "forbidden", "a request with an Origin needs a server with a bearer token");
   }
@@ -52,7 +53,7 @@ bool is_loopback(const std::string& host) {
   return equals_in_any_case(host, "localhost");
 }
 
-std::optional<HttpAnswer> refuse_stranger(const HttpRequest& request, const std::string& bearer_token) {
+std::optional<HttpAnswer> refuse_stranger(const http::Request& request, const std::string& bearer_token) {
   if (bearer_token.empty()) return refuse_web_page(request);
   const std::string scheme = "Bearer ";
   const std::string offered = request.header("authorization");
@@ -66,10 +67,22 @@ std::optional<HttpAnswer> refuse_stranger(const HttpRequest& request, const std:
   return answer;
 }
 
-std::optional<HttpAnswer> refuse_other_than_json(const HttpRequest& request) {
+std::optional<HttpAnswer> refuse_other_than_json(const http::Request& request) {
   const std::string type = request.header("content-type");
   if (equals_in_any_case(type.substr(0, type.find_first_of("; ")), "application/json")) return std::nullopt;
   return http_error(415, "unsupported_media_type", "the Content-Type must be application/json");
+}
+
+std::optional<HttpAnswer> refuse_backward_range(const http::Request& request) {
+  const std::string header = request.header("range");
+  std::istringstream ranges(header.substr(header.find('=') + 1));
+  for (std::string range; std::getline(ranges, range, ',');) {
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+    if ((std::istringstream(range) >> first).ignore() >> last && last < first)
+      return http_error(400, "bad_request", "a range ends before it begins");
+  }
+  return std::nullopt;
 }
 
 }  // namespace phalanx::server

@@ -9,9 +9,12 @@ namespace phalanx::server {
 
 /// Refuses a request that lacks the bearer token. If that is empty, it refuses one that a web page on this
 /// machine could have made a browser send.
-std::optional<HttpAnswer> refuse_stranger(const HttpRequest& request, const std::string& bearer_token);
+std::optional<HttpAnswer> refuse_stranger(const http::Request& request, const std::string& bearer_token);
 
 /// Refuses a request whose Content-Type is not JSON's.
-std::optional<HttpAnswer> refuse_other_than_json(const HttpRequest& request);
+std::optional<HttpAnswer> refuse_other_than_json(const http::Request& request);
+
+/// Ranges are ignored, but one that ends before it begins makes the request malformed.
+std::optional<HttpAnswer> refuse_backward_range(const http::Request& request);
 
 }  // namespace phalanx::server

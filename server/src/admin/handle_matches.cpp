@@ -1,6 +1,7 @@
 #include <charconv>
 
 #include "admin/body.hpp"
+#include "admin/descriptor.hpp"
 #include "admin/handlers.hpp"
 #include "phalanx/sim/keys.hpp"
 
@@ -79,9 +80,17 @@ HttpAnswer get_recording(const AdminCall& call) {
   auto file = std::make_shared<const OwnedDescriptor>(*path, O_RDONLY);
   if (!*file && errno == ENOENT) return no_such_match(call);
   if (!*file) return disk_trouble(call, error_from_errno("read the recording of " + call.name));
+  // A running match's recording grows, so only what it holds now is sent.
+  const off_t size = std::max<off_t>(::lseek(file->get(), 0, SEEK_END), 0);
   return {.content_type = "application/octet-stream",
-          .headers = {{"Content-Disposition", "attachment; filename=\"" + call.name + ".phx\""}},
-          .file = std::move(file)};
+          .headers = {{"Content-Disposition", "attachment; filename=\"" + call.name + ".phx\""},
+                      {"Content-Length", std::to_string(size)}},
+          .next_piece = [file, size, offset = off_t{0}]() mutable {
+            std::string piece(std::min<off_t>(size - offset, 65'536), '\0');
+            piece.resize(std::max<ssize_t>(::pread(file->get(), piece.data(), piece.size(), offset), 0));
+            offset += std::ssize(piece);
+            return piece;
+          }};
 }
 
 HttpAnswer get_result(const AdminCall& call) {

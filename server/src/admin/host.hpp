@@ -48,7 +48,7 @@ class Host {
   /// Whether it is in memory, suspended, or with another process. It has its result before this is false.
   virtual bool is_live(const std::string& id) = 0;
 
-  /// Why it takes no new matches, such as "draining". Empty if it does.
+  /// Why it takes no new matches, such as "draining". Empty if it does. This one must never block.
   virtual std::vector<std::string> reasons_not_ready() = 0;
   /// In Prometheus's text format.
   virtual std::string metrics() = 0;

@@ -41,11 +41,11 @@ constexpr std::array<AdminRoute, 16> all_routes{{
      .path = "/v1/packs/{name}",
      .answer = upload_pack,
      .reads_input = true,
-     .max_body_bytes = HttpServer::max_body_bytes},
+     .max_body_bytes = std::size_t{32} << 20U},
     {"GET", "/v1/openapi.json", get_openapi},
     {"GET", "/metrics", get_metrics},
-    {.method = "GET", .path = "/healthz", .answer = get_health, .is_open_to_all = true},
-    {.method = "GET", .path = "/readyz", .answer = get_readiness, .is_open_to_all = true},
+    {.method = "GET", .path = "/healthz", .answer = get_health, .is_probe = true},
+    {.method = "GET", .path = "/readyz", .answer = get_readiness, .is_probe = true},
 }};
 
 }  // namespace

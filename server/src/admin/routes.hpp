@@ -29,7 +29,8 @@ struct AdminRoute {
   HttpAnswer (*answer)(const AdminCall&) = nullptr;
   /// With none, any key is an unknown one.
   bool reads_input = false;
-  bool is_open_to_all = false;
+  /// A probe needs no bearer token. It is answered on the event loop, so it must not block.
+  bool is_probe = false;
   std::size_t max_body_bytes = std::size_t{4} << 20U;
 };
 

@@ -1,13 +1,13 @@
 #include "agones/sidecar.hpp"
 
-#include <httplib.h>
 #include <nlohmann/json.hpp>
 
 #include <atomic>
 #include <condition_variable>
-#include <future>
 #include <mutex>
 #include <thread>
+
+#include "phalanx/http/http.hpp"
 
 namespace phalanx::server::agones {
 namespace {
@@ -21,7 +21,7 @@ constexpr int steps_a_beat = 4;
 constexpr int beats_until_hung = 5;
 
 /// Throws at a line that shows no GameServer.
-Standing standing_in(const std::string& line) {
+GameServerStatus parse_status(const std::string& line) {
   const json server = json::parse(line).at("result");
   const json& meta = server.at("object_meta");
   const json rooms = server.at("status").value("counters", json::object()).value("rooms", json::object());
@@ -30,37 +30,35 @@ Standing standing_in(const std::string& line) {
           meta.value("labels", json::object()).contains(draining_label), count("count"), count("capacity")};
 }
 
-httplib::Result send_request(httplib::Client& http, Request request) {
-  constexpr const char* type = "application/json";
+sim::Result<http::Response> send_request(http::Client& client, Request request) {
   switch (request.kind) {
-    case Request::Kind::ready: return http.Post("/ready", "{}", type);
-    case Request::Kind::allocate: return http.Post("/allocate", "{}", type);
+    case Request::Kind::ready: return client.send("POST", "/ready", "{}");
+    case Request::Kind::allocate: return client.send("POST", "/allocate", "{}");
     case Request::Kind::drain:
-      return http.Put("/metadata/label", R"({"key":"draining","value":"true"})", type);
+      return client.send("PUT", "/metadata/label", R"({"key":"draining","value":"true"})");
     case Request::Kind::count:
-      return http.Patch("/v1beta1/counters/rooms", json{{"countDiff", std::to_string(request.change)}}.dump(),
-                        type);
+      return client.send("PATCH", "/v1beta1/counters/rooms",
+                         json{{"countDiff", std::to_string(request.change)}}.dump());
     case Request::Kind::shutdown: break;
   }
-  return http.Post("/shutdown", "{}", type);
+  return client.send("POST", "/shutdown", "{}");
 }
 
 }  // namespace
 
-class Sidecar::Link {
+class Sidecar::Impl {
  public:
-  Link(const AgonesOptions& options, Logger log) : options_(options), log_(std::move(log)) {}
-  Link(const Link&) = delete;
-  Link& operator=(const Link&) = delete;
+  Impl(const AgonesOptions& options, Logger log) : options_(options), log_(std::move(log)) {}
+  Impl(const Impl&) = delete;
+  Impl& operator=(const Impl&) = delete;
 
-  ~Link() {
+  ~Impl() {
     {
       const std::scoped_lock lock(mutex_);
       is_closing_ = true;
     }
     closing_.notify_all();
-    // A stop that comes just before the watch connects is lost.
-    while (watching_.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready) watch_.stop();
+    watch_client_.cancel();
   }
 
   void report(const Occupancy& occupancy) {
@@ -69,53 +67,47 @@ class Sidecar::Link {
     reported_at_ = Moment::clock::now();
   }
 
-  /// The last that was seen, even if the watch has broken since.
-  [[nodiscard]] Standing standing() const {
+  /// Returns the last status that was seen, even if the watch has broken since.
+  [[nodiscard]] GameServerStatus status() const {
     const std::scoped_lock lock(mutex_);
-    return standing_;
+    return status_;
   }
   [[nodiscard]] bool is_connected() const { return is_watching_; }
 
  private:
-  [[nodiscard]] httplib::Client connect(std::chrono::milliseconds patience) const {
-    httplib::Client http("localhost", options_.port);
-    http.set_connection_timeout(options_.beat / 2);
-    http.set_write_timeout(options_.beat / 2);
-    http.set_read_timeout(patience);
-    return http;
-  }
+  [[nodiscard]] http::Client make_client() const { return {"localhost", options_.port, options_.beat / 2}; }
 
-  /// False once it is closing.
-  bool rest(std::chrono::milliseconds time) {
+  /// Sleeps, and returns false once the sidecar client is closing.
+  bool sleep_for(std::chrono::milliseconds time) {
     std::unique_lock lock(mutex_);
     return !closing_.wait_for(lock, time, [this] { return is_closing_; });
   }
 
   /// Logs a failure once, until that kind of call has worked again.
-  bool succeeded(const httplib::Result& result, const std::string& what, bool& was_failing) const {
+  bool succeeded(const sim::Result<http::Response>& result, const std::string& what,
+                 bool& was_failing) const {
     const bool fails = !result || result->status != 200;
     if (!std::exchange(was_failing, fails) && fails)
       log_(true, "Agones: " + what + " failed: " +
-                     (result ? "status " + std::to_string(result->status) : to_string(result.error())));
+                     (result ? "status " + std::to_string(result->status) : result.error().message));
     return !fails;
   }
 
   void ping() {
-    httplib::Client http = connect(options_.beat / 2);
+    http::Client client = make_client();
     bool was_failing = false;
     do {
       std::unique_lock lock(mutex_);
       const bool is_alive = Moment::clock::now() - reported_at_ < beats_until_hung * options_.beat;
       lock.unlock();
-      if (is_alive) succeeded(http.Post("/health", "{}", "application/json"), "a health ping", was_failing);
-    } while (rest(options_.beat));
+      if (is_alive) succeeded(client.send("POST", "/health", "{}"), "a health ping", was_failing);
+    } while (sleep_for(options_.beat));
   }
 
   void watch() {
     do {
-      std::string pending;
-      watch_.Get("/watch/gameserver", [&](const char* bytes, std::size_t size) {
-        pending.append(bytes, size);
+      // A quiet watch is opened again now and then, in case it has died unnoticed.
+      watch_client_.watch("/watch/gameserver", std::chrono::minutes(5), [this](std::string& pending) {
         for (std::size_t end = 0; (end = pending.find('\n')) != std::string::npos;
              pending.erase(0, end + 1)) {
           if (!take_line(pending.substr(0, end))) return false;
@@ -123,18 +115,18 @@ class Sidecar::Link {
         return pending.size() < longest_line_bytes;
       });
       is_watching_ = false;
-    } while (rest(options_.beat / steps_a_beat));
+    } while (sleep_for(options_.beat / steps_a_beat));
   }
 
   bool take_line(const std::string& line) {
-    Standing now;
+    GameServerStatus now;
     try {
-      now = standing_in(line);
+      now = parse_status(line);
     } catch (const std::exception&) {
       return false;
     }
     std::unique_lock lock(mutex_);
-    const Standing before = std::exchange(standing_, now);
+    const GameServerStatus before = std::exchange(status_, now);
     is_watching_ = true;
     lock.unlock();
     if (before.state != now.state || before.is_draining != now.is_draining)
@@ -142,19 +134,19 @@ class Sidecar::Link {
     return true;
   }
 
-  void steer() {
-    httplib::Client http = connect(options_.beat / 2);
-    Steward steward(options_);
+  void reconcile() {
+    http::Client client = make_client();
+    AgonesReconciler reconciler(options_);
     bool was_failing = false;
-    while (rest(options_.beat / steps_a_beat)) {
+    while (sleep_for(options_.beat / steps_a_beat)) {
       std::unique_lock lock(mutex_);
       const auto request =
-          is_watching_ ? steward.next(standing_, occupancy_, Moment::clock::now()) : std::nullopt;
+          is_watching_ ? reconciler.next(status_, occupancy_, Moment::clock::now()) : std::nullopt;
       lock.unlock();
-      if (request && succeeded(send_request(http, *request), "a request", was_failing))
-        steward.on_accepted(*request);
+      if (request && succeeded(send_request(client, *request), "a request", was_failing))
+        reconciler.on_accepted(*request);
     }
-    if (standing().state != "Shutdown") send_request(http, {Request::Kind::shutdown});
+    if (status().state != "Shutdown") std::ignore = send_request(client, {Request::Kind::shutdown});
   }
 
   const AgonesOptions options_;
@@ -162,24 +154,23 @@ class Sidecar::Link {
   mutable std::mutex mutex_;
   std::condition_variable closing_;
   bool is_closing_ = false;
-  Standing standing_;
+  GameServerStatus status_;
   Occupancy occupancy_;
   Moment reported_at_ = Moment::clock::now();
   std::atomic<bool> is_watching_ = false;
-  /// A quiet watch is opened again now and then, in case it has died unnoticed.
-  httplib::Client watch_ = connect(std::chrono::minutes(5));
-  std::future<void> watching_ = std::async(std::launch::async, [this] { watch(); });
+  http::Client watch_client_ = make_client();
+  std::jthread watching_{[this] { watch(); }};
   std::jthread pinging_{[this] { ping(); }};
-  std::jthread steering_{[this] { steer(); }};
+  std::jthread reconciling_{[this] { reconcile(); }};
 };
 
 Sidecar::Sidecar(const AgonesOptions& options, Logger log)
-    : link_(std::make_unique<Link>(options, std::move(log))) {}
+    : impl_(std::make_unique<Impl>(options, std::move(log))) {}
 Sidecar::~Sidecar() = default;
 
-void Sidecar::report(const Occupancy& occupancy) { link_->report(occupancy); }
-bool Sidecar::is_connected() const { return link_->is_connected(); }
-bool Sidecar::is_draining() const { return link_->standing().is_draining; }
-bool Sidecar::is_dismissed() const { return link_->standing().state == "Shutdown"; }
+void Sidecar::report(const Occupancy& occupancy) { impl_->report(occupancy); }
+bool Sidecar::is_connected() const { return impl_->is_connected(); }
+bool Sidecar::is_draining() const { return impl_->status().is_draining; }
+bool Sidecar::is_dismissed() const { return impl_->status().state == "Shutdown"; }
 
 }  // namespace phalanx::server::agones

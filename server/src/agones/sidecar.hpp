@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "agones/steward.hpp"
+#include "agones/reconciler.hpp"
 
 namespace phalanx::server::agones {
 
@@ -24,14 +24,14 @@ class Sidecar {
   void report(const Occupancy& occupancy);
 
   [[nodiscard]] bool is_connected() const;
-  /// Whether it is on its way out of the fleet, and so should take over no match.
+  /// Whether this server is on its way out of the fleet, and so should take over no match.
   [[nodiscard]] bool is_draining() const;
   /// Whether Agones has confirmed its shutdown.
   [[nodiscard]] bool is_dismissed() const;
 
  private:
-  class Link;
-  std::unique_ptr<Link> link_;
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace phalanx::server::agones

@@ -14,7 +14,7 @@ namespace {
 
 /// RFC 7518 asks that a key for HS256 be as long as the hash.
 constexpr std::size_t least_secret_bytes = 32;
-/// For the admin interface, small files and the connections that are being refused.
+/// For small files, the admin interface's downloads and the connections that are being refused.
 constexpr std::size_t spare_files = 128 + Census::most_being_refused;
 constexpr std::size_t files_a_thread = 4;
 
@@ -55,7 +55,12 @@ bool has_unfinished_matches(const std::filesystem::path& replays) {
 ServerOptions fit_to_machine(ServerOptions options) {
   if (options.threads == 0) options.threads = machine::usable_cores();
   const std::size_t files = raise_file_limit();
-  const std::size_t usable = files - std::min(files / 2, spare_files + files_a_thread * options.threads);
+  std::size_t reserved = spare_files + files_a_thread * options.threads;
+  if (options.admin) {
+    options.admin->max_connections = std::min(options.admin->max_connections, files / 8);
+    reserved += options.admin->max_connections;
+  }
+  const std::size_t usable = files - std::min(files / 2, reserved);
   Capacity& capacity = options.capacity;
   if (capacity.max_connections + capacity.max_matches > usable) {
     const std::size_t left_by_connections = usable - std::min(usable, capacity.max_connections);

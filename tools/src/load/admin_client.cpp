@@ -1,31 +1,30 @@
 #include "load/admin_client.hpp"
 
-#include <httplib.h>
-
 #include <stdexcept>
+
+#include "phalanx/http/http.hpp"
 
 namespace phalanx::tools::load {
 namespace {
 
-AdminClient::Answer answer_in(const httplib::Result& result, const std::string& path) {
-  if (!result)
-    throw std::runtime_error("the server did not answer " + path + ": " + to_string(result.error()));
+AdminClient::Answer answer_in(const sim::Result<http::Response>& result, const std::string& path) {
+  if (!result) throw std::runtime_error("the server did not answer " + path + ": " + result.error().message);
   return {result->status, result->body};
 }
 
 }  // namespace
 
-AdminClient::AdminClient(std::uint16_t port) : http_(std::make_unique<httplib::Client>("127.0.0.1", port)) {
-  http_->set_tcp_nodelay(true);
-  http_->set_read_timeout(std::chrono::seconds(30));
-}
+AdminClient::AdminClient(std::uint16_t port)
+    : http_(std::make_unique<http::Client>("127.0.0.1", port, std::chrono::seconds(30))) {}
 
 AdminClient::~AdminClient() = default;
 
-AdminClient::Answer AdminClient::get(const std::string& path) { return answer_in(http_->Get(path), path); }
+AdminClient::Answer AdminClient::get(const std::string& path) {
+  return answer_in(http_->send("GET", path), path);
+}
 
 AdminClient::Answer AdminClient::post(const std::string& path, const std::string& json) {
-  return answer_in(http_->Post(path, json, "application/json"), path);
+  return answer_in(http_->send("POST", path, json), path);
 }
 
 double metric(const std::string& text, const std::string& name) {

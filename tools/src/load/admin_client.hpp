@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
-namespace httplib {
+namespace phalanx::http {
 class Client;
-}  // namespace httplib
+}  // namespace phalanx::http
 
 namespace phalanx::tools::load {
 
@@ -25,7 +25,7 @@ class AdminClient {
   Answer post(const std::string& path, const std::string& json);
 
  private:
-  std::unique_ptr<httplib::Client> http_;
+  std::unique_ptr<http::Client> http_;
 };
 
 /// The value of a metric that has no labels, from Prometheus's text. It throws if there is none.

@@ -1,13 +1,15 @@
 #include "page_server.hpp"
 
-#include <httplib.h>
+#include <arpa/inet.h>
 
 #include <charconv>
 #include <limits>
+#include <mutex>
 #include <utility>
 
 #include "manifest.hpp"
 #include "page_files.hpp"
+#include "phalanx/http/http.hpp"
 #include "phalanx/sim/diagnostics.hpp"
 #include "stretch.hpp"
 #include "watcher.hpp"
@@ -37,111 +39,76 @@ const char* content_type_of(std::string_view name) {
   return name.ends_with(".css") ? "text/css; charset=utf-8" : "text/html; charset=utf-8";
 }
 
-void refuse_request(httplib::Response& response, int status, const std::string& message) {
-  response.status = status;
-  response.set_content(message, "text/plain; charset=utf-8");
+http::Response text_response(int status, const std::string& message) {
+  return {status, message, "text/plain; charset=utf-8"};
 }
 
-class HttplibPageServer final : public PageServer, private httplib::Server {
+class HttpPageServer final : public PageServer {
  public:
-  HttplibPageServer(Tape tape, client::Address address)
+  HttpPageServer(Tape tape, client::Address address)
       : address_(std::move(address)),
         tape_(std::move(tape)),
         stretch_ticks_(stretch_ticks_for(tape_.playback().state())),
         manifest_(describe_recording(tape_, stretch_ticks_)),
-        watcher_(tape_.fork()) {
-    set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
-      // Or httplib would cut answers up, and spend longer compressing them than sending them.
-      auto& asked = const_cast<httplib::Request&>(request);
-      asked.ranges.clear();
-      asked.headers.erase("Accept-Encoding");
-      answer(request, response);
-      return HandlerResponse::Handled;
-    });
-    set_default_headers({{"Cache-Control", "no-store"},
-                         {"Cross-Origin-Resource-Policy", "same-origin"},
-                         {"X-Content-Type-Options", "nosniff"},
-                         {"X-Frame-Options", "DENY"}});
-    set_keep_alive_max_count(1);  // An idle connection would hold a thread.
-    set_keep_alive_timeout(1);
-    set_tcp_nodelay(true);
-    // httplib's own choice is SO_REUSEPORT, with which a second viewer would silently share the port.
-    set_socket_options([](socket_t listener) {
-      const int on = 1;
-      ::setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-    });
-  }
-
-  ~HttplibPageServer() override { stop(); }
+        watcher_(tape_.fork()) {}
 
   sim::Result<> start() {
-    errno = EADDRNOTAVAIL;  // A name that does not resolve sets none.
-    int port = address_.port;
-    if (port == 0) {
-      port = bind_to_any_port(address_.host);
-    } else if (!bind_to_port(address_.host, port)) {
-      port = -1;
-    }
-    // httplib's queue is shorter than the number of connections that a browser opens at once.
-    if (port < 0 || ::listen(svr_sock_, SOMAXCONN) != 0) {
-      const std::string why = std::generic_category().message(errno);
-      return sim::Error{"cannot listen on " + sim::quote(to_string(address_)) + ": " + why};
-    }
-    address_.port = static_cast<std::uint16_t>(port);
-    thread_ = std::jthread([this] { listen_after_bind(); });
-    while (!is_running()) std::this_thread::yield();  // Until then, `stop` would do nothing.
+    auto server = http::Server::open({.host = address_.host,
+                                      .port = address_.port,
+                                      .route = std::bind_front(&HttpPageServer::route, this),
+                                      .error_response = text_response,
+                                      .common_headers = {{"Cache-Control", "no-store"},
+                                                         {"Cross-Origin-Resource-Policy", "same-origin"},
+                                                         {"X-Content-Type-Options", "nosniff"},
+                                                         {"X-Frame-Options", "DENY"}}});
+    if (!server)
+      return sim::Error{"cannot listen on " + sim::quote(to_string(address_)) + ": " +
+                        server.error().message};
+    server_ = *std::move(server);
     return {};
   }
 
   [[nodiscard]] std::string url() const override {
     const std::string host = is_wildcard(address_.host) ? "localhost" : address_.host;
-    return "http://" + client::to_string({host, address_.port}) + "/";
+    return "http://" + client::to_string({host, server_->port()}) + "/";
   }
 
   [[nodiscard]] std::optional<proto::Fault> fault() const override { return watcher_.overview().fault; }
 
  private:
-  void answer(const httplib::Request& request, httplib::Response& response) {
+  http::Routing route(const http::Request& request) {
+    if (!is_own_host(request.header("host"), address_.host))
+      return text_response(403, "This viewer answers only at its own address.");
+    if (request.method != "GET") return text_response(405, "This viewer takes only GET.");
+    return http::Handler{std::bind_front(&HttpPageServer::answer, this)};
+  }
+
+  http::Response answer(const http::Request& request) {
     constexpr std::string_view stretch_path = "/stretch/";
     const std::string_view path = request.path == "/" ? "/index.html" : std::string_view(request.path);
     const auto file = path.starts_with('/') ? page_files().find(path.substr(1)) : page_files().end();
-    response.status = 200;
-    if (!is_own_host(request.get_header_value("Host"), address_.host)) {
-      refuse_request(response, 403, "This viewer answers only at its own address.");
-    } else if (request.method != "GET" && request.method != "HEAD") {
-      refuse_request(response, 405, "This viewer takes only GET.");
-    } else if (file != page_files().end()) {
-      response.set_content(std::string(file->second), content_type_of(file->first));
-    } else if (path == "/manifest") {
-      response.set_content(manifest_, "application/json");
-    } else if (path == "/overview") {
-      response.set_content(watcher_.overview().json(tape_.path()), "application/json");
-    } else if (path.starts_with(stretch_path)) {
-      answer_stretch(path.substr(stretch_path.size()), response);
-    } else {
-      refuse_request(response, 404, "There is no such page.");
-    }
+    if (file != page_files().end()) return {200, std::string(file->second), content_type_of(file->first)};
+    if (path == "/manifest") return {200, manifest_};
+    if (path == "/overview") return {200, watcher_.overview().json(tape_.path())};
+    if (path.starts_with(stretch_path)) return answer_stretch(path.substr(stretch_path.size()));
+    return text_response(404, "There is no such page.");
   }
 
   /// A stretch stops short at the end or at a fault. The watcher is the one to say which.
-  void answer_stretch(std::string_view number, httplib::Response& response) {
+  http::Response answer_stretch(std::string_view number) {
     std::int32_t index = -1;
     const char* const end = std::to_address(number.end());
     if (std::from_chars(std::to_address(number.begin()), end, index).ptr != end || index < 0 ||
         index > std::numeric_limits<std::int32_t>::max() / stretch_ticks_) {
-      refuse_request(response, 404, "There is no such stretch.");
-      return;
+      return text_response(404, "There is no such stretch.");
     }
     const std::scoped_lock lock(tape_mutex_);
-    if (const auto stopped = tape_.seek(index * stretch_ticks_)) {
-      refuse_request(response, 404, stopped->message);
-      return;
-    }
+    if (const auto stopped = tape_.seek(index * stretch_ticks_)) return text_response(404, stopped->message);
     StretchWriter stretch;
     stretch.add(tape_.playback());
     for (std::int32_t i = 1; i < stretch_ticks_ && tape_.playback().step(); ++i)
       stretch.add(tape_.playback());
-    response.set_content(std::move(stretch).finish(), "application/octet-stream");
+    return {200, std::move(stretch).finish(), "application/octet-stream"};
   }
 
   client::Address address_;
@@ -150,7 +117,8 @@ class HttplibPageServer final : public PageServer, private httplib::Server {
   std::int32_t stretch_ticks_;
   std::string manifest_;
   Watcher watcher_;
-  std::jthread thread_;
+  /// The server comes last, so that its threads end before what they use.
+  std::unique_ptr<http::Server> server_;
 };
 
 }  // namespace
@@ -160,7 +128,7 @@ bool is_loopback(const std::string& host) {
 }
 
 sim::Result<std::unique_ptr<PageServer>> PageServer::open(Tape tape, const client::Address& address) {
-  auto server = std::make_unique<HttplibPageServer>(std::move(tape), address);
+  auto server = std::make_unique<HttpPageServer>(std::move(tape), address);
   if (const sim::Result<> started = server->start(); !started) return started.error();
   return std::unique_ptr<PageServer>(std::move(server));
 }

@@ -26,6 +26,8 @@ struct AdminOptions {
   /// How long the head of a request may take, and a client may leave an answer unread. A body may take six
   /// times as long.
   std::chrono::milliseconds patience{5'000};
+  /// Past this, a new connection closes the oldest one that is idle or waiting.
+  std::size_t max_connections = 1024;
 };
 
 /// "localhost", or a loopback address with no port and no brackets.

@@ -1,4 +1,4 @@
-#include "agones/steward.hpp"
+#include "agones/reconciler.hpp"
 
 #include <algorithm>
 #include <array>
@@ -17,40 +17,42 @@ bool is_starting(const std::string& state) {
 
 }  // namespace
 
-std::optional<Request> Steward::next(const Standing& standing, const Occupancy& occupancy, Moment now) {
-  if (standing.state == "Shutdown" || standing.state == "Unhealthy") return std::nullopt;
-  if (const auto request = next_for_state(standing, occupancy, now)) return request;
-  const std::int64_t change = change_of_count(standing, occupancy, now);
+std::optional<Request> AgonesReconciler::next(const GameServerStatus& status, const Occupancy& occupancy,
+                                              Moment now) {
+  if (status.state == "Shutdown" || status.state == "Unhealthy") return std::nullopt;
+  if (const auto request = next_for_state(status, occupancy, now)) return request;
+  const std::int64_t change = change_of_count(status, occupancy, now);
   return change != 0 ? std::optional(Request{Request::Kind::count, change}) : std::nullopt;
 }
 
-void Steward::on_accepted(Request request) {
+void AgonesReconciler::on_accepted(Request request) {
   if (request.kind == Request::Kind::ready) is_ready_queued_ = true;
   if (request.kind == Request::Kind::count) changed_at_version_ = version_;
 }
 
-// It never goes back to ready, which would undo an allocation on its way. It leaves instead, and only once
-// the label shows: an allocation that beat the label is in that same version, and none can follow it.
-std::optional<Request> Steward::next_for_state(const Standing& standing, const Occupancy& occupancy,
-                                               Moment now) {
+// A server never goes back to ready, which would undo an allocation on its way. It leaves instead, and only
+// once the label shows: an allocation that beat the label is in that same version, and none can follow it.
+std::optional<Request> AgonesReconciler::next_for_state(const GameServerStatus& status,
+                                                        const Occupancy& occupancy, Moment now) {
   using enum Request::Kind;
-  const bool is_empty = occupancy.matches == 0 && standing.rooms == 0;
+  const bool is_empty = occupancy.matches == 0 && status.rooms == 0;
   empty_since_ =
-      is_empty && standing.state == "Allocated" ? std::optional(empty_since_.value_or(now)) : std::nullopt;
-  if (standing.is_draining) return is_empty ? std::optional(Request{shutdown}) : std::nullopt;
+      is_empty && status.state == "Allocated" ? std::optional(empty_since_.value_or(now)) : std::nullopt;
+  if (status.is_draining) return is_empty ? std::optional(Request{shutdown}) : std::nullopt;
 
   const bool is_idle =
       empty_since_ && options_.idle_time.count() > 0 && now - *empty_since_ >= options_.idle_time;
   if (occupancy.is_stopping || is_idle) return Request{drain};
-  if (is_starting(standing.state) && !is_ready_queued_) return Request{ready};
+  if (is_starting(status.state) && !is_ready_queued_) return Request{ready};
   // A fleet scales ready servers away, and this one has matches that it took over.
-  if (standing.state == "Ready" && occupancy.matches > 0) return Request{allocate};
+  if (status.state == "Ready" && occupancy.matches > 0) return Request{allocate};
   return std::nullopt;
 }
 
-std::int64_t Steward::change_of_count(const Standing& standing, const Occupancy& occupancy, Moment now) {
-  version_ = standing.version;
-  const std::int64_t gap = standing.rooms - std::min(occupancy.matches, standing.capacity);
+std::int64_t AgonesReconciler::change_of_count(const GameServerStatus& status, const Occupancy& occupancy,
+                                               Moment now) {
+  version_ = status.version;
+  const std::int64_t gap = status.rooms - std::min(occupancy.matches, status.capacity);
   const std::int64_t freed = occupancy.departed - std::exchange(released_, occupancy.departed);
   if (gaps_.empty() || gaps_.back().second != gap) gaps_.emplace_back(now, gap);
   const auto raising_time = beats_before_raising * options_.beat;
@@ -64,7 +66,7 @@ std::int64_t Steward::change_of_count(const Standing& standing, const Occupancy&
   return change;
 }
 
-std::int64_t Steward::lasting_gap(int sign, Moment::duration time, Moment now) const {
+std::int64_t AgonesReconciler::lasting_gap(int sign, Moment::duration time, Moment now) const {
   std::int64_t least = std::numeric_limits<std::int64_t>::max();
   for (const auto& [since, gap] : std::views::reverse(gaps_)) {
     least = std::min(least, sign * gap);

@@ -14,10 +14,10 @@ namespace phalanx::server::agones {
 using Moment = std::chrono::steady_clock::time_point;
 
 /// The GameServer, as the sidecar last showed it.
-struct Standing {
+struct GameServerStatus {
   std::string version;
   std::string state;
-  /// Whether it has the label that keeps allocations away.
+  /// Whether the GameServer has the label that keeps allocations away.
   bool is_draining = false;
   /// Both are 0 in a fleet with no `rooms` counter.
   std::int64_t rooms = 0;
@@ -27,7 +27,7 @@ struct Standing {
 /// The server, as its main thread last saw it.
 struct Occupancy {
   std::int64_t matches = 0;
-  /// All that have left memory so far.
+  /// How many matches have left memory so far.
   std::int64_t departed = 0;
   bool is_stopping = false;
 };
@@ -36,7 +36,7 @@ struct Request {
   enum class Kind : std::uint8_t { ready, allocate, drain, count, shutdown };
 
   Kind kind = Kind::ready;
-  /// For `count`.
+  /// The difference that a `count` request adds to the counter.
   std::int64_t change = 0;
 
   friend bool operator==(Request, Request) = default;
@@ -47,17 +47,18 @@ struct Request {
 /// Allocations raise `rooms` at any moment, so the count is only ever changed by a difference, and since a
 /// difference cannot safely be sent twice, each is sent once. What a lost request, a backend that never came
 /// or a match taken over from another server leaves wrong is put right once it has lasted.
-class Steward {
+class AgonesReconciler {
  public:
-  explicit Steward(const AgonesOptions& options) : options_(options) {}
+  explicit AgonesReconciler(const AgonesOptions& options) : options_(options) {}
 
-  std::optional<Request> next(const Standing& standing, const Occupancy& occupancy, Moment now);
+  std::optional<Request> next(const GameServerStatus& status, const Occupancy& occupancy, Moment now);
   /// The sidecar has queued the last request.
   void on_accepted(Request request);
 
  private:
-  std::optional<Request> next_for_state(const Standing& standing, const Occupancy& occupancy, Moment now);
-  std::int64_t change_of_count(const Standing& standing, const Occupancy& occupancy, Moment now);
+  std::optional<Request> next_for_state(const GameServerStatus& status, const Occupancy& occupancy,
+                                        Moment now);
+  std::int64_t change_of_count(const GameServerStatus& status, const Occupancy& occupancy, Moment now);
   /// The part of the gap between the count and the matches that has been there for all of `time`.
   [[nodiscard]] std::int64_t lasting_gap(int sign, Moment::duration time, Moment now) const;
 

@@ -1,0 +1,6 @@
+find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(Threads REQUIRED)
+
+# Beast compiles slowly, so only these sources include it.
+phalanx_library(http src/client.cpp src/server.cpp)
+target_link_libraries(phalanx_http PUBLIC phalanx::sim PRIVATE $<BUILD_INTERFACE:Boost::headers> Threads::Threads)

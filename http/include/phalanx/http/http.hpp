@@ -1,0 +1,96 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <variant>
+
+#include "phalanx/sim/result.hpp"
+
+namespace phalanx::http {
+
+struct Request {
+  /// A HEAD request shows as GET, and the server leaves out the response's body.
+  std::string method;
+  /// The path and the query are percent-decoded.
+  std::string path;
+  std::multimap<std::string, std::string> query;
+  /// The names are in lower case. A repeated header keeps its first value.
+  std::map<std::string, std::string> headers;
+  std::string body;
+
+  [[nodiscard]] std::string header(const std::string& name) const {
+    return headers.contains(name) ? headers.at(name) : std::string();
+  }
+};
+
+struct Response {
+  int status = 200;
+  std::string body;
+  std::string content_type = "application/json";
+  std::map<std::string, std::string> headers;
+  /// A handler may set this to stream the body, which ends with an empty piece. It may block. The body is
+  /// sent in chunks unless `headers` has a Content-Length.
+  std::function<std::string()> next_piece;
+};
+
+/// The part of serving a request that may block. It runs on a thread of the server's pool.
+struct Handler {
+  std::function<Response(const Request&)> respond;
+  /// With 0, the body is not read.
+  std::size_t max_body_bytes = 0;
+};
+
+using Routing = std::variant<Response, Handler>;
+
+struct ServerOptions {
+  std::string host;
+  std::uint16_t port = 0;
+  /// Sees each request before its body is read. It runs on the event loop, so it must not block.
+  std::function<Routing(const Request&)> route;
+  /// Words the server's own errors: 400, 413, and 500 with the message of an exception.
+  std::function<Response(int status, const std::string& message)> error_response;
+  std::map<std::string, std::string> common_headers;
+  /// The time for a request's head, and for each write. A body may take six times as long.
+  std::chrono::milliseconds timeout{5'000};
+  /// Past this, a new connection closes the oldest one that no handler is serving.
+  std::size_t max_connections = 128;
+  /// Further requests wait with their bodies unread, which bounds memory.
+  std::size_t max_handlers = 16;
+};
+
+/// Serves HTTP/1.1 on threads of its own until it is destroyed. A connection carries one request, so the
+/// unread body of a refused request is never taken for the next.
+class Server {
+ public:
+  /// The error is the system's reason why it cannot listen.
+  static sim::Result<std::unique_ptr<Server>> open(ServerOptions options);
+  virtual ~Server() = default;
+  [[nodiscard]] virtual std::uint16_t port() const = 0;
+};
+
+/// Makes one request at a time, each on a new connection, and waits for the response.
+class Client {
+ public:
+  /// `timeout` is for connecting, for sending, and for each read.
+  Client(std::string host, std::uint16_t port, std::chrono::milliseconds timeout);
+  ~Client();
+
+  sim::Result<Response> send(const std::string& method, const std::string& target,
+                             const std::string& json = {});
+  /// Reads an endless response until `consume` returns false or nothing comes for `max_silence`. `consume`
+  /// erases from `unread` what it has used.
+  void watch(const std::string& target, std::chrono::milliseconds max_silence,
+             const std::function<bool(std::string& unread)>& consume);
+  /// Makes the current request and all later ones fail. Any thread may call it.
+  void cancel();
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace phalanx::http

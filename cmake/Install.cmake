@@ -26,7 +26,7 @@ install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 if(PHALANX_SERVER)
-  phalanx_install(server machine content match disk admin agones server)
+  phalanx_install(server machine content match disk store tokens admin agones server)
   phalanx_install(tools sample viewer tools)
   install(TARGETS phalanx phalanx-client)
   install(DIRECTORY content/packs DESTINATION ${CMAKE_INSTALL_DATADIR}/phalanx)

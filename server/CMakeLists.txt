@@ -20,12 +20,19 @@ target_link_libraries(phalanx_match
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto)
 
 server_part(disk disk)
-target_link_libraries(phalanx_disk PUBLIC phalanx::proto Threads::Threads PRIVATE fmt::fmt)
+target_link_libraries(phalanx_disk PUBLIC phalanx::proto Threads::Threads)
+
+server_part(store store)
+target_link_libraries(phalanx_store PUBLIC phalanx::disk phalanx::match PRIVATE nlohmann_json::nlohmann_json)
+
+server_part(tokens tokens)
+target_link_libraries(phalanx_tokens
+  PUBLIC phalanx::match PRIVATE cpp-jwt::cpp-jwt nlohmann_json::nlohmann_json OpenSSL::Crypto)
 
 server_part(admin admin)
 target_link_libraries(phalanx_admin
-  PUBLIC phalanx::match
-  PRIVATE phalanx::disk cpp-jwt::cpp-jwt fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib
+  PUBLIC phalanx::store phalanx::tokens
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib
     Threads::Threads)
 include(src/admin/embed.cmake)
 

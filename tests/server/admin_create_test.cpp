@@ -125,7 +125,7 @@ TEST_F(Creating, ARepeatIsAnsweredAlikeWhenItsRosterNoLongerFitsThePack) {
 
 TEST_F(Creating, ARepeatIsNotConfirmedWhileTheDiskHasNotStoredTheFirst) {
   create("m1");
-  host.refusal = Creation::Kind::disk_trouble;
+  host.refusal = CreateOutcome::Kind::disk_trouble;
   EXPECT_THAT(create("m1").error(), StartsWith("503 disk_trouble"));
 }
 
@@ -220,14 +220,14 @@ TEST_F(Creating, AnUnknownOrBrokenScenarioIsNamed) {
 }
 
 TEST_F(Creating, EachRefusalOfTheServerHasItsCode) {
-  using enum Creation::Kind;
+  using enum CreateOutcome::Kind;
   for (const auto& [kind, error] :
-       std::vector<std::pair<Creation::Kind, std::string>>{{too_many_units, "422 too_many_units"},
-                                                           {too_many_matches, "503 too_many_matches"},
-                                                           {overloaded, "503 overloaded"},
-                                                           {draining, "503 draining"},
-                                                           {disk_trouble, "503 disk_trouble"},
-                                                           {failed, "500 internal_error"}}) {
+       std::vector<std::pair<CreateOutcome::Kind, std::string>>{{too_many_units, "422 too_many_units"},
+                                                                {too_many_matches, "503 too_many_matches"},
+                                                                {overloaded, "503 overloaded"},
+                                                                {draining, "503 draining"},
+                                                                {disk_trouble, "503 disk_trouble"},
+                                                                {failed, "500 internal_error"}}) {
     host.refusal = kind;
     EXPECT_EQ(create("m1").error(), error + ": not now");
   }

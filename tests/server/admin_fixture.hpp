@@ -11,8 +11,9 @@
 #include <set>
 
 #include "admin/admin.hpp"
-#include "admin/descriptor.hpp"
 #include "content/scratch.hpp"
+#include "disk/disk.hpp"
+#include "disk/files.hpp"
 #include "server/admin_openapi.hpp"
 
 namespace phalanx::server {
@@ -28,16 +29,17 @@ using ::testing::StartsWith;
 /// Keeps what it is asked to create, and runs nothing.
 class FakeHost final : public Host {
  public:
-  Creation create(MatchSpec spec) override {
+  CreateOutcome create(MatchSpec spec) override {
     const std::scoped_lock lock(mutex_);
     if (refusal) return {*refusal, "not now"};
     const auto compare = [&](std::uint64_t known) {
-      return Creation{known == spec.fingerprint ? Creation::Kind::repeated : Creation::Kind::id_taken};
+      return CreateOutcome{known == spec.fingerprint ? CreateOutcome::Kind::repeated
+                                                     : CreateOutcome::Kind::id_taken};
     };
     if (matches.contains(spec.id)) return compare(matches.at(spec.id).fingerprint);
     if (const std::optional<MatchResult> result = *results.get(spec.id)) return compare(result->fingerprint);
     matches.emplace(spec.id, spec);
-    return {Creation::Kind::created};
+    return {CreateOutcome::Kind::created};
   }
   std::vector<MatchView> list() override {
     const std::scoped_lock lock(mutex_);
@@ -50,13 +52,13 @@ class FakeHost final : public Host {
     const std::scoped_lock lock(mutex_);
     return matches.contains(id) ? std::optional(view_of(matches.at(id))) : std::nullopt;
   }
-  Controlled control(const std::string& id, Control control) override {
+  ControlOutcome control(const std::string& id, Control control) override {
     const std::scoped_lock lock(mutex_);
-    if (!matches.contains(id)) return Controlled::no_such_match;
-    if (refusal) return Controlled::disk_trouble;
+    if (!matches.contains(id)) return ControlOutcome::no_such_match;
+    if (refusal) return ControlOutcome::disk_trouble;
     controls.push_back(control);
     if (control == Control::end) finish(matches.extract(id).mapped());
-    return Controlled::done;
+    return ControlOutcome::done;
   }
   std::optional<std::filesystem::path> recording(const std::string& id) override { return id + ".phx"; }
   bool is_live(const std::string& id) override { return id == "suspended" || find(id); }
@@ -74,11 +76,12 @@ class FakeHost final : public Host {
     logged += text;
   }
 
-  Results results{".", false};
+  Disk disk;
+  Results results{disk, "."};
   std::map<std::string, MatchSpec> matches;
   std::vector<ClientView> clients;
   std::vector<Control> controls;
-  std::optional<Creation::Kind> refusal;
+  std::optional<CreateOutcome::Kind> refusal;
   std::string logged;
 
  private:
@@ -158,7 +161,7 @@ class AdminTest : public phalanx::testing::InScratchFolder {
 
   /// Sends bytes as they are, and reads until the server closes.
   [[nodiscard]] Reply exchange(std::string_view bytes) const {
-    const OwnedDescriptor socket(::socket(AF_INET, SOCK_STREAM, 0));
+    const Descriptor socket(::socket(AF_INET, SOCK_STREAM, 0));
     const sockaddr_in address{AF_INET, htons(admin->port()), {htonl(INADDR_LOOPBACK)}};
     EXPECT_EQ(::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
     ::send(socket.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);

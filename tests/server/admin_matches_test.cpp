@@ -42,7 +42,7 @@ TEST_F(Matches, CanBePausedResumedAndEndedAndEndingCanBeRepeated) {
 
 TEST_F(Matches, AChangeThatTheDiskHasNotStoredIsNotConfirmed) {
   create("m1");
-  host.refusal = Creation::Kind::disk_trouble;
+  host.refusal = CreateOutcome::Kind::disk_trouble;
   EXPECT_THAT(call("POST", "/v1/matches/m1/pause").error(), StartsWith("503 disk_trouble"));
 }
 
@@ -125,7 +125,7 @@ TEST_F(Matches, AnIdInAPathCannotNameAFileElsewhere) {
 TEST_F(Matches, ReadinessAndMetricsComeFromTheServer) {
   EXPECT_EQ(call("GET", "/readyz").body(), json::parse(R"({"ready": true, "reasons": []})"));
   EXPECT_EQ(call("GET", "/metrics").text, "phalanx_matches 0\n");
-  host.refusal = Creation::Kind::draining;
+  host.refusal = CreateOutcome::Kind::draining;
   const Reply reply = call("GET", "/readyz");
   EXPECT_EQ(reply.status, 503);
   EXPECT_EQ(reply.body().at("reasons"), json::array({"draining"}));
@@ -133,7 +133,7 @@ TEST_F(Matches, ReadinessAndMetricsComeFromTheServer) {
 }
 
 TEST_F(Matches, ABugCostsOneRequestAndGoesToTheLog) {
-  host.refusal = Creation::Kind::failed;
+  host.refusal = CreateOutcome::Kind::failed;
   EXPECT_THAT(call("GET", "/metrics").error(), StartsWith("500 internal_error"));
   EXPECT_THAT(host.logged, HasSubstr("a bug"));
 }

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "content/scratch.hpp"
-#include "disk/descriptor.hpp"
-#include "disk/sweep.hpp"
+#include "disk/files.hpp"
+#include "store/retention.hpp"
 
 namespace phalanx::server {
 namespace {
@@ -32,7 +32,7 @@ TEST_F(Sweep, ByAgeItTakesRecordingsWithTheirReportsAndResultsByTheirOwnLimit) {
     add(name, 8);
   add("new.phx", 6);
   add("ancient.result.jsonl", 31);
-  const Swept swept =
+  const SweepReport swept =
       sweep(".", {.recordings_for = std::chrono::days(7), .results_for = std::chrono::days(30)}, now);
   EXPECT_EQ(files(), (std::set<std::string>{"a.1.result.jsonl", "new.phx", "notes.json", "results.index"}));
   EXPECT_EQ(std::tuple(swept.recordings, swept.results, swept.bytes_kept), std::tuple(1, 1, 100));
@@ -51,8 +51,8 @@ TEST_F(Sweep, ItNeverTakesFromAMatchThatIsSuspendedOrHeld) {
   for (const char* name : {"paused.phx", "paused.live", "paused.result.jsonl", "held.phx", "done.phx"})
     add(name, 99);
   const Descriptor owner("held.phx", O_RDWR);
-  ASSERT_EQ(::flock(owner.number(), LOCK_EX), 0);
-  const Swept swept = sweep(".", {std::chrono::days(1), 1, std::chrono::days(1)}, now);
+  ASSERT_EQ(::flock(owner.get(), LOCK_EX), 0);
+  const SweepReport swept = sweep(".", {std::chrono::days(1), 1, std::chrono::days(1)}, now);
   EXPECT_EQ(files(), (std::set<std::string>{"held.phx", "paused.live", "paused.phx", "paused.result.jsonl"}));
   EXPECT_EQ(swept.bytes_kept, 200);
   EXPECT_FALSE(sweep("missing", {.recording_bytes = 1}, now).outcome);

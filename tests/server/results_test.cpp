@@ -1,4 +1,4 @@
-#include "admin/results.hpp"
+#include "store/results.hpp"
 
 #include <gmock/gmock.h>
 #include <sys/wait.h>
@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "content/scratch.hpp"
+#include "disk/disk.hpp"
 
 namespace phalanx::server {
 namespace {
@@ -18,10 +19,10 @@ using ::testing::HasSubstr;
 class StoredResults : public phalanx::testing::InScratchFolder {
  protected:
   /// Pages from the cursor to the end, and leaves it there.
-  static std::vector<std::string> ids_after(std::string& cursor) {
+  std::vector<std::string> ids_after(std::string& cursor) const {
     std::vector<std::string> ids;
     for (bool has_more = true; has_more;) {
-      const Results::Page page = (*Results(".", false).page(cursor, 2)).value_or(Results::Page{});
+      const Results::Page page = (*results.page(cursor, 2)).value_or(Results::Page{});
       for (const MatchResult& result : page.results) ids.push_back(result.id);
       cursor = page.cursor;
       has_more = page.has_more;
@@ -29,7 +30,7 @@ class StoredResults : public phalanx::testing::InScratchFolder {
     return ids;
   }
 
-  static std::vector<std::string> all_ids() {
+  [[nodiscard]] std::vector<std::string> all_ids() const {
     std::string cursor;
     return ids_after(cursor);
   }
@@ -48,7 +49,8 @@ class StoredResults : public phalanx::testing::InScratchFolder {
     ::_exit(0);
   }
 
-  Results results{".", false};
+  Disk disk;
+  Results results{disk, "."};
 };
 
 TEST_F(StoredResults, EveryFieldComesBackAfterARestart) {
@@ -62,16 +64,18 @@ TEST_F(StoredResults, EveryFieldComesBackAfterARestart) {
                         {sim::Fixed::lowest(), {-1}},
                         sim::Fixed::highest(),
                         999'999'999'999'999 - sim::Fixed::max_raw};
-  ASSERT_TRUE(Results(".", true).put({id,
-                                      ~std::uint64_t{0},
-                                      EndReason::surrender,
-                                      "why",
-                                      sim::Team{2},
-                                      {90},
-                                      ~std::uint64_t{1},
-                                      5,
-                                      {},
-                                      {unit}}));
+  Disk syncing({.fsync = true});
+  ASSERT_TRUE(Results(syncing, ".")
+                  .put({id,
+                        ~std::uint64_t{0},
+                        EndReason::surrender,
+                        "why",
+                        sim::Team{2},
+                        {90},
+                        ~std::uint64_t{1},
+                        5,
+                        {},
+                        {unit}}));
   const MatchResult read = (*results.get(id)).value_or(MatchResult{});
   EXPECT_EQ(std::tie(read.id, read.fingerprint, read.reason, read.message, read.winner, read.last_tick.count,
                      read.hash, read.rules_hash, read.outcome.winner),
@@ -145,12 +149,17 @@ TEST_F(StoredResults, AReaderBesideWritersThatAreKilledSeesEachResultOnce) {
   EXPECT_EQ(std::set(seen.begin(), seen.end()).size(), 2U * count);
 }
 
+TEST_F(StoredResults, ASummaryOfAnyLengthIsPaged) {
+  ASSERT_TRUE(results.put({.id = "a", .message = std::string(10'000, 'x')}));
+  EXPECT_THAT(all_ids(), ElementsAre("a"));
+}
+
 TEST_F(StoredResults, AnIdCannotNameAPathAndAMissingFolderIsAnError) {
   put("a");
   std::filesystem::create_directory("inner");
-  EXPECT_FALSE(*Results("inner", false).get("../a"));
-  EXPECT_FALSE(Results("inner", false).put({.id = "../b"}));
-  EXPECT_THAT(Results("absent", false).put({.id = "a"}).error().message, HasSubstr("No such file"));
+  EXPECT_FALSE(*Results(disk, "inner").get("../a"));
+  EXPECT_FALSE(Results(disk, "inner").put({.id = "../b"}));
+  EXPECT_THAT(Results(disk, "absent").put({.id = "a"}).error().message, HasSubstr("No such file"));
 }
 
 TEST_F(StoredResults, AResultFromTheFirstReleaseOpens) {

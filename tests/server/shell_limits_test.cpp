@@ -2,9 +2,9 @@
 
 #include <csignal>
 
-#include "shell/census.hpp"
-#include "shell/disk_watch.hpp"
-#include "shell/load.hpp"
+#include "shell/connection_limiter.hpp"
+#include "shell/disk_monitor.hpp"
+#include "shell/load_estimate.hpp"
 #include "shell/log.hpp"
 #include "shell_harness.hpp"
 
@@ -12,8 +12,8 @@ namespace phalanx::testing {
 namespace {
 
 using Bounds = InAFolder;
-using server::Census;
-using server::Load;
+using server::ConnectionLimiter;
+using server::LoadEstimate;
 
 /// While it lives, no file of this process can grow past this size.
 class FullDisk {
@@ -136,14 +136,14 @@ TEST_F(Bounds, ADiskThatIsNearlyFullTakesNoNewMatch) {
   EXPECT_EQ(host.create("m").error(), "disk_trouble");
 }
 
-TEST(DiskWatch, AWriteOrAProbeThatTakesOverASecondIsASlowDisk) {
+TEST(DiskMonitor, AWriteOrAProbeThatTakesOverASecondIsASlowDisk) {
   server::Log log({.level = server::LogLevel::off});
   server::Metrics metrics;
-  server::DiskWatch watch(log, metrics);
+  server::DiskMonitor watch(log, metrics);
   const server::Time start;
   const auto verdict = [&](std::chrono::milliseconds oldest_wait, server::Time now) {
     watch.review({.oldest_wait = oldest_wait}, now);
-    return watch.trouble().value_or(server::DiskWatch::Trouble{"well"}).name;
+    return watch.trouble().value_or(server::DiskMonitor::Trouble{"well"}).name;
   };
   EXPECT_EQ(verdict(1000ms, start), "well");
   EXPECT_EQ(verdict(1001ms, start), "disk_slow");
@@ -152,14 +152,27 @@ TEST(DiskWatch, AWriteOrAProbeThatTakesOverASecondIsASlowDisk) {
   EXPECT_EQ(verdict(0ms, start + 1001ms), "disk_slow");
 }
 
-TEST(Census, AnAddressOrAnIpv6NetworkHas64ConnectionsAndLoopbackAnyNumber) {
-  Census census({});
-  std::vector<Census::Ticket> tickets;
+TEST(DiskMonitor, AFullDiskIsToldByItsCodeAndNotByItsMessage) {
+  server::Log log({.level = server::LogLevel::off});
+  server::Metrics metrics;
+  server::DiskMonitor monitor(log, metrics);
+  const auto verdict = [&](const char* message, std::errc code) {
+    monitor.note_failure({{message}, make_error_code(code)}, {});
+    monitor.review({}, {});
+    return monitor.trouble().value_or(server::DiskMonitor::Trouble{"well"}).name;
+  };
+  EXPECT_EQ(verdict("kein Platz", std::errc::no_space_on_device), "disk_full");
+  EXPECT_EQ(verdict("cannot write 'No space left on device'", std::errc::io_error), "disk_failing");
+}
+
+TEST(ConnectionLimiter, AnAddressOrAnIpv6NetworkHas64ConnectionsAndLoopbackAnyNumber) {
+  ConnectionLimiter limiter({});
+  std::vector<ConnectionLimiter::Ticket> tickets;
   const auto admits = [&](const char* address, int tries) {
     int admitted = 0;
     for (int i = 0; i < tries; ++i) {
-      const Census::Answer answer = census.enter(asio::ip::make_address(address));
-      if (answer.verdict != Census::Verdict::admitted) continue;
+      const ConnectionLimiter::Answer answer = limiter.enter(asio::ip::make_address(address));
+      if (answer.verdict != ConnectionLimiter::Verdict::admitted) continue;
       tickets.push_back(answer.ticket);
       ++admitted;
     }
@@ -172,11 +185,11 @@ TEST(Census, AnAddressOrAnIpv6NetworkHas64ConnectionsAndLoopbackAnyNumber) {
   EXPECT_EQ(admits("2001:db8:0:1::1", 60), 60);
   for (const char* loopback : {"127.0.0.1", "::1", "::ffff:127.0.0.1"}) EXPECT_EQ(admits(loopback, 100), 100);
   tickets.clear();
-  EXPECT_EQ(census.connections(), 0);
+  EXPECT_EQ(limiter.connections(), 0);
 }
 
-TEST(Load, WorkCountsFromItsPromiseOnAndItsCostIsLearnt) {
-  Load load;
+TEST(LoadEstimate, WorkCountsFromItsPromiseOnAndItsCostIsLearnt) {
+  LoadEstimate load;
   // At the assumed 200 ns a unit-tick.
   load.promise(1e6);
   EXPECT_NEAR(load.expected_share(0), 0.2, 1e-9);

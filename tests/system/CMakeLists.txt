@@ -9,7 +9,8 @@ target_link_libraries(system_judge PUBLIC phalanx::client phalanx::proto fmt::fm
 
 file(GLOB sources CONFIGURE_DEPENDS seeded/*.cpp)
 phalanx_test(system ${sources})
-target_link_libraries(system_test PRIVATE system_judge phalanx::match)
+target_include_directories(system_test PRIVATE ${PROJECT_SOURCE_DIR}/server/src)
+target_link_libraries(system_test PRIVATE system_judge phalanx::store)
 
 file(GLOB sources CONFIGURE_DEPENDS processes/*.cpp)
 phalanx_test(processes ${sources})

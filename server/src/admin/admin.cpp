@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "admin/body.hpp"
+#include "admin/create_request.hpp"
 #include "admin/guard.hpp"
 #include "admin/handlers.hpp"
-#include "admin/order.hpp"
 
 namespace phalanx::server {
 namespace {

@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "admin/host.hpp"
-#include "admin/results.hpp"
 #include "phalanx/server/admin_options.hpp"
 #include "phalanx/server/tokens.hpp"
+#include "store/results.hpp"
 
 namespace phalanx::server {
 

@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "admin/json.hpp"
 #include "phalanx/content/number.hpp"
 #include "phalanx/content/printable.hpp"
+#include "store/result_json.hpp"
 
 namespace phalanx::server {
 namespace {

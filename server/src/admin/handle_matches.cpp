@@ -10,21 +10,44 @@ namespace {
 constexpr std::size_t default_page_results = 100;
 constexpr std::size_t max_page_results = 1000;
 
+Json client_json(const ClientView& client) {
+  return {{"id", client.id},
+          {"team", team_json(client.team)},
+          {"mode", client.lockstep ? "lockstep" : "mirror"},
+          {"lag_ticks", client.lag_ticks},
+          {"round_trip_ms", std::chrono::duration<double, std::milli>(client.round_trip).count()},
+          {"queued_bytes", client.queued_bytes},
+          {"silent_ms", client.silence.count()}};
+}
+
+Json match_json(const MatchView& match) {
+  Json clients = Json::array();
+  for (const ClientView& client : match.clients) clients.push_back(client_json(client));
+  return {{"id", match.id},
+          {"scenario", match.scenario},
+          {"rules_hash", sim::hash_text(match.rules_hash)},
+          {"phase", phase_names.at(sim::index(match.phase))},
+          {"tick", match.tick.count},
+          {"units", match.units},
+          {"seats", match.seats},
+          {"clients", std::move(clients)}};
+}
+
 HttpAnswer no_such_match(const AdminCall& call) {
   return http_error(404, "no_such_match", "there is no match " + sim::quote(call.name));
 }
 
 HttpAnswer control_match(const AdminCall& call, Control control) {
-  const Controlled controlled = call.around->host->control(call.name, control);
-  if (controlled == Controlled::disk_trouble) {
+  const ControlOutcome controlled = call.around->host->control(call.name, control);
+  if (controlled == ControlOutcome::disk_trouble) {
     return http_error(503, "disk_trouble", "the disk has not stored the change yet; ask again");
   }
-  // Also if it had ended already, so that the request can be repeated.
+  // The result is also given if the match had ended already, so that the request can be repeated.
   if (control == Control::end) {
     if (HttpAnswer result = get_result(call); result.status != 409) return result;
     return match_not_here(call);
   }
-  return controlled == Controlled::done ? answer_json(Json::object()) : match_not_here(call);
+  return controlled == ControlOutcome::done ? answer_json(Json::object()) : match_not_here(call);
 }
 
 std::size_t read_page_limit(const sim::Field& field) {
@@ -76,7 +99,7 @@ HttpAnswer end_match(const AdminCall& call) { return control_match(call, Control
 HttpAnswer get_recording(const AdminCall& call) {
   const std::optional<std::filesystem::path> path = call.around->host->recording(call.name);
   if (!path) return no_such_match(call);
-  auto file = std::make_shared<const OwnedDescriptor>(*path, O_RDONLY);
+  auto file = std::make_shared<const Descriptor>(*path, O_RDONLY);
   if (!*file && errno == ENOENT) return no_such_match(call);
   if (!*file) return disk_trouble(call, error_from_errno("read the recording of " + call.name));
   return {.content_type = "application/octet-stream",

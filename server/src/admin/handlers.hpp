@@ -1,7 +1,7 @@
 #pragma once
 
-#include "admin/json.hpp"
 #include "admin/routes.hpp"
+#include "store/result_json.hpp"
 
 namespace phalanx::server::handlers {
 

@@ -11,7 +11,7 @@
 
 namespace phalanx::server {
 
-struct Creation {
+struct CreateOutcome {
   enum class Kind : std::uint8_t {
     created,
     repeated,  ///< A match with this id and fingerprint runs, or has a result.
@@ -28,7 +28,7 @@ struct Creation {
   std::string message;
 };
 
-enum class Controlled : std::uint8_t { done, no_such_match, disk_trouble };
+enum class ControlOutcome : std::uint8_t { done, no_such_match, disk_trouble };
 
 /// The running server, as the admin interface sees it. Any thread may call it, and a call may block for a
 /// few seconds at most.
@@ -37,12 +37,12 @@ class Host {
   virtual ~Host() = default;
 
   /// A match that is `created` survives a crash.
-  virtual Creation create(MatchSpec spec) = 0;
+  virtual CreateOutcome create(MatchSpec spec) = 0;
   /// Those in memory, by id.
   virtual std::vector<MatchView> list() = 0;
   virtual std::optional<MatchView> find(const std::string& id) = 0;
   /// When `end` is `done`, the result can be read.
-  virtual Controlled control(const std::string& id, Control control) = 0;
+  virtual ControlOutcome control(const std::string& id, Control control) = 0;
   /// Of a match that runs or has ended.
   virtual std::optional<std::filesystem::path> recording(const std::string& id) = 0;
   /// Whether it is in memory, suspended, or with another process. It has its result before this is false.

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "admin/http_stream.hpp"
-#include "admin/json.hpp"
 #include "phalanx/sim/diagnostics.hpp"
+#include "store/result_json.hpp"
 
 namespace phalanx::server {
 namespace {
@@ -108,7 +108,7 @@ class BoundedServer final : public HttpServer, private httplib::Server {
   ~BoundedServer() override {
     ::eventfd_write(stop_.get(), 1);
     if (port_ <= 0) return;
-    const OwnedDescriptor listener(svr_sock_.exchange(INVALID_SOCKET));
+    const Descriptor listener(svr_sock_.exchange(INVALID_SOCKET));
     ::shutdown(listener.get(), SHUT_RDWR);
     threads_.clear();
   }
@@ -161,7 +161,7 @@ class BoundedServer final : public HttpServer, private httplib::Server {
 
   std::chrono::milliseconds patience_;
   HttpServer::Handler handler_;
-  OwnedDescriptor stop_{::eventfd(0, EFD_CLOEXEC)};
+  Descriptor stop_{::eventfd(0, EFD_CLOEXEC)};
   int port_ = 0;
   std::vector<std::jthread> threads_;
 };

@@ -9,7 +9,7 @@
 #include <string>
 #include <variant>
 
-#include "admin/descriptor.hpp"
+#include "disk/files.hpp"
 
 namespace phalanx::server {
 
@@ -19,7 +19,7 @@ struct HttpAnswer {
   std::string content_type = "application/json";
   std::map<std::string, std::string> headers;
   /// Sent in place of the body, as long as it is when the answer begins.
-  std::shared_ptr<const OwnedDescriptor> file;
+  std::shared_ptr<const Descriptor> file;
 };
 
 /// `code` is for programs and never changes; `message` is for people.

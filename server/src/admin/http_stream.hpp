@@ -9,7 +9,7 @@
 #include <chrono>
 #include <string_view>
 
-#include "admin/descriptor.hpp"
+#include "disk/files.hpp"
 
 namespace phalanx::server {
 
@@ -82,7 +82,7 @@ class BoundedStream final : public httplib::Stream {
     return watched[0].revents != 0;
   }
 
-  OwnedDescriptor socket_;
+  Descriptor socket_;
   int stop_;
   std::chrono::milliseconds write_time_;
   std::size_t bytes_left_ = 0;

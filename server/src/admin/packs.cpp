@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <set>
 
-#include "admin/descriptor.hpp"
 #include "disk/files.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/content/survey.hpp"
@@ -34,7 +33,7 @@ PackProblems problems_of(const sim::Diagnostics& found, const fs::path& root) {
   return problems;
 }
 
-/// Those directly in the folder that a request can name.
+/// The scenarios directly in the folder that a request can name.
 std::vector<std::string> scenario_names(const content::Survey& survey, const fs::path& folder) {
   std::vector<std::string> names;
   for (const fs::path& file : survey.scenarios) {
@@ -44,24 +43,21 @@ std::vector<std::string> scenario_names(const content::Survey& survey, const fs:
   return names;
 }
 
-void sync_folder_of_pack(const fs::path& folder) {
-  const OwnedDescriptor opened(folder, O_RDONLY | O_DIRECTORY);
-  if (!opened || ::fsync(opened.get()) != 0) throw std::system_error(errno, std::generic_category());
-}
-
 sim::Result<> write_pack_files(const fs::path& root, const PackFiles& files) {
   std::set<fs::path> folders{root.parent_path()};
   for (const auto& [path, text] : files) {
     const fs::path file = root / path;
     fs::create_directories(file.parent_path());
-    if (const sim::Result<> written = write_atomically(file, text, true); !written) return written.error();
+    if (const auto written = write_atomically(file, text, true); !written) return written.error();
     for (fs::path folder = file.parent_path(); folders.insert(folder).second;) folder = folder.parent_path();
   }
-  std::ranges::for_each(folders, sync_folder_of_pack);
+  for (const fs::path& folder : folders) {
+    if (const auto synced = sync_folder(folder); !synced) return synced.error();
+  }
   return {};
 }
 
-/// Those that were replaced or refused, or that a crash left half written.
+/// Removes the versions that were replaced or refused, or that a crash left half written.
 void remove_unlinked_versions(const fs::path& uploads) {
   std::set<fs::path> linked;
   for (const fs::directory_entry& entry : fs::directory_iterator(uploads)) {
@@ -94,7 +90,7 @@ std::optional<std::string> fault_of_pack_path(const std::string& path, const Pac
   return std::nullopt;
 }
 
-std::optional<Packs::Place> Packs::place_of_pack(const std::string& pack) const {
+std::optional<Packs::Location> Packs::locate_pack(const std::string& pack) const {
   if (!is_valid_match_id(pack)) return std::nullopt;
   std::error_code error;
   if (!options_->uploads.empty()) {
@@ -102,51 +98,51 @@ std::optional<Packs::Place> Packs::place_of_pack(const std::string& pack) const 
     const fs::path version = fs::read_symlink(options_->uploads / pack, error);
     if (!error) {
       const fs::path root = fs::canonical(options_->uploads) / version;
-      return Place{root, root};
+      return Location{root, root};
     }
   }
   for (const fs::path& folder : options_->pack_folders) {
-    if (fs::is_directory(folder / pack, error)) return Place{folder / pack};
+    if (fs::is_directory(folder / pack, error)) return Location{folder / pack};
   }
   return std::nullopt;
 }
 
-std::optional<Packs::Place> Packs::place_of_scenario(const std::string& name) const {
+std::optional<Packs::Location> Packs::locate_scenario(const std::string& name) const {
   for (const fs::path& file : options_->scenario_files) {
-    if (file.stem().string() == name) return Place{file};
+    if (file.stem().string() == name) return Location{file};
   }
   const std::size_t slash = name.find('/');
   if (slash == std::string::npos || !is_valid_match_id(name.substr(slash + 1))) return std::nullopt;
-  std::optional<Place> place = place_of_pack(name.substr(0, slash));
-  if (place) place->path /= name.substr(slash + 1) + ".toml";
-  return place;
+  std::optional<Location> location = locate_pack(name.substr(0, slash));
+  if (location) location->path /= name.substr(slash + 1) + ".toml";
+  return location;
 }
 
 Packs::Loaded Packs::load(const std::string& name) {
   const std::scoped_lock lock(cache_mutex_);
-  while (const std::optional<Place> place = place_of_scenario(name)) {
-    if (const auto known = cache_.find(name); known != cache_.end() && known->second.place == *place) {
+  while (const std::optional<Location> location = locate_scenario(name)) {
+    if (const auto known = cache_.find(name); known != cache_.end() && known->second.location == *location) {
       return {known->second.scenario};
     }
     sim::Diagnostics found;
     std::optional<content::Scenario> scenario;
-    if (fs::exists(place->path))
-      scenario = content::load_scenario(place->path, *registry_, found, {}, place->root);
+    if (fs::exists(location->path))
+      scenario = content::load_scenario(location->path, *registry_, found, {}, location->root);
     // An upload may have taken files away while they were read.
-    if (place_of_scenario(name) != place) continue;
-    if (!scenario) return {nullptr, problems_of(found, place->root)};
-    return {
-        (cache_[name] = {*place, std::make_shared<const content::Scenario>(*std::move(scenario))}).scenario};
+    if (locate_scenario(name) != location) continue;
+    if (!scenario) return {nullptr, problems_of(found, location->root)};
+    return {(cache_[name] = {*location, std::make_shared<const content::Scenario>(*std::move(scenario))})
+                .scenario};
   }
   return {};
 }
 
 std::optional<PackView> Packs::find(const std::string& pack) const {
-  while (const std::optional<Place> place = place_of_pack(pack)) {
+  while (const std::optional<Location> location = locate_pack(pack)) {
     sim::Diagnostics unheard;
-    const content::Survey survey = content::survey({&place->path, 1}, unheard, place->root);
-    if (place_of_pack(pack) == place)
-      return PackView{pack, !place->root.empty(), scenario_names(survey, place->path)};
+    const content::Survey survey = content::survey({&location->path, 1}, unheard, location->root);
+    if (locate_pack(pack) == location)
+      return PackView{pack, !location->root.empty(), scenario_names(survey, location->path)};
   }
   return std::nullopt;
 }
@@ -190,7 +186,7 @@ sim::Result<PackProblems> Packs::install(const std::string& pack, const PackFile
   const fs::path link = folder + ".link";
   fs::create_directory_symlink(versions_folder / root.filename(), link);
   fs::rename(link, uploads / pack);
-  sync_folder_of_pack(uploads);
+  if (const auto synced = sync_folder(uploads); !synced) throw std::system_error(synced.error().code);
   return problems;
 }
 
@@ -199,7 +195,7 @@ sim::Result<PackProblems> Packs::upload(const std::string& pack, const PackFiles
   if (options_->uploads.empty()) return sim::Error{"this server has no folder for uploads"};
   try {
     fs::create_directories(options_->uploads / versions_folder);
-    const OwnedDescriptor turn(options_->uploads / ".lock", O_RDWR | O_CREAT);
+    const Descriptor turn(options_->uploads / ".lock", O_RDWR | O_CREAT);
     if (!turn || !turn.lock(LOCK_EX)) return error_from_errno("store the pack");
     sim::Result<PackProblems> installed = install(pack, files);
     remove_unlinked_versions(options_->uploads);

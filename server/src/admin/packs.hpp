@@ -25,7 +25,7 @@ using PackFiles = std::map<std::string, std::string>;
 /// What is wrong with a pack, with each file named by its path within it.
 struct PackProblems {
   std::size_t errors = 0;
-  /// As `phalanx check` prints them.
+  /// The lines are as `phalanx check` prints them.
   std::vector<std::string> lines;
 };
 
@@ -53,20 +53,20 @@ class Packs {
   sim::Result<PackProblems> upload(const std::string& pack, const PackFiles& files);
 
  private:
-  struct Place {
+  struct Location {
     std::filesystem::path path;
     /// An uploaded pack's own folder, which is new with each upload. Empty for the operator's files.
     std::filesystem::path root;
 
-    friend bool operator==(const Place&, const Place&) = default;
+    friend bool operator==(const Location&, const Location&) = default;
   };
   struct Cached {
-    Place place;
+    Location location;
     std::shared_ptr<const content::Scenario> scenario;
   };
 
-  [[nodiscard]] std::optional<Place> place_of_pack(const std::string& pack) const;
-  [[nodiscard]] std::optional<Place> place_of_scenario(const std::string& name) const;
+  [[nodiscard]] std::optional<Location> locate_pack(const std::string& pack) const;
+  [[nodiscard]] std::optional<Location> locate_scenario(const std::string& name) const;
   [[nodiscard]] PackProblems check(const std::filesystem::path& root) const;
   [[nodiscard]] sim::Result<PackProblems> install(const std::string& pack, const PackFiles& files) const;
 

@@ -12,12 +12,12 @@ namespace {
 
 constexpr std::size_t max_reference_bytes = 128;
 
-struct Recruit {
+struct RosterUnit {
   sim::Node spawn;
   std::string reference;
 };
 
-using Rosters = std::map<sim::Team, std::vector<Recruit>>;
+using Rosters = std::map<sim::Team, std::vector<RosterUnit>>;
 
 void check_deployment_zone(const sim::Field& at, sim::Team team, const content::Scenario& scenario) {
   if (!at || !scenario.deployment) return;
@@ -69,33 +69,33 @@ void read_gear(sim::Keys& keys, const content::Scenario& scenario, sim::Node& sp
 }
 
 /// Checks only what a spawn would read under another name or in another place.
-Recruit read_recruit(const sim::Field& entry, sim::Team team, const content::Scenario& scenario) {
+RosterUnit read_roster_unit(const sim::Field& entry, sim::Team team, const content::Scenario& scenario) {
   const sim::Catalog& catalog = scenario.rules->catalog;
   sim::Keys keys(entry, "a unit");
-  Recruit recruit{sim::Node::make_table(entry.node()->origin)};
+  RosterUnit member{sim::Node::make_table(entry.node()->origin)};
   const auto pass_on = [&](const sim::Field& field, const std::string& key) {
-    if (field) recruit.spawn.set(key, *field.node());
+    if (field) member.spawn.set(key, *field.node());
   };
   const sim::Field type = keys.required("type");
   if (type.id_in<sim::UnitTypeId>(catalog.unit_types) != sim::UnitTypeId::none) pass_on(type, "unit");
-  recruit.spawn.set("team", sim::Node::make_integer(sim::number(team)));
+  member.spawn.set("team", sim::Node::make_integer(sim::number(team)));
   const sim::Field at = keys.required("at");
   check_deployment_zone(at, team, scenario);
   pass_on(at, "at");
   pass_on(keys.optional("passives"), "passives");
-  read_gear(keys, scenario, recruit.spawn);
+  read_gear(keys, scenario, member.spawn);
 
   sim::Keys attributes(keys.optional("attributes"), "the attributes");
   for (const std::string& name : catalog.attributes.names()) pass_on(attributes.optional(name), name);
   attributes.reject_unknown();
 
   const sim::Field reference = keys.optional("reference");
-  recruit.reference = reference.text();
-  if (recruit.reference.size() > max_reference_bytes) {
+  member.reference = reference.text();
+  if (member.reference.size() > max_reference_bytes) {
     reference.error("may have " + std::to_string(max_reference_bytes) + " bytes");
   }
   keys.reject_unknown();
-  return recruit;
+  return member;
 }
 
 Rosters read_rosters(const sim::Field& list, const content::Scenario& scenario) {
@@ -111,11 +111,11 @@ Rosters read_rosters(const sim::Field& list, const content::Scenario& scenario) 
       if (rosters.contains(team)) number.error("has a roster already");
     }
     const sim::Field units = keys.required("units");
-    std::vector<Recruit>& recruits = rosters[team];
+    std::vector<RosterUnit>& members = rosters[team];
     for (const sim::Field& unit : units.list(sim::limits::max_starting_units)) {
-      recruits.push_back(read_recruit(unit, team, scenario));
+      members.push_back(read_roster_unit(unit, team, scenario));
     }
-    if (units && recruits.empty()) units.error("must have at least one unit");
+    if (units && members.empty()) units.error("must have at least one unit");
     keys.reject_unknown();
   }
   return rosters;
@@ -156,10 +156,10 @@ void apply_rosters(const sim::Field& rosters, MatchSpec& spec) {
   renumber_script(scenario.script, new_ids);
 
   spec.references.resize(static_cast<std::size_t>(staying));
-  for (auto& [team, recruits] : by_team) {
-    for (Recruit& recruit : recruits) {
-      spawns.push_back(std::move(recruit.spawn));
-      spec.references.push_back(std::move(recruit.reference));
+  for (auto& [team, members] : by_team) {
+    for (RosterUnit& member : members) {
+      spawns.push_back(std::move(member.spawn));
+      spec.references.push_back(std::move(member.reference));
     }
   }
 }

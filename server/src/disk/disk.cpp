@@ -1,93 +1,133 @@
-#include "disk.hpp"
+#include "disk/disk.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include <utility>
+#include <array>
 
+#include "disk/write_pool.hpp"
 #include "phalanx/sim/diagnostics.hpp"
-#include "write_pool.hpp"
 
 namespace phalanx::server {
 namespace {
 
-OpenedJournal not_opened(std::string_view doing, const std::filesystem::path& path, int cause = errno) {
-  if (cause == EWOULDBLOCK)
-    return {std::nullopt, OpenFailure::held_by_another,
-            sim::quote(path.string()) + " is held by another server"};
-  OpenFailure failure = OpenFailure::other;
-  if (cause == EEXIST) failure = OpenFailure::exists;
-  if (cause == ENOENT && doing != "create") failure = OpenFailure::missing;
-  return {std::nullopt, failure, disk_error(doing, path, cause).message};
-}
+class DiskFile final : public File {
+ public:
+  /// Only a recording has a pool.
+  DiskFile(std::shared_ptr<WriteQueue> queue, std::shared_ptr<WritePool> pool, bool fsync)
+      : queue_(std::move(queue)), pool_(std::move(pool)), size_(queue_->safe_bytes), fsync_(fsync) {}
+  ~DiskFile() override {
+    if (pool_) pool_->close(*queue_);
+  }
+
+  [[nodiscard]] std::uint64_t size() const override { return size_; }
+
+  sim::Result<std::string> read(std::uint64_t offset, std::size_t bytes) override {
+    std::string text(bytes, '\0');
+    for (std::size_t done = 0; done < bytes;) {
+      const auto at = static_cast<off_t>(offset + done);
+      const ssize_t got = TEMP_FAILURE_RETRY(::pread(queue_->file.get(), &text[done], bytes - done, at));
+      if (got <= 0) return disk_error("read", queue_->path, got < 0 ? errno : ENODATA);
+      done += got;
+    }
+    return text;
+  }
+
+  DiskResult<> write(std::uint64_t offset, std::string_view bytes) override {
+    return queue_->file.write_at(offset, bytes) < bytes.size() ? disk_error("write", queue_->path) : sync();
+  }
+
+  DiskResult<> truncate(std::uint64_t bytes) override {
+    sim::ensure(bytes <= queue_->safe_bytes, "a file is cut, and never stretched");
+    if (::ftruncate(queue_->file.get(), static_cast<off_t>(bytes)) != 0)
+      return disk_error("cut", queue_->path);
+    queue_->safe_bytes = bytes;
+    // The last owner may have died between a write and its sync, and a match is about to rest on that write.
+    return sync();
+  }
+
+  void append(std::string bytes, std::function<void(std::size_t)> on_stored) override {
+    sim::ensure(pool_ != nullptr, "only a recording is appended to");
+    pool_->append(queue_, {std::move(bytes), std::move(on_stored), std::chrono::steady_clock::now()});
+  }
+
+ private:
+  DiskResult<> sync() {
+    return fsync_ && ::fdatasync(queue_->file.get()) != 0 ? disk_error("sync", queue_->path) : DiskResult<>();
+  }
+
+  std::shared_ptr<WriteQueue> queue_;
+  std::shared_ptr<WritePool> pool_;
+  std::uint64_t size_;
+  bool fsync_;
+};
+
+/// The flags of open(2) and of flock(2) for each `OpenMode`.
+constexpr std::array<std::pair<int, int>, 5> flags_of_mode{{{O_RDONLY, 0},
+                                                            {O_RDONLY, LOCK_SH},
+                                                            {O_RDWR | O_CREAT, LOCK_EX},
+                                                            {O_RDWR | O_CREAT | O_EXCL, LOCK_EX | LOCK_NB},
+                                                            {O_RDWR, LOCK_EX | LOCK_NB}}};
 
 }  // namespace
 
-JournalFile::JournalFile(std::shared_ptr<WritePool> pool, std::shared_ptr<WriteQueue> queue)
-    : pool_(std::move(pool)), queue_(std::move(queue)) {}
+Disk::Disk(DiskOptions options) : fsync_(options.fsync), pool_(std::make_shared<WritePool>(options)) {}
 
-JournalFile& JournalFile::operator=(JournalFile&& other) noexcept {
-  close();
-  pool_ = std::move(other.pool_);
-  queue_ = std::move(other.queue_);
-  return *this;
-}
-
-JournalFile::~JournalFile() { close(); }
-
-sim::Result<> JournalFile::truncate(std::uint64_t sound_bytes) {
-  sim::ensure(queue_ && sound_bytes <= queue_->safe_bytes, "an open journal is cut, and never stretched");
-  const int file = queue_->file.number();
-  if (::ftruncate(file, static_cast<off_t>(sound_bytes)) != 0) return disk_error("cut", queue_->path);
-  queue_->safe_bytes = sound_bytes;
-  // The last owner may have died between a write and its sync, and the match is about to rest on that write.
-  if (pool_->options().fsync && ::fdatasync(file) != 0) return disk_error("sync", queue_->path);
-  return {};
-}
-
-void JournalFile::append(std::string bytes, std::function<void(std::size_t)> on_stored) {
-  sim::ensure(queue_ != nullptr, "a closed journal takes nothing");
-  pool_->append(queue_, {std::move(bytes), std::move(on_stored), std::chrono::steady_clock::now()});
-}
-
-void JournalFile::close() {
-  if (queue_) pool_->close(*std::exchange(queue_, nullptr));
-}
-
-Disk::Disk(DiskOptions options) : pool_(std::make_shared<WritePool>(options)) {}
-
-Disk::~Disk() { pool_->stop(); }
-
-OpenedJournal Disk::create(const std::filesystem::path& path) {
-  OpenedJournal opened = own(path, O_CREAT | O_EXCL, "create");
-  if (!opened.file || !pool_->options().fsync) return opened;
-  const sim::Result<> synced = sync_folder_of(path);
-  if (synced) return opened;
-  ::unlink(path.c_str());
-  return {std::nullopt, OpenFailure::other, synced.error().message};
-}
-
-OpenedJournal Disk::adopt(const std::filesystem::path& path) { return own(path, 0, "open"); }
-
-OpenedJournal Disk::own(const std::filesystem::path& path, int flags, std::string_view doing) {
+DiskResult<std::unique_ptr<File>> Disk::open(const Path& path, OpenMode mode) {
+  const auto [flags, lock] = flags_of_mode.at(static_cast<std::size_t>(mode));
+  const bool is_new = mode == OpenMode::create_recording;
+  const bool is_recording = is_new || mode == OpenMode::adopt_recording;
+  const std::string_view doing = is_new ? "create" : "open";
   auto queue = std::make_shared<WriteQueue>();
   queue->path = path;
-  queue->file = Descriptor(path, O_RDWR | flags);
-  if (!queue->file.is_open()) return not_opened(doing, path);
+  queue->file = Descriptor(path, flags);
+  if (!queue->file) return disk_error(doing, path);
   struct stat status{};
-  if (::flock(queue->file.number(), LOCK_EX | LOCK_NB) != 0 || ::fstat(queue->file.number(), &status) != 0)
-    return not_opened("lock", path);
+  if ((lock != 0 && !queue->file.lock(lock)) || ::fstat(queue->file.get(), &status) != 0) {
+    DiskError error = disk_error("lock", path);
+    if (error.is_taken()) error.message = sim::quote(path.string()) + " is held by another server";
+    return error;
+  }
   // Between the opening and the lock, another owner may have had the file, and removed it or written to it.
-  if (status.st_nlink == 0) return not_opened(doing, path, ENOENT);
-  if ((flags & O_EXCL) != 0 && status.st_size != 0) return not_opened(doing, path, EEXIST);
+  if (is_recording && status.st_nlink == 0) return disk_error(doing, path, ENOENT);
+  if (is_new && status.st_size != 0) return disk_error(doing, path, EEXIST);
+  if (const auto synced = is_new && fsync_ ? sync_folder(path.parent_path()) : DiskResult<>(); !synced) {
+    ::unlink(path.c_str());
+    return synced.error();
+  }
   queue->safe_bytes = status.st_size;
-  return {JournalFile(pool_, std::move(queue))};
+  return std::make_unique<DiskFile>(std::move(queue), is_recording ? pool_ : nullptr, fsync_);
+}
+
+bool Disk::may_exist(const Path& path) {
+  std::error_code ignored;
+  return symlink_status(path, ignored).type() != std::filesystem::file_type::not_found;
+}
+
+DiskResult<std::vector<std::string>> Disk::list(const Path& folder, std::string_view extension) {
+  std::vector<std::string> stems;
+  std::error_code why;
+  for (std::filesystem::directory_iterator entry(folder, why), end; !why && entry != end;
+       entry.increment(why))
+    if (entry->path().extension() == extension) stems.push_back(entry->path().stem().string());
+  if (why) return disk_error("list", folder, why.value());
+  return stems;
+}
+
+DiskResult<> Disk::touch(const Path& path) {
+  if (!Descriptor(path, O_WRONLY | O_CREAT)) return disk_error("create", path);
+  return fsync_ ? sync_folder(path.parent_path()) : DiskResult<>();
+}
+
+DiskResult<> Disk::replace(const Path& path, std::string_view bytes) {
+  return write_atomically(path, bytes, fsync_);
+}
+
+DiskResult<> Disk::remove(const Path& path) {
+  return ::unlink(path.c_str()) != 0 && errno != ENOENT ? disk_error("remove", path) : DiskResult<>();
 }
 
 DiskHealth Disk::health() const { return pool_->health(); }
-
 bool Disk::drain(std::chrono::milliseconds within) { return pool_->drain(within); }
+void Disk::stop() { pool_->stop(); }
 
 }  // namespace phalanx::server

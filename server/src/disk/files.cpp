@@ -1,67 +1,53 @@
-#include "files.hpp"
+#include "disk/files.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <algorithm>
 #include <atomic>
-#include <cstdio>
-#include <system_error>
 
-#include "descriptor.hpp"
+#include "phalanx/sim/diagnostics.hpp"
 
 namespace phalanx::server {
-namespace {
 
-constexpr std::string_view marker_extension = ".live";
-
-std::filesystem::path marker_path(const std::filesystem::path& folder, std::string_view id) {
-  return folder / std::string(id).append(marker_extension);
-}
-
-}  // namespace
-
-sim::Result<> make_live_marker(const std::filesystem::path& folder, std::string_view id, bool fsync) {
-  const std::filesystem::path path = marker_path(folder, id);
-  if (!Descriptor(path, O_WRONLY | O_CREAT).is_open()) return disk_error("create", path);
-  return fsync ? sync_folder_of(path) : sim::Result<>{};
-}
-
-sim::Result<std::vector<std::string>> list_live_markers(const std::filesystem::path& folder) {
-  std::vector<std::string> ids;
-  std::error_code why;
-  for (std::filesystem::directory_iterator entry(folder, why), end; !why && entry != end;
-       entry.increment(why)) {
-    if (entry->path().extension() == marker_extension) ids.push_back(entry->path().stem().string());
+std::size_t Descriptor::write_at(std::uint64_t offset, std::string_view bytes) const {
+  std::size_t done = 0;
+  while (done < bytes.size()) {
+    const std::string_view rest = bytes.substr(done);
+    const ssize_t written = ::pwrite(number_, rest.data(), rest.size(), static_cast<off_t>(offset + done));
+    if (written < 0 && errno != EINTR) break;
+    if (written > 0) done += written;
   }
-  if (why) return disk_error("list", folder, why.value());
-  std::ranges::sort(ids);
-  return ids;
+  return done;
 }
 
-sim::Result<> remove_live_marker(const std::filesystem::path& folder, std::string_view id) {
-  const std::filesystem::path path = marker_path(folder, id);
-  if (::unlink(path.c_str()) != 0 && errno != ENOENT) return disk_error("remove", path);
-  return {};
+DiskError error_from_errno(const std::string& what, int cause) {
+  const std::error_code code(cause, std::generic_category());
+  return {{"cannot " + what + ": " + code.message()}, code};
 }
 
-sim::Result<> write_atomically(const std::filesystem::path& path, std::string_view bytes, bool fsync) {
+DiskError disk_error(std::string_view doing, const std::filesystem::path& path, int cause) {
+  return error_from_errno(std::string(doing) + " " + sim::quote(path.string()), cause);
+}
+
+DiskResult<> sync_folder(const std::filesystem::path& path) {
+  const Descriptor folder(path.empty() ? "." : path, O_RDONLY | O_DIRECTORY);
+  return folder && ::fsync(folder.get()) == 0 ? DiskResult<>() : disk_error("sync", path);
+}
+
+DiskResult<> write_atomically(const std::filesystem::path& path, std::string_view bytes, bool fsync) {
   static std::atomic<std::uint64_t> drafts;
   // Servers in two containers may share a folder and a process id, and a crash may have left a draft.
   std::filesystem::path draft;
   Descriptor file;
-  while (!file.is_open()) {
+  while (!file) {
     draft = path.string() + "." + std::to_string(drafts++) + ".tmp";
     file = Descriptor(draft, O_WRONLY | O_CREAT | O_EXCL);
-    if (!file.is_open() && errno != EEXIST) return disk_error("write", path);
+    if (!file && errno != EEXIST) return disk_error("write", path);
   }
-  if (file.write_at(0, bytes) < bytes.size() || (fsync && ::fdatasync(file.number()) != 0) ||
+  if (file.write_at(0, bytes) < bytes.size() || (fsync && ::fdatasync(file.get()) != 0) ||
       std::rename(draft.c_str(), path.c_str()) != 0) {
-    sim::Error error = disk_error("write", path);
+    DiskError error = disk_error("write", path);
     ::unlink(draft.c_str());
     return error;
   }
-  return fsync ? sync_folder_of(path) : sim::Result<>{};
+  return fsync ? sync_folder(path.parent_path()) : DiskResult<>();
 }
 
 }  // namespace phalanx::server

@@ -1,25 +1,50 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
 
-#include "phalanx/sim/result.hpp"
+#include <utility>
 
-/// The small files of the replays folder. Every call blocks. With `fsync`, what it did outlasts a power cut.
-/// An id must be a valid match id.
+#include "disk/file_system.hpp"
+
+/// The blocking system calls on files. After a failure that is no `DiskResult`, errno says why.
 namespace phalanx::server {
 
-/// Makes `ID.live`, unless it is there.
-sim::Result<> make_live_marker(const std::filesystem::path& folder, std::string_view id, bool fsync);
-/// The ids, sorted. They are names found on disk, so check each before use.
-sim::Result<std::vector<std::string>> list_live_markers(const std::filesystem::path& folder);
-/// One that is not there is no error.
-sim::Result<> remove_live_marker(const std::filesystem::path& folder, std::string_view id);
+/// Owns a file descriptor, or -1. Closing it gives up its lock.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  /// Takes the flags of open(2). A child's program never inherits the file.
+  Descriptor(const std::filesystem::path& path, int flags)
+      : number_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor() {
+    if (number_ >= 0) ::close(number_);
+  }
 
-/// A reader finds the old file or the new one, whole. After an error the old one is untouched, unless it
-/// was the folder that could not be synced.
-sim::Result<> write_atomically(const std::filesystem::path& path, std::string_view bytes, bool fsync);
+  explicit operator bool() const { return number_ >= 0; }
+  [[nodiscard]] int get() const { return number_; }
+  /// Takes the flags of flock(2). The lock holds against threads and processes alike.
+  [[nodiscard]] bool lock(int kind) const { return TEMP_FAILURE_RETRY(::flock(number_, kind)) == 0; }
+  /// Returns how many of the bytes were written.
+  [[nodiscard]] std::size_t write_at(std::uint64_t offset, std::string_view bytes) const;
+
+ private:
+  int number_;
+};
+
+/// The message is "cannot <what>: <the system's reason>".
+DiskError error_from_errno(const std::string& what, int cause = errno);
+DiskError disk_error(std::string_view doing, const std::filesystem::path& path, int cause = errno);
+
+/// Makes the names in a folder, and their absence, outlast a power cut.
+DiskResult<> sync_folder(const std::filesystem::path& path);
+/// After an error the old file is untouched, unless it was the folder that could not be synced.
+DiskResult<> write_atomically(const std::filesystem::path& path, std::string_view bytes, bool fsync);
 
 }  // namespace phalanx::server

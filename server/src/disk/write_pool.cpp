@@ -1,6 +1,4 @@
-#include "write_pool.hpp"
-
-#include <unistd.h>
+#include "disk/write_pool.hpp"
 
 #include <algorithm>
 #include <csignal>
@@ -12,24 +10,20 @@ namespace {
 
 DiskTime disk_now() { return std::chrono::steady_clock::now(); }
 
-DiskFailure failure_to(std::string_view doing, const WriteQueue& queue, int cause = errno) {
-  return {disk_error(doing, queue.path, cause).message, cause == ENOSPC || cause == EDQUOT || cause == EFBIG};
-}
-
-std::optional<DiskFailure> write_batch(WriteQueue& queue, bool fsync) {
+std::optional<DiskError> write_batch(WriteQueue& queue, bool fsync) {
   std::size_t begin = 0;
   for (const Append& append : queue.batch) {
     const std::size_t end = begin + append.bytes.size();
     if (queue.batch_written_bytes < end) {
       const std::string_view rest = std::string_view(append.bytes).substr(queue.batch_written_bytes - begin);
       queue.batch_written_bytes += queue.file.write_at(queue.safe_bytes + queue.batch_written_bytes, rest);
-      if (queue.batch_written_bytes < end) return failure_to("write", queue);
+      if (queue.batch_written_bytes < end) return disk_error("write", queue.path);
     }
     begin = end;
   }
   queue.batch_written_bytes = 0;
   // After a failed sync the kernel counts the pages as clean, so only writing them again can save them.
-  if (fsync && ::fdatasync(queue.file.number()) != 0) return failure_to("sync", queue);
+  if (fsync && ::fdatasync(queue.file.get()) != 0) return disk_error("sync", queue.path);
   queue.safe_bytes += begin;
   return std::nullopt;
 }
@@ -43,7 +37,7 @@ void block_file_size_signal() {
 }
 
 void close_if_due(WriteQueue& queue) {
-  if (queue.closing && queue.batch.empty() && queue.waiting.empty()) queue.file = {};
+  if (queue.closing && queue.batch.empty() && queue.waiting.empty()) queue.file = Descriptor();
 }
 
 }  // namespace
@@ -72,10 +66,7 @@ DiskHealth WritePool::health() const {
   DiskTime oldest = now;
   DiskHealth health;
   for (const auto& queue : busy_) {
-    if (queue->failure) {
-      health.failure = queue->failure->message;
-      health.full = queue->failure->full;
-    }
+    if (queue->failure) health.failure = queue->failure;
     for (const auto* appends : {&queue->batch, &queue->waiting}) {
       for (const Append& append : *appends) {
         oldest = std::min(oldest, append.asked_at);
@@ -99,7 +90,7 @@ void WritePool::stop() {
     stopping_ = true;
   }
   turn_added_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
+  threads_.clear();
 }
 
 void WritePool::work() {
@@ -125,7 +116,7 @@ void WritePool::take_turn(const std::shared_ptr<WriteQueue>& queue, Lock& lock) 
   if (queue->batch.empty()) queue->batch = std::exchange(queue->waiting, {});
   const bool is_last_try = stopping_;
   lock.unlock();
-  std::optional<DiskFailure> failure = write_batch(*queue, options_.fsync);
+  std::optional<DiskError> failure = write_batch(*queue, options_.fsync);
   lock.lock();
 
   const bool failed = failure.has_value();

@@ -7,17 +7,12 @@
 #include <thread>
 #include <vector>
 
-#include "descriptor.hpp"
-#include "disk.hpp"
+#include "disk/disk.hpp"
+#include "disk/files.hpp"
 
 namespace phalanx::server {
 
 using DiskTime = std::chrono::steady_clock::time_point;
-
-struct DiskFailure {
-  std::string message;
-  bool full = false;
-};
 
 struct Append {
   std::string bytes;
@@ -32,12 +27,12 @@ struct WriteQueue {
   Descriptor file;
   /// Where `batch` begins.
   std::uint64_t safe_bytes = 0;
-  /// How much of it has been written.
+  /// How much of `batch` has been written.
   std::size_t batch_written_bytes = 0;
   /// The appends that are being written, or tried again. They become safe together.
   std::vector<Append> batch;
   std::vector<Append> waiting;
-  std::optional<DiskFailure> failure;
+  std::optional<DiskError> failure;
   std::chrono::milliseconds retry_after{0};
   bool closing = false;
 };
@@ -46,8 +41,6 @@ struct WriteQueue {
 class WritePool {
  public:
   explicit WritePool(DiskOptions options);
-
-  [[nodiscard]] const DiskOptions& options() const { return options_; }
 
   void append(const std::shared_ptr<WriteQueue>& queue, Append append);
   void close(WriteQueue& queue);
@@ -70,12 +63,12 @@ class WritePool {
   mutable std::mutex mutex_;
   std::condition_variable turn_added_;
   std::condition_variable drained_;
-  /// Each is in `turns_` once, or is having its turn.
+  /// Each of these queues is in `turns_` once, or is having its turn.
   std::set<std::shared_ptr<WriteQueue>> busy_;
   std::multimap<DiskTime, std::shared_ptr<WriteQueue>> turns_;
   std::uint64_t failed_writes_ = 0;
   bool stopping_ = false;
-  std::vector<std::thread> threads_;
+  std::vector<std::jthread> threads_;
 };
 
 }  // namespace phalanx::server

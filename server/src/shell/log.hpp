@@ -14,7 +14,7 @@ namespace phalanx::server {
 /// may call it. `match` may be empty.
 class Log {
  public:
-  /// Those who can cause lines at will. Each has an allowance, so that it drowns neither the other nor ours.
+  /// Clients in a match and strangers outside one can cause lines at will, so each kind has an allowance.
   enum class Source : std::uint8_t { strangers, clients };
 
   explicit Log(const LogOptions& options);

@@ -10,7 +10,7 @@
 
 namespace phalanx::server {
 
-/// Any thread may call it.
+/// The server's Prometheus series. Any thread may call it.
 class Metrics {
  public:
   /// What is read when the metrics are asked for, and not counted as it happens.

@@ -5,9 +5,10 @@
 
 #include <algorithm>
 
-#include "disk/files.hpp"
+#include "disk/disk.hpp"
 #include "phalanx/machine/cores.hpp"
-#include "shell/census.hpp"
+#include "shell/connection_limiter.hpp"
+#include "store/match_store.hpp"
 
 namespace phalanx::server {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 /// RFC 7518 asks that a key for HS256 be as long as the hash.
 constexpr std::size_t least_secret_bytes = 32;
 /// For the admin interface, small files and the connections that are being refused.
-constexpr std::size_t spare_files = 128 + Census::most_being_refused;
+constexpr std::size_t spare_files = 128 + ConnectionLimiter::most_being_refused;
 constexpr std::size_t files_a_thread = 4;
 
 std::size_t raise_file_limit() {
@@ -47,11 +48,12 @@ sim::Result<> check(const ServerOptions& options) {
 }
 
 bool has_unfinished_matches(const std::filesystem::path& replays) {
-  const auto ids = list_live_markers(replays);
-  return ids && std::ranges::any_of(*ids, is_valid_match_id);
+  Disk disk;
+  const auto ids = MatchStore(disk, replays, {}).unfinished();
+  return ids && !ids->empty();
 }
 
-// Otherwise a crowd of connections could leave no file for a recording or a result.
+// Without these limits a crowd of connections could leave no file for a recording or a result.
 ServerOptions fit_to_machine(ServerOptions options) {
   if (options.threads == 0) options.threads = machine::usable_cores();
   const std::size_t files = raise_file_limit();

@@ -16,7 +16,7 @@ constexpr std::size_t most_encrypted_bytes = std::size_t{256} << 10U;
 
 }  // namespace
 
-Peer::Peer(ClientId id, Socket socket, std::unique_ptr<TlsSession> tls, Census::Ticket ticket,
+Peer::Peer(ClientId id, Socket socket, std::unique_ptr<TlsSession> tls, ConnectionLimiter::Ticket ticket,
            Metrics& metrics)
     : id_(id),
       socket_(std::move(socket)),

@@ -11,7 +11,7 @@
 #include <string_view>
 
 #include "phalanx/server/outbox.hpp"
-#include "shell/census.hpp"
+#include "shell/connection_limiter.hpp"
 #include "shell/metrics.hpp"
 #include "shell/tls.hpp"
 
@@ -35,7 +35,8 @@ class Peer : public std::enable_shared_from_this<Peer> {
   };
 
   /// `tls` may be null.
-  Peer(ClientId id, Socket socket, std::unique_ptr<TlsSession> tls, Census::Ticket ticket, Metrics& metrics);
+  Peer(ClientId id, Socket socket, std::unique_ptr<TlsSession> tls, ConnectionLimiter::Ticket ticket,
+       Metrics& metrics);
 
   [[nodiscard]] ClientId id() const { return id_; }
   [[nodiscard]] bool can_be_told() const { return !tls_ || tls_->is_established(); }
@@ -65,7 +66,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
   ClientId id_;
   Socket socket_;
   std::unique_ptr<TlsSession> tls_;
-  Census::Ticket ticket_;
+  ConnectionLimiter::Ticket ticket_;
   Metrics* metrics_;
   Owner* owner_ = nullptr;
   std::unique_ptr<asio::steady_timer> closing_timer_;

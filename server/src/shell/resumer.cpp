@@ -5,9 +5,6 @@
 #include <exception>
 #include <utility>
 
-#include "disk/files.hpp"
-#include "shell/founding.hpp"
-
 namespace phalanx::server {
 namespace {
 
@@ -17,14 +14,14 @@ constexpr std::chrono::milliseconds time_for_each_try{1};
 constexpr std::chrono::seconds least_time_between_listings{1};
 /// A folder that has grown large is listed less often, so that listing stays at this share of a core.
 constexpr int pause_to_listing_time = 200;
-/// Its true rate shows in the measurements once it runs.
+/// A match's true rate shows in the measurements once it runs.
 constexpr double assumed_ticks_a_second = 30;
 
 }  // namespace
 
 void Resumer::expect(const std::vector<std::string>& ids) {
   for (const std::string& id : ids) {
-    if (is_valid_match_id(id) && !services_->directory.claim(id)) expected_.push_back(id);
+    if (!uses_.matches.claim(id)) expected_.push_back(id);
   }
 }
 
@@ -34,105 +31,63 @@ void Resumer::fall_back_on(MatchSpec spec) {
 }
 
 void Resumer::poll(Time now) {
-  if (now < next_round_ || !services_->recoveries.is_idle()) return;
-  const auto others = static_cast<std::int64_t>(services_->directory.totals().elsewhere);
+  if (now < next_round_ || !recoveries_.is_idle()) return;
+  const auto others = static_cast<std::int64_t>(uses_.matches.totals().elsewhere);
   next_round_ = now + std::max(time_between_rounds, others * time_for_each_try);
-  services_->recoveries.add([this] { look_around(); });
+  recoveries_.add([this] { start_round(); });
 }
 
-void Resumer::look_around() {
+void Resumer::start_round() {
   const Time began = real_time();
-  if (began >= next_listing_ && services_->stage == Stage::serving) {
-    const auto ids = list_live_markers(services_->options.replays);
+  if (began >= next_listing_ && uses_.state == ServerState::serving) {
+    const auto ids = uses_.store.unfinished();
     const Time now = real_time();
     next_listing_ =
         now + std::max<Time::duration>(least_time_between_listings, (now - began) * pause_to_listing_time);
     if (ids) expect(*ids);
-    if (!ids) services_->disk_watch.note_failure(ids.error().message, now);
   }
-  for (const auto& ids : {services_->directory.ids_elsewhere(), std::exchange(expected_, {})}) {
-    for (const std::string& id : ids) services_->recoveries.add([this, id] { attempt(id); });
+  for (const auto& ids : {uses_.matches.ids_elsewhere(), std::exchange(expected_, {})}) {
+    for (const std::string& id : ids) recoveries_.add([this, id] { attempt(id); });
   }
 }
 
 void Resumer::attempt(const std::string& id) {
-  Outcome outcome = Outcome::try_later;
+  using Outcome = Takeover::Outcome;
+  Takeover takeover;
   try {
-    if (services_->stage == Stage::serving && services_->takes_matches_over) outcome = take_over(id);
+    if (uses_.state == ServerState::serving && may_take_over_) takeover = take_over(id);
   } catch (const std::exception& error) {
-    outcome = postpone(id, error.what());
+    takeover.fault = error.what();
   }
-  if (outcome == Outcome::try_later) {
-    services_->directory.set_state(id, Directory::State::elsewhere);
+  if (!takeover.fault.empty()) {
+    uses_.log.write_rationed(Log::Source::strangers, LogLevel::error, id,
+                             "cannot be resumed yet: " + takeover.fault);
+  }
+  if (takeover.outcome == Outcome::try_later) {
+    uses_.matches.set_state(id, MatchRegistry::State::elsewhere);
     return;
   }
   std::optional<MatchSpec> fallback = take_fallback(id);
-  if (outcome == Outcome::never_created && fallback) {
-    const Creation creation = found_match(*std::move(fallback), Founder::command_line, *services_, *crew_);
-    if (creation.kind != Creation::Kind::created) services_->log.write(LogLevel::error, id, creation.message);
-  } else if (outcome != Outcome::launched) {
-    services_->directory.release(id);
+  if (takeover.outcome == Outcome::never_created && fallback) {
+    const CreateOutcome creation = uses_.creator.create(*std::move(fallback), Requester::command_line);
+    if (creation.kind != CreateOutcome::Kind::created) uses_.log.write(LogLevel::error, id, creation.message);
+  } else if (takeover.outcome != Outcome::resumed) {
+    uses_.matches.release(id);
   }
 }
 
-// The marker is checked with the recording in hand, since its last owner may have just finished the match.
-Resumer::Outcome Resumer::take_over(const std::string& id) {
-  const std::filesystem::path path = services_->recording_of(id);
-  OpenedJournal opened = services_->disk->adopt(path);
-  if (opened.failure == OpenFailure::missing) {
-    if (!services_->has_marker(id)) return Outcome::finished;
-    // Holding an empty recording keeps out a process that is just now creating this match.
-    opened = services_->disk->create(path);
-  }
-  if (opened.failure == OpenFailure::other) return postpone(id, opened.message);
-  if (!opened.file) return Outcome::try_later;
-  if (!services_->has_marker(id)) return Outcome::finished;
-  services_->directory.set_state(id, Directory::State::claimed);
-  return resume(id, *std::move(opened.file));
-}
-
-Resumer::Outcome Resumer::resume(const std::string& id, JournalFile journal) {
-  auto recording = proto::FileSource::open(services_->recording_of(id));
-  if (!recording) return postpone(id, recording.error().message);
-  const ServerOptions& options = services_->options;
-  Resumed resumed = Match::resume(*recording, options.registry, options.limits, real_time());
-  if (resumed.error) return postpone(id, resumed.error->message);
-  if (resumed.lost) return give_up(id, *std::move(resumed.lost));
-  if (!resumed.match) return clear_away(id);
-
-  const MatchView view = resumed.match->view();
-  if (view.id != id) {
-    return give_up(id, {.reason = EndReason::cannot_resume,
-                        .message = "the recording is that of the match " + sim::quote(view.id)});
-  }
-  if (const auto cut = journal.truncate(resumed.sound_bytes); !cut) return postpone(id, cut.error().message);
-  services_->metrics.count_resumed();
-  services_->log.write(LogLevel::info, id, fmt::format("taken over on tick {}", view.tick.count));
-  crew_->launch(crew_->reserve(Load::work_of_match(view.units, assumed_ticks_a_second), true),
-                *std::move(resumed.match), std::move(journal), true);
-  return Outcome::launched;
-}
-
-// A result that was stored before the crash is the true one, and stays.
-Resumer::Outcome Resumer::give_up(const std::string& id, MatchResult lost) {
-  const auto earlier = services_->results.get(id);
-  if (!earlier) return postpone(id, earlier.error().message);
-  lost.id = id;
-  if (!services_->publish(earlier->value_or(lost))) return Outcome::try_later;
-  services_->remove_marker(id);
-  return Outcome::finished;
-}
-
-Resumer::Outcome Resumer::clear_away(const std::string& id) {
-  services_->remove_marker(id);
-  std::error_code error;
-  std::filesystem::remove(services_->recording_of(id), error);
-  return error ? postpone(id, error.message()) : Outcome::never_created;
-}
-
-Resumer::Outcome Resumer::postpone(const std::string& id, const std::string& why) {
-  services_->log.write_rationed(Log::Source::strangers, LogLevel::error, id, "cannot be resumed yet: " + why);
-  return Outcome::try_later;
+Takeover Resumer::take_over(const std::string& id) {
+  Takeover takeover =
+      uses_.store.take_over(id, uses_.options.registry, uses_.options.limits, real_time(),
+                            [&] { uses_.matches.set_state(id, MatchRegistry::State::claimed); });
+  if (!takeover.match) return takeover;
+  const MatchView view = takeover.match->view();
+  uses_.metrics.count_resumed();
+  uses_.log.write(LogLevel::info, id, fmt::format("taken over on tick {}", view.tick.count));
+  const double work = LoadEstimate::work_of_match(view.units, assumed_ticks_a_second);
+  uses_.workers.launch(uses_.workers.reserve(work, true), *std::move(takeover.match),
+                       std::move(takeover.recording), true);
+  return {Takeover::Outcome::resumed};
 }
 
 std::optional<MatchSpec> Resumer::take_fallback(const std::string& id) {

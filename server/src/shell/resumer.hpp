@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "shell/crew.hpp"
+#include "shell/match_creator.hpp"
 
 namespace phalanx::server {
 
@@ -14,35 +14,43 @@ namespace phalanx::server {
 /// the folder gives one up or dies.
 class Resumer {
  public:
-  Resumer(Services& services, Crew& crew) : services_(&services), crew_(&crew) {}
+  struct Dependencies {
+    const ServerOptions& options;
+    const std::atomic<ServerState>& state;
+    Log& log;
+    Metrics& metrics;
+    MatchRegistry& matches;
+    MatchStore& store;
+    WorkerPool& workers;
+    MatchCreator& creator;
+  };
+
+  explicit Resumer(const Dependencies& uses) : uses_(uses) {}
 
   /// Claims these ids, so that their clients are told to try again until they run.
   void expect(const std::vector<std::string>& ids);
-  /// Before the first `poll`: what to begin if a crash came before this match had been created.
+  /// Says what to begin if a crash came before this match had been created. Call it before `poll`.
   void fall_back_on(MatchSpec spec);
   /// Starts a round in the background, if one is due.
   void poll(Time now);
+  /// A server that is on its way out of a fleet takes no match over.
+  void allow_takeovers(bool is_allowed) { may_take_over_ = is_allowed; }
 
  private:
-  enum class Outcome : std::uint8_t { launched, try_later, finished, never_created };
-
-  void look_around();
+  void start_round();
   void attempt(const std::string& id);
-  Outcome take_over(const std::string& id);
-  Outcome resume(const std::string& id, JournalFile journal);
-  Outcome give_up(const std::string& id, MatchResult lost);
-  Outcome clear_away(const std::string& id);
-  Outcome postpone(const std::string& id, const std::string& why);
+  Takeover take_over(const std::string& id);
   std::optional<MatchSpec> take_fallback(const std::string& id);
 
-  Services* services_;
-  Crew* crew_;
+  Dependencies uses_;
+  std::atomic<bool> may_take_over_ = true;
   Time next_round_;
   /// Rounds never overlap, so these need no lock.
   Time next_listing_;
   std::vector<std::string> expected_;
   std::mutex fallbacks_mutex_;
   std::map<std::string, MatchSpec> fallbacks_;
+  WorkQueue recoveries_{(uses_.options.threads + 1) / 2, uses_.log};
 };
 
 }  // namespace phalanx::server

@@ -10,47 +10,49 @@
 #include "admin/admin.hpp"
 #include "agones/sidecar.hpp"
 #include "phalanx/content/printable.hpp"
-#include "shell/front_desk.hpp"
-#include "shell/lobby.hpp"
+#include "phalanx/machine/executor.hpp"
+#include "shell/admin_backend.hpp"
+#include "shell/client_acceptor.hpp"
 #include "shell/options.hpp"
+#include "store/retention.hpp"
 
 namespace phalanx::server {
 
-/// Owns the parts, and takes the server from its start to its end, on the lobby's thread.
+/// Owns the parts, and takes the server from its start to its end, on the acceptor's thread.
 class Server::Whole {
  public:
-  explicit Whole(ServerOptions options) : services_(fit_to_machine(std::move(options))) {}
+  explicit Whole(ServerOptions options) : options_(fit_to_machine(std::move(options))) {}
   Whole(const Whole&) = delete;
   Whole& operator=(const Whole&) = delete;
   ~Whole() {
     sidecar_.reset();
     admin_.reset();
-    for (const std::unique_ptr<Worker>& worker : crew_.workers()) worker->stop();
-    services_.stop_background();
+    for (const std::unique_ptr<Worker>& worker : workers_.all()) worker->stop();
+    // These threads post to the workers, so they must end before the workers are destroyed.
+    for (WorkQueue* queue : {&snapshots_, &endings_, &probes_, &sweeps_, &announcements_}) queue->stop();
+    disk_.stop();
   }
 
   sim::Result<> open(std::vector<content::Scenario> scenarios) {
-    const ServerOptions& options = services_.options;
-    if (auto listening = lobby_.listen(); !listening) return listening;
+    if (auto listening = acceptor_.listen(); !listening) return listening;
     std::error_code error;
-    std::filesystem::create_directories(options.replays, error);
+    std::filesystem::create_directories(options_.replays, error);
     if (error) {
-      return sim::Error{"cannot make the folder " + sim::quote(options.replays.string()) + ": " +
+      return sim::Error{"cannot make the folder " + sim::quote(options_.replays.string()) + ": " +
                         error.message()};
     }
-    if (options.admin) {
-      auto admin =
-          Admin::open(*options.admin, {&desk_, &services_.results, &services_.tokens, &options.registry,
-                                       options.backend_policy.value_or(options.policy)});
+    if (options_.admin) {
+      auto admin = Admin::open(*options_.admin, {&backend_, &store_.results(), &tokens_, &options_.registry,
+                                                 options_.backend_policy.value_or(options_.policy)});
       if (!admin) return admin.error();
       admin_ = *std::move(admin);
     }
-    // After the ports, so that one which is taken leaves no match behind.
-    auto names = host_scenarios(std::move(scenarios), services_, crew_, resumer_);
+    // This follows the ports, so that a port which is taken leaves no match behind.
+    auto names = serve_scenarios(std::move(scenarios), options_, store_, matches_, creator_, resumer_);
     if (!names) return names.error();
     names_ = *std::move(names);
-    desk_.open(names_);
-    if (options.stops_on_signals) {
+    backend_.open(names_);
+    if (options_.stops_on_signals) {
       signals_.add(SIGINT);
       signals_.add(SIGTERM);
       await_signal();
@@ -59,150 +61,192 @@ class Server::Whole {
   }
 
   void run() {
-    const ServerOptions& options = services_.options;
-    say(fmt::format(
+    log_info(fmt::format(
         "serving up to {} matches and {} connections; threads: {}; secrets: {}; TLS: {}; fsync: {}",
-        options.capacity.max_matches, options.capacity.max_connections, options.threads,
-        options.secrets.size(), options.tls.has_value(), options.fsync));
-    for (const std::unique_ptr<Worker>& worker : crew_.workers()) worker->start();
-    lobby_.open(names_);
-    if (options.agones) {
-      sidecar_.emplace(*options.agones, [this](bool is_warning, const std::string& text) {
-        services_.log.write(is_warning ? LogLevel::warning : LogLevel::info, {}, content::printable(text));
+        options_.capacity.max_matches, options_.capacity.max_connections, options_.threads,
+        options_.secrets.size(), options_.tls.has_value(), options_.fsync));
+    for (const std::unique_ptr<Worker>& worker : workers_.all()) worker->start();
+    acceptor_.open(names_);
+    if (options_.agones) {
+      sidecar_.emplace(*options_.agones, [this](bool is_warning, const std::string& text) {
+        log_.write(is_warning ? LogLevel::warning : LogLevel::info, {}, content::printable(text));
       });
     }
-    keep_house();
+    do_housekeeping();
     io_.run();
   }
 
   void stop() {
-    asio::post(io_, [this] { wind_down(); });
+    asio::post(io_, [this] { drain(); });
   }
 
-  [[nodiscard]] std::uint16_t port() const { return lobby_.port(); }
+  [[nodiscard]] std::uint16_t port() const { return acceptor_.port(); }
   [[nodiscard]] std::uint16_t admin_port() const { return admin_ ? admin_->port() : 0; }
 
  private:
-  static constexpr std::chrono::milliseconds chore_time{100};
-  static constexpr std::chrono::milliseconds chore_time_near_the_end{10};
+  /// Housekeeping is hurried while the server waits to stop.
+  static constexpr std::chrono::milliseconds usual_interval{100};
+  static constexpr std::chrono::milliseconds hurried_interval{10};
+  static constexpr std::size_t most_unannounced_results = 8192;
   static constexpr std::chrono::minutes time_between_sweeps{1};
-  /// For the last writes, and for clients to hear why they are closed.
+  /// This is the time for the last writes, and for clients to hear why they are closed.
   static constexpr std::chrono::seconds suspending_time{3};
 
-  void say(const std::string& text) { services_.log.write(LogLevel::info, {}, text); }
+  void log_info(const std::string& text) { log_.write(LogLevel::info, {}, text); }
 
   void await_signal() {
     signals_.async_wait([this](boost::system::error_code error, int signal) {
       if (error) return;
-      say(signal == SIGINT ? "got SIGINT" : "got SIGTERM");
-      wind_down();
+      log_info(signal == SIGINT ? "got SIGINT" : "got SIGTERM");
+      drain();
       await_signal();
     });
   }
 
-  void wind_down() {
-    const std::chrono::milliseconds grace = services_.options.grace;
-    if (services_.stage == Stage::serving && grace.count() > 0) {
-      say(fmt::format("draining: running matches have {} s to finish",
-                      std::chrono::duration<double>(grace).count()));
-      enter(Stage::draining, grace);
+  void drain() {
+    const std::chrono::milliseconds grace = options_.grace;
+    if (state_ == ServerState::serving && grace.count() > 0) {
+      log_info(fmt::format("draining: running matches have {} s to finish",
+                           std::chrono::duration<double>(grace).count()));
+      enter(ServerState::draining, grace);
     } else {
       suspend();
     }
   }
 
   void suspend() {
-    if (services_.stage != Stage::suspending) enter(Stage::suspending, suspending_time);
+    if (state_ != ServerState::suspending) enter(ServerState::suspending, suspending_time);
   }
 
-  void enter(Stage stage, Time::duration time) {
-    services_.stage = stage;
-    stage_ends_at_ = real_time() + time;
-    for (const std::unique_ptr<Worker>& worker : crew_.workers()) worker->hurry();
+  void enter(ServerState state, Time::duration time) {
+    state_ = state;
+    state_ends_at_ = real_time() + time;
+    for (const std::unique_ptr<Worker>& worker : workers_.all()) worker->review_soon();
   }
 
-  void keep_house() {
+  void do_housekeeping() {
     const Time now = real_time();
-    const ServerOptions& options = services_.options;
-    if (options.resumes) resumer_.poll(now);
-    services_.disk_watch.review(services_.disk->health(), now);
+    if (options_.resumes) resumer_.poll(now);
+    disk_monitor_.review(disk_.health(), now);
     if (now >= next_second_) do_each_second(now);
-    if (sidecar_) serve_fleet(*sidecar_);
-    if (options.once && has_served_its_matches()) suspend();
-    if (services_.stage != Stage::serving) go_on_stopping(now);
-    chores_.expires_after(options.once || services_.stage != Stage::serving ? chore_time_near_the_end
-                                                                            : chore_time);
-    chores_.async_wait([this](boost::system::error_code error) {
-      if (!error) keep_house();
+    if (sidecar_) report_to_agones(*sidecar_);
+    if (options_.once && has_served_its_matches()) suspend();
+    if (state_ != ServerState::serving) go_on_stopping(now);
+    housekeeping_timer_.expires_after(options_.once || state_ != ServerState::serving ? hurried_interval
+                                                                                      : usual_interval);
+    housekeeping_timer_.async_wait([this](boost::system::error_code error) {
+      if (!error) do_housekeeping();
     });
   }
 
-  void serve_fleet(agones::Sidecar& sidecar) {
-    const Directory::Totals totals = services_.directory.totals();
+  void report_to_agones(agones::Sidecar& sidecar) {
+    const MatchRegistry::Totals totals = matches_.totals();
     sidecar.report({static_cast<std::int64_t>(totals.matches), static_cast<std::int64_t>(totals.departed),
-                    services_.stage != Stage::serving});
-    services_.metrics.set_agones_lost(!sidecar.is_connected());
-    services_.takes_matches_over = !sidecar.is_draining();
+                    state_ != ServerState::serving});
+    metrics_.set_agones_lost(!sidecar.is_connected());
+    resumer_.allow_takeovers(!sidecar.is_draining());
     if (sidecar.is_dismissed() && totals.ours == 0) suspend();
   }
 
   void do_each_second(Time now) {
     next_second_ = now + std::chrono::seconds(1);
-    if (services_.options.retention.has_limit() && now >= next_sweep_ && services_.sweeps.is_idle()) {
+    if (options_.retention.has_limit() && now >= next_sweep_ && sweeps_.is_idle()) {
       next_sweep_ = now + time_between_sweeps;
-      services_.sweeps.add([this] { services_.sweep_folder(); });
+      sweeps_.add([this] { apply_retention(); });
     }
-    services_.log.renew_allowances();
-    if (services_.disk_watch.begin_probe(now)) {
-      services_.probes.add([this] {
-        services_.disk_watch.probe(services_.options.replays, services_.options.capacity.min_free_disk_bytes);
-      });
+    log_.renew_allowances();
+    if (disk_monitor_.begin_probe(now)) {
+      probes_.add([this] { disk_monitor_.probe(options_.replays, options_.capacity.min_free_disk_bytes); });
     }
-    if (const bool is_overloaded = crew_.is_overloaded(); is_overloaded != was_overloaded_ && admin_) {
+    if (const bool is_overloaded = workers_.is_overloaded(); is_overloaded != was_overloaded_ && admin_) {
       was_overloaded_ = is_overloaded;
-      services_.log.write(is_overloaded ? LogLevel::warning : LogLevel::info, {},
-                          is_overloaded ? "overloaded: new matches are refused" : "no longer overloaded");
+      log_.write(is_overloaded ? LogLevel::warning : LogLevel::info, {},
+                 is_overloaded ? "overloaded: new matches are refused" : "no longer overloaded");
+    }
+  }
+
+  void apply_retention() {
+    const SweepReport swept = sweep(options_.replays, options_.retention, std::chrono::file_clock::now());
+    metrics_.count_sweep(swept.recordings, swept.bytes_kept);
+    if (!swept.outcome) log_.write(LogLevel::warning, {}, "retention: " + swept.outcome.error().message);
+    if (swept.recordings + swept.results == 0) return;
+    log_info(fmt::format("retention removed recordings: {}; results: {}", swept.recordings, swept.results));
+  }
+
+  /// The store calls this on whichever thread has stored the result.
+  void announce(const MatchResult& result) {
+    metrics_.count_ending(result.reason);
+    const bool is_fault =
+        result.reason == EndReason::broken_invariant || result.reason == EndReason::cannot_resume;
+    log_.write(is_fault ? LogLevel::error : LogLevel::info, result.id,
+               fmt::format("result stored: {} on tick {}{}", end_reason_names.at(sim::index(result.reason)),
+                           result.last_tick.count, is_fault ? ": " + result.message : ""));
+    const auto call = [this, result] { options_.on_result(result, store_.recording_path(result.id)); };
+    if (options_.on_result && !announcements_.add_below(most_unannounced_results, call)) {
+      log_.write(LogLevel::warning, result.id,
+                 "the result is not printed, since nobody reads the earlier ones");
     }
   }
 
   [[nodiscard]] bool has_served_its_matches() const {
     if (!names_.empty()) {
-      return std::ranges::none_of(
-          names_, [&](const auto& name) { return services_.directory.find(name.second).has_value(); });
+      return std::ranges::none_of(names_,
+                                  [&](const auto& name) { return matches_.find(name.second).has_value(); });
     }
-    const Directory::Totals totals = services_.directory.totals();
+    const MatchRegistry::Totals totals = matches_.totals();
     return totals.ours + totals.elsewhere == 0 && (totals.has_had_a_match || !admin_);
   }
 
   void go_on_stopping(Time now) {
-    const std::size_t matches = services_.directory.totals().ours;
-    if (matches == 0) lobby_.close();
-    if (matches == 0 || now >= stage_ends_at_) suspend();
-    const bool is_quiet =
-        matches == 0 && services_.census.connections() == 0 && services_.announcements.is_idle();
-    if (!is_quiet && now < stage_ends_at_) return;
+    const std::size_t matches = matches_.totals().ours;
+    if (matches == 0) acceptor_.close();
+    if (matches == 0 || now >= state_ends_at_) suspend();
+    const bool is_quiet = matches == 0 && limiter_.connections() == 0 && announcements_.is_idle();
+    if (!is_quiet && now < state_ends_at_) return;
     if (matches > 0) {
-      services_.log.write(
-          LogLevel::error, {},
-          fmt::format("matches that will go on from what the disk took earlier: {}", matches));
+      log_.write(LogLevel::error, {},
+                 fmt::format("matches that will go on from what the disk took earlier: {}", matches));
     }
-    lobby_.close();
-    say("stopped");
+    acceptor_.close();
+    log_info("stopped");
     io_.stop();
   }
 
-  Services services_;
-  Crew crew_{services_};
-  Resumer resumer_{services_, crew_};
-  MatchNames names_;
-  FrontDesk desk_{services_, crew_};
+  const ServerOptions options_;
+  std::atomic<ServerState> state_ = ServerState::serving;
+  Log log_{options_.log};
+  Metrics metrics_;
+  const std::unique_ptr<sim::Executor> executor_ = machine::make_executor(
+      static_cast<int>(options_.threads), options_.vectors ? machine::vector_kernels() : sim::plain_kernels);
+  ConnectionLimiter limiter_{options_.capacity};
+  MatchRegistry matches_;
+  const Tokens tokens_{options_.secrets};
+  DiskMonitor disk_monitor_{log_, metrics_};
+  Disk disk_{{.threads = options_.fsync ? 8U : 2U, .fsync = options_.fsync}};
+  MatchStore store_{disk_,
+                    options_.replays,
+                    {[this](const DiskError& error) { disk_monitor_.note_failure(error, real_time()); },
+                     [this](const MatchResult& result) { announce(result); }}};
+  // The queues are apart, so that what clients can ask for never holds up what the server owes.
+  WorkQueue snapshots_{(options_.threads + 3) / 4, log_};
+  WorkQueue endings_{2, log_};
+  WorkQueue probes_{1, log_};
+  WorkQueue sweeps_{1, log_};
+  WorkQueue announcements_{1, log_};
+  WorkerPool workers_{options_.threads,
+                      options_.capacity.max_busy_share,
+                      {state_, *executor_, log_, metrics_, matches_, store_, snapshots_, endings_}};
+  MatchCreator creator_{{options_, state_, disk_monitor_, matches_, store_, workers_}};
+  Resumer resumer_{{options_, state_, log_, metrics_, matches_, store_, workers_, creator_}};
+  ScenarioMatches names_;
+  AdminBackend backend_{{log_, metrics_, limiter_, disk_monitor_, matches_, store_, workers_, creator_}};
   asio::io_context io_{1};
-  Lobby lobby_{io_, services_};
+  ClientAcceptor acceptor_{io_, {options_, tokens_, log_, metrics_, limiter_, matches_, store_}};
   asio::signal_set signals_{io_};
-  asio::steady_timer chores_{io_};
+  asio::steady_timer housekeeping_timer_{io_};
   Time next_second_;
   Time next_sweep_;
-  Time stage_ends_at_;
+  Time state_ends_at_;
   bool was_overloaded_ = false;
   std::unique_ptr<Admin> admin_;
   std::optional<agones::Sidecar> sidecar_;

@@ -20,7 +20,7 @@ class WorkQueue {
  public:
   WorkQueue(std::size_t threads, Log& log) : log_(&log), threads_(threads) {}
 
-  /// For work whose amount is bounded otherwise, such as once a match.
+  /// Use this for work whose amount is bounded otherwise, such as once a match.
   template <class Work>
   void add(Work work) {
     ++unfinished_;
@@ -34,7 +34,7 @@ class WorkQueue {
     });
   }
 
-  /// False, and nothing is done, if this much is unfinished already.
+  /// Returns false, and does nothing, if this much is unfinished already.
   template <class Work>
   [[nodiscard]] bool add_below(std::size_t most, Work work) {
     if (unfinished_ >= most) return false;

@@ -7,8 +7,8 @@ namespace phalanx::server {
 namespace {
 
 /// Ticks that are due within one of these share a wake-up.
-using Granule = std::chrono::milliseconds;
-/// Matches think for this long, and then they act and the sockets are read.
+using TimerResolution = std::chrono::milliseconds;
+/// Matches advance for this long, and then they flush and the sockets are read.
 constexpr std::chrono::milliseconds longest_batch{2};
 constexpr std::chrono::milliseconds sample_time{250};
 
@@ -33,7 +33,7 @@ void Worker::stop() {
   if (thread_.joinable()) thread_.join();
 }
 
-Load Worker::load() const {
+LoadEstimate Worker::load() const {
   const std::scoped_lock lock(load_mutex_);
   return load_;
 }
@@ -50,23 +50,24 @@ void Worker::withdraw(double work) {
   --matches_;
 }
 
-void Worker::adopt(std::uint64_t serial, Launch launch) {
-  asio::post(io_, [this, serial, launch = std::move(launch)]() mutable {
+void Worker::adopt(std::uint64_t serial, PreparedMatch prepared) {
+  asio::post(io_, [this, serial, prepared = std::move(prepared)]() mutable {
     {
       const std::scoped_lock lock(load_mutex_);
-      load_.arrive(launch.work);
+      load_.arrive(prepared.work);
     }
-    slots_[serial].runner = std::make_unique<Runner>(*services_, Place{this, serial}, std::move(launch));
-    find(serial)->think(real_time());
-    find(serial)->act();
+    slots_[serial].runner =
+        std::make_unique<MatchRunner>(uses_, MatchHandle{this, serial}, std::move(prepared));
+    find(serial)->advance(real_time());
+    find(serial)->flush();
   });
 }
 
-void Worker::hurry() {
+void Worker::review_soon() {
   asio::post(io_, [this] { review(); });
 }
 
-Runner* Worker::find(std::uint64_t serial) {
+MatchRunner* Worker::find(std::uint64_t serial) {
   const auto slot = slots_.find(serial);
   return slot == slots_.end() ? nullptr : slot->second.runner.get();
 }
@@ -83,9 +84,9 @@ void Worker::wake(std::uint64_t serial, std::optional<Time> due, Time now) {
   Slot& slot = slots_.at(serial);
   if (due && *due <= now) due = std::min(slot.due.value_or(now), now);
   if (due == slot.due) return;
-  if (slot.due) agenda_.erase({*slot.due, serial});
+  if (slot.due) schedule_.erase({*slot.due, serial});
   slot.due = due;
-  if (due) agenda_.emplace(*due, serial);
+  if (due) schedule_.emplace(*due, serial);
   set_alarm(now);
 }
 
@@ -97,13 +98,13 @@ void Worker::retire(std::uint64_t serial) {
 }
 
 void Worker::set_alarm(Time now) {
-  if (is_awake_ || agenda_.empty()) return;
-  if (agenda_.begin()->first <= now) {
+  if (is_awake_ || schedule_.empty()) return;
+  if (schedule_.begin()->first <= now) {
     is_awake_ = true;
     asio::post(io_, [this] { run_due(); });
     return;
   }
-  const Time at = std::chrono::ceil<Granule>(agenda_.begin()->first);
+  const Time at = std::chrono::ceil<TimerResolution>(schedule_.begin()->first);
   if (alarm_at_ && *alarm_at_ <= at) return;
   alarm_at_ = at;
   alarm_.expires_at(at);
@@ -118,31 +119,31 @@ void Worker::run_due() {
   is_awake_ = true;
   const Time began = real_time();
   Time now = began;
-  while (!agenda_.empty() && agenda_.begin()->first <= began && now < began + longest_batch) {
-    Slot& slot = slots_.at(agenda_.extract(agenda_.begin()).value().second);
+  while (!schedule_.empty() && schedule_.begin()->first <= began && now < began + longest_batch) {
+    Slot& slot = slots_.at(schedule_.extract(schedule_.begin()).value().second);
     slot.due.reset();
     if (slot.was_slow) {
-      act_on_batch();
+      flush_batch();
       now = real_time();
     }
-    const Time before = std::exchange(now, slot.runner->think(now));
+    const Time before = std::exchange(now, slot.runner->advance(now));
     slot.was_slow = now - before > longest_batch;
     batch_.push_back(slot.runner.get());
   }
-  act_on_batch();
+  flush_batch();
   is_awake_ = false;
   set_alarm(real_time());
 }
 
-void Worker::act_on_batch() {
-  for (Runner* runner : batch_) runner->act();
+void Worker::flush_batch() {
+  for (MatchRunner* runner : batch_) runner->flush();
   batch_.clear();
 }
 
 void Worker::review() {
   for (auto next = slots_.begin(); next != slots_.end();) {
     // Stepped past first, since a review may retire its match.
-    Runner& runner = *(next++)->second.runner;
+    MatchRunner& runner = *(next++)->second.runner;
     runner.review();
   }
 }
@@ -155,7 +156,7 @@ void Worker::sample() {
   const Span busy =
       std::max(std::exchange(busy_time_, {}), cpu_time - std::exchange(sampled_cpu_time_, cpu_time));
   const Span passed = now - std::exchange(sampled_at_, now);
-  Load::Sample seen{.busy_share = std::min(busy / passed, 1.0)};
+  LoadEstimate::Sample seen{.busy_share = std::min(busy / passed, 1.0)};
   for (const auto& [serial, slot] : slots_) slot.runner->add_to(seen);
   seen.work_done /= passed.count();
   {

@@ -4,40 +4,44 @@
 
 namespace phalanx::testing {
 
+using Outcome = server::Takeover::Outcome;
+
 void FakeHost::step() {
-  if (!process_ && world_->now >= starts_at_) start();
+  if (!process_ && world_->now >= starts_at_) process_.emplace(Process{FakeSockets(*world_, plan_.limits)});
   if (!process_) return;
   Process& process = *process_;
-  for (auto peer = process.peers.begin(); peer != process.peers.end();)
-    peer = serve(process, peer->first, peer->second) ? std::next(peer) : process.peers.erase(peer);
-  if (process.match) {
-    run_match(process, *process.match);
-    if (!process.match->is_done()) return;
-    process.match.reset();
-    is_retired_ = !process.is_suspending;
-    world_->tell("server", is_retired_ ? "the match leaves memory" : "the match is suspended");
-  } else if (process.is_suspending) {
-    end_process(false);
+  process.sockets.serve(process.match, [&](server::ClientId id, server::Arrival arrival) {
+    admit(process, id, std::move(arrival));
+  });
+  try {
+    if (process.match) {
+      run_match(process, *process.match);
+    } else if (process.is_suspending) {
+      end_process(false);
+    } else if (!is_retired()) {
+      open_match(process);
+    }
+  } catch (const FakeFileSystem::Crash&) {
+    crash();
   }
 }
 
 bool FakeHost::accept(std::shared_ptr<Wire> wire) {
-  if (!process_) return false;
-  process_->peers.emplace(server::ClientId{++connections_},
-                          Peer{std::move(wire), server::Greeter(plan_.limits, world_->now)});
-  return true;
+  if (process_) process_->sockets.accept(std::move(wire));
+  return process_.has_value();
 }
 
 void FakeHost::crash() {
   const std::optional<server::Phase> stood = phase();
-  if (!stood) return;
-  world_->tell("server", "crashes while " + std::string(server::phase_names.at(sim::index(*stood))));
+  if (!process_) return;
+  world_->tell("server",
+               "crashes while " + std::string(stood ? server::phase_names.at(sim::index(*stood)) : "idle"));
   world_->count(Happening::crash);
   if (!is_created_) world_->count(Happening::crash_in_creation);
   if (is_recovering()) world_->count(Happening::crash_in_recovery);
   if (stood == server::Phase::deploying) world_->count(Happening::crash_in_deployment);
   if (stood == server::Phase::over) world_->count(Happening::crash_in_ending);
-  disk_.crash();
+  files_.crash();
   end_process(world_->chance.one_in(4));
 }
 
@@ -55,46 +59,43 @@ std::optional<server::Phase> FakeHost::phase() const {
   return process_->match->view().phase;
 }
 
-void FakeHost::start() {
-  const std::string bytes = disk_.contents();
-  proto::MemorySource recording(bytes);
-  server::Resumed resumed = server::Match::resume(recording, {}, plan_.limits, world_->now);
-  if (resumed.lost) throw std::runtime_error("the match cannot be resumed: " + resumed.lost->message);
-  if (resumed.error) throw std::runtime_error(resumed.error->message);
-  Process& process = process_.emplace(Process{});
-  if (resumed.match) {
-    world_->tell("server", "resumes on tick " + std::to_string(resumed.match->view().tick.count) + ", from " +
-                               std::to_string(resumed.sound_bytes) + " of " + std::to_string(bytes.size()) +
-                               " bytes");
-    disk_.cut(resumed.sound_bytes);
-    process.match = std::move(resumed.match);
-    process.is_recovering = true;
-    return;
-  }
+server::Takeover FakeHost::take_over() {
+  return store_.take_over(plan_.spec.id, {}, plan_.limits, world_->now, [] {});
+}
+
+void FakeHost::contend() {
+  if (!phase()) return;
+  if (take_over().outcome != Outcome::try_later) throw std::runtime_error("two processes have the match");
+  world_->count(Happening::takeover_refused);
+}
+
+void FakeHost::open_match(Process& process) {
+  server::Takeover takeover = take_over();
+  if (takeover.outcome == Outcome::try_later) return;
+  if (takeover.outcome == Outcome::never_created) world_->count(Happening::leftover_cleared);
+  process.match = std::move(takeover.match);
+  process.recording = std::move(takeover.recording);
+  process.is_recovering = process.match.has_value();
+  if (process.match) return;
   if (is_created_) throw std::runtime_error("a match that had been created is gone");
-  disk_.cut(0);
-  sim::Result<server::Match> created = server::Match::create(plan_.spec, plan_.limits, world_->now);
-  if (!created) throw std::runtime_error(created.error().message);
-  process.match = *std::move(created);
+  if (auto recording = store_.create(plan_.spec.id)) {
+    process.recording = *std::move(recording);
+    process.match = *server::Match::create(plan_.spec, plan_.limits, world_->now);
+  }
 }
 
 /// A process that dies has its sockets closed for it, but not one whose machine does.
 void FakeHost::end_process(bool is_silent) {
-  if (!process_) return;
-  for (const auto& [id, peer] : process_->peers) {
-    if (is_silent) peer.wire->to_client.sever();
-    peer.wire->to_client.close();
-  }
+  if (process_) process_->sockets.close_all(is_silent);
   process_.reset();
   starts_at_ = world_->now + world_->chance.milliseconds(0, 400);
 }
 
 void FakeHost::run_match(Process& process, server::Match& match) {
-  if (const std::size_t bytes = disk_.work(); bytes > 0) match.stored(bytes, world_->now);
+  files_.work();
   if (!process.jobs.empty() && world_->chance.one_in(4)) {
-    const std::string bytes = disk_.contents();
-    proto::MemorySource recording(bytes);
-    match.deliver(process.jobs.front(), rebuild_snapshot(process.jobs.front(), recording), world_->now);
+    match.deliver(process.jobs.front(), store_.read_snapshot(plan_.spec.id, process.jobs.front()),
+                  world_->now);
     process.jobs.pop_front();
   }
   // A match that is behind may catch up, but one that always asks to be woken must not hang the run.
@@ -105,107 +106,77 @@ void FakeHost::run_match(Process& process, server::Match& match) {
   if (is_created_ && !process.is_suspending) give_control(process, match);
   if (is_known_paused_ && match.view().phase == server::Phase::running)
     throw std::runtime_error("a match runs that was said to be paused");
+  if (const auto result = process.writes.begin_result_write(world_->now)) {
+    process.writes.end_result_write(store_.put_result(*result), world_->now);
+    if (!process.writes.has_stored_result) world_->count(Happening::result_retry);
+  }
+  if (!process.writes.is_empty() || !match.is_done()) return;
+  // `MatchRunner` differs here. It also removes the marker of a finished match that is suspended, so a player
+  // who is still cut off never gets the last ticks, which the audit does not allow.
+  store_.release(plan_.spec.id, std::move(process.recording),
+                 process.writes.is_over() && !process.is_suspending);
+  process.match.reset();
+  world_->tell("server", "the match leaves memory");
 }
 
 void FakeHost::give_control(Process& process, server::Match& match) {
   if (controls_.empty()) return;
   const server::Control control = controls_.front();
-  if (!std::exchange(process.has_given_control, true)) {
+  if (!process.control_bytes) {
     world_->tell("backend", std::array{"pauses", "resumes", "ends"}.at(sim::index(control)));
     is_known_paused_ = false;
     match.control(control, world_->now);
     carry_out(process, match.take_outbox());
+    process.control_bytes = process.writes.appended_bytes;
   }
-  if (!match.is_stored()) return;
+  if (!process.writes.has_stored(control, *process.control_bytes)) return;
+  const auto result = store_.results().get(plan_.spec.id);
+  if (control == server::Control::end && !(result && *result))
+    throw std::runtime_error("a match that was said to be ended has no result");
   is_known_paused_ = control == server::Control::pause;
   if (match.view().phase == server::Phase::paused) world_->count(Happening::pause);
-  process.has_given_control = false;
+  process.control_bytes.reset();
   controls_.pop_front();
 }
 
 void FakeHost::carry_out(Process& process, server::Outbox outbox) {
-  disk_.append(std::move(outbox.journal));
-  for (const server::Send& send : outbox.sends) {
-    const auto peer = process.peers.find(send.client);
-    if (peer != process.peers.end()) peer->second.queue += *send.bytes;
-  }
-  for (const server::ClientId id : outbox.closes) {
-    const auto peer = process.peers.find(id);
-    if (peer != process.peers.end()) peer->second.closes_by = world_->now + plan_.limits.handshake_time;
-  }
+  process.writes.appended_bytes += outbox.journal.size();
+  process.recording->append(std::move(outbox.journal), [this, &process](std::size_t bytes) {
+    process.writes.stored_bytes += bytes;
+    if (process.match) process.match->stored(bytes, world_->now);
+  });
+  process.sockets.carry_out(outbox);
   process.jobs.insert(process.jobs.end(), outbox.jobs.begin(), outbox.jobs.end());
   for (const server::DesyncJob& job : outbox.desyncs) {
-    const std::string bytes = disk_.contents();
-    proto::MemorySource recording(bytes);
-    const sim::Result<std::string> report = describe_desync(job, recording);
+    const sim::Result<std::string> report = store_.put_desync_report(plan_.spec.id, job);
+    if (!report && files_.is_full()) continue;
     if (!report) throw std::runtime_error("a desync has no report: " + report.error().message);
     world_->count(Happening::desync_report);
   }
   for (const server::Note& note : outbox.notes) world_->tell("match", note.text);
-  if (outbox.result) keep_result(*std::move(outbox.result));
+  if (!outbox.result) return;
+  check_result(*outbox.result);
+  process.writes.unstored_result = std::make_shared<const server::MatchResult>(*std::move(outbox.result));
 }
 
-void FakeHost::keep_result(server::MatchResult result) {
+void FakeHost::check_result(const server::MatchResult& result) {
   const auto essence = [](const server::MatchResult& each) {
     return std::tuple(each.reason, each.winner, each.last_tick, each.hash, each.units.size());
   };
-  if (result_ && essence(*result_) != essence(result))
+  if (first_result_ && essence(*first_result_) != essence(result))
     throw std::runtime_error("a restart changed the result");
   if (result.reason == server::EndReason::broken_invariant) throw std::runtime_error(result.message);
-  result_ = std::move(result);
+  first_result_ = result;
 }
 
-bool FakeHost::serve(Process& process, server::ClientId id, Peer& peer) {
-  Wire& wire = *peer.wire;
-  for (std::string bytes = wire.to_server.read(); !bytes.empty(); bytes = wire.to_server.read())
-    hear(process, id, peer, bytes);
-  if (peer.greeter && peer.greeter->deadline() <= world_->now) hear(process, id, peer, {});
-
-  server::Match* const match = process.match && !peer.greeter && !peer.closes_by ? &*process.match : nullptr;
-  const std::size_t sent_bytes = wire.to_client.write(peer.queue);
-  peer.queue.erase(0, sent_bytes);
-  if (match != nullptr && sent_bytes > 0) match->sent(id, sent_bytes, world_->now);
-
-  const bool is_dismissed = peer.closes_by && (peer.queue.empty() || *peer.closes_by <= world_->now);
-  if (!is_dismissed && !wire.to_server.has_ended()) return true;
-  if (match != nullptr) match->leave(id, world_->now);
-  wire.to_client.close();
-  return false;
-}
-
-void FakeHost::hear(Process& process, server::ClientId id, Peer& peer, std::string_view bytes) {
-  if (peer.closes_by) return;
-  if (!peer.greeter) {
-    if (process.match) process.match->receive(id, bytes, world_->now);
+void FakeHost::admit(Process& process, server::ClientId id, server::Arrival arrival) {
+  if (!process.match || process.is_suspending) {
+    process.sockets.reject(id, store_.explain_absence(arrival.match, {}));
     return;
   }
-  server::Greeter::Answer answer = peer.greeter->receive(bytes, world_->now);
-  if (std::holds_alternative<server::Greeter::Waiting>(answer)) return;
-  peer.greeter.reset();
-  if (auto* arrival = std::get_if<server::Arrival>(&answer)) {
-    admit(process, id, peer, std::move(*arrival));
-  } else {
-    reject(peer, std::get<server::Rejection>(answer));
-  }
-}
-
-void FakeHost::admit(Process& process, server::ClientId id, Peer& peer, server::Arrival arrival) {
-  if (process.is_suspending) {
-    reject(peer, server::reject_suspended_match());
-  } else if (process.match) {
-    arrival.is_vouched_for = plan_.vouches;
-    process.is_recovering = false;
-    process.match->join(id, std::move(arrival), world_->now);
-  } else if (result_) {
-    reject(peer, server::reject_finished_match(*result_));
-  } else {
-    throw std::runtime_error("the match left memory with no result");
-  }
-}
-
-void FakeHost::reject(Peer& peer, const server::Rejection& rejection) {
-  peer.queue += *rejection.bytes;
-  peer.closes_by = world_->now + plan_.limits.handshake_time;
+  arrival.is_vouched_for = plan_.vouches;
+  process.is_recovering = false;
+  process.match->join(id, std::move(arrival), world_->now);
 }
 
 }  // namespace phalanx::testing

@@ -1,14 +1,14 @@
 #pragma once
 
 #include <deque>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
-#include "phalanx/server/match.hpp"
-#include "system/seeded/shaky_disk.hpp"
-#include "system/seeded/wire.hpp"
+#include "store/match_store.hpp"
+#include "store/pending_writes.hpp"
+#include "system/seeded/fake_file_system.hpp"
+#include "system/seeded/fake_sockets.hpp"
 
 namespace phalanx::testing {
 
@@ -21,12 +21,12 @@ struct HostPlan {
   bool disk_lies = false;
 };
 
-/// Stands in for the server's shell and for a game's backend, around the real greeter and match, through
-/// as many processes as the match takes.
+/// Stands in for the server's threads and for a game's backend, around the real greeter, match
+/// and store, through as many processes as the match takes.
 class FakeHost {
  public:
   FakeHost(World& world, HostPlan plan)
-      : world_(&world), plan_(std::move(plan)), disk_(world, plan_.max_disk_delay_ms, plan_.disk_lies) {}
+      : world_(&world), plan_(std::move(plan)), files_(world, plan_.max_disk_delay_ms, plan_.disk_lies) {}
 
   void step();
   /// False if no process listens.
@@ -34,10 +34,13 @@ class FakeHost {
 
   void crash();
   void suspend();
+  /// A second process tries to take the match over, which must fail while this one has it.
+  void contend();
   /// The backend repeats it until a process has said that it is stored.
   void control(server::Control control) { controls_.push_back(control); }
 
-  [[nodiscard]] ShakyDisk& disk() { return disk_; }
+  [[nodiscard]] FakeFileSystem& files() { return files_; }
+  [[nodiscard]] const server::MatchStore& store() const { return store_; }
   /// Empty while no process has the match.
   [[nodiscard]] std::optional<server::Phase> phase() const;
   /// The backend has been told that the match exists.
@@ -45,51 +48,41 @@ class FakeHost {
   /// No client has come to the match since this process resumed it.
   [[nodiscard]] bool is_recovering() const { return process_ && process_->is_recovering; }
   /// The match is over and has left memory.
-  [[nodiscard]] bool is_retired() const { return is_retired_; }
-  [[nodiscard]] const std::optional<server::MatchResult>& result() const { return result_; }
+  [[nodiscard]] bool is_retired() const { return is_created_ && !store_.has_marker(plan_.spec.id); }
 
  private:
-  struct Peer {
-    std::shared_ptr<Wire> wire;
-    std::optional<server::Greeter> greeter;
-    std::string queue;
-    /// Set once it is to be closed, after its queue or at this time.
-    std::optional<Time> closes_by;
-  };
-
   /// All that a crash loses.
   struct Process {
+    FakeSockets sockets;
     std::optional<server::Match> match;
-    std::map<server::ClientId, Peer> peers;
+    std::unique_ptr<server::File> recording;
+    server::PendingWrites writes;
     std::deque<server::SnapshotJob> jobs;
     bool is_recovering = false;
     bool is_suspending = false;
-    bool has_given_control = false;
+    /// How many bytes had been appended when the match took the first of `controls_`.
+    std::optional<std::uint64_t> control_bytes;
   };
 
-  void start();
+  void open_match(Process& process);
+  server::Takeover take_over();
   void end_process(bool is_silent);
   void run_match(Process& process, server::Match& match);
   void give_control(Process& process, server::Match& match);
   void carry_out(Process& process, server::Outbox outbox);
-  void keep_result(server::MatchResult result);
-  /// False once the peer is gone.
-  bool serve(Process& process, server::ClientId id, Peer& peer);
-  void hear(Process& process, server::ClientId id, Peer& peer, std::string_view bytes);
-  void admit(Process& process, server::ClientId id, Peer& peer, server::Arrival arrival);
-  void reject(Peer& peer, const server::Rejection& rejection);
+  void check_result(const server::MatchResult& result);
+  void admit(Process& process, server::ClientId id, server::Arrival arrival);
 
   World* world_;
   HostPlan plan_;
-  ShakyDisk disk_;
+  FakeFileSystem files_;
+  server::MatchStore store_{files_, "replays", {}};
   std::optional<Process> process_;
   Time starts_at_;
-  std::uint64_t connections_ = 0;
   std::deque<server::Control> controls_;
   bool is_created_ = false;
   bool is_known_paused_ = false;
-  bool is_retired_ = false;
-  std::optional<server::MatchResult> result_;
+  std::optional<server::MatchResult> first_result_;
 };
 
 }  // namespace phalanx::testing

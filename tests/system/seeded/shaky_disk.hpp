@@ -8,7 +8,8 @@
 
 namespace phalanx::testing {
 
-/// One file. Writes take their time, and a crash keeps any leading part of those not yet done.
+/// The bytes of one recording. Writes take their time, and a crash keeps any leading part of those not yet
+/// done.
 class ShakyDisk {
  public:
   /// One that lies says that bytes are safe as soon as it is given them.

@@ -17,6 +17,7 @@ class Trial {
  public:
   Trial(World& world, Plan plan)
       : world_(&world),
+        id_(plan.host.spec.id),
         host_(world, std::move(plan.host)),
         calm_at_(plan.calm_at),
         max_gap_ms_(world.chance.between(200, 1500)),
@@ -39,7 +40,9 @@ class Trial {
   }
 
   std::vector<std::string> findings() {
-    const std::optional<server::MatchResult>& result = host_.result();
+    const auto stored = host_.store().results().get(id_);
+    if (!stored) return {stored.error().message};
+    const std::optional<server::MatchResult>& result = *stored;
     if (!result) return {"the match never ended"};
     if (result->reason == server::EndReason::surrender) world_->count(Happening::surrender);
     if (result->reason == server::EndReason::ended_by_backend) world_->count(Happening::end_by_backend);
@@ -48,10 +51,13 @@ class Trial {
       ledgers.push_back(device.ledger());
       world_->count(Happening::placement, device.ledger().placements.size());
     }
-    const std::string bytes = host_.disk().contents();
+    const std::string bytes = host_.files().contents(host_.store().recording_path(id_));
     proto::MemorySource recording(bytes);
     const std::string reason(server::end_reason_names.at(sim::index(result->reason)));
     std::vector<std::string> found = audit(recording, {reason, result->last_tick, result->hash}, ledgers);
+    const auto listed = host_.store().results().page("", 100);
+    const std::optional<server::Results::Page> page = listed ? *listed : std::nullopt;
+    if (!page || page->results.size() != 1) found.emplace_back("the result is not listed exactly once");
     if (!host_.is_retired()) found.emplace_back("the match never left memory");
     if (result->reason != server::EndReason::finished && !was_cut_short_)
       found.push_back("the match ended for no cause: " + reason);
@@ -81,7 +87,7 @@ class Trial {
   }
 
   void strike_server(Time until) {
-    switch (world_->chance.between(1, 6)) {
+    switch (world_->chance.between(1, 8)) {
       case 1: host_.suspend(); break;
       case 2:
         host_.control(server::Control::pause);
@@ -90,8 +96,10 @@ class Trial {
       case 3:
       case 4:
         world_->tell("disk", "stalls");
-        host_.disk().stall(until);
+        host_.files().stall(until);
         break;
+      case 5: host_.files().fill(until); break;
+      case 6: host_.contend(); break;
       default: host_.crash();
     }
   }
@@ -122,6 +130,7 @@ class Trial {
   }
 
   World* world_;
+  std::string id_;
   FakeHost host_;
   std::deque<FakeDevice> devices_;
   Time calm_at_;

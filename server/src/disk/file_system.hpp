@@ -1,0 +1,69 @@
+#pragma once
+
+#include <boost/system/result.hpp>
+
+#include <cerrno>
+#include <functional>
+#include <system_error>
+#include <vector>
+
+#include "phalanx/proto/storage.hpp"
+
+namespace phalanx::server {
+
+/// The message is for people. Code looks at `code`.
+struct DiskError : sim::Error {
+  std::error_code code;
+
+  [[nodiscard]] bool is_full() const {
+    return code.value() == ENOSPC || code.value() == EDQUOT || code.value() == EFBIG;
+  }
+  /// Whether a recording could not be opened because another process has made it or holds it.
+  [[nodiscard]] bool is_taken() const { return code.value() == EEXIST || code.value() == EWOULDBLOCK; }
+  [[nodiscard]] bool is_missing() const { return code.value() == ENOENT; }
+};
+
+template <class T = void>
+using DiskResult = boost::system::result<T, DiskError>;
+
+enum class OpenMode : std::uint8_t {
+  read,
+  read_locked,       ///< Waits for a shared lock.
+  write_locked,      ///< Makes the file if need be, and waits for an exclusive lock.
+  create_recording,  ///< Makes a new file, and locks it without waiting.
+  adopt_recording,   ///< Locks a file that an earlier process left, without waiting.
+};
+
+/// An open file with one user at a time. Its `size` is what it had when it was opened. Destroying it gives up
+/// its lock: at once if every append is safe, and otherwise when they are.
+class File : public proto::Source {
+ public:
+  virtual DiskResult<> write(std::uint64_t offset, std::string_view bytes) = 0;
+  /// A file can be cut only before its first append.
+  virtual DiskResult<> truncate(std::uint64_t bytes) = 0;
+  /// Adds to a recording without blocking. `on_stored` gets the number of these bytes once all are safe, on
+  /// any thread and in the order of the appends. It must not throw.
+  virtual void append(std::string bytes, std::function<void(std::size_t)> on_stored) = 0;
+};
+
+/// What the match store needs of a disk, so that a test can give it a faulty one. Any thread may call it, and
+/// every call may block.
+class FileSystem {
+ public:
+  using Path = std::filesystem::path;
+
+  virtual ~FileSystem() = default;
+  virtual DiskResult<std::unique_ptr<File>> open(const Path& path, OpenMode mode) = 0;
+  /// A file that cannot be looked at counts as there, since that answer destroys nothing.
+  virtual bool may_exist(const Path& path) = 0;
+  /// The stems of the names that have this extension.
+  virtual DiskResult<std::vector<std::string>> list(const Path& folder, std::string_view extension) = 0;
+  /// Makes an empty file, unless there is one of that name.
+  virtual DiskResult<> touch(const Path& path) = 0;
+  /// Writes a whole file, so that a reader finds either the old one or the new one.
+  virtual DiskResult<> replace(const Path& path, std::string_view bytes) = 0;
+  /// A file that is not there is no error.
+  virtual DiskResult<> remove(const Path& path) = 0;
+};
+
+}  // namespace phalanx::server

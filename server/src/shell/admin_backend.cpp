@@ -1,0 +1,149 @@
+#include "shell/admin_backend.hpp"
+
+#include <algorithm>
+#include <future>
+#include <iterator>
+#include <utility>
+
+namespace phalanx::server {
+namespace {
+
+constexpr std::chrono::seconds longest_admin_wait{4};
+constexpr std::size_t most_creations = 64;
+
+/// Runs `question` on a worker's thread.
+template <class Question>
+auto ask_worker(Worker& worker, Question question) {
+  std::packaged_task<decltype(question())()> task(std::move(question));
+  auto answer = task.get_future();
+  asio::post(worker.io(), [task = std::move(task)]() mutable { task(); });
+  return answer;
+}
+
+template <class Value>
+bool comes_by(const std::future<Value>& answer, Time deadline) {
+  return answer.wait_until(deadline) == std::future_status::ready;
+}
+
+CreateOutcome not_yet_stored() {
+  return {CreateOutcome::Kind::disk_trouble, "the match is not on the disk yet; repeat the request"};
+}
+
+/// Returns an empty name for an outcome that is no refusal.
+std::string_view refusal_name(CreateOutcome::Kind kind) {
+  switch (kind) {
+    case CreateOutcome::Kind::id_taken: return "id_taken";
+    case CreateOutcome::Kind::too_many_units: return "too_many_units";
+    case CreateOutcome::Kind::too_many_matches: return "too_many_matches";
+    case CreateOutcome::Kind::overloaded: return "overloaded";
+    case CreateOutcome::Kind::draining: return "draining";
+    case CreateOutcome::Kind::disk_trouble: return "disk_trouble";
+    default: return {};
+  }
+}
+
+}  // namespace
+
+CreateOutcome AdminBackend::create(MatchSpec spec) {
+  CreateOutcome creation = try_to_create(std::move(spec));
+  if (const auto name = refusal_name(creation.kind); !name.empty()) uses_.metrics.count_refusal(name);
+  return creation;
+}
+
+CreateOutcome AdminBackend::try_to_create(MatchSpec spec) {
+  const std::string id = spec.id;
+  if (!is_valid_match_id(id)) return {CreateOutcome::Kind::failed, "that is no match id"};
+  const ScenarioMatches* names = names_;
+  if (names == nullptr) return {CreateOutcome::Kind::overloaded, "the server is starting"};
+  if (std::ranges::any_of(*names, [&](const auto& named) { return is_kept_for(id, named.first); }))
+    return {CreateOutcome::Kind::id_taken, "this id is kept for a scenario that is being served"};
+  const Time deadline = real_time() + longest_admin_wait;
+  if (const auto known = uses_.matches.claim(id, deadline)) {
+    if (known->state == MatchRegistry::State::durable)
+      return compare_fingerprints(known->fingerprint, spec.fingerprint);
+    return known->state == MatchRegistry::State::not_durable ? not_yet_stored() : held_elsewhere();
+  }
+  std::packaged_task<CreateOutcome()> task([this, spec = std::move(spec)]() mutable {
+    return uses_.creator.create(std::move(spec), Requester::backend);
+  });
+  std::future<CreateOutcome> answer = task.get_future();
+  if (!creations_.add_below(most_creations, std::move(task))) {
+    uses_.matches.release(id);
+    return {CreateOutcome::Kind::overloaded, "too many matches are being created"};
+  }
+  if (!comes_by(answer, deadline)) return not_yet_stored();
+  CreateOutcome creation = answer.get();
+  if (creation.kind != CreateOutcome::Kind::created) return creation;
+  const auto entry = uses_.matches.find(id, deadline);
+  return entry && entry->state == MatchRegistry::State::not_durable ? not_yet_stored() : creation;
+}
+
+std::vector<MatchView> AdminBackend::list() {
+  const Time deadline = real_time() + longest_admin_wait;
+  std::vector<std::future<std::vector<MatchView>>> answers;
+  for (const std::unique_ptr<Worker>& worker : uses_.workers.all()) {
+    answers.push_back(ask_worker(*worker, [asked = worker.get()] { return asked->views(); }));
+  }
+  std::vector<MatchView> views;
+  for (auto& answer : answers) {
+    if (comes_by(answer, deadline)) std::ranges::move(answer.get(), std::back_inserter(views));
+  }
+  std::ranges::sort(views, {}, &MatchView::id);
+  return views;
+}
+
+std::optional<MatchView> AdminBackend::find(const std::string& id) {
+  const auto entry = uses_.matches.find(id, real_time() + longest_admin_wait);
+  if (!entry || entry->handle.worker == nullptr) return std::nullopt;
+  auto answer = ask_worker(*entry->handle.worker, [handle = entry->handle] {
+    const MatchRunner* runner = handle.worker->find(handle.serial);
+    return runner != nullptr ? std::optional(runner->view()) : std::nullopt;
+  });
+  return comes_by(answer, real_time() + longest_admin_wait) ? answer.get() : std::nullopt;
+}
+
+ControlOutcome AdminBackend::control(const std::string& id, Control control) {
+  const Time deadline = real_time() + longest_admin_wait;
+  const auto entry = uses_.matches.find(id, deadline);
+  if (!entry || entry->state == MatchRegistry::State::elsewhere) return ControlOutcome::no_such_match;
+  if (entry->state != MatchRegistry::State::durable) return ControlOutcome::disk_trouble;
+  const auto promise = std::make_shared<std::promise<ControlOutcome>>();
+  std::future<ControlOutcome> answer = promise->get_future();
+  asio::post(entry->handle.worker->io(), [handle = entry->handle, control, promise] {
+    if (MatchRunner* runner = handle.worker->find(handle.serial)) {
+      runner->control(control, promise);
+    } else {
+      promise->set_value(ControlOutcome::no_such_match);
+    }
+  });
+  return comes_by(answer, deadline) ? answer.get() : ControlOutcome::disk_trouble;
+}
+
+std::optional<std::filesystem::path> AdminBackend::recording(const std::string& id) {
+  if (!is_valid_match_id(id) || !uses_.store.has_recording(id)) return std::nullopt;
+  return uses_.store.recording_path(id);
+}
+
+bool AdminBackend::is_live(const std::string& id) {
+  return is_valid_match_id(id) && uses_.store.has_marker(id);
+}
+
+std::vector<std::string> AdminBackend::reasons_not_ready() {
+  std::vector<std::string> reasons = uses_.creator.reasons_to_refuse();
+  if (names_ == nullptr) reasons.emplace(reasons.begin(), "starting");
+  return reasons;
+}
+
+std::string AdminBackend::metrics() {
+  const MatchRegistry::Totals totals = uses_.matches.totals();
+  return uses_.metrics.text({totals.matches, totals.units, uses_.limiter.connections(),
+                             uses_.workers.busy_share(), uses_.disk_monitor.trouble().has_value()});
+}
+
+// The admin interface's warnings are mostly about requests, which anyone who reaches the port can send.
+void AdminBackend::log(bool is_warning, std::string_view text) {
+  uses_.log.write_rationed(is_warning ? Log::Source::strangers : Log::Source::clients,
+                           is_warning ? LogLevel::warning : LogLevel::info, {}, text);
+}
+
+}  // namespace phalanx::server

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "phalanx/server/tokens.hpp"
+#include "shell/peer.hpp"
+#include "shell/served_scenarios.hpp"
+#include "shell/tls.hpp"
+
+namespace phalanx::server {
+
+/// Accepts connections, shakes hands, checks tokens and passes each client to its match. It has a thread
+/// with no matches, so that strangers cost no tick any time.
+class ClientAcceptor final : private Peer::Owner {
+ public:
+  struct Dependencies {
+    const ServerOptions& options;
+    const Tokens& tokens;
+    Log& log;
+    Metrics& metrics;
+    ConnectionLimiter& limiter;
+    const MatchRegistry& matches;
+    const MatchStore& store;
+  };
+
+  ClientAcceptor(asio::io_context& io, const Dependencies& uses)
+      : io_(&io), uses_(uses), acceptor_(io), pause_(io) {}
+
+  sim::Result<> listen();
+  [[nodiscard]] std::uint16_t port() const { return port_; }
+  /// The names must outlive the acceptor.
+  void open(const ScenarioMatches& names);
+  void close();
+
+ private:
+  struct Handshake {
+    Greeter greeter;
+    asio::steady_timer timer;
+    std::shared_ptr<Peer> peer;
+    std::string address;
+    /// The client has said its hello, and the disk is being asked about its match.
+    bool awaits_lookup = false;
+  };
+
+  void received(ClientId client, std::string_view bytes) override;
+  void sent(ClientId /*client*/, std::size_t /*bytes*/) override {}
+  void gone(ClientId client) override { handshakes_.erase(client); }
+
+  void accept();
+  void greet(Socket socket);
+  void route(Handshake& handshake, Arrival arrival);
+  /// Asks the store about a match that is not in memory.
+  void look_up(ClientId client, const std::string& id, bool is_expected);
+  void refuse(ClientId client, const Rejection& rejection);
+  void note_refusal(ClientId client, const std::string& address, const Rejection& rejection);
+  [[nodiscard]] std::string id_for(const std::string& name) const;
+  [[nodiscard]] std::vector<std::string> names_to_offer() const;
+
+  asio::io_context* io_;
+  Dependencies uses_;
+  const ScenarioMatches* names_ = nullptr;
+  std::optional<TlsContext> tls_;
+  asio::basic_socket_acceptor<asio::ip::tcp, asio::io_context::executor_type> acceptor_;
+  asio::steady_timer pause_;
+  std::uint16_t port_ = 0;
+  std::uint64_t connections_ = 0;
+  std::map<ClientId, Handshake> handshakes_;
+  WorkQueue lookups_{1, uses_.log};
+};
+
+}  // namespace phalanx::server

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "phalanx/server/outbox.hpp"
+#include "phalanx/server/server.hpp"
+
+namespace phalanx::server {
+
+class Worker;
+
+inline Time real_time() { return std::chrono::steady_clock::now(); }
+
+/// A server only ever moves down this list.
+enum class ServerState : std::uint8_t { serving, draining, suspending };
+
+/// Where a match runs. The serial is never given twice, so a stale handle finds nothing.
+struct MatchHandle {
+  Worker* worker = nullptr;
+  std::uint64_t serial = 0;
+};
+
+/// Which matches there are, and where. Whoever has claimed an id is alone in making or resuming it. Any
+/// thread may call it.
+class MatchRegistry {
+ public:
+  enum class State : std::uint8_t {
+    claimed,      ///< The match is being made or resumed.
+    elsewhere,    ///< Another process holds the match, or it cannot be read just now.
+    not_durable,  ///< The match runs, and would not yet survive a crash.
+    durable,
+  };
+
+  struct Entry {
+    State state = State::claimed;
+    MatchHandle handle;
+    std::uint64_t fingerprint = 0;
+    /// This is set once the match counts against the limits.
+    std::optional<std::size_t> units;
+  };
+
+  struct Totals {
+    std::size_t matches = 0;
+    std::size_t units = 0;
+    /// The matches of this process, with those that are only claimed.
+    std::size_t ours = 0;
+    std::size_t elsewhere = 0;
+    /// How many of the matches that counted against the limits have left.
+    std::size_t departed = 0;
+    bool has_had_a_match = false;
+  };
+
+  /// Returns nothing if the id is now the caller's, and otherwise what `find` would.
+  std::optional<Entry> claim(const std::string& id, Time deadline = {});
+  /// Returns the entry once it is `durable` or `elsewhere`, or at `deadline`.
+  std::optional<Entry> find(const std::string& id, Time deadline = {}) const;
+  /// Counts a claimed match against the limits, unless it would pass one.
+  sim::Result<> reserve_capacity(const std::string& id, std::size_t units, const Capacity& capacity);
+  /// `send` puts the match on its way. Nobody sees the entry before that, or changes it meanwhile.
+  void add(const std::string& id, const Entry& entry, const std::function<void()>& send);
+  void set_state(const std::string& id, State state);
+  void release(const std::string& id);
+
+  [[nodiscard]] Totals totals() const;
+  /// The id is empty unless there is exactly one match.
+  [[nodiscard]] std::string sole_id() const;
+  [[nodiscard]] std::vector<std::string> ids_elsewhere() const;
+
+ private:
+  std::optional<Entry> await(std::unique_lock<std::mutex>& lock, const std::string& id, Time deadline) const;
+  /// An empty entry removes the id.
+  void set(const std::string& id, const std::optional<Entry>& entry);
+
+  mutable std::mutex mutex_;
+  mutable std::condition_variable changed_;
+  std::map<std::string, Entry> entries_;
+  Totals totals_;
+};
+
+}  // namespace phalanx::server

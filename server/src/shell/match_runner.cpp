@@ -1,0 +1,254 @@
+#include "shell/match_runner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "shell/worker.hpp"
+
+namespace phalanx::server {
+namespace {
+
+constexpr std::size_t most_snapshot_jobs = 1024;
+/// This limit is lower, since a client waits for its snapshot and nobody for a report.
+constexpr std::size_t most_desync_jobs = 256;
+constexpr std::chrono::milliseconds longest_stagger{100};
+/// The usual tick rates stay on this beat.
+using Beat = std::chrono::duration<std::int64_t, std::ratio<1, 120>>;
+
+}  // namespace
+
+MatchRunner::MatchRunner(const Dependencies& uses, MatchHandle handle, PreparedMatch prepared)
+    : uses_(uses),
+      handle_(handle),
+      id_(std::move(prepared.id)),
+      match_(std::move(prepared.match)),
+      recording_(std::move(prepared.recording)),
+      is_durable_(prepared.is_durable),
+      units_(prepared.units),
+      work_(prepared.work) {
+  match_.use_executor(uses_.executor);
+}
+
+template <class Call>
+void MatchRunner::call_match(Call call) {
+  if (has_left_) return;
+  const Time began = real_time();
+  const std::uint64_t ticks_before = ticks_;
+  set_clock(began);
+  call();
+  for (bool asks_more = true; asks_more;) asks_more = carry_out(match_.take_outbox());
+  const Time ended = real_time();
+  const Time::duration spent = ended - began + std::exchange(advance_time_, {});
+  if (ticks_ > ticks_before) uses_.metrics.count_tick_time(spent);
+  handle_.worker->add_busy_time(spent);
+  follow_up(ended);
+}
+
+void MatchRunner::set_clock(Time real) {
+  now_ = std::max(now_, real - stagger_.value_or(Time::duration::zero()));
+}
+
+Time MatchRunner::advance(Time now) {
+  set_clock(now);
+  match_.advance(now_);
+  const Time ended = real_time();
+  advance_time_ = ended - now;
+  return ended;
+}
+
+void MatchRunner::flush() {
+  call_match([] {});
+}
+
+void MatchRunner::admit(const std::shared_ptr<Peer>& peer, Arrival arrival) {
+  peers_.emplace(peer->id(), peer);
+  uses_.metrics.add_clients(1);
+  peer->start(this);
+  call_match([&] { match_.join(peer->id(), std::move(arrival), now_); });
+}
+
+void MatchRunner::received(ClientId client, std::string_view bytes) {
+  call_match([&] { match_.receive(client, bytes, now_); });
+}
+
+void MatchRunner::sent(ClientId client, std::size_t bytes) {
+  call_match([&] { match_.sent(client, bytes, now_); });
+}
+
+void MatchRunner::gone(ClientId client) {
+  forget(client);
+  call_match([&] { match_.leave(client, now_); });
+}
+
+void MatchRunner::control(Control control, const std::weak_ptr<std::promise<ControlOutcome>>& answer) {
+  if (is_suspended_) {
+    if (const auto pending = answer.lock()) pending->set_value(ControlOutcome::no_such_match);
+    return;
+  }
+  call_match([&] { match_.control(control, now_); });
+  controls_.push_back({answer, writes_.appended_bytes, control});
+  answer_controls();
+}
+
+void MatchRunner::review() {
+  store_result_if_due();
+  const ServerState state = uses_.state;
+  if (state == ServerState::serving || is_suspended_) return;
+  const Phase phase = match_.view().phase;
+  if (state == ServerState::draining && phase != Phase::waiting && phase != Phase::paused) return;
+  is_suspended_ = true;
+  call_match([&] { match_.suspend(now_); });
+}
+
+void MatchRunner::add_to(LoadEstimate::Sample& sample) {
+  const std::uint64_t ticks = ticks_ - std::exchange(sampled_ticks_, ticks_);
+  share_seen_ = LoadEstimate::blend(share_seen_, ticks > 0 ? 1 : 0);
+  sample.work_done += static_cast<double>(ticks) * LoadEstimate::work_of_tick(units_);
+  if (!writes_.is_over()) sample.work_unseen += work_ * (1 - share_seen_);
+}
+
+bool MatchRunner::carry_out(Outbox outbox) {
+  if (!outbox.journal.empty()) append(std::move(outbox.journal));
+  bool was_told = send(outbox.sends);
+  for (const ClientId client : outbox.closes) {
+    if (const auto peer = forget(client)) peer->close();
+  }
+  for (const SnapshotJob& job : outbox.jobs) was_told = !rebuild(job) || was_told;
+  for (DesyncJob& job : outbox.desyncs) report(std::move(job));
+  ticks_ += outbox.tally.ticks;
+  uses_.metrics.count(outbox.tally);
+  for (const Note& note : outbox.notes) {
+    uses_.log.write_rationed(Log::Source::clients, note.is_warning ? LogLevel::warning : LogLevel::info, id_,
+                             note.text);
+  }
+  if (outbox.result) {
+    writes_.unstored_result = std::make_shared<const MatchResult>(*std::move(outbox.result));
+    store_result_if_due();
+  }
+  return was_told;
+}
+
+// All is queued first, so that a client's messages share one system call.
+bool MatchRunner::send(std::vector<Send>& sends) {
+  for (Send& each : sends) {
+    const auto peer = peers_.find(each.client);
+    if (peer != peers_.end()) peer->second->queue(std::move(each.bytes));
+  }
+  bool was_told = false;
+  for (const Send& each : sends) {
+    const auto peer = peers_.find(each.client);
+    const std::size_t bytes = peer != peers_.end() ? peer->second->flush() : 0;
+    if (bytes == 0) continue;
+    match_.sent(each.client, bytes, now_);
+    was_told = true;
+  }
+  return was_told;
+}
+
+void MatchRunner::append(std::string bytes) {
+  writes_.appended_bytes += bytes.size();
+  recording_->append(std::move(bytes), [handle = handle_](std::size_t count) {
+    visit(handle, [count](MatchRunner& runner) {
+      runner.writes_.stored_bytes += count;
+      if (!std::exchange(runner.is_durable_, true)) {
+        runner.uses_.matches.set_state(runner.id_, MatchRegistry::State::durable);
+      }
+      runner.call_match([&] { runner.match_.stored(count, runner.now_); });
+    });
+  });
+}
+
+/// Returns false if the match has had its answer already.
+bool MatchRunner::rebuild(const SnapshotJob& job) {
+  const auto work = [job, handle = handle_, store = &uses_.store, id = id_] {
+    visit(handle, [job, snapshot = store->read_snapshot(id, job)](MatchRunner& runner) {
+      runner.call_match([&] { runner.match_.deliver(job, snapshot, runner.now_); });
+    });
+  };
+  if (uses_.snapshots.add_below(most_snapshot_jobs, work)) return true;
+  match_.deliver(job, sim::Error{"the server has too many snapshots to rebuild"}, now_);
+  return false;
+}
+
+void MatchRunner::report(DesyncJob job) {
+  auto work = [job = std::move(job), uses = uses_, handle = handle_, id = id_] {
+    const sim::Result<std::string> name = uses.store.put_desync_report(id, job);
+    uses.log.write_rationed(Log::Source::clients, LogLevel::warning, id,
+                            name ? "a desync is described in " + *name : name.error().message);
+    visit(handle, [](MatchRunner& runner) { runner.call_match([&] { --runner.writes_.reports; }); });
+  };
+  if (uses_.snapshots.add_below(most_desync_jobs, std::move(work))) {
+    ++writes_.reports;
+  } else {
+    uses_.log.write_rationed(Log::Source::clients, LogLevel::warning, id_,
+                             "a desync goes without its report, since too many are waiting");
+  }
+}
+
+void MatchRunner::store_result_if_due() {
+  const std::shared_ptr<const MatchResult> result = writes_.begin_result_write(real_time());
+  if (!result) return;
+  uses_.endings.add([store = &uses_.store, handle = handle_, result] {
+    visit(handle, [is_stored = store->put_result(*result)](MatchRunner& runner) {
+      runner.call_match([&] { runner.writes_.end_result_write(is_stored, real_time()); });
+    });
+  });
+}
+
+void MatchRunner::answer_controls() {
+  std::erase_if(controls_, [&](const PendingControl& pending) {
+    const auto answer = pending.answer.lock();
+    if (!answer) return true;
+    const bool is_done = writes_.has_stored(pending.control, pending.needs_stored_bytes);
+    if (!is_done && !has_left_) return false;
+    answer->set_value(is_done ? ControlOutcome::done : ControlOutcome::no_such_match);
+    return true;
+  });
+}
+
+// Matches that start together would tick together for ever, and the last of them always late. So after its
+// first tick a match's clock stands still for part of a tick; the golden ratio spreads those parts evenly.
+// But a thread that wakes for each match finds its caches cold each time, so they meet on a common beat.
+void MatchRunner::stagger(Time due) {
+  const Time::duration tick = std::clamp<Time::duration>(due - now_, Time::duration::zero(), longest_stagger);
+  const double part = std::fmod(static_cast<double>(handle_.serial) * std::numbers::phi, 1.0);
+  const Time::duration spread =
+      due.time_since_epoch() + std::chrono::duration_cast<Time::duration>(tick * part);
+  stagger_ =
+      std::chrono::duration_cast<Time::duration>(std::chrono::ceil<Beat>(spread)) - due.time_since_epoch();
+}
+
+void MatchRunner::follow_up(Time now) {
+  if (writes_.is_empty() && match_.is_done()) {
+    leave_memory();
+  } else {
+    std::optional<Time> due = match_.wake_at();
+    if (due && ticks_ > 0 && !stagger_) stagger(*due);
+    if (due && stagger_) *due += *stagger_;
+    handle_.worker->wake(handle_.serial, due, now);
+  }
+  if (!controls_.empty()) answer_controls();
+}
+
+void MatchRunner::leave_memory() {
+  has_left_ = true;
+  while (!peers_.empty()) forget(peers_.begin()->first)->close();
+  uses_.endings.add(
+      [uses = uses_, id = id_, file = std::move(recording_), is_over = writes_.is_over()]() mutable {
+        uses.store.release(id, std::move(file), is_over);
+        if (!is_over) uses.log.write(LogLevel::info, id, "left for the next process");
+        uses.matches.release(id);
+      });
+  handle_.worker->retire(handle_.serial);
+}
+
+std::shared_ptr<Peer> MatchRunner::forget(ClientId client) {
+  const auto found = peers_.extract(client);
+  if (!found) return nullptr;
+  uses_.metrics.add_clients(-1);
+  return found.mapped();
+}
+
+}  // namespace phalanx::server

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <future>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "admin/host.hpp"
+#include "shell/load_estimate.hpp"
+#include "shell/match_registry.hpp"
+#include "shell/peer.hpp"
+#include "shell/work_queue.hpp"
+#include "store/match_store.hpp"
+#include "store/pending_writes.hpp"
+
+namespace phalanx::server {
+
+/// A match and its recording, on their way to a thread.
+struct PreparedMatch {
+  std::string id;
+  Match match;
+  std::unique_ptr<File> recording;
+  std::size_t units = 0;
+  /// The work that was promised to that thread's `LoadEstimate`.
+  double work = 0;
+  bool is_durable = false;
+};
+
+/// Gives one match its clock, sockets and files. It lives on its worker's thread.
+class MatchRunner final : private Peer::Owner {
+ public:
+  struct Dependencies {
+    const std::atomic<ServerState>& state;
+    const sim::Executor& executor;
+    Log& log;
+    Metrics& metrics;
+    MatchRegistry& matches;
+    MatchStore& store;
+    WorkQueue& snapshots;
+    WorkQueue& endings;
+  };
+
+  MatchRunner(const Dependencies& uses, MatchHandle handle, PreparedMatch prepared);
+
+  /// Lets the match do what is due, and gives the time after that. `flush` must come next.
+  Time advance(Time now);
+  /// Does what the match then asks. Many matches advance and then all flush, since a tick and the kernel's
+  /// sockets would drive each other out of the cache.
+  void flush();
+  void admit(const std::shared_ptr<Peer>& peer, Arrival arrival);
+  /// Answers once the change would survive a crash, if the caller still holds the promise then.
+  void control(Control control, const std::weak_ptr<std::promise<ControlOutcome>>& answer);
+  /// Follows the server's state, and tries again what the disk refused.
+  void review();
+  /// Adds its unit-ticks since the last call, and its work that is still unseen.
+  void add_to(LoadEstimate::Sample& sample);
+  [[nodiscard]] MatchView view() const { return match_.view(); }
+
+ private:
+  struct PendingControl {
+    std::weak_ptr<std::promise<ControlOutcome>> answer;
+    std::uint64_t needs_stored_bytes = 0;
+    Control control{};
+  };
+
+  void received(ClientId client, std::string_view bytes) override;
+  void sent(ClientId client, std::size_t bytes) override;
+  void gone(ClientId client) override;
+
+  void set_clock(Time real);
+  /// Tells the match something, and does what it asks.
+  template <class Call>
+  void call_match(Call call);
+  /// Returns whether the match was told more, and so may ask for more.
+  bool carry_out(Outbox outbox);
+  bool send(std::vector<Send>& sends);
+  void append(std::string bytes);
+  bool rebuild(const SnapshotJob& job);
+  void report(DesyncJob job);
+  void store_result_if_due();
+  void answer_controls();
+  void stagger(Time due);
+  void follow_up(Time now);
+  void leave_memory();
+  std::shared_ptr<Peer> forget(ClientId client);
+
+  Dependencies uses_;
+  MatchHandle handle_;
+  std::string id_;
+  Match match_;
+  std::unique_ptr<File> recording_;
+  std::map<ClientId, std::shared_ptr<Peer>> peers_;
+  std::vector<PendingControl> controls_;
+
+  /// The match's clock, and how far it runs behind the real one.
+  Time now_;
+  std::optional<Time::duration> stagger_;
+  Time::duration advance_time_{0};
+
+  PendingWrites writes_;
+  bool is_durable_;
+  bool is_suspended_ = false;
+  bool has_left_ = false;
+
+  std::size_t units_;
+  double work_;
+  double share_seen_ = 0;
+  std::uint64_t ticks_ = 0;
+  std::uint64_t sampled_ticks_ = 0;
+};
+
+}  // namespace phalanx::server

@@ -1,0 +1,92 @@
+#include "store/result_json.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <stdexcept>
+
+namespace phalanx::server {
+namespace {
+
+sim::Team team_from_json(const Json& json) {
+  return sim::Team{json.is_null() ? 0 : json.get<std::int32_t>()};
+}
+
+/// A double keeps 15 digits, so this loses no thousandth of an amount below 10^12.
+Json amount_json(std::int64_t thousandths) {
+  if (thousandths % sim::Fixed::scale == 0) return thousandths / sim::Fixed::scale;
+  return static_cast<double>(thousandths) / sim::Fixed::scale;
+}
+
+std::int64_t amount_from_json(const Json& json) {
+  return std::llround(json.get<double>() * sim::Fixed::scale);
+}
+
+sim::Fixed fixed_from_json(const Json& json) { return sim::Fixed::thousandths(amount_from_json(json)); }
+
+std::uint64_t hash_from_json(const Json& json) { return std::stoull(json.get<std::string>(), nullptr, 16); }
+
+template <class Enum>
+Enum enum_from_json(const Json& json, std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, json.get<std::string>());
+  if (found == names.end()) throw std::out_of_range("an unknown name");
+  return static_cast<Enum>(found - names.begin());
+}
+
+}  // namespace
+
+Json team_json(sim::Team team) { return team == sim::Team::none ? Json() : Json(sim::number(team)); }
+
+std::string json_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json summary_json(const MatchResult& result) {
+  return {{"id", result.id},
+          {"reason", end_reason_names.at(sim::index(result.reason))},
+          {"message", result.message},
+          {"winner", team_json(result.winner)},
+          {"ending", sim::ending_names.at(sim::index(result.outcome.ending))},
+          {"ticks", result.last_tick.count},
+          {"hash", sim::hash_text(result.hash)},
+          {"rules_hash", sim::hash_text(result.rules_hash)}};
+}
+
+MatchResult summary_from_json(const Json& json) {
+  MatchResult result{.id = json.at("id").get<std::string>(),
+                     .reason = enum_from_json<EndReason>(json.at("reason"), end_reason_names),
+                     .message = json.at("message").get<std::string>(),
+                     .winner = team_from_json(json.at("winner")),
+                     .last_tick = {json.at("ticks").get<std::int32_t>()},
+                     .hash = hash_from_json(json.at("hash")),
+                     .rules_hash = hash_from_json(json.at("rules_hash")),
+                     .outcome = {enum_from_json<sim::Ending>(json.at("ending"), sim::ending_names)}};
+  if (result.outcome.ending != sim::Ending::running) result.outcome.winner = result.winner;
+  return result;
+}
+
+Json unit_json(const UnitResult& unit) {
+  return {{"id", sim::number(unit.id)},
+          {"reference", unit.reference},
+          {"type", unit.type},
+          {"team", team_json(unit.team)},
+          {"alive", unit.alive},
+          {"hp", amount_json(unit.hp.raw)},
+          {"x", amount_json(unit.at.x.raw)},
+          {"y", amount_json(unit.at.y.raw)},
+          {"dealt", amount_json(unit.total_dealt())}};
+}
+
+UnitResult unit_from_json(const Json& json) {
+  UnitResult unit{.id = sim::UnitId{json.at("id").get<std::int32_t>()},
+                  .reference = json.at("reference").get<std::string>(),
+                  .type = json.at("type").get<std::string>(),
+                  .team = team_from_json(json.at("team")),
+                  .alive = json.at("alive").get<bool>(),
+                  .hp = fixed_from_json(json.at("hp")),
+                  .at = {fixed_from_json(json.at("x")), fixed_from_json(json.at("y"))}};
+  unit.set_total_dealt(amount_from_json(json.at("dealt")));
+  return unit;
+}
+
+}  // namespace phalanx::server

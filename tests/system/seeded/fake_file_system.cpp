@@ -1,0 +1,130 @@
+#include "system/seeded/fake_file_system.hpp"
+
+namespace phalanx::testing {
+namespace {
+
+using server::DiskResult;
+using server::OpenMode;
+
+server::DiskError failure(std::errc cause) {
+  const std::error_code code = make_error_code(cause);
+  return {{code.message()}, code};
+}
+
+}  // namespace
+
+class FakeFileSystem::OpenFile final : public server::File {
+ public:
+  OpenFile(FakeFileSystem& files, const Path& path, bool owns_recording)
+      : files_(&files), path_(path), bytes_(files.contents(path)), owns_recording_(owns_recording) {}
+  ~OpenFile() override {
+    if (owns_recording_) files_->is_recording_locked_ = false;
+  }
+
+  [[nodiscard]] std::uint64_t size() const override { return bytes_.size(); }
+  sim::Result<std::string> read(std::uint64_t offset, std::size_t bytes) override {
+    return bytes_.substr(offset, bytes);
+  }
+
+  DiskResult<> write(std::uint64_t offset, std::string_view bytes) override {
+    // A write that is cut short leaves its first half.
+    std::string& file = files_->files_.at(path_);
+    file.replace(offset, bytes.size() / 2, bytes.substr(0, bytes.size() / 2));
+    DiskResult<> begun = files_->begin_write();
+    if (begun) file.replace(offset, bytes.size(), bytes);
+    return begun;
+  }
+
+  DiskResult<> truncate(std::uint64_t bytes) override {
+    files_->maybe_crash();
+    owns_recording_ ? files_->device_.cut(bytes) : files_->files_.at(path_).resize(bytes);
+    return {};
+  }
+
+  void append(std::string bytes, std::function<void(std::size_t)> on_stored) override {
+    files_->device_.append(std::move(bytes));
+    files_->on_stored_ = std::move(on_stored);
+  }
+
+ private:
+  FakeFileSystem* files_;
+  std::string path_;
+  std::string bytes_;
+  bool owns_recording_;
+};
+
+DiskResult<std::unique_ptr<server::File>> FakeFileSystem::open(const Path& path, OpenMode mode) {
+  const bool is_new = mode == OpenMode::create_recording;
+  if (is_new && may_exist(path)) return failure(std::errc::file_exists);
+  if (is_new || mode == OpenMode::write_locked) {
+    if (const DiskResult<> made = touch(path); !made) return made.error();
+  }
+  if (!may_exist(path)) return failure(std::errc::no_such_file_or_directory);
+  if (is_new) {
+    recording_ = path;
+    device_.cut(0);
+  }
+  const bool owns_recording = is_new || mode == OpenMode::adopt_recording;
+  if (owns_recording && std::exchange(is_recording_locked_, true))
+    return failure(std::errc::operation_would_block);
+  return std::make_unique<OpenFile>(*this, path, owns_recording);
+}
+
+DiskResult<std::vector<std::string>> FakeFileSystem::list(const Path& folder, std::string_view extension) {
+  std::vector<std::string> stems;
+  for (const auto& [name, bytes] : files_) {
+    const Path path = name;
+    if (path.parent_path() == folder && path.extension() == extension) stems.push_back(path.stem());
+  }
+  return stems;
+}
+
+DiskResult<> FakeFileSystem::touch(const Path& path) {
+  return may_exist(path) ? DiskResult<>() : replace(path, "");
+}
+
+DiskResult<> FakeFileSystem::replace(const Path& path, std::string_view bytes) {
+  DiskResult<> begun = begin_write();
+  if (!begun) return begun;
+  world_->digest(bytes);
+  files_[path] = bytes;
+  return {};
+}
+
+DiskResult<> FakeFileSystem::remove(const Path& path) {
+  maybe_crash();
+  files_.erase(path);
+  return {};
+}
+
+void FakeFileSystem::work() {
+  if (const std::size_t bytes = device_.work(); bytes > 0) on_stored_(bytes);
+}
+
+void FakeFileSystem::fill(Time until) {
+  world_->tell("disk", "is full");
+  full_until_ = until;
+  stall(until);
+}
+
+std::string FakeFileSystem::contents(const Path& path) const {
+  return path.native() == recording_ ? device_.contents() : files_.at(path);
+}
+
+void FakeFileSystem::maybe_crash() {
+  if (crashes_left_ == 0 || !world_->chance.one_in(12)) return;
+  --crashes_left_;
+  world_->count(Happening::crash_between_files);
+  throw Crash{};  // NOLINT(bugprone-std-exception-baseclass): see `Crash`.
+}
+
+DiskResult<> FakeFileSystem::begin_write() {
+  maybe_crash();
+  // Small files are written so seldom that the storm alone would hardly ever meet one.
+  if (world_->chance.one_in(25)) fill(world_->now + world_->chance.milliseconds(50, 1500));
+  if (!is_full()) return {};
+  world_->count(Happening::full_disk);
+  return failure(std::errc::no_space_on_device);
+}
+
+}  // namespace phalanx::testing

@@ -11,7 +11,7 @@ namespace {
 
 class Connections : public AdminTest {
  protected:
-  using Socket = OwnedDescriptor;
+  using Socket = Descriptor;
 
   static constexpr std::string_view post_head =
       "POST /v1/matches HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "admin/body.hpp"
+#include "admin/create_request.hpp"
 #include "admin/guard.hpp"
 #include "admin/handlers.hpp"
-#include "admin/order.hpp"
 
 namespace phalanx::server {
 namespace {
@@ -25,18 +25,19 @@ std::optional<std::string_view> fit_path(std::string_view pattern, std::string_v
   return name;
 }
 
-HttpAnswer no_route(const http::Request& request) {
+http::Response no_route(const http::Request& request) {
   std::string methods;
   for (const AdminRoute& route : admin_routes()) {
     if (fit_path(route.path, request.path)) methods.append(methods.empty() ? "" : ", ").append(route.method);
   }
   if (methods.empty()) return http_error(404, "no_such_route", "there is no such path; see /v1/openapi.json");
-  HttpAnswer answer = http_error(405, "method_not_allowed", "this path takes " + methods);
+  http::Response answer = http_error(405, "method_not_allowed", "this path takes " + methods);
   answer.headers["Allow"] = methods;
   return answer;
 }
 
-std::variant<sim::Node, HttpAnswer> read_call_input(const http::Request& request, const AdminRoute& route) {
+std::variant<sim::Node, http::Response> read_call_input(const http::Request& request,
+                                                        const AdminRoute& route) {
   sim::Node query;
   for (const auto& [key, value] : request.query) {
     if (query.find(key) != nullptr) return invalid_request({sim::quote(key) + " is given twice"});
@@ -46,7 +47,8 @@ std::variant<sim::Node, HttpAnswer> read_call_input(const http::Request& request
   if (!query.children.empty())
     return invalid_request({"unknown key " + sim::quote(query.children[0].key) + " in the query"});
 
-  if (std::optional<HttpAnswer> refusal = refuse_other_than_json(request); refusal && !request.body.empty())
+  if (std::optional<http::Response> refusal = refuse_other_than_json(request);
+      refusal && !request.body.empty())
     return *std::move(refusal);
   sim::Result<sim::Node> document = parse_body(request.body);
   if (!document) return invalid_request(document.error());
@@ -79,7 +81,7 @@ class HttpAdmin final : public Admin {
   [[nodiscard]] std::uint16_t port() const override { return server_->port(); }
 
  private:
-  [[nodiscard]] HttpAnswer error_response(int status, const std::string& message) const {
+  [[nodiscard]] http::Response error_response(int status, const std::string& message) const {
     if (status != 500) return http_error(status, status == 413 ? "body_too_large" : "bad_request", message);
     around_.host->log(true, "an admin request failed: " + message);
     return http_error(500, "internal_error", "the server failed; its log has the cause");
@@ -87,8 +89,9 @@ class HttpAdmin final : public Admin {
 
   /// Probes and refusals are answered here, on the event loop, so that they never wait for a handler.
   http::Routing dispatch(const http::Request& request) {
-    if (std::optional<HttpAnswer> malformed = refuse_backward_range(request)) return *std::move(malformed);
-    const std::optional<HttpAnswer> refusal = refuse_stranger(request, options_.bearer_token);
+    if (std::optional<http::Response> malformed = refuse_backward_range(request))
+      return *std::move(malformed);
+    const std::optional<http::Response> refusal = refuse_stranger(request, options_.bearer_token);
     for (const AdminRoute& route : admin_routes()) {
       const std::optional<std::string_view> name = fit_path(route.path, request.path);
       if (!name || route.method != request.method) continue;
@@ -104,12 +107,12 @@ class HttpAdmin final : public Admin {
     return refusal ? *refusal : no_route(request);
   }
 
-  HttpAnswer follow(const AdminRoute& route, std::string name, const http::Request& request) {
+  http::Response follow(const AdminRoute& route, std::string name, const http::Request& request) {
     if (!name.empty() && !is_valid_match_id(name)) {
       return invalid_request({sim::quote(name) + " in the path " + std::string(name_rule)});
     }
-    std::variant<sim::Node, HttpAnswer> input = read_call_input(request, route);
-    if (HttpAnswer* refusal = std::get_if<HttpAnswer>(&input)) return std::move(*refusal);
+    std::variant<sim::Node, http::Response> input = read_call_input(request, route);
+    if (http::Response* refusal = std::get_if<http::Response>(&input)) return std::move(*refusal);
     const AdminCall call{&options_, &around_, &packs_, std::move(name),
                          std::get<sim::Node>(std::move(input))};
     if (!route.reads_input && !call.input.children.empty()) {
@@ -127,7 +130,7 @@ class HttpAdmin final : public Admin {
 
 }  // namespace
 
-HttpAnswer http_error(int status, std::string_view code, std::string_view message) {
+http::Response http_error(int status, std::string_view code, std::string_view message) {
   return {status, json_line({{"error", {{"code", code}, {"message", message}}}})};
 }
 

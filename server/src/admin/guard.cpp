@@ -31,7 +31,7 @@ std::string without_port(const std::string& host) {
   return host.starts_with('[') ? host.substr(1, host.find(']') - 1) : host.substr(0, host.find(':'));
 }
 
-std::optional<HttpAnswer> refuse_web_page(const http::Request& request) {
+std::optional<http::Response> refuse_web_page(const http::Request& request) {
   if (request.headers.contains("origin")) {
     return http_error(403, "forbidden", "a request with an Origin needs a server with a bearer token");
   }
@@ -53,7 +53,7 @@ bool is_loopback(const std::string& host) {
   return equals_in_any_case(host, "localhost");
 }
 
-std::optional<HttpAnswer> refuse_stranger(const http::Request& request, const std::string& bearer_token) {
+std::optional<http::Response> refuse_stranger(const http::Request& request, const std::string& bearer_token) {
   if (bearer_token.empty()) return refuse_web_page(request);
   const std::string scheme = "Bearer ";
   const std::string offered = request.header("authorization");
@@ -61,19 +61,19 @@ std::optional<HttpAnswer> refuse_stranger(const http::Request& request, const st
       is_same_secret(offered.substr(scheme.size()), bearer_token)) {
     return std::nullopt;
   }
-  HttpAnswer answer =
+  http::Response answer =
       http_error(401, "unauthorized", "the Authorization header lacks this server's bearer token");
   answer.headers["WWW-Authenticate"] = "Bearer";
   return answer;
 }
 
-std::optional<HttpAnswer> refuse_other_than_json(const http::Request& request) {
+std::optional<http::Response> refuse_other_than_json(const http::Request& request) {
   const std::string type = request.header("content-type");
   if (equals_in_any_case(type.substr(0, type.find_first_of("; ")), "application/json")) return std::nullopt;
   return http_error(415, "unsupported_media_type", "the Content-Type must be application/json");
 }
 
-std::optional<HttpAnswer> refuse_backward_range(const http::Request& request) {
+std::optional<http::Response> refuse_backward_range(const http::Request& request) {
   const std::string header = request.header("range");
   std::istringstream ranges(header.substr(header.find('=') + 1));
   for (std::string range; std::getline(ranges, range, ',');) {

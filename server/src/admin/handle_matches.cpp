@@ -1,8 +1,8 @@
 #include <charconv>
 
 #include "admin/body.hpp"
-#include "admin/descriptor.hpp"
 #include "admin/handlers.hpp"
+#include "disk/files.hpp"
 #include "phalanx/sim/keys.hpp"
 
 namespace phalanx::server::handlers {
@@ -11,21 +11,44 @@ namespace {
 constexpr std::size_t default_page_results = 100;
 constexpr std::size_t max_page_results = 1000;
 
-HttpAnswer no_such_match(const AdminCall& call) {
+Json client_json(const ClientView& client) {
+  return {{"id", client.id},
+          {"team", team_json(client.team)},
+          {"mode", client.lockstep ? "lockstep" : "mirror"},
+          {"lag_ticks", client.lag_ticks},
+          {"round_trip_ms", std::chrono::duration<double, std::milli>(client.round_trip).count()},
+          {"queued_bytes", client.queued_bytes},
+          {"silent_ms", client.silence.count()}};
+}
+
+Json match_json(const MatchView& match) {
+  Json clients = Json::array();
+  for (const ClientView& client : match.clients) clients.push_back(client_json(client));
+  return {{"id", match.id},
+          {"scenario", match.scenario},
+          {"rules_hash", sim::hash_text(match.rules_hash)},
+          {"phase", phase_names.at(sim::index(match.phase))},
+          {"tick", match.tick.count},
+          {"units", match.units},
+          {"seats", match.seats},
+          {"clients", std::move(clients)}};
+}
+
+http::Response no_such_match(const AdminCall& call) {
   return http_error(404, "no_such_match", "there is no match " + sim::quote(call.name));
 }
 
-HttpAnswer control_match(const AdminCall& call, Control control) {
-  const Controlled controlled = call.around->host->control(call.name, control);
-  if (controlled == Controlled::disk_trouble) {
+http::Response control_match(const AdminCall& call, Control control) {
+  const ControlOutcome controlled = call.around->host->control(call.name, control);
+  if (controlled == ControlOutcome::disk_trouble) {
     return http_error(503, "disk_trouble", "the disk has not stored the change yet; ask again");
   }
-  // Also if it had ended already, so that the request can be repeated.
+  // The result is also given if the match had ended already, so that the request can be repeated.
   if (control == Control::end) {
-    if (HttpAnswer result = get_result(call); result.status != 409) return result;
+    if (http::Response result = get_result(call); result.status != 409) return result;
     return match_not_here(call);
   }
-  return controlled == Controlled::done ? answer_json(Json::object()) : match_not_here(call);
+  return controlled == ControlOutcome::done ? answer_json(Json::object()) : match_not_here(call);
 }
 
 std::size_t read_page_limit(const sim::Field& field) {
@@ -41,12 +64,12 @@ std::size_t read_page_limit(const sim::Field& field) {
 
 }  // namespace
 
-HttpAnswer disk_trouble(const AdminCall& call, const sim::Error& error) {
+http::Response disk_trouble(const AdminCall& call, const sim::Error& error) {
   call.around->host->log(true, error.message);
   return http_error(503, "disk_trouble", error.message);
 }
 
-HttpAnswer match_not_here(const AdminCall& call) {
+http::Response match_not_here(const AdminCall& call) {
   const bool is_live = call.around->host->is_live(call.name);
   const auto stored = call.around->results->get(call.name);
   if (!stored) return disk_trouble(call, stored.error());
@@ -59,25 +82,25 @@ HttpAnswer match_not_here(const AdminCall& call) {
                     "the match " + sim::quote(call.name) + " has finished; read its result");
 }
 
-HttpAnswer list_matches(const AdminCall& call) {
+http::Response list_matches(const AdminCall& call) {
   Json matches = Json::array();
   for (const MatchView& match : call.around->host->list()) matches.push_back(match_json(match));
   return answer_json({{"matches", std::move(matches)}});
 }
 
-HttpAnswer get_match(const AdminCall& call) {
+http::Response get_match(const AdminCall& call) {
   const std::optional<MatchView> match = call.around->host->find(call.name);
   return match ? answer_json(match_json(*match)) : match_not_here(call);
 }
 
-HttpAnswer pause_match(const AdminCall& call) { return control_match(call, Control::pause); }
-HttpAnswer resume_match(const AdminCall& call) { return control_match(call, Control::resume); }
-HttpAnswer end_match(const AdminCall& call) { return control_match(call, Control::end); }
+http::Response pause_match(const AdminCall& call) { return control_match(call, Control::pause); }
+http::Response resume_match(const AdminCall& call) { return control_match(call, Control::resume); }
+http::Response end_match(const AdminCall& call) { return control_match(call, Control::end); }
 
-HttpAnswer get_recording(const AdminCall& call) {
+http::Response get_recording(const AdminCall& call) {
   const std::optional<std::filesystem::path> path = call.around->host->recording(call.name);
   if (!path) return no_such_match(call);
-  auto file = std::make_shared<const OwnedDescriptor>(*path, O_RDONLY);
+  auto file = std::make_shared<const Descriptor>(*path, O_RDONLY);
   if (!*file && errno == ENOENT) return no_such_match(call);
   if (!*file) return disk_trouble(call, error_from_errno("read the recording of " + call.name));
   // A running match's recording grows, so only what it holds now is sent.
@@ -93,7 +116,7 @@ HttpAnswer get_recording(const AdminCall& call) {
           }};
 }
 
-HttpAnswer get_result(const AdminCall& call) {
+http::Response get_result(const AdminCall& call) {
   // In this order, a match that ends in between is not taken for one that never was.
   const bool is_live = call.around->host->is_live(call.name);
   const auto stored = call.around->results->get(call.name);
@@ -109,7 +132,7 @@ HttpAnswer get_result(const AdminCall& call) {
   return answer_json(json);
 }
 
-HttpAnswer page_results(const AdminCall& call) {
+http::Response page_results(const AdminCall& call) {
   sim::Diagnostics found;
   sim::Keys keys(sim::Field(&call.input, "", found), "the query");
   const std::string cursor = keys.optional("cursor").text();

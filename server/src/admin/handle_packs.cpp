@@ -30,13 +30,13 @@ sim::Result<PackFiles> read_pack_files(const sim::Node& body) {
 
 }  // namespace
 
-HttpAnswer invalid_pack(const PackProblems& problems) {
+http::Response invalid_pack(const PackProblems& problems) {
   std::string message;
   for (const std::string& line : problems.lines) message += (message.empty() ? "" : "\n") + line;
   return http_error(422, "invalid_pack", message);
 }
 
-HttpAnswer list_packs(const AdminCall& call) {
+http::Response list_packs(const AdminCall& call) {
   Json packs = Json::array();
   for (const PackView& pack : call.packs->list()) packs.push_back(pack_json(pack));
   Json scenarios = Json::array();
@@ -45,7 +45,7 @@ HttpAnswer list_packs(const AdminCall& call) {
   return answer_json({{"packs", std::move(packs)}, {"scenarios", std::move(scenarios)}});
 }
 
-HttpAnswer upload_pack(const AdminCall& call) {
+http::Response upload_pack(const AdminCall& call) {
   const sim::Result<PackFiles> files = read_pack_files(call.input);
   if (!files) return invalid_request(files.error());
   const sim::Result<PackProblems> problems = call.packs->upload(call.name, *files);

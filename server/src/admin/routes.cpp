@@ -8,18 +8,18 @@ namespace phalanx::server {
 namespace handlers {
 namespace {
 
-HttpAnswer get_health(const AdminCall& /*call*/) { return answer_json({{"alive", true}}); }
+http::Response get_health(const AdminCall& /*call*/) { return answer_json({{"alive", true}}); }
 
-HttpAnswer get_readiness(const AdminCall& call) {
+http::Response get_readiness(const AdminCall& call) {
   const std::vector<std::string> reasons = call.around->host->reasons_not_ready();
   return answer_json({{"ready", reasons.empty()}, {"reasons", reasons}}, reasons.empty() ? 200 : 503);
 }
 
-HttpAnswer get_metrics(const AdminCall& call) {
+http::Response get_metrics(const AdminCall& call) {
   return {.body = call.around->host->metrics(), .content_type = "text/plain; version=0.0.4; charset=utf-8"};
 }
 
-HttpAnswer get_openapi(const AdminCall& /*call*/) {
+http::Response get_openapi(const AdminCall& /*call*/) {
   return {.body =
 #include "openapi.inc"
   };

@@ -26,7 +26,7 @@ struct AdminRoute {
   std::string_view method;
   /// As in the OpenAPI file.
   std::string_view path;
-  HttpAnswer (*answer)(const AdminCall&) = nullptr;
+  http::Response (*answer)(const AdminCall&) = nullptr;
   /// With none, any key is an unknown one.
   bool reads_input = false;
   /// A probe needs no bearer token. It is answered on the event loop, so it must not block.

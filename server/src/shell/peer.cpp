@@ -11,7 +11,7 @@ constexpr std::size_t most_discarded_bytes = std::size_t{256} << 10U;
 
 }  // namespace
 
-Peer::Peer(ClientId id, Socket socket, std::unique_ptr<Transport> transport, Census::Ticket ticket,
+Peer::Peer(ClientId id, Socket socket, std::unique_ptr<Transport> transport, ConnectionLimiter::Ticket ticket,
            Metrics& metrics)
     : id_(id),
       socket_(std::move(socket)),

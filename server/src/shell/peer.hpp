@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "phalanx/server/outbox.hpp"
-#include "shell/census.hpp"
+#include "shell/connection_limiter.hpp"
 #include "shell/metrics.hpp"
 #include "shell/transport.hpp"
 
@@ -33,7 +33,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
     virtual void gone(ClientId client) = 0;
   };
 
-  Peer(ClientId id, Socket socket, std::unique_ptr<Transport> transport, Census::Ticket ticket,
+  Peer(ClientId id, Socket socket, std::unique_ptr<Transport> transport, ConnectionLimiter::Ticket ticket,
        Metrics& metrics);
 
   [[nodiscard]] ClientId id() const { return id_; }
@@ -60,7 +60,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
   ClientId id_;
   Socket socket_;
   std::unique_ptr<Transport> transport_;
-  Census::Ticket ticket_;
+  ConnectionLimiter::Ticket ticket_;
   Metrics* metrics_;
   Owner* owner_ = nullptr;
   std::unique_ptr<asio::steady_timer> closing_timer_;

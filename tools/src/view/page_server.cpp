@@ -11,8 +11,8 @@
 #include "page_files.hpp"
 #include "phalanx/http/http.hpp"
 #include "phalanx/sim/diagnostics.hpp"
-#include "stretch.hpp"
 #include "recording_scanner.hpp"
+#include "stretch.hpp"
 
 namespace phalanx::tools::view {
 namespace {
@@ -103,7 +103,8 @@ class HttpPageServer final : public PageServer {
       return text_response(404, "There is no such stretch.");
     }
     const std::scoped_lock lock(recording_mutex_);
-    if (const auto stopped = recording_.try_seek(index * stretch_ticks_)) return text_response(404, stopped->message);
+    if (const auto stopped = recording_.try_seek(index * stretch_ticks_))
+      return text_response(404, stopped->message);
     StretchWriter stretch;
     stretch.add(recording_.playback());
     for (std::int32_t i = 1; i < stretch_ticks_ && recording_.playback().step(); ++i)
@@ -127,7 +128,8 @@ bool is_loopback(const std::string& host) {
   return host == "localhost" || host == "::1" || (host.starts_with("127.") && is_numeric_host(host));
 }
 
-sim::Result<std::unique_ptr<PageServer>> PageServer::open(RecordingFile recording, const client::Address& address) {
+sim::Result<std::unique_ptr<PageServer>> PageServer::open(RecordingFile recording,
+                                                          const client::Address& address) {
   auto server = std::make_unique<HttpPageServer>(std::move(recording), address);
   if (const sim::Result<> started = server->start(); !started) return started.error();
   return std::unique_ptr<PageServer>(std::move(server));

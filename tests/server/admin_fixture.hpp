@@ -27,7 +27,7 @@ using ::testing::Not;
 using ::testing::StartsWith;
 
 /// Keeps what it is asked to create, and runs nothing.
-class FakeHost final : public Host {
+class FakeHost final : public AdminHost {
  public:
   CreateOutcome create(MatchSpec spec) override {
     const std::scoped_lock lock(mutex_);

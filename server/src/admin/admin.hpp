@@ -15,7 +15,7 @@ class Admin {
  public:
   /// All of these outlive it.
   struct Surroundings {
-    Host* host = nullptr;
+    AdminHost* host = nullptr;
     const Results* results = nullptr;
     const Tokens* tokens = nullptr;
     const sim::Registry* registry = nullptr;

@@ -32,9 +32,9 @@ enum class ControlOutcome : std::uint8_t { done, no_such_match, disk_trouble };
 
 /// The running server, as the admin interface sees it. Any thread may call it, and a call may block for a
 /// few seconds at most.
-class Host {
+class AdminHost {
  public:
-  virtual ~Host() = default;
+  virtual ~AdminHost() = default;
 
   /// A match that is `created` survives a crash.
   virtual CreateOutcome create(MatchSpec spec) = 0;

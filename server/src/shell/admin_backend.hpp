@@ -6,7 +6,7 @@
 namespace phalanx::server {
 
 /// Answers the admin interface, whose threads wait here while the server's own do the work.
-class AdminBackend final : public Host {
+class AdminBackend final : public AdminHost {
  public:
   struct Dependencies {
     Log& log;

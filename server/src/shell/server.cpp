@@ -19,12 +19,12 @@
 namespace phalanx::server {
 
 /// Owns the parts, and takes the server from its start to its end, on the acceptor's thread.
-class Server::Whole {
+class Server::Impl {
  public:
-  explicit Whole(ServerOptions options) : options_(fit_to_machine(std::move(options))) {}
-  Whole(const Whole&) = delete;
-  Whole& operator=(const Whole&) = delete;
-  ~Whole() {
+  explicit Impl(ServerOptions options) : options_(fit_to_machine(std::move(options))) {}
+  Impl(const Impl&) = delete;
+  Impl& operator=(const Impl&) = delete;
+  ~Impl() {
     sidecar_.reset();
     admin_.reset();
     for (const std::unique_ptr<Worker>& worker : workers_.all()) worker->stop();
@@ -254,19 +254,19 @@ class Server::Whole {
 
 sim::Result<Server> Server::open(std::vector<content::Scenario> scenarios, ServerOptions options) {
   if (const auto checked = check(options); !checked) return checked.error();
-  auto whole = std::make_unique<Whole>(std::move(options));
-  if (const auto opened = whole->open(std::move(scenarios)); !opened) return opened.error();
-  return Server(std::move(whole));
+  auto impl = std::make_unique<Impl>(std::move(options));
+  if (const auto opened = impl->open(std::move(scenarios)); !opened) return opened.error();
+  return Server(std::move(impl));
 }
 
-Server::Server(std::unique_ptr<Whole> whole) : whole_(std::move(whole)) {}
+Server::Server(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 Server::Server(Server&& other) noexcept = default;
 Server& Server::operator=(Server&& other) noexcept = default;
 Server::~Server() = default;
 
-std::uint16_t Server::port() const { return whole_->port(); }
-std::uint16_t Server::admin_port() const { return whole_->admin_port(); }
-void Server::run() { whole_->run(); }
-void Server::stop() { whole_->stop(); }
+std::uint16_t Server::port() const { return impl_->port(); }
+std::uint16_t Server::admin_port() const { return impl_->admin_port(); }
+void Server::run() { impl_->run(); }
+void Server::stop() { impl_->stop(); }
 
 }  // namespace phalanx::server

@@ -115,10 +115,10 @@ class Server {
   void stop();
 
  private:
-  class Whole;
-  explicit Server(std::unique_ptr<Whole> whole);
+  class Impl;
+  explicit Server(std::unique_ptr<Impl> impl);
 
-  std::unique_ptr<Whole> whole_;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace phalanx::server

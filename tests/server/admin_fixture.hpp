@@ -149,8 +149,8 @@ class AdminTest : public phalanx::testing::InScratchFolder {
     InScratchFolder::TearDown();
   }
 
-  sim::Result<std::unique_ptr<Admin>> open(const AdminOptions& with) {
-    return Admin::open(
+  sim::Result<std::unique_ptr<AdminServer>> open(const AdminOptions& with) {
+    return AdminServer::open(
         with, {&host, &host.results, &tokens, &registry, {.abandon_after = std::chrono::seconds(9)}});
   }
 
@@ -207,7 +207,7 @@ class AdminTest : public phalanx::testing::InScratchFolder {
   sim::Registry registry;
   Tokens tokens{{"a secret that is only for these tests"}};
   FakeHost host;
-  std::unique_ptr<Admin> admin;
+  std::unique_ptr<AdminServer> admin;
 };
 
 }  // namespace phalanx::server

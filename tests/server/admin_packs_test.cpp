@@ -95,7 +95,7 @@ TEST_F(Uploading, AMatchCreatedDuringUploadsHasOneWholeVersion) {
 
 TEST_F(Uploading, AnotherServerOnTheSameFolderSeesIt) {
   const std::string before = rules_hash_of_new("m1");
-  std::unique_ptr<Admin> other = std::exchange(admin, *open(options));
+  std::unique_ptr<AdminServer> other = std::exchange(admin, *open(options));
   ASSERT_EQ(upload("guild", {{"rules/more.toml", "[effect.idle]"}}).status, 200);
   std::swap(admin, other);
   EXPECT_NE(rules_hash_of_new("m2"), before);

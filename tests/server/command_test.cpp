@@ -57,7 +57,7 @@ TEST(Commands, ASpectatorsNeverReachTheBattle) {
       hello_as(0) + request(1, {.kind = CommandKind::apply, .unit = sim::UnitId{1}}) +
       request(2, {.kind = CommandKind::move, .sender = sim::Team{1}, .unit = sim::UnitId{1}}));
   network.tick();
-  EXPECT_THAT(network.tally.refusals, ElementsAre("not_a_player", "not_a_player"));
+  EXPECT_THAT(network.counts.refusals, ElementsAre("not_a_player", "not_a_player"));
   EXPECT_EQ(last_heard(spectator, Said::kAcknowledgement).acknowledgement().refusal(),
             v1::REASON_NOT_A_PLAYER);
   EXPECT_EQ(last_tick_seen(spectator), 1);
@@ -71,7 +71,7 @@ TEST(Commands, AKindThatTheScenarioDoesNotListIsRefusedAtTheDoor) {
   network.connect(hello_as(1) + request(1, {.kind = CommandKind::move, .unit = sim::UnitId{1}}) +
                   request(2, stop_unit(1)));
   network.run_to_end();
-  EXPECT_THAT(network.tally.refusals, ElementsAre("command_not_allowed"));
+  EXPECT_THAT(network.counts.refusals, ElementsAre("command_not_allowed"));
   EXPECT_THAT(commands_run(network.disk.bytes), ElementsAre(std::pair(2, 1)));
 }
 
@@ -82,8 +82,8 @@ TEST(Commands, ASeatHasSixtyFourATickHoweverOftenItReconnects) {
   }
   network.tick();
   network.connect(hello_as(1) + request(66, stop_unit(1)));
-  EXPECT_THAT(network.tally.refusals, ElementsAre("too_many_commands"));
-  EXPECT_EQ(network.tally.commands, 65);
+  EXPECT_THAT(network.counts.refusals, ElementsAre("too_many_commands"));
+  EXPECT_EQ(network.counts.commands, 65);
 }
 
 TEST(Commands, ASequenceNumberRunsOnceAndOutlastsItsConnection) {

@@ -36,7 +36,7 @@ TEST(OutputCommit, ADiskThatTakesAThirdOfASecondDelaysNoQuietTick) {
     network.settle();
   }
   EXPECT_EQ(network.now, server::Time(10s));
-  EXPECT_EQ(network.tally.lateness, 0ns);
+  EXPECT_EQ(network.counts.lateness, 0ns);
 }
 
 TEST(OutputCommit, AStalledDiskPausesTheMatchAtItsHorizonAndItGoesOnWithoutABurst) {
@@ -69,7 +69,7 @@ TEST(OutputCommit, AStalledMatchWritesOneTicksCommandsAndDropsAClientThatPilesUp
   for (std::uint64_t sequence = 1; sequence <= 1000; ++sequence) {
     network.say(player, request(sequence, stop_unit(1)));
   }
-  EXPECT_EQ(network.tally.commands, 64);
+  EXPECT_EQ(network.counts.commands, 64);
   EXPECT_EQ(player.refusal(), v1::REASON_TOO_SLOW);
 }
 

@@ -31,7 +31,7 @@ TEST(Limits, AClientThatFloodsIsDroppedAndOneThatKeepsToTheRateIsNot) {
   network.pass(1s);
   EXPECT_FALSE(network.say(client, times(10, ping())).is_closed);
   EXPECT_EQ(network.say(client, ping()).refusal(), v1::REASON_FLOODING);
-  EXPECT_THAT(network.tally.refusals, ElementsAre("flooding"));
+  EXPECT_THAT(network.counts.refusals, ElementsAre("flooding"));
 }
 
 TEST(Limits, SpectatorsCannotCrowdOutAPlayer) {
@@ -40,7 +40,7 @@ TEST(Limits, SpectatorsCannotCrowdOutAPlayer) {
   network.connect(hello_as(0));
   EXPECT_EQ(network.connect(hello_as(0)).refusal(), v1::REASON_TOO_MANY_SPECTATORS);
   EXPECT_FALSE(network.connect(hello_as(1)).is_closed);
-  EXPECT_THAT(network.tally.refusals, ElementsAre("too_many_spectators"));
+  EXPECT_THAT(network.counts.refusals, ElementsAre("too_many_spectators"));
 }
 
 TEST(SendQueue, AClientThatReadsNothingCostsOneQueueIsDroppedAndHoldsNobodyUp) {
@@ -74,7 +74,7 @@ TEST(SendQueue, AClientThatReadsAgainIsSkippedAheadWithTheFatesThatItMissed) {
   ASSERT_EQ(snapshot.fates_size(), 1);
   EXPECT_EQ(snapshot.fates(0).tick(), 101);
   EXPECT_EQ(last_tick_seen(slow), 121);
-  EXPECT_EQ(network.tally.skips_ahead, 1);
+  EXPECT_EQ(network.counts.skips_ahead, 1);
 }
 
 TEST(SendQueue, AClientThatIsBehindAtTheEndStillEndsOnTheLastHash) {
@@ -86,7 +86,7 @@ TEST(SendQueue, AClientThatIsBehindAtTheEndStillEndsOnTheLastHash) {
   network.run_to_end();
   slow.reads = true;
   network.settle();
-  EXPECT_EQ(network.tally.skips_ahead, 1);
+  EXPECT_EQ(network.counts.skips_ahead, 1);
   EXPECT_TRUE(slow.notices.all<client::Ended>().at(0).verified);
 }
 

@@ -28,11 +28,11 @@ TEST(Clock, ATickIsLateOnceTheNextIsDueToo) {
   FakeNetwork network(quiet_for(600), {.wait_for_clients = 0});
   network.settle();
   network.jump(60ms);
-  EXPECT_FALSE(network.tally.late);
+  EXPECT_FALSE(network.counts.late);
   network.jump(140ms);
-  EXPECT_TRUE(network.tally.late);
-  EXPECT_EQ(network.tally.lateness, 200ms - 66'666'667ns);
-  EXPECT_EQ(network.tally.ticks, 6);
+  EXPECT_TRUE(network.counts.late);
+  EXPECT_EQ(network.counts.lateness, 200ms - 66'666'667ns);
+  EXPECT_EQ(network.counts.ticks, 6);
 }
 
 TEST(Clock, SpeedMultipliesTheTickRate) {

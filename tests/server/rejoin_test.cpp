@@ -17,7 +17,7 @@ TEST(Rejoin, ATokenReplacesAConnectionThatStillLooksAlive) {
   network.match().receive(old.id, request(1, stop_unit(1)), network.now);
   network.match().leave(old.id, network.now);
   EXPECT_EQ(network.connect(hello_as(1)).refusal(), v1::REASON_SEAT_TAKEN);
-  EXPECT_EQ(network.tally.commands, 0);
+  EXPECT_EQ(network.counts.commands, 0);
 }
 
 TEST(Rejoin, WithoutATokenOnlyTheSameClientReplacesItself) {

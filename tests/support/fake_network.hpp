@@ -173,7 +173,7 @@ class FakeNetwork {
   std::vector<std::string> desync_reports;
   int snapshot_jobs = 0;
   /// The sum of all outboxes' tallies.
-  server::Tally tally;
+  server::MetricCounts counts;
   std::string log;
 
  private:
@@ -187,10 +187,10 @@ class FakeNetwork {
   }
 
   bool next_tick() {
-    const std::uint32_t before = tally.ticks;
+    const std::uint32_t before = counts.ticks;
     const server::Time patience = now + std::chrono::seconds(10);
-    while (!result && tally.ticks == before && next_wake() <= patience) jump(next_wake() - now);
-    return tally.ticks != before;
+    while (!result && counts.ticks == before && next_wake() <= patience) jump(next_wake() - now);
+    return counts.ticks != before;
   }
 
   void open(FakeClient& fake) {
@@ -274,18 +274,19 @@ class FakeNetwork {
 
   void keep_books(server::Outbox& outbox) {
     if (outbox.result) result = std::move(outbox.result);
-    for (const server::Note& note : outbox.notes) log += note.text + "\n";
+    for (const server::MatchLogLine& note : outbox.notes) log += note.text + "\n";
     proto::MemorySource recording(disk.bytes);
     for (const server::DesyncJob& job : outbox.desyncs)
       desync_reports.push_back(*describe_desync(job, recording));
     snapshot_jobs += static_cast<int>(outbox.jobs.size());
-    tally.ticks += outbox.tally.ticks;
-    tally.lateness = std::max(tally.lateness, outbox.tally.lateness);
-    tally.late = tally.late || outbox.tally.late;
-    tally.commands += outbox.tally.commands;
-    tally.desyncs += outbox.tally.desyncs;
-    tally.skips_ahead += outbox.tally.skips_ahead;
-    tally.refusals.insert(tally.refusals.end(), outbox.tally.refusals.begin(), outbox.tally.refusals.end());
+    counts.ticks += outbox.counts.ticks;
+    counts.lateness = std::max(counts.lateness, outbox.counts.lateness);
+    counts.late = counts.late || outbox.counts.late;
+    counts.commands += outbox.counts.commands;
+    counts.desyncs += outbox.counts.desyncs;
+    counts.skips_ahead += outbox.counts.skips_ahead;
+    counts.refusals.insert(counts.refusals.end(), outbox.counts.refusals.begin(),
+                           outbox.counts.refusals.end());
   }
 
   bool work() {

@@ -38,12 +38,12 @@ struct DemoClient {
   sample::Player player;
 };
 
-struct BattleEnd {
+struct FinalHash {
   sim::Tick tick;
   std::uint64_t hash = 0;
 };
 
-BattleEnd play_offline(const content::Scenario& scenario) {
+FinalHash play_offline(const content::Scenario& scenario) {
   sim::Battle battle(scenario.rules, scenario.setup);
   while (!battle.is_over()) battle.step(scenario.commands_at(battle.tick() + 1));
   return {battle.tick(), battle.hash()};
@@ -87,11 +87,11 @@ bool report_check(bool holds, const std::string& name, const std::string& text) 
   return holds;
 }
 
-std::string end_in_words(BattleEnd end) {
+std::string end_in_words(FinalHash end) {
   return count_of(end.tick.count, "tick") + ", hash " + sim::hash_text(end.hash);
 }
 
-bool check_demo_client(const DemoClient& each, BattleEnd expected) {
+bool check_demo_client(const DemoClient& each, FinalHash expected) {
   const client::Status& status = each.player.session().status();
   const bool agrees = report_check(
       each.player.ended() && status.hash == expected.hash && status.verified_ticks == expected.tick.count - 1,
@@ -109,7 +109,7 @@ bool check_demo_client(const DemoClient& each, BattleEnd expected) {
   return agrees;
 }
 
-bool check_demo_recording(const std::filesystem::path& path, BattleEnd expected,
+bool check_demo_recording(const std::filesystem::path& path, FinalHash expected,
                           const sim::Registry& registry) {
   auto source = proto::FileSource::open(path);
   if (!source) return report_check(false, "recording", source.error().message);
@@ -127,10 +127,10 @@ Exit give_up_demo(const std::string& why) {
 
 Exit play_demo(const content::Scenario& scenario, const std::filesystem::path& replays,
                const sim::Registry& registry) {
-  const BattleEnd expected = play_offline(scenario);
+  const FinalHash expected = play_offline(scenario);
   const double seconds = expected.tick.count / static_cast<double>(scenario.rules->catalog.tick_rate);
   const double most_seconds = sample::stdout_is_terminal() ? most_seconds_in_pictures : most_seconds_in_lines;
-  BattleEnd served;
+  FinalHash served;
   std::filesystem::path recording;
   server::ServerOptions options{
       .replays = replays,

@@ -55,9 +55,9 @@ std::variant<sim::Node, http::Response> read_call_input(const http::Request& req
   return *std::move(document);
 }
 
-class HttpAdmin final : public Admin {
+class HttpAdmin final : public AdminServer {
  public:
-  HttpAdmin(AdminOptions options, const Surroundings& around)
+  HttpAdmin(AdminOptions options, const Dependencies& around)
       : options_(std::move(options)), around_(around), packs_(options_, *around.registry) {}
 
   sim::Result<> listen() {
@@ -122,7 +122,7 @@ class HttpAdmin final : public Admin {
   }
 
   AdminOptions options_;
-  Surroundings around_;
+  Dependencies around_;
   Packs packs_;
   /// The server comes last, so that its threads end before what they use.
   std::unique_ptr<http::Server> server_;
@@ -146,11 +146,11 @@ sim::Result<> check_access(const AdminOptions& options) {
   return {};
 }
 
-sim::Result<std::unique_ptr<Admin>> Admin::open(AdminOptions options, Surroundings surroundings) {
+sim::Result<std::unique_ptr<AdminServer>> AdminServer::open(AdminOptions options, Dependencies surroundings) {
   if (const sim::Result<> checked = check_access(options); !checked) return checked.error();
   auto admin = std::make_unique<HttpAdmin>(std::move(options), surroundings);
   if (const sim::Result<> listening = admin->listen(); !listening) return listening.error();
-  return std::unique_ptr<Admin>(std::move(admin));
+  return std::unique_ptr<AdminServer>(std::move(admin));
 }
 
 }  // namespace phalanx::server

@@ -11,10 +11,10 @@
 namespace phalanx::server {
 
 /// The HTTP interface for a game's backend, on threads of its own, from `open` until it is destroyed.
-class Admin {
+class AdminServer {
  public:
   /// All of these outlive it.
-  struct Surroundings {
+  struct Dependencies {
     AdminHost* host = nullptr;
     const Results* results = nullptr;
     const Tokens* tokens = nullptr;
@@ -23,9 +23,9 @@ class Admin {
     MatchPolicy policy;
   };
 
-  static sim::Result<std::unique_ptr<Admin>> open(AdminOptions options, Surroundings surroundings);
+  static sim::Result<std::unique_ptr<AdminServer>> open(AdminOptions options, Dependencies surroundings);
 
-  virtual ~Admin() = default;
+  virtual ~AdminServer() = default;
   [[nodiscard]] virtual std::uint16_t port() const = 0;
 };
 

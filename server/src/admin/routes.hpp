@@ -14,7 +14,7 @@ namespace phalanx::server {
 /// A request that has been let in, and all that can answer it.
 struct AdminCall {
   const AdminOptions* options = nullptr;
-  const Admin::Surroundings* around = nullptr;
+  const AdminServer::Dependencies* around = nullptr;
   Packs* packs = nullptr;
   /// What stood for the route's `{...}`. It is a valid id.
   std::string name;

@@ -12,7 +12,7 @@ DiskTime disk_now() { return std::chrono::steady_clock::now(); }
 
 std::optional<DiskError> write_batch(WriteQueue& queue, bool fsync) {
   std::size_t begin = 0;
-  for (const Append& append : queue.batch) {
+  for (const PendingAppend& append : queue.batch) {
     const std::size_t end = begin + append.bytes.size();
     if (queue.batch_written_bytes < end) {
       const std::string_view rest = std::string_view(append.bytes).substr(queue.batch_written_bytes - begin);
@@ -47,7 +47,7 @@ WritePool::WritePool(DiskOptions options) : options_(options) {
     threads_.emplace_back([this] { work(); });
 }
 
-void WritePool::append(const std::shared_ptr<WriteQueue>& queue, Append append) {
+void WritePool::append(const std::shared_ptr<WriteQueue>& queue, PendingAppend append) {
   const Lock lock(mutex_);
   if (stopping_) return;
   queue->waiting.push_back(std::move(append));
@@ -68,7 +68,7 @@ DiskHealth WritePool::health() const {
   for (const auto& queue : busy_) {
     if (queue->failure) health.failure = queue->failure;
     for (const auto* appends : {&queue->batch, &queue->waiting}) {
-      for (const Append& append : *appends) {
+      for (const PendingAppend& append : *appends) {
         oldest = std::min(oldest, append.asked_at);
         health.waiting_bytes += append.bytes.size();
       }
@@ -129,13 +129,13 @@ void WritePool::take_turn(const std::shared_ptr<WriteQueue>& queue, Lock& lock) 
     return;
   }
   queue->retry_after = {};
-  std::vector<Append> done = std::exchange(queue->batch, {});
+  std::vector<PendingAppend> done = std::exchange(queue->batch, {});
   if (failed) std::ranges::move(std::exchange(queue->waiting, {}), std::back_inserter(done));
   close_if_due(*queue);
 
   // A callback may append or close, and so may the destructor of what it holds.
   lock.unlock();
-  for (const Append& append : done) {
+  for (const PendingAppend& append : done) {
     if (!failed && append.on_stored) append.on_stored(append.bytes.size());
   }
   done.clear();

@@ -14,7 +14,7 @@ namespace phalanx::server {
 
 using DiskTime = std::chrono::steady_clock::time_point;
 
-struct Append {
+struct PendingAppend {
   std::string bytes;
   std::function<void(std::size_t)> on_stored;
   DiskTime asked_at;
@@ -30,8 +30,8 @@ struct WriteQueue {
   /// How much of `batch` has been written.
   std::size_t batch_written_bytes = 0;
   /// The appends that are being written, or tried again. They become safe together.
-  std::vector<Append> batch;
-  std::vector<Append> waiting;
+  std::vector<PendingAppend> batch;
+  std::vector<PendingAppend> waiting;
   std::optional<DiskError> failure;
   std::chrono::milliseconds retry_after{0};
   bool closing = false;
@@ -42,7 +42,7 @@ class WritePool {
  public:
   explicit WritePool(DiskOptions options);
 
-  void append(const std::shared_ptr<WriteQueue>& queue, Append append);
+  void append(const std::shared_ptr<WriteQueue>& queue, PendingAppend append);
   void close(WriteQueue& queue);
   [[nodiscard]] DiskHealth health() const;
   [[nodiscard]] bool drain(std::chrono::milliseconds within);

@@ -152,7 +152,7 @@ void Broadcast::skip_ahead(Client& client) {
   message.mutable_snapshot()->set_skipped_ahead(true);
   commands_->list_after_tick(client.team, *from, *message.mutable_snapshot()->mutable_fates());
   clients_->send_snapshot(client, clients_->frames_for(client, message));
-  ++context_->outbox.tally.skips_ahead;
+  ++context_->outbox.counts.skips_ahead;
   context_->warn(fmt::format("{} reads slowly, and is skipped from tick {} to {}", client_name(client.id),
                              from->count, simulation_->tick().count));
 }

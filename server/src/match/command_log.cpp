@@ -52,14 +52,14 @@ Bytes CommandLog::submit(sim::Team team, const v1::CommandRequest& request, bool
   answer.set_sequence(request.sequence());
   if (const std::optional<v1::Reason> refusal = check(command, request.sequence(), is_playing)) {
     answer.set_refusal(*refusal);
-    context_->outbox.tally.refusals.push_back(reason_name(*refusal));
+    context_->outbox.counts.refusals.push_back(reason_name(*refusal));
     return to_frames(message);
   }
   const proto::CommandOrigin origin{static_cast<std::uint32_t>(team), request.sequence()};
   journal_->promise(next_tick, command, origin);
   enqueue(std::move(command), origin);
   answer.set_tick(next_tick.count);
-  ++context_->outbox.tally.commands;
+  ++context_->outbox.counts.commands;
   return to_frames(message);
 }
 

@@ -110,7 +110,7 @@ void DeploymentPhase::on_placement(Client& client, const v1::Placement& placemen
   const bool was_ready = is_ready(client.team);
   const std::optional<std::string> refusal = check(client.team, placement);
   if (refusal) {
-    context_->outbox.tally.refusals.emplace_back("bad_placement");
+    context_->outbox.counts.refusals.emplace_back("bad_placement");
   } else if (place(client.team, placement)) {
     v1::MatchNote note;
     note.mutable_placement()->set_team(number(client.team));

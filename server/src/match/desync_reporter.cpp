@@ -48,7 +48,7 @@ void DesyncReporter::count(sim::Team team) {
 }
 
 void DesyncReporter::take(Client& client, const v1::DesyncReport& report) {
-  ++context_->outbox.tally.desyncs;
+  ++context_->outbox.counts.desyncs;
   if (!has_room_for(client)) return;
   count(client.team);
   ++client.desync_reports;

@@ -256,10 +256,10 @@ std::optional<Time> Match::Logic::wake_at() const {
 }
 
 void Match::Logic::advance() {
-  const auto ticks_before = context_.outbox.tally.ticks;
+  const auto ticks_before = context_.outbox.counts.ticks;
   for (auto next = next_deadline(); next.task != nullptr && next.at <= context_.now; next = next_deadline()) {
     next.task(*this);
-    if (context_.outbox.tally.ticks != ticks_before) return;
+    if (context_.outbox.counts.ticks != ticks_before) return;
     settle();
   }
 }
@@ -281,13 +281,13 @@ void Match::Logic::finish_deployment() {
 }
 
 void Match::Logic::run_due_tick() {
-  Tally& tally = context_.outbox.tally;
+  MetricCounts& counts = context_.outbox.counts;
   const std::int32_t dropped_before = simulation_.dropped_reactions();
-  tally.lateness = context_.now - lifecycle_.clock().due(tick() + 1);
-  tally.late = tally.lateness > lifecycle_.clock().length_of(1);
+  counts.lateness = context_.now - lifecycle_.clock().due(tick() + 1);
+  counts.late = counts.lateness > lifecycle_.clock().length_of(1);
   run_tick();
-  ++tally.ticks;
-  tally.dropped_reactions += simulation_.dropped_reactions() - dropped_before;
+  ++counts.ticks;
+  counts.dropped_reactions += simulation_.dropped_reactions() - dropped_before;
   end_if_decided();
 }
 

@@ -117,9 +117,9 @@ bool MatchRunner::carry_out(Outbox outbox) {
   }
   for (const SnapshotJob& job : outbox.jobs) was_told = !rebuild(job) || was_told;
   for (DesyncJob& job : outbox.desyncs) report(std::move(job));
-  ticks_ += outbox.tally.ticks;
-  uses_.metrics.count(outbox.tally);
-  for (const Note& note : outbox.notes) {
+  ticks_ += outbox.counts.ticks;
+  uses_.metrics.count(outbox.counts);
+  for (const MatchLogLine& note : outbox.notes) {
     uses_.log.write_rationed(Log::Source::clients, note.is_warning ? LogLevel::warning : LogLevel::info, id_,
                              note.text);
   }

@@ -91,15 +91,15 @@ Metrics::Metrics() : series_(std::make_unique<Series>()) {
 
 Metrics::~Metrics() = default;
 
-void Metrics::count(const Tally& tally) {
-  if (tally.ticks > 0) series_->lateness.Observe(Seconds(tally.lateness).count());
-  add_some(series_->ticks, tally.ticks);
-  add_some(series_->late_ticks, tally.late ? 1 : 0);
-  add_some(series_->commands, tally.commands);
-  add_some(series_->desyncs, tally.desyncs);
-  add_some(series_->skips, tally.skips_ahead);
-  add_some(series_->dropped, tally.dropped_reactions);
-  for (const std::string& reason : tally.refusals) count_refusal(reason);
+void Metrics::count(const MetricCounts& counts) {
+  if (counts.ticks > 0) series_->lateness.Observe(Seconds(counts.lateness).count());
+  add_some(series_->ticks, counts.ticks);
+  add_some(series_->late_ticks, counts.late ? 1 : 0);
+  add_some(series_->commands, counts.commands);
+  add_some(series_->desyncs, counts.desyncs);
+  add_some(series_->skips, counts.skips_ahead);
+  add_some(series_->dropped, counts.dropped_reactions);
+  for (const std::string& reason : counts.refusals) count_refusal(reason);
 }
 
 void Metrics::count_tick_time(std::chrono::nanoseconds time) {

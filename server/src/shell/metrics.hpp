@@ -27,7 +27,7 @@ class Metrics {
   Metrics& operator=(const Metrics&) = delete;
   ~Metrics();
 
-  void count(const Tally& tally);
+  void count(const MetricCounts& counts);
   void count_tick_time(std::chrono::nanoseconds time);
   /// The reason is one of our own names, never a client's text.
   void count_refusal(std::string_view reason);

@@ -42,8 +42,9 @@ class Server::Impl {
                         error.message()};
     }
     if (options_.admin) {
-      auto admin = Admin::open(*options_.admin, {&backend_, &store_.results(), &tokens_, &options_.registry,
-                                                 options_.backend_policy.value_or(options_.policy)});
+      auto admin =
+          AdminServer::open(*options_.admin, {&backend_, &store_.results(), &tokens_, &options_.registry,
+                                              options_.backend_policy.value_or(options_.policy)});
       if (!admin) return admin.error();
       admin_ = *std::move(admin);
     }
@@ -248,7 +249,7 @@ class Server::Impl {
   Time next_sweep_;
   Time state_ends_at_;
   bool was_overloaded_ = false;
-  std::unique_ptr<Admin> admin_;
+  std::unique_ptr<AdminServer> admin_;
   std::optional<agones::Sidecar> sidecar_;
 };
 

@@ -54,7 +54,7 @@ void reach_by_radius(Combat& combat, const AuraDef& aura, std::span<const Row> i
                      List<FieldContact>& reached) {
   const UnitTable& units = combat.units;
   if (instances.empty() || !combat.spend(units.rows())) return;
-  List<BearerFinder::Bearer> bearers(combat.pool);
+  List<AuraBearerFinder::Bearer> bearers(combat.pool);
   for (const Row row : instances) {
     const Row unit = combat.row_of(combat.effects.holder[row]);
     if (bearers.empty() || bearers.back().unit != unit)

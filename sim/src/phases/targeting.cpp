@@ -9,9 +9,9 @@ namespace phalanx::sim {
 namespace {
 
 /// The target of a unit whose type has a selector for it.
-class SelectorTargeting {
+class TargetChooser {
  public:
-  SelectorTargeting(const Combat& combat, Row unit)
+  TargetChooser(const Combat& combat, Row unit)
       : combat_(&combat),
         units_(&combat.units),
         unit_(unit),
@@ -108,7 +108,7 @@ void choose_special_targets(Combat& combat, SteeringModes& modes) {
       mode |= bit(SteeringMode::supporting);
     } else if (choice.target == no_row) {
       if (combat.rules[units.type[unit]].target == SelectorId::none) continue;
-      choice = SelectorTargeting(combat, unit).make();
+      choice = TargetChooser(combat, unit).make();
       if (choice.pursues && choice.target != last_attacker(combat, unit))
         mode |= bit(SteeringMode::searching);
     }

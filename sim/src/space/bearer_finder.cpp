@@ -8,7 +8,7 @@
 
 namespace phalanx::sim {
 
-void BearerFinder::index(const World& world, std::span<const Bearer> bearers) {
+void AuraBearerFinder::index(const World& world, std::span<const Bearer> bearers) {
   ranked_.assign(bearers.begin(), bearers.end());
   std::ranges::sort(ranked_, {},
                     [](const Bearer& bearer) { return std::pair(-bearer.strength, bearer.unit); });
@@ -24,8 +24,8 @@ void BearerFinder::index(const World& world, std::span<const Bearer> bearers) {
                         [&](std::size_t team) { trees_[team].build(); });
 }
 
-BearerFinder::Bearer BearerFinder::strongest_within(const World& world, Row seeker, Fixed within,
-                                                    Side side) const {
+AuraBearerFinder::Bearer AuraBearerFinder::strongest_within(const World& world, Row seeker, Fixed within,
+                                                            Side side) const {
   Bearer strongest;
   for (const Row steps : world.steps_to(side)) {
     PointTree::Nearest first{squared(within)};

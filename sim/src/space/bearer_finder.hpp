@@ -11,7 +11,7 @@
 namespace phalanx::sim {
 
 /// Finds the strongest bearer of an aura near a unit, without listing the others.
-class BearerFinder {
+class AuraBearerFinder {
  public:
   struct Bearer {
     Row unit = no_row;

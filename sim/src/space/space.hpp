@@ -45,7 +45,7 @@ class Space {
   std::vector<std::vector<Walk>> walks;
   std::vector<ForcedMove> forced_moves;
   Separation separation;
-  BearerFinder bearers;
+  AuraBearerFinder bearers;
   /// An index of the bodies that do not give way.
   UnitFinder obstacles;
 

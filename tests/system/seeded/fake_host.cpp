@@ -153,7 +153,7 @@ void FakeHost::carry_out(Process& process, server::Outbox outbox) {
     if (!report) throw std::runtime_error("a desync has no report: " + report.error().message);
     world_->count(Happening::desync_report);
   }
-  for (const server::Note& note : outbox.notes) world_->tell("match", note.text);
+  for (const server::MatchLogLine& note : outbox.notes) world_->tell("match", note.text);
   if (!outbox.result) return;
   check_result(*outbox.result);
   process.writes.unstored_result = std::make_shared<const server::MatchResult>(*std::move(outbox.result));

@@ -6,8 +6,8 @@
 namespace phalanx::tools {
 namespace {
 
-void add_sums(Tally::Units& to, const Tally::Units& from) {
-  using Units = Tally::Units;
+void add_sums(BalanceTotals::Units& to, const BalanceTotals::Units& from) {
+  using Units = BalanceTotals::Units;
   for (const auto field : {&Units::count, &Units::survivors, &Units::ticks_alive, &Units::ticks_possible,
                            &Units::dealt, &Units::taken, &Units::healing})
     to.*field += from.*field;
@@ -40,18 +40,18 @@ class Scorer {
       (is_hit ? unit(source).dealt : unit(source).healing) += amount.raw;
       if (is_hit) unit(event.target).taken += amount.raw;
       if (event.effect == sim::EffectId::none) return;
-      Tally::Effect& effect = effects_[index(event.effect)];
+      BalanceTotals::Effect& effect = effects_[index(event.effect)];
       (is_hit ? effect.damage : effect.healing) += amount.raw;
     });
   }
 
-  Tally finish() && {
+  BalanceTotals finish() && {
     const sim::Tables& tables = battle_->tables();
     const sim::Catalog& catalog = battle_->rules().catalog;
-    Tally tally{.overloaded = battle_->outcome().ending == sim::Ending::overloaded ? 1 : 0};
+    BalanceTotals tally{.overloaded = battle_->outcome().ending == sim::Ending::overloaded ? 1 : 0};
     for (sim::Row row = 0; row < tables.units.rows(); ++row) unit(tables.units.id[row]).survivors = 1;
     for (sim::Row row = 0; row < tables.roster.rows(); ++row) {
-      Tally::Units& sums = unit(tables.roster.id[row]);
+      BalanceTotals::Units& sums = unit(tables.roster.id[row]);
       sums.count = 1;
       sums.ticks_possible = battle_->tick().count;
       const std::string type(catalog.unit_types.name(number(tables.roster.type[row])));
@@ -65,21 +65,21 @@ class Scorer {
   }
 
  private:
-  Tally::Units& unit(sim::UnitId id) {
+  BalanceTotals::Units& unit(sim::UnitId id) {
     if (index(id) >= units_.size()) units_.resize(index(id) + 1);
     return units_[index(id)];
   }
 
   const sim::Battle* battle_;
   /// These go by unit id. The first takes what nobody is credited with.
-  std::vector<Tally::Units> units_;
-  std::vector<Tally::Effect> effects_;
+  std::vector<BalanceTotals::Units> units_;
+  std::vector<BalanceTotals::Effect> effects_;
   std::vector<std::int32_t> last_in_force_;
 };
 
 }  // namespace
 
-void Tally::add(const Tally& other) {
+void BalanceTotals::add(const BalanceTotals& other) {
   for (const auto& [key, sums] : other.units) add_sums(units[key], sums);
   for (const auto& [name, sums] : other.effects) {
     for (const auto field :
@@ -89,7 +89,7 @@ void Tally::add(const Tally& other) {
   overloaded += other.overloaded;
 }
 
-std::pair<BattleResult, Tally> play_battle(const content::Scenario& scenario, std::uint64_t seed) {
+std::pair<BattleResult, BalanceTotals> play_battle(const content::Scenario& scenario, std::uint64_t seed) {
   sim::Setup setup = scenario.setup;
   setup.seed = seed;
   setup.team_seeds.clear();

@@ -11,7 +11,7 @@
 namespace phalanx::tools {
 
 /// Sums over battles. All are integers, so the order in which battles finish changes nothing.
-struct Tally {
+struct BalanceTotals {
   /// The sums for one team's units of one type. Amounts are in thousandths.
   struct Units {
     std::int64_t count = 0;
@@ -36,7 +36,7 @@ struct Tally {
   std::map<std::string, Effect> effects;
   std::int64_t overloaded = 0;
 
-  void add(const Tally& other);
+  void add(const BalanceTotals& other);
 };
 
 /// How one battle ended.
@@ -55,10 +55,10 @@ struct Trial {
   content::Scenario scenario;
   /// The results are in the order of their seeds.
   std::vector<BattleResult> results;
-  Tally tally;
+  BalanceTotals tally;
 };
 
 /// Plays the scenario with that seed for every team.
-std::pair<BattleResult, Tally> play_battle(const content::Scenario& scenario, std::uint64_t seed);
+std::pair<BattleResult, BalanceTotals> play_battle(const content::Scenario& scenario, std::uint64_t seed);
 
 }  // namespace phalanx::tools

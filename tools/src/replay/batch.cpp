@@ -118,7 +118,7 @@ Exit worst_exit(const std::vector<Checked>& all) {
 
 }  // namespace
 
-void BatchOptions::add_to(CLI::App& command) {
+void ReplayBatchOptions::add_to(CLI::App& command) {
   threads = machine::default_threads();
   command.add_option("PATH", paths, "Recordings, and folders with some in or below them")->required();
   command.add_option("--threads", threads, "Recordings to check at once (default: one a core)")
@@ -127,7 +127,8 @@ void BatchOptions::add_to(CLI::App& command) {
   command.add_option("--junit", junit, "Also write a JUnit report to this file")->type_name("FILE");
 }
 
-Exit check_recordings(const BatchOptions& options, const std::function<Finding(const std::string&)>& check) {
+Exit check_recordings(const ReplayBatchOptions& options,
+                      const std::function<Finding(const std::string&)>& check) {
   if (options.junit) check_report_name("--junit", *options.junit);
   std::vector<Checked> all = list_recordings(options.paths);
   {

@@ -21,7 +21,7 @@ struct Finding {
   bool is_error = false;
 };
 
-struct BatchOptions {
+struct ReplayBatchOptions {
   std::vector<std::string> paths;
   int threads = 1;
   bool json = false;
@@ -32,6 +32,7 @@ struct BatchOptions {
 
 /// Checks each file that is named, and each recording in or below a folder, and prints what it found.
 /// `check` is called from many threads.
-Exit check_recordings(const BatchOptions& options, const std::function<Finding(const std::string&)>& check);
+Exit check_recordings(const ReplayBatchOptions& options,
+                      const std::function<Finding(const std::string&)>& check);
 
 }  // namespace phalanx::tools

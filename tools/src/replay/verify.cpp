@@ -53,7 +53,7 @@ Finding verify_recording(const std::string& file, const sim::Registry& registry)
           Exit::fine, verification_json(result)};
 }
 
-Exit verify_recordings(const BatchOptions& options, const std::optional<std::string>& pack,
+Exit verify_recordings(const ReplayBatchOptions& options, const std::optional<std::string>& pack,
                        const sim::Registry& registry) {
   std::optional<sim::Node> patch;
   if (pack) {
@@ -74,7 +74,7 @@ Exit verify_recordings(const BatchOptions& options, const std::optional<std::str
 }  // namespace
 
 void add_replay_verify(Program& program, CLI::App& replay) {
-  const auto options = std::make_shared<BatchOptions>();
+  const auto options = std::make_shared<ReplayBatchOptions>();
   const auto pack = std::make_shared<std::optional<std::string>>();
   CLI::App* verify = replay.add_subcommand("verify", "Prove recordings by running them again");
   options->add_to(*verify);

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "battle_summary.hpp"
+#include "timeline_overview.hpp"
 
 namespace phalanx::tools::view {
 
@@ -21,7 +21,7 @@ struct Overview {
   std::optional<proto::Fault> fault;
   /// How the match ended, such as "surrender".
   std::string reason;
-  BattleSummary summary;
+  TimelineOverview summary;
 
   /// Each takes what stopped a playback.
   void stop_at(const proto::Fault& stop);

@@ -46,7 +46,7 @@ struct DesyncJob {
 };
 
 /// What the metrics are to count since the last outbox.
-struct Tally {
+struct MetricCounts {
   std::uint32_t ticks = 0;
   /// How long after it was due the last of them began.
   std::chrono::nanoseconds lateness{0};
@@ -61,7 +61,7 @@ struct Tally {
 };
 
 /// One line for the log. Users' text in it is already escaped.
-struct Note {
+struct MatchLogLine {
   bool is_warning = false;
   std::string text;
 };
@@ -76,8 +76,8 @@ struct Outbox {
   /// All that these jobs read from the recording has been stored.
   std::vector<SnapshotJob> jobs;
   std::vector<DesyncJob> desyncs;
-  Tally tally;
-  std::vector<Note> notes;
+  MetricCounts counts;
+  std::vector<MatchLogLine> notes;
   /// The result is given once, after the ending has been stored.
   std::optional<MatchResult> result;
 };

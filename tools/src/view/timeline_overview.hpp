@@ -11,7 +11,7 @@ namespace phalanx::tools::view {
 
 /// The whole battle in a bounded size, for the health chart and the marks on the scrubber. Ticks fall into
 /// buckets, which double in width whenever there are too many.
-class BattleSummary {
+class TimelineOverview {
  public:
   /// Takes the tick on which the playback stands, which follows the one before.
   void add(const proto::Playback& playback);

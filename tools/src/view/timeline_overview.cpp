@@ -1,4 +1,4 @@
-#include "battle_summary.hpp"
+#include "timeline_overview.hpp"
 
 #include <utility>
 
@@ -23,7 +23,7 @@ std::map<sim::Cell, std::int64_t> health_by_team(const sim::State& state) {
 
 }  // namespace
 
-void BattleSummary::Marks::add(const Marks& later) {
+void TimelineOverview::Marks::add(const Marks& later) {
   if (count == 0) {
     *this = later;
   } else {
@@ -31,7 +31,7 @@ void BattleSummary::Marks::add(const Marks& later) {
   }
 }
 
-void BattleSummary::Bucket::add(Bucket later) {
+void TimelineOverview::Bucket::add(Bucket later) {
   tick = later.tick;
   health = std::move(later.health);
   deaths.add(later.deaths);
@@ -39,7 +39,7 @@ void BattleSummary::Bucket::add(Bucket later) {
   refusals.add(later.refusals);
 }
 
-void BattleSummary::add(const proto::Playback& playback) {
+void TimelineOverview::add(const proto::Playback& playback) {
   Bucket now{playback.tick().count, health_by_team(playback.state())};
   for (const sim::Event& event : playback.events()) {
     if (event.kind == sim::EventKind::death) now.deaths.add({1, now.tick, sim::number(event.target)});
@@ -56,14 +56,14 @@ void BattleSummary::add(const proto::Playback& playback) {
   buckets_.back().add(std::move(now));
 }
 
-void BattleSummary::halve() {
+void TimelineOverview::halve() {
   std::vector<Bucket> halved(buckets_.size() / 2);
   for (std::size_t i = 0; i < buckets_.size(); ++i) halved[i / 2].add(std::move(buckets_[i]));
   buckets_ = std::move(halved);
   bucket_ticks_ *= 2;
 }
 
-Json BattleSummary::buckets_json() const {
+Json TimelineOverview::buckets_json() const {
   std::vector<std::int32_t> ticks;
   std::map<std::string, std::vector<std::int64_t>> health;
   Json marks = Json::array();

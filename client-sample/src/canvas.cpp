@@ -26,7 +26,7 @@ int Canvas::write(int row, int column, std::string_view text, Style style, int l
   const std::string safe = content::printable(text, "?");
   for (std::size_t end = 0; end < safe.size() && column < limit; ++column) {
     const std::size_t start = end;
-    U8_FWD_1(safe, end, safe.size());
+    U8_FWD_1_UNSAFE(safe, end);
     if (contains(row, column)) glyphs_[row][column] = {safe.substr(start, end - start), style};
   }
   return column;

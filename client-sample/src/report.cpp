@@ -1,6 +1,6 @@
-#include "report.hpp"
-
 #include <nlohmann/json.hpp>
+
+#include "phalanx/sample/player.hpp"
 
 namespace phalanx::sample {
 namespace {

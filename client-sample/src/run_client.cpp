@@ -12,7 +12,6 @@
 #include "phalanx/sample/player.hpp"
 #include "phalanx/sample/terminal.hpp"
 #include "phalanx/sim/limits.hpp"
-#include "report.hpp"
 
 namespace phalanx::sample {
 namespace {

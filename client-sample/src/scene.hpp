@@ -1,14 +1,11 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "phalanx/client/notice.hpp"
 #include "phalanx/sim/catalog.hpp"
-#include "phalanx/sim/fixed.hpp"
 #include "phalanx/sim/state.hpp"
 
 namespace phalanx::sample {

@@ -1,8 +1,7 @@
-#include "bounds.hpp"
-
 #include <algorithm>
 
 #include "phalanx/content/toml_writer.hpp"
+#include "script.hpp"
 
 namespace phalanx::content {
 namespace {

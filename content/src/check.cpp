@@ -1,12 +1,9 @@
 #include <algorithm>
-#include <array>
 #include <map>
 #include <tuple>
-#include <utility>
 
 #include "mistakes/mistakes.hpp"
 #include "phalanx/content/survey.hpp"
-#include "players.hpp"
 #include "script.hpp"
 
 namespace phalanx::content {

@@ -5,7 +5,6 @@
 #include <limits>
 #include <utility>
 
-#include "bounds.hpp"
 #include "script.hpp"
 
 namespace phalanx::content {

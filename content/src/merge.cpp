@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "phalanx/sim/keys.hpp"
-#include "table_links.hpp"
+#include "sources.hpp"
 #include "text.hpp"
 
 namespace phalanx::content {

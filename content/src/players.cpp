@@ -1,10 +1,9 @@
-#include "players.hpp"
-
 #include <algorithm>
 
 #include "phalanx/sim/duration.hpp"
 #include "phalanx/sim/keys.hpp"
 #include "phalanx/sim/limits.hpp"
+#include "script.hpp"
 
 namespace phalanx::content {
 namespace {

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "merge.hpp"
-#include "players.hpp"
 #include "script.hpp"
 
 namespace phalanx::content {

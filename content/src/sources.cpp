@@ -9,10 +9,8 @@
 #include <set>
 #include <utility>
 
+#include "phalanx/content/decode_text.hpp"
 #include "phalanx/sim/keys.hpp"
-#include "table_file.hpp"
-#include "text.hpp"
-#include "toml_file.hpp"
 
 namespace phalanx::content {
 namespace {

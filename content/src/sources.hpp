@@ -2,7 +2,9 @@
 
 #include <bitset>
 #include <filesystem>
+#include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "folder.hpp"
@@ -32,5 +34,18 @@ std::vector<Source> read_sources(std::span<const std::filesystem::path> files, s
 
 /// Whether a file's document sets a battle up, and does not only define rules.
 bool describes_battle(const sim::Node& document);
+
+/// A TOML file's text as a table. Empty if its syntax is wrong.
+std::optional<sim::Node> read_toml(std::string_view text, const sim::Origin& file,
+                                   sim::Diagnostics& diagnostics);
+
+/// A CSV table of buffs or items, as the `effect` or `item` table that a TOML file would have. Its
+/// buffs are not complete until `link_tables` has run. Empty if it is no such table.
+std::optional<sim::Node> read_table(std::string_view text, const sim::Origin& file,
+                                    sim::Diagnostics& diagnostics);
+
+/// Completes CSV tables with what only all the files together tell: each buff's place in held order, the
+/// attribute that each name in its `Enhance` stands for, and the spelling of each item's slot.
+void link_tables(std::span<Source> sources, sim::Diagnostics& diagnostics);
 
 }  // namespace phalanx::content

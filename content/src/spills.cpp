@@ -1,7 +1,6 @@
-#include "spills.hpp"
-
 #include <algorithm>
 
+#include "sheet.hpp"
 #include "text.hpp"
 
 namespace phalanx::content {

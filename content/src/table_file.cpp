@@ -1,12 +1,10 @@
-#include "table_file.hpp"
-
 #include <algorithm>
 #include <array>
 #include <map>
 #include <utility>
 
 #include "sheet.hpp"
-#include "spills.hpp"
+#include "sources.hpp"
 #include "table_rows.hpp"
 #include "text.hpp"
 

@@ -1,11 +1,9 @@
-#include "table_links.hpp"
-
-#include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
 
 #include "phalanx/sim/rules.hpp"
+#include "sources.hpp"
 #include "text.hpp"
 
 namespace phalanx::content {

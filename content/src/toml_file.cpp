@@ -1,5 +1,3 @@
-#include "toml_file.hpp"
-
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include "phalanx/content/number.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/sim/limits.hpp"
+#include "sources.hpp"
 
 namespace phalanx::content {
 namespace {

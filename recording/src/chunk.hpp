@@ -13,7 +13,7 @@ namespace google::protobuf {
 class MessageLite;
 }
 
-/// How a recording's bytes lie: a preamble, then checksummed chunks. Reading throws Stop.
+/// How a recording's bytes lie: a preamble, then checksummed chunks. Reading throws FaultException.
 namespace phalanx::proto {
 
 inline constexpr std::size_t preamble_bytes = 16;
@@ -75,5 +75,12 @@ bool has_sound_body(Source& source, const Chunk& chunk);
 std::string read_body(Source& source, const Chunk& chunk);
 void parse_body(Source& source, const Chunk& chunk, google::protobuf::MessageLite& message);
 void require(bool holds, const Chunk& chunk, const char* otherwise);
+
+/// Returns false if the file was torn before its first 16 bytes were whole.
+bool has_preamble(Source& source);
+
+/// The chunk at an offset, with both checksums checked. Nothing if the file ends there or goes on with a
+/// torn tail, which is whatever has no sound chunk in it.
+std::optional<Chunk> sound_chunk_at(Source& source, std::uint64_t offset);
 
 }  // namespace phalanx::proto

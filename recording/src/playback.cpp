@@ -1,7 +1,6 @@
 #include "phalanx/proto/playback.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "fault_exception.hpp"
 #include "phalanx/proto/convert.hpp"

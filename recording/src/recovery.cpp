@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "chunk.hpp"
 #include "fault_exception.hpp"
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "playback_steps.hpp"
-#include "torn_tail.hpp"
 
 namespace phalanx::proto {
 namespace {

@@ -1,7 +1,6 @@
-#include "torn_tail.hpp"
-
 #include <algorithm>
 
+#include "chunk.hpp"
 #include "fault_exception.hpp"
 #include "phalanx/proto/recording.hpp"
 

@@ -80,6 +80,7 @@ class Tcp : public ::testing::Test {
   void stop_listening() { acceptor_.close(); }
 
  private:
+  // NOLINTNEXTLINE(bugprone-exception-escape): moving Asio's TLS stream throws only when memory has run out.
   struct Peer {
     asio::ssl::stream<tcp::socket> stream;
     std::string answer;

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "server/admin_fixture.hpp"
 
 namespace phalanx::server {
@@ -11,10 +13,9 @@ class RosterGear : public AdminTest {
     std::string rules = "include = ['duel.toml']\n";
     for (const auto& [item, slot, attack] :
          {std::tuple("bow", "slot = 'hand'", 10), {"sling", "slot = 'hand'", 100}, {"ring", "", 1000}}) {
-      const std::string name = item;
-      rules += "[item." + name + "]\nequip = '" + name + "'\n" + slot + "\n[effect." + name +
-               "]\ncomponents = [{ kind = 'modifier', attribute = 'attack', add = " + std::to_string(attack) +
-               " }]\n";
+      rules += fmt::format("[item.{0}]\nequip = '{0}'\n{1}\n[effect.{0}]\n", item, slot);
+      rules +=
+          fmt::format("components = [{{ kind = 'modifier', attribute = 'attack', add = {} }}]\n", attack);
     }
     write("packs/guild/free.toml", rules);
     write("packs/guild/auto.toml", "include = ['free.toml']\nplayer_commands = ['move']");

@@ -182,7 +182,7 @@ TEST_F(OnDisk, ACallbackMayAppendAndClose) {
   Disk disk;
   const auto journal = std::make_shared<std::unique_ptr<File>>(file_of(create(disk, path)));
   (*journal)->append("one", [journal](std::size_t) {
-    (*journal)->append(" two", [journal](std::size_t) { journal->reset(); });
+    (*journal)->append(" two", [journal](std::size_t) { *journal = nullptr; });
   });
   ASSERT_TRUE(disk.drain(patience));
   EXPECT_EQ(contents_of(path), "one two");

@@ -134,10 +134,9 @@ Exit bench_scenario(const BenchOptions& options, const sim::Registry& registry) 
   if (!scenario) return Exit::bad_input;
   const std::unique_ptr<sim::Executor> executor = options.make_executor();
   const Timing timing = time_battle(*scenario, *executor);
-  if (timing.unit_ticks == 0) {
-    std::cerr << "error: there is nothing to measure: no unit lives through a tick of this battle\n";
-    return Exit::bad_input;
-  }
+  if (timing.unit_ticks == 0)
+    throw Failure(Exit::bad_input,
+                  "there is nothing to measure: no unit lives through a tick of this battle");
   print_bench_result(
       timing, options.no_bytes ? std::nullopt : std::optional(weigh_battle(*scenario, *executor)), options);
   return Exit::fine;
@@ -150,8 +149,7 @@ void add_bench(Program& program) {
   CLI::App* command = program.app->add_subcommand("bench", "Measure a scenario's cost in time and bytes");
   options->add_to(*command);
   command->add_flag("--no-bytes", options->no_bytes, "Measure only the time");
-  command->callback(
-      [&program, options] { program.exit = after_flushing(bench_scenario(*options, *program.registry)); });
+  command->callback([&program, options] { program.exit = bench_scenario(*options, *program.registry); });
 }
 
 }  // namespace phalanx::tools

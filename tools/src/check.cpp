@@ -45,8 +45,7 @@ void add_check(Program& program) {
   command->add_option("PATH", options->paths, "Files and folders")->required();
   command->add_flag("--strict", options->strict, "Fail on warnings too");
   command->add_flag("--json", options->json, "Print the result as one JSON object");
-  command->callback(
-      [&program, options] { program.exit = after_flushing(check_content(*options, *program.registry)); });
+  command->callback([&program, options] { program.exit = check_content(*options, *program.registry); });
 }
 
 }  // namespace phalanx::tools

@@ -39,6 +39,7 @@ int run_command_line(int argc, const char* const* argv, const sim::Registry& reg
 
   try {
     app.parse(argc, argv);
+    if (!std::cout.flush()) throw Failure(Exit::cannot_here, "the results could not be written to stdout");
   } catch (const CLI::ParseError& error) {
     program.exit = app.exit(error) == 0 ? Exit::fine : Exit::bad_input;
   } catch (const Failure& failure) {

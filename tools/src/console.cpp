@@ -53,12 +53,6 @@ nlohmann::ordered_json diagnostics_json(const sim::Diagnostics& diagnostics) {
 
 void print_json_object(const nlohmann::ordered_json& object) { std::cout << json_line(object) << '\n'; }
 
-Exit after_flushing(Exit exit) {
-  if (std::cout.flush()) return exit;
-  std::cerr << "error: the results could not be written to stdout\n";
-  return Exit::cannot_here;
-}
-
 std::string count_of(std::size_t count, std::string_view noun) {
   return (std::to_string(count) + " ").append(noun).append(count == 1 ? "" : "s");
 }

@@ -20,9 +20,6 @@ nlohmann::ordered_json diagnostics_json(const sim::Diagnostics& diagnostics);
 /// Prints the object on one line of stdout.
 void print_json_object(const nlohmann::ordered_json& object);
 
-/// `exit`, unless the results could not be written.
-Exit after_flushing(Exit exit);
-
 /// "1 error", "2 errors".
 std::string count_of(std::size_t count, std::string_view noun);
 

@@ -120,11 +120,6 @@ bool check_demo_recording(const std::filesystem::path& path, FinalHash expected,
       end_in_words({proof.last_tick.value_or(sim::Tick{}), proof.hash}) + ", proved by running it again");
 }
 
-Exit give_up_demo(const std::string& why) {
-  std::cerr << "error: " << content::printable(why) << '\n';
-  return Exit::cannot_here;
-}
-
 Exit play_demo(const content::Scenario& scenario, const std::filesystem::path& replays,
                const sim::Registry& registry) {
   const FinalHash expected = play_offline(scenario);
@@ -146,7 +141,7 @@ Exit play_demo(const content::Scenario& scenario, const std::filesystem::path& r
     recording = path;
   };
   auto host = server::Server::open({scenario}, options);
-  if (!host) return give_up_demo(host.error().message);
+  if (!host) throw Failure(Exit::cannot_here, host.error().message);
 
   const client::Address address{options.host, host->port()};
   std::cout << "Serving " << scenario.name << " on " << to_string(address)
@@ -160,7 +155,8 @@ Exit play_demo(const content::Scenario& scenario, const std::filesystem::path& r
   }
   for (const DemoClient& each : clients) {
     const auto& failure = each.player.failure();
-    if (failure && failure->kind != client::Failed::Kind::bad_data) return give_up_demo(failure->message);
+    if (failure && failure->kind != client::Failed::Kind::bad_data)
+      throw Failure(Exit::cannot_here, failure->message);
     if (failure) report_check(false, each.name, failure->message);
   }
 
@@ -190,8 +186,7 @@ void add_demo(Program& program) {
   CLI::App* command = program.app->add_subcommand(
       "demo", "Serve a battle to two clients, plant a desync and verify the recording");
   command->add_option("--replays", *replays, "Keep the recording in this folder")->type_name("DIR");
-  command->callback(
-      [&program, replays] { program.exit = after_flushing(run_demo(*replays, *program.registry)); });
+  command->callback([&program, replays] { program.exit = run_demo(*replays, *program.registry); });
 }
 
 }  // namespace phalanx::tools

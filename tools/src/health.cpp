@@ -2,7 +2,6 @@
 #include <memory>
 
 #include "commands.hpp"
-#include "console.hpp"
 #include "phalanx/client/address.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/http/http.hpp"
@@ -36,9 +35,8 @@ void add_health(Program& program) {
       ->required();
   const CLI::Option* ready =
       command->add_flag("--ready")->description("Ask whether it takes new matches instead");
-  command->callback([&program, admin, ready] {
-    program.exit = after_flushing(probe_server(*admin, *ready ? "/readyz" : "/healthz"));
-  });
+  command->callback(
+      [&program, admin, ready] { program.exit = probe_server(*admin, *ready ? "/readyz" : "/healthz"); });
 }
 
 }  // namespace phalanx::tools

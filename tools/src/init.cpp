@@ -5,7 +5,6 @@
 #include <iostream>
 
 #include "commands.hpp"
-#include "console.hpp"
 #include "phalanx/content/packs.hpp"
 #include "phalanx/content/printable.hpp"
 
@@ -70,7 +69,7 @@ void add_init(Program& program) {
   command->add_option("DIR", options->folder, "A new or empty folder")->required();
   command->add_option("--pack", options->pack, "autobattler, mass-battle, survival or tactics")
       ->capture_default_str();
-  command->callback([&program, options] { program.exit = after_flushing(start_game(*options)); });
+  command->callback([&program, options] { program.exit = start_game(*options); });
 }
 
 }  // namespace phalanx::tools

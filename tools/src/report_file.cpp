@@ -1,10 +1,9 @@
-#include "report_file.hpp"
-
 #include <fmt/format.h>
 
 #include "commands.hpp"
 #include "phalanx/proto/storage.hpp"
 #include "phalanx/sim/diagnostics.hpp"
+#include "report_table.hpp"
 
 namespace phalanx::tools {
 

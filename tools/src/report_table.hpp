@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "json_output.hpp"
@@ -36,5 +38,12 @@ Json table_json(const ReportTable& table);
 
 /// Text that stays text in HTML and XML, also in an attribute.
 std::string markup_text(std::string_view text);
+
+/// Fails if a report with this name would take the place of a recording or of content. Call it before the
+/// work.
+void check_report_name(std::string_view flag, const std::filesystem::path& file);
+
+/// Over any file of that name.
+void write_report(const std::filesystem::path& file, std::string_view text);
 
 }  // namespace phalanx::tools

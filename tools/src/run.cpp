@@ -4,7 +4,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
-#include "phalanx/content/printable.hpp"
+#include "json_output.hpp"
 #include "phalanx/proto/recorder.hpp"
 #include "scripted_battle.hpp"
 #include "trace.hpp"
@@ -73,7 +73,6 @@ void print_run_result(ScriptedBattle& played, bool json) {
               << sim::hash_text(battle.hash()) << ".\n";
     return;
   }
-  using Json = nlohmann::ordered_json;
   print_json_object(
       {{"ticks", battle.tick().count},
        {"hash", sim::hash_text(battle.hash())},
@@ -87,10 +86,8 @@ void print_run_result(ScriptedBattle& played, bool json) {
 }
 
 Exit run_scenario(const RunOptions& options, const sim::Registry& registry) {
-  if (would_overwrite_content(options)) {
-    std::cerr << "error: --record names a scenario or a table; give it a file that ends in .phx\n";
-    return Exit::bad_input;
-  }
+  if (would_overwrite_content(options))
+    throw Failure(Exit::bad_input, "--record names a scenario or a table; give it a file that ends in .phx");
   const std::optional<content::Scenario> scenario = options.load(registry);
   if (!scenario) return Exit::bad_input;
   const std::unique_ptr<sim::Executor> executor = options.make_executor();
@@ -99,10 +96,7 @@ Exit run_scenario(const RunOptions& options, const sim::Registry& registry) {
 
   const sim::Result<> done = play_recorded(played, *scenario, options);
   print_diagnostics(played.mishaps());
-  if (!done) {
-    std::cerr << "error: " << content::printable(done.error().message) << '\n';
-    return Exit::cannot_here;
-  }
+  if (!done) throw Failure(Exit::cannot_here, done.error().message);
   if (!options.trace) print_run_result(played, options.json);
   return Exit::fine;
 }
@@ -115,8 +109,7 @@ void add_run(Program& program) {
   options->add_to(*command);
   command->add_option("--record", options->record, "Write a recording to this file")->type_name("FILE");
   command->add_flag("--trace", options->trace, "Print one JSON line a tick, and nothing else");
-  command->callback(
-      [&program, options] { program.exit = after_flushing(run_scenario(*options, *program.registry)); });
+  command->callback([&program, options] { program.exit = run_scenario(*options, *program.registry); });
 }
 
 }  // namespace phalanx::tools

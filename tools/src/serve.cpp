@@ -1,5 +1,3 @@
-#include <nlohmann/json.hpp>
-
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
@@ -9,6 +7,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "json_output.hpp"
 #include "phalanx/client/address.hpp"
 #include "phalanx/client/detail/outcome_text.hpp"
 #include "phalanx/content/printable.hpp"
@@ -22,11 +21,6 @@ namespace phalanx::tools {
 namespace {
 
 constexpr std::chrono::seconds longest_teardown{2};
-
-Exit refuse_to_serve(Exit exit, const std::string& why) {
-  std::cerr << "error: " << content::printable(why) << '\n';
-  return exit;
-}
 
 /// Gives no scenarios after any error.
 std::vector<content::Scenario> load_matches(ServeSettings& settings, const sim::Registry& registry) {
@@ -59,7 +53,6 @@ void print_match_result(const server::MatchResult& result, const std::filesystem
   const std::string_view reason = server::end_reason_names.at(sim::index(result.reason));
   const sim::Team winner = result.winner;
   if (json) {
-    using Json = nlohmann::ordered_json;
     print_json_object({{"match", result.id},
                        {"ticks", result.last_tick.count},
                        {"hash", sim::hash_text(result.hash)},
@@ -85,23 +78,22 @@ Exit tear_down(server::Server host, const std::atomic<Exit>& exit) {
     {
       const server::Server last = std::move(host);
     }
-    return after_flushing(exit);
+    std::cout.flush();
+    return exit.load();
   });
   if (done.wait_for(longest_teardown) != std::future_status::ready) std::_Exit(static_cast<int>(exit.load()));
   return done.get();
 }
 
 Exit serve_matches(CLI::App& command, ServeSettings& settings, const sim::Registry& registry) {
-  if (const auto settled = settle(command, settings); !settled) {
-    return refuse_to_serve(Exit::bad_input, settled.error().message);
-  }
+  if (const auto settled = settle(command, settings); !settled)
+    throw Failure(Exit::bad_input, settled.error().message);
   server::ServerOptions& options = settings.options;
   std::vector<content::Scenario> scenarios = load_matches(settings, registry);
   if (scenarios.size() != settings.scenarios.size()) return Exit::bad_input;
   if (scenarios.empty() && !options.admin && !server::has_unfinished_matches(options.replays)) {
-    return refuse_to_serve(Exit::bad_input, "name a scenario or give --admin, since " +
-                                                sim::quote(options.replays.string()) +
-                                                " has no match to resume");
+    throw Failure(Exit::bad_input, "name a scenario or give --admin, since " +
+                                       sim::quote(options.replays.string()) + " has no match to resume");
   }
 
   // Showing recordings should leave no copies among them.
@@ -126,7 +118,7 @@ Exit serve_matches(CLI::App& command, ServeSettings& settings, const sim::Regist
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   sim::Result<server::Server> host = server::Server::open(std::move(scenarios), options);
-  if (!host) return refuse_to_serve(Exit::cannot_here, host.error().message);
+  if (!host) throw Failure(Exit::cannot_here, host.error().message);
   std::string ports = "listening on " + to_string(client::Address{options.host, host->port()}) + "\n";
   if (options.admin)
     ports += "admin on " + to_string(client::Address{options.admin->host, host->admin_port()}) + "\n";

@@ -32,8 +32,7 @@ class TestRun {
 
     if (broken_ > 0) return Exit::bad_input;
     if (passed_ + failed_ > 0) return failed_ > 0 ? Exit::check_failed : Exit::fine;
-    std::cerr << "error: there is nothing to test: no scenario here has an 'expect'\n";
-    return Exit::bad_input;
+    throw Failure(Exit::bad_input, "there is nothing to test: no scenario here has an 'expect'");
   }
 
  private:
@@ -104,8 +103,7 @@ void add_test(Program& program) {
   CLI::App* command = program.app->add_subcommand("test", "Run scenarios and compare what they expect");
   command->add_option("PATH", options->paths, "Files and folders")->required();
   command->add_flag("--json", options->json, "Print the result as one JSON object");
-  command->callback(
-      [&program, options] { program.exit = after_flushing(TestRun(*options, *program.registry).run()); });
+  command->callback([&program, options] { program.exit = TestRun(*options, *program.registry).run(); });
 }
 
 }  // namespace phalanx::tools

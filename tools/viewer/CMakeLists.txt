@@ -16,5 +16,5 @@ add_library(phalanx_viewer STATIC ${viewer_sources} ${embedded})
 phalanx_defaults(phalanx_viewer)
 set_target_properties(phalanx_viewer PROPERTIES EXPORT_NAME viewer)
 target_include_directories(phalanx_viewer PRIVATE ../src ../src/view)
-target_link_libraries(phalanx_viewer PRIVATE phalanx::client phalanx::content phalanx::proto
+target_link_libraries(phalanx_viewer PRIVATE phalanx::client phalanx::content phalanx::proto phalanx::server
   nlohmann_json::nlohmann_json OpenSSL::Crypto phalanx::http)

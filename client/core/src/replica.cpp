@@ -1,7 +1,6 @@
 #include "replica.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "phalanx/proto/convert.hpp"

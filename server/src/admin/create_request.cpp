@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "admin/body.hpp"
-#include "admin/roster.hpp"
 #include "phalanx/sim/keys.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "phalanx/sim/state.hpp"

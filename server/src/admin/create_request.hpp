@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "phalanx/server/spec.hpp"
+#include "phalanx/sim/keys.hpp"
 
 namespace phalanx::server {
 
@@ -29,5 +29,10 @@ sim::Result<CreateRequest> read_create_request(sim::Node body, const MatchPolicy
 
 /// The scenario, set up as the request says, with a random seed if that has none. It shares the rules.
 sim::Result<MatchSpec> make_spec(const CreateRequest& request, content::Scenario scenario);
+
+/// Puts each roster in the place of its team's spawns in the set-up document, which is then yet to be read.
+/// The spawns that stay come first, and the rosters follow by team. The script follows the units that stay,
+/// and loses the commands that name any other.
+void apply_rosters(const sim::Field& rosters, MatchSpec& spec);
 
 }  // namespace phalanx::server

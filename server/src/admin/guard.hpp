@@ -2,8 +2,9 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
-#include "admin/http.hpp"
+#include "phalanx/http/http.hpp"
 
 namespace phalanx::server {
 
@@ -16,5 +17,8 @@ std::optional<http::Response> refuse_other_than_json(const http::Request& reques
 
 /// Ranges are ignored, but one that ends before it begins makes the request malformed.
 std::optional<http::Response> refuse_backward_range(const http::Request& request);
+
+/// `code` is for programs and never changes; `message` is for people.
+http::Response http_error(int status, std::string_view code, std::string_view message);
 
 }  // namespace phalanx::server

@@ -1,10 +1,9 @@
-#include "admin/roster.hpp"
-
 #include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
 
+#include "admin/create_request.hpp"
 #include "phalanx/sim/limits.hpp"
 
 namespace phalanx::server {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "admin/admin.hpp"
-#include "admin/http.hpp"
+#include "admin/guard.hpp"
 #include "admin/packs.hpp"
 
 namespace phalanx::server {

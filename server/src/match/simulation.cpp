@@ -1,7 +1,6 @@
 #include "match/simulation.hpp"
 
 #include "match/salt.hpp"
-#include "phalanx/sim/rules.hpp"
 #include "phalanx/sim/tables.hpp"
 
 namespace phalanx::server {

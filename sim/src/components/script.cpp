@@ -1,6 +1,5 @@
 #include "components/script.hpp"
 
-#include <algorithm>
 #include <array>
 
 namespace phalanx::sim::components {

@@ -1,8 +1,7 @@
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
 #include "effects/potency.hpp"
-#include "effects/signals.hpp"
-#include "effects/suppression.hpp"
+#include "effects/waves.hpp"
 
 namespace phalanx::sim {
 namespace {

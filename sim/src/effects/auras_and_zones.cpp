@@ -1,4 +1,3 @@
-#include "effects/auras_and_zones.hpp"
 
 #include <algorithm>
 
@@ -7,7 +6,6 @@
 #include "effects/potency.hpp"
 #include "effects/selection.hpp"
 #include "effects/waves.hpp"
-#include "numbers/arithmetic.hpp"
 #include "numbers/chunks.hpp"
 
 namespace phalanx::sim {

@@ -1,11 +1,10 @@
 #include <algorithm>
-#include <array>
 
 #include "effects/contributors.hpp"
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
 #include "effects/potency.hpp"
-#include "effects/pulses.hpp"
+#include "effects/waves.hpp"
 
 namespace phalanx::sim {
 namespace {

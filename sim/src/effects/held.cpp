@@ -1,6 +1,5 @@
 #include "effects/held.hpp"
 
-#include "effects/suppression.hpp"
 #include "numbers/arithmetic.hpp"
 #include "numbers/runs.hpp"
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "effects/combat.hpp"
+#include "world/world.hpp"
 
 // Reading the effects that units hold.
 namespace phalanx::sim {
@@ -135,5 +136,11 @@ void recompute_the_changed(Combat& combat);
 /// Lets the components that follow the battle look at it, on the units from `first` on. It changes only
 /// slots, so that each sees the same values.
 void update_followers(Combat& combat, Row first);
+
+/// The tags that a unit's immunities suppress.
+Tags suppressed_tags(const World& world, Row unit);
+
+/// Suppresses what a unit is immune to and all but the strongest of each group, and lets the rest act.
+void update_suppression(World& world, Row unit);
 
 }  // namespace phalanx::sim

@@ -1,4 +1,3 @@
-#include "effects/impact.hpp"
 
 #include <algorithm>
 
@@ -6,7 +5,6 @@
 #include "effects/evaluate.hpp"
 #include "effects/held.hpp"
 #include "effects/potency.hpp"
-#include "effects/signals.hpp"
 #include "effects/waves.hpp"
 #include "numbers/runs.hpp"
 

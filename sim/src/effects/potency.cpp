@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "effects/drafts.hpp"
-#include "effects/signals.hpp"
+#include "effects/waves.hpp"
 #include "numbers/arithmetic.hpp"
 
 namespace phalanx::sim {

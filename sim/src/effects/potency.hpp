@@ -17,9 +17,9 @@ std::int64_t field_strength(Combat& combat, EffectId effect, Row holder, UnitId 
 /// Hands a held instance over to the strongest bearer in reach, or brings it up to date with that bearer.
 void follow_bearer(Combat& combat, Row instance, UnitId bearer, std::int64_t strength);
 
-/// At commit: gives a held instance its new potencies, and fits any instance's shields to them and to its
-/// stacks.
-void commit_potency(Combat& combat, Row draft);
+/// At commit: gives the instance of the draft at `position` its new potencies, if it is held, and fits its
+/// shields to them and to its stacks.
+void commit_potency(Combat& combat, Row position);
 
 /// Call it when an instance has absorbed some of a hit. If that used up its shields, it raises `broken`.
 void check_shields(Combat& combat, Row instance, const Action& hit);

@@ -1,6 +1,5 @@
-#include "effects/pulses.hpp"
-
 #include "effects/held.hpp"
+#include "effects/waves.hpp"
 #include "numbers/chunks.hpp"
 
 namespace phalanx::sim {

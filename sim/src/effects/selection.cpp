@@ -1,10 +1,8 @@
 #include "effects/selection.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "effects/departed.hpp"
-#include "numbers/arithmetic.hpp"
 #include "space/distance.hpp"
 
 namespace phalanx::sim {

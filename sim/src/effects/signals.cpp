@@ -1,9 +1,6 @@
-#include "effects/signals.hpp"
-
-#include <algorithm>
-
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
+#include "effects/waves.hpp"
 #include "numbers/runs.hpp"
 
 namespace phalanx::sim {

@@ -1,4 +1,3 @@
-#include "effects/suppression.hpp"
 
 #include "effects/held.hpp"
 

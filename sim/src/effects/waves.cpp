@@ -4,11 +4,9 @@
 
 #include "effects/departed.hpp"
 #include "effects/drafts.hpp"
-#include "effects/impact.hpp"
-#include "effects/signals.hpp"
 #include "numbers/radix_sort.hpp"
 #include "numbers/runs.hpp"
-#include "space/forced_moves.hpp"
+#include "space/space.hpp"
 
 namespace phalanx::sim {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <functional>
 #include <span>
-#include <vector>
 
 #include "phalanx/sim/pool.hpp"
 

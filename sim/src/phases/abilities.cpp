@@ -6,10 +6,8 @@
 #include "effects/drafts.hpp"
 #include "effects/selection.hpp"
 #include "effects/waves.hpp"
-#include "numbers/arithmetic.hpp"
-#include "phases/casting.hpp"
 #include "phases/orders.hpp"
-#include "phases/targeting.hpp"
+#include "phases/steering.hpp"
 #include "space/distance.hpp"
 
 namespace phalanx::sim {

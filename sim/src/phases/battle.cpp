@@ -3,7 +3,7 @@
 #include "effects/held.hpp"
 #include "phases/births.hpp"
 #include "phases/phases.hpp"
-#include "world/validate.hpp"
+#include "world/world.hpp"
 
 namespace phalanx::sim {
 

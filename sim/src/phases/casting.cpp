@@ -1,8 +1,7 @@
-#include "phases/casting.hpp"
-
 #include "effects/drafts.hpp"
 #include "effects/selection.hpp"
-#include "effects/signals.hpp"
+#include "effects/waves.hpp"
+#include "phases/abilities.hpp"
 #include "phases/projectiles.hpp"
 #include "space/walking.hpp"
 

@@ -1,17 +1,11 @@
 #include "phases/commands.hpp"
 
-#include <algorithm>
-#include <numeric>
-
 #include "numbers/arithmetic.hpp"
 #include "numbers/runs.hpp"
 #include "phases/abilities.hpp"
-#include "phases/casting.hpp"
-#include "phases/items.hpp"
 #include "phases/orders.hpp"
-#include "phases/outcome.hpp"
 #include "phases/phases.hpp"
-#include "phases/targeting.hpp"
+#include "phases/steering.hpp"
 #include "space/distance.hpp"
 
 namespace phalanx::sim {

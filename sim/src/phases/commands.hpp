@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "phalanx/sim/game_command.hpp"
 #include "phases/intents.hpp"
 
 namespace phalanx::sim {
@@ -27,5 +28,8 @@ class CommandQueue {
   /// Positions among the commands, by unit.
   List<std::size_t> waiting_;
 };
+
+/// `kind` is consume, equip, unequip or drop.
+Verdict use_item(Combat& combat, CommandResults& results, Actor& actor, CommandKind kind, ItemId item);
 
 }  // namespace phalanx::sim

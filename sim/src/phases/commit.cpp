@@ -3,12 +3,12 @@
 #include "effects/departed.hpp"
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
-#include "effects/impact.hpp"
+#include "effects/waves.hpp"
 #include "numbers/runs.hpp"
+#include "phases/births.hpp"
 #include "phases/phases.hpp"
 #include "phases/projectiles.hpp"
-#include "phases/summons.hpp"
-#include "space/forced_moves.hpp"
+#include "space/space.hpp"
 
 namespace phalanx::sim {
 namespace {

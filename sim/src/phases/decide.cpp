@@ -1,12 +1,8 @@
-#include "effects/auras_and_zones.hpp"
-#include "effects/pulses.hpp"
-#include "effects/signals.hpp"
+#include "effects/waves.hpp"
 #include "phases/abilities.hpp"
-#include "phases/casting.hpp"
 #include "phases/phases.hpp"
 #include "phases/projectiles.hpp"
 #include "phases/steering.hpp"
-#include "phases/targeting.hpp"
 #include "space/walking.hpp"
 
 namespace phalanx::sim {

@@ -2,7 +2,7 @@
 
 #include "numbers/arithmetic.hpp"
 #include "phases/births.hpp"
-#include "phases/outcome.hpp"
+#include "phases/phases.hpp"
 
 namespace phalanx::sim {
 namespace {

@@ -23,7 +23,7 @@ struct Shot {
   Fixed amount;
 };
 
-/// The projectiles that this round projectile_changes and uses up.
+/// The projectiles that this round launches and uses up.
 struct ProjectileChanges {
   std::vector<Shot> shots;
   /// Rows of `projectiles`, ascending.

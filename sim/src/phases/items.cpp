@@ -1,10 +1,9 @@
-#include "phases/items.hpp"
-
 #include <array>
 
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
 #include "effects/waves.hpp"
+#include "phases/commands.hpp"
 
 namespace phalanx::sim {
 namespace {

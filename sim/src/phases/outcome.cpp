@@ -1,9 +1,8 @@
-#include "phases/outcome.hpp"
-
 #include <algorithm>
 
 #include "effects/evaluate.hpp"
 #include "numbers/arithmetic.hpp"
+#include "phases/phases.hpp"
 
 namespace phalanx::sim {
 namespace {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <span>
-
+#include "effects/combat.hpp"
 #include "phases/intents.hpp"
 #include "tables/hasher.hpp"
 
@@ -40,5 +39,10 @@ void settle(Combat& combat);
 
 /// Writes what the round has gathered. Held effects, positions and the set of units change nowhere else.
 void commit(Combat& combat, const CommandResults& commands, ProjectileChanges& projectile_changes);
+
+/// Whether the battle would end now even if there were time left.
+bool is_decided(const Combat& combat);
+/// Ends the battle if it is decided, out of time or overloaded.
+void judge_outcome(Combat& combat);
 
 }  // namespace phalanx::sim

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "effects/selection.hpp"
-#include "numbers/arithmetic.hpp"
 #include "numbers/runs.hpp"
 #include "space/walking.hpp"
 

@@ -1,6 +1,4 @@
 #include "effects/held.hpp"
-#include "effects/pulses.hpp"
-#include "effects/signals.hpp"
 #include "effects/waves.hpp"
 #include "phases/abilities.hpp"
 #include "phases/phases.hpp"

@@ -1,6 +1,5 @@
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
-#include "effects/signals.hpp"
 #include "effects/waves.hpp"
 #include "numbers/chunks.hpp"
 #include "numbers/runs.hpp"

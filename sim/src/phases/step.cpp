@@ -1,6 +1,5 @@
 #include "numbers/chunks.hpp"
 #include "phases/commands.hpp"
-#include "phases/outcome.hpp"
 #include "phases/phases.hpp"
 #include "space/walking.hpp"
 

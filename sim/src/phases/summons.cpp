@@ -1,9 +1,8 @@
-#include "phases/summons.hpp"
-
 #include <algorithm>
 
 #include "numbers/arithmetic.hpp"
 #include "numbers/runs.hpp"
+#include "phases/births.hpp"
 
 namespace phalanx::sim {
 namespace {

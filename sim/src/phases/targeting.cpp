@@ -1,8 +1,7 @@
-#include "phases/targeting.hpp"
-
 #include "effects/held.hpp"
 #include "effects/selection.hpp"
 #include "phases/orders.hpp"
+#include "phases/steering.hpp"
 #include "phases/support.hpp"
 
 namespace phalanx::sim {

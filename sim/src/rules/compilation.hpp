@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "phalanx/sim/component_setup.hpp"
+#include "phalanx/sim/formula.hpp"
 #include "phalanx/sim/keys.hpp"
 #include "phalanx/sim/rules.hpp"
 
@@ -102,5 +102,11 @@ const Maker* find_registered(Compilation& compilation, const Registry::Entries<M
   if (!found->second.built_in) compilation.needs.insert(kind + " " + name);
   return &found->second.make;
 }
+
+/// A number or a formula, in an effect. Empty if the field is absent or wrong.
+Formula compile_formula(Compilation& compilation, const Field& field, Reads reads);
+
+/// Compiles the formula of a damage type, whose `target` stands where an effect's holder does.
+Formula compile_damage_formula(Compilation& compilation, const Field& field);
 
 }  // namespace phalanx::sim

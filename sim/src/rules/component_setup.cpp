@@ -2,7 +2,6 @@
 
 #include "rules/ascii.hpp"
 #include "rules/compilation.hpp"
-#include "rules/formula_parser.hpp"
 
 namespace phalanx::sim {
 

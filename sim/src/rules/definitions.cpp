@@ -1,7 +1,6 @@
 #include <array>
 
 #include "rules/compilation.hpp"
-#include "rules/formula_parser.hpp"
 
 namespace phalanx::sim {
 namespace {

@@ -3,7 +3,6 @@
 
 #include "phalanx/sim/component.hpp"
 #include "rules/compilation.hpp"
-#include "rules/formula_parser.hpp"
 
 namespace phalanx::sim {
 namespace {

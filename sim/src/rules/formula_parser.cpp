@@ -1,6 +1,3 @@
-#include "rules/formula_parser.hpp"
-
-#include <array>
 
 #include "numbers/arithmetic.hpp"
 #include "phalanx/sim/tables.hpp"

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <tuple>
 
 #include "rules/ascii.hpp"
 #include "rules/compilation.hpp"

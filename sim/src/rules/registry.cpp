@@ -1,6 +1,5 @@
 #include "phalanx/sim/registry.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "phalanx/sim/result.hpp"

@@ -4,7 +4,6 @@
 
 #include "phalanx/sim/state.hpp"
 #include "rules/compilation.hpp"
-#include "rules/formula_parser.hpp"
 
 namespace phalanx::sim {
 namespace {

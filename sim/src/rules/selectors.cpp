@@ -1,9 +1,7 @@
 #include <algorithm>
-#include <array>
 
 #include "phalanx/sim/state.hpp"
 #include "rules/compilation.hpp"
-#include "rules/formula_parser.hpp"
 
 namespace phalanx::sim {
 namespace {

@@ -1,9 +1,8 @@
-#include "space/forced_moves.hpp"
-
 #include <algorithm>
 
 #include "numbers/runs.hpp"
 #include "space/heading.hpp"
+#include "space/space.hpp"
 
 namespace phalanx::sim {
 namespace {

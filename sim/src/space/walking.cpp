@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "numbers/chunks.hpp"
 #include "phalanx/sim/component.hpp"
 #include "space/detour.hpp"
 #include "space/distance.hpp"

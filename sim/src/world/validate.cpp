@@ -1,8 +1,7 @@
-#include "world/validate.hpp"
-
 #include <algorithm>
 
 #include "numbers/arithmetic.hpp"
+#include "world/world.hpp"
 
 namespace phalanx::sim {
 namespace {

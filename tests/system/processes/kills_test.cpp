@@ -60,7 +60,7 @@ class Kills : public ::testing::Test {
     RealMatch& match = matches.emplace_back(RealMatch{"match-" + std::to_string(matches.size())});
     const nlohmann::json request{
         {"id", match.id}, {"scenario", "scenarios/" + scenario}, {"policy", {{"speed", speed}}}};
-    const AdminClient::Answer answer = admin.post("/v1/matches", request.dump());
+    const http::Response answer = admin.post("/v1/matches", request.dump());
     if (answer.status != 201) throw std::runtime_error(answer.body);
     const nlohmann::json created = nlohmann::json::parse(answer.body);
     join(match, "player 1", created.at("seats").at(0).at("token"), client::Mode::mirror);
@@ -99,7 +99,7 @@ class Kills : public ::testing::Test {
   }
 
   std::vector<std::string> findings(AdminClient& admin, const RealMatch& match) const {
-    const AdminClient::Answer answer = admin.get("/v1/matches/" + match.id + "/result");
+    const http::Response answer = admin.get("/v1/matches/" + match.id + "/result");
     if (answer.status != 200) return {"there is no result: " + answer.body};
     const nlohmann::json result = nlohmann::json::parse(answer.body);
     const ClaimedEnd end{result.at("reason"), sim::Tick{result.at("ticks")},

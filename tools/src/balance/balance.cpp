@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iostream>
-#include <limits>
 #include <memory>
 #include <mutex>
 
@@ -12,7 +11,7 @@
 #include "phalanx/content/blueprint.hpp"
 #include "phalanx/machine/executor.hpp"
 #include "progress.hpp"
-#include "report_file.hpp"
+#include "report_table.hpp"
 #include "scripted_battle.hpp"
 
 namespace phalanx::tools {
@@ -104,8 +103,7 @@ void add_balance(Program& program) {
       ->type_name("PACK");
   command->add_option("--html", options->html, "Also write a report with charts to this file")
       ->type_name("FILE");
-  command->callback(
-      [&program, options] { program.exit = after_flushing(balance_scenario(*options, *program.registry)); });
+  command->callback([&program, options] { program.exit = balance_scenario(*options, *program.registry); });
 }
 
 }  // namespace phalanx::tools

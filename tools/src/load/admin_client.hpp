@@ -1,34 +1,28 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
-#include <string>
+#include <stdexcept>
 
-namespace phalanx::http {
-class Client;
-}  // namespace phalanx::http
+#include "phalanx/http/http.hpp"
 
 namespace phalanx::tools::load {
 
 /// Calls the admin interface of a server on loopback, and throws if there is no answer.
 class AdminClient {
  public:
-  struct Answer {
-    int status = 0;
-    std::string body;
-  };
+  explicit AdminClient(std::uint16_t port) : http_("127.0.0.1", port, std::chrono::seconds(30)) {}
 
-  explicit AdminClient(std::uint16_t port);
-  ~AdminClient();
-
-  Answer get(const std::string& path);
-  Answer post(const std::string& path, const std::string& json);
+  http::Response get(const std::string& path) { return send("GET", path, {}); }
+  http::Response post(const std::string& path, const std::string& json) { return send("POST", path, json); }
 
  private:
-  std::unique_ptr<http::Client> http_;
-};
+  http::Response send(const std::string& method, const std::string& path, const std::string& json) {
+    sim::Result<http::Response> answer = http_.send(method, path, json);
+    if (!answer)
+      throw std::runtime_error("the server did not answer " + path + ": " + answer.error().message);
+    return *std::move(answer);
+  }
 
-/// The value of a metric that has no labels, from Prometheus's text. It throws if there is none.
-double metric(const std::string& text, const std::string& name);
+  http::Client http_;
+};
 
 }  // namespace phalanx::tools::load

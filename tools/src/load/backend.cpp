@@ -21,6 +21,14 @@ constexpr std::size_t clients_a_match = 2;
 constexpr std::size_t most_troubles_told = 20;
 constexpr std::uintmax_t least_free_bytes = std::uintmax_t{256} << 20U;
 
+/// Reads a metric that has no labels from Prometheus's text.
+double metric(const std::string& text, const std::string& name) {
+  const std::string lead = "\n" + name + " ";
+  const std::size_t start = text.find(lead);
+  if (start == std::string::npos) throw std::runtime_error("the server has no metric " + name);
+  return std::stod(text.substr(start + lead.size()));
+}
+
 std::string random_secret() {
   std::random_device device;
   std::string secret;
@@ -74,7 +82,7 @@ class Backend {
                                  {"scenario", plan_->scenario_name},
                                  {"seed", created_ + 1},
                                  {"policy", {{"wait_for_clients", clients_a_match}}}};
-    const AdminClient::Answer answer = admin_.post("/v1/matches", request.dump());
+    const http::Response answer = admin_.post("/v1/matches", request.dump());
     if (answer.status == 503) {
       if (report_.refused_creations++ == 0) tell_trouble("the server refuses a match: " + answer.body);
       return false;

@@ -88,10 +88,7 @@ void print_load_text(const LoadReport& report) {
 Exit load_a_server(LoadFlags flags, const sim::Registry& registry) {
   LoadPlan& plan = flags.plan;
   const bool is_time_in_range = plan.seconds >= 0.1 && plan.seconds <= 86'400;
-  if (!is_time_in_range) {
-    std::cerr << "error: --seconds must be from 0.1 to 86400\n";
-    return Exit::bad_input;
-  }
+  if (!is_time_in_range) throw Failure(Exit::bad_input, "--seconds must be from 0.1 to 86400");
   sim::Diagnostics diagnostics;
   const auto scenario = content::load_scenario(plan.scenario_file, registry, diagnostics);
   print_diagnostics(diagnostics);
@@ -101,8 +98,8 @@ Exit load_a_server(LoadFlags flags, const sim::Registry& registry) {
   // The server has a recording and two sockets for each match.
   const std::size_t files = 3 * plan.matches + 2 * (plan.stalled + plan.garbage) + 100;
   if (!can_open_files(files)) {
-    std::cerr << "error: this load needs " << files << " open files, which is over `ulimit -Hn`\n";
-    return Exit::cannot_here;
+    throw Failure(Exit::cannot_here,
+                  "this load needs " + count_of(files, "open file") + ", which is over `ulimit -Hn`");
   }
   for (const int signal : {SIGINT, SIGTERM, SIGHUP})
     std::signal(signal, [](int /*signal*/) { is_interrupted = true; });
@@ -110,10 +107,8 @@ Exit load_a_server(LoadFlags flags, const sim::Registry& registry) {
 
   const LoadReport report = run_load(plan, is_interrupted);
   const bool has_failed = report.clients.desyncs > 0 || report.clients.failed_clients > 0;
-  if (report.samples.back().match_ticks == 0 && !has_failed) {
-    std::cerr << "error: there is nothing to measure: the server ran no tick\n";
-    return Exit::cannot_here;
-  }
+  if (report.samples.back().match_ticks == 0 && !has_failed)
+    throw Failure(Exit::cannot_here, "there is nothing to measure: the server ran no tick");
   (flags.json ? print_load_json : print_load_text)(report);
   return has_failed ? Exit::check_failed : Exit::fine;
 }
@@ -144,8 +139,7 @@ void add_load(Program& program) {
       ->type_name("FLAG")
       ->allow_extra_args(false);
   command->add_flag("--json", flags->json, "Print the result as one JSON object");
-  command->callback(
-      [&program, flags] { program.exit = after_flushing(load::load_a_server(*flags, *program.registry)); });
+  command->callback([&program, flags] { program.exit = load::load_a_server(*flags, *program.registry); });
 }
 
 }  // namespace phalanx::tools

@@ -12,7 +12,7 @@
 #include "phalanx/machine/executor.hpp"
 #include "progress.hpp"
 #include "recording_file.hpp"
-#include "report_file.hpp"
+#include "report_table.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -146,7 +146,7 @@ Exit check_recordings(const ReplayBatchOptions& options,
     print_findings(all, options.json);
   }
   if (options.junit) write_report(*options.junit, junit_report(all));
-  return after_flushing(worst_exit(all));
+  return worst_exit(all);
 }
 
 }  // namespace phalanx::tools

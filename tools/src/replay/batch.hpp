@@ -35,4 +35,7 @@ struct ReplayBatchOptions {
 Exit check_recordings(const ReplayBatchOptions& options,
                       const std::function<Finding(const std::string&)>& check);
 
+/// Plays a recording's commands under its rules with a patch on them, beside what was recorded.
+Finding rerun_recording(const std::string& file, const sim::Node& patch, const sim::Registry& registry);
+
 }  // namespace phalanx::tools

@@ -1,11 +1,11 @@
-#include "replay/comparable_states.hpp"
-
 #include <algorithm>
 #include <map>
 #include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
+
+#include "replay/divergence.hpp"
 
 namespace phalanx::tools {
 namespace {

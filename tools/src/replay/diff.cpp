@@ -121,7 +121,7 @@ void add_replay_diff(Program& program, CLI::App& replay) {
     } else {
       found.print();
     }
-    program.exit = after_flushing(found.differ() ? Exit::check_failed : Exit::fine);
+    program.exit = found.differ() ? Exit::check_failed : Exit::fine;
   });
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "credits.hpp"
-#include "replay/comparable_states.hpp"
 #include "replay/narrator.hpp"
 #include "trace.hpp"
 

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "phalanx/proto/recording.hpp"
+#include "phalanx/sim/catalog.hpp"
+#include "phalanx/sim/state.hpp"
 #include "report_table.hpp"
 
 namespace phalanx::tools {
@@ -65,5 +67,16 @@ class Divergence {
   std::optional<InState> in_state_;
   std::optional<InLog> in_log_;
 };
+
+/// Two states of different rules or releases, cut down to the columns that both have and numbered alike.
+struct ComparableStates {
+  /// The first's names, and then those that only the second has.
+  sim::Catalog catalog;
+  sim::State a;
+  sim::State b;
+};
+
+ComparableStates comparable_states(const sim::Catalog& a_names, const sim::State& a,
+                                   const sim::Catalog& b_names, const sim::State& b);
 
 }  // namespace phalanx::tools

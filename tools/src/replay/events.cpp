@@ -5,7 +5,6 @@
 #include <iostream>
 #include <memory>
 
-#include "console.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "recording_file.hpp"
@@ -102,8 +101,7 @@ void add_replay_events(Program& program, CLI::App& replay) {
       ->allow_extra_args(false)
       ->check(CLI::IsMember(
           std::vector<std::string>(sim::event_kind_names.begin(), sim::event_kind_names.end())));
-  events->callback(
-      [&program, options] { program.exit = after_flushing(export_events(*options, *program.registry)); });
+  events->callback([&program, options] { program.exit = export_events(*options, *program.registry); });
 }
 
 }  // namespace phalanx::tools

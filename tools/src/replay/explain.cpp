@@ -54,8 +54,7 @@ void add_replay_explain(Program& program, CLI::App& replay) {
   explain->add_option("--tick", options->tick, "Stop the story here, and give the attributes of this tick")
       ->transform(whole_number(0, sim::limits::max_ticks));
   explain->add_flag("--json", options->json, "Print one JSON object");
-  explain->callback(
-      [&program, options] { program.exit = after_flushing(explain_recording(*options, *program.registry)); });
+  explain->callback([&program, options] { program.exit = explain_recording(*options, *program.registry); });
 }
 
 }  // namespace phalanx::tools

@@ -184,8 +184,7 @@ void add_replay_extract(Program& program, CLI::App& replay) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->transform(whole_number(1, std::numeric_limits<std::int32_t>::max()));
-  extract->callback(
-      [&program, options] { program.exit = after_flushing(extract_scenario(*options, *program.registry)); });
+  extract->callback([&program, options] { program.exit = extract_scenario(*options, *program.registry); });
 }
 
 }  // namespace phalanx::tools

@@ -97,7 +97,6 @@ void add_replay_info(Program& program, CLI::App& replay) {
     } else {
       print_recording_facts(recording);
     }
-    program.exit = after_flushing(Exit::fine);
   });
 }
 

@@ -1,5 +1,4 @@
 #include "replay/subcommands.hpp"
-#include "view/view.hpp"
 
 namespace phalanx::tools {
 

@@ -1,9 +1,8 @@
-#include "replay/rerun.hpp"
-
 #include <fmt/format.h>
 
 #include "console.hpp"
 #include "recording_file.hpp"
+#include "replay/batch.hpp"
 #include "replay/divergence.hpp"
 #include "replay/narrator.hpp"
 

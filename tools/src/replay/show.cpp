@@ -1,7 +1,6 @@
 #include <iostream>
 #include <memory>
 
-#include "console.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "recording_file.hpp"
 #include "replay/subcommands.hpp"
@@ -24,7 +23,6 @@ void add_replay_show(Program& program, CLI::App& replay) {
   show->callback([&program, options] {
     const RecordingFile recording(options->file, *program.registry, {options->tick});
     std::cout << trace_line(recording.catalog(), recording->state(), recording->events()) << '\n';
-    program.exit = after_flushing(Exit::fine);
   });
 }
 

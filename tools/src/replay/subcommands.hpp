@@ -12,4 +12,7 @@ void add_replay_explain(Program& program, CLI::App& replay);
 void add_replay_events(Program& program, CLI::App& replay);
 void add_replay_extract(Program& program, CLI::App& replay);
 
+/// `phalanx replay view`.
+void add_replay_view(Program& program, CLI::App& replay);
+
 }  // namespace phalanx::tools

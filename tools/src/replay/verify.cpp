@@ -5,7 +5,6 @@
 #include "console.hpp"
 #include "recording_file.hpp"
 #include "replay/batch.hpp"
-#include "replay/rerun.hpp"
 #include "replay/subcommands.hpp"
 
 namespace phalanx::tools {

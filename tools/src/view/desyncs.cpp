@@ -1,8 +1,8 @@
-#include "desyncs.hpp"
-
 #include <fstream>
 #include <set>
 #include <string>
+
+#include "view/json.hpp"
 
 namespace phalanx::tools::view {
 namespace {

@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "manifest.hpp"
 #include "overview.hpp"
 #include "page_files.hpp"
 #include "stretch.hpp"
+#include "view/json.hpp"
 
 namespace phalanx::tools::view {
 namespace {

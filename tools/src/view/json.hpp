@@ -2,10 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 
 #include "phalanx/proto/recording.hpp"
+#include "recording_file.hpp"
 
 namespace phalanx::tools::view {
 
@@ -20,5 +23,13 @@ inline Json fault_json(const std::optional<proto::Fault>& fault) {
   if (!fault) return nullptr;
   return {{"kind", proto::fault_names.at(sim::index(fault->kind))}, {"message", fault->message}};
 }
+
+/// The reports `NAME.desync-N.json` beside `NAME.phx`, as `reports`, and as `unreadable` the names of such
+/// files that are no report.
+Json read_desync_reports(const std::filesystem::path& recording);
+
+/// What never changes about a recording, as JSON: its tables, its zones, and the names behind every id and
+/// enum. `Manifest` in the page's types.d.ts describes it.
+std::string describe_recording(const RecordingFile& recording, std::int32_t stretch_ticks);
 
 }  // namespace phalanx::tools::view

@@ -1,7 +1,5 @@
-#include "manifest.hpp"
 
 #include "json.hpp"
-#include "phalanx/proto/convert.hpp"
 #include "phalanx/sim/tables.hpp"
 #include "stretch.hpp"
 

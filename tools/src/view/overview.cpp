@@ -1,6 +1,6 @@
 #include "overview.hpp"
 
-#include "desyncs.hpp"
+#include "view/json.hpp"
 
 namespace phalanx::tools::view {
 

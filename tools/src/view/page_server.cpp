@@ -7,12 +7,13 @@
 #include <mutex>
 #include <utility>
 
-#include "manifest.hpp"
 #include "page_files.hpp"
 #include "phalanx/http/http.hpp"
+#include "phalanx/server/admin_options.hpp"
 #include "phalanx/sim/diagnostics.hpp"
 #include "recording_scanner.hpp"
 #include "stretch.hpp"
+#include "view/json.hpp"
 
 namespace phalanx::tools::view {
 namespace {
@@ -30,7 +31,7 @@ bool is_numeric_host(const std::string& host) {
 bool is_own_host(const std::string& header, const std::string& listening) {
   auto address = client::parse_address(header);
   if (!address) address = client::parse_address(header + ":80");
-  return address && (is_loopback(address->host) || address->host == listening ||
+  return address && (server::is_loopback(address->host) || address->host == listening ||
                      (is_wildcard(listening) && is_numeric_host(address->host)));
 }
 
@@ -123,10 +124,6 @@ class HttpPageServer final : public PageServer {
 };
 
 }  // namespace
-
-bool is_loopback(const std::string& host) {
-  return host == "localhost" || host == "::1" || (host.starts_with("127.") && is_numeric_host(host));
-}
 
 sim::Result<std::unique_ptr<PageServer>> PageServer::open(RecordingFile recording,
                                                           const client::Address& address) {

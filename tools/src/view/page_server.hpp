@@ -23,6 +23,4 @@ class PageServer {
   [[nodiscard]] virtual std::optional<proto::Fault> fault() const = 0;
 };
 
-bool is_loopback(const std::string& host);
-
 }  // namespace phalanx::tools::view

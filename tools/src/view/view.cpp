@@ -1,5 +1,3 @@
-#include "view.hpp"
-
 #include <spawn.h>
 #include <unistd.h>
 
@@ -13,11 +11,13 @@
 #include <thread>
 #include <utility>
 
-#include "console.hpp"
 #include "export.hpp"
 #include "page_server.hpp"
 #include "phalanx/content/printable.hpp"
+#include "phalanx/server/admin_options.hpp"
 #include "recording_file.hpp"
+#include "replay/subcommands.hpp"
+#include "report_table.hpp"
 
 namespace phalanx::tools {
 namespace view {
@@ -35,30 +35,23 @@ struct Options {
   std::size_t max_mib = 25;
 };
 
-Exit fail(Exit exit, const std::string& message) {
-  std::cerr << "error: " << content::printable(message) << '\n';
-  return exit;
-}
-
-Exit fail(const Options& options, const proto::Fault& fault) {
-  return fail(exit_for_fault(fault.kind), options.file + ": " + fault.message);
+[[noreturn]] void fail(const Options& options, const proto::Fault& fault) {
+  throw Failure(exit_for_fault(fault.kind), options.file + ": " + fault.message);
 }
 
 Exit write_page(const Options& options, RecordingFile recording) {
-  if (options.to < options.from) return fail(Exit::bad_input, "--to is before --from");
+  if (options.to < options.from) throw Failure(Exit::bad_input, "--to is before --from");
   if (std::error_code absent; std::filesystem::equivalent(options.file, options.out, absent))
-    return fail(Exit::bad_input, "--out names the recording itself");
-  if (const auto fault = recording.try_seek(options.from)) return fail(options, *fault);
+    throw Failure(Exit::bad_input, "--out names the recording itself");
+  if (const auto fault = recording.try_seek(options.from)) fail(options, *fault);
   const sim::Result<ExportedPage> page = export_page(recording, options.to, options.max_mib);
-  if (!page) return fail(Exit::bad_input, page.error().message);
+  if (!page) throw Failure(Exit::bad_input, page.error().message);
 
-  auto sink = proto::FileSink::create(options.out, proto::IfExists::replace);
-  const sim::Result<> written = sink ? sink->append(page->html) : sink.error();
-  if (!written) return fail(Exit::cannot_here, written.error().message);
+  write_report(options.out, page->html);
   std::cout << "Wrote ticks " << options.from << " to " << page->last << " to "
             << content::printable(options.out) << " (" << page->html.size() / 1024 << " KiB).\n";
-  const std::optional<proto::Fault>& fault = page->fault;
-  return fault ? fail(options, *fault) : Exit::fine;
+  if (const std::optional<proto::Fault>& fault = page->fault) fail(options, *fault);
+  return Exit::fine;
 }
 
 /// The browser gets a session of its own and no blocked signals, so that it outlives a Ctrl-C here.
@@ -87,8 +80,8 @@ std::optional<proto::Fault> wait_for_tick_0(RecordingFile& recording) {
 
 Exit serve_page(const Options& options, RecordingFile recording) {
   const auto address = client::parse_address(options.listen);
-  if (!address) return fail(Exit::bad_input, "--listen: " + address.error().message);
-  if (const auto fault = wait_for_tick_0(recording)) return fail(options, *fault);
+  if (!address) throw Failure(Exit::bad_input, "--listen: " + address.error().message);
+  if (const auto fault = wait_for_tick_0(recording)) fail(options, *fault);
 
   // Blocked before any thread starts, so that only `sigwait` takes them.
   sigset_t stopping{};
@@ -98,8 +91,8 @@ Exit serve_page(const Options& options, RecordingFile recording) {
   pthread_sigmask(SIG_BLOCK, &stopping, nullptr);
 
   const auto server = PageServer::open(std::move(recording), *address);
-  if (!server) return fail(Exit::cannot_here, server.error().message);
-  if (!is_loopback(address->host))
+  if (!server) throw Failure(Exit::cannot_here, server.error().message);
+  if (!server::is_loopback(address->host))
     std::cerr << "warning: whoever can reach this address can see the recording\n";
   std::cout << (*server)->url() << '\n' << std::flush;
   std::cerr << "Press Ctrl-C to stop.\n";
@@ -113,7 +106,7 @@ Exit serve_page(const Options& options, RecordingFile recording) {
 
 Exit run(const Options& options, bool exports, const sim::Registry& registry) {
   if (const auto source = proto::FileSource::open(options.file); !source)
-    return fail(Exit::bad_input, source.error().message);
+    throw Failure(Exit::bad_input, source.error().message);
   return (exports ? write_page : serve_page)(options, RecordingFile::unopened(options.file, registry));
 }
 
@@ -137,9 +130,8 @@ void add_replay_view(Program& program, CLI::App& replay) {
       ->capture_default_str()
       ->excludes(out);
   command->add_flag("--no-open", options->no_open, "Print the address, and start no browser");
-  command->callback([&program, options, out] {
-    program.exit = after_flushing(view::run(*options, out->count() > 0, *program.registry));
-  });
+  command->callback(
+      [&program, options, out] { program.exit = view::run(*options, out->count() > 0, *program.registry); });
 }
 
 }  // namespace phalanx::tools

@@ -92,4 +92,7 @@ class Player {
   std::optional<client::Failed> failure_;
 };
 
+/// What `--json` prints.
+std::string json_report(const Player& player);
+
 }  // namespace phalanx::sample

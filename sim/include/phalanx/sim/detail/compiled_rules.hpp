@@ -48,9 +48,9 @@ struct EffectDef {
   std::int32_t max_stacks = 1;
   /// Of an independent effect; 0 for no limit.
   std::int32_t max_instances = 0;
-  /// A refresh adds to the time left, up to `max_duration` ticks or turns.
-  bool extends = false;
+  /// With `extends`, a refresh adds to the time left, up to this many ticks or turns.
   std::int32_t max_duration = limits::max_ticks;
+  bool extends = false;
   bool restarts_beat = false;
   /// Its end takes one stack, and the time starts again for the rest.
   bool expires_by_stack = false;
@@ -65,8 +65,8 @@ struct EffectDef {
   bool potency_reads_source = false;
   /// Whether an aura's instance can follow its bearer from tick to tick without feeding on its own result.
   bool follows_source = false;
-  std::vector<ShieldSlots> shields;
   bool ends_when_broken = false;
+  std::vector<ShieldSlots> shields;
   /// The first selector by which it reaches units near its holder, if any.
   SelectorId surroundings = SelectorId::none;
   bool per_source = false;

@@ -7,6 +7,7 @@
 #include "commands.hpp"
 #include "phalanx/content/packs.hpp"
 #include "phalanx/content/printable.hpp"
+#include "phalanx/sim/diagnostics.hpp"
 
 namespace phalanx::tools {
 namespace {

@@ -1,4 +1,5 @@
 #include "phalanx/client/options.hpp"
+#include "phalanx/sim/fixed.hpp"
 
 namespace phalanx::client {
 namespace {

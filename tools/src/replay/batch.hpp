@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "commands.hpp"
+#include "phalanx/sim/document.hpp"
 #include "report_table.hpp"
 
 namespace phalanx::tools {

@@ -23,9 +23,11 @@ std::string to_utf8(const icu::UnicodeString& text) {
   return text.toUTF8String(bytes);
 }
 
-std::string normalize(const icu::UnicodeString& text, const icu::Normalizer2* (*form)(UErrorCode&)) {
+template <const icu::Normalizer2* (*Form)(UErrorCode&)>
+std::string normalize(const icu::UnicodeString& text) {
   UErrorCode status = U_ZERO_ERROR;
-  const icu::Normalizer2* normalizer = form(status);
+  // A static shows ThreadSanitizer the order that ICU keeps out of its sight.
+  static const icu::Normalizer2* const normalizer = Form(status);
   if (normalizer == nullptr) sim::broken_invariant("ICU has its data");
   return to_utf8(normalizer->normalize(text, status));
 }
@@ -51,7 +53,7 @@ std::optional<std::string> decode_text(const std::string& bytes, const sim::Orig
   const char* marked = ucnv_detectUnicodeSignature(bytes.data(), length, nullptr, &status);
   icu::UnicodeString decoded(bytes.data(), length, marked != nullptr ? marked : "UTF-8");
   if (decoded.charAt(0) == byte_order_mark) decoded.remove(0, 1);
-  std::string text = with_plain_line_ends(normalize(decoded, icu::Normalizer2::getNFCInstance));
+  std::string text = with_plain_line_ends(normalize<icu::Normalizer2::getNFCInstance>(decoded));
 
   const std::size_t fault = std::min(text.find(to_utf8(replacement_character)), text.find('\0'));
   if (fault == std::string::npos) return text;
@@ -62,12 +64,12 @@ std::optional<std::string> decode_text(const std::string& bytes, const sim::Orig
 }
 
 std::string fold_case(std::string_view text) {
-  return normalize(icu::UnicodeString::fromUTF8(text), icu::Normalizer2::getNFKCCasefoldInstance);
+  return normalize<icu::Normalizer2::getNFKCCasefoldInstance>(icu::UnicodeString::fromUTF8(text));
 }
 
 std::string plain_forms(std::string_view text) {
-  return normalize(icu::UnicodeString::fromUTF8(text).findAndReplace(u'\u2212', u'-'),
-                   icu::Normalizer2::getNFKCInstance);
+  return normalize<icu::Normalizer2::getNFKCInstance>(
+      icu::UnicodeString::fromUTF8(text).findAndReplace(u'\u2212', u'-'));
 }
 
 std::string trim(std::string_view text) {

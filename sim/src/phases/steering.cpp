@@ -293,7 +293,7 @@ class Steering {
       findings_->arrived.push_back(unit);
   }
 
-  /// From afar it makes for the enemies' centre. Among them that may be empty area, so it makes for the
+  /// From afar it makes for the enemies' centre. Among them that may be empty ground, so it makes for the
   /// nearest.
   void march(Row unit) {
     if (order_[unit] == Order::hold || !can_walk(unit) || modes_->has(unit, SteeringMode::supporting)) return;

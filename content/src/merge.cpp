@@ -23,7 +23,7 @@ struct TopKey {
   Node Documents::* part;
 };
 
-constexpr std::array<TopKey, 18> top_keys{{
+constexpr std::array<TopKey, 20> top_keys{{
     {"rules", MergeRule::settings, &Documents::rules},
     {"attribute", MergeRule::definitions, &Documents::rules},
     {"aliases", MergeRule::definitions, &Documents::rules},
@@ -33,6 +33,8 @@ constexpr std::array<TopKey, 18> top_keys{{
     {"ability", MergeRule::definitions, &Documents::rules},
     {"item", MergeRule::definitions, &Documents::rules},
     {"selector", MergeRule::definitions, &Documents::rules},
+    {"terrain", MergeRule::definitions, &Documents::rules},
+    {"map", MergeRule::settings, &Documents::rules},
     {"zone", MergeRule::list, &Documents::rules},
     {"seed", MergeRule::setting, &Documents::setup},
     {"team_seeds", MergeRule::setting, &Documents::setup},

@@ -11,7 +11,7 @@ using sim::CommandKind;
 
 void read_action(sim::Command& command, const sim::Field& field, const sim::Catalog& catalog) {
   switch (command.kind) {
-    case CommandKind::move: command.point = field.point(); break;
+    case CommandKind::move: command.point = field.position(catalog); break;
     case CommandKind::attack: command.target = read_unit_id(field); break;
     case CommandKind::stop:
     case CommandKind::end_turn:
@@ -68,7 +68,7 @@ sim::Command read_command(sim::Keys& keys, const sim::Catalog& catalog) {
     at.error("goes only with cast and a game's own command");
   if (arguments && !custom) arguments.error("goes only with a game's own command");
   command.target = read_unit_id(target);
-  command.point = at.point();
+  command.point = at.position(catalog);
   for (const sim::Field& argument : arguments.list(sim::limits::max_command_arguments)) {
     command.arguments.push_back(argument.amount());
   }

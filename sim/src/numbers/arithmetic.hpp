@@ -42,6 +42,12 @@ constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) {
   return with_sign(a < 0, quotient(magnitude(a) + magnitude(b) - 1, magnitude(b)));
 }
 
+/// Rounds toward minus infinity. Unlike the others it is the same wherever zero lies, and not symmetric.
+constexpr std::int64_t divide_floor(std::int64_t a, std::int64_t b) {
+  return a >= 0 ? static_cast<std::int64_t>(quotient(static_cast<std::uint64_t>(a), magnitude(b)))
+                : divide_up(a, b);
+}
+
 constexpr std::int64_t saturating_add(std::int64_t a, std::int64_t b) {
   if (b > 0 && a > wide_max - b) return wide_max;
   if (b < 0 && a < -wide_max - b) return -wide_max;

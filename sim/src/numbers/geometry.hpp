@@ -1,6 +1,7 @@
 #pragma once
 
 #include "numbers/arithmetic.hpp"
+#include "phalanx/sim/grid.hpp"
 
 // Straight-line measures. Above `space`, code asks space/distance.hpp instead.
 
@@ -11,6 +12,12 @@ constexpr std::int64_t distance_squared(Point a, Point b) {
   const std::int64_t dx = a.x.wide() - b.x.wide();
   const std::int64_t dy = a.y.wide() - b.y.wide();
   return dx * dx + dy * dy;
+}
+
+constexpr std::int64_t distance_squared(const Metric& metric, Point a, Point b) {
+  if (!metric.counts_steps()) return distance_squared(a, b);
+  const std::int64_t length = metric.steps_length(a, b);
+  return length * length;
 }
 
 /// In thousandths, rounded down.

@@ -7,36 +7,11 @@
 namespace phalanx::sim {
 namespace {
 
-/// How many units some teams start with, and the sum of their x.
-struct StartingPositions {
-  std::int64_t living = 0;
-  std::int64_t x = 0;
-};
-
-Point formation_place(const Spawn& spawn, std::int32_t i) {
-  return within_field(spawn.at.x.wide() + spawn.spacing.x.wide() * (i % spawn.columns),
-                      spawn.at.y.wide() + spawn.spacing.y.wide() * (i / spawn.columns));
-}
-
-std::int32_t facing_toward_enemy(Team team, const StartingPositions& own, const StartingPositions& all) {
-  const std::int64_t enemies = all.living - own.living;
-  const std::int64_t ahead = enemies == 0 || own.living == 0
-                                 ? 0
-                                 : divide_down(all.x - own.x, enemies) - divide_down(own.x, own.living);
-  if (ahead == 0) return number(team) % 2 == 1 ? 1 : -1;
-  return ahead > 0 ? 1 : -1;
-}
-
 void add_teams(World& world, const Setup& setup) {
-  std::map<Team, StartingPositions> teams;
-  StartingPositions all;
-  for (const Spawn& spawn : setup.spawns) {
-    std::int64_t x = 0;
-    for (std::int32_t i = 0; i < spawn.count; ++i) x += formation_place(spawn, i).x.raw;
-    for (StartingPositions* census : {&teams[spawn.team], &all})
-      *census = {census->living + spawn.count, census->x + x};
-  }
-  for (const auto& [team, own] : teams) {
+  std::map<Team, std::int32_t> teams;
+  for (const Spawn& spawn : setup.spawns) teams[spawn.team] += spawn.count;
+  const auto facings = find_facings(setup, world.rules);
+  for (const auto& [team, units] : teams) {
     const bool seed_given = index(team) <= setup.team_seeds.size();
     const std::uint64_t seed =
         seed_given ? setup.team_seeds[index(team) - 1] : mix(mix(0, setup.seed), index(team));
@@ -44,8 +19,8 @@ void add_teams(World& world, const Setup& setup) {
     world.teams.id.set(row, team);
     world.teams.seed_low.set(row, static_cast<std::int32_t>(seed));
     world.teams.seed_high.set(row, static_cast<std::int32_t>(seed >> 32U));
-    world.teams.facing.set(row, facing_toward_enemy(team, own, all));
-    world.teams.starting_units.set(row, static_cast<std::int32_t>(own.living));
+    world.teams.facing.set(row, facings[index(team)]);
+    world.teams.starting_units.set(row, units);
   }
   if (world.rules.catalog.turns) world.clock.active_team.set(0, world.opening_team());
 }
@@ -60,7 +35,7 @@ std::vector<NewUnit> form_up(const World& world, const Setup& setup) {
       const auto jitter = [&](std::uint64_t axis) {
         return static_cast<std::int64_t>(mix(bits, axis) % width) - spawn.jitter.raw;
       };
-      const Point at = formation_place(spawn, i);
+      const Point at = starting_place(spawn, i, world.facing_of(spawn.team), world.rules);
       births.push_back(
           {&spawn, within_field(at.x.raw + jitter(0) * world.facing_of(spawn.team), at.y.raw + jitter(1))});
     }

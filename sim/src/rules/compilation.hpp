@@ -10,6 +10,7 @@
 #include "phalanx/sim/formula.hpp"
 #include "phalanx/sim/keys.hpp"
 #include "phalanx/sim/rules.hpp"
+#include "phalanx/sim/setup.hpp"
 
 namespace phalanx::sim {
 
@@ -26,6 +27,8 @@ struct Compilation {
   std::set<std::string> needs;
   NameList selector_names{"selector"};
   NameList groups{"group"};
+  /// The catalog gets them only with a map, but rules that some scenarios play without one may name them.
+  NameList terrain_names{"terrain"};
   /// Effects that auras, zones or equipment give, which is checked once all effects are read.
   std::vector<std::pair<Field, EffectId>> must_last;
   /// The salt of the next `chance`. It starts anew from each definition's name, so that editing one
@@ -46,6 +49,7 @@ struct Compilation {
   /// The tags that were declared with a definition.
   [[nodiscard]] Tags tags_of(const Label& label) const;
   [[nodiscard]] DamageTypeId damage_type(const Field& field) const;
+  [[nodiscard]] TerrainSet terrain_set(const Field& field) const;
   EffectId lasting_effect(const Field& field);
   /// A name or a table. `side` is for a table that has none.
   SelectorId selector(const Field& field, Reads reads, Side side = Side::enemies);
@@ -62,6 +66,7 @@ struct Sections {
   std::vector<Field> abilities;
   std::vector<Field> items;
   std::vector<Field> zones;
+  std::vector<Field> terrains;
   /// The built-in selectors are not among these.
   std::vector<Field> selectors;
 };
@@ -77,6 +82,8 @@ Formula::Party read_party(const Field& field, Reads reads, Formula::Party fallba
 UnitDef read_unit(Compilation& compilation, Keys& keys, UnitTypeId id);
 AbilityDef read_ability(Compilation& compilation, Keys& keys);
 ItemDef read_item(Compilation& compilation, Keys& keys, NameList& slots);
+/// Reads the terrains, and the map if there is one. It comes before any definition that names a cell.
+void read_map(Compilation& compilation, const Field& table, std::span<const Field> terrains);
 ZoneDef read_zone(Compilation& compilation, Keys& keys);
 /// Fills in `rules.effects[id]`.
 void read_effect(Compilation& compilation, Keys& keys, EffectId id);
@@ -88,6 +95,10 @@ std::vector<EffectId> read_passives(Keys& keys, const Rules& rules);
 std::vector<ItemId> read_equipped(Keys& keys, const Rules& rules);
 /// The attributes that a unit type or a spawn sets.
 std::vector<std::pair<AttributeId, Fixed>> read_overrides(Keys& keys, const Rules& rules);
+
+Fixed starting_radius(const Rules& rules, const Spawn& spawn);
+/// Reports each spawn that puts a unit where it cannot stand on the map. `entries` are the spawns as written.
+void check_starting_places(const Setup& setup, const Rules& rules, std::span<const Field> entries);
 
 /// The entry of a registry that a field names, noted in `needs` if it is a game's own. Null if none.
 template <class Maker>

@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::array<std::string_view, 3> built_in_damage_types{"physical", "magic", "true"};
 
+constexpr std::array<std::string_view, 2> built_in_terrains{"floor", "wall"};
+
 void check_name(const Field& place, std::string_view name) {
   if (name.empty() || name.size() > limits::max_name_bytes || std::ranges::any_of(name, is_control)) {
     place.diagnostics().error(place.node()->origin, quote(name) + " cannot be a name: names have 1 to " +
@@ -135,6 +137,7 @@ Sections declare_names(Compilation& compilation, Keys& document) {
       .abilities = definitions_in(document.optional("ability")),
       .items = definitions_in(document.optional("item")),
       .zones = document.optional("zone").list(limits::max_definitions),
+      .terrains = definitions_in(document.optional("terrain"), built_in_terrains, limits::max_terrains),
       .selectors = definitions_in(document.optional("selector")),
   };
   sort_in_held_order(sections.effects);
@@ -151,6 +154,8 @@ Sections declare_names(Compilation& compilation, Keys& document) {
   declare(rules.catalog.unit_types, sections.unit_types, &rules.tags);
   declare(rules.catalog.abilities, sections.abilities);
   declare(rules.catalog.items, sections.items);
+  declare(compilation.terrain_names, sections.terrains);
+  if (document.optional("map")) rules.catalog.terrains = compilation.terrain_names;
   for (const Field& zone : sections.zones) declare_tags(rules.tags, zone);
 
   for (const std::string_view name : built_in_selectors) compilation.selector_names.add({std::string(name)});

@@ -23,7 +23,7 @@ Selector read_selector(Compilation& compilation, Keys& keys, Reads reads, Side s
                     .score = compile_formula(compilation, keys.optional("score"), candidate),
                     .count = compile_formula(compilation, keys.optional("count"), reads)};
   if (const Field at = keys.optional("at")) {
-    selector.at = at.point();
+    selector.at = at.position(compilation.rules.catalog);
     if (around) at.error("cannot go with 'around'");
   }
   return selector;

@@ -22,13 +22,16 @@ bool formation_fits(Fixed at, Fixed spacing, std::int32_t steps, Fixed jitter) {
 
 Spawn read_spawn(const Field& entry, const Rules& rules) {
   Keys keys(entry, "a spawn");
+  const TerrainMap* map = rules.catalog.map.get();
+  const bool on_cells = map != nullptr && map->movement == Movement::cells;
   Spawn spawn{
       .type = keys.required("unit").id_in<UnitTypeId>(rules.catalog.unit_types),
       .team = Team{keys.required("team").integer(1, limits::max_teams, 1)},
-      .at = keys.required("at").point(),
+      .at = keys.required("at").position(rules.catalog),
       .count = keys.optional("count").integer(0, limits::max_starting_units, 1),
       .columns = keys.optional("columns").integer(1, limits::max_starting_units, 1),
-      .spacing = keys.optional("spacing").point({default_spacing, default_spacing}),
+      .spacing = keys.optional("spacing").point(on_cells ? Point{map->cell_size, map->row_height()}
+                                                         : Point{default_spacing, default_spacing}),
       .jitter = keys.optional("jitter").size(),
       .overrides = read_overrides(keys, rules),
       .passives = read_passives(keys, rules),
@@ -36,6 +39,8 @@ Spawn read_spawn(const Field& entry, const Rules& rules) {
       .equipped = read_equipped(keys, rules),
   };
   keys.reject_unknown();
+  if (on_cells && std::exchange(spawn.jitter, {}) != Fixed{})
+    keys.optional("jitter").warn("does nothing where units stand on cells");
   if (spawn.count == 0) return spawn;
   if (!formation_fits(spawn.at.x, spawn.spacing.x, std::min(spawn.count, spawn.columns) - 1, spawn.jitter) ||
       !formation_fits(spawn.at.y, spawn.spacing.y, (spawn.count - 1) / spawn.columns, spawn.jitter)) {
@@ -83,10 +88,12 @@ Setup read_setup(const Node& document, const Rules& rules, Diagnostics& diagnost
   for (const Field& seed : keys.optional("team_seeds").list(limits::max_teams))
     setup.team_seeds.push_back(read_seed(seed));
   const Field spawns = keys.required("spawn");
-  for (const Field& entry : spawns.list(limits::max_starting_units))
-    setup.spawns.push_back(read_spawn(entry, rules));
+  const std::vector<Field> entries = spawns.list(limits::max_starting_units);
+  for (const Field& entry : entries) setup.spawns.push_back(read_spawn(entry, rules));
   if (spawns && setup.spawns.empty()) spawns.error("must have at least one unit");
   check_army_size(spawns, setup.spawns, rules);
+  // After another error the map or a spawn may be only a stand-in.
+  if (rules.catalog.map && diagnostics.errors() == 0) check_starting_places(setup, rules, entries);
   keys.reject_unknown();
   return setup;
 }

@@ -1,22 +1,22 @@
+#include <tuple>
+
 #include "numbers/geometry.hpp"
 #include "rules/compilation.hpp"
 
 namespace phalanx::sim {
 namespace {
 
-void read_zone_area(Keys& keys, ZoneDef& zone) {
+void read_zone_area(Keys& keys, const Catalog& catalog, ZoneDef& zone) {
   const Field at = keys.optional("at");
   const Field radius = keys.optional("radius");
   const Field from = keys.optional("from");
   const Field to = keys.optional("to");
   if (at && radius && !from && !to) {
-    zone.low = zone.high = at.point();
+    zone.low = zone.high = at.position(catalog);
+    if (catalog.map) zone.metric = catalog.map->metric();
     zone.radius = radius.size();
   } else if (from && to && !at && !radius) {
-    const Point a = from.point();
-    const Point b = to.point();
-    zone.low = {std::min(a.x, b.x), std::min(a.y, b.y)};
-    zone.high = {std::max(a.x, b.x), std::max(a.y, b.y)};
+    std::tie(zone.low, zone.high) = read_rectangle(from, to, catalog);
   } else if (at || radius || from || to) {
     keys.error(
         "needs 'at' and 'radius' for a circle, 'from' and 'to' for a rectangle, or none for the whole field");
@@ -32,7 +32,7 @@ bool ZoneDef::is_active(Tick tick) const {
 
 bool ZoneDef::is_within(Point point, Fixed distance) const {
   const Point nearest{std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y)};
-  return distance_squared(point, nearest) <= squared(radius + distance);
+  return distance_squared(metric, point, nearest) <= squared(radius + distance);
 }
 
 ZoneDef read_zone(Compilation& compilation, Keys& keys) {
@@ -46,7 +46,7 @@ ZoneDef read_zone(Compilation& compilation, Keys& keys) {
   };
   const Field tags = keys.optional("tags");
   if (keys.diagnostics().errors() == 0) zone.tags = compilation.tags(tags);
-  read_zone_area(keys, zone);
+  read_zone_area(keys, compilation.rules.catalog, zone);
   if (zone.period_ticks > 0 && zone.lasts_ticks >= zone.period_ticks) {
     keys.error("comes 'every' so often, so it needs a shorter 'duration'");
   }

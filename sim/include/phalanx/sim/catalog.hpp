@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,6 +12,7 @@
 
 #include "phalanx/sim/document.hpp"
 #include "phalanx/sim/ids.hpp"
+#include "phalanx/sim/map.hpp"
 
 namespace phalanx::sim {
 
@@ -59,6 +61,10 @@ struct Catalog {
   NameList items{"item"};
   /// A game's own commands.
   NameList commands{"command"};
+  /// Empty if there is no map.
+  NameList terrains{"terrain"};
+  /// Null on an open field.
+  std::shared_ptr<const TerrainMap> map;
 };
 
 /// The column of the `units` table that holds an attribute's present value: "base.hp", "value.armor".

@@ -83,9 +83,12 @@ enum class Verdict : std::int32_t {
   casting,
   condition_unmet,
   battle_over,
+  no_sight,
+  no_path,
+  cell_taken,
 };
 
-inline constexpr std::array<std::string_view, 27> verdict_names{"done",
+inline constexpr std::array<std::string_view, 30> verdict_names{"done",
                                                                 "malformed",
                                                                 "no_such_unit",
                                                                 "not_your_unit",
@@ -111,6 +114,9 @@ inline constexpr std::array<std::string_view, 27> verdict_names{"done",
                                                                 "forced_target",
                                                                 "casting",
                                                                 "condition_unmet",
-                                                                "battle_over"};
+                                                                "battle_over",
+                                                                "no_sight",
+                                                                "no_path",
+                                                                "cell_taken"};
 
 }  // namespace phalanx::sim

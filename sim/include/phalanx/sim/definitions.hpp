@@ -12,6 +12,7 @@
 #include "phalanx/sim/duration.hpp"
 #include "phalanx/sim/fixed.hpp"
 #include "phalanx/sim/formula.hpp"
+#include "phalanx/sim/grid.hpp"
 #include "phalanx/sim/ids.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "phalanx/sim/selector.hpp"
@@ -118,6 +119,7 @@ struct ZoneDef {
   Point low{Fixed::lowest(), Fixed::lowest()};
   Point high{Fixed::highest(), Fixed::highest()};
   Fixed radius;
+  Metric metric;
   /// None for every team.
   Team team = Team::none;
   /// It is there for `lasts_ticks` ticks after tick `starts`, and again every `period_ticks` (0: once).

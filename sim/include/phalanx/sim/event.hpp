@@ -45,12 +45,13 @@ enum class EventKind : std::int32_t {
   move,         ///< `target` is moved by `amount`, in the Way `subject` as seen from `source`.
   survive,      ///< `target` was dying, and has `amount` hp again.
   miss,         ///< `target` evaded the attack of `source`, by its `effect`.
+  terrain,      ///< `source` turned `amount` cells into terrain `subject`, at `target` if that is a unit.
 };
 
-inline constexpr std::array<std::string_view, 20> event_kind_names{
+inline constexpr std::array<std::string_view, 21> event_kind_names{
     "attack", "cast",        "damage",    "heal",   "share",   "change", "apply",
     "remove", "lose_stacks", "suppress",  "resume", "death",   "summon", "turn",
-    "limit",  "cast_start",  "interrupt", "move",   "survive", "miss"};
+    "limit",  "cast_start",  "interrupt", "move",   "survive", "miss",   "terrain"};
 
 enum class Applied : std::int32_t {
   added,

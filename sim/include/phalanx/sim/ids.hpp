@@ -18,6 +18,7 @@ enum class UnitTypeId : std::int32_t { none = -1 };
 enum class EffectId : std::int32_t { none = -1 };
 enum class AbilityId : std::int32_t { none = -1 };
 enum class ItemId : std::int32_t { none = -1 };
+enum class TerrainId : std::uint8_t { floor, wall };
 enum class DamageTypeId : std::int32_t { none = -1, physical, magic, true_damage };
 
 /// The built-in attributes; a game's own follow them. The first three are bases with no modifiers.

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "phalanx/sim/catalog.hpp"
@@ -35,6 +36,10 @@ class Field {
   [[nodiscard]] Fixed size(Fixed fallback = {}) const;
   /// `[x, y]`, within ±limits::max_position.
   [[nodiscard]] Point point(Point fallback = {}) const;
+  /// A place in the battle: a point, or `{ cell = [column, row] }` for the centre of a cell of the map.
+  [[nodiscard]] Point position(const Catalog& catalog, Point fallback = {}) const;
+  /// `[column, row]`, within the map.
+  [[nodiscard]] MapCell cell(const Catalog& catalog) const;
   /// A list's entries. A lone value is a list of one, and an absent one is empty.
   [[nodiscard]] std::vector<Field> list(std::size_t most) const;
   /// The same, up to limits::max_list_entries.
@@ -102,5 +107,9 @@ class Keys {
   Diagnostics* diagnostics_;
   std::vector<std::string> known_;
 };
+
+/// The lowest and the highest corner of the rectangle between two positions. A corner that is given as a cell
+/// takes in that cell, and on hexes every cell of its column.
+std::pair<Point, Point> read_rectangle(const Field& from, const Field& to, const Catalog& catalog);
 
 }  // namespace phalanx::sim

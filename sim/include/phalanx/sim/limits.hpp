@@ -25,6 +25,12 @@ inline constexpr std::size_t max_formula_depth = 32;
 inline constexpr std::size_t max_selector_depth = 4;
 inline constexpr std::size_t max_document_depth = 32;
 inline constexpr std::size_t max_command_arguments = 16;
+/// In cells.
+inline constexpr std::int32_t max_map_side = 2048;
+/// The same as a distance.
+inline constexpr std::int32_t max_map_length = 250'000;
+inline constexpr std::size_t max_terrains = 64;
+inline constexpr std::int32_t max_terrain_cost = 1000;
 
 // What would pass one of these in a battle is refused and counted.
 inline constexpr std::int32_t max_reactions = 512;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "phalanx/sim/document.hpp"
 #include "phalanx/sim/fixed.hpp"
 #include "phalanx/sim/ids.hpp"
+#include "phalanx/sim/limits.hpp"
 
 namespace phalanx::sim {
 
@@ -38,6 +40,12 @@ struct Setup {
   Tick last_tick;
   std::vector<Spawn> spawns;
 };
+
+/// Each team's facing, +1 or -1, by its number: along x toward its enemies as they start.
+std::array<std::int32_t, limits::max_teams + 1> find_facings(const Setup& setup, const Rules& rules);
+
+/// Where the `nth` unit of a spawn starts, before any jitter. With movement by cells it is a cell's centre.
+Point starting_place(const Spawn& spawn, std::int32_t nth, std::int32_t facing, const Rules& rules);
 
 /// Reads a table with the keys `seed`, `team_seeds`, `ticks` and `spawn`. The result can be started
 /// only if neither this nor the rules had errors.

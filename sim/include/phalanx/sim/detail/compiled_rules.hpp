@@ -108,6 +108,8 @@ struct UnitDef {
   Fixed keep_distance;
   /// 0 for attacks that land at once.
   Fixed projectile_speed;
+  /// The terrains that it moves on as on floor.
+  TerrainSet crosses = 0;
 };
 
 struct AbilityDef {
@@ -181,6 +183,9 @@ struct CompiledRules {
   std::vector<AuraDef> auras;
   std::vector<Selector> selectors;
   std::vector<std::shared_ptr<const GameCommand>> commands;
+
+  /// The x about which whatever rounds a position is symmetric: 0, or the middle of the map.
+  Fixed axis;
 
   /// What any effect does, so that a battle skips the mechanics that its rules never use.
   Hooks hooks;

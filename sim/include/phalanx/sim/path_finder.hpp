@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "phalanx/sim/map.hpp"
+
+namespace phalanx::sim {
+
+/// Runs the search that units use, outside any battle, for a body as wide as a cell that moves freely.
+class PathFinder {
+ public:
+  /// The map must outlive it.
+  explicit PathFinder(const TerrainMap& map);
+  PathFinder(PathFinder&& other) noexcept;
+  PathFinder& operator=(PathFinder&& other) noexcept;
+  ~PathFinder();
+
+  /// The cost of the cheapest way from cell to cell, in millionths of a straight step on floor. A diagonal
+  /// step is √2 as far, and cuts no corner. There is nothing if there is no way.
+  [[nodiscard]] std::optional<std::int64_t> cost(MapCell from, MapCell to);
+
+ private:
+  struct Impl;
+
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace phalanx::sim

@@ -21,13 +21,13 @@ Script::Script(ComponentSetup& setup, const Field& actions, Reads reads)
 }
 
 Script::ScriptedAction Script::read_action(ComponentSetup& setup, const Field& entry, Reads reads) {
-  static constexpr std::array<std::string_view, 8> verbs{"damage", "heal",          "add",    "apply",
-                                                         "dispel", "remove_stacks", "summon", "move"};
+  static constexpr std::array<std::string_view, 9> verbs{
+      "damage", "heal", "add", "apply", "dispel", "remove_stacks", "summon", "move", "terrain"};
   Keys keys(entry, "an action");
   const std::size_t verb = keys.one_of(verbs);
   if (verb == verbs.size()) {
-    for (const std::string_view key :
-         {"to", "type", "attribute", "count", "stacks", "effect", "distance", "anchor"})
+    for (const std::string_view key : {"to", "type", "attribute", "count", "stacks", "effect", "distance",
+                                       "anchor", "radius", "at", "only"})
       keys.optional(key);
     keys.reject_unknown();
     return {};
@@ -78,6 +78,12 @@ void Script::read_verb(ComponentSetup& setup, Keys& keys, const Field& field, Re
       action.subject = field.id_in<std::int32_t>(catalog.unit_types);
       action.count = keys.optional("count").integer(0, limits::max_value, 1);
       break;
+    case Verb::terrain:
+      action.subject = number(setup.terrain(field));
+      action.amount = setup.formula(keys.optional("radius"), reads);
+      if (const Field at = keys.optional("at")) action.at = at.position(catalog);
+      if (const Field only = keys.optional("only")) action.only = setup.terrains(only);
+      break;
     case Verb::move: {
       action.subject = number(field.choice(way_names, Way::behind));
       action.amount = setup.formula(
@@ -106,6 +112,9 @@ void Script::act(Instance& instance, const ScriptedAction& action, UnitId to, co
       }
       break;
     case Verb::summon: instance.summon(to, UnitTypeId{action.subject}, action.count); break;
+    case Verb::terrain:
+      instance.change_terrain(to, action.at, amount, static_cast<TerrainId>(action.subject), action.only);
+      break;
     case Verb::move:
       instance.move(to, Way{action.subject}, instance.party(action.anchor, inputs), amount);
       break;

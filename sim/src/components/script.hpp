@@ -15,20 +15,23 @@ class Script {
   bool run(Instance& instance, const Inputs& inputs) const;
 
  private:
-  enum class Verb : std::uint8_t { damage, heal, add, apply, dispel, remove_stacks, summon, move };
+  enum class Verb : std::uint8_t { damage, heal, add, apply, dispel, remove_stacks, summon, move, terrain };
 
   struct ScriptedAction {
     Verb verb = Verb::damage;
     Formula::Party to = Formula::Party::holder;
     /// In place of `to`.
     SelectorId selector = SelectorId::none;
-    /// The amount, the number of stacks or the distance.
+    /// The amount, the number of stacks or a distance.
     Formula amount;
-    /// A damage type, attribute, effect, unit type or way.
+    /// A damage type, attribute, effect, unit type, way or terrain.
     std::int32_t subject = 0;
     std::int32_t count = 0;
     Tags tags;
     Formula::Party anchor = Formula::Party::holder;
+    /// Where terrain is laid in place of under the unit, and over which terrains.
+    std::optional<Point> at;
+    TerrainSet only = ~TerrainSet{0};
   };
 
   static ScriptedAction read_action(ComponentSetup& setup, const Field& entry, Reads reads);

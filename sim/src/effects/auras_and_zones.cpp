@@ -98,6 +98,18 @@ void reach_by_zones(Combat& combat, List<FieldContact>& reached) {
   }
 }
 
+void reach_by_terrain(Combat& combat, List<FieldContact>& reached) {
+  const UnitTable& units = combat.units;
+  if (!combat.rules.has_terrain_effects || !combat.spend(units.rows())) return;
+  const Board& board = *combat.board;
+  for (Row unit = 0; unit < units.rows(); ++unit) {
+    const TerrainId terrain =
+        board.at(board.cell_at(units.position(unit), combat.facing_of(units.team[unit])));
+    if (const EffectId effect = board.map()[terrain].effect; effect != EffectId::none)
+      reached.push_back(contact_with(combat, unit, effect, UnitId::none));
+  }
+}
+
 /// The instance that stands for the field: the one that already does, or else any that it could share.
 Row find_field_instance(const World& world, const FieldContact& reach) {
   const bool shares = world.rules[reach.effect].stacking != Stacking::independent;
@@ -114,10 +126,11 @@ Row find_field_instance(const World& world, const FieldContact& reach) {
 }  // namespace
 
 void update_auras_and_zones(Combat& combat, std::optional<std::span<const Row>> only) {
-  if (combat.rules.auras.empty() && combat.rules.zones.empty()) return;
+  if (combat.rules.auras.empty() && combat.rules.zones.empty() && !combat.rules.has_terrain_effects) return;
   List<FieldContact> reached(combat.pool);
   reach_by_auras(combat, reached);
   reach_by_zones(combat, reached);
+  reach_by_terrain(combat, reached);
   const auto is_left_alone = [&](Row unit) { return only && !std::ranges::binary_search(*only, unit); };
   std::erase_if(reached, [&](const FieldContact& reach) { return is_left_alone(reach.unit); });
   if (!std::ranges::is_sorted(reached)) std::ranges::sort(reached);

@@ -58,6 +58,7 @@ struct Combat : World {
     space.forget_places();
     space.moves.begin(*this);
     space.forced_moves.clear();
+    if (space.map) space.map->follows_turn = false;
     waves.reactions_by_root.clear();
     waves.missed.assign(1, 0);
     waves.overheals.clear();

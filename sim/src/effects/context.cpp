@@ -6,6 +6,7 @@
 #include "effects/selection.hpp"
 #include "effects/waves.hpp"
 #include "numbers/arithmetic.hpp"
+#include "space/terrain.hpp"
 
 namespace phalanx::sim {
 
@@ -109,6 +110,20 @@ void Context::summon(UnitId beside, UnitTypeId type, std::int32_t count) {
                    .subject = number(type),
                    .count = std::max(count, 0),
                    .by = attribution_});
+}
+
+void Context::change_terrain(UnitId under, std::optional<Point> at, Fixed radius, TerrainId terrain,
+                             TerrainSet only) {
+  const std::optional<Point> place = last_position(*combat_, under);
+  if (!combat_->board || !place || index(terrain) >= combat_->board->map().terrains.size()) return;
+  const Row row = combat_->row_of(under);
+  const Point standing = row != no_row ? standing_place(*combat_, combat_->space, row) : *place;
+  const TerrainPatch patch{within_field(at.value_or(standing)), radius, unit(under).facing(), only};
+  const std::int32_t cells = plan_terrain_change(*combat_, *combat_->space.map, patch, terrain);
+  if (cells == 0) return;
+  combat_->log({EventKind::terrain, attribution_.cause, attribution_.holder, at ? UnitId::none : under,
+                attribution_.effect, EffectUid::none, number(terrain), Fixed::whole(cells)},
+               attribution_.instance);
 }
 
 std::int32_t Instance::stacks() const {

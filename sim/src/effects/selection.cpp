@@ -11,7 +11,7 @@ namespace {
 class Selection {
  public:
   Selection(const Combat& combat, SelectorId id, const FormulaScope& scope, const SearchOptions& search)
-      : combat_(&combat), selector_(&combat.rules[id]), scope_(scope), search_(search) {
+      : combat_(&combat), selector_(&combat.rules[id]), scope_(scope), search_(search), viewer_(search.body) {
     const UnitId sided = scope.unit(selector_->of) != UnitId::none ? scope.unit(selector_->of) : scope.holder;
     team_ = sided != UnitId::none ? combat.team_of(sided) : scope.team;
     if (!selector_->at && !search.is_area) centre_ = combat.row_of(scope.unit(selector_->around));
@@ -34,9 +34,11 @@ class Selection {
     if (search_.first != no_row && most > 0) picked.push_back(search_.first);
     if (picked.size() >= most || combat_->is_overloaded()) return picked;
     if (picked.empty() && most == 1 && is_plain_nearest()) {
+      const auto in_sight = [&](Row unit) { return is_in_sight(unit); };
       const Row nearest =
           combat_->space.finder_for(*combat_, search_.aims && selector_->side == Side::enemies)
-              .nearest(*combat_, centre_, from_.value_or(Point{}), first_distance(), selector_->side);
+              .nearest(*combat_, centre_, from_.value_or(Point{}), first_distance(), selector_->side,
+                       search_.obstacles != 0 ? PointTree::Filter(std::cref(in_sight)) : PointTree::Filter());
       if (nearest != no_row) picked.push_back(nearest);
       if (nearest != no_row || !reaches_by_touch()) return picked;
     }
@@ -105,8 +107,12 @@ class Selection {
     return evaluate_formula(*combat_, formula, scope);
   }
 
+  [[nodiscard]] bool is_in_sight(Row unit) const {
+    return viewer_ == no_row || has_line_to(*combat_, viewer_, unit, search_.obstacles);
+  }
+
   bool passes(Row unit) {
-    if (combat_->deaths.is_dead[unit] != 0) return false;
+    if (combat_->deaths.is_dead[unit] != 0 || !is_in_sight(unit)) return false;
     if (search_.aims && combat_->units.team[unit] != team_ &&
         combat_->units.is_blocked(unit, Control::targeting))
       return false;
@@ -124,8 +130,7 @@ class Selection {
     const UnitFinder& finder = combat_->space.finder_for(*combat_, false);
     List<Row> near = finder.all_within(*combat_, team_, from.value_or(Point{}), within, selector_->side);
     if (by_touch_too && within && from) {
-      for (const Row unit : finder.bodies_within(*combat_, team_, *from, touch_margin(*combat_, search_.body),
-                                                 selector_->side)) {
+      for (const Row unit : touched_by(*combat_, finder, team_, search_.body, *from, selector_->side)) {
         if (!is_within(*combat_, *from, combat_->units.position(unit), *within)) near.push_back(unit);
       }
     }
@@ -150,6 +155,7 @@ class Selection {
     if (picked.empty()) add_best(picked, 1, from_, first_distance(), reaches_by_touch());
     for (std::size_t links = 0; picked.size() > links && picked.size() < most;) {
       links = picked.size();
+      viewer_ = picked.back();
       add_best(picked, links + 1, combat_->units.position(picked.back()), within_, false);
     }
   }
@@ -158,6 +164,7 @@ class Selection {
   const Selector* selector_;
   FormulaScope scope_;
   SearchOptions search_;
+  Row viewer_;
   Team team_ = Team::none;
   Row centre_ = no_row;
   std::optional<Point> from_;

@@ -27,6 +27,8 @@ struct SearchOptions {
   bool wants_another = false;
   /// A further filter, which reads each unit as `other`.
   const Formula* condition = nullptr;
+  /// The terrains that must not lie between `body` and a unit, or between two links of a chain.
+  TerrainSet obstacles = 0;
 };
 
 /// The rows of the units that a selector picks, best first. Ties break by source order.

@@ -28,6 +28,13 @@ constexpr std::int64_t distance_rounded_up(Point a, Point b) {
   return a == b ? 0 : square_root(distance_squared(a, b) - 1) + 1;
 }
 
+/// The point `part` out of `whole` along a line, and no further than its end.
+inline Point part_way(Point from, Point to, std::int64_t part, std::int64_t whole) {
+  if (part >= whole) return to;
+  return within_field(from.x.raw + multiply_divide(to.x.wide() - from.x.raw, part, whole),
+                      from.y.raw + multiply_divide(to.y.wide() - from.y.raw, part, whole));
+}
+
 constexpr std::int64_t squared(Fixed length) { return length.wide() * length.wide(); }
 
 }  // namespace phalanx::sim

@@ -45,9 +45,13 @@ class CastAttempt {
   Verdict at_point(Point point) {
     if (const Verdict verdict = check_caster(); verdict != Verdict::done) return verdict;
     if (!ability_->aims_at_point) return Verdict::wrong_target;
+    point = aimed_place(*combat_, combat_->units.team[unit_], point);
     if (const Row forced = forced_aim(); forced != no_row && point != combat_->units.position(forced))
       return Verdict::forced_target;
-    return is_in_range(point) ? cast({no_row, point}, UnitId::none) : Verdict::out_of_range;
+    if (!is_in_range(point)) return Verdict::out_of_range;
+    if (!has_line_to(*combat_, combat_->units.position(unit_), point, search_.obstacles))
+      return Verdict::no_sight;
+    return cast({no_row, point}, UnitId::none);
   }
 
  private:
@@ -87,12 +91,13 @@ class CastAttempt {
       if (units.is_blocked(target, Control::targeting)) return Verdict::untargetable;
       if (forced != no_row && target != forced) return Verdict::forced_target;
     }
-    // The range is judged apart, so that the verdict can name it.
+    // Range and sight are judged apart, so that the verdict can name them.
     SearchOptions anywhere = search_;
     if (anywhere.reach) anywhere.reach = Fixed::highest();
+    anywhere.obstacles = 0;
     if (!could_select(*combat_, ability_->target, scope_, anywhere, target)) return Verdict::wrong_target;
-    return !search_.reach || reaches(*combat_, unit_, target, *search_.reach) ? Verdict::done
-                                                                              : Verdict::out_of_range;
+    if (search_.reach && !reaches(*combat_, unit_, target, *search_.reach)) return Verdict::out_of_range;
+    return has_line_to(*combat_, unit_, target, search_.obstacles) ? Verdict::done : Verdict::no_sight;
   }
 
   Verdict cast(Aim aim, UnitId other) {

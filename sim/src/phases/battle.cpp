@@ -3,6 +3,7 @@
 #include "effects/held.hpp"
 #include "phases/births.hpp"
 #include "phases/phases.hpp"
+#include "space/terrain.hpp"
 #include "world/world.hpp"
 
 namespace phalanx::sim {
@@ -22,6 +23,7 @@ Result<Battle> Battle::restore(std::shared_ptr<const Rules> rules, State state) 
   for (std::size_t i = 0; i < state.tables.size(); ++i) combat.state.tables[i].swap_rows(state.tables[i]);
   if (const Result<> valid = validate(combat); !valid) return valid.error();
   combat.index_rows(true);
+  open_map(combat, combat.space);
   combat.count_living();
   return Battle(std::move(impl));
 }

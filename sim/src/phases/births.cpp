@@ -57,6 +57,7 @@ void enlist(World& world, Row unit, const NewUnit& birth) {
   Moves::place(world, unit, birth.at);
   world.units.windup_tick.set(unit, world.now());
   if (world.rules.keeps_last_commands) world.last_commands.unit.set(world.last_commands.append(), id);
+  if (world.board) world.map_tables->walkers.unit.set(world.map_tables->walkers.append(), id);
   if (!world.rules.has_cast_times) return;
   world.casts.unit.set(world.casts.append(), id);
   world.casts.ability.set(unit, AbilityId::none);

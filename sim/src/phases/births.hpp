@@ -32,6 +32,9 @@ class Summons {
   void arrive(Combat& combat) const;
 
  private:
+  /// Drops those for which there is no room.
+  void place_on_map(Combat& combat);
+
   List<Spawn> spawns_;
   List<NewUnit> births_;
   List<Event> events_;

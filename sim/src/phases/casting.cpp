@@ -3,6 +3,7 @@
 #include "effects/waves.hpp"
 #include "phases/abilities.hpp"
 #include "phases/projectiles.hpp"
+#include "space/distance.hpp"
 #include "space/walking.hpp"
 
 namespace phalanx::sim {
@@ -56,7 +57,8 @@ SearchOptions search_for_cast(const World& world, Row caster, const AbilityDef& 
   return {
       .reach = ability.range ? std::optional(range_on_the_move(world, caster, *ability.range)) : std::nullopt,
       .aims = true,
-      .body = caster};
+      .body = caster,
+      .obstacles = obstacles_to_aim(world, ability.projectile_speed)};
 }
 
 void begin_cast(Combat& combat, Intents& intents, Row caster, AbilityId ability, Aim aim) {

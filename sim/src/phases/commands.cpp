@@ -7,6 +7,7 @@
 #include "phases/phases.hpp"
 #include "phases/steering.hpp"
 #include "space/distance.hpp"
+#include "space/turn_moves.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -128,7 +129,7 @@ class CommandRunner {
   Verdict stop() {
     if (in_turns()) return Verdict::done;
     if (forced_target(*combat_, unit_) != no_row) return Verdict::forced_target;
-    give_order(*units_, unit_, Order::hold);
+    give_order(*combat_, unit_, Order::hold);
     return Verdict::done;
   }
 
@@ -137,14 +138,19 @@ class CommandRunner {
     if (!in_turns()) {
       if (value(AttributeId::move_speed) == Fixed{}) return Verdict::cannot_move;
       if (forced_target(*combat_, unit_) != no_row) return Verdict::forced_target;
-      give_order(*units_, unit_, Order::move, UnitId::none, goal);
+      give_order(*combat_, unit_, Order::move, UnitId::none,
+                 aimed_place(*combat_, units_->team[unit_], goal));
       return Verdict::done;
     }
 
-    const std::int64_t cost = divide_up(
-        move_length(*combat_, units_->position(unit_), goal) * value(AttributeId::move_ap).raw, Fixed::scale);
-    if (cost > Fixed::max_raw || !pay_ap(Fixed::thousandths(cost))) return Verdict::not_enough_ap;
-    combat_->space.moves.set(unit_, goal);
+    const Fixed price = value(AttributeId::move_ap);
+    const std::int64_t affordable =
+        price > Fixed{} ? actor_.left(AttributeId::ap).wide() * Fixed::scale / price.raw : wide_max / 4;
+    const TurnMove way = plan_turn_move(*combat_, combat_->space, unit_, goal, affordable);
+    if (way.verdict != Verdict::done) return way.verdict;
+    if (way.cost > affordable || !pay_ap(Fixed::thousandths(divide_up(way.cost * price.raw, Fixed::scale))))
+      return Verdict::not_enough_ap;
+    make_turn_move(*combat_, combat_->space, unit_, way);
     return Verdict::done;
   }
 
@@ -158,10 +164,11 @@ class CommandRunner {
     if (const Row forced = forced_target(*combat_, unit_); forced != no_row && forced != target)
       return Verdict::forced_target;
     if (!in_turns()) {
-      give_order(*units_, unit_, Order::attack, enemy);
+      give_order(*combat_, unit_, Order::attack, enemy);
       return Verdict::done;
     }
     if (!reaches(*combat_, unit_, target, value(AttributeId::range))) return Verdict::out_of_range;
+    if (!sees(*combat_, unit_, target)) return Verdict::no_sight;
     if (!pay_ap(value(AttributeId::attack_ap))) return Verdict::not_enough_ap;
     intents_->attacks.push_back({unit_, target});
     return Verdict::done;
@@ -204,6 +211,7 @@ CommandQueue::CommandQueue(Combat& combat, Intents& intents, std::span<const Com
   verdicts.clear();
   combat.report.events.clear();
   combat.rolls.salt = 0;
+  if (combat.space.map) combat.space.map->turn_work = 0;
   combat.rolls.counts.clear();
   intents.commands.equips.clear();
   intents.commands.turn_ends = false;

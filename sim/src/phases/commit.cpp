@@ -8,7 +8,11 @@
 #include "phases/births.hpp"
 #include "phases/phases.hpp"
 #include "phases/projectiles.hpp"
+#include "space/cell_steps.hpp"
+#include "space/placing.hpp"
+#include "space/routes.hpp"
 #include "space/space.hpp"
+#include "space/terrain.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -36,6 +40,7 @@ void replace_rows(Combat& combat, std::span<const Row> used_up_items) {
   erase_with_the_dead(combat, combat.cooldowns.table());
   erase_with_the_dead(combat, combat.last_commands.table());
   erase_with_the_dead(combat, combat.casts.table());
+  if (combat.board) combat.map_tables->walkers.table().erase(combat.deaths.rows);
   combat.units.table().survey();
   combat.units.table().replace(combat.deaths.rows, {}, *combat.executor);
   for (const Row unit : combat.deaths.rows) combat.deaths.is_dead[unit] = 0;
@@ -63,6 +68,12 @@ void recompute_and_summon(Combat& combat, const Summons& summons) {
   changed.clear();
 }
 
+void commit_map(Combat& combat) {
+  commit_terrain_changes(combat, *combat.space.map);
+  keep_bodies_apart_from_walls(combat, combat.space);
+  if (combat.rules.catalog.turns) erase_unused_routes(combat);
+}
+
 }  // namespace
 
 void commit(Combat& combat, const CommandResults& commands, ProjectileChanges& projectile_changes) {
@@ -70,6 +81,7 @@ void commit(Combat& combat, const CommandResults& commands, ProjectileChanges& p
   if (combat.is_overloaded()) return;
   std::ranges::sort(combat.deaths.rows);
   commit_forced_moves(combat, combat.space);
+  if (combat.on_cells()) commit_cell_moves(combat, combat.space);
   commit_projectiles(combat, combat.space.moves, projectile_changes);
   const Summons summons(combat);
   combat.space.moves.commit(combat);
@@ -77,6 +89,7 @@ void commit(Combat& combat, const CommandResults& commands, ProjectileChanges& p
   replace_rows(combat, commands.used_up_items);
   combat.space.forget_places();
   recompute_and_summon(combat, summons);
+  if (combat.board) commit_map(combat);
   commit_overheals(combat);
   combat.count_living();
 }

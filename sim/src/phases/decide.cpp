@@ -1,8 +1,10 @@
 #include "effects/waves.hpp"
 #include "phases/abilities.hpp"
+#include "phases/orders.hpp"
 #include "phases/phases.hpp"
 #include "phases/projectiles.hpp"
 #include "phases/steering.hpp"
+#include "space/navigation.hpp"
 #include "space/walking.hpp"
 
 namespace phalanx::sim {
@@ -49,6 +51,12 @@ void launch_attacks(Combat& combat, std::span<const Attack> attacks, ProjectileC
   }
 }
 
+void follow_routes(Combat& combat) {
+  const List<Row> arrived = navigate(combat, combat.space);
+  go_round_obstacles(combat, combat.space);
+  for (const Row unit : arrived) give_order(combat, unit, Order::none);
+}
+
 }  // namespace
 
 void begin_round(Combat& combat, Intents& intents) {
@@ -77,10 +85,11 @@ void decide(Combat& combat, Intents& intents) {
   if (!combat.rules.catalog.turns) {
     cast_automatically(combat, intents);
     choose_special_targets(combat, intents.modes);
-    combat.space.separation.note_bodies(combat);
+    if (!combat.on_cells()) combat.space.separation.note_bodies(combat);
     plan_steering(combat, intents.modes, combat.space, intents.steering);
-    go_round_obstacles(combat, combat.space);
+    if (!combat.board) go_round_obstacles(combat, combat.space);
     write_steering(combat, intents.steering, intents.attacks);
+    if (combat.board) follow_routes(combat);
   }
   update_auras_and_zones(combat);
   pulse_by_tick(combat);

@@ -1,8 +1,11 @@
 #include <map>
 
+#include "map/collision.hpp"
 #include "numbers/arithmetic.hpp"
 #include "phases/births.hpp"
 #include "phases/phases.hpp"
+#include "space/placing.hpp"
+#include "space/terrain.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -17,6 +20,7 @@ void add_teams(World& world, const Setup& setup) {
         seed_given ? setup.team_seeds[index(team) - 1] : mix(mix(0, setup.seed), index(team));
     const Row row = world.teams.append();
     world.teams.id.set(row, team);
+    if (world.board) world.map_tables->search_debts.team.set(world.map_tables->search_debts.append(), team);
     world.teams.seed_low.set(row, static_cast<std::int32_t>(seed));
     world.teams.seed_high.set(row, static_cast<std::int32_t>(seed >> 32U));
     world.teams.facing.set(row, facings[index(team)]);
@@ -36,8 +40,13 @@ std::vector<NewUnit> form_up(const World& world, const Setup& setup) {
         return static_cast<std::int64_t>(mix(bits, axis) % width) - spawn.jitter.raw;
       };
       const Point at = starting_place(spawn, i, world.facing_of(spawn.team), world.rules);
-      births.push_back(
-          {&spawn, within_field(at.x.raw + jitter(0) * world.facing_of(spawn.team), at.y.raw + jitter(1))});
+      const std::int32_t facing = world.facing_of(spawn.team);
+      Point shifted = within_field(at.x.raw + jitter(0) * facing, at.y.raw + jitter(1));
+      // Jitter takes nobody through a wall.
+      if (world.board && !world.on_cells())
+        shifted = stop_at_wall(*world.board, world.board->mover(world.rules[spawn.type].crosses, {}, facing),
+                               at, shifted);
+      births.push_back({&spawn, shifted});
     }
   }
   return births;
@@ -52,7 +61,12 @@ void deploy(Combat& combat, const Setup& setup) {
   add_teams(combat, setup);
   combat.index_rows(true);
   combat.begin_round();
+  open_map(combat, combat.space);
   give_birth(combat, form_up(combat, setup));
+  if (combat.board) {
+    keep_bodies_apart_from_walls(combat, combat.space);
+    prepare_graphs(combat, *combat.space.map);
+  }
   combat.count_living();
   judge_outcome(combat);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "phases/intents.hpp"
+#include "space/routes.hpp"
 #include "space/walking.hpp"
 
 // What a unit is set on doing in real time.
@@ -8,12 +9,17 @@
 namespace phalanx::sim {
 
 /// Replaces what a unit was told to do.
-inline void give_order(UnitTable& units, Row unit, Order order, UnitId target = UnitId::none,
-                       Point goal = {}) {
+inline void give_order(World& world, Row unit, Order order, UnitId target = UnitId::none, Point goal = {}) {
+  UnitTable& units = world.units;
   // An order that is only repeated must not make the unit forget how far it has come.
   if (units.order[unit] != order || units.target[unit] != target ||
-      Point{units.order_x[unit], units.order_y[unit]} != goal)
+      Point{units.order_x[unit], units.order_y[unit]} != goal) {
     units.flags.set(unit, units.flags[unit] & ~(walk_flags | bit(UnitFlag::pursuing)));
+    if (world.board) {
+      forget_route(world, unit);
+      world.map_tables->walkers.flags.set(unit, 0);
+    }
+  }
   units.order.set(unit, order);
   units.target.set(unit, target);
   units.order_x.set(unit, goal.x);
@@ -50,18 +56,11 @@ inline Row last_attacker(const World& world, Row unit) {
   return counts ? attacker : no_row;
 }
 
-/// True for each unit once in so many ticks, and for different units on different ticks.
-inline bool is_due(const World& world, Row unit, std::int64_t every_ticks) {
-  return (world.roster.place[World::roster_row(world.units.id[unit])] + std::int64_t{world.now().count}) %
-             every_ticks ==
-         0;
-}
-
 /// Whether a unit may search the whole field on this tick. In a large battle they take turns, so that the
 /// cost of all such searches grows only with the battle's size.
 inline bool may_search_far(const World& world, Row unit) {
   constexpr Row searches_a_tick = 16;
-  return is_due(world, unit, 1 + world.units.rows() / searches_a_tick);
+  return world.is_due(unit, 1 + world.units.rows() / searches_a_tick);
 }
 
 }  // namespace phalanx::sim

@@ -107,7 +107,8 @@ std::array<std::int64_t, limits::max_teams> count_close_pairs(const World& world
   std::vector<std::array<std::int64_t, 3>> squares;
   for (Row unit = 0; unit < world.units.rows(); ++unit) {
     const Point at = world.units.position(unit);
-    squares.push_back({world.team_row(world.units.team[unit]), divide_nearest(at.x.raw, square),
+    squares.push_back({world.team_row(world.units.team[unit]),
+                       divide_nearest(at.x.wide() - world.rules.axis.raw, square),
                        divide_nearest(at.y.raw, square)});
   }
   std::ranges::sort(squares);

@@ -4,7 +4,9 @@
 #include <array>
 
 #include "effects/selection.hpp"
+#include "map/sight.hpp"
 #include "numbers/runs.hpp"
+#include "space/distance.hpp"
 #include "space/walking.hpp"
 
 namespace phalanx::sim {
@@ -58,7 +60,14 @@ bool fly(Combat& combat, Row row) {
   const Fixed speed = is_attack ? shooter_type(combat, shot.source).projectile_speed
                                 : combat.rules[shot.ability].projectile_speed;
   const std::int64_t step = rate_share(speed, Duration::ticks(1), age, tick_rate).raw;
-  const std::optional<Point> to = fly_toward({table.x[row], table.y[row]}, shot.point, step);
+  const Point from{table.x[row], table.y[row]};
+  const std::optional<Point> to = fly_toward(from, shot.point, step);
+  if (combat.board && !is_flight_clear(*combat.board, from, to.value_or(shot.point), shot.point)) {
+    // One with an area bursts where it is stopped.
+    shot.point = aimed_place(combat, combat.team_of(shot.source), from);
+    if (!is_attack && combat.rules[shot.ability].area != SelectorId::none) deliver_shot(combat, shot);
+    return false;
+  }
   if (!to) {
     deliver_shot(combat, shot);
     return false;

@@ -5,6 +5,7 @@
 
 #include "numbers/chunks.hpp"
 #include "phases/orders.hpp"
+#include "phases/pursuit.hpp"
 #include "space/distance.hpp"
 
 namespace phalanx::sim {
@@ -49,21 +50,23 @@ class Steering {
         vision_(world.units.value(AttributeId::vision).view()),
         move_speed_(world.units.value(AttributeId::move_speed).view()),
         now_(world.now()),
+        on_map_(world.board != nullptr),
         watches_all_walks_(watches_all_walks(world, space)) {}
 
   /// Steers those that are content with their targets, and lists the rest.
   void keep_targets(Row first, Row last) {
     walks_->clear();
-    const bool is_plain =
-        !world_->rules.keeps_distances && !world_->some_cannot_be_targeted() && modes_->bits.empty();
+    const bool is_plain = !world_->rules.keeps_distances && !world_->some_cannot_be_targeted() &&
+                          modes_->bits.empty() && !on_map_;
     std::array<Row, chunk_rows> busy;
     if (!is_plain) std::iota(busy.begin(), busy.begin() + (last - first), first);
     for (const Row unit : std::span(busy).first(is_plain ? list_the_busy(first, last, busy) : last - first)) {
       const Row target = world_->row_of(target_[unit]);
       if (is_plain && target != no_row && follows_plainly(unit, target)) continue;
-      const bool is_content = modes_->has(unit, SteeringMode::aimed)
-                                  ? target != no_row
-                                  : keeps(unit, target) && !cannot_close(unit, target);
+      const bool is_content =
+          modes_->has(unit, SteeringMode::aimed)
+              ? target != no_row
+              : keeps_on_map(unit, target) || (keeps(unit, target) && !cannot_close(unit, target));
       if (is_content) {
         act(unit, target);
       } else {
@@ -99,7 +102,7 @@ class Steering {
       const Row target = rows[index(target_[unit])];
       // Each of these is negative if the unit has something to do.
       const std::int64_t lacks_target = static_cast<Cell>(target);
-      const std::int64_t in_range = slack(*world_, places[unit], places[std::min(target, last_row)],
+      const std::int64_t in_range = slack(places[unit], places[std::min(target, last_row)],
                                           {std::min(range_[unit].raw, vision_[unit].raw)});
       const std::int64_t has_other_orders = order_[unit] == Order::move ? -1 : 0;
       const std::int64_t has_walked = -std::int64_t{flags_[unit] & walk_flags};
@@ -149,13 +152,24 @@ class Steering {
   }
   [[nodiscard]] Fixed shooting_sight(Row unit) const { return std::min(vision_[unit], range_[unit]); }
 
-  [[nodiscard]] bool keeps(Row unit, Row target) const {
+  [[nodiscard]] bool may_attack(Row unit, Row target) const {
     // A unit that had no attack a moment ago may have been following a friend.
     const bool is_friend =
         target != no_row && !modes_->bits.empty() && units_->team[target] == units_->team[unit];
     return target != no_row && order_[unit] != Order::move && !is_friend &&
-           !is_blocked(target, Control::targeting) &&
-           (order_[unit] == Order::attack || reaches(*world_, unit, target, sight(unit)));
+           !is_blocked(target, Control::targeting);
+  }
+
+  [[nodiscard]] bool keeps(Row unit, Row target) const {
+    return may_attack(unit, target) &&
+           (order_[unit] == Order::attack ||
+            (!(on_map_ && is_going_round(*world_, unit)) && reaches(*world_, unit, target, sight(unit)) &&
+             sees(*world_, unit, target)));
+  }
+
+  [[nodiscard]] bool keeps_on_map(Row unit, Row target) const {
+    return on_map_ && order_[unit] == Order::none && may_attack(unit, target) &&
+           is_going_round(*world_, unit) && can_walk(unit) && !looks_for_nearer(*world_, unit);
   }
 
   [[nodiscard]] bool cannot_close(Row unit, Row target) const {
@@ -168,11 +182,12 @@ class Steering {
   }
 
   [[nodiscard]] bool has_stalled_short(Row unit) const {
-    return order_[unit] == Order::move && has_just_stalled(*world_, unit);
+    return !on_map_ && order_[unit] == Order::move && has_just_stalled(*world_, unit);
   }
 
   [[nodiscard]] bool is_kept_from_goal(Row unit) const {
-    return !can_walk(unit) || (has(unit, UnitFlag::stalled) && has(unit, UnitFlag::detouring));
+    return !can_walk(unit) ||
+           (has(unit, UnitFlag::stalled) && (has(unit, UnitFlag::detouring) || world_->on_cells()));
   }
 
   [[nodiscard]] bool seeks(Row unit) const {
@@ -194,6 +209,7 @@ class Steering {
   }
 
   [[nodiscard]] Row nearest_but(Row unit, Row left_out) const {
+    if (on_map_) return nearest_in_the_open(*world_, *searches_.targets, unit, left_out);
     const auto counts = [&](Row other) { return other != left_out; };
     return searches_.targets->nearest(*world_, unit, places_[unit], sight(unit), Side::enemies,
                                       std::cref(counts));
@@ -226,6 +242,8 @@ class Steering {
   }
 
   [[nodiscard]] TargetChange seek(Row unit, Row old) const {
+    if (on_map_)
+      return choose_on_map(*world_, *searches_.targets, unit, may_attack(unit, old) ? old : no_row);
     Row target = can_walk(unit) ? no_row : nearest_to_hit(unit);
     if (target == no_row) target = nearest_in_reach(*world_, *searches_.targets, unit, sight(unit));
     return target != no_row ? TargetChange{unit, target} : answer_attacker(unit, old);
@@ -254,13 +272,18 @@ class Steering {
     const bool may_walk = order_[unit] != Order::hold || modes_->has(unit, SteeringMode::forced);
     const bool supports = modes_->has(unit, SteeringMode::supporting);
     const bool searches = modes_->has(unit, SteeringMode::searching);
-    const Fixed own_range = searches ? Fixed{} : range_[unit];
+    const bool is_own_choice = order_[unit] == Order::none && !modes_->has(unit, SteeringMode::aimed);
+    Fixed own_range = searches ? Fixed{} : range_[unit];
+    // On a map a unit also goes for enemies beyond its vision, and may hit one there only in answer.
+    if (on_map_ && is_own_choice && units_->last_hurt_by[unit] != units_->id[target])
+      own_range = shooting_sight(unit);
     const Fixed range = supports ? modes_->stand_offs[unit] : own_range;
     const Fixed reach = reach_of(*world_, unit, target, range);
-    if (!is_near(unit, target, reach)) {
+    if (!is_near(unit, target, reach) || !sees(*world_, unit, target)) {
       if (!may_walk) return;
       const bool has_caught_up = has(unit, UnitFlag::caught_up) && units_->id[target] == target_[unit] &&
-                                 is_near(unit, target, range_on_the_move(*world_, unit, range));
+                                 is_near(unit, target, range_on_the_move(*world_, unit, range)) &&
+                                 sees(*world_, unit, target);
       const bool strikes = has_caught_up && can_strike(unit);
       if (strikes) findings_->strikes.push_back({unit, target});
       const bool strikes_next =
@@ -270,13 +293,14 @@ class Steering {
             .target = target,
             .goal = places_[target],
             .stop = reach,
-            .acts_next = supports || strikes_next});
+            .acts_next = supports || strikes_next,
+            .may_switch = is_own_choice});
       return;
     }
     if (world_->rules.keeps_distances && may_walk && units_->team[target] != units_->team[unit]) {
       const Fixed keep = std::min(world_->rules[units_->type[unit]].keep_distance, range);
       if (const std::optional<Point> goal = retreat_point(*world_, unit, places_[target], keep))
-        walk({.unit = unit, .goal = *goal});
+        walk({.unit = unit, .goal = *goal, .retreats = true});
     }
     if (can_strike(unit) && !searches) findings_->strikes.push_back({unit, target});
   }
@@ -284,7 +308,8 @@ class Steering {
   void go_to_goal(Row unit) {
     const Point goal{units_->order_x[unit], units_->order_y[unit]};
     if (places_[unit] == goal ||
-        (has_stalled_short(unit) && has_no_room_nearer(*world_, *searches_.all, unit, goal))) {
+        (has_stalled_short(unit) &&
+         has_no_room_nearer(*world_, *searches_.all, unit, std::array{places_[unit], goal}))) {
       findings_->arrived.push_back(unit);
       return;
     }
@@ -296,7 +321,9 @@ class Steering {
   /// From afar it makes for the enemies' centre. Among them that may be empty ground, so it makes for the
   /// nearest.
   void march(Row unit) {
-    if (order_[unit] == Order::hold || !can_walk(unit) || modes_->has(unit, SteeringMode::supporting)) return;
+    if (on_map_ || order_[unit] == Order::hold || !can_walk(unit) ||
+        modes_->has(unit, SteeringMode::supporting))
+      return;
     const std::optional<EnemyArea>& area = searches_.enemy_areas[world_->team_row(units_->team[unit])];
     if (!area) return;
     if (!area->contains(places_[unit])) {
@@ -310,14 +337,14 @@ class Steering {
           .stop = touching_distance(*world_, unit, nearest)});
   }
 
-  /// True if the step takes it all the way.
+  /// True if the step takes it all the way. On a map it only lists the walk, for `navigate`.
   bool walk(Walk way) {
     if (!can_walk(way.unit)) return false;
     // Neighbouring rows mostly share their speed.
     if (std::exchange(last_speed_, move_speed_[way.unit]) != move_speed_[way.unit])
       last_step_ = step_length(*world_, last_speed_);
     way.step = last_step_;
-    moves_->set(way.unit, take_step(*world_, way));
+    if (!on_map_) moves_->set(way.unit, take_step(*world_, way));
     if (way.arrives || watches_all_walks_ || (flags_[way.unit] & walk_flags) != 0) walks_->push_back(way);
     return way.arrives;
   }
@@ -342,6 +369,7 @@ class Steering {
   View<Fixed> vision_;
   View<Fixed> move_speed_;
   Tick now_;
+  bool on_map_;
   bool watches_all_walks_;
   Fixed last_speed_;
   Fixed last_step_;
@@ -373,7 +401,7 @@ void plan_steering(const World& world, const SteeringModes& modes, Space& space,
   List<std::optional<EnemyArea>> enemy_areas(world.pool);
   if (std::ranges::any_of(findings, &SteeringFindings::any_seeks)) {
     searches.targets = &space.finder_for(world, true);
-    enemy_areas = searches.targets->enemy_areas(world);
+    if (!world.board) enemy_areas = searches.targets->enemy_areas(world);
     searches.enemy_areas = enemy_areas;
   }
   if (std::ranges::any_of(findings, &SteeringFindings::any_stalled_short))
@@ -387,7 +415,7 @@ void write_steering(World& world, std::span<SteeringFindings> findings, std::vec
   UnitTable& units = world.units;
   for (SteeringFindings& chunk : findings) {
     for (const TargetChange& choice : chunk.retargeted) set_target(units, choice);
-    for (const Row unit : chunk.arrived) give_order(units, unit, Order::none);
+    for (const Row unit : chunk.arrived) give_order(world, unit, Order::none);
     for (const Row unit : chunk.halted) units.flags.set(unit, units.flags[unit] & ~walk_flags);
     for (const Attack& strike : chunk.strikes) {
       wind_up_again(world, strike.attacker);

@@ -3,6 +3,8 @@
 #include "numbers/arithmetic.hpp"
 #include "numbers/runs.hpp"
 #include "phases/births.hpp"
+#include "rules/compilation.hpp"
+#include "space/placing.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -11,7 +13,9 @@ namespace {
 Point summon_place(const Combat& combat, Row beside, std::int64_t nth) {
   constexpr std::int64_t rank_width = 5;
   const std::int64_t gap =
-      std::max(2 * combat.units.value(AttributeId::radius)[beside].wide(), std::int64_t{Fixed::scale});
+      combat.on_cells()
+          ? combat.metric.cell_size.raw
+          : std::max(2 * combat.units.value(AttributeId::radius)[beside].wide(), std::int64_t{Fixed::scale});
   const std::int64_t file = nth % rank_width;
   const std::int64_t sideways = file % 2 == 1 ? (file + 1) / 2 : -file / 2;
   const Point from = combat.space.moves[beside];
@@ -63,6 +67,37 @@ Summons::Summons(Combat& combat) : spawns_(combat.pool), births_(combat.pool), e
       }
     }
   });
+  if (combat.board) place_on_map(combat);
+}
+
+void Summons::place_on_map(Combat& combat) {
+  MapSpace& map = *combat.space.map;
+  if (combat.on_cells()) {
+    map.occupancy.fill(combat, [&](Row unit) {
+      return combat.deaths.is_dead[unit] != 0 ? std::nullopt : std::optional(combat.space.moves[unit]);
+    });
+  }
+  List<Placement> placements(combat.pool);
+  for (std::size_t i = 0; i < births_.size(); ++i) {
+    const Spawn& spawn = *births_[i].spawn;
+    const Fixed radius = starting_radius(combat.rules, spawn);
+    placements.push_back(
+        {spawn.team,
+         combat.board->mover(combat.rules[spawn.type].crosses, radius, combat.facing_of(spawn.team)),
+         radius > Fixed{}, combat.space.moves[combat.row_of(events_[i].source)], births_[i].at});
+  }
+  find_places(combat, map, placements);
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < births_.size(); ++i) {
+    if (const std::optional<Point> place = placements[i].place) {
+      births_[kept] = {births_[i].spawn, *place};
+      events_[kept++] = events_[i];
+    } else {
+      combat.count_refusal(Limit::summons, events_[i].source, events_[i].effect);
+    }
+  }
+  births_.resize(kept);
+  events_.resize(kept);
 }
 
 void Summons::arrive(Combat& combat) const {

@@ -51,7 +51,7 @@ void CasterPositioning::add_needs(AbilityId id) {
 
 /// Twice a second is soon enough to notice who needs it.
 bool CasterPositioning::looks_around() const {
-  return is_due(*combat_, unit_, (combat_->rules.catalog.tick_rate + 1) / 2);
+  return combat_->is_due(unit_, (combat_->rules.catalog.tick_rate + 1) / 2);
 }
 
 bool CasterPositioning::is_for(const RangeNeed& need, Row other) const {

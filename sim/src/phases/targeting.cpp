@@ -1,8 +1,10 @@
 #include "effects/held.hpp"
 #include "effects/selection.hpp"
 #include "phases/orders.hpp"
+#include "phases/pursuit.hpp"
 #include "phases/steering.hpp"
 #include "phases/support.hpp"
+#include "space/distance.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -19,7 +21,8 @@ class TargetChooser {
         kept_(combat.row_of(combat.units.target[unit])) {}
 
   TargetChange make() {
-    SearchOptions in_sight{.aims = true, .body = unit_};
+    SearchOptions in_sight{
+        .aims = true, .body = unit_, .obstacles = obstacles_to_aim(*combat_, type_->projectile_speed)};
     if (!combat_->rules[type_->target].within) in_sight.reach = units_->value(AttributeId::vision)[unit_];
     const Fixed range = units_->value(AttributeId::range)[unit_];
     SearchOptions in_range = in_sight;
@@ -54,13 +57,17 @@ class TargetChooser {
     const bool closes = may_close_in(*units_, unit_);
     const SearchOptions anywhere{
         .reach = closes ? std::nullopt : std::optional(range), .aims = true, .body = unit_, .anywhere = true};
-    if (units_->has(unit_, UnitFlag::pursuing) && !has_just_stalled(*combat_, unit_) &&
-        admits(anywhere, kept_))
-      return kept_;
+    // On a map the way to an enemy may lead out of sight of it, and a unit that chose again would turn back.
+    const bool keeps_on =
+        combat_->board || (units_->has(unit_, UnitFlag::pursuing) && !has_just_stalled(*combat_, unit_));
+    if (keeps_on && admits(anywhere, kept_)) return kept_;
     if (const Row attacker = last_attacker(*combat_, unit_); admits(anywhere, attacker)) return attacker;
-    // With no filter any enemy will do, and marching finds one.
-    return closes && combat_->rules[type_->target].filter && may_search_far(*combat_, unit_) ? best(anywhere)
-                                                                                             : no_row;
+    if (!closes) return no_row;
+    if (combat_->rules[type_->target].filter)
+      return may_search_far(*combat_, unit_) ? best(anywhere) : no_row;
+    // With no filter any enemy will do. On an open field, marching finds one.
+    return combat_->board ? nearest_anywhere(*combat_, combat_->space.finder_for(*combat_, true), unit_)
+                          : no_row;
   }
 
   const Combat* combat_;

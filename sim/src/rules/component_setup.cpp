@@ -102,6 +102,12 @@ Registry::WorkMaker ComponentSetup::work_function(const Field& field) const {
   return make != nullptr ? *make : Registry::WorkMaker();
 }
 
+TerrainId ComponentSetup::terrain(const Field& field) const {
+  return static_cast<TerrainId>(std::max(field.id_in<std::int32_t>(compilation().terrain_names), 0));
+}
+
+TerrainSet ComponentSetup::terrains(const Field& field) const { return compilation().terrain_set(field); }
+
 Duration ComponentSetup::table_step() const { return compilation().rules.settings.table_step; }
 
 bool ComponentSetup::is_instant() const { return definition().is_instant(); }

@@ -176,6 +176,8 @@ void read_map(Compilation& compilation, const Field& table, std::span<const Fiel
     is_usable = false;
   }
   if (!is_usable) map = {{}, std::move(map.terrains), {}};
+  compilation.rules.has_terrain_effects = std::ranges::any_of(
+      map.terrains, [](const Terrain& terrain) { return terrain.effect != EffectId::none; });
   compilation.rules.axis = find_middle(map);
   compilation.rules.catalog.map = std::make_shared<const TerrainMap>(std::move(map));
 }

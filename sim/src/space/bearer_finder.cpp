@@ -29,8 +29,8 @@ AuraBearerFinder::Bearer AuraBearerFinder::strongest_within(const World& world, 
   Bearer strongest;
   for (const Row steps : world.steps_to(side)) {
     PointTree::Nearest first{squared(within)};
-    trees_[world.team_after(world.units.team[seeker], steps)].find_first(world.units.position(seeker),
-                                                                         ranks_[seeker], first);
+    trees_[world.team_after(world.units.team[seeker], steps)].find_first(
+        world.metric, world.units.position(seeker), ranks_[seeker], first);
     if (first.row != no_row && (strongest.unit == no_row || ranked_[first.row].strength > strongest.strength))
       strongest = ranked_[first.row];
   }

@@ -23,9 +23,10 @@ Fixed BodySizeLayer::fill(const World& world, const Radii& radii, Fixed largest,
   cells_.half = largest.raw * cells_.reciprocal;
   cells_.mirrored_half = one_cell - 1 - cells_.half;
   // A margin of one cell all round keeps the keys of neighbours in range.
-  cells_.first_column = cells_.along_axis(low.x) - 1;
-  cells_.first_line = cells_.along_axis(low.y) - 1;
-  cells_.columns = cells_.along_axis(high.x) - cells_.first_column + 2;
+  cells_.axis = world.rules.axis;
+  cells_.first_column = cells_.along_axis(low.x.wide() - cells_.axis.raw) - 1;
+  cells_.first_line = cells_.along_axis(low.y.raw) - 1;
+  cells_.columns = cells_.along_axis(high.x.wide() - cells_.axis.raw) - cells_.first_column + 2;
   grid_.cells_a_line = magnitude(cells_.columns);
 
   const Fixed too_small = gather_bodies(world, radii, largest);

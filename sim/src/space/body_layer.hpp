@@ -24,7 +24,8 @@ struct Radii {
 /// three short runs.
 ///
 /// To bound the work in a dense crowd only the first few of each team in a cell push; all are pushed. The
-/// cells are symmetric about x = 0 and "first" goes by place, so a reflected battle makes the same choice.
+/// cells are symmetric about the rules' axis and "first" goes by place, so a reflected battle makes the same
+/// choice.
 class BodySizeLayer {
  public:
   /// Takes the units whose radius is at most `largest` and over a third of it, all of which stand between
@@ -54,15 +55,15 @@ class BodySizeLayer {
     std::int64_t first_column = 0;
     std::int64_t first_line = 0;
     std::int64_t columns = 0;
+    Fixed axis;
 
     // Multiplying by a reciprocal that is rounded down makes cells a little wider, never narrower.
-    [[nodiscard]] std::int64_t along_axis(Fixed coordinate) const {
-      return (coordinate.wide() * reciprocal + half + ((coordinate.wide() >> 63) & (mirrored_half - half))) >>
-             32;
+    [[nodiscard]] std::int64_t along_axis(std::int64_t coordinate) const {
+      return (coordinate * reciprocal + half + ((coordinate >> 63) & (mirrored_half - half))) >> 32;
     }
     [[nodiscard]] std::uint64_t key(Point at) const {
-      return static_cast<std::uint64_t>((along_axis(at.y) - first_line) * columns + along_axis(at.x) -
-                                        first_column);
+      return static_cast<std::uint64_t>((along_axis(at.y.raw) - first_line) * columns +
+                                        along_axis(at.x.wide() - axis.raw) - first_column);
     }
   };
 

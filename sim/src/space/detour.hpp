@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "numbers/heading.hpp"
 #include "phalanx/sim/pool.hpp"
-#include "space/heading.hpp"
 
 namespace phalanx::sim {
 

@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "numbers/heading.hpp"
 #include "numbers/runs.hpp"
-#include "space/heading.hpp"
+#include "space/distance.hpp"
+#include "space/placing.hpp"
 #include "space/space.hpp"
 
 namespace phalanx::sim {
@@ -13,12 +15,6 @@ struct Pull {
   Point from;
   Point to;
 };
-
-Point part_way(Point from, Point to, std::int64_t part, std::int64_t whole) {
-  if (part >= whole) return to;
-  return within_field(from.x.raw + multiply_divide(to.x.wide() - from.x.raw, part, whole),
-                      from.y.raw + multiply_divide(to.y.wide() - from.y.raw, part, whole));
-}
 
 /// Pulls add up, but end where the unit first touches an anchor, or draws level with the furthest.
 Point end_of_pulls(Point from, std::span<const ForcedMove> pulls) {
@@ -69,7 +65,7 @@ void mend_events(World& world, std::span<const ForcedMove> pulls, Point from, Po
   if (!world.reports_events) return;
   std::int64_t asked = 0;
   for (const ForcedMove& pull : pulls) asked += world.report.events[pull.event].amount.raw;
-  const std::int64_t moved = distance_rounded_up(from, to);
+  const std::int64_t moved = world.on_cells() ? distance(world, from, to) : distance_rounded_up(from, to);
   for (const ForcedMove& pull : pulls) {
     Fixed& amount = world.report.events[pull.event].amount;
     if (moved + std::ssize(pulls) < asked)
@@ -83,11 +79,26 @@ std::span<const ForcedMove> in_way(std::span<const ForcedMove> forced, Way way) 
   return {found.begin(), found.end()};
 }
 
+void land_on_map(World& world, Space& space, std::span<const ForcedMove> all, Point wanted) {
+  const Row unit = all.front().unit;
+  const Point from = standing_place(world, space, unit);
+  const std::span<const ForcedMove> leaps = in_way(all, Way::behind);
+  const Point end = end_on_map(world, *space.map, unit, from, wanted,
+                               leaps.empty() ? std::nullopt : std::optional(leaps.front().anchor_at));
+  if (end != wanted) mend_events(world, all, from, end);
+  if (!world.on_cells()) {
+    space.moves.set(unit, end);
+  } else if (end != from) {
+    space.map->cell_moves.push_back({.unit = unit, .to = world.board->cell_at(end), .is_forced = true});
+  }
+}
+
 }  // namespace
 
 std::int64_t aim_forced_move(const World& world, const Space& space, ForcedMove& move, Fixed distance) {
   const Point from = standing_place(world, space, move.unit);
-  const std::int64_t apart = distance_between(from, move.anchor_at);
+  const std::int64_t apart = sim::distance(world, from, move.anchor_at);
+  if (world.on_cells()) move.touching = world.metric.cell_size;
   const std::int64_t asked = std::max<std::int64_t>(distance.raw, 0);
   std::int64_t forward = -asked;
   if (move.way == Way::toward)
@@ -102,6 +113,8 @@ std::int64_t aim_forced_move(const World& world, const Space& space, ForcedMove&
 
 void commit_forced_moves(World& world, Space& space) {
   std::vector<ForcedMove>& forced = space.forced_moves;
+  if (world.on_cells() && !forced.empty())
+    space.map->occupancy.fill(world, [&](Row unit) { return space.moves[unit]; });
   sort_stably_by(world.pool, forced, [](const ForcedMove& each) { return std::pair(each.unit, each.way); });
   List<Pull> pulls(world.pool);
   for_each_run(forced, &ForcedMove::unit, [&](std::span<const ForcedMove> all) {
@@ -119,7 +132,11 @@ void commit_forced_moves(World& world, Space& space) {
     for (const auto others : {in_way(all, Way::away), leaps.first(std::min<std::size_t>(leaps.size(), 1))}) {
       for (const ForcedMove& each : others) std::tie(x, y) = std::pair(x + each.x, y + each.y);
     }
-    space.moves.set(all.front().unit, within_field(x, y));
+    if (world.board) {
+      land_on_map(world, space, all, within_field(x, y));
+    } else {
+      space.moves.set(all.front().unit, within_field(x, y));
+    }
   });
 }
 

@@ -18,7 +18,7 @@ class Moves {
 
   /// Writes the destinations into the table.
   void commit(World& world) const;
-  /// Puts a new unit on the field.
+  /// Puts a unit somewhere at once: one that is new, or that a wall has pushed out.
   static void place(World& world, Row unit, Point at);
 
  private:

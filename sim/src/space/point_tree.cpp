@@ -24,9 +24,9 @@ constexpr std::uint32_t spread_bits(std::uint64_t wide) {
 
 }  // namespace
 
-inline std::int64_t PointTree::Box::distance_squared_to(Point point) const {
-  return distance_squared(point, {{std::max(low.x.raw, std::min(point.x.raw, high.x.raw))},
-                                  {std::max(low.y.raw, std::min(point.y.raw, high.y.raw))}});
+inline Point PointTree::Box::nearest_to(Point point) const {
+  return {{std::max(low.x.raw, std::min(point.x.raw, high.x.raw))},
+          {std::max(low.y.raw, std::min(point.y.raw, high.y.raw))}};
 }
 
 inline void PointTree::Box::cover(const Box& other) {
@@ -106,11 +106,12 @@ PointTree::Looseness PointTree::fit_boxes() {
 }
 
 // `box` is one of `levels_[level - 1]`. One level above the top there is a single box that holds all.
-template <PointTree::First first, class Worth, class Visit>
-void PointTree::search(std::size_t level, std::size_t box, Point from, Worth worth, Visit visit) const {
+template <PointTree::First first, class Measure, class Worth, class Visit>
+void PointTree::search_in(std::size_t level, std::size_t box, Point from, Measure measure, Worth worth,
+                          Visit visit) const {
   if (level == 1) {
     for (std::size_t i = box * leaf_size; i < std::min((box + 1) * leaf_size, entries_.size()); ++i) {
-      const std::int64_t distance = distance_squared(from, entries_[i].at);
+      const std::int64_t distance = measure(from, entries_[i].at);
       if (worth(distance, entries_[i].row)) visit(distance, entries_[i].row);
     }
     return;
@@ -122,7 +123,7 @@ void PointTree::search(std::size_t level, std::size_t box, Point from, Worth wor
   };
   std::size_t count = 0;
   for (std::size_t child = box * branching; child < std::min((box + 1) * branching, boxes.size()); ++child) {
-    const std::int64_t distance = boxes[child].distance_squared_to(from);
+    const std::int64_t distance = measure(from, boxes[child].nearest_to(from));
     if (!worth(distance, boxes[child].lowest_row)) continue;
     std::size_t place = count++;
     for (; place > 0 && std::apply(rank, in_order[place - 1]) > rank(distance, child); --place)
@@ -131,14 +132,27 @@ void PointTree::search(std::size_t level, std::size_t box, Point from, Worth wor
   }
   for (std::size_t i = 0; i < count; ++i) {
     const auto [distance, child] = in_order[i];
-    if (worth(distance, boxes[child].lowest_row)) search<first>(level - 1, child, from, worth, visit);
+    if (worth(distance, boxes[child].lowest_row))
+      search_in<first>(level - 1, child, from, measure, worth, visit);
   }
 }
 
-void PointTree::find_nearest(Point from, Row skip, Nearest& best, const Filter& accepts) const {
+template <PointTree::First first, class Worth, class Visit>
+void PointTree::search(const Metric& metric, Point from, Worth worth, Visit visit) const {
   if (entries_.empty()) return;
+  const auto in_steps = [&metric](Point a, Point b) { return distance_squared(metric, a, b); };
+  const auto straight = [](Point a, Point b) { return distance_squared(a, b); };
+  if (metric.counts_steps()) {
+    search_in<first>(levels_.size() + 1, 0, from, in_steps, worth, visit);
+  } else {
+    search_in<first>(levels_.size() + 1, 0, from, straight, worth, visit);
+  }
+}
+
+void PointTree::find_nearest(const Metric& metric, Point from, Row skip, Nearest& best,
+                             const Filter& accepts) const {
   search<First::nearest>(
-      levels_.size() + 1, 0, from,
+      metric, from,
       [&](std::int64_t distance, Row row) {
         return distance < best.distance_squared || (distance == best.distance_squared && row < best.row);
       },
@@ -147,10 +161,9 @@ void PointTree::find_nearest(Point from, Row skip, Nearest& best, const Filter& 
       });
 }
 
-void PointTree::find_first(Point from, Row skip, Nearest& best) const {
-  if (entries_.empty()) return;
+void PointTree::find_first(const Metric& metric, Point from, Row skip, Nearest& best) const {
   search<First::lowest_row>(
-      levels_.size() + 1, 0, from,
+      metric, from,
       [&](std::int64_t distance, Row row) { return distance <= best.distance_squared && row < best.row; },
       [&](std::int64_t /*distance*/, Row row) {
         if (row != skip) best.row = row;
@@ -177,7 +190,7 @@ void PointTree::find_bodies(Point from, Fixed margin, const Column<Fixed>& radii
 void PointTree::find_bodies_in(std::size_t level, std::size_t box, Point from, Fixed margin,
                                const Column<Fixed>& radii, const std::function<void(Row)>& visit) const {
   const Fixed largest = largest_radii_.empty() ? radii[0] : largest_radii_[level][box];
-  if (levels_[level][box].distance_squared_to(from) > squared(margin + largest)) return;
+  if (distance_squared(from, levels_[level][box].nearest_to(from)) > squared(margin + largest)) return;
   if (level > 0) {
     for (std::size_t child = box * branching;
          child < std::min((box + 1) * branching, levels_[level - 1].size()); ++child)
@@ -190,11 +203,10 @@ void PointTree::find_bodies_in(std::size_t level, std::size_t box, Point from, F
   }
 }
 
-void PointTree::find_all(Point from, std::int64_t distance_squared, List<Row>& rows) const {
-  if (entries_.empty()) return;
+void PointTree::find_all(const Metric& metric, Point from, std::int64_t distance_squared,
+                         List<Row>& rows) const {
   search<First::nearest>(
-      levels_.size() + 1, 0, from,
-      [&](std::int64_t distance, Row /*row*/) { return distance <= distance_squared; },
+      metric, from, [&](std::int64_t distance, Row /*row*/) { return distance <= distance_squared; },
       [&](std::int64_t /*distance*/, Row row) { rows.push_back(row); });
 }
 

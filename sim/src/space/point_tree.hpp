@@ -9,6 +9,7 @@
 #include "phalanx/sim/column.hpp"
 #include "phalanx/sim/context.hpp"
 #include "phalanx/sim/fixed.hpp"
+#include "phalanx/sim/grid.hpp"
 
 namespace phalanx::sim {
 
@@ -40,10 +41,11 @@ class PointTree {
   bool refit();
 
   /// Improves on `best`; of two at one distance the lower row wins.
-  void find_nearest(Point from, Row skip, Nearest& best, const Filter& accepts = {}) const;
+  void find_nearest(const Metric& metric, Point from, Row skip, Nearest& best,
+                    const Filter& accepts = {}) const;
   /// Lowers `best.row` to the lowest row within `best.distance_squared`.
-  void find_first(Point from, Row skip, Nearest& best) const;
-  void find_all(Point from, std::int64_t distance_squared, List<Row>& rows) const;
+  void find_first(const Metric& metric, Point from, Row skip, Nearest& best) const;
+  void find_all(const Metric& metric, Point from, std::int64_t distance_squared, List<Row>& rows) const;
 
   /// Notes the largest radius in each box, for `find_bodies`. Call it after `build` or `refit`.
   void fit_radii(const Column<Fixed>& radii);
@@ -57,7 +59,7 @@ class PointTree {
     Point high;
     Row lowest_row = no_row;
 
-    [[nodiscard]] std::int64_t distance_squared_to(Point point) const;
+    [[nodiscard]] Point nearest_to(Point point) const;
     void cover(const Box& other);
   };
 
@@ -75,7 +77,10 @@ class PointTree {
   Looseness fit_boxes();
   /// Visits the entries in every box that is `worth(distance², lowest row)` entering.
   template <First first, class Worth, class Visit>
-  void search(std::size_t level, std::size_t box, Point from, Worth worth, Visit visit) const;
+  void search(const Metric& metric, Point from, Worth worth, Visit visit) const;
+  template <First first, class Measure, class Worth, class Visit>
+  void search_in(std::size_t level, std::size_t box, Point from, Measure measure, Worth worth,
+                 Visit visit) const;
 
   void find_bodies_in(std::size_t level, std::size_t box, Point from, Fixed margin,
                       const Column<Fixed>& radii, const std::function<void(Row)>& visit) const;

@@ -73,7 +73,17 @@ std::pair<Fixed, Fixed> extremes(const Column<Fixed>& column) {
 
 }  // namespace
 
-inline void Separation::add(Row unit, Row pusher, Push push) {
+bool Separation::slip_past(const World& world, Row unit, Row other) const {
+  const Passage& a = passages_[unit];
+  const Passage& b = passages_[other];
+  return (a.is_held_up || b.is_held_up) &&
+         a.step.x.wide() * b.step.x.raw + a.step.y.wide() * b.step.y.raw < 0 &&
+         distance_squared(a.goal, b.goal) > squared((radii_[unit] + radii_[other]) * 2) &&
+         (world.units.team[unit] == world.units.team[other] || (a.is_ordered && b.is_ordered));
+}
+
+inline void Separation::add(const World& world, Row unit, Row pusher, Push push) {
+  if (!passages_.empty() && slip_past(world, unit, pusher)) return;
   if (!is_obstacle_.empty()) {
     if (is_obstacle_[unit] != 0) return;
     // The unit gives way by the obstacle's share too.
@@ -91,9 +101,9 @@ void Separation::push_among_pushers(const World& world, const BodyGrid& grid) {
         const BodyCircle disc = disc_at(grid, earlier[i]);
         const BodyCircle other = disc_at(grid, later[i]);
         const Push push = push_on(world, disc, other);
-        add(disc.row, other.row, push);
+        add(world, disc.row, other.row, push);
         if (later[i] < last) {
-          add(other.row, disc.row, -push);
+          add(world, other.row, disc.row, -push);
         } else {
           passed_on_[chunk].emplace_back(other.row, disc.row, -push);
         }
@@ -102,7 +112,7 @@ void Separation::push_among_pushers(const World& world, const BodyGrid& grid) {
     world.executor->kernels().find_pairs(grid, first, last, std::cref(push_apart));
   });
   for (auto& passed : passed_on_) {
-    for (const auto& [row, pusher, push] : passed) add(row, pusher, push);
+    for (const auto& [row, pusher, push] : passed) add(world, row, pusher, push);
     passed.clear();
   }
 }
@@ -114,7 +124,7 @@ void Separation::push_bystanders(const World& world, const BodySizeLayer& layer)
       const BodyCircle disc{world.units.position(body.row), {body.radius}, body.row};
       layer.for_each_pusher_near(disc.at, [&](Row position) {
         const BodyCircle pusher = disc_at(layer.pushers(), position);
-        if (overlap(disc, pusher)) add(disc.row, pusher.row, push_on(world, disc, pusher));
+        if (overlap(disc, pusher)) add(world, disc.row, pusher.row, push_on(world, disc, pusher));
       });
     }
   });
@@ -129,8 +139,8 @@ void Separation::push_between(const World& world, const BodySizeLayer& small, co
         const BodyCircle pusher = disc_at(large.pushers(), position);
         if (!overlap(disc, pusher)) return;
         const Push push = push_on(world, disc, pusher);
-        add(disc.row, pusher.row, push);
-        add(pusher.row, disc.row, -push);
+        add(world, disc.row, pusher.row, push);
+        add(world, pusher.row, disc.row, -push);
       });
     }
   }

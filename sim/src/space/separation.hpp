@@ -20,6 +20,18 @@ class Separation {
 
   /// The rows, ascending, of the bodies that cannot walk. They push, and are not pushed.
   [[nodiscard]] std::span<const Row> obstacles() const { return obstacles_; }
+  /// What a walker on a map is doing in this tick.
+  struct Passage {
+    Point step;
+    Point goal;
+    bool is_held_up = false;
+    bool is_ordered = false;
+  };
+  /// By row of `units`, or empty on an open field. A map has gaps that two crowds could block for ever, so
+  /// there a walker that is held up slips past those that come the other way, unless they are enemies out to
+  /// fight.
+  [[nodiscard]] std::vector<Passage>& passages() { return passages_; }
+
   /// Works out each unit's push. It reads nothing that changes before commit, so waves may run beside it.
   void measure(const World& world);
   /// Adds each unit's push to its destination.
@@ -33,13 +45,15 @@ class Separation {
   };
 
  private:
-  void add(Row unit, Row pusher, Push push);
+  [[nodiscard]] bool slip_past(const World& world, Row unit, Row other) const;
+  void add(const World& world, Row unit, Row pusher, Push push);
   void push_among_pushers(const World& world, const BodyGrid& grid);
   void push_bystanders(const World& world, const BodySizeLayer& layer);
   void push_between(const World& world, const BodySizeLayer& small, const BodySizeLayer& large);
 
   Radii radii_;
   std::vector<Row> obstacles_;
+  std::vector<Passage> passages_;
   /// By row of `units`, or empty if there are none.
   std::vector<std::uint8_t> is_obstacle_;
   /// From the largest bodies to the smallest.

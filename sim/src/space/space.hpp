@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "space/bearer_finder.hpp"
+#include "space/map_space.hpp"
 #include "space/moves.hpp"
 #include "space/separation.hpp"
 #include "space/unit_finder.hpp"
@@ -21,6 +23,10 @@ struct Walk {
   /// Whether it would attack or cast on the next tick, were it in range.
   bool acts_next = false;
   bool arrives = false;
+  /// It only backs away, so on a map it needs no route.
+  bool retreats = false;
+  /// It chose its target itself, and may take another if the map keeps it from that one.
+  bool may_switch = false;
 };
 
 /// A forced move, in thousandths.
@@ -48,6 +54,8 @@ class Space {
   AuraBearerFinder bearers;
   /// An index of the bodies that do not give way.
   UnitFinder obstacles;
+  /// Null on an open field.
+  std::unique_ptr<MapSpace> map;
 
   /// An index of all units or, for `targets`, of those that enemies can target. Call it on one thread.
   const UnitFinder& finder_for(const World& world, bool targets) const {

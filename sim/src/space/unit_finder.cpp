@@ -99,7 +99,8 @@ Row UnitFinder::nearest(const World& world, Row seeker, Point to, std::optional<
   std::int64_t furthest = within ? squared(*within) : wide_max;
   for (const Row steps : world.steps_to(side)) {
     PointTree::Nearest best{furthest};
-    trees_[world.team_after(world.units.team[seeker], steps)].find_nearest(to, seeker, best, accepts);
+    trees_[world.team_after(world.units.team[seeker], steps)].find_nearest(world.metric, to, seeker, best,
+                                                                           accepts);
     if (best.row == no_row) continue;
     found = best.row;
     furthest = best.distance_squared - 1;
@@ -119,11 +120,12 @@ List<Row> UnitFinder::bodies_within(const World& world, Team own, Point of, Fixe
   return rows;
 }
 
-Row UnitFinder::nearest_body(const World& world, Row seeker, Point to, Fixed margin, Side side) const {
+Row UnitFinder::nearest_body(const World& world, Row seeker, Point to, Fixed margin, Side side,
+                             const PointTree::Filter& accepts) const {
   std::tuple best(wide_max, Row{0}, no_row);
   for (const Row steps : world.steps_to(side)) {
     const auto compare = [&](Row row) {
-      if (row != seeker)
+      if (row != seeker && (!accepts || accepts(row)))
         best = std::min(best, std::tuple(distance_squared(to, world.units.position(row)), steps, row));
     };
     trees_[world.team_after(world.units.team[seeker], steps)].find_bodies(
@@ -157,7 +159,8 @@ List<Row> UnitFinder::all_within(const World& world, Team own, Point of, std::op
   List<Row> rows(world.pool);
   for (const Row steps : world.steps_to(side)) {
     const std::ptrdiff_t before = std::ssize(rows);
-    trees_[world.team_after(own, steps)].find_all(of, within ? squared(*within) : wide_max, rows);
+    trees_[world.team_after(own, steps)].find_all(world.metric, of, within ? squared(*within) : wide_max,
+                                                  rows);
     std::ranges::sort(rows.begin() + before, rows.end());
   }
   return rows;

@@ -38,7 +38,8 @@ class UnitFinder {
   [[nodiscard]] List<Row> bodies_within(const World& world, Team own, Point of, Fixed margin,
                                         Side side) const;
   /// The one of those whose centre is nearest, or `no_row`. It may run on many threads.
-  [[nodiscard]] Row nearest_body(const World& world, Row seeker, Point to, Fixed margin, Side side) const;
+  [[nodiscard]] Row nearest_body(const World& world, Row seeker, Point to, Fixed margin, Side side,
+                                 const PointTree::Filter& accepts = {}) const;
 
   /// By row of `teams`, and nothing for a team that has no enemy in this finder.
   [[nodiscard]] List<std::optional<EnemyArea>> enemy_areas(const World& world) const;

@@ -2,27 +2,22 @@
 
 #include <algorithm>
 
+#include "map/collision.hpp"
+#include "numbers/chunks.hpp"
 #include "phalanx/sim/component.hpp"
+#include "space/cell_steps.hpp"
 #include "space/detour.hpp"
 #include "space/distance.hpp"
 
 namespace phalanx::sim {
 namespace {
 
-bool is_progress_check(const World& world, Tick tick) {
-  constexpr std::int32_t checks_a_second = 4;
-  return tick.count % std::max(world.rules.catalog.tick_rate / checks_a_second, 1) == 0;
-}
+bool is_progress_check(const World& world, Tick tick) { return tick.count % world.ticks_a_look() == 0; }
 
 /// +1 for left and -1 for right. The flag is relative to the team's facing, so that a reflected unit has the
 /// same.
 std::int32_t side_of(const World& world, Row unit) {
   return (world.units.has(unit, UnitFlag::keeps_right) ? -1 : 1) * world.facing_of(world.units.team[unit]);
-}
-
-template <class Visit>
-void for_each_walk(Space& space, Visit visit) {
-  for (std::vector<Walk>& chunk : space.walks) std::ranges::for_each(chunk, visit);
 }
 
 /// The obstacles near enough to matter. The unit's target is none, and nor is whatever stands on its goal.
@@ -79,8 +74,27 @@ void check_progress(World& world, const Walk& walk, Point to, Point goal_now) {
     const std::int64_t leftward = veers ? Heading::between(from, walk.goal).leftward(from, to) : 0;
     units.set(walk.unit, UnitFlag::keeps_right, leftward * world.facing_of(units.team[walk.unit]) < 0);
   }
+  // A way round bodies may end at a wall, and the unit then tries the other side.
+  if (world.board && units.has(walk.unit, UnitFlag::detouring) &&
+      4 * distance_between(from, to) < walk.step.raw)
+    units.set(walk.unit, UnitFlag::keeps_right, !units.has(walk.unit, UnitFlag::keeps_right));
   units.set(walk.unit, UnitFlag::veering, veers && !units.has(walk.unit, UnitFlag::detouring));
   units.set(walk.unit, UnitFlag::stalled, stalls);
+}
+
+void slide_along_walls(const World& world, Moves& moves) {
+  const Board& board = *world.board;
+  for_each_chunk(*world.executor, world.units.rows(), [&](std::size_t /*chunk*/, Row first, Row last) {
+    const Places places = world.units.places();
+    for (Row unit = first; unit < last; ++unit) {
+      const Point from = places[unit];
+      const Point to = moves[unit];
+      const auto step = magnitude(to.x.wide() - from.x.raw) + magnitude(to.y.wide() - from.y.raw);
+      if (step != 0 &&
+          board.open_radius(from) <= world.largest_radius.wide() + static_cast<std::int64_t>(step))
+        moves.set(unit, slide(board, mover_of(world, unit), from, to));
+    }
+  });
 }
 
 }  // namespace
@@ -96,7 +110,8 @@ Point veer(const World& world, const Walk& walk) {
 
 std::optional<Point> retreat_point(const World& world, Row unit, Point threat, Fixed keep) {
   const Point from = world.units.position(unit);
-  if (distance_between(from, threat) >= keep.raw) return std::nullopt;
+  if (distance(world, from, threat) >= keep.raw) return std::nullopt;
+  if (world.on_cells()) return retreat_cell(world, unit, threat, keep);
   const std::int64_t dx =
       from != threat ? from.x.wide() - threat.x.raw : -world.facing_of(world.units.team[unit]);
   const std::int64_t dy = from.y.wide() - threat.y.raw;
@@ -114,7 +129,7 @@ std::optional<Point> fly_toward(Point from, Point goal, std::int64_t step) {
 }
 
 bool watches_all_walks(const World& world, const Space& space) {
-  return !space.separation.obstacles().empty() || is_progress_check(world, world.now());
+  return world.board || !space.separation.obstacles().empty() || is_progress_check(world, world.now());
 }
 
 void go_round_obstacles(World& world, Space& space) {
@@ -128,8 +143,9 @@ void go_round_obstacles(World& world, Space& space) {
 }
 
 void finish_walks(World& world, Space& space) {
-  if (world.is_overloaded()) return;
+  if (world.is_overloaded() || world.on_cells()) return;
   space.separation.separate(world, space.moves);
+  if (world.board) slide_along_walls(world, space.moves);
   UnitTable& units = world.units;
   const Moves& destinations = space.moves;
   const bool checks = is_progress_check(world, world.now());
@@ -157,18 +173,20 @@ Fixed range_on_the_move(const World& world, Row unit, Fixed range) {
          step_length(world, units.value(AttributeId::move_speed)[unit]) + touch_tolerance;
 }
 
-bool has_no_room_nearer(const World& world, const UnitFinder& all, Row unit, Point goal) {
+bool has_no_room_nearer(const World& world, const UnitFinder& all, Row unit, std::span<const Point> way) {
   constexpr std::int64_t most_spots = 64;
-  const Point from = world.units.position(unit);
   const std::int64_t width = 2 * world.units.value(AttributeId::radius)[unit].wide();
-  const std::int64_t apart = distance_between(from, goal);
-  const Heading back = Heading::between(goal, from);
+  const auto stays = [&](Row other) { return !world.board || world.units.order[other] != Order::move; };
   // From the goal outward, so that a jam far from a free goal is told by the first look.
-  for (std::int64_t along = 0; along < apart - width;
-       along += std::max({width, apart / most_spots, touch_tolerance.wide()})) {
-    if (all.nearest_body(world, unit, back.moved(goal, along), touch_margin(world, unit), Side::all) ==
-        no_row)
-      return false;
+  for (std::size_t leg = way.size() - 1; leg > 0; --leg) {
+    const std::int64_t apart = distance_between(way[leg - 1], way[leg]);
+    const Heading back = Heading::between(way[leg], way[leg - 1]);
+    for (std::int64_t along = 0; along < apart - (leg == 1 ? width : 0);
+         along += std::max({width, apart / most_spots, touch_tolerance.wide()})) {
+      if (all.nearest_body(world, unit, back.moved(way[leg], along), touch_margin(world, unit), Side::all,
+                           std::cref(stays)) == no_row)
+        return false;
+    }
   }
   return true;
 }

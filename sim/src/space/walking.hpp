@@ -12,6 +12,11 @@ inline constexpr std::uint32_t walk_flags = bit(UnitFlag::caught_up) | bit(UnitF
                                             bit(UnitFlag::veering) | bit(UnitFlag::detouring) |
                                             bit(UnitFlag::keeps_right);
 
+template <class Visit>
+void for_each_walk(Space& space, Visit visit) {
+  for (std::vector<Walk>& chunk : space.walks) std::ranges::for_each(chunk, visit);
+}
+
 /// How far a unit walks on this tick at this speed.
 Fixed step_length(const World& world, Fixed speed);
 
@@ -59,7 +64,9 @@ bool has_just_stalled(const World& world, Row unit);
 /// A unit's range, with its step on top if it has caught up with its target: it then acts as it walks.
 Fixed range_on_the_move(const World& world, Row unit, Fixed range);
 
-/// Whether other bodies leave a unit no room between itself and a point. It may run on many threads.
-bool has_no_room_nearer(const World& world, const UnitFinder& all, Row unit, Point goal);
+/// Whether other bodies leave a unit no room along its way, which begins where it stands. On a map only those
+/// that have no order to move count, since a crowd that is passing through a gap is soon gone. It may run on
+/// many threads.
+bool has_no_room_nearer(const World& world, const UnitFinder& all, Row unit, std::span<const Point> way);
 
 }  // namespace phalanx::sim

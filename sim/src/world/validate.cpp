@@ -14,7 +14,7 @@ class Validator {
   Result<> run() {
     for (const auto check : {&Validator::shapes, &Validator::references, &Validator::clock_and_teams,
                              &Validator::units, &Validator::belongings, &Validator::effects,
-                             &Validator::casts_and_projectiles, &Validator::departed}) {
+                             &Validator::casts_and_projectiles, &Validator::departed, &Validator::map}) {
       (this->*check)();
       if (!fault_.empty()) return Error{"the snapshot is not a battle under these rules: " + fault_};
     }
@@ -174,6 +174,10 @@ class Validator {
     }
     for (const Cell unit : world_->departed_effects.unit.cells())
       require(has_key(table, unit), "an effect belongs to no departed unit");
+  }
+
+  void map() {
+    if (world_->board) fault_ = find_map_fault(*world_);
   }
 
   const World* world_;

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "map/board.hpp"
 #include "phalanx/sim/battle.hpp"
 #include "phalanx/sim/context.hpp"
 #include "phalanx/sim/rules.hpp"
@@ -30,6 +31,9 @@ struct World : Tables {
 
   std::shared_ptr<const Rules> owned_rules;
   const Rules& rules;
+  /// The map with `terrain_changes` on it, or null on an open field.
+  std::unique_ptr<Board> board = rules.catalog.map ? std::make_unique<Board>(*rules.catalog.map) : nullptr;
+  Metric metric = board ? board->metric() : Metric{};
   const Executor* executor = &serial_executor;
   bool reports_events = true;
   mutable Pool pool;
@@ -51,6 +55,14 @@ struct World : Tables {
   mutable std::int64_t work_left = 0;
 
   [[nodiscard]] Tick now() const { return clock.tick[0]; }
+  [[nodiscard]] bool on_cells() const { return metric.counts_steps(); }
+  /// True for each unit once in so many ticks, and for different units on different ticks.
+  [[nodiscard]] bool is_due(Row unit, std::int64_t every_ticks) const {
+    const auto count = static_cast<std::uint32_t>(roster.place[roster_row(units.id[unit])] + now().count);
+    return count % static_cast<std::uint32_t>(every_ticks) == 0;
+  }
+  /// How often a unit looks at its progress and its way: four times a second.
+  [[nodiscard]] std::int32_t ticks_a_look() const { return std::max(rules.catalog.tick_rate / 4, 1); }
   /// `no_row` unless the unit is in the battle.
   [[nodiscard]] Row row_of(UnitId unit) const {
     return index(unit) < unit_rows.size() ? unit_rows[index(unit)] : no_row;
@@ -113,5 +125,7 @@ struct World : Tables {
 /// Whether a state from outside is one that a battle can go on from with no bad index, overflow or
 /// division by zero. It does not judge whether play could have led there; the hash does that.
 Result<> validate(const World& world);
+/// The part of that which concerns the map's tables. It gives the first fault, or nothing.
+std::string_view find_map_fault(const World& world);
 
 }  // namespace phalanx::sim

@@ -33,6 +33,7 @@ class Column {
   [[nodiscard]] View<T> view() const { return {cells().data()}; }
   [[nodiscard]] std::span<const Cell> cells() const { return table_->column(position_); }
   [[nodiscard]] std::span<Cell> edit() { return table_->edit(position_); }
+  [[nodiscard]] std::uint64_t edition() const { return table_->edition(position_); }
   [[nodiscard]] bool is_even() const { return table_->is_even(position_); }
   /// True only if every row holds `value`, but not whenever they do.
   [[nodiscard]] bool is_all(T value) const { return is_even() && (cells().empty() || (*this)[0] == value); }

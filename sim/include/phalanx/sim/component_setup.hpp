@@ -75,6 +75,8 @@ class ComponentSetup : public Vocabulary {
   [[nodiscard]] AttributeId modifiable(const Field& field) const;
   [[nodiscard]] Signal signal(const Field& field) const;
   [[nodiscard]] Tags tags(const Field& field) const;
+  [[nodiscard]] TerrainId terrain(const Field& field) const;
+  [[nodiscard]] TerrainSet terrains(const Field& field) const;
   /// By index or by name. Empty if there is none.
   [[nodiscard]] Registry::WorkMaker work_function(const Field& field) const;
   [[nodiscard]] Duration table_step() const;

@@ -9,6 +9,7 @@
 #include "phalanx/sim/definitions.hpp"
 #include "phalanx/sim/detail/attribution.hpp"
 #include "phalanx/sim/event.hpp"
+#include "phalanx/sim/map.hpp"
 #include "phalanx/sim/pool.hpp"
 #include "phalanx/sim/table.hpp"
 
@@ -72,6 +73,11 @@ class Context {
   void dispel(UnitId to, const Tags& tags, std::int32_t count);
   /// The new units join the team of `beside`.
   void summon(UnitId beside, UnitTypeId type, std::int32_t count);
+  /// Lays a terrain on the cell under a unit, or else at a point, and on the cells within `radius`, where
+  /// they have one of the terrains in `only`. It shows at the end of the tick, and does nothing on an open
+  /// field.
+  void change_terrain(UnitId under, std::optional<Point> at, Fixed radius, TerrainId terrain,
+                      TerrainSet only = ~TerrainSet{0});
 
  protected:
   [[nodiscard]] Combat& combat() const { return *combat_; }

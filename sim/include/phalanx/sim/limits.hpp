@@ -31,6 +31,8 @@ inline constexpr std::int32_t max_map_side = 2048;
 inline constexpr std::int32_t max_map_length = 250'000;
 inline constexpr std::size_t max_terrains = 64;
 inline constexpr std::int32_t max_terrain_cost = 1000;
+/// A larger body keeps only this far from walls.
+inline constexpr std::int32_t max_radius_in_cells = 16;
 
 // What would pass one of these in a battle is refused and counted.
 inline constexpr std::int32_t max_reactions = 512;
@@ -39,6 +41,18 @@ inline constexpr std::int32_t max_held_instances = 16'384;
 inline constexpr std::int32_t max_flight_seconds = 60;
 inline constexpr std::int32_t default_max_summons = 4096;
 inline constexpr std::int32_t max_team_summons = 100'000;
+
+// Paths. Work is counted in steps of a search, each of which takes some nanoseconds.
+/// What a team may do in a tick. Units that find it used up wait their turn.
+inline constexpr std::int64_t search_work = 12'000;
+inline constexpr std::int64_t search_work_per_unit = 4;
+/// That grows by as much again for each eighth tick that they wait, up to this many times.
+inline constexpr std::int64_t most_search_allowances = 16;
+/// What all the moves of a turn may do on one tick. Further moves are refused.
+inline constexpr std::int64_t turn_search_work = 50'000'000;
+/// A unit with a longer way to go asks again at the last of these.
+inline constexpr std::int32_t max_waypoints = 128;
+inline constexpr std::int32_t max_route_number = 2'000'000'000;
 
 // A battle that passes one of these ends, overloaded. Each grows with the units it began with.
 inline constexpr std::int64_t tick_work = 50'000'000;

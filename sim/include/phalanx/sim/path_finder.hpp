@@ -8,10 +8,9 @@
 
 namespace phalanx::sim {
 
-/// Runs the search that units use, outside any battle, for a body as wide as a cell that moves freely.
+/// Runs the search that units use, outside any battle, for a small body that moves freely.
 class PathFinder {
  public:
-  /// The map must outlive it.
   explicit PathFinder(const TerrainMap& map);
   PathFinder(PathFinder&& other) noexcept;
   PathFinder& operator=(PathFinder&& other) noexcept;

@@ -362,6 +362,8 @@ struct SearchDebtTable : TypedTable {
 
   Column<Team> team = declare<Team>("team");
   Column<std::int32_t> work = declare<std::int32_t>("work");
+  /// For how many ticks in a row some of its units have had to wait for a route.
+  Column<std::int32_t> behind_ticks = declare<std::int32_t>("behind_ticks");
 };
 
 /// The tables that only a battle with a map has.

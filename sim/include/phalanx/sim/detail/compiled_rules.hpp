@@ -196,6 +196,7 @@ struct CompiledRules {
   bool has_cast_times = false;
   bool selects_targets = false;
   bool keeps_distances = false;
+  bool has_terrain_effects = false;
 
   [[nodiscard]] const EffectDef& operator[](EffectId id) const { return effects[index(id)]; }
   [[nodiscard]] const UnitDef& operator[](UnitTypeId id) const { return unit_types[index(id)]; }

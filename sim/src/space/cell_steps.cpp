@@ -1,0 +1,276 @@
+#include "space/cell_steps.hpp"
+
+#include "map/travel.hpp"
+#include "map/ways.hpp"
+#include "numbers/runs.hpp"
+#include "space/distance.hpp"
+#include "space/routes.hpp"
+#include "space/walking.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+/// The stride that takes a unit onto a cell.
+Fixed stride_to(const World& world, const Mover& mover, MapCell cell) {
+  return std::max(world.board->cell_size * world.board->cost(world.board->at(cell), mover), Fixed{1});
+}
+
+Point aim_of(const World& world, const Walk& walk) {
+  const WalkerTable& walkers = world.map_tables->walkers;
+  return walkers.route[walk.unit] != 0 ? Point{walkers.x[walk.unit], walkers.y[walk.unit]} : walk.goal;
+}
+
+class CellStepper {
+ public:
+  CellStepper(World& world, MapSpace& map)
+      : world_(&world),
+        map_(&map),
+        board_(world.board.get()),
+        walkers_(&world.map_tables->walkers),
+        wishes_(world.units.rows(), {}, world.pool) {}
+
+  void choose(const Walk& walk) {
+    const Row unit = walk.unit;
+    if (walkers_->route[unit] == 0 && walkers_->has(unit, WalkerFlag::needs_route)) return;
+    const Mover mover = mover_of(*world_, unit);
+    const MapCell from = cell_of(unit);
+    const MapCell aim = board_->cell_at(aim_of(*world_, walk));
+    const std::optional<MapCell> best = next_cell(*board_, mover, from, aim);
+    if (!best) {
+      if (from != aim) walkers_->flags.set(unit, bit(WalkerFlag::needs_route));
+      return;
+    }
+    const auto is_taken = [&](MapCell cell) {
+      return has_body(*world_, unit) && map_->occupancy[cell] != no_row;
+    };
+    const MapCell to = is_taken(*best) ? side_step(walk, mover, *best).value_or(*best) : *best;
+    const Fixed needed = stride_to(*world_, mover, to);
+    walkers_->stride.set(unit, std::min(walkers_->stride[unit], needed - Fixed{1}) + walk.step);
+    wishes_[unit] = {&walk, to, walkers_->stride[unit] >= needed, is_taken(to)};
+  }
+
+  /// Call it for the units in order, once all have chosen.
+  void step(Row unit) {
+    const Wish& wish = wishes_[unit];
+    if (wish.walk == nullptr) return;
+    bool stalls = false;
+    if (wish.is_blocked) {
+      stalls = meet(unit, map_->occupancy[wish.to]);
+    } else if (wish.is_ready && !backs_off(unit)) {
+      map_->cell_moves.push_back({unit, wish.to});
+    }
+    // A unit that has lost a cell to an enemy looks for one to hit.
+    const bool has_rival =
+        walkers_->rival[unit] != UnitId::none && wish.is_ready && wish.walk->target != no_row;
+    world_->units.set(unit, UnitFlag::stalled, stalls || has_rival);
+  }
+
+ private:
+  struct Wish {
+    /// Null for a unit that stands.
+    const Walk* walk = nullptr;
+    MapCell to;
+    bool is_ready = false;
+    bool is_blocked = false;
+    bool swaps = false;
+  };
+
+  [[nodiscard]] MapCell cell_of(Row unit) const { return board_->cell_at(world_->units.position(unit)); }
+
+  /// A free cell that is as good as the best.
+  [[nodiscard]] std::optional<MapCell> side_step(const Walk& walk, const Mover& mover, MapCell best) const {
+    if (world_->units.has(walk.unit, UnitFlag::detouring)) return std::nullopt;
+    const MapCell from = cell_of(walk.unit);
+    const Point aim = aim_of(*world_, walk);
+    const StepsToward steps(*board_, mover.facing, from, board_->cell_at(aim));
+    for (const Direction direction : steps.all()) {
+      const MapCell cell = neighbour(*board_, from, direction);
+      if (can_step(*board_, mover, from, direction) && map_->occupancy[cell] == no_row &&
+          stride_to(*world_, mover, cell) <= stride_to(*world_, mover, best) &&
+          travel(*board_, mover, board_->centre(cell), aim, aim == walk.goal ? walk.stop : Fixed{}))
+        return cell;
+    }
+    return std::nullopt;
+  }
+
+  /// Two enemies that only want to pass would ask for one cell for ever, so each lets a tick go by at random.
+  [[nodiscard]] bool backs_off(Row unit) const {
+    if (walkers_->rival[unit] == UnitId::none) return false;
+    const Team team = world_->units.team[unit];
+    const std::uint64_t own = mix(world_->seed_of(team), world_->source_rank(team, world_->units.id[unit]));
+    return mix(own, static_cast<std::uint64_t>(world_->now().count)) % 2 == 0;
+  }
+
+  /// Waits for the body on the next cell, or changes places with it. True if the unit has stalled.
+  bool meet(Row unit, Row other) {
+    Wish& ours = wishes_[unit];
+    Wish& theirs = wishes_[other];
+    if (world_->units.team[other] != world_->units.team[unit]) return true;
+    if (ours.swaps || theirs.swaps || (theirs.walk != nullptr && !theirs.is_blocked)) return false;
+    const bool both_gain = theirs.walk != nullptr && theirs.to == cell_of(unit);
+    if (!both_gain && !yields(other, unit)) return true;
+    if (ours.is_ready && (theirs.is_ready || !both_gain)) {
+      ours.swaps = theirs.swaps = true;
+      map_->cell_moves.push_back({unit, ours.to, other});
+    }
+    return !both_gain;
+  }
+
+  /// Whether a friend makes way for a unit that has found no way round it.
+  [[nodiscard]] bool yields(Row other, Row unit) const {
+    const UnitTable& units = world_->units;
+    const Walk& walk = *wishes_[unit].walk;
+    if (!walkers_->has(unit, WalkerFlag::waiting) || !units.can_walk(other) || walk.retreats ||
+        (units.position(other) == walk.goal && wishes_[other].walk == nullptr) ||
+        next_cell(*board_, mover_of(*world_, other), cell_of(other), cell_of(unit)) != cell_of(unit))
+      return false;
+    const Walk* theirs = wishes_[other].walk;
+    // Of those that all have orders the first in place goes first, so that no jam lasts.
+    if (walk.target == no_row) return theirs == nullptr || theirs->target != no_row || unit < other;
+    const Column<Fixed>& range = units.value(AttributeId::range);
+    return theirs == nullptr && (units.target[other] == UnitId::none || range[other] > range[unit]);
+  }
+
+  World* world_;
+  MapSpace* map_;
+  const Board* board_;
+  WalkerTable* walkers_;
+  /// By row of `units`.
+  List<Wish> wishes_;
+};
+
+void arrive_on(World& world, Moves& moves, Row unit, MapCell cell) {
+  WalkerTable& walkers = world.map_tables->walkers;
+  moves.set(unit, world.board->centre(cell));
+  walkers.stride.set(unit,
+                     std::max(walkers.stride[unit] - stride_to(world, mover_of(world, unit), cell), Fixed{}));
+  walkers.rival.set(unit, UnitId::none);
+  walkers.set(unit, WalkerFlag::waiting, false);
+  world.units.set(unit, UnitFlag::stalled, false);
+}
+
+void note_rivals(World& world, std::span<const CellMove> claims) {
+  for (const CellMove& claim : claims) {
+    const Team own = world.units.team[claim.unit];
+    UnitId rival = UnitId::none;
+    for (const CellMove& other : claims) {
+      const UnitId id = world.units.id[other.unit];
+      if (!other.is_forced && world.team_of(id) != own &&
+          world.source_rank(own, id) < world.source_rank(own, rival))
+        rival = id;
+    }
+    if (!claim.is_forced) world.map_tables->walkers.rival.set(claim.unit, rival);
+  }
+}
+
+}  // namespace
+
+void step_on_cells(World& world, Space& space, std::span<const std::uint8_t> walks) {
+  CellStepper stepper(world, *space.map);
+  for_each_walk(space, [&](const Walk& walk) {
+    if (walks[walk.unit] != 0) stepper.choose(walk);
+  });
+  for (Row unit = 0; unit < world.units.rows(); ++unit) stepper.step(unit);
+}
+
+std::int64_t find_way_round_bodies(World& world, MapSpace& map, const NavGrid& grid, const Walk& walk,
+                                   std::span<const std::uint8_t> walks) {
+  constexpr std::int64_t most_extra_steps = 8;
+  const Board& board = *world.board;
+  const UnitTable& units = world.units;
+  const Mover mover = mover_of(world, walk.unit);
+  const Point from = units.position(walk.unit);
+  const Point aim = aim_of(world, walk);
+  const bool chases = walk.target != no_row && aim == walk.goal;
+  const auto is_taken = [&](MapCell cell) {
+    const Row other = map.occupancy[cell];
+    return other != no_row && (units.team[other] != units.team[walk.unit] || walks[other] == 0 ||
+                               units.has(other, UnitFlag::stalled));
+  };
+  const auto is_goal = [&](MapCell cell) {
+    const Point at = board.centre(cell);
+    return at == aim || (chases && at != from && is_within(world, at, aim, walk.stop) &&
+                         has_line_to(world, at, aim, board.blocking(Blocks::sight)));
+  };
+  world.map_tables->walkers.set(walk.unit, WalkerFlag::waiting, true);
+  const MapCell start = board.cell_at(from);
+  if (!grid.is_open(start)) return 0;
+  const std::int64_t steps = distance(world, from, aim) / board.cell_size.raw + most_extra_steps;
+  const PathSearch::Path& path =
+      map.search.find(grid, {start, board.cell_at(aim), mover.facing, std::cref(is_taken), std::cref(is_goal),
+                             steps * std::max<std::int64_t>(grid.cost(start), Fixed::scale) *
+                                 (PathSearch::step_cost / Fixed::scale),
+                             aim == walk.goal ? 1000 : 400});
+  const Point end = grid.position(path.corners.back());
+  if (end == from || (path.outcome != PathSearch::Outcome::arrived &&
+                      !travel(board, mover, end, aim, chases ? walk.stop : Fixed{})))
+    return path.work;
+  list_points(grid, from, path.corners, end, map.way);
+  if (const std::int32_t route = add_route(world, units.team[walk.unit], map.way); route != 0) {
+    take_route(world, walk.unit, waypoints_of(world, units.team[walk.unit], route).first + 1, walk.goal);
+    world.units.set(walk.unit, UnitFlag::detouring, true);
+  }
+  return path.work + 40;
+}
+
+bool are_cells_taken(const World& world, const Occupancy& occupancy, Row unit, std::span<const Point> way) {
+  const Board& board = *world.board;
+  const Mover mover = mover_of(world, unit);
+  MapCell cell = board.cell_at(way.front());
+  for (const Point corner : way.subspan(1)) {
+    while (cell != board.cell_at(corner)) {
+      const std::optional<MapCell> next = next_cell(board, mover, cell, board.cell_at(corner));
+      if (!next || occupancy[*next] == no_row || world.units.order[occupancy[*next]] == Order::move)
+        return false;
+      cell = *next;
+    }
+  }
+  return true;
+}
+
+std::optional<Point> retreat_cell(const World& world, Row unit, Point threat, Fixed keep) {
+  const Board& board = *world.board;
+  const Mover mover = mover_of(world, unit);
+  const Point from = world.units.position(unit);
+  std::optional<Point> best;
+  for (const Direction direction : directions_on(board, -mover.facing)) {
+    const Point to = board.centre(neighbour(board, board.cell_at(from), direction));
+    if (distance(world, to, threat) > distance(world, from, threat) && is_within(world, to, threat, keep) &&
+        (!best || distance_squared(to, threat) > distance_squared(*best, threat)) &&
+        can_step(board, mover, board.cell_at(from), direction) &&
+        has_line_to(world, to, threat, board.blocking(Blocks::sight)))
+      best = to;
+  }
+  return best;
+}
+
+void commit_cell_moves(World& world, Space& space) {
+  std::vector<CellMove>& claims = space.map->cell_moves;
+  const auto is_forced = [&](Row unit) {
+    return std::ranges::binary_search(space.forced_moves, unit, {}, &ForcedMove::unit);
+  };
+  std::erase_if(claims, [&](const CellMove& claim) {
+    if (!claim.is_forced && (is_forced(claim.unit) || is_forced(claim.partner))) return true;
+    if (claim.partner != no_row)
+      arrive_on(world, space.moves, claim.partner, world.board->cell_at(space.moves[claim.unit]));
+    const bool needs_a_cell = claim.partner == no_row && has_body(world, claim.unit);
+    if (!needs_a_cell) arrive_on(world, space.moves, claim.unit, claim.to);
+    return !needs_a_cell;
+  });
+  const auto cell_of = [&](const CellMove& claim) { return world.board->index_of(claim.to); };
+  std::ranges::sort(claims, {}, [&](const CellMove& claim) { return std::pair(cell_of(claim), claim.unit); });
+  for_each_run(claims, cell_of, [&](std::span<const CellMove> same) {
+    const CellMove& first = same.front();
+    const auto is_enemy = [&](const CellMove& other) {
+      return world.units.team[other.unit] != world.units.team[first.unit];
+    };
+    if (std::ranges::none_of(same, is_enemy)) {
+      arrive_on(world, space.moves, first.unit, first.to);
+    } else if (world.spend(std::ssize(same) * std::ssize(same))) {
+      note_rivals(world, same);
+    }
+  });
+  claims.clear();
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,254 @@
+#include "space/router.hpp"
+
+#include "map/outline.hpp"
+#include "map/sight.hpp"
+#include "map/travel.hpp"
+#include "map/ways.hpp"
+#include "numbers/runs.hpp"
+#include "space/cell_steps.hpp"
+#include "space/distance.hpp"
+#include "space/routes.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+/// Serves one team's requests of one tick. The work that it counts follows from the state alone, and never
+/// from what happens to be in a cache.
+class Router {
+ public:
+  Router(World& world, Space& space, std::span<const std::uint8_t> walks)
+      : world_(&world),
+        space_(&space),
+        board_(world.board.get()),
+        walks_(walks),
+        kinds_(world.pool),
+        prey_(world.pool) {}
+
+  [[nodiscard]] std::int64_t work() const { return work_; }
+  /// What looking for other prey has cost. It is counted last, so that the whole army can use the answer.
+  [[nodiscard]] std::int64_t late_work() const { return 4 * std::ssize(prey_) * world_->units.rows(); }
+
+  void serve(const RouteRequest& request) {
+    constexpr std::int64_t work_a_request = 20;
+    walk_ = request.walk;
+    unit_ = walk_->unit;
+    from_ = world_->units.position(unit_);
+    mover_ = mover_of(*world_, unit_);
+    work_ += work_a_request;
+    if (request.need == RouteRequest::Need::way_round_bodies) {
+      work_ += find_way_round_bodies(*world_, *space_->map, grid(), *walk_, walks_);
+    } else if (!go_straight() && !join_a_route()) {
+      search();
+    }
+  }
+
+ private:
+  struct Prey {
+    Mover kind;
+    Regions::Id region = 0;
+    Fixed reach;
+    Row unit = no_row;
+  };
+
+  void count_line(std::int64_t length) {
+    const std::int64_t quarters_a_cell = board_->on_cells() || board_->has_costs() ? 12 : 1;
+    work_ += 10 + quarters_a_cell * length / board_->cell_size.raw / 4;
+  }
+
+  const NavGrid& grid() {
+    const NavGrid& found = space_->map->grids.of(*board_, mover_);
+    if (std::ranges::none_of(kinds_, [&](const Mover& kind) { return found.is_for(kind); })) {
+      kinds_.push_back(NavGrid::kind_of(*board_, mover_));
+      // With this many kinds of body, graphs may have to be made again and again.
+      if (kinds_.size() > NavGrids::most_kept / 4) work_ += board_->height * board_->height / 4;
+    }
+    return found;
+  }
+
+  void store(std::span<const Point> way, bool is_shared) {
+    const Team team = world_->units.team[unit_];
+    work_ += 40 + world_->map_tables->walkers.rows() / 64;
+    const std::int32_t route = add_route(*world_, team, way);
+    if (route == 0) return;
+    if (is_shared) share_route(*world_, unit_, route, walk_->goal);
+    take_route(*world_, unit_, waypoints_of(*world_, team, route).first + 1, walk_->goal);
+  }
+
+  bool go_straight() {
+    if (!board_->is_near(walk_->goal)) return false;
+    count_line(distance_between(from_, walk_->goal));
+    const std::optional<Travel> way = travel(*board_, mover_, from_, walk_->goal);
+    if (!way || !is_quickest(*board_, mover_, *way)) return false;
+    store(std::array{from_, way->end}, false);
+    return true;
+  }
+
+  bool join_a_route() {
+    constexpr int most_tried = 48;
+    const SharedRouteTable& shared = world_->map_tables->shared_routes;
+    const auto [first, end] = shared.table().find_rows(std::array{number(world_->units.team[unit_])});
+    const Mover kind = NavGrid::kind_of(*board_, mover_);
+    int tried = 0;
+    for (Row row = end; row-- > first && tried < most_tried; ++work_) {
+      const Point goal{shared.goal_x[row], shared.goal_y[row]};
+      if (!serves_goal(*world_, *walk_, goal)) continue;
+      const Mover theirs = NavGrid::kind_of(
+          *board_, board_->mover(world_->rules[shared.type[row]].crosses, shared.radius[row], 1));
+      if (theirs.crosses != kind.crosses || theirs.radius != kind.radius) continue;
+      ++tried;
+      const Row waypoint = find_entry(shared.route[row]);
+      if (waypoint == no_row ||
+          (goal != walk_->goal && !is_line_clear(*board_, goal, walk_->goal, mover_.walls)))
+        continue;
+      take_route(*world_, unit_, waypoint, goal);
+      return true;
+    }
+    return false;
+  }
+
+  /// The last waypoint of a route whose leg passes near the unit, with nothing in the way. Joining there
+  /// costs at most twice that distance.
+  Row find_entry(std::int32_t route) {
+    const WaypointTable& waypoints = world_->map_tables->waypoints;
+    const std::int64_t size = board_->cell_size.raw;
+    const std::int64_t near = std::clamp(distance_between(from_, walk_->goal) / 8, size, 24 * size);
+    const auto [first, end] = waypoints_of(*world_, world_->units.team[unit_], route);
+    // A route that was cut short has no use for a unit that is at its end.
+    const Row last = end - (end - first == limits::max_waypoints ? 2 : 1);
+    work_ += 8 + end - first;
+    for (Row row = last; row > first; --row) {
+      const Point before = waypoints.position(row - 1);
+      const Point next = waypoints.position(row);
+      if (from_.x.raw + near < std::min(before.x, next.x).raw ||
+          from_.x.raw - near > std::max(before.x, next.x).raw)
+        continue;
+      const Point beside =
+          aimed_place(*world_, world_->units.team[unit_], nearest_on_line(before, next, from_));
+      if (distance_squared(from_, beside) > near * near) continue;
+      count_line(distance_between(from_, next));
+      if (is_line_clear(*board_, from_, beside, mover_.walls) &&
+          can_cut_corner(*board_, mover_, from_, beside, next))
+        return row;
+    }
+    return no_row;
+  }
+
+  void search() {
+    const NavGrid& graph = grid();
+    const std::optional<Destination> place = find_destination(graph, mover_, from_, walk_->goal);
+    if (place && place->end != walk_->goal) {
+      work_ +=
+          100 + 4 * std::min<std::int64_t>(distance_between(place->end, walk_->goal) / board_->cell_size.raw,
+                                           board_->height);
+      if (turns_to_other_prey(graph, *place)) return;
+    }
+    if (!place || place->end == from_) {
+      forget_route(*world_, unit_);
+      world_->map_tables->walkers.set(unit_, WalkerFlag::waiting, true);
+      return;
+    }
+    const PathSearch::Path& path =
+        space_->map->search.find(graph, {place->start, place->node, mover_.facing});
+    work_ += path.work;
+    std::vector<Point>& way = space_->map->way;
+    list_points(graph, from_, path.corners, place->end, way);
+    way.resize(std::min<std::size_t>(way.size(), 64 * limits::max_waypoints));
+    count_line(pull_taut(*board_, mover_, way));
+    store(way, true);
+  }
+
+  [[nodiscard]] bool can_hit_from(Point place, Row enemy, Fixed leeway) const {
+    const Point at = world_->units.position(enemy);
+    const Fixed touching = touching_distance(*world_, unit_, enemy) + leeway;
+    const std::array ends{place, at};
+    return is_within(*world_, place, at, std::max(walk_->stop + leeway, touching)) &&
+           is_line_clear(*board_, place, at, board_->blocking(Blocks::sight),
+                         std::span(ends).first(is_within(*world_, place, at, touching) ? 2 : 0));
+  }
+
+  /// A unit that cannot get at the enemy that it chose takes the nearest that it can, such as a gate.
+  bool turns_to_other_prey(const NavGrid& graph, const Destination& place) {
+    if (!walk_->may_switch || can_hit_from(place.end, walk_->target, {})) return false;
+    const Regions::Id region = graph.regions().of(place.start);
+    auto known = std::ranges::find_if(prey_, [&](const Prey& prey) {
+      return graph.is_for(prey.kind) && prey.region == region && prey.reach == walk_->stop;
+    });
+    if (known == prey_.end()) {
+      const Fixed leeway = board_->on_cells() ? Fixed{} : Fixed{board_->cell_size.raw / 2};
+      const auto can_get_at = [&](Row enemy) {
+        const Point at = world_->units.position(enemy);
+        const Fixed furthest = reach_of(*world_, unit_, enemy, walk_->stop) * 2 + board_->cell_size;
+        const std::optional<MapCell> node =
+            graph.nearest_node({at, from_, mover_.facing, region, squared(furthest)});
+        return node && can_hit_from(graph.position(*node), enemy, leeway);
+      };
+      const Row nearest =
+          space_->finder_for(*world_, true)
+              .nearest(*world_, unit_, from_, std::nullopt, Side::enemies, std::cref(can_get_at));
+      known = prey_.insert(known, {NavGrid::kind_of(*board_, mover_), region, walk_->stop, nearest});
+    }
+    if (known->unit == no_row || known->unit == walk_->target) return false;
+    world_->units.target.set(unit_, world_->units.id[known->unit]);
+    world_->units.set(unit_, UnitFlag::pursuing, true);
+    forget_route(*world_, unit_);
+    return true;
+  }
+
+  World* world_;
+  Space* space_;
+  const Board* board_;
+  std::span<const std::uint8_t> walks_;
+  List<Mover> kinds_;
+  List<Prey> prey_;
+  std::int64_t work_ = 0;
+
+  const Walk* walk_ = nullptr;
+  Row unit_ = no_row;
+  Point from_;
+  Mover mover_;
+};
+
+/// The requests are by need and then by place. Each tick begins with another unit, so that none waits for
+/// ever.
+void serve_team(World& world, Space& space, Row team, std::span<const RouteRequest> requests,
+                std::span<const std::uint8_t> walks) {
+  SearchDebtTable& debts = world.map_tables->search_debts;
+  const std::int64_t allowance =
+      (limits::search_work + limits::search_work_per_unit * world.living[team]) *
+      std::min<std::int64_t>(1 + debts.behind_ticks[team] / 8, limits::most_search_allowances);
+  const std::int64_t left = allowance - debts.work[team];
+  Router router(world, space, walks);
+  std::size_t served = 0;
+  for_each_run(requests, &RouteRequest::need, [&](std::span<const RouteRequest> run) {
+    const std::uint64_t start = mix(0, static_cast<std::uint64_t>(world.now().count)) % run.size();
+    for (std::size_t i = 0; i < run.size() && router.work() < left; ++i, ++served)
+      router.serve(run[static_cast<std::size_t>((start + i) % run.size())]);
+  });
+  const std::int64_t debt =
+      std::clamp<std::int64_t>(router.work() + router.late_work() - left, 0, Fixed::max_raw);
+  debts.work.set(team, static_cast<std::int32_t>(debt));
+  debts.behind_ticks.set(team, debt > 0 || served < requests.size() ? debts.behind_ticks[team] + 1 : 0);
+}
+
+}  // namespace
+
+bool serves_goal(const World& world, const Walk& walk, Point routes_goal) {
+  const std::int64_t apart = distance_squared(walk.goal, routes_goal);
+  return apart <= distance_squared(world.units.position(walk.unit), walk.goal) / 16 ||
+         (walk.target != no_row && apart < squared(world.board->cell_size));
+}
+
+void plan_routes(World& world, Space& space, std::span<RouteRequest> requests,
+                 std::span<const std::uint8_t> walks) {
+  const auto team_of = [&](const RouteRequest& request) { return world.units.team[request.walk->unit]; };
+  const auto order = [&](const RouteRequest& each) {
+    return std::tuple(team_of(each), each.need, each.walk->unit);
+  };
+  if (!std::ranges::is_sorted(requests, {}, order)) std::ranges::sort(requests, {}, order);
+  for (Row team = 0; team < world.teams.rows(); ++team) {
+    const auto own = std::ranges::equal_range(requests, world.teams.id[team], {}, team_of);
+    serve_team(world, space, team, {own.begin(), own.end()}, walks);
+  }
+}
+
+}  // namespace phalanx::sim

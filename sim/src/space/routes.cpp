@@ -1,0 +1,110 @@
+#include "space/routes.hpp"
+
+#include <numeric>
+
+#include "numbers/runs.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+void aim_at(WalkerTable& walkers, Row unit, const WaypointTable& waypoints, Row waypoint) {
+  walkers.route.set(unit, waypoints.route[waypoint]);
+  walkers.leg.set(unit, waypoints.leg[waypoint]);
+  walkers.x.set(unit, waypoints.x[waypoint]);
+  walkers.y.set(unit, waypoints.y[waypoint]);
+}
+
+}  // namespace
+
+std::pair<Row, Row> waypoints_of(const World& world, Team team, std::int32_t route) {
+  return world.map_tables->waypoints.table().find_rows(std::array{number(team), route});
+}
+
+std::int32_t add_route(World& world, Team team, std::span<const Point> way) {
+  WaypointTable& waypoints = world.map_tables->waypoints;
+  const auto [first, end] = waypoints.table().find_rows(std::array{number(team)});
+  const std::int32_t route = first == end ? 1 : waypoints.route[end - 1] + 1;
+  if (route > limits::max_route_number) return 0;
+  List<Row> rows(std::min<std::size_t>(way.size(), limits::max_waypoints), 0, world.pool);
+  std::iota(rows.begin(), rows.end(), end);
+  waypoints.table().insert(rows);
+  for (const Row row : rows) {
+    waypoints.team.set(row, team);
+    waypoints.route.set(row, route);
+    waypoints.leg.set(row, static_cast<std::int32_t>(row - end));
+    waypoints.x.set(row, way[row - end].x);
+    waypoints.y.set(row, way[row - end].y);
+  }
+  return route;
+}
+
+void share_route(World& world, Row unit, std::int32_t route, Point goal) {
+  SharedRouteTable& shared = world.map_tables->shared_routes;
+  const Team team = world.units.team[unit];
+  const Row row = shared.table().find_rows(std::array{number(team), route}).first;
+  shared.table().insert(std::array{row});
+  shared.team.set(row, team);
+  shared.route.set(row, route);
+  shared.type.set(row, world.units.type[unit]);
+  shared.radius.set(row, world.units.value(AttributeId::radius)[unit]);
+  shared.goal_x.set(row, goal.x);
+  shared.goal_y.set(row, goal.y);
+}
+
+void take_route(World& world, Row unit, Row waypoint, Point goal) {
+  WalkerTable& walkers = world.map_tables->walkers;
+  aim_at(walkers, unit, world.map_tables->waypoints, waypoint);
+  walkers.goal_x.set(unit, goal.x);
+  walkers.goal_y.set(unit, goal.y);
+  walkers.flags.set(unit, 0);
+}
+
+bool change_leg(World& world, Row unit, std::int32_t by) {
+  WalkerTable& walkers = world.map_tables->walkers;
+  const WaypointTable& waypoints = world.map_tables->waypoints;
+  const auto [row, end] = waypoints.table().find_rows(
+      std::array{number(world.units.team[unit]), walkers.route[unit], walkers.leg[unit] + by});
+  if (row != end) aim_at(walkers, unit, waypoints, row);
+  return row != end;
+}
+
+void forget_route(World& world, Row unit) {
+  WalkerTable& walkers = world.map_tables->walkers;
+  if (walkers.route[unit] == 0) return;
+  walkers.route.set(unit, 0);
+  walkers.leg.set(unit, 0);
+  for (Column<Fixed>* column : {&walkers.x, &walkers.y, &walkers.goal_x, &walkers.goal_y})
+    column->set(unit, {});
+  if (world.on_cells()) world.units.set(unit, UnitFlag::detouring, false);
+}
+
+void outdate_routes(World& world) {
+  WalkerTable& walkers = world.map_tables->walkers;
+  world.map_tables->shared_routes.table().resize(0);
+  for (Row unit = 0; unit < walkers.rows() && !world.rules.catalog.turns; ++unit) {
+    if (walkers.route[unit] != 0) walkers.set(unit, WalkerFlag::needs_route, true);
+  }
+}
+
+void erase_unused_routes(World& world) {
+  const WalkerTable& walkers = world.map_tables->walkers;
+  if (world.map_tables->waypoints.rows() == 0) return;
+  List<std::pair<Team, std::int32_t>> used(world.pool);
+  for (Row unit = 0; unit < walkers.rows(); ++unit) {
+    const std::pair route(world.units.team[unit], walkers.route[unit]);
+    if (route.second != 0 && (used.empty() || used.back() != route)) used.push_back(route);
+  }
+  sort_and_drop_repeats(used);
+  const auto erase_from = [&](auto& table) {
+    List<Row> unused(world.pool);
+    for (Row row = 0; row < table.rows(); ++row) {
+      if (!std::ranges::binary_search(used, std::pair(table.team[row], table.route[row])))
+        unused.push_back(row);
+    }
+    if (!unused.empty()) table.table().erase(unused);
+  };
+  erase_from(world.map_tables->waypoints);
+  erase_from(world.map_tables->shared_routes);
+}
+
+}  // namespace phalanx::sim

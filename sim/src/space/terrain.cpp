@@ -1,0 +1,107 @@
+#include "space/terrain.hpp"
+
+#include "numbers/runs.hpp"
+#include "space/distance.hpp"
+#include "space/routes.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+std::pair<std::int32_t, std::int32_t> key_of(const TerrainChange& change) {
+  return {change.cell.row, change.cell.column};
+}
+
+/// `changes` are sorted, with one for each cell.
+void record_changes(World& world, std::span<const TerrainChange> changes) {
+  TerrainChangeTable& table = world.map_tables->terrain_changes;
+  List<TerrainChange> all(changes.begin(), changes.end(), world.pool);
+  for (Row row = 0; row < table.rows(); ++row) {
+    const TerrainChange old{{table.column[row], table.row[row]}, static_cast<TerrainId>(table.terrain[row])};
+    if (!std::ranges::binary_search(changes, key_of(old), {}, key_of)) all.push_back(old);
+  }
+  std::erase_if(all,
+                [&](const TerrainChange& each) { return world.board->map().at(each.cell) == each.terrain; });
+  std::ranges::sort(all, {}, key_of);
+  table.table().resize(static_cast<Row>(all.size()));
+  for (Row row = 0; row < table.rows(); ++row) {
+    table.row.set(row, all[row].cell.row);
+    table.column.set(row, all[row].cell.column);
+    table.terrain.set(row, number(all[row].terrain));
+  }
+}
+
+}  // namespace
+
+std::int32_t plan_terrain_change(const World& world, MapSpace& map, const TerrainPatch& patch,
+                                 TerrainId terrain) {
+  constexpr std::int64_t work_a_cell = 16;
+  const Board& board = *world.board;
+  const MapCell middle = board.cell_at(patch.at, patch.facing);
+  const Point at = board.on_cells() ? board.centre(middle) : patch.at;
+  const auto reach = static_cast<std::int32_t>(std::clamp<std::int64_t>(
+      patch.radius.raw / board.row_height().raw + 1, 1, std::max(board.width, board.height)));
+  const CellBox box = CellBox{middle, middle}.grown(reach, board);
+  if (!world.spend(work_a_cell * (2 * reach + 1) * std::max(box.high.row - box.low.row + 1, 0))) return 0;
+  std::int32_t count = 0;
+  box.for_each([&](MapCell cell) {
+    if (board.at(cell) == terrain || !has_terrain(patch.only, board.at(cell)) ||
+        (cell != middle && !is_within(world, at, board.centre(cell), std::max(patch.radius, Fixed{}))))
+      return;
+    map.terrain_changes.push_back({cell, terrain});
+    ++count;
+  });
+  return count;
+}
+
+void commit_terrain_changes(World& world, MapSpace& map) {
+  std::vector<TerrainChange>& changes = map.terrain_changes;
+  if (changes.empty()) return;
+  std::ranges::sort(changes, {},
+                    [](const TerrainChange& each) { return std::pair(key_of(each), -number(each.terrain)); });
+  const auto repeats = std::ranges::unique(changes, {}, key_of);
+  changes.erase(repeats.begin(), repeats.end());
+
+  Board& board = *world.board;
+  CellBox box{changes.front().cell, changes.front().cell};
+  bool changes_paths = false;
+  for (const auto [cell, terrain] : changes) {
+    const Terrain& before = board.map()[board.at(cell)];
+    const Terrain& after = board.map()[terrain];
+    changes_paths = changes_paths || before.cost != after.cost || before.has(Blocks::move) ||
+                    after.has(Blocks::move) || after.cost != Fixed::whole(1);
+    board.set(cell, terrain);
+    box.cover(cell);
+  }
+  board.refresh(box);
+  record_changes(world, changes);
+  changes.clear();
+  if (!changes_paths) return;
+  map.grids.refresh(box);
+  map.settled_radii = 0;
+  outdate_routes(world);
+}
+
+void open_map(World& world, Space& space) {
+  if (!world.board) return;
+  space.map = std::make_unique<MapSpace>();
+  const TerrainChangeTable& table = world.map_tables->terrain_changes;
+  for (Row row = 0; row < table.rows(); ++row)
+    world.board->set({table.column[row], table.row[row]}, static_cast<TerrainId>(table.terrain[row]));
+  if (table.rows() > 0) world.board->refresh(world.board->whole());
+}
+
+void prepare_graphs(const World& world, MapSpace& map) {
+  List<Mover> kinds(world.pool);
+  for (Row unit = 0; unit < world.units.rows() && kinds.size() < NavGrids::most_kept; ++unit) {
+    const Mover kind = NavGrid::kind_of(*world.board, mover_of(world, unit));
+    const auto is_same = [&](const Mover& other) {
+      return other.crosses == kind.crosses && other.radius == kind.radius;
+    };
+    if ((!world.rules.catalog.turns && !world.units.can_walk(unit)) || std::ranges::any_of(kinds, is_same))
+      continue;
+    kinds.push_back(kind);
+    map.grids.of(*world.board, kind);
+  }
+}
+
+}  // namespace phalanx::sim

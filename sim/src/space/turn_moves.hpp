@@ -1,0 +1,22 @@
+#pragma once
+
+#include "space/space.hpp"
+
+// A move in a turn, which is instant and is paid for by its length.
+
+namespace phalanx::sim {
+
+struct TurnMove {
+  Verdict verdict = Verdict::done;
+  Point end;
+  /// In thousandths, rounded up: the distance, with each part times its terrain's cost.
+  std::int64_t cost = 0;
+};
+
+/// The cheapest way to a goal. It need not look at ways that cost more than `most_cost`.
+TurnMove plan_turn_move(const World& world, Space& space, Row unit, Point goal, std::int64_t most_cost);
+
+/// Makes the move that was planned last.
+void make_turn_move(World& world, Space& space, Row unit, const TurnMove& move);
+
+}  // namespace phalanx::sim

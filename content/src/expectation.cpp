@@ -12,8 +12,9 @@ namespace {
 
 using Of = Expectation::Of;
 
-constexpr std::array<std::pair<const char*, Of>, 10> plain_keys{{{"x", Of::x},
+constexpr std::array<std::pair<const char*, Of>, 11> plain_keys{{{"x", Of::x},
                                                                  {"y", Of::y},
+                                                                 {"cell", Of::cell},
                                                                  {"shield", Of::shield},
                                                                  {"dealt", Of::dealt},
                                                                  {"alive", Of::alive},
@@ -31,6 +32,10 @@ std::string spell_list(const std::vector<std::string>& entries) {
   std::string text = "[";
   for (const std::string& entry : entries) text.append(text.size() > 1 ? ", " : "").append(entry);
   return text + "]";
+}
+
+std::string spell_cell(sim::MapCell cell) {
+  return spell_list({std::to_string(cell.column), std::to_string(cell.row)});
 }
 
 constexpr std::int32_t any_count = std::numeric_limits<std::int32_t>::max();
@@ -52,6 +57,7 @@ std::string read_list_entry(Expectation& expectation, const sim::Field& entry, c
 std::string read_value(Expectation& expectation, const sim::Field& field, const sim::Catalog& catalog) {
   switch (expectation.of) {
     case Of::alive: return spell_flag(field.flag());
+    case Of::cell: return spell_cell(field.cell(catalog));
     case Of::stacks: return add_bounds(expectation, read_count_bounds(field, any_count));
     case Of::winner: return add_bounds(expectation, read_count_bounds(field, sim::limits::max_teams));
     case Of::ending:
@@ -150,6 +156,13 @@ std::string found_blocked(const sim::UnitTable& units, sim::Row row) {
   return spell_list(flags);
 }
 
+sim::MapCell found_cell(const sim::Battle& battle, sim::Row row) {
+  const sim::Tables& tables = battle.tables();
+  const sim::Row team = tables.teams.table().find_rows(std::array{sim::number(tables.units.team[row])}).first;
+  return battle.rules().catalog.map->cell_at({tables.units.x[row], tables.units.y[row]},
+                                             tables.teams.facing[team]);
+}
+
 sim::Result<FoundValue> found_in_outcome(const Expectation& expectation, const sim::Battle& battle) {
   const sim::Outcome outcome = battle.outcome();
   if (expectation.of == Of::ending) return FoundValue{spell_ending(outcome.ending)};
@@ -178,6 +191,7 @@ sim::Result<FoundValue> found_in_unit(const Expectation& expectation, const sim:
       return found_amount(tables.units.value(sim::AttributeId{expectation.subject})[row].wide());
     case Of::x: return found_amount(tables.units.x[row].wide());
     case Of::y: return found_amount(tables.units.y[row].wide());
+    case Of::cell: return FoundValue{spell_cell(found_cell(battle, row))};
     case Of::shield: return found_amount(tables.units.shield[row].wide());
     case Of::blocked: return FoundValue{found_blocked(tables.units, row)};
     default: return found_in_effects(expectation, battle);

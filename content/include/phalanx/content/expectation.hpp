@@ -37,7 +37,8 @@ struct Expectation {
     stacks,
     blocked,
     winner,
-    ending
+    ending,
+    cell
   };
 
   sim::Tick tick;

@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import process from "node:process";
 
 const protoc = process.env.PROTOC ?? "protoc";
-const names = ["catalog", "command", "event", "outcome", "part", "state", "wire"];
+const names = ["catalog", "command", "event", "map", "outcome", "part", "state", "wire"];
 
 mkdirSync("src/generated", { recursive: true });
 // npm puts protoc-gen-es on the PATH of its scripts.

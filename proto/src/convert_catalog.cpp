@@ -1,6 +1,8 @@
 #include <map>
+#include <memory>
 #include <utility>
 
+#include "convert_map.hpp"
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/sim/limits.hpp"
 
@@ -77,6 +79,8 @@ v1::Catalog to_proto(const sim::Catalog& catalog) {
   add_labels(catalog.abilities, *message.mutable_abilities());
   add_labels(catalog.items, *message.mutable_items());
   add_labels(catalog.commands, *message.mutable_commands());
+  add_labels(catalog.terrains, *message.mutable_terrains());
+  if (catalog.map) *message.mutable_map() = map_to_proto(*catalog.map);
   return message;
 }
 
@@ -90,10 +94,15 @@ sim::Result<sim::Catalog> from_proto(const v1::Catalog& message) {
                                      {&catalog.effects, &message.effects()},
                                      {&catalog.abilities, &message.abilities()},
                                      {&catalog.items, &message.items()},
-                                     {&catalog.commands, &message.commands()}}) {
+                                     {&catalog.commands, &message.commands()},
+                                     {&catalog.terrains, &message.terrains()}}) {
     for (const v1::Label& label : *labels)
       list->add({label.name(), {label.tags().begin(), label.tags().end()}, read_meta_table(label.meta())});
   }
+  if (!message.has_map()) return catalog;
+  auto map = map_from_proto(message.map(), catalog);
+  if (!map) return sim::Error{"malformed map: " + map.error().message};
+  catalog.map = std::make_shared<const sim::TerrainMap>(*std::move(map));
   return catalog;
 }
 

@@ -1,6 +1,7 @@
 export * from "./generated/phalanx/v1/catalog_pb.js";
 export * from "./generated/phalanx/v1/command_pb.js";
 export * from "./generated/phalanx/v1/event_pb.js";
+export * from "./generated/phalanx/v1/map_pb.js";
 export * from "./generated/phalanx/v1/outcome_pb.js";
 export * from "./generated/phalanx/v1/state_pb.js";
 export * from "./generated/phalanx/v1/wire_pb.js";

@@ -13,6 +13,14 @@ namespace {
 
 using Armies = RandomBattle::Armies;
 
+/// Each seed serves twice: on an open field, and on a map.
+template <class Check>
+void for_each_battle_seed(Check check) {
+  for_each_seed(check);
+  SCOPED_TRACE("on a map");
+  for_each_seed([&](std::uint64_t seed) { check(RandomBattle::on_a_map + seed); });
+}
+
 /// Calls `check(battle, report)` after each tick of a random battle.
 template <class Check>
 void watch(std::uint64_t seed, Check check) {
@@ -25,7 +33,7 @@ void watch(std::uint64_t seed, Check check) {
 }
 
 TEST(Fairness, NegatingXAndSwappingTeamsGivesTheReflectionOnEveryTick) {
-  for_each_seed([](std::uint64_t seed) {
+  for_each_battle_seed([](std::uint64_t seed) {
     const RandomBattle random(seed, Armies::different);
     Play plain(random.scenario(false));
     Play reflected(random.scenario(true));
@@ -41,7 +49,7 @@ TEST(Fairness, NegatingXAndSwappingTeamsGivesTheReflectionOnEveryTick) {
 }
 
 TEST(Fairness, AMirrorMatchIsItsOwnReflectionAndADraw) {
-  for_each_seed([](std::uint64_t seed) {
+  for_each_battle_seed([](std::uint64_t seed) {
     const RandomBattle random(seed, Armies::mirrored);
     Play play(random.scenario(false));
     while (!play.battle.is_over()) {
@@ -71,7 +79,7 @@ spawn = [
 }
 
 TEST(Fairness, TheOrderOfDifferentUnitsCommandsChangesNoHash) {
-  for_each_seed([](std::uint64_t seed) {
+  for_each_battle_seed([](std::uint64_t seed) {
     const RandomBattle random(seed, Armies::different);
     Play first(random.scenario(false));
     Play second(random.scenario(false));
@@ -86,7 +94,7 @@ TEST(Fairness, TheOrderOfDifferentUnitsCommandsChangesNoHash) {
 }
 
 TEST(Determinism, ATwinRestoredOnEveryTickNeverDiffers) {
-  for_each_seed([](std::uint64_t seed) {
+  for_each_battle_seed([](std::uint64_t seed) {
     const RandomBattle random(seed, Armies::different);
     Play play(random.scenario(false));
     while (!play.battle.is_over()) {
@@ -101,7 +109,7 @@ TEST(Determinism, ATwinRestoredOnEveryTickNeverDiffers) {
 }
 
 TEST(Determinism, LeavingEventsOutChangesNoHash) {
-  for_each_seed([](std::uint64_t seed) {
+  for_each_battle_seed([](std::uint64_t seed) {
     const RandomBattle random(seed, Armies::different);
     Play quiet(random.scenario(false));
     quiet.battle.report_events(false);
@@ -131,7 +139,7 @@ TEST(Determinism, TheOrderInWhichAnExecutorRunsJobsChangesNoHash) {
 
 TEST(Accounting, SharesSumToTheirPulseAndCreditSumsToAllDamage) {
   std::size_t shared_pulses = 0;
-  for_each_seed([&](std::uint64_t seed) {
+  for_each_battle_seed([&](std::uint64_t seed) {
     std::map<UnitId, Fixed> credited;
     watch(seed, [&](const Battle& battle, const TickReport& report) {
       for (auto event = report.events.begin(); event != report.events.end(); ++event) {
@@ -156,7 +164,7 @@ TEST(Accounting, SharesSumToTheirPulseAndCreditSumsToAllDamage) {
 
 TEST(Accounting, AUnitWhoseEffectsHaveAllGoneIsBackAtItsBases) {
   std::size_t bare_units = 0;
-  for_each_seed([&](std::uint64_t seed) {
+  for_each_battle_seed([&](std::uint64_t seed) {
     watch(seed, [&](const Battle& battle, const TickReport& /*report*/) {
       const UnitTable& units = battle.tables().units;
       for (Row row = 0; row < units.rows(); ++row) {
@@ -177,7 +185,7 @@ TEST(Accounting, AUnitWhoseEffectsHaveAllGoneIsBackAtItsBases) {
 }
 
 TEST(Accounting, AUniqueIdIsNeverSharedAndNeverComesBack) {
-  for_each_seed([](std::uint64_t seed) {
+  for_each_battle_seed([](std::uint64_t seed) {
     std::map<EffectUid, std::pair<UnitId, EffectId>> before;
     EffectUid highest_given = EffectUid::none;
     watch(seed, [&](const Battle& battle, const TickReport& /*report*/) {
@@ -198,7 +206,7 @@ TEST(Accounting, AUniqueIdIsNeverSharedAndNeverComesBack) {
 
 TEST(RandomBattles, BringAboutEveryKindOfEvent) {
   std::set<EventKind> kinds;
-  for_each_seed([&](std::uint64_t seed) {
+  for_each_battle_seed([&](std::uint64_t seed) {
     watch(seed, [&](const Battle& /*battle*/, const TickReport& report) {
       for (const Event& event : report.events) kinds.insert(event.kind);
     });
@@ -208,7 +216,8 @@ TEST(RandomBattles, BringAboutEveryKindOfEvent) {
 
 TEST(Snapshots, AnyOneDamagedCellIsRefusedOrRunsSafely) {
   std::size_t refused = 0;
-  for (const std::uint64_t seed : {3, 4}) {
+  for (const std::uint64_t seed : {std::uint64_t{3}, std::uint64_t{4}, RandomBattle::on_a_map + 1,
+                                   RandomBattle::on_a_map + 2, RandomBattle::on_a_map + 3}) {
     const RandomBattle random(seed, Armies::different);
     Play play(random.scenario(false));
     while (play.battle.tick().count < 25) play.battle.step(random.commands(play.battle, false));

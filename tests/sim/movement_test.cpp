@@ -117,14 +117,14 @@ TEST(PointTree, FindsWhatLookingAtEveryPointWould) {
         }
         Pool pool;
         List<Row> found(pool);
-        tree.find_all(from, reach, found);
+        tree.find_all({}, from, reach, found);
         std::ranges::sort(found);
         ASSERT_TRUE(std::ranges::equal(found, within));
 
         PointTree::Nearest nearest{reach};
         PointTree::Nearest first{reach};
-        tree.find_nearest(from, no_row, nearest);
-        tree.find_first(from, no_row, first);
+        tree.find_nearest({}, from, no_row, nearest);
+        tree.find_first({}, from, no_row, first);
         const auto apart = [&](Row row) { return distance_squared(from, points[row]); };
         ASSERT_EQ(nearest.row, within.empty() ? no_row : std::ranges::min(within, {}, apart));
         ASSERT_EQ(first.row, within.empty() ? no_row : within.front());

@@ -16,9 +16,9 @@ TEST(Pinned, TheFieldBattleEndsOnItsHash) {
   EXPECT_EQ(hash_text(play.battle.hash()), "c375c92500063970");
 }
 
-TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
+std::string hash_of_random_battles(std::uint64_t first_seed) {
   std::uint64_t all = 0;
-  for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+  for (std::uint64_t seed = first_seed; seed < first_seed + 24; ++seed) {
     const RandomBattle random(seed, RandomBattle::Armies::different);
     Play play(random.scenario(false));
     while (!play.battle.is_over()) {
@@ -28,7 +28,15 @@ TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
       all = mix(all, play.battle.hash());
     }
   }
-  EXPECT_EQ(hash_text(all), "1498ee80514bd767");
+  return hash_text(all);
+}
+
+TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
+  EXPECT_EQ(hash_of_random_battles(1), "1498ee80514bd767");
+}
+
+TEST(Pinned, RandomBattlesOnMapsPassThroughTheirHashesAndEvents) {
+  EXPECT_EQ(hash_of_random_battles(RandomBattle::on_a_map + 1), "MAPHASH");
 }
 
 }  // namespace

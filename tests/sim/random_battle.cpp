@@ -30,17 +30,24 @@ std::int64_t name_of(const Tables& tables, Cell unit, bool reflected) {
 std::int64_t neutral(const Tables& tables, const ColumnSchema& column, Cell cell, bool reflected) {
   if (column.type == ColumnType::unit) return name_of(tables, cell, reflected);
   if (column.type == ColumnType::team) return side_of(cell, reflected);
-  const bool along_x =
-      column.name == "x" || column.name == "order_x" || column.name == "goal_x" || column.name == "facing";
+  const bool along_x = column.name == "x" || column.name == "order_x" || column.name == "goal_x" ||
+                       column.name == "facing" || column.name == "column";
   return along_x && reflected ? -cell : cell;
 }
 
 }  // namespace
 
-RandomBattle::RandomBattle(std::uint64_t seed, Armies armies)
-    : seed_(seed), mirrored_(armies == Armies::mirrored), turns_(!mirrored_ && seed % 4 == 0) {
+RandomBattle::RandomBattle(std::uint64_t seed, Armies armies, std::int32_t middle)
+    : seed_(seed),
+      middle_(middle),
+      mirrored_(armies == Armies::mirrored),
+      turns_(!mirrored_ && seed % 4 == 0) {
   Dice dice(seed);
-  rules_ = random_rules(dice, turns_);
+  rules_ = random_rules(dice, turns_, seed > on_a_map);
+  if (seed > on_a_map) {
+    draw_on_map(dice);
+    return;
+  }
   for (std::vector<Squad>& side : sides_) {
     for (int squad = 0; squad < 3; ++squad) {
       // Now and then a heap on one spot, which is more than can all push.
@@ -57,6 +64,39 @@ RandomBattle::RandomBattle(std::uint64_t seed, Armies armies)
   zones_.emplace_back(mirrored_ ? 0 : dice.between(-3, 3), keys);
 }
 
+void RandomBattle::draw_on_map(Dice& dice) {
+  RandomMap& map = map_.emplace(dice, RandomMap::Options{mirrored_, middle_});
+  for (std::vector<Squad>& side : std::span(sides_).first(mirrored_ ? 1 : 2)) {
+    for (int squad = 0; squad < 6; ++squad) {
+      std::string keys = "spacing = [0, 0], unit = \"u" + std::to_string(dice.between(0, 2)) + "\"";
+      if (map.grid().movement == Movement::free)
+        keys += dice.pick({"", "", ", count = 3, jitter = 0.6", ", count = 2"});
+      side.push_back({.keys = keys, .at = map.take_place(dice)});
+    }
+  }
+  if (!mirrored_) return;
+  sides_[1] = sides_[0];
+  for (Squad& squad : sides_[1]) squad.at.x = Fixed::whole(2 * middle_) - squad.at.x;
+}
+
+std::string RandomBattle::spawns(bool reflected) const {
+  const std::int32_t flip = reflected ? -1 : 1;
+  const auto squads = static_cast<std::int32_t>(sides_[0].size());
+  std::string text;
+  for (std::int32_t i = 0; i < 2 * squads; ++i) {
+    const std::int32_t side = reflected ? 1 - i % 2 : i / squads;
+    const Squad& squad = sides_[side][reflected ? i / 2 : i % squads];
+    const std::int32_t sign = (side == 0 ? -1 : 1) * flip;
+    text +=
+        "{ " + squad.keys + ", team = " + std::to_string(number(team_of_side(side, reflected))) + ", at = ";
+    text += map_ ? point_text({squad.at.x * flip, squad.at.y})
+                 : "[" + std::to_string(squad.x * sign) + ", 0], spacing = [" +
+                       std::to_string(squad.spacing * sign) + ", " + std::to_string(squad.spacing) + "]";
+    text += " },\n";
+  }
+  return text;
+}
+
 std::string RandomBattle::scenario(bool reflected) const {
   const std::int32_t flip = reflected ? -1 : 1;
   std::string text = "ticks = 120\nteam_seeds = ";
@@ -65,15 +105,7 @@ std::string RandomBattle::scenario(bool reflected) const {
   } else {
     text += reflected ? "[8, 7]" : "[7, 8]";
   }
-  text += "\nspawn = [\n";
-  for (std::int32_t i = 0; i < 6; ++i) {
-    const std::int32_t side = reflected ? 1 - i % 2 : i / 3;
-    const Squad& squad = sides_[side][reflected ? i / 2 : i % 3];
-    const std::int32_t sign = (side == 0 ? -1 : 1) * flip;
-    text += "{ " + squad.keys + ", team = " + std::to_string(number(team_of_side(side, reflected))) +
-            ", at = [" + std::to_string(squad.x * sign) + ", 0], spacing = [" +
-            std::to_string(squad.spacing * sign) + ", " + std::to_string(squad.spacing) + "] },\n";
-  }
+  text += "\nspawn = [\n" + spawns(reflected);
   text += "]\nzone = [";
   for (const auto& [x, keys] : zones_) text += "{ at = [" + std::to_string(x * flip) + ", 1], " + keys + " }";
   text += "]\n[rules]\nmax_summons = 6\n";
@@ -84,7 +116,7 @@ std::string RandomBattle::scenario(bool reflected) const {
     text += "victory = 'count(enemies) * 2 < count(allies)'\ntiebreak = ['sum(allies, it.hp)', 'random()']\n";
   if (turns_ && seed_ % 3 == 0) text += "turn_limit = 9\n";
   if (turns_ && seed_ % 8 == 0) text += "turn_end = \"enemy\"\n";
-  return text + rules_;
+  return text + rules_ + (map_ ? "\n" + map_->text(reflected) : "");
 }
 
 namespace {
@@ -93,6 +125,13 @@ CommandKind roll_command_kind(Dice& dice, bool turns) {
   CommandKind kind{dice.between(0, number(CommandKind::apply))};
   if (dice.one_in(10)) kind = CommandKind::cast_at;
   return turns && dice.one_in(2) ? CommandKind::attack : kind;
+}
+
+/// Spreads a point over the map and a little past it, and often puts it on a border between cells.
+Point on_the_map(Dice& dice, Point point, std::int32_t middle) {
+  const std::int32_t grain = dice.one_in(2) ? 500 : 1;
+  return {Fixed{point.x.raw * 2 / grain * grain} + Fixed::whole(middle),
+          Fixed{point.y.raw * 3 / grain * grain}};
 }
 
 /// The commands that no player sends. Only a battle that is not its own mirror image has a `quitter`.
@@ -118,6 +157,7 @@ std::vector<Command> RandomBattle::commands(const Battle& battle, bool reflected
       command.subject = dice.between(0, command.kind == CommandKind::apply ? 9 : 1);
       command.point.x = Fixed{dice.between(-4000, 4000) * (own == Team{1} ? 1 : -1)};
       command.point.y = Fixed{dice.between(-2000, 2000)};
+      if (map_) command.point = on_the_map(dice, command.point, middle_);
       // Several orders for one unit take a tick through several rounds.
       if (left % 2 == 0 && !commands.empty() &&
           battle.tables().roster.team[number(commands.back().unit) - 1] == own)
@@ -146,7 +186,9 @@ std::vector<std::int64_t> without_ids(const Battle& battle, bool reflected) {
     for (std::size_t column = 0; column < table.columns(); ++column) {
       const ColumnSchema& schema = table.schema().columns[column];
       for (Row row = 0; row < table.rows(); ++row) {
-        const Cell cell = table.column(column)[row];
+        Cell cell = table.column(column)[row];
+        if (schema.name == "column")
+          cell = battle.rules().catalog.map->centre({cell, table.column(0)[row]}).x.raw;
         rows[row].push_back(schema.name == "uid" ? instances.at(cell)
                                                  : neutral(tables, schema, cell, reflected));
       }

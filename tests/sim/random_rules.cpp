@@ -8,7 +8,7 @@ namespace {
 /// A grammar: `<name>` in a choice stands for one of that name's choices, and `<3>` for 0, 1, 2 or 3.
 using Grammar = std::map<std::string, std::vector<std::string>>;
 
-Grammar rules_grammar(bool turns) {
+Grammar rules_grammar(bool turns, bool has_map) {
   Grammar grammar{
       {"time", {R"("1<9> ticks")", R"("2 ticks")", R"("1s")", R"("1 tick")", R"("7 ticks")"}},
       {"duration", {"<time>", "<time>", "<time>", "<time>", R"("permanent")"}},
@@ -112,6 +112,13 @@ Grammar rules_grammar(bool turns) {
       {"radius", {"0.5", "0.5", "0.4", "0.1", "2"}},
   };
   if (turns) grammar["time"].insert(grammar["time"].end(), {R"("1 turn")", R"("2 turns")"});
+  if (!has_map) return grammar;
+  grammar["terrain"] = {R"("floor")", R"("wall")", R"("mud")", R"("water")", R"("smoke")", R"("road")"};
+  grammar["action"].insert(
+      grammar["action"].end(),
+      {"{ terrain = <terrain><to> }", "{ terrain = <terrain>, radius = <1>.<9>, only = <terrain><to> }"});
+  grammar["gear"].emplace_back(R"(crosses = ["water", "mud"])");
+  grammar["radius"] = {"0.5", "0.5", "0.4", "0.1", "0", "0.7", "1.2"};
   return grammar;
 }
 
@@ -136,7 +143,7 @@ std::string expand(Dice& dice, const Grammar& grammar, const std::string& patter
 
 }  // namespace
 
-std::string random_rules(Dice& dice, bool turns) {
+std::string random_rules(Dice& dice, bool turns, bool has_map) {
   std::string pattern = R"toml(
 [attribute.rage]
 min = 0
@@ -196,7 +203,7 @@ abilities = ["a<1>"]
 items = ["t0", "t1", "t<1>"]
 <gear>
 <habit>)");
-  return expand(dice, rules_grammar(turns), pattern);
+  return expand(dice, rules_grammar(turns, has_map), pattern);
 }
 
 }  // namespace phalanx::sim::testing

@@ -21,7 +21,7 @@ bool wants_events(Clients& clients, std::int32_t every_ticks) {
 
 }  // namespace
 
-void Broadcast::welcome(Client& client, std::uint64_t last_judged_sequence, const Bytes& deployment) {
+Bytes Broadcast::encode_welcome(const Client& client, std::uint64_t last_judged_sequence) const {
   const Limits& limits = context_->limits;
   v1::ServerMessage message;
   v1::Welcome& welcome = *message.mutable_welcome();
@@ -38,9 +38,15 @@ void Broadcast::welcome(Client& client, std::uint64_t last_judged_sequence, cons
   welcome.set_max_unjudged_commands(limits.max_unjudged_commands);
   welcome.set_max_messages_per_second(limits.max_messages_per_second);
   welcome.set_idle_timeout_ms(to_wire(limits.idle_time));
-  clients_->send_snapshot(client,
-                          deployment ? std::make_shared<Bytes>(deployment) : snapshots_.for_joining(client),
-                          clients_->frames_for(client, message));
+  return clients_->frames_for(client, message);
+}
+
+void Broadcast::welcome(Client& client, std::uint64_t last_judged_sequence, const Bytes& deployment) {
+  Bytes own;
+  Bytes& frames = client.team == sim::Team::none ? spectator_welcomes_.at(client.encoding.zstd ? 1 : 0) : own;
+  if (!frames) frames = encode_welcome(client, last_judged_sequence);
+  clients_->send_snapshot(
+      client, deployment ? std::make_shared<Bytes>(deployment) : snapshots_.for_joining(client), frames);
   clients_->send(client, to_frames(announced_));
   client.verified_tick = simulation_->tick();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -57,6 +58,7 @@ class Broadcast {
     std::vector<sim::Event> events;
   };
 
+  [[nodiscard]] Bytes encode_welcome(const Client& client, std::uint64_t last_judged_sequence) const;
   void send_to(Client& client, TickEncoder& encoder, sim::Tick base);
   void skip_ahead(Client& client);
   void join_rate_group(Client& client);
@@ -68,6 +70,8 @@ class Broadcast {
   Simulation* simulation_;
   const CommandLog* commands_;
   LiveSnapshots snapshots_;
+  /// Plain, and compressed. All spectators get the same welcome, and a large map makes it megabytes long.
+  std::array<Bytes, 2> spectator_welcomes_;
   bool has_skips_due_ = false;
   std::map<std::int32_t, RateGroup> groups_by_rate_;
   Phase announced_ = Phase::waiting;

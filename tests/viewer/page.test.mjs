@@ -43,6 +43,26 @@ test("the page", async (t) => {
     }
   });
 
+  await t.test("obeys a new address even if it writes its own before it hears of that", async () => {
+    await open(`${demoUrl}#tick=90&unit=3`);
+    const race = async () => {
+      const { setTimeout: realTimeout } = window;
+      const rewrite = await new Promise((caught) => {
+        window.setTimeout = (due, ms) =>
+          String(due).includes("replaceState") ? caught(due) : realTimeout(due, ms);
+        document.getElementById("step-on").click();
+      });
+      window.setTimeout = realTimeout;
+      location.hash = "tick=150&unit=3";
+      rewrite();
+      await new Promise((heard) => addEventListener("hashchange", heard, { once: true }));
+    };
+    await browser.run(race);
+    await browser.settle();
+    assert.equal(await tickOn(browser), 150);
+    await eventually(() => browser.run(() => location.hash === "#tick=150&unit=3"), "the address");
+  });
+
   await t.test("scrubs by dragging, and keeps the place in its address", async () => {
     const { id } = show(demo, demoTicks).units[0];
     await open(`${demoUrl}#unit=${id}`);

@@ -12,8 +12,9 @@ export class Link {
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
-    this.#obey();
-    addEventListener("hashchange", () => this.#obey());
+    this.#obey(location.href);
+    // By the time this event comes, the timer may have put an older place back in the address.
+    addEventListener("hashchange", ({ newURL }) => this.#obey(newURL));
     byId("copy-link").onclick = () => this.copy();
   }
 
@@ -22,9 +23,11 @@ export class Link {
     return `#tick=${wanted}${unit ? `&unit=${unit}` : ""}`;
   }
 
-  #obey() {
+  /** @param {string} address */
+  #obey(address) {
     clearTimeout(this.#timer);
-    const asked = new URLSearchParams(location.hash.slice(1));
+    this.#pending = "";
+    const asked = new URLSearchParams(new URL(address).hash.slice(1));
     const [tick, unit] = ["tick", "unit"].map((name) => /^\d{1,10}$/.exec(asked.get(name) ?? "")?.[0]);
     this.session.select(Number(unit ?? 0));
     if (tick === undefined) return;

@@ -81,7 +81,7 @@ TEST_F(OwnSockets, GarbageIsAnEventAndMisuseIsAnError) {
   EXPECT_THAT(phx_last_error(), HasSubstr("16 arguments"));
   EXPECT_EQ(phx_send(client, nullptr), 0U);
   EXPECT_EQ(phx_get_event(client, 0), nullptr);
-  EXPECT_EQ(phx_name(client, 7, 0), nullptr);
+  EXPECT_EQ(phx_name(client, PHX_TERRAINS + 1, 0), nullptr);
   EXPECT_EQ(phx_meta(client, PHX_EFFECTS, -1, nullptr), nullptr);
   EXPECT_EQ(phx_get_deployment(client), nullptr);
   for (const std::int32_t answer :

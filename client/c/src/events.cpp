@@ -89,6 +89,12 @@ client::Callbacks callbacks_into(phx_client& handle) {
              .amount = hit.amount.raw,
              .absorbed = hit.absorbed.raw});
   };
+  const auto on_terrain = [out](const client::TerrainChange& change) {
+    out.add({.kind = PHX_EVENT_TERRAIN,
+             .tick = out.now(),
+             .subject = number(change.terrain),
+             .cell = {change.cell.column, change.cell.row}});
+  };
   const auto on_miss = [out](const client::Miss& miss) {
     out.add({.kind = PHX_EVENT_MISS,
              .tick = out.now(),
@@ -111,7 +117,8 @@ client::Callbacks callbacks_into(phx_client& handle) {
             out.add({.kind = PHX_EVENT_LINK, .tick = out.now(), .subject = sim::number(link)});
           },
       .on_notice = [out](const client::Notice& notice) { std::visit(out, notice); },
-      .on_miss = on_miss};
+      .on_miss = on_miss,
+      .on_terrain = on_terrain};
 }
 
 }  // namespace phalanx::c

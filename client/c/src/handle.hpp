@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <exception>
 #include <memory>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -21,6 +23,8 @@ struct phx_client {  // NOLINT(readability-identifier-naming): the C header name
   std::string server_name;
   phx_deployment deployment{};
   std::vector<phx_placement> placements;
+  phx_map map{};
+  std::vector<phx_terrain> terrains;
   std::string meta;
   std::string output;
 };
@@ -62,6 +66,18 @@ Answer with_client(phx_client* handle, Answer failure, Work work) noexcept {
 
 /// Null is empty.
 inline std::string text_of(const char* text) { return text != nullptr ? text : ""; }
+
+inline const client::Frame& frame_of(const phx_client& handle, std::int32_t frame) {
+  require(frame == PHX_CURRENT || frame == PHX_PREVIOUS, "the frame is neither PHX_CURRENT nor PHX_PREVIOUS");
+  return frame == PHX_CURRENT ? handle.game->current() : handle.game->previous();
+}
+
+template <class Item, class Out, class Convert>
+std::int32_t copy_out(std::span<const Item> items, Out* out, std::int32_t room, Convert convert) {
+  require(room == 0 || (room > 0 && out != nullptr), "there is no list with that much room");
+  std::ranges::transform(items.first(std::min<std::size_t>(items.size(), room)), out, convert);
+  return static_cast<std::int32_t>(items.size());
+}
 
 phx_unit to_c(const client::Unit& unit);
 phx_effect to_c(const client::Effect& effect);

@@ -6,22 +6,10 @@
 namespace phalanx::c {
 namespace {
 
-const client::Frame& frame_of(const phx_client& handle, std::int32_t frame) {
-  require(frame == PHX_CURRENT || frame == PHX_PREVIOUS, "the frame is neither PHX_CURRENT nor PHX_PREVIOUS");
-  return frame == PHX_CURRENT ? handle.game->current() : handle.game->previous();
-}
-
-template <class Item, class Out, class Convert>
-std::int32_t copy_out(std::span<const Item> items, Out* out, std::int32_t room, Convert convert) {
-  require(room == 0 || (room > 0 && out != nullptr), "there is no list with that much room");
-  std::ranges::transform(items.first(std::min<std::size_t>(items.size(), room)), out, convert);
-  return static_cast<std::int32_t>(items.size());
-}
-
 const sim::NameList& list_of(const phx_client& handle, std::int32_t list) {
   const sim::Catalog& catalog = handle.game->session().catalog();
   const std::array lists{&catalog.unit_types,   &catalog.effects,    &catalog.abilities, &catalog.items,
-                         &catalog.damage_types, &catalog.attributes, &catalog.commands};
+                         &catalog.damage_types, &catalog.attributes, &catalog.commands,  &catalog.terrains};
   require(list >= 0 && list < std::ssize(lists), "there is no such list");
   return *lists[list];
 }

@@ -73,6 +73,14 @@ void Game::poll(Time now) {
   }
 }
 
+sim::TerrainId Game::terrain_at(sim::MapCell cell) const {
+  return map() != nullptr ? client::terrain_at(*map(), current_.state(), cell) : sim::TerrainId::floor;
+}
+
+std::vector<sim::Point> Game::path(sim::UnitId unit) const {
+  return path_of(current_.state(), catalog().turns, unit);
+}
+
 void Game::hear(const Notice& notice, Time now) {
   if (const auto* ticked = std::get_if<Ticked>(&notice)) {
     take_frame(false, ticked->events, now);
@@ -108,6 +116,10 @@ void Game::take_frame(bool is_jump, std::span<const sim::Event> events, Time now
 }
 
 void Game::tell_of_frame(std::span<const sim::Event> events) const {
+  if (callbacks_.on_terrain && map() != nullptr) {
+    for (const TerrainChange& change : terrain_changes(*map(), previous_.state(), current_.state()))
+      callbacks_.on_terrain(change);
+  }
   tell_of_those_not_in(previous_.units(), current_.units(), callbacks_.on_spawn);
   match_up(current_.effects(), previous_.effects(), [&](const Effect& effect, const Effect* before) {
     if (before == nullptr || *before != effect)

@@ -6,6 +6,7 @@ import { Failure } from "./failure.js";
 import { makeHello } from "./hello.js";
 import { Layout } from "./layout.js";
 import { Link, type LinkState } from "./link.js";
+import type { BattleMap } from "./map.js";
 import type { Received } from "./messages.js";
 import { type Desync, Mirror, type Ticked } from "./mirror.js";
 import { type ClientOptions, type Settings, withDefaults } from "./options.js";
@@ -69,6 +70,11 @@ export class Client extends EventEmitter<ClientEvents> {
 
   get welcome(): Welcome | undefined {
     return this.joined?.welcome;
+  }
+
+  /** There is none on an open field, and before joining. It is there while the match deploys. */
+  get map(): BattleMap | undefined {
+    return this.joined?.mirror.replica.layout.map;
   }
 
   /** 0 for a spectator, and before joining. */

@@ -1,5 +1,6 @@
 import type { Columns } from "./delta.js";
 import { badData } from "./failure.js";
+import { BattleMap } from "./map.js";
 import type { Catalog, TableSchema, Welcome } from "./protocol.js";
 
 const MAX_COLUMNS = 65_536;
@@ -9,16 +10,23 @@ const NEEDED_COLUMNS = {
   units: ["id", "type", "team", "x", "y", "target", "shield", "base.hp"],
   effects: ["holder", "effect", "uid", "source", "stacks", "flags", "ends_at"],
 };
+const NEEDED_MAP_COLUMNS = {
+  terrain_changes: ["row", "column", "terrain"],
+  walkers: ["unit", "route", "leg", "flags"],
+  waypoints: ["team", "route", "leg", "x", "y"],
+};
 
 /** A match's catalog and schema, with its tables and columns by name. */
 export class Layout {
   readonly catalog: Catalog;
+  readonly map?: BattleMap;
   readonly tables: readonly TableSchema[];
   private readonly positions = new Map<string, { table: number; columns: Map<string, number> }>();
 
   constructor({ catalog, schema }: Welcome) {
     if (!catalog || !schema) throw badData("a welcome with no catalog or no schema");
     this.catalog = catalog;
+    this.map = catalog.map && new BattleMap(catalog.map, catalog);
     this.tables = schema.tables;
     if (this.tables.reduce((sum, { columns }) => sum + columns.length, 0) > MAX_COLUMNS) {
       throw badData(`a schema of over ${MAX_COLUMNS} columns`);
@@ -27,7 +35,10 @@ export class Layout {
       if (keyColumns < 1 || keyColumns > columns.length) throw badData(`a table '${name}' with a bad key`);
       this.positions.set(name, { table, columns: new Map(columns.map(({ name }, i) => [name, i])) });
     });
-    for (const [table, columns] of Object.entries(NEEDED_COLUMNS)) {
+    for (const [table, columns] of Object.entries({
+      ...NEEDED_COLUMNS,
+      ...(this.map && NEEDED_MAP_COLUMNS),
+    })) {
       const missing = columns.find((column) => !this.find(table, column));
       if (missing) throw badData(`a schema with no column '${missing}' in '${table}'`);
     }

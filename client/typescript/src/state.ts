@@ -1,6 +1,10 @@
 import type { Columns } from "./delta.js";
 import type { Layout } from "./layout.js";
+import type { BattleMap, Cell, Point, Terrain } from "./map.js";
 import type { Catalog, Label } from "./protocol.js";
+
+/** In `units.order`. */
+const MOVE_ORDER = 1;
 
 /** A living unit. */
 export interface Unit {
@@ -39,6 +43,7 @@ function label(labels: readonly Label[], position: number): Pick<Label, "name" |
 export class State {
   private unitViews?: Unit[];
   private effectViews?: Effect[];
+  private changesByCell?: Map<string, Terrain>;
 
   constructor(
     private readonly layout: Layout,
@@ -50,6 +55,11 @@ export class State {
 
   get catalog(): Catalog {
     return this.layout.catalog;
+  }
+
+  /** There is none on an open field. */
+  get map(): BattleMap | undefined {
+    return this.layout.map;
   }
 
   /** The raw cells. Writing to them causes a desync. Throws if there is no such column. */
@@ -79,6 +89,56 @@ export class State {
     const held: Effect[] = [];
     for (let row = holders.indexOf(unit); holders[row] === unit; row++) held.push(this.readEffect(row));
     return held;
+  }
+
+  /** The cells that have changed since the battle began, row by row, each with its terrain now. */
+  get terrainChanges(): (Cell & { terrain: Terrain })[] {
+    const { map } = this;
+    if (!map) return [];
+    const [rows, columns, ids] = ["row", "column", "terrain"].map((name) =>
+      this.column("terrain_changes", name),
+    );
+    return Array.from(ids, (id, i) => ({
+      column: columns[i],
+      row: rows[i],
+      terrain: map.terrains[id],
+    })).filter((change) => map.contains(change) && change.terrain !== undefined);
+  }
+
+  /** A cell's terrain on this tick. It is wall outside the map. Throws if there is no map. */
+  terrainAt(cell: Cell): Terrain {
+    if (!this.map) throw new RangeError("the battle has no map");
+    const keyOf = ({ column, row }: Cell) => `${column},${row}`;
+    this.changesByCell ??= new Map(this.terrainChanges.map((change) => [keyOf(change), change.terrain]));
+    return this.changesByCell.get(keyOf(cell)) ?? this.map.terrainAt(cell);
+  }
+
+  /**
+   * The corners of a unit's way. In real time they lead from where it stands to where it is going, and in turns
+   * they are those of its last move. There are none if it stands, or only closes in on its target.
+   */
+  pathOf(unit: number): Point[] {
+    const row = this.column("units", "id").indexOf(unit);
+    if (row < 0) return [];
+    const { turns } = this.catalog;
+    const cell = (name: string) => this.column("units", name)[row];
+    const walker = (name: string) => (this.map ? (this.column("walkers", name)[row] ?? 0) : 0);
+    const here = { xThousandths: cell("x"), yThousandths: cell("y") };
+    const route = walker("route");
+    if (route === 0) {
+      // With a flag, it waits for a way, and the straight line may lead through a wall.
+      if (turns || walker("flags") !== 0 || cell("order") !== MOVE_ORDER) return [];
+      return [here, { xThousandths: cell("order_x"), yThousandths: cell("order_y") }];
+    }
+    const [teams, routes, legs, x, y] = ["team", "route", "leg", "x", "y"].map((name) =>
+      this.column("waypoints", name),
+    );
+    const [team, firstLeg] = [cell("team"), turns ? 0 : walker("leg")];
+    const path = turns ? [] : [here];
+    for (let at = routes.indexOf(route); at >= 0; at = routes.indexOf(route, at + 1)) {
+      if (teams[at] === team && legs[at] >= firstLeg) path.push({ xThousandths: x[at], yThousandths: y[at] });
+    }
+    return path.length < 2 ? [] : path;
   }
 
   private readUnit(row: number): Unit {

@@ -49,6 +49,26 @@ namespace Phalanx
             return cells;
         }
 
+        /// <summary>A cell's terrain on this tick. It is BattleMap.Wall outside the map. Throws if there is no map.</summary>
+        public int TerrainAt(int column, int row) => Native.Checked(Native.phx_terrain_at(client, which, column, row));
+
+        /// <summary>The terrain of every cell, row by row. Throws if there is no map.</summary>
+        public byte[] TerrainCells()
+        {
+            var cells = new byte[Native.Checked(Native.phx_read_terrain(client, which, null, 0))];
+            Native.phx_read_terrain(client, which, cells, cells.Length);
+            return cells;
+        }
+
+        /// <summary>The corners of a unit's way: from where it stands in real time, and of its last move in turns.
+        /// There are none if it stands, or only closes in on its target.</summary>
+        public MapPoint[] Path(int unit)
+        {
+            var points = new MapPoint[Native.Checked(Native.phx_read_path(client, which, unit, null, 0))];
+            Native.phx_read_path(client, which, unit, points, points.Length);
+            return points;
+        }
+
         // The arrays are used again, so that a tick leaves the collector nothing.
         internal void Read()
         {

@@ -8,6 +8,7 @@ namespace Phalanx
     public sealed class Game : IDisposable
     {
         readonly Native.Client client;
+        BattleMap map;
         int eventCount, eventsRaised;
         bool isPolling;
 
@@ -27,6 +28,8 @@ namespace Phalanx
         public event Action<Effect> EffectAdded, EffectChanged, EffectRemoved;
         public event Action<Hit> Hit;
         public event Action<Miss> Missed;
+        /// <summary>With a cell and its new terrain. Also for each cell that has changed before joining.</summary>
+        public event Action<MapCell, int> TerrainChanged;
         /// <summary>With the tick of each new state, after the events that tell how it differs.</summary>
         public event Action<int> Ticked;
         public event Action<Fate> Judged;
@@ -50,6 +53,17 @@ namespace Phalanx
         /// <summary>"HOST:PORT" of the connection, or of the next attempt.</summary>
         public string Address =>
             Native.FromUtf8(Marshal.PtrToStructure<Native.StatusWithAddress>(Native.phx_get_status(client)).Address);
+
+        /// <summary>Null on an open field, and until the client is deploying or has joined.</summary>
+        public BattleMap Map
+        {
+            get
+            {
+                if (map != null) return map;
+                IntPtr address = Native.phx_get_map(client);
+                return address == IntPtr.Zero ? null : map = new BattleMap(client, address);
+            }
+        }
 
         /// <summary>Null unless the match is deploying.</summary>
         public Deployment Deployment
@@ -178,6 +192,7 @@ namespace Phalanx
                 case Native.EventKind.EffectAdded: EffectAdded?.Invoke(e.Effect); break;
                 case Native.EventKind.EffectChanged: EffectChanged?.Invoke(e.Effect); break;
                 case Native.EventKind.EffectRemoved: EffectRemoved?.Invoke(e.Effect); break;
+                case Native.EventKind.Terrain: TerrainChanged?.Invoke(e.Cell, e.Subject); break;
                 case Native.EventKind.Link: LinkChanged?.Invoke((Link)e.Subject); break;
                 case Native.EventKind.Phase: PhaseChanged?.Invoke((Phase)e.Subject); break;
                 case Native.EventKind.Deployment: DeploymentChanged?.Invoke(Native.FromUtf8(e.Detail)); break;

@@ -13,13 +13,13 @@ namespace Phalanx
         const string Library = "phalanx";
 #endif
         const CallingConvention C = CallingConvention.Cdecl;
-        public const int Version = 2;
+        public const int Version = 3;
         public const int MaxArguments = 16;
 
         public enum EventKind
         {
             Joined = 1, Frame, Spawn, Death, EffectAdded, EffectChanged, EffectRemoved, Hit, Fate, Desync, Link, Phase,
-            Deployment, Ended, Failed, Miss,
+            Deployment, Ended, Failed, Miss, Terrain,
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -41,6 +41,27 @@ namespace Phalanx
             public Unit Unit;
             public Effect Effect;
             public int Source, Target, Subject, Amount, Absorbed;
+            public MapCell Cell;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Terrain
+        {
+            public IntPtr Symbol;
+            public int Cost;
+            public TerrainBlocks Blocks;
+            public int Effect;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Map
+        {
+            public IntPtr Terrains;
+            public int TerrainCount;
+            public GridShape Grid;
+            public MapMovement Movement;
+            public int Steps, Width, Height, CellSize, RowHeight;
+            public MapPoint Origin;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -106,6 +127,7 @@ namespace Phalanx
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr phx_get_event(Client client, int index);
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr phx_get_status(Client client);
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr phx_get_deployment(Client client);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr phx_get_map(Client client);
         [DllImport(Library, CallingConvention = C)] public static extern double phx_blend(Client client);
         [DllImport(Library, CallingConvention = C)] public static extern int phx_ready(Client client);
         [DllImport(Library, CallingConvention = C)] public static extern int phx_surrender(Client client);
@@ -119,6 +141,16 @@ namespace Phalanx
         public static extern int phx_read_column(Client client, int frame, byte[] table, byte[] column, [Out] int[] cells, int room);
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_read_attribute(Client client, int frame, int unit, byte[] name, out int value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_terrain_at(Client client, int frame, int column, int row);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_terrain(Client client, int frame, [Out] byte[] cells, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_cell_centre(Client client, int column, int row, out MapPoint centre);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_cell_at(Client client, int x, int y, out MapCell cell);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_path(Client client, int frame, int unit, [Out] MapPoint[] points, int room);
         [DllImport(Library, CallingConvention = C)]
         public static extern IntPtr phx_name(Client client, Catalog list, int id);
         [DllImport(Library, CallingConvention = C)]

@@ -9,7 +9,7 @@ namespace Phalanx
     public enum Phase { Waiting, Deploying, Running, Paused, Stalled, Over }
 
     /// <summary>The lists of the catalog. An id is a position in one.</summary>
-    public enum Catalog { UnitTypes, Effects, Abilities, Items, DamageTypes, Attributes, Commands }
+    public enum Catalog { UnitTypes, Effects, Abilities, Items, DamageTypes, Attributes, Commands, Terrains }
 
     public enum CommandKind { Move, Attack, Stop, Cast, Consume, Equip, Unequip, Drop, EndTurn, Custom = 10, CastAt }
 

@@ -25,7 +25,7 @@ extern "C" {
 
 /* It rises when something is added. A library serves programs that were built for its version or a lower one.
  */
-#define PHX_VERSION 2
+#define PHX_VERSION 3
 PHX_API int32_t phx_version(void);
 /* Of the last call that failed on this thread. It holds until the next one fails. */
 PHX_API const char* phx_last_error(void);
@@ -134,7 +134,8 @@ enum {
   PHX_ITEMS,
   PHX_DAMAGE_TYPES,
   PHX_ATTRIBUTES,
-  PHX_COMMANDS
+  PHX_COMMANDS,
+  PHX_TERRAINS
 };
 
 /* Null if the list has no such id. It holds until phx_close. */
@@ -144,6 +145,72 @@ PHX_API int32_t phx_find(phx_client* client, int32_t list, const char* name);
 /* A text, number or flag of a definition's `meta` table, as text, or null. It holds until the next such call.
  */
 PHX_API const char* phx_meta(phx_client* client, int32_t list, int32_t id, const char* key);
+
+/* ---- The map: x grows with the column, and y with the row ---- */
+
+typedef struct phx_point {
+  int32_t x;
+  int32_t y;
+} phx_point;
+
+typedef struct phx_cell {
+  int32_t column;
+  int32_t row;
+} phx_cell;
+
+/* The first two ids in PHX_TERRAINS. */
+enum { PHX_FLOOR, PHX_WALL };
+/* Hexes have their points up, and odd rows lie half a cell to the right. */
+enum { PHX_SQUARE, PHX_HEX };
+enum { PHX_FREE, PHX_CELLS };
+
+typedef struct phx_terrain {
+  /* One character, or empty. */
+  const char* symbol;
+  /* Of entering a cell. */
+  int32_t cost;
+  /* Bits from the lowest: move, sight, projectile. */
+  uint32_t blocks;
+  /* Held by whoever stands on it: an id in PHX_EFFECTS, or -1. */
+  int32_t effect;
+} phx_terrain;
+
+/* It may grow. */
+typedef struct phx_map {
+  /* By id in PHX_TERRAINS. */
+  const phx_terrain* terrains;
+  int32_t terrain_count;
+  /* PHX_SQUARE or PHX_HEX. */
+  int32_t grid;
+  /* PHX_FREE or PHX_CELLS. */
+  int32_t movement;
+  /* How many neighbours a unit can step to on square cells: 4 or 8. */
+  int32_t steps;
+  /* In cells. */
+  int32_t width;
+  int32_t height;
+  /* From a cell's centre to its neighbour's, and from one row's centres to the next row's. */
+  int32_t cell_size;
+  int32_t row_height;
+  /* The centre of cell [0, 0]. */
+  phx_point origin;
+} phx_map;
+
+/* Null on an open field, and until the client is deploying or has joined. It holds until phx_close. */
+PHX_API const phx_map* phx_get_map(phx_client* client);
+/* These four give -1 if there is no map. A cell's terrain is the one that it has in that frame, and is
+ * PHX_WALL outside the map. */
+PHX_API int32_t phx_terrain_at(phx_client* client, int32_t frame, int32_t column, int32_t row);
+/* Writes the terrain of at most `room` cells, row by row, and gives how many there are. */
+PHX_API int32_t phx_read_terrain(phx_client* client, int32_t frame, uint8_t* cells, int32_t room);
+PHX_API int32_t phx_cell_centre(phx_client* client, int32_t column, int32_t row, phx_point* centre);
+/* The cell may be outside the map. */
+PHX_API int32_t phx_cell_at(phx_client* client, int32_t x, int32_t y, phx_cell* cell);
+/* Writes at most `room` corners of a unit's way, and gives how many there are, or -1. In real time they lead
+ * from where it stands to where it is going, and in turns they are those of its last move. There are none if
+ * it stands, or only closes in on its target. */
+PHX_API int32_t phx_read_path(phx_client* client, int32_t frame, int32_t unit, phx_point* points,
+                              int32_t room);
 
 /* ---- What happens ---- */
 
@@ -216,7 +283,10 @@ enum {
   PHX_EVENT_FAILED,
   /* `target` evaded the attack of `source`, by its `effect.effect`, of instance `effect.uid`. Misses come
    * among the hits. */
-  PHX_EVENT_MISS
+  PHX_EVENT_MISS,
+  /* `cell` now has the terrain `subject`. These come before the spawns of their state, and on joining for
+   * each cell that has changed since the battle began. */
+  PHX_EVENT_TERRAIN
 };
 
 /* `tick` is that of the current state unless its kind says otherwise. Other fields that the kind does not
@@ -235,6 +305,7 @@ typedef struct phx_event {
   int32_t subject;
   int32_t amount;
   int32_t absorbed;
+  phx_cell cell;
 } phx_event;
 
 /* Call it every frame, also in menus. It gives the number of events, or -1. */

@@ -3,9 +3,11 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "phalanx/client/connection.hpp"
 #include "phalanx/client/frame.hpp"
+#include "phalanx/client/map.hpp"
 #include "phalanx/client/tick_clock.hpp"
 
 namespace phalanx::client {
@@ -59,6 +61,9 @@ struct Callbacks {
 
   /// Misses come among the hits, in the order in which both happened, and are lost as hits are.
   std::function<void(const Miss&)> on_miss;
+  /// For each cell whose terrain differs from the last state's or, on joining, from the map's. These come
+  /// before the spawns.
+  std::function<void(const TerrainChange&)> on_terrain;
 };
 
 /// A match as a game loop wants it. It belongs to one thread at a time.
@@ -83,10 +88,21 @@ class Game {
   /// Draw each unit this far from `previous` to `current`.
   [[nodiscard]] double blend(Time now = std::chrono::steady_clock::now()) const { return clock_.blend(now); }
 
+  /// The map as the battle began. It is null on an open field, and until the client is deploying or has
+  /// joined.
+  [[nodiscard]] const sim::TerrainMap* map() const { return catalog().map.get(); }
+  /// In the current frame. It is wall outside the map, and floor if there is no map.
+  [[nodiscard]] sim::TerrainId terrain_at(sim::MapCell cell) const;
+  /// In the current frame; see `path_of`.
+  [[nodiscard]] std::vector<sim::Point> path(sim::UnitId unit) const;
+
   /// For commands, deployment, the catalog and the status.
   [[nodiscard]] Session& session() { return connection_ ? connection_->session() : *bare_session_; }
 
  private:
+  [[nodiscard]] const sim::Catalog& catalog() const {
+    return (connection_ ? connection_->session() : *bare_session_).catalog();
+  }
   void hear(const Notice& notice, Time now);
   void take_frame(bool is_jump, std::span<const sim::Event> events, Time now);
   void tell_of_frame(std::span<const sim::Event> events) const;

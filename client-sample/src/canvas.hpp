@@ -18,6 +18,15 @@ struct Style {
   friend bool operator==(Style, Style) = default;
 };
 
+struct Box {
+  int row = 0;
+  int column = 0;
+  int rows = 0;
+  int columns = 0;
+
+  [[nodiscard]] int right() const { return column + columns; }
+};
+
 /// A grid of coloured characters. What falls outside is cut off.
 class Canvas {
  public:

@@ -41,6 +41,13 @@ std::string zone_text(const client::Deploying& deploying) {
                      to_string(deploying.zone_max.y));
 }
 
+std::string place_text(sim::Point at, const sim::Catalog& catalog) {
+  if (!catalog.map || catalog.map->movement == sim::Movement::free)
+    return to_string(at.x) + " " + to_string(at.y);
+  const sim::MapCell cell = catalog.map->cell_at(at);
+  return fmt::format("cell {} {}", cell.column, cell.row);
+}
+
 std::string round_trip_text(std::chrono::microseconds time) {
   const double milliseconds = std::chrono::duration<double, std::milli>(time).count();
   return fmt::format("{:.{}f} ms", milliseconds, milliseconds < 10 ? 1 : 0);

@@ -61,8 +61,15 @@ class WordReader {
     return sim::Fixed::thousandths(std::llround(number(meaning, -most, most) * sim::Fixed::scale));
   }
 
-  sim::Point point() {
-    return {amount("an x", sim::limits::max_position), amount("a y", sim::limits::max_position)};
+  sim::Point point(const sim::Catalog& catalog) {
+    if (!skip("cell"))
+      return {amount("an x", sim::limits::max_position), amount("a y", sim::limits::max_position)};
+    if (!catalog.map) {
+      complain("this battle has no map, so give an x and a y");
+      return {};
+    }
+    return catalog.map->centre(
+        {number("a column", 0, catalog.map->width - 1), number("a row", 0, catalog.map->height - 1)});
   }
 
   std::int32_t name(const sim::NameList& names) {
@@ -95,14 +102,14 @@ sim::Command built_in_command(CommandKind kind, WordReader& words, const sim::Ca
   if (kind == CommandKind::end_turn) return command;
   command.unit = words.unit();
   if (kind == CommandKind::move) {
-    command.point = words.point();
+    command.point = words.point(catalog);
   } else if (kind == CommandKind::attack) {
     command.target = words.unit();
   } else if (kind == CommandKind::cast) {
     command.subject = words.name(catalog.abilities);
     if (words.skip("at")) {
       command.kind = CommandKind::cast_at;
-      command.point = words.point();
+      command.point = words.point(catalog);
     } else if (!words.empty()) {
       command.target = words.unit();
     }
@@ -112,10 +119,10 @@ sim::Command built_in_command(CommandKind kind, WordReader& words, const sim::Ca
   return command;
 }
 
-sim::Command game_command(std::int32_t id, WordReader& words) {
+sim::Command game_command(std::int32_t id, WordReader& words, const sim::Catalog& catalog) {
   sim::Command command{.kind = CommandKind::custom, .unit = words.unit(), .subject = id};
   if (words.skip("on")) command.target = words.unit();
-  if (words.skip("at")) command.point = words.point();
+  if (words.skip("at")) command.point = words.point(catalog);
   while (!words.empty() && command.arguments.size() < sim::limits::max_command_arguments) {
     command.arguments.push_back(words.amount("a number", sim::limits::max_value));
   }
@@ -132,8 +139,9 @@ sim::Result<Order> parse_order(const std::string& line, const sim::Catalog& cata
     if (verb != sim::command_kind_names.at(kind)) continue;
     return words.finish(built_in_command(static_cast<CommandKind>(kind), words, catalog));
   }
-  if (const auto id = catalog.commands.find(verb); id >= 0) return words.finish(game_command(id, words));
-  if (verb == "place") return words.finish(PlaceUnit{words.unit(), words.point()});
+  if (const auto id = catalog.commands.find(verb); id >= 0)
+    return words.finish(game_command(id, words, catalog));
+  if (verb == "place") return words.finish(PlaceUnit{words.unit(), words.point(catalog)});
   if (verb == "ready") return words.finish(Ready{});
   if (verb == "surrender") return words.finish(Surrender{});
   if (verb == "help") return words.finish(Help{});
@@ -150,6 +158,7 @@ std::vector<std::string> order_help(const sim::Catalog& catalog) {
       "move UNIT X Y | attack UNIT TARGET | stop UNIT | cast UNIT ABILITY [TARGET | at X Y]",
       "consume, equip, unequip or drop UNIT ITEM | end_turn",
       "place UNIT X Y | ready | surrender | wait [TICKS] | quit"};
+  if (catalog.map) lines.emplace_back("X Y may also be cell COLUMN ROW, as in move 3 cell 4 5");
   if (catalog.commands.size() > 0) {
     lines.push_back(
         fmt::format("{} UNIT [on TARGET] [at X Y] [NUMBER...]", fmt::join(catalog.commands.names(), ", ")));

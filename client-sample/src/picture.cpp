@@ -9,6 +9,7 @@
 #include <span>
 
 #include "canvas.hpp"
+#include "map_view.hpp"
 #include "phalanx/sample/describe.hpp"
 #include "scene.hpp"
 
@@ -23,15 +24,6 @@ constexpr std::uint8_t debuff_paper = 53;
 constexpr std::uint8_t banner_paper = 236;
 constexpr std::size_t most_news = 32;
 constexpr std::size_t most_numbered_figures = 48;
-
-struct Box {
-  int row = 0;
-  int column = 0;
-  int rows = 0;
-  int columns = 0;
-
-  [[nodiscard]] int right() const { return column + columns; }
-};
 
 using Teams = std::map<sim::Cell, std::vector<const UnitView*>>;
 
@@ -134,17 +126,23 @@ int nearest_gap(const Canvas& canvas, int row, int column, int width) {
   return column;
 }
 
-void draw_figures(Canvas& canvas, Box box, const Extent& extent, const std::vector<UnitView>& figures) {
-  const auto place = [&](const UnitView& figure) {
-    return std::pair(box.row + box.rows - 1 - place_on_axis(figure.y, extent.bottom, extent.top, box.rows),
-                     box.column + place_on_axis(figure.x, extent.left, extent.right, box.columns));
-  };
-  const bool is_numbered = figures.size() <= most_numbered_figures;
+/// Gives as much of "k12" as fits. The number matters more, since orders name it.
+std::string label_of(const UnitView& figure, std::size_t most_columns) {
+  std::string initial(figure.type.substr(0, 1));
+  if (initial.empty() || static_cast<unsigned char>(initial.front()) >= 0x80) initial = "●";
+  const std::string id = std::to_string(figure.id);
+  if (id.size() < most_columns) return initial + id;
+  return id.size() == most_columns ? id : initial;
+}
+
+/// Where units stand on cells of `cell_columns` characters, each label stays within its cell.
+template <class Place>
+void draw_figures(Canvas& canvas, Box box, const std::vector<UnitView>& figures, int cell_columns,
+                  Place place) {
+  const bool is_numbered = cell_columns == 0 && figures.size() <= most_numbered_figures;
   for (const UnitView& figure : figures) {
     auto [row, column] = place(figure);
-    std::string label(figure.type.substr(0, 1));
-    if (label.empty() || static_cast<unsigned char>(label.front()) >= 0x80) label = "●";
-    if (is_numbered) label += std::to_string(figure.id);
+    const std::string label = label_of(figure, is_numbered ? std::string::npos : cell_columns);
     const int width = text_columns(label);
     if (is_numbered) column = nearest_gap(canvas, row, column, width);
     Style style = team_style(figure.team);
@@ -153,6 +151,21 @@ void draw_figures(Canvas& canvas, Box box, const Extent& extent, const std::vect
       canvas.write(row, std::max(box.column, std::min(column, box.right() - width)), label, style);
     }
   }
+}
+
+void draw_open_field(Canvas& canvas, Box box, const Extent& extent, const std::vector<UnitView>& figures) {
+  draw_figures(canvas, box, figures, 0, [&](const UnitView& figure) {
+    return std::pair(box.row + box.rows - 1 - place_on_axis(figure.y, extent.bottom, extent.top, box.rows),
+                     box.column + place_on_axis(figure.x, extent.left, extent.right, box.columns));
+  });
+}
+
+void draw_map(Canvas& canvas, Box box, const client::Session& session, const std::vector<UnitView>& figures) {
+  const MapView view(session.catalog(), session.state(), box);
+  draw_figures(canvas, view.box(), figures, view.label_columns(),
+               [&](const UnitView& figure) { return view.place(figure); });
+  view.draw(canvas, session.deployment());
+  view.draw_legend(canvas, {box.row + box.rows, box.column, 1, box.columns});
 }
 
 int draw_bar(Canvas& canvas, int row, int column, int width, double value, double most) {
@@ -219,7 +232,7 @@ void draw_teams(Canvas& canvas, Box box, const Teams& teams, const client::Sessi
 }
 
 void draw_roster(Canvas& canvas, Box box, const client::Deploying& deploying,
-                 const std::vector<UnitView>& figures) {
+                 const std::vector<UnitView>& figures, const sim::Catalog& catalog) {
   std::string heading = figures.empty() ? "the teams are deploying" : zone_text(deploying);
   heading +=
       fmt::format(" · {} s left", std::chrono::ceil<std::chrono::seconds>(deploying.time_left).count());
@@ -232,7 +245,7 @@ void draw_roster(Canvas& canvas, Box box, const client::Deploying& deploying,
     const UnitView& figure = figures[i];
     const int column = box.column + i / rows * width;
     canvas.write(box.row + 1 + i % rows, column,
-                 fmt::format("{:>3} {} at {} {}", figure.id, figure.type, figure.x, figure.y),
+                 fmt::format("{:>3} {} at {}", figure.id, figure.type, place_text(figure.at(), catalog)),
                  {team_style(figure.team).ink}, column + width - 1);
   }
 }
@@ -263,6 +276,18 @@ void draw_news(Canvas& canvas, Box box, const std::deque<LogLine>& news) {
   }
 }
 
+/// Gives the rows for the teams and for the news. Both yield some to a map that needs them.
+std::pair<int, int> panel_rows(Size size, const sim::TerrainMap* map) {
+  int news_rows = std::clamp(size.rows / 5 + 1, 2, 8);
+  int team_rows = std::min((size.rows - news_rows) * 2 / 5 + 1, 13);
+  if (map == nullptr) return {team_rows, news_rows};
+  // The banner, the border and the ruler take four rows.
+  const auto lacking = [&] { return std::max(0, map->height + 4 + team_rows + news_rows - size.rows); };
+  team_rows = std::max(team_rows - lacking(), std::min(team_rows, 5));
+  news_rows = std::max(news_rows - lacking(), std::min(news_rows, 3));
+  return {team_rows, news_rows};
+}
+
 }  // namespace
 
 void Picture::add(LogLine news) {
@@ -275,25 +300,32 @@ std::vector<std::string> Picture::draw(const client::Session& session, Size size
   const std::vector<UnitView> figures =
       deploying != nullptr ? read_figures(*deploying, session.status().team, session.catalog())
                            : read_figures(session.state(), session.catalog());
-  if (deploying != nullptr) widen(extent_, *deploying);
-  widen(extent_, figures);
+  const sim::TerrainMap* const map = session.catalog().map.get();
+  if (map == nullptr) {
+    if (deploying != nullptr) widen(extent_, *deploying);
+    widen(extent_, figures);
+  }
   Teams teams;
   for (const sim::Cell team : session.state().column("teams", "id")) teams.try_emplace(team);
   for (const UnitView& figure : figures) teams[figure.team].push_back(&figure);
 
-  const int news_rows = std::clamp(size.rows / 5 + 1, 2, 8);
-  const int team_rows = std::min((size.rows - news_rows) * 2 / 5 + 1, 13);
+  const auto [team_rows, news_rows] = panel_rows(size, map);
   const Box field{1, 0, std::max(3, size.rows - 1 - team_rows - news_rows), size.columns};
   const int teams_row = field.row + field.rows;
 
   Canvas canvas(size);
   draw_banner(canvas, session, size.columns);
   draw_border(canvas, field, extent_, session);
-  draw_figures(canvas, {field.row + 1, 2, field.rows - 2, field.columns - 4}, extent_, figures);
+  const Box inside{field.row + 1, 2, field.rows - 2, field.columns - 4};
+  if (map != nullptr) {
+    draw_map(canvas, inside, session, figures);
+  } else {
+    draw_open_field(canvas, inside, extent_, figures);
+  }
   draw_link(canvas, field, session.status());
   const Box panel{teams_row, 1, team_rows, size.columns - 1};
   if (deploying != nullptr) {
-    draw_roster(canvas, panel, *deploying, figures);
+    draw_roster(canvas, panel, *deploying, figures, session.catalog());
   } else {
     draw_teams(canvas, panel, teams, session);
   }

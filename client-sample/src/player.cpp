@@ -16,6 +16,15 @@ constexpr std::size_t most_differences_told = 3;
 /// In a larger battle, a line for each unit would drown all other news.
 constexpr std::size_t most_units_named = 100;
 
+std::string terrain_news(const sim::Event& event, const sim::State& state, const sim::Catalog& catalog) {
+  const bool is_one = event.amount == sim::Fixed::whole(1);
+  const std::string cells = to_string(event.amount) + (is_one ? " cell" : " cells");
+  const std::string_view terrain = catalog.terrains.name(event.subject);
+  if (event.source == sim::UnitId::none)
+    return fmt::format("{} {} into {}", cells, is_one ? "turns" : "turn", terrain);
+  return fmt::format("{} turns {} into {}", unit_name(state, catalog, event.source), cells, terrain);
+}
+
 }  // namespace
 
 Player::Player(const client::Address& server, client::Options options, const std::optional<client::Tls>& tls)
@@ -74,6 +83,10 @@ void Player::on(const client::Ticked& ticked) {
   const auto name = [&](sim::UnitId unit) { return unit_name(state, session().catalog(), unit); };
   if (state.column("roster", "id").size() <= most_units_named) {
     for (const sim::Event& event : ticked.events) {
+      if (event.kind == sim::EventKind::terrain) {
+        tell(Tone::plain,
+             fmt::format("tick {}: {}", ticked.tick.count, terrain_news(event, state, session().catalog())));
+      }
       if (event.kind != sim::EventKind::death) continue;
       tell(Tone::plain, fmt::format("tick {}: {} falls{}", ticked.tick.count, name(event.target),
                                     event.source == sim::UnitId::none ? "" : " to " + name(event.source)));
@@ -144,14 +157,15 @@ void Player::tell_roster(const client::Deploying& deploying) {
     tell(Tone::plain, fmt::format("watching {} deploy", status.match));
     return;
   }
-  tell(Tone::plain, fmt::format("deploying in {} as team {}: {}, {} s; type place UNIT X Y, then ready",
+  tell(Tone::plain, fmt::format("deploying in {} as team {}: {}, {} s; type place UNIT {}, then ready",
                                 status.match, number(status.team), zone_text(deploying),
-                                std::chrono::ceil<std::chrono::seconds>(deploying.time_left).count()));
+                                std::chrono::ceil<std::chrono::seconds>(deploying.time_left).count(),
+                                session().catalog().map ? "cell COLUMN ROW" : "X Y"));
   if (deploying.units.size() > most_units_named) return;
   for (const client::PlacedUnit& unit : deploying.units) {
     tell(Tone::plain,
-         fmt::format("{} {} stands at {} {}", session().catalog().unit_types.name(number(unit.type)),
-                     number(unit.unit), to_string(unit.at.x), to_string(unit.at.y)));
+         fmt::format("{} {} stands at {}", session().catalog().unit_types.name(number(unit.type)),
+                     number(unit.unit), place_text(unit.at, session().catalog())));
   }
 }
 

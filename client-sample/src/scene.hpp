@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,10 @@ struct UnitView {
   /// Debuffs first. Passives are left out.
   std::vector<HeldEffect> effects;
 
+  [[nodiscard]] sim::Point at() const {
+    return {sim::Fixed::thousandths(std::llround(x * sim::Fixed::scale)),
+            sim::Fixed::thousandths(std::llround(y * sim::Fixed::scale))};
+  }
   [[nodiscard]] bool has_debuff() const { return !effects.empty() && effects.front().is_debuff; }
 };
 

@@ -23,6 +23,9 @@ std::string_view describe(client::Phase phase);
 /// "zone x -10 to -2, y -5 to 5"
 std::string zone_text(const client::Deploying& deploying);
 
+/// A place as an order would name it: "cell 4 5" where units stand on cells, and otherwise "-3 0.5".
+std::string place_text(sim::Point at, const sim::Catalog& catalog);
+
 /// "0.4 ms", "38 ms"
 std::string round_trip_text(std::chrono::microseconds time);
 

@@ -80,6 +80,7 @@ sim::Result<ExportedPage> export_page(RecordingFile& recording, std::int32_t las
   const std::int32_t stretch_ticks = stretch_ticks_for(playback.state());
   Overview overview{.status = "excerpt", .first = playback.tick().count};
   std::string data = data_element("manifest", describe_recording(recording, stretch_ticks));
+  if (recording.catalog().map) data += data_element("cells", map_cells(recording));
   const std::size_t page_bytes = page_with("").size();
 
   std::string overview_element;

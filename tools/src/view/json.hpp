@@ -32,4 +32,7 @@ Json read_desync_reports(const std::filesystem::path& recording);
 /// enum. `Manifest` in the page's types.d.ts describes it.
 std::string describe_recording(const RecordingFile& recording, std::int32_t stretch_ticks);
 
+/// One byte for each cell as the battle begins, row by row. There are none on an open field.
+std::string map_cells(const RecordingFile& recording);
+
 }  // namespace phalanx::tools::view

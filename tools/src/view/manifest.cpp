@@ -56,6 +56,28 @@ Json schema_json(const sim::State& schema) {
   return tables;
 }
 
+Json map_json(const sim::Catalog& catalog) {
+  if (!catalog.map) return nullptr;
+  const sim::TerrainMap& map = *catalog.map;
+  Json terrains = Json::array();
+  for (const sim::Terrain& terrain : map.terrains) {
+    const sim::Node* color = catalog.terrains.labels()[terrains.size()].meta.find("color");
+    terrains.push_back({{"cost", terrain.cost.raw},
+                        {"blocks", terrain.blocks},
+                        {"effect", sim::number(terrain.effect)},
+                        {"color", color != nullptr ? color->text : ""}});
+  }
+  return {{"grid", sim::grid_shape_names.at(sim::index(map.shape))},
+          {"movement", sim::movement_names.at(sim::index(map.movement))},
+          {"steps", map.steps},
+          {"width", map.width},
+          {"height", map.height},
+          {"cellSize", map.cell_size.raw},
+          {"rowHeight", map.row_height().raw},
+          {"origin", {{"x", map.origin.x.raw}, {"y", map.origin.y.raw}}},
+          {"terrains", terrains}};
+}
+
 Json names_json(const sim::Catalog& catalog) {
   return {{"attribute", catalog.attributes.names()},
           {"damage_type", catalog.damage_types.names()},
@@ -64,6 +86,9 @@ Json names_json(const sim::Catalog& catalog) {
           {"ability", catalog.abilities.names()},
           {"item", catalog.items.names()},
           {"command", catalog.commands.names()},
+          {"terrain", catalog.terrains.names()},
+          {"blocks", sim::blocks_names},
+          {"order", sim::order_names},
           {"event_kind", sim::event_kind_names},
           {"cause", sim::cause_names},
           {"applied", sim::applied_names},
@@ -98,7 +123,14 @@ std::string describe_recording(const RecordingFile& recording, std::int32_t stre
                     {"tables", schema_json(header.schema)},
                     {"zones", zones_json(part_of(rules, "zone"))},
                     {"shooters", shooters_json(part_of(rules, "unit"))},
+                    {"map", map_json(header.catalog)},
                     {"names", names_json(header.catalog)}});
+}
+
+std::string map_cells(const RecordingFile& recording) {
+  const auto& map = recording.catalog().map;
+  if (!map) return {};
+  return {reinterpret_cast<const char*>(map->cells.data()), map->cells.size()};
 }
 
 }  // namespace phalanx::tools::view

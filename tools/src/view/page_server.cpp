@@ -51,6 +51,7 @@ class HttpPageServer final : public PageServer {
         recording_(std::move(recording)),
         stretch_ticks_(stretch_ticks_for(recording_.playback().state())),
         manifest_(describe_recording(recording_, stretch_ticks_)),
+        cells_(map_cells(recording_)),
         scanner_(recording_.fork()) {}
 
   sim::Result<> start() {
@@ -90,6 +91,7 @@ class HttpPageServer final : public PageServer {
     const auto file = path.starts_with('/') ? page_files().find(path.substr(1)) : page_files().end();
     if (file != page_files().end()) return {200, std::string(file->second), content_type_of(file->first)};
     if (path == "/manifest") return {200, manifest_};
+    if (path == "/cells") return {200, cells_, "application/octet-stream"};
     if (path == "/overview") return {200, scanner_.overview().json(recording_.path())};
     if (path.starts_with(stretch_path)) return answer_stretch(path.substr(stretch_path.size()));
     return text_response(404, "There is no such page.");
@@ -118,6 +120,7 @@ class HttpPageServer final : public PageServer {
   RecordingFile recording_;
   std::int32_t stretch_ticks_;
   std::string manifest_;
+  std::string cells_;
   RecordingScanner scanner_;
   /// The server comes last, so that its threads end before what they use.
   std::unique_ptr<http::Server> server_;

@@ -56,10 +56,10 @@ export function drawCasts(scene) {
     );
     pen.stroke();
     pen.beginPath();
-    pen.arc(to.left, to.top, (600 + 700 * age) * camera.scale, 0, 2 * Math.PI);
+    pen.arc(to.left, to.top, (600 + 700 * age) * camera.closeness, 0, 2 * Math.PI);
     pen.stroke();
     const ability = session.words.name("ability", events.subject[row]);
-    if (scene.hasWords) pen.fillText(ability, from.left, from.top - 500 * camera.scale - 13);
+    if (scene.hasWords) pen.fillText(ability, from.left, from.top - 500 * camera.closeness - 13);
   });
 }
 
@@ -80,7 +80,7 @@ export function drawMisses(scene) {
     const place = scene.place(id);
     if (!place || !scene.isInSight(place.left, place.top)) continue;
     pen.globalAlpha = 1 - age * age;
-    pen.fillText("miss", place.left, place.top - 500 * camera.scale - 13 - age * 16);
+    pen.fillText("miss", place.left, place.top - 500 * camera.closeness - 13 - age * 16);
   }
 }
 
@@ -110,7 +110,7 @@ export function drawAmounts(scene) {
       const place = sum >= 500 && scene.place(id);
       if (!place || !scene.isInSight(place.left, place.top)) continue;
       const text = sign + roughAmountText(Math.round(sum / 1000) * 1000);
-      const [left, top] = [place.left + side * (500 * camera.scale + 3), place.top - age * 16];
+      const [left, top] = [place.left + side * (500 * camera.closeness + 3), place.top - age * 16];
       pen.globalAlpha = 1 - age * age;
       pen.strokeText(text, left, top);
       pen.fillText(text, left, top);

@@ -12,6 +12,7 @@ export function drawProjectiles(scene) {
   const [source, ability, x, y, goalX, goalY] = ["source", "ability", "x", "y", "goal_x", "goal_y"].map(
     (name) => table.column(name),
   );
+  const tail = TAIL * camera.unitSize;
   pen.lineCap = "round";
   for (let row = 0; row < table.rows; row++) {
     const [left, top] = [camera.left(x[row]), camera.top(y[row])];
@@ -19,9 +20,9 @@ export function drawProjectiles(scene) {
     const isAttack = ability[row] < 0;
     const heading = Math.atan2(goalY[row] - y[row], goalX[row] - x[row]);
     pen.strokeStyle = isAttack ? teamColor(session.words.teamOf(source[row])) : COLORS.magic;
-    pen.lineWidth = Math.max((isAttack ? 80 : 250) * camera.scale, 1);
+    pen.lineWidth = Math.max((isAttack ? 80 : 250) * camera.closeness, 1);
     pen.beginPath();
-    pen.moveTo(camera.left(x[row] - Math.cos(heading) * TAIL), camera.top(y[row] - Math.sin(heading) * TAIL));
+    pen.moveTo(camera.left(x[row] - Math.cos(heading) * tail), camera.top(y[row] - Math.sin(heading) * tail));
     pen.lineTo(left, top);
     pen.stroke();
   }
@@ -53,6 +54,6 @@ export function drawCastsInProgress(scene) {
     pen.lineTo(aim.left, aim.top);
     pen.stroke();
     const name = session.words.name("ability", ability[cast]);
-    if (scene.hasWords) pen.fillText(`${name}…`, left, top - 500 * camera.scale - 13);
+    if (scene.hasWords) pen.fillText(`${name}…`, left, top - 500 * camera.closeness - 13);
   }
 }

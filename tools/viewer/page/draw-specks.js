@@ -2,17 +2,11 @@
 // frames on a machine with no graphics card, so the squares are written as pixels and drawn as one image.
 
 /** @import { Scene } from "./scene.js" */
-import { teamColor } from "./palette.js";
+import { pixelOf, teamColor } from "./palette.js";
 
 const sheet = document.createElement("canvas");
 const sheetPen = /** @type {CanvasRenderingContext2D} */ (sheet.getContext("2d"));
 let image = new ImageData(1, 1);
-
-/** Red is the lowest byte, as in an image. @param {number} team */
-function teamPixel(team) {
-  const rgb = parseInt(teamColor(team).slice(1), 16);
-  return (rgb >> 16) | (rgb & 0xff00) | ((rgb & 0xff) << 16);
-}
 
 /** @param {Scene} scene */
 export function drawSpecks(scene) {
@@ -28,7 +22,7 @@ export function drawSpecks(scene) {
   const colors = [];
   for (const row of scene.visible) {
     const opacity = 100 + 155 * Math.min(hp[row] / maxHp[row] || 0, 1);
-    const pixel = (colors[team[row]] ??= teamPixel(team[row])) | (opacity << 24);
+    const pixel = (colors[team[row]] ??= pixelOf(teamColor(team[row]))) | (opacity << 24);
     const side = Math.round(scene.radius(row) * 1.7);
     const left = Math.round(scene.left[row] - side / 2);
     const top = Math.round(scene.top[row] - side / 2);

@@ -23,6 +23,11 @@ export function drawBodies(scene) {
       pen.arc(left[row], top[row], size, 0, 2 * Math.PI);
     };
     circle(radius);
+    if (session.map) {
+      // A terrain may have any colour, even a team's.
+      pen.strokeStyle = COLORS.ground;
+      pen.stroke();
+    }
     pen.fillStyle = teamColor(team[row]);
     pen.fill();
     if (shield[row] > 0) {
@@ -95,7 +100,7 @@ export function drawEffectPips(scene) {
 /** @param {Scene} scene */
 export function drawFallen({ pen, camera, session, hasDetail }) {
   if (!hasDetail) return;
-  const arm = 350 * camera.scale;
+  const arm = 350 * camera.closeness;
   pen.lineWidth = Math.max(arm / 3, 1);
   for (const [id, { x, y, tick }] of session.replica.fallen) {
     const [left, top] = [camera.left(x), camera.top(y)];
@@ -120,7 +125,7 @@ export function drawSelection(scene) {
   const place = scene.place(session.unit);
   if (!place) return;
   const row = units.find(session.unit);
-  const radius = (row < 0 ? 500 * camera.scale : scene.radius(row)) + 6;
+  const radius = (row < 0 ? 500 * camera.closeness : scene.radius(row)) + 6;
   pen.strokeStyle = pen.fillStyle = COLORS.text;
   pen.lineWidth = 2;
   pen.beginPath();
@@ -142,13 +147,7 @@ export function drawSelection(scene) {
   pen.globalAlpha = 0.25;
   pen.setLineDash([4, 4]);
   pen.beginPath();
-  pen.arc(
-    place.left,
-    place.top,
-    Math.max(units.column("value.range")[row], 0) * camera.scale,
-    0,
-    2 * Math.PI,
-  );
+  scene.traceReach(place.left, place.top, Math.max(units.column("value.range")[row], 0));
   pen.stroke();
 
   const targetId = units.column("target")[row];

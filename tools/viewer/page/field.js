@@ -1,14 +1,17 @@
 /** @import { Session } from "./session.js" */
+/** @import { Table } from "./state.js" */
 import { Camera } from "./camera.js";
 import { byId, find } from "./dom.js";
 import { drawAmounts, drawAttacks, drawCasts, drawMisses } from "./draw-events.js";
 import { drawGrid, drawZones } from "./draw-ground.js";
+import { drawPath } from "./draw-path.js";
 import { drawCastsInProgress, drawProjectiles } from "./draw-pending.js";
 import { drawSpecks } from "./draw-specks.js";
 import { drawBodies, drawEffectPips, drawFallen, drawHealthBars, drawSelection } from "./draw-units.js";
+import { MapPicture } from "./map-picture.js";
 import { Scene } from "./scene.js";
 import { Surface } from "./surface.js";
-import { amountText } from "./words.js";
+import { amountText, cellText } from "./words.js";
 
 /** From the bottom up. To draw another table, add a layer that reads `scene.session.state.table(name)`. */
 const LAYERS = [
@@ -19,6 +22,7 @@ const LAYERS = [
   drawCasts,
   drawCastsInProgress,
   drawSpecks,
+  drawPath,
   drawBodies,
   drawProjectiles,
   drawHealthBars,
@@ -30,6 +34,20 @@ const LAYERS = [
 
 const CLICK_SLACK_PIXELS = 5;
 const CLOSE_SCALE = 0.02;
+
+/** @param {Table} units There is at least one. */
+function boundsOf(units) {
+  const [x, y] = ["x", "y"].map((name) => {
+    const cells = units.column(name);
+    let [low, high] = [cells[0], cells[0]];
+    for (let row = 1; row < cells.length; row++) {
+      if (cells[row] < low) low = cells[row];
+      if (cells[row] > high) high = cells[row];
+    }
+    return [low - 500, high + 500];
+  });
+  return { low: { x: x[0], y: y[0] }, high: { x: x[1], y: y[1] } };
+}
 
 /** The battlefield: draws it, and takes panning, zooming and picking. */
 export class Field {
@@ -43,7 +61,8 @@ export class Field {
   constructor(session) {
     this.session = session;
     const canvas = find("field", HTMLCanvasElement);
-    this.camera = new Camera(new Surface(canvas, () => session.version++));
+    this.camera = new Camera(new Surface(canvas, () => session.version++), session.map);
+    this.mapPicture = session.map && new MapPicture(session.map, session.terrainColors);
     this.#takePointer(canvas);
     byId("fit").onclick = () => this.fit();
     byId("track").onclick = () => this.track();
@@ -59,7 +78,7 @@ export class Field {
   track() {
     if (!this.session.unit) return;
     this.camera.automatic = false;
-    this.camera.scale = Math.max(this.camera.scale, CLOSE_SCALE);
+    this.camera.scale = Math.max(this.camera.scale, CLOSE_SCALE / this.camera.unitSize);
     this.#tracks = true;
     this.session.version++;
   }
@@ -79,6 +98,7 @@ export class Field {
 
     this.#aim();
     const pen = camera.surface.begin();
+    this.mapPicture?.draw(camera);
     this.#scene = new Scene(session, camera);
     for (const layer of LAYERS) {
       pen.save();
@@ -93,7 +113,8 @@ export class Field {
     const row = this.#tracks ? units.find(session.unit) : -1;
     const share = session.playing && !session.scrubbing && this.#scene?.left.length ? 0.03 : 1;
     if (camera.automatic) {
-      camera.fit(units, share);
+      if (session.map) camera.fit(session.map.bounds, 1);
+      else if (units.rows > 0) camera.fit(boundsOf(units), share);
     } else if (row >= 0) {
       camera.x += (units.column("x")[row] - camera.x) * Math.min(share * 4, 1);
       camera.y += (units.column("y")[row] - camera.y) * Math.min(share * 4, 1);
@@ -110,6 +131,14 @@ export class Field {
       if (gap < nearest.gap) nearest = { row, gap };
     }
     return nearest.row;
+  }
+
+  /** The cell under the pointer and its terrain, or nothing. @param {MouseEvent} event */
+  #groundAt({ offsetX, offsetY }) {
+    const { map, words } = this.session;
+    const cell = map?.cellAt(this.camera.pointAt(offsetX, offsetY));
+    if (!cell || !map?.contains(cell)) return "";
+    return `cell ${cellText(cell)}: ${words.name("terrain", map.terrainAt(cell))}`;
   }
 
   /** @param {HTMLCanvasElement} canvas */
@@ -129,7 +158,9 @@ export class Field {
         const row = this.#rowAt(event);
         canvas.style.cursor = row < 0 ? "" : "pointer";
         canvas.title =
-          row < 0 ? "" : `${session.words.unit(cell("id", row))}: ${amountText(cell("base.hp", row))} hp`;
+          row < 0
+            ? this.#groundAt(event)
+            : `${session.words.unit(cell("id", row))}: ${amountText(cell("base.hp", row))} hp`;
         return;
       }
       const [right, down] = [event.offsetX - drag.left, event.offsetY - drag.top];

@@ -2,11 +2,24 @@
 /** @import { Table } from "./state.js" */
 /** @import { Child } from "./dom.js" */
 import { desyncCards } from "./desync-card.js";
-import { byId, effectLink, fill, find, linked, make, meter, tickLink, tinted, unitLink } from "./dom.js";
+import {
+  byId,
+  effectLink,
+  fill,
+  find,
+  linked,
+  make,
+  meter,
+  tickLink,
+  tinted,
+  titled,
+  unitLink,
+} from "./dom.js";
 import { COLORS, healthColor, teamColor } from "./palette.js";
+import { pathOf } from "./path.js";
 import { positionsOf } from "./search.js";
 import { describeEvent } from "./sentences.js";
-import { EFFECT_FLAGS, amountText, countText } from "./words.js";
+import { EFFECT_FLAGS, amountText, cellText, countText } from "./words.js";
 
 const MAX_LISTED = 60;
 const NEVER = 2 ** 31 - 1;
@@ -86,6 +99,20 @@ function belongings(session) {
   return [section("Cooldowns", "abilities", abilities), section("Items", "items", items)];
 }
 
+/** @param {Session} session @param {import("./types.js").Point} position */
+function mapPairs({ map, words, state, manifest, unit }, position) {
+  if (!map) return [];
+  const teams = state.table("teams");
+  const cell = map.cellAt(position, teams.column("facing")[teams.find(words.teamOf(unit))]);
+  const terrain = map.terrainAt(cell);
+  const far = pathOf(state, manifest, unit).at(manifest.turns ? 0 : -1);
+  return [
+    pair("cell", cellText(cell)),
+    titled(pair("terrain", words.name("terrain", terrain)), words.terrainRules(terrain)),
+    far !== undefined && pair(manifest.turns ? "moved from" : "going to", words.place(far)),
+  ];
+}
+
 /** @param {Session} session @param {Table} units @param {number} row */
 function livingUnit(session, units, row) {
   const { words } = session;
@@ -99,6 +126,7 @@ function livingUnit(session, units, row) {
       pair("shield", amountText(shield)),
       shield > 0 && meter(shield / maxHp, COLORS.shield),
       pair("position", `${amountText(cell("x"))}, ${amountText(cell("y"))}`),
+      ...mapPairs(session, { x: cell("x"), y: cell("y") }),
       pair(
         words.teamOf(cell("target")) === cell("team") ? "follows" : "target",
         unitLink(words, cell("target")),

@@ -47,7 +47,7 @@ function bindings(session, field, link) {
     [["u"], "Find a unit by its id", () => byId("find-unit").focus()],
     [["/"], "Filter the log", () => byId("log-text").focus()],
     [["-", "+"], "Zoom out or in", (way) => field.zoom(1.4 ** way)],
-    [["f"], "Fit all units", () => field.fit()],
+    [["f"], "Fit the map, or all units", () => field.fit()],
     [["t"], "Track the selected unit", () => field.track()],
     [["l"], "Catch up with a running match", () => session.goLive()],
     [["c"], "Copy a link to this tick and unit", () => link.copy()],

@@ -4,12 +4,14 @@ import { Field } from "./field.js";
 import { HealthChart } from "./health-chart.js";
 import { Inspector } from "./inspector.js";
 import { takeKeys } from "./keys.js";
+import { Legend } from "./legend.js";
 import { Link } from "./link.js";
 import { Log } from "./log.js";
 import { Scrubber } from "./scrubber.js";
 import { Session } from "./session.js";
 import { isExported, request } from "./source.js";
 import { Status } from "./status.js";
+import { TerrainMap } from "./terrain-map.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 
@@ -97,14 +99,17 @@ async function start() {
   const [manifest, overview] = await Promise.all(
     ["manifest", "overview"].map(async (path) => (await request(path)).json()),
   );
-  const session = new Session(manifest, overview);
+  const cells = manifest.map && new Uint8Array(await (await request("cells")).arrayBuffer());
+  const session = new Session(manifest, overview, cells && new TerrainMap(manifest.map, cells));
   const link = new Link(session);
   session.takeOverview(overview);
   const field = new Field(session);
   const log = new Log(session);
   takeKeys(session, field, link);
   takeLinkClicks(session, log);
-  const panels = [Status, Inspector, Timeline, HealthChart, DamageChart].map((Panel) => new Panel(session));
+  const panels = [Status, Legend, Inspector, Timeline, HealthChart, DamageChart].map(
+    (Panel) => new Panel(session),
+  );
   runFrames(session, field, [new Transport(session), new Scrubber(session), link], [...panels, log]);
   if (!isExported) await followOverview(session);
 }

@@ -27,6 +27,20 @@ export const teamColor = (team) => (team > 0 ? TEAMS[(team - 1) % TEAMS.length] 
  */
 export const effectColor = (effect) => `hsl(${Math.round(effect * 137.5 + 90) % 360} 65% 68%)`;
 
+/**
+ * Floor and wall are grey. The others are dark, so that units stand out on them.
+ * @param {number} terrain
+ */
+export const terrainColor = (terrain) =>
+  ["#1b2431", "#626d7e"][terrain] ??
+  `hsl(${Math.round(terrain * 137.5 + 115) % 360} 42% ${[25, 33, 29][terrain % 3]}%)`;
+
+/** Red is the lowest byte, as in an image. @param {string} color As "#rrggbb". */
+export function pixelOf(color) {
+  const rgb = parseInt(color.slice(1), 16);
+  return (rgb >> 16) | (rgb & 0xff00) | ((rgb & 0xff) << 16);
+}
+
 /** @param {number} share Of full health. */
 export const healthColor = (share) =>
   share > 0.5 ? COLORS.health : share > 0.25 ? COLORS.wounded : COLORS.danger;

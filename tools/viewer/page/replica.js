@@ -1,6 +1,7 @@
 /** @import { Stretch } from "./stretch.js" */
 /** @import { Manifest } from "./types.js" */
 import { State } from "./state.js";
+import { Strides } from "./strides.js";
 
 /** For how many ticks the field still shows something that happened. */
 export const AFTERGLOW_TICKS = 18;
@@ -34,6 +35,7 @@ export class Replica {
   /** @param {Manifest} manifest */
   constructor(manifest) {
     this.state = new State(manifest.tables);
+    this.strides = new Strides(manifest);
   }
 
   /** @param {Stretch} stretch @param {number} target One of its ticks. */
@@ -48,6 +50,8 @@ export class Replica {
       this.state.apply(stretch.deltas[tick - stretch.first]);
       this.tick = tick;
       this.before = old && this.#match(old);
+      if (this.before) this.strides.take(this.state, tick, this.before);
+      else this.strides.clear();
     }
     this.hash = stretch.hashes[target - stretch.first];
     for (const [id, { tick }] of this.fallen) if (target - tick >= AFTERGLOW_TICKS) this.fallen.delete(id);

@@ -5,6 +5,8 @@ import { lowerBound } from "./search.js";
 
 const MAX_DETAILED_UNITS = 1200;
 const OFFSCREEN_PIXELS = 40;
+/** In thousandths of a cell. It leaves room in the cell for a health bar. */
+const BOARD_RADIUS = 340;
 
 /** One frame of the field: where each unit is on screen, for all layers to share. */
 export class Scene {
@@ -22,16 +24,19 @@ export class Scene {
     this.radii = this.units.column("value.radius");
 
     const now = { x: this.units.column("x"), y: this.units.column("y") };
-    const before = session.replica.before ?? now;
-    const { glide } = session;
+    const { glide, tick, replica } = session;
+    const before = replica.before ?? now;
+    const ids = this.units.column("id");
+    const showsStrides = replica.strides.isNeeded && session.playing;
     for (let row = 0; row < this.units.rows; row++) {
-      this.left[row] = camera.left(before.x[row] + (now.x[row] - before.x[row]) * glide);
-      this.top[row] = camera.top(before.y[row] + (now.y[row] - before.y[row]) * glide);
+      const striding = showsStrides ? replica.strides.placeOf(ids[row], tick, glide) : undefined;
+      this.left[row] = camera.left(striding?.x ?? before.x[row] + (now.x[row] - before.x[row]) * glide);
+      this.top[row] = camera.top(striding?.y ?? before.y[row] + (now.y[row] - before.y[row]) * glide);
       if (this.isInSight(this.left[row], this.top[row])) this.visible.push(row);
     }
     /** Whether there is room for bars and effects, and then for words. */
-    this.hasDetail = camera.scale >= 0.006 && this.visible.length <= MAX_DETAILED_UNITS;
-    this.hasWords = camera.scale >= 0.014 && this.visible.length <= 150;
+    this.hasDetail = camera.closeness >= 0.006 && this.visible.length <= MAX_DETAILED_UNITS;
+    this.hasWords = camera.closeness >= 0.014 && this.visible.length <= 150;
   }
 
   /** @param {number} left @param {number} top */
@@ -43,7 +48,27 @@ export class Scene {
 
   /** In pixels. A unit with no body is drawn all the same. @param {number} row */
   radius(row) {
+    if (this.session.map?.isBoard) return Math.max(BOARD_RADIUS * this.camera.closeness, 1);
     return Math.max(Math.max(this.radii[row], 300) * this.camera.scale, 1);
+  }
+
+  /**
+   * Adds to the pen's path the edge of what lies within a distance of a place on screen. On cells a distance
+   * counts steps, so the edge is a diamond, a square or a hexagon.
+   * @param {number} left @param {number} top @param {number} distance
+   */
+  traceReach(left, top, distance) {
+    const { pen, camera, session } = this;
+    if (!session.map?.isBoard) return pen.arc(left, top, distance * camera.scale, 0, 2 * Math.PI);
+    const { cellSize, steps } = session.map.layout;
+    const sides = session.map.isHex ? 6 : 4;
+    const turn = sides === 4 && steps === 8 ? Math.PI / 4 : 0;
+    const reach = ((Math.floor(distance / cellSize) + 0.5) * cellSize * camera.scale) / Math.cos(turn);
+    for (let corner = 0; corner < sides; corner++) {
+      const angle = turn + (corner * 2 * Math.PI) / sides;
+      pen.lineTo(left + reach * Math.cos(angle), top + reach * Math.sin(angle));
+    }
+    pen.closePath();
   }
 
   /**

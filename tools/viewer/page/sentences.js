@@ -4,7 +4,7 @@
 /** @import { Columns, Command } from "./types.js" */
 /** @import { Words } from "./words.js" */
 import { effectLink, make, unitLink } from "./dom.js";
-import { amountText } from "./words.js";
+import { amountText, countText } from "./words.js";
 
 /**
  * @typedef {object} Parts
@@ -87,6 +87,15 @@ const SENTENCES = {
     ...by(p.effect),
   ],
   miss: (p) => [p.target, " evades the attack of ", p.source, ...by(p.effect)],
+  terrain: (p) => [
+    ...(p.cell("source")
+      ? [p.source, ` turns ${countText(Number(p.amount), "cell")}`]
+      : [`${countText(Number(p.amount), "cell")} ${p.amount === "1" ? "turns" : "turn"}`]),
+    " into ",
+    make("b", p.subject),
+    ...(p.cell("target") ? [" at ", p.target] : []),
+    ...by(p.effect),
+  ],
 };
 
 /** @param {Parts} p */
@@ -135,7 +144,7 @@ export function describeCommand(words, { kind, sender, unit, target, subject, x,
     ...(unit ? [" orders ", unitLink(words, unit)] : []),
     ": ",
     make("b", list ? `${name} ${words.name(list, subject)}` : name),
-    ["move", "cast_at"].includes(name) && ` to ${amountText(x)}, ${amountText(y)}`,
+    ["move", "cast_at"].includes(name) && ` to ${words.place({ x, y })}`,
     ...(target ? [" on ", unitLink(words, target)] : []),
     verdict !== 0 && make("b.warn", ` refused: ${words.name("verdict", verdict)}`),
   ];

@@ -1,8 +1,10 @@
 /** @import { Stretch } from "./stretch.js" */
+/** @import { TerrainMap } from "./terrain-map.js" */
 /** @import { DesyncReport, Manifest, Mark, Overview } from "./types.js" */
 import { Library } from "./library.js";
 import { Replica } from "./replica.js";
 import { clamp } from "./search.js";
+import { terrainColors } from "./terrain-colors.js";
 import { Words } from "./words.js";
 
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
@@ -34,11 +36,13 @@ export class Session {
   /** Counts changes, so that nothing is drawn twice. */
   version = 0;
 
-  /** @param {Manifest} manifest @param {Overview} overview */
-  constructor(manifest, overview) {
+  /** @param {Manifest} manifest @param {Overview} overview @param {TerrainMap | null} map */
+  constructor(manifest, overview, map) {
     this.manifest = manifest;
     this.overview = overview;
-    this.words = new Words(manifest);
+    this.map = map;
+    this.terrainColors = map ? terrainColors(map.layout) : [];
+    this.words = new Words(manifest, map);
     this.replica = new Replica(manifest);
     this.library = new Library(manifest, overview.first, (stretch) => {
       if (stretch) this.words.learnSummons(stretch);
@@ -184,6 +188,7 @@ export class Session {
     if (stretch && this.wanted !== this.tick) {
       this.replica.moveTo(stretch, this.wanted);
       this.words.learnRoster(this.state);
+      this.map?.takeChanges(this.state.table("terrain_changes"));
       this.version++;
     }
     const loaded = stretch ? this.library.around(this.wanted, this.overview) : this.loaded;

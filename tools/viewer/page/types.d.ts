@@ -11,14 +11,41 @@ export interface TableSchema {
   columns: ColumnSchema[];
 }
 
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Cell {
+  column: number;
+  row: number;
+}
+
+/** Lengths and costs are in thousandths. The cells come apart from this, as a byte each. */
+export interface MapLayout {
+  grid: "square" | "hex";
+  movement: "free" | "cells";
+  steps: number;
+  width: number;
+  height: number;
+  cellSize: number;
+  rowHeight: number;
+  origin: Point;
+  /** `blocks` has a bit for each of `names.blocks`, `effect` is -1 for none, and `color` is any text. */
+  terrains: { cost: number; blocks: number; effect: number; color: string }[];
+}
+
+/** An x and a y in whole lengths, or a column and a row. */
+export type WrittenPlace = number[] | { cell: number[] };
+
 /** As the scenario wrote it, in whole lengths. */
 export interface Zone {
   name?: string;
   effect?: string;
-  at?: number[];
+  at?: WrittenPlace;
   radius?: number;
-  from?: number[];
-  to?: number[];
+  from?: WrittenPlace;
+  to?: WrittenPlace;
 }
 
 export interface Manifest {
@@ -36,6 +63,7 @@ export interface Manifest {
   spanFields: string[];
   tables: TableSchema[];
   zones: Zone[];
+  map: MapLayout | null;
   /** The unit types whose attacks are projectiles. */
   shooters: string[];
   /** The catalog's lists and the simulation's enums, each in the order of its ids. */

@@ -1,6 +1,7 @@
 /** @import { State } from "./state.js" */
 /** @import { Stretch } from "./stretch.js" */
-/** @import { Manifest } from "./types.js" */
+/** @import { TerrainMap } from "./terrain-map.js" */
+/** @import { Cell, Manifest, Point } from "./types.js" */
 
 /**
  * Exact, as `phalanx replay show` prints it.
@@ -19,6 +20,9 @@ export const roughAmountText = (thousandths) => compact.format(thousandths / 100
 /** @param {number} count @param {string} noun */
 export const countText = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+/** @param {Cell} cell */
+export const cellText = ({ column, row }) => `${column}, ${row}`;
+
 /** Bits of `effects.flags`. */
 export const EFFECT_FLAGS = { suppressed: 1, inField: 4 };
 
@@ -35,6 +39,7 @@ const SUBJECT_LISTS = new Map([
   ["cast_start", "ability"],
   ["interrupt", "ability"],
   ["move", "way"],
+  ["terrain", "terrain"],
 ]);
 
 /** Names for ids. An id with no name, as from another release, is shown as its number. */
@@ -43,9 +48,10 @@ export class Words {
   units = [];
   #rosterRows = 0;
 
-  /** @param {Manifest} manifest */
-  constructor(manifest) {
+  /** @param {Manifest} manifest @param {TerrainMap | null} map */
+  constructor(manifest, map) {
     this.manifest = manifest;
+    this.map = map;
     /** By event kind, the list that names its subject. */
     this.subjectLists = manifest.names.event_kind.map((kind) => SUBJECT_LISTS.get(kind));
   }
@@ -80,6 +86,23 @@ export class Words {
   time(tick) {
     const tenths = Math.floor((tick * 10) / this.manifest.tickRate);
     return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+  }
+
+  /** "cell 4, 5" where units stand on cells, and otherwise "3.5, -2". @param {Point} point */
+  place(point) {
+    if (this.map?.isBoard) return `cell ${cellText(this.map.cellAt(point))}`;
+    return `${amountText(point.x)}, ${amountText(point.y)}`;
+  }
+
+  /** Such as "cost 2, blocks sight, gives soaked". @param {number} terrain */
+  terrainRules(terrain) {
+    const { cost = 1000, blocks = 0, effect = -1 } = this.manifest.map?.terrains[terrain] ?? {};
+    const blocked = this.manifest.names.blocks.filter((_, bit) => (blocks >>> bit) & 1);
+    return [
+      ...(cost === 1000 ? [] : [`cost ${amountText(cost)}`]),
+      ...(blocked.length === 0 ? [] : [`blocks ${new Intl.ListFormat("en-GB").format(blocked)}`]),
+      ...(effect < 0 ? [] : [`gives ${this.name("effect", effect)}`]),
+    ].join(", ");
   }
 
   /** @param {number} bits Of `units.blocked`. */

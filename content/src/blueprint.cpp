@@ -9,7 +9,8 @@ namespace {
 
 bool is_scenario_file(const std::filesystem::path& file) {
   sim::Diagnostics unheard;
-  return std::ranges::any_of(read_sources({&file, 1}, unheard, {}),
+  FileReader files;
+  return std::ranges::any_of(read_sources({&file, 1}, files, unheard),
                              [](const Source& source) { return describes_battle(source.document); });
 }
 
@@ -33,6 +34,26 @@ sim::Node patched_zones(const sim::Node& zones, const sim::Node& patch) {
   }
   std::ranges::move(waiting, std::back_inserter(patched.children));
   return patched;
+}
+
+/// A map file is read before the rules that it will patch are known.
+void warn_of_map_without_terrains(std::span<const Source> sources, sim::Diagnostics& diagnostics) {
+  const auto has_terrains = [](const Source& source) { return source.document.find("terrain") != nullptr; };
+  if (std::ranges::any_of(sources, has_terrains)) return;
+  for (const Source& source : sources) {
+    const sim::Node* map = source.document.find("map");
+    if (const sim::Node* file = map != nullptr ? map->find("file") : nullptr)
+      diagnostics.warn(file->origin,
+                       "these rules define no terrain, so this map can have only floor and wall");
+  }
+}
+
+/// The rows that stay are written in the old symbols, which a map file may have been given unasked.
+sim::Node with_old_symbol(sim::Node terrain, const sim::Node* old) {
+  const sim::Node* symbol = old != nullptr ? old->find("symbol") : nullptr;
+  if (symbol != nullptr && terrain.kind == sim::Node::Kind::table && terrain.find("symbol") == nullptr)
+    terrain.set("symbol", *symbol);
+  return terrain;
 }
 
 bool replace_if_different(sim::Node& table, const std::string& key, const sim::Node& value) {
@@ -96,15 +117,20 @@ std::optional<sim::Node> load_patch(const std::filesystem::path& path, sim::Diag
     files = *std::move(listed);
     std::erase_if(files, is_scenario_file);
   }
-  sim::Node rules = merge(read_sources(files, diagnostics, {}), diagnostics).rules;
-  if (diagnostics.errors() > errors_before) return std::nullopt;
-  if (!rules.children.empty()) return rules;
+  FileReader reader;
+  std::vector<Source> sources = read_sources(files, reader, diagnostics);
+  warn_of_map_without_terrains(sources, diagnostics);
+  std::optional<Documents> documents = merge(std::move(sources), reader, diagnostics);
+  if (!documents || diagnostics.errors() > errors_before) return std::nullopt;
+  if (!documents->rules.children.empty()) return std::move(documents->rules);
   diagnostics.error(origin_of_file(path), "has no rules");
   return std::nullopt;
 }
 
 std::vector<std::string> apply_patch(sim::Node& rules, const sim::Node& patch) {
   std::vector<std::string> changed;
+  const sim::Node* new_map = patch.find("map");
+  const bool keeps_rows = new_map == nullptr || new_map->find("rows") == nullptr;
   for (const sim::Node& section : patch.children) {
     sim::Node* old = rules.find(section.key);
     if (section.key == "zone") {
@@ -114,7 +140,10 @@ std::vector<std::string> apply_patch(sim::Node& rules, const sim::Node& patch) {
     }
     if (old == nullptr) old = &rules.set(section.key, sim::Node::make_table(section.origin));
     for (const sim::Node& member : section.children) {
-      if (replace_if_different(*old, member.key, member)) changed.push_back(section.key + "." + member.key);
+      const bool keeps_symbol = keeps_rows && section.key == "terrain";
+      if (replace_if_different(*old, member.key,
+                               keeps_symbol ? with_old_symbol(member, old->find(member.key)) : member))
+        changed.push_back(section.key + "." + member.key);
     }
   }
   return changed;

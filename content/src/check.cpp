@@ -16,11 +16,11 @@ class Usage {
  public:
   void add(const Source& source, const sim::Diagnostics& uses, bool in_scenario) {
     for (const std::string_view kind :
-         {"attribute", "damage", "unit", "effect", "ability", "item", "selector"}) {
+         {"attribute", "damage", "unit", "effect", "ability", "item", "selector", "terrain"}) {
       const sim::Node* section = source.document.find(kind);
       if (section == nullptr || section->kind != sim::Node::Kind::table) continue;
-      // Units and items are what a pack offers; it takes a scenario to use them.
-      const bool is_offered = !in_scenario && (kind == "unit" || kind == "item");
+      // Units, items and terrains are what a pack offers; it takes a scenario to use them.
+      const bool is_offered = !in_scenario && (kind == "unit" || kind == "item" || kind == "terrain");
       for (const sim::Node& definition : section->children) {
         Use& use =
             uses_.try_emplace({source.path, kind, definition.key}, Use{definition.origin}).first->second;
@@ -45,6 +45,19 @@ class Usage {
 
   std::map<std::tuple<fs::path, std::string_view, std::string>, Use> uses_;
 };
+
+/// Rows name a terrain by its symbol, so no reader has noted that use.
+void note_terrains_on_map(const sim::Node& rules, sim::Diagnostics& uses) {
+  const sim::Node* map = rules.find("map");
+  const sim::Node* terrains = rules.find("terrain");
+  if (map == nullptr || terrains == nullptr || terrains->children.size() > sim::limits::max_terrains) return;
+  for (const sim::Node& terrain : terrains->children) {
+    const std::string_view symbol = mistakes::text_at(terrain, "symbol");
+    const auto has_it = [&](const sim::Node& row) { return row.text.find(symbol) != std::string::npos; };
+    if (!symbol.empty() && std::ranges::any_of(mistakes::entries(*map, "rows"), has_it))
+      uses.note_use("terrain", terrain.key);
+  }
+}
 
 void warn_of_the_impossible(const Scenario& scenario, sim::Diagnostics& diagnostics) {
   std::int64_t spawned = 0;
@@ -84,10 +97,14 @@ class Checker {
  private:
   void check_one(std::span<const fs::path> files, bool is_scenario) {
     sim::Diagnostics found;
-    const std::vector<Source> sources = read_sources(files, found, survey_->root);
-    if (!sources.empty()) compile(merge(sources, found), is_scenario, found);
-    for (const Source& source : sources) {
-      if (survey_->files.contains(source.path)) usage_.add(source, found, is_scenario);
+    FileReader reader(survey_->root);
+    const std::vector<Source> sources = read_sources(files, reader, found);
+    if (const auto documents = sources.empty() ? std::nullopt : merge(sources, reader, found)) {
+      compile(*documents, is_scenario, found);
+      note_terrains_on_map(documents->rules, found);
+      for (const Source& source : sources) {
+        if (survey_->files.contains(source.path)) usage_.add(source, found, is_scenario);
+      }
     }
     pass_on(found);
   }

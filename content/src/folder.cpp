@@ -43,6 +43,12 @@ bool is_table_file(const fs::path& file) {
   return extension_of(file) == ".csv" || extension_of(file) == ".tsv";
 }
 
+bool is_map_file(const fs::path& file) {
+  static const std::set<std::string> extensions{".tmx", ".tmj", ".tsx",  ".tsj", ".tx",
+                                                ".tj",  ".xml", ".json", ".map"};
+  return extensions.contains(extension_of(file));
+}
+
 sim::Result<std::vector<fs::path>> list_folder(const fs::path& folder, std::size_t& entries_seen) {
   FolderWalk walk{.entries_seen = &entries_seen};
   try {

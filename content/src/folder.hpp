@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "phalanx/content/map_file.hpp"
 #include "phalanx/sim/document.hpp"
 #include "phalanx/sim/result.hpp"
 

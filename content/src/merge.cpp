@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "maps/import.hpp"
 #include "phalanx/sim/keys.hpp"
 #include "sources.hpp"
 #include "text.hpp"
@@ -98,6 +99,11 @@ void check_top_keys(const Node& document, sim::Diagnostics& diagnostics) {
 /// Leaves the key behind, so that the table's other members can still be found.
 Node take_member(Node& member) { return std::exchange(member, Node{.key = member.key}); }
 
+/// A map's `file` and its `rows` are two ways to give one setting, so either overrides the other.
+std::string setting_of(const TopKey& key, const Node& member) {
+  return key.name == std::string_view("map") && member.key == "file" ? "rows" : member.key;
+}
+
 /// A value, and the position of the source that gives it.
 struct GivenValue {
   Node* node;
@@ -140,12 +146,14 @@ class Merger {
     std::map<std::string, std::vector<GivenValue>> members;
     for (const GivenValue& value : values) {
       if (sim::Field(value.node, key.name, *diagnostics_).members().empty()) continue;
-      for (Node& member : value.node->children) members[member.key].push_back({&member, value.source});
+      for (Node& member : value.node->children)
+        members[setting_of(key, member)].push_back({&member, value.source});
     }
     Node table = Node::make_table(values.back().node->origin);
     for (const auto& [name, given] : members) {
-      table.set(name,
-                key.joining == MergeRule::settings ? choose_setting(given) : only_definition(given, key));
+      Node chosen = key.joining == MergeRule::settings ? choose_setting(given) : only_definition(given, key);
+      const std::string chosen_key = chosen.key;
+      table.set(chosen_key, std::move(chosen));
     }
     return table;
   }
@@ -167,6 +175,11 @@ class Merger {
     std::erase_if(values, [&](const GivenValue& value) { return overridden[value.source]; });
     Node& first = *values.front().node;
     for (const GivenValue& again : std::span(values).subspan(1)) {
+      if (again.source == values.front().source) {
+        diagnostics_->error(again.node->origin,
+                            sim::quote(again.node->key) + " cannot go with " + sim::quote(first.key));
+        continue;
+      }
       diagnostics_->error(again.node->origin, sim::quote(first.key) + " is already set at " +
                                                   place_of(first.origin) +
                                                   "; only a file that includes another can override it");
@@ -178,9 +191,26 @@ class Merger {
   sim::Diagnostics* diagnostics_;
 };
 
+bool import_named_map(std::span<const Source> sources, FileReader& files, Documents& documents,
+                      sim::Diagnostics& diagnostics) {
+  const Node* map = documents.rules.find("map");
+  const sim::Field file(map != nullptr ? map->find("file") : nullptr, "file", diagnostics);
+  if (!file) return true;
+  const std::string name = file.text();
+  if (!file.is(Node::Kind::text)) return false;
+  const sim::Origin asker = file.node()->origin;
+  const auto source =
+      std::ranges::find(sources, asker.file, [](const Source& each) { return each.document.origin.file; });
+  sim::ensure(source != sources.end(), "a setting comes from one of the sources");
+  const sim::Result<std::filesystem::path> path = files.resolve(source->folder, name);
+  if (!path) file.error(name.empty() ? "must name a file" : path.error().message);
+  return path && maps::import_map(*path, asker, files, documents, diagnostics);
+}
+
 }  // namespace
 
-Documents merge(std::vector<Source> sources, sim::Diagnostics& diagnostics) {
+std::optional<Documents> merge(std::vector<Source> sources, FileReader& files,
+                               sim::Diagnostics& diagnostics) {
   note_homes(diagnostics);
   for (const Source& source : sources) check_top_keys(source.document, diagnostics);
   link_tables(sources, diagnostics);
@@ -189,6 +219,7 @@ Documents merge(std::vector<Source> sources, sim::Diagnostics& diagnostics) {
   Documents documents{empty, empty, empty};
   Merger merger(sources, diagnostics);
   for (const TopKey& key : top_keys) merger.merge_into(documents.*key.part, key);
+  if (!import_named_map(sources, files, documents, diagnostics)) return std::nullopt;
   return documents;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "sources.hpp"
@@ -17,6 +18,8 @@ struct Documents {
   sim::Node script;
 };
 
-Documents merge(std::vector<Source> sources, sim::Diagnostics& diagnostics);
+/// It reads the map's file too, if there is one. It gives nothing if that cannot be used, since most of what
+/// the readers would then report is only a consequence.
+std::optional<Documents> merge(std::vector<Source> sources, FileReader& files, sim::Diagnostics& diagnostics);
 
 }  // namespace phalanx::content

@@ -19,15 +19,13 @@ std::uint32_t read_player_commands(const sim::Field& list) {
   return kinds;
 }
 
-DeploymentZone read_deployment_zone(const sim::Field& entry) {
+DeploymentZone read_deployment_zone(const sim::Field& entry, const sim::Catalog& catalog) {
   sim::Keys keys(entry, "a deployment zone");
   const sim::Team team{keys.required("team").integer(1, sim::limits::max_teams, 0)};
-  const sim::Point from = keys.required("from").point();
-  const sim::Point to = keys.required("to").point();
+  const sim::Field from = keys.required("from");
+  const auto [low, high] = sim::read_rectangle(from, keys.required("to"), catalog);
   keys.reject_unknown();
-  return {team,
-          {std::min(from.x, to.x), std::min(from.y, to.y)},
-          {std::max(from.x, to.x), std::max(from.y, to.y)}};
+  return {team, low, high};
 }
 
 Deployment read_deployment(const sim::Field& table, const sim::Catalog& catalog) {
@@ -41,7 +39,7 @@ Deployment read_deployment(const sim::Field& table, const sim::Catalog& catalog)
   const sim::Field zones = keys.required("zones");
   if (zones.is(sim::Node::Kind::list) && zones.node()->children.empty()) zones.error("must have a zone");
   for (const sim::Field& entry : zones.list(sim::limits::max_teams)) {
-    const DeploymentZone zone = read_deployment_zone(entry);
+    const DeploymentZone zone = read_deployment_zone(entry, catalog);
     if (zone.team != sim::Team::none &&
         std::ranges::count(deployment.zones, zone.team, &DeploymentZone::team) > 0) {
       entry.error("has a second zone for team " + std::to_string(sim::number(zone.team)));
@@ -64,6 +62,44 @@ bool zone_holds(const DeploymentZone& zone, const sim::Spawn& spawn) {
          holds(&sim::Point::y, (spawn.count - 1) / spawn.columns);
 }
 
+bool has_cells(const sim::Catalog& catalog) {
+  return catalog.map && catalog.map->movement == sim::Movement::cells;
+}
+
+bool zone_holds_cells(const DeploymentZone& zone, const sim::Spawn& spawn, std::int32_t facing,
+                      const sim::Rules& rules) {
+  for (std::int32_t nth = 0; nth < spawn.count; ++nth) {
+    if (!zone.contains(sim::starting_place(spawn, nth, facing, rules))) return false;
+  }
+  return true;
+}
+
+bool share_a_cell(const DeploymentZone& a, const DeploymentZone& b, const sim::Grid& grid) {
+  const DeploymentZone both{{},
+                            {std::max(a.low.x, b.low.x), std::max(a.low.y, b.low.y)},
+                            {std::min(a.high.x, b.high.x), std::min(a.high.y, b.high.y)}};
+  // If any centre lies in it, then one near its first corner does.
+  const sim::MapCell corner = grid.cell_at(both.low);
+  for (std::int32_t i = 0; i < 16; ++i) {
+    const sim::MapCell cell{std::max(corner.column - 1, 0) + i % 4, std::max(corner.row - 1, 0) + i / 4};
+    if (grid.contains(cell) && both.contains(grid.centre(cell))) return true;
+  }
+  return false;
+}
+
+void warn_of_shared_cells(const Scenario& scenario, std::span<const DeploymentZone> zones,
+                          sim::Diagnostics& diagnostics) {
+  for (std::size_t i = 0; i < zones.size(); ++i) {
+    for (const DeploymentZone& other : zones.subspan(i + 1)) {
+      if (!share_a_cell(zones[i], other, *scenario.rules->catalog.map)) continue;
+      diagnostics.warn(scenario.setup_document.origin, "the deployment zones of teams " +
+                                                           std::to_string(sim::number(zones[i].team)) +
+                                                           " and " + std::to_string(sim::number(other.team)) +
+                                                           " share cells, on which neither may place a unit");
+    }
+  }
+}
+
 }  // namespace
 
 void read_players(const sim::Node& document, Scenario& scenario, sim::Diagnostics& diagnostics) {
@@ -79,13 +115,20 @@ void warn_of_misplaced_units(const Scenario& scenario, sim::Diagnostics& diagnos
   if (!scenario.deployment) return;
   const std::vector<sim::Spawn>& spawns = scenario.setup.spawns;
   const std::vector<sim::Node>& written = scenario.setup_document.find("spawn")->children;
+  const sim::Rules& rules = *scenario.rules;
+  const auto facings = sim::find_facings(scenario.setup, rules);
+  const auto holds = [&](const DeploymentZone& zone, const sim::Spawn& spawn) {
+    return has_cells(rules.catalog) ? zone_holds_cells(zone, spawn, facings[sim::index(spawn.team)], rules)
+                                    : zone_holds(zone, spawn);
+  };
+  if (has_cells(rules.catalog)) warn_of_shared_cells(scenario, scenario.deployment->zones, diagnostics);
   for (const DeploymentZone& zone : scenario.deployment->zones) {
     const std::string team = "team " + std::to_string(sim::number(zone.team));
     if (std::ranges::count(spawns, zone.team, &sim::Spawn::team) == 0) {
       diagnostics.warn(scenario.setup_document.origin, team + " has a deployment zone, but no units");
     }
     for (std::size_t i = 0; i < spawns.size(); ++i) {
-      if (spawns[i].team != zone.team || spawns[i].count == 0 || zone_holds(zone, spawns[i])) continue;
+      if (spawns[i].team != zone.team || spawns[i].count == 0 || holds(zone, spawns[i])) continue;
       diagnostics.warn(written[i].origin, "this spawn reaches outside the deployment zone of " + team);
     }
   }

@@ -51,11 +51,13 @@ std::optional<Scenario> load_scenario(const std::filesystem::path& file, const s
                                       sim::Diagnostics& diagnostics, const Overrides& overrides,
                                       const std::filesystem::path& root) {
   const std::size_t errors_before = diagnostics.errors();
-  std::vector<Source> sources = read_sources({&file, 1}, diagnostics, root);
+  FileReader files(root);
+  std::vector<Source> sources = read_sources({&file, 1}, files, diagnostics);
   if (sources.empty()) return std::nullopt;
-  Documents documents = merge(std::move(sources), diagnostics);
-  override_setup(documents.setup, overrides, diagnostics);
-  Scenario scenario = compile_scenario(documents, registry, diagnostics);
+  std::optional<Documents> documents = merge(std::move(sources), files, diagnostics);
+  if (!documents) return std::nullopt;
+  override_setup(documents->setup, overrides, diagnostics);
+  Scenario scenario = compile_scenario(*documents, registry, diagnostics);
   if (diagnostics.errors() > errors_before) return std::nullopt;
   scenario.name = file.stem().string();
   return scenario;

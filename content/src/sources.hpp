@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "file_reader.hpp"
 #include "folder.hpp"
 #include "phalanx/content/limits.hpp"
 #include "phalanx/sim/diagnostics.hpp"
@@ -25,12 +26,14 @@ struct Source {
   /// All that it includes, however indirectly.
   SourceSet includes;
   bool is_table = false;
+  /// Where the files that it names are looked for.
+  std::filesystem::path folder;
 };
 
 /// Reads the files and all that they include, each once and after those that it includes. A file that
-/// cannot be read is reported and left out, as is one outside `root`, unless that is empty.
-std::vector<Source> read_sources(std::span<const std::filesystem::path> files, sim::Diagnostics& diagnostics,
-                                 const std::filesystem::path& root);
+/// cannot be read is reported and left out.
+std::vector<Source> read_sources(std::span<const std::filesystem::path> paths, FileReader& files,
+                                 sim::Diagnostics& diagnostics);
 
 /// Whether a file's document sets a battle up, and does not only define rules.
 bool describes_battle(const sim::Node& document);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "sources.hpp"
+#include "merge.hpp"
 
 namespace phalanx::content {
 namespace {
@@ -40,13 +40,20 @@ FoundFile look_into(const fs::path& path, const fs::path& pack, bool was_named, 
   std::error_code error;
   FoundFile file{path, fs::weakly_canonical(path, error), pack, was_named};
   sim::Diagnostics unheard;
-  const std::vector<Source> sources = read_sources({&path, 1}, unheard, root);
+  FileReader files(root);
+  std::vector<Source> sources = read_sources({&path, 1}, files, unheard);
   file.is_readable = !sources.empty();
   for (const Source& source : sources) {
     file.is_battle = file.is_battle || describes_battle(source.document);
     if (source.path != file.canonical) file.includes.insert(source.path);
   }
   file.sets_ticks = file.is_readable && sources.back().document.find("ticks") != nullptr;
+  // A scenario may have all its spawns in its map.
+  if (file.is_readable && !file.is_battle && !is_rules_folder(pack) &&
+      sources.back().document.find("map") != nullptr) {
+    const std::optional<Documents> documents = merge(std::move(sources), files, unheard);
+    file.is_battle = documents && describes_battle(documents->setup);
+  }
   return file;
 }
 

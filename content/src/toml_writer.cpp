@@ -36,11 +36,11 @@ std::string toml_member(const sim::Node& member) {
 std::string toml_section(const std::string& heading, const sim::Node& table) {
   std::string text = "\n" + heading + "\n";
   for (const sim::Node& member : table.children) {
-    if (member.key != "components") {
+    if (member.kind != sim::Node::Kind::list || (member.key != "components" && member.key != "rows")) {
       text += toml_member(member) + "\n";
       continue;
     }
-    text += "components = [\n";
+    text += member.key + " = [\n";
     for (const sim::Node& entry : member.children) text += "  " + toml_value(entry, {"kind", "on"}) + ",\n";
     text += "]\n";
   }
@@ -78,7 +78,7 @@ std::string toml_rules(const sim::Node& rules) {
   std::string text;
   for (const sim::Node& section : rules.children) {
     const std::string name = toml_key(section.key);
-    if (name == "rules" || name == "aliases") {
+    if (name == "rules" || name == "aliases" || name == "map") {
       text += toml_section("[" + name + "]", section);
       continue;
     }

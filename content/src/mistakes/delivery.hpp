@@ -12,10 +12,10 @@ struct Delivery {
   bool at_birth = false;
   /// By an application, which raises `apply` and has a duration.
   bool applied = false;
-  /// From an aura or a zone, or from gear, where it lasts for as long as those do.
+  /// From an aura, a zone or a terrain, or from gear, where it lasts for as long as those do.
   bool by_field = false;
   bool by_gear = false;
-  /// Of the fields, an aura has a source and a zone has none.
+  /// Of the fields, an aura has a source and the others have none.
   bool by_aura = false;
   /// Its source can be a unit other than its holder.
   bool from_another = false;

@@ -12,5 +12,10 @@ inline constexpr std::size_t max_file_bytes = std::size_t{8} << 20U;
 inline constexpr std::size_t max_total_bytes = std::size_t{32} << 20U;
 inline constexpr std::size_t max_script_entries = 100'000;
 inline constexpr std::size_t max_table_columns = 1024;
+/// Of the elements in one of Tiled's files, and of those and their attributes together.
+inline constexpr std::size_t max_map_depth = 64;
+inline constexpr std::size_t max_map_parts = 500'000;
+/// In all the tile layers of a map, which makes 16 layers of the largest.
+inline constexpr std::size_t max_layer_cells = std::size_t{64} << 20U;
 
 }  // namespace phalanx::content::limits

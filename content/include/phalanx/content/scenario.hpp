@@ -27,6 +27,10 @@ struct DeploymentZone {
   sim::Team team = sim::Team::none;
   sim::Point low;
   sim::Point high;
+
+  [[nodiscard]] bool contains(sim::Point at) const {
+    return at.x >= low.x && at.x <= high.x && at.y >= low.y && at.y <= high.y;
+  }
 };
 
 /// A phase before tick 0 in which players place their units. A team with no zone is ready at once.

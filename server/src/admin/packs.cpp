@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "phalanx/content/map_file.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/content/survey.hpp"
 #include "phalanx/server/spec.hpp"
@@ -50,8 +51,9 @@ std::optional<std::string> fault_of_pack_path(const std::string& path, const Pac
     return "must be a relative path, split by '/', with no control character and no part that begins with "
            "'.'";
   }
-  if (!path.ends_with(".toml") && !path.ends_with(".csv") && !path.ends_with(".tsv")) {
-    return "must end in .toml, .csv or .tsv";
+  if (!path.ends_with(".toml") && !path.ends_with(".csv") && !path.ends_with(".tsv") &&
+      !content::is_map_file(path)) {
+    return "must end in .toml, .csv or .tsv, or be a file of a map, such as .tmx, .tmj, .tsx, .tsj or .map";
   }
   const auto below = files.lower_bound(path + "/");
   if (below != files.end() && below->first.starts_with(path + "/")) return "is both a file and a folder";

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "admin/create_request.hpp"
+#include "admin/roster_places.hpp"
 #include "phalanx/sim/limits.hpp"
 
 namespace phalanx::server {
@@ -17,15 +18,6 @@ struct RosterUnit {
 };
 
 using Rosters = std::map<sim::Team, std::vector<RosterUnit>>;
-
-void check_deployment_zone(const sim::Field& at, sim::Team team, const content::Scenario& scenario) {
-  if (!at || !scenario.deployment) return;
-  const auto zone = std::ranges::find(scenario.deployment->zones, team, &content::DeploymentZone::team);
-  if (zone == scenario.deployment->zones.end()) return;
-  const sim::Point point = at.point(zone->low);
-  if (point.x < zone->low.x || point.x > zone->high.x || point.y < zone->low.y || point.y > zone->high.y)
-    at.error("is outside the deployment zone of team " + std::to_string(sim::number(team)));
-}
 
 /// What a unit wears from the start if its player cannot equip it: all that `equipped` names, and then each
 /// of `items` that can be worn and whose slot is free.
@@ -68,7 +60,8 @@ void read_gear(sim::Keys& keys, const content::Scenario& scenario, sim::Node& sp
 }
 
 /// Checks only what a spawn would read under another name or in another place.
-RosterUnit read_roster_unit(const sim::Field& entry, sim::Team team, const content::Scenario& scenario) {
+RosterUnit read_roster_unit(const sim::Field& entry, sim::Team team, const content::Scenario& scenario,
+                            RosterPlaces& places) {
   const sim::Catalog& catalog = scenario.rules->catalog;
   sim::Keys keys(entry, "a unit");
   RosterUnit member{sim::Node::make_table(entry.node()->origin)};
@@ -78,9 +71,8 @@ RosterUnit read_roster_unit(const sim::Field& entry, sim::Team team, const conte
   const sim::Field type = keys.required("type");
   if (type.id_in<sim::UnitTypeId>(catalog.unit_types) != sim::UnitTypeId::none) pass_on(type, "unit");
   member.spawn.set("team", sim::Node::make_integer(sim::number(team)));
-  const sim::Field at = keys.required("at");
-  check_deployment_zone(at, team, scenario);
-  pass_on(at, "at");
+  if (const sim::Field at = places.has_defaults(team) ? keys.optional("at") : keys.required("at"))
+    member.spawn.set("at", places.read(at, team));
   pass_on(keys.optional("passives"), "passives");
   read_gear(keys, scenario, member.spawn);
 
@@ -97,7 +89,7 @@ RosterUnit read_roster_unit(const sim::Field& entry, sim::Team team, const conte
   return member;
 }
 
-Rosters read_rosters(const sim::Field& list, const content::Scenario& scenario) {
+Rosters read_rosters(const sim::Field& list, const content::Scenario& scenario, RosterPlaces& places) {
   Rosters rosters;
   for (const sim::Field& entry : list.list(sim::limits::max_teams)) {
     sim::Keys keys(entry, "a roster");
@@ -112,11 +104,31 @@ Rosters read_rosters(const sim::Field& list, const content::Scenario& scenario) 
     const sim::Field units = keys.required("units");
     std::vector<RosterUnit>& members = rosters[team];
     for (const sim::Field& unit : units.list(sim::limits::max_starting_units)) {
-      members.push_back(read_roster_unit(unit, team, scenario));
+      members.push_back(read_roster_unit(unit, team, scenario, places));
     }
     keys.reject_unknown();
   }
   return rosters;
+}
+
+void give_default_places(Rosters& rosters, const sim::Setup& setup, RosterPlaces& places,
+                         sim::Diagnostics& diagnostics) {
+  for (const sim::Spawn& spawn : setup.spawns) {
+    if (!rosters.contains(spawn.team)) places.keep_clear(spawn);
+  }
+  for (auto& [team, members] : rosters) {
+    std::vector<sim::Node*> waiting;
+    for (RosterUnit& member : members) {
+      if (member.spawn.find("at") == nullptr) waiting.push_back(&member.spawn);
+    }
+    std::vector<sim::Node> cells = places.take_free_cells(team, waiting.size());
+    for (std::size_t i = 0; i < cells.size(); ++i) waiting[i]->set("at", std::move(cells[i]));
+    if (cells.size() < waiting.size()) {
+      diagnostics.error(waiting[cells.size()]->origin, "the deployment zone of team " +
+                                                           std::to_string(sim::number(team)) +
+                                                           " has no free cell left for this unit");
+    }
+  }
 }
 
 /// `new_ids` has each old id's, from none's on.
@@ -138,8 +150,10 @@ void renumber_script(std::vector<content::ScriptedCommand>& script, const std::v
 
 void apply_rosters(const sim::Field& rosters, MatchSpec& spec) {
   content::Scenario& scenario = spec.scenario;
-  Rosters by_team = read_rosters(rosters, scenario);
-  if (by_team.empty()) return;
+  RosterPlaces places(scenario);
+  Rosters by_team = read_rosters(rosters, scenario, places);
+  if (by_team.empty() || rosters.diagnostics().errors() > 0) return;
+  give_default_places(by_team, scenario.setup, places, rosters.diagnostics());
 
   std::vector<sim::Node>& spawns = scenario.setup_document.find("spawn")->children;
   std::vector<sim::Node> written = std::exchange(spawns, {});

@@ -17,10 +17,6 @@ constexpr std::chrono::microseconds charge_per_unit{4};
 
 sim::Point position_of(const v1::PlacedUnit& placed) { return {{placed.x()}, {placed.y()}}; }
 
-bool is_in_zone(sim::Point at, const content::DeploymentZone& zone) {
-  return at.x >= zone.low.x && at.x <= zone.high.x && at.y >= zone.low.y && at.y <= zone.high.y;
-}
-
 /// Makes the spawn entry for one unit of a formation, at exactly this point.
 sim::Node single_spawn(sim::Node formation, sim::Point at) {
   std::erase_if(formation.children, [](const sim::Node& member) {
@@ -72,6 +68,34 @@ DeploymentPhase::DeploymentPhase(Context& context, Journal& journal, const Lifec
     found->second.zone = zone;
     found->second.is_ready = false;
   }
+  if (draft.rules().catalog.map) note_ground(draft);
+}
+
+void DeploymentPhase::note_ground(const Simulation& draft) {
+  DeploymentGround& ground = ground_.emplace(draft.rules());
+  const auto facings = draft.column("teams", "facing");
+  std::size_t team_row = 0;
+  for (auto& [team, state] : teams_) {
+    state.facing = facings[team_row++];
+    if (state.zone) ground.add_zone(*state.zone);
+  }
+  if (!ground.has_cells()) return;
+  // A set-up counts a body by its radius before any modifier, and a battle by the one after.
+  const auto bases = draft.column("units", sim::base_column(draft.rules().catalog, sim::AttributeId::radius));
+  for (std::size_t row = 0; row < units_.size(); ++row) {
+    Unit& unit = units_[row];
+    unit.radius = {unit.radius.raw != 0 || bases[row] != 0 ? 1 : 0};
+    if (unit.radius.raw > 0) ground.add_start(unit.team, unit.at);
+  }
+}
+
+void DeploymentPhase::snap(sim::Team team, v1::Placement& placement) const {
+  if (!ground_ || !teams_.contains(team)) return;
+  for (v1::PlacedUnit& placed : *placement.mutable_units()) {
+    const sim::Point at = ground_->snapped(position_of(placed), teams_.at(team).facing);
+    placed.set_x(at.x.raw);
+    placed.set_y(at.y.raw);
+  }
 }
 
 std::optional<std::string> DeploymentPhase::check(sim::Team team, const v1::PlacedUnit& placed) const {
@@ -82,8 +106,16 @@ std::optional<std::string> DeploymentPhase::check(sim::Team team, const v1::Plac
   const std::optional<content::DeploymentZone>& zone = teams_.at(team).zone;
   if (!zone) return "your team has no zone to deploy in";
   const sim::Point at = position_of(placed);
-  if (is_in_zone(at, *zone)) return std::nullopt;
-  return fmt::format("unit {} would be at {}, {}, outside your zone", id, to_string(at.x), to_string(at.y));
+  const auto refusal = [&](std::string_view where) {
+    return fmt::format("unit {} would be at {}, {}, {}", id, to_string(at.x), to_string(at.y), where);
+  };
+  const Unit& unit = units_[id - 1];
+  if (const auto obstacle = ground_ ? ground_->obstacle(unit.type, at) : std::nullopt)
+    return refusal(*obstacle);
+  if (!zone->contains(at)) return refusal("outside your zone");
+  if (ground_ && unit.radius > sim::Fixed{} && ground_->is_contested(team, at))
+    return refusal("on a cell that is not your team's alone");
+  return std::nullopt;
 }
 
 std::optional<std::string> DeploymentPhase::check(sim::Team team, const v1::Placement& placement) const {
@@ -112,8 +144,8 @@ std::optional<std::string> DeploymentPhase::check_overlap(const TeamState& team,
   }
   const auto pair = find_overlap(bodies);
   if (!pair) return std::nullopt;
-  return fmt::format("units {} and {} would overlap", team.units[pair->first] + 1,
-                     team.units[pair->second] + 1);
+  return fmt::format("units {} and {} would {}", team.units[pair->first] + 1, team.units[pair->second] + 1,
+                     ground_ && ground_->has_cells() ? "be on one cell" : "overlap");
 }
 
 bool DeploymentPhase::moves_anything(const v1::Placement& placement) const {
@@ -136,7 +168,8 @@ bool DeploymentPhase::place(sim::Team team, const v1::Placement& placement) {
   return moves || gets_ready;
 }
 
-void DeploymentPhase::on_placement(Client& client, const v1::Placement& placement) {
+void DeploymentPhase::on_placement(Client& client, v1::Placement placement) {
+  snap(client.team, placement);
   const bool was_ready = is_ready(client.team);
   const std::optional<std::string> refusal = check(client.team, placement);
   if (refusal) {
@@ -206,7 +239,9 @@ content::Scenario DeploymentPhase::applied_to(content::Scenario scenario) const 
     const std::size_t count = scenario.setup.spawns[i].count;
     if (count == 0) spawns.children.push_back(entries[i]);
     for (std::size_t unit = first; unit < first + count; ++unit) {
-      spawns.children.push_back(single_spawn(entries[i], units_.at(unit).at));
+      const Unit& placed = units_.at(unit);
+      spawns.children.push_back(
+          single_spawn(entries[i], ground_ ? ground_->off_the_edge(placed.type, placed.at) : placed.at));
     }
     first += count;
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "match/clients.hpp"
+#include "match/deployment_ground.hpp"
 
 namespace phalanx::server {
 
@@ -18,7 +19,7 @@ class DeploymentPhase {
                   const content::Deployment& deployment, const Simulation& draft);
 
   /// Checks, journals and answers a placement.
-  void on_placement(Client& client, const v1::Placement& placement);
+  void on_placement(Client& client, v1::Placement placement);
   /// Applies a placement that has passed the checks. Returns false if it changed nothing.
   bool place(sim::Team team, const v1::Placement& placement);
   void make_ready(sim::Team team) { teams_.at(team).is_ready = true; }
@@ -38,6 +39,7 @@ class DeploymentPhase {
     sim::Team team = sim::Team::none;
     sim::UnitTypeId type = sim::UnitTypeId::none;
     sim::Point at;
+    /// On cells it is the least that there is, or 0, since any body takes just one cell.
     sim::Fixed radius;
   };
 
@@ -45,11 +47,14 @@ class DeploymentPhase {
     /// These are positions in `units_`, in rising order.
     std::vector<std::size_t> units;
     std::optional<content::DeploymentZone> zone;
+    std::int32_t facing = 1;
     bool is_ready = true;
     /// Each move is written to the recording, so there must be an end to them.
     std::int64_t moves_left = 0;
   };
 
+  void note_ground(const Simulation& draft);
+  void snap(sim::Team team, v1::Placement& placement) const;
   /// Says why a placement cannot be taken, in words for its sender that tell nothing of another team.
   [[nodiscard]] std::optional<std::string> check(sim::Team team, const v1::Placement& placement) const;
   [[nodiscard]] std::optional<std::string> check(sim::Team team, const v1::PlacedUnit& placed) const;
@@ -69,6 +74,8 @@ class DeploymentPhase {
   /// Unit `n` is at `n - 1`.
   std::vector<Unit> units_;
   std::map<sim::Team, TeamState> teams_;
+  /// There is none on an open field.
+  std::optional<DeploymentGround> ground_;
   bool has_moved_ = false;
 };
 

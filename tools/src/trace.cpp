@@ -44,18 +44,25 @@ class UnitTracer {
     }
     // An object that grows copies its members, so room is made for all of them first.
     Json::object_t unit;
-    unit.reserve(10);
+    unit.reserve(11);
     unit["id"] = id_[row];
     unit["type"] = name_json(catalog_->unit_types.names(), type_[row]);
     unit["team"] = team_[row];
     unit["x"] = amount_json(x_[row]);
     unit["y"] = amount_json(y_[row]);
+    if (catalog_->map) unit["cell"] = cell_at(row);
     unit["attributes"] = std::move(attributes);
     unit["shield"] = amount_json(shield_[row]);
     unit["blocked"] = std::move(blocked);
     if (casting_.rows() > 0) unit["casting"] = name_json(catalog_->abilities.names(), casting_[row]);
     unit["effects"] = effects_of(id_[row]);
     return unit;
+  }
+
+  [[nodiscard]] Json cell_at(std::size_t row) const {
+    const sim::Cell facing = facing_[teams_.find(team_[row]).value_or(0)];
+    const sim::MapCell cell = catalog_->map->cell_at({{x_[row]}, {y_[row]}}, facing);
+    return {cell.column, cell.row};
   }
 
   /// Units and effects both go by unit id, so one pass serves all.
@@ -77,6 +84,8 @@ class UnitTracer {
   NamedColumn team_{*state_, "units", "team"};
   NamedColumn x_{*state_, "units", "x"};
   NamedColumn y_{*state_, "units", "y"};
+  NamedColumn teams_{*state_, "teams", "id"};
+  NamedColumn facing_{*state_, "teams", "facing"};
   NamedColumn shield_{*state_, "units", "shield"};
   NamedColumn blocked_{*state_, "units", "blocked"};
   NamedColumn casting_{*state_, "casts", "ability"};
@@ -101,6 +110,17 @@ Json projectiles_json(const sim::Catalog& catalog, const sim::State& state) {
                            {"y", amount_json(y[row])}});
   }
   return projectiles;
+}
+
+Json terrain_changes_json(const sim::Catalog& catalog, const sim::State& state) {
+  const NamedColumn column(state, "terrain_changes", "column");
+  const NamedColumn row(state, "terrain_changes", "row");
+  const NamedColumn terrain(state, "terrain_changes", "terrain");
+  Json changes = Json::array();
+  for (std::size_t i = 0; i < row.rows(); ++i)
+    changes.push_back(
+        {{"cell", {column[i], row[i]}}, {"terrain", name_json(catalog.terrains.names(), terrain[i])}});
+  return changes;
 }
 
 /// Gives the members that only some kinds of event have.
@@ -134,6 +154,7 @@ Json details_json(const sim::Catalog& catalog, const sim::Event& event) {
     case summon: return {{"type", subject(catalog.unit_types.names())}};
     case turn: return {{"team", event.subject}};
     case limit: return {{"limit", subject(sim::limit_names)}};
+    case terrain: return {{"terrain", subject(catalog.terrains.names())}, {"cells", amount}};
     case attack:
     case miss:
     case resume:
@@ -158,12 +179,13 @@ Json event_json(const sim::Catalog& catalog, const sim::Event& event) {
 std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
                        std::span<const sim::Event> events) {
   Json::object_t line;
-  line.reserve(6);
+  line.reserve(7);
   line["tick"] = NamedColumn(state, "clock", "tick")[0];
   line["hash"] = sim::hash_text(sim::hash(state));
   if (catalog.turns) line["active_team"] = NamedColumn(state, "clock", "active_team")[0];
   line["units"] = UnitTracer(catalog, state).units();
   line["projectiles"] = projectiles_json(catalog, state);
+  if (catalog.map) line["terrain_changes"] = terrain_changes_json(catalog, state);
   Json& logged = line["events"] = Json::array();
   for (const sim::Event& event : events) logged.push_back(event_json(catalog, event));
   return json_line(std::move(line));

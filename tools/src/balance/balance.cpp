@@ -60,8 +60,12 @@ void warn_of_doubts(const std::vector<Trial>& trials) {
   const std::vector<BattleResult>& results = trials.front().results;
   if (!trials.front().scenario.setup.team_seeds.empty())
     warn("'team_seeds' was left out, so that each run has its own luck");
+  const sim::TerrainMap* map = trials.front().scenario.rules->catalog.map.get();
+  const std::string advice = map != nullptr && map->movement == sim::Movement::cells
+                                 ? "on cells only a 'chance' or a random roll tells one seed from another"
+                                 : "give the spawns some 'jitter'";
   if (results.size() > 1 && std::ranges::count(results, results.front()) == std::ssize(results))
-    warn("every run ended alike, so the intervals mean little; give the spawns some 'jitter'");
+    warn("every run ended alike, so the intervals mean little; " + advice);
   for (const Trial& trial : trials) {
     if (trial.tally.overloaded > 0) warn(count_of(trial.tally.overloaded, "run") + " ended as overloaded");
   }

@@ -96,15 +96,11 @@ class EffectHistory {
       if (uids[row] != number(uid_)) continue;
       const sim::UnitId source{NamedColumn(state, "effects", "source")[row]};
       if (source != last_source_.value_or(source)) {
-        timeline_.rows.push_back({tick_.count, narrator.instance(effect_, uid_) + " now comes from " +
-                                                   origin_of(source, narrator)});
+        timeline_.rows.push_back(
+            {tick_.count, narrator.instance(effect_, uid_) + " now comes from " + narrator.giver(source)});
       }
       last_source_ = source;
     }
-  }
-
-  static std::string origin_of(sim::UnitId source, const Narrator& narrator) {
-    return source == sim::UnitId::none ? "a zone" : narrator.unit(source);
   }
 
   void count(const sim::Event& event) {
@@ -118,7 +114,7 @@ class EffectHistory {
   }
 
   [[nodiscard]] std::string summary(const Narrator& narrator, sim::Tick began) const {
-    const std::string origin = origin_of(source_, narrator);
+    const std::string origin = narrator.giver(source_);
     std::string text =
         fmt::format("{} on {} {} on {}, and ", narrator.instance(effect_, uid_), narrator.unit(holder_),
                     is_innate_ ? "came with it" : "was applied by " + origin, narrator.moment(began));

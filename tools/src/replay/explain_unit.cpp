@@ -81,7 +81,7 @@ class UnitHistory {
     const bool befalls_it = event.target == unit_ && event.kind != attack && event.kind != share;
     const bool is_its_deed =
         event.source == unit_ && (event.kind == cast || event.kind == cast_start || event.kind == death ||
-                                  event.kind == summon || event.kind == miss);
+                                  event.kind == summon || event.kind == miss || event.kind == terrain);
     if (befalls_it || is_its_deed) note(narrator.event(events, position));
     if (befalls_it && event.kind == summon) summoner_ = event.source;
     if (befalls_it && event.kind == damage && !first_hit_) first_hit_ = tick_;

@@ -91,6 +91,25 @@ std::string setup_as_toml(const sim::Node& setup) {
   return text + "spawn = [\n" + spawns + "]\n";
 }
 
+/// A map is most often the scenario's own, so the rules that are included seldom have it. This gives the
+/// recorded one then, with the terrains that they lack.
+sim::Node map_missing_from(const std::string& include, const sim::Node& recorded) {
+  sim::Node missing = sim::Node::make_table();
+  const sim::Node* map = recorded.find("map");
+  sim::Diagnostics unheard;
+  const std::optional<sim::Node> included =
+      map != nullptr ? content::load_patch(include, unheard) : std::nullopt;
+  if (!included || included->find("map") != nullptr) return missing;
+  missing.set("map", *map);
+  if (const sim::Node* terrains = recorded.find("terrain")) {
+    const sim::Node* known = included->find("terrain");
+    std::erase_if(missing.set("terrain", *terrains).children, [&](const sim::Node& terrain) {
+      return known != nullptr && known->find(terrain.key) != nullptr;
+    });
+  }
+  return missing;
+}
+
 /// Leaves the recording on the last tick that is expected.
 std::string scenario_as_toml(RecordingFile& recording, const ExtractOptions& options) {
   std::set<std::int32_t> ticks(options.ticks.begin(), options.ticks.end());
@@ -121,7 +140,8 @@ std::string scenario_as_toml(RecordingFile& recording, const ExtractOptions& opt
   text += setup_as_toml(blueprint.setup);
   if (!commands.empty()) text += "command = [\n" + commands + "]\n";
   text += "expect = [\n" + expectations + "]\n";
-  return options.include ? text : text + content::toml_rules(blueprint.rules);
+  return text + content::toml_rules(options.include ? map_missing_from(*options.include, blueprint.rules)
+                                                    : blueprint.rules);
 }
 
 /// Plays what was written, so that nobody trusts a scenario that departs from its recording.

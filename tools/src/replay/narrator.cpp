@@ -46,6 +46,9 @@ std::string flags_in_words(const Names& names, sim::Cell cell) {
   return set.empty() ? "none" : fmt::to_string(fmt::join(set, "+"));
 }
 
+/// In the order of sim::WalkerFlag.
+constexpr std::array<std::string_view, 2> walker_flag_names{"needs_route", "waiting"};
+
 std::string choice_in_words(std::string_view table, std::string_view column, sim::Cell cell) {
   if (column == "ending") return name_at(sim::ending_names, cell);
   if (column == "order") return name_at(sim::order_names, cell);
@@ -54,6 +57,7 @@ std::string choice_in_words(std::string_view table, std::string_view column, sim
   if (column == "blocked") return flags_in_words(sim::control_names, cell);
   if (table == "effects" && column == "flags") return flags_in_words(sim::instance_flag_names, cell);
   if (table == "units" && column == "flags") return flags_in_words(sim::unit_flag_names, cell);
+  if (table == "walkers" && column == "flags") return flags_in_words(walker_flag_names, cell);
   return std::to_string(cell);
 }
 
@@ -76,6 +80,11 @@ std::string Narrator::type_of(sim::UnitId id) const {
 
 std::string Narrator::unit(sim::UnitId id) const {
   return id == sim::UnitId::none ? "nobody" : fmt::format("{} {}", type_of(id), number(id));
+}
+
+std::string Narrator::giver(sim::UnitId id) const {
+  if (id != sim::UnitId::none) return unit(id);
+  return catalog_->map ? "a zone or the terrain" : "a zone";
 }
 
 std::string Narrator::instance(sim::EffectId effect, sim::EffectUid uid) const {
@@ -115,7 +124,7 @@ std::string Narrator::hit(const sim::Event& event) const {
 }
 
 std::string Narrator::application(const sim::Event& event) const {
-  const std::string source = event.source == sim::UnitId::none ? "a zone" : unit(event.source);
+  const std::string source = giver(event.source);
   const std::string what = instance(event.effect, event.effect_uid);
   const std::string target = unit(event.target);
   switch (sim::Applied{event.subject}) {
@@ -195,6 +204,11 @@ std::string Narrator::event(std::span<const sim::Event> events, std::size_t posi
     case turn: return fmt::format("team {} begins its turn", event.subject);
     case limit: return limit_met(event);
     case miss: return fmt::format("{} evades the attack of {}, by {}", target, source, what);
+    case terrain:
+      return fmt::format("{} turns {} into {}{}", by(event, false),
+                         count_of(event.amount.raw / sim::Fixed::scale, "cell"),
+                         name_at(catalog_->terrains.names(), event.subject),
+                         event.target == sim::UnitId::none ? "" : ", at " + target);
   }
   return "?";
 }
@@ -225,6 +239,7 @@ std::string Narrator::cell(std::string_view table, const sim::ColumnSchema& colu
   const auto named = [&](const sim::NameList& names) {
     return value < 0 ? "none" : name_at(names.names(), value);
   };
+  if (table == "terrain_changes" && column.name == "terrain") return named(catalog_->terrains);
   using enum sim::ColumnType;
   switch (column.type) {
     case amount: return to_string(sim::Fixed{value});

@@ -35,6 +35,8 @@ class Narrator {
   [[nodiscard]] std::int32_t team_of(sim::UnitId id) const { return teams_[sim::index(id) - 1]; }
   /// "knight 3"
   [[nodiscard]] std::string unit(sim::UnitId id) const;
+  /// The source of an effect, which is no unit for one that comes from the ground.
+  [[nodiscard]] std::string giver(sim::UnitId id) const;
   /// "burn #12"
   [[nodiscard]] std::string instance(sim::EffectId effect, sim::EffectUid uid) const;
   /// What brought a hit or a heal about: an effect's name, "attack" or "lifesteal".

@@ -24,10 +24,11 @@ class DeliveryFinder {
     }
     for (const Node& item : content_->definitions("item")) add_item(item);
     for (const Node& ability : content_->definitions("ability")) add_ability(ability);
-    for (const std::string_view kind : {"zone", "terrain"}) {
-      for (const Node& ground : content_->definitions(kind)) {
-        if (const Node* effect = ground.find("effect")) add_field(effect->text);
-      }
+    for (const Node& zone : content_->definitions("zone")) {
+      if (const Node* effect = zone.find("effect")) add_field(effect->text);
+    }
+    for (const Node& terrain : content_->definitions("terrain")) {
+      if (const Node* effect = terrain.find("effect")) add_field(effect->text).by_terrain = true;
     }
     for (int round = 0; round < longest_chain; ++round) {
       for (const Node& effect : content_->definitions("effect")) {

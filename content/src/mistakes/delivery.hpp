@@ -17,6 +17,7 @@ struct Delivery {
   bool by_gear = false;
   /// Of the fields, an aura has a source and the others have none.
   bool by_aura = false;
+  bool by_terrain = false;
   /// Its source can be a unit other than its holder.
   bool from_another = false;
   /// It can come to units that do not list it among their own passives, items or abilities.

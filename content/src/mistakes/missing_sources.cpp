@@ -20,8 +20,10 @@ bool moves_by_source(const Node& component, const Node& action) {
 void check_source(const Node& effect, const Node& component, const Delivery& delivery, Findings& findings) {
   const std::string title = titled("effect", effect);
   if (reads_source(component)) {
-    findings.judge(!delivery.has_source(), component,
-                   title + " comes only from a zone, which has no source, so 'source' reads as 0 here");
+    const char* ground = delivery.by_terrain ? "the ground" : "a zone";
+    findings.judge(
+        !delivery.has_source(), component,
+        title + " comes only from " + ground + ", which has no source, so 'source' reads as 0 here");
   }
   const std::string start = title + " never comes from a unit other than its holder, so ";
   if (text_at(component, "kind") == "forced_target") {

@@ -1,0 +1,85 @@
+// Loads a scenario whose map, tileset or template has been damaged, and starts the battles that load.
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "mutate.hpp"
+#include "phalanx/content/scenario.hpp"
+#include "phalanx/sim/battle.hpp"
+
+namespace {
+
+namespace fs = std::filesystem;
+using namespace phalanx;
+
+/// A file of tests/content/maps, and the map that leads to it.
+constexpr std::array<std::pair<const char*, const char*>, 8> victims{{{"arena.tmx", "arena.tmx"},
+                                                                      {"arena.tmj", "arena.tmj"},
+                                                                      {"infinite.tmx", "infinite.tmx"},
+                                                                      {"arena.map", "arena.map"},
+                                                                      {"tiles.tsx", "arena.tmx"},
+                                                                      {"tiles.tsj", "arena.tmj"},
+                                                                      {"guard.tx", "arena.tmx"},
+                                                                      {"guard.tj", "arena.tmj"}}};
+
+/// A copy of those files, which is also the root that no damaged path may leave.
+class Pack {
+ public:
+  Pack() { fs::copy(PHALANX_SOURCE_DIR "/tests/content/maps", folder_); }
+  Pack(const Pack&) = delete;
+  Pack& operator=(const Pack&) = delete;
+  ~Pack() {
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
+  }
+
+  [[nodiscard]] const fs::path& folder() const { return folder_; }
+  [[nodiscard]] std::string read(const char* file) const {
+    std::ostringstream bytes;
+    bytes << std::ifstream(folder_ / file, std::ios::binary).rdbuf();
+    return bytes.str();
+  }
+  void write(const char* file, const std::string& bytes) const {
+    // Truncating a file makes some file systems write it out first.
+    fs::remove(folder_ / file);
+    std::ofstream(folder_ / file, std::ios::binary) << bytes;
+  }
+
+ private:
+  fs::path folder_ = fs::canonical(fs::temp_directory_path()) / ("phalanx-fuzz-" + std::to_string(getpid()));
+};
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const sim::Registry registry;
+  static const Pack pack;
+  FuzzedDataProvider input(data, size);
+  const auto [victim, map] = input.PickValueInArray(victims);
+  const std::string clean = pack.read(victim);
+  std::string damaged =
+      input.ConsumeIntegralInRange(0, 7) == 0 ? input.ConsumeRemainingBytesAsString() : clean;
+  while (input.remaining_bytes() > 0) fuzz::mutate(input, damaged);
+
+  pack.write(victim, damaged);
+  pack.write("main.toml", std::string("spawn = [{ unit = 'guard', team = 2, at = [1, 0], count = 0 }]\n"
+                                      "[unit.guard]\n[terrain.mud]\n[terrain.water]\n[map]\nfile = '") +
+                              map + "'");
+  sim::Diagnostics diagnostics;
+  const auto scenario =
+      content::load_scenario(pack.folder() / "main.toml", registry, diagnostics, {}, pack.folder());
+  pack.write(victim, clean);
+  sim::ensure(scenario.has_value() == (diagnostics.errors() == 0), "a refusal has a cause");
+  for (const sim::Diagnostic& diagnostic : diagnostics.all())
+    sim::ensure(diagnostic.origin.file != nullptr, "a message names a file");
+  if (scenario &&
+      std::ranges::all_of(scenario->setup.spawns, [](const sim::Spawn& spawn) { return spawn.count < 100; }))
+    sim::Battle(scenario->rules, scenario->setup).step();
+  return 0;
+}

@@ -63,7 +63,7 @@ test("maps", async (t) => {
     assert.deepEqual(await colorsAt(browser, ...onPath), [FLOOR, FLOOR]);
     await goTo(browser, 9, 1);
     assert.deepEqual(await colorsAt(browser, ...onPath), [PATH, PATH]);
-    const { cell, terrain, "going to": goal } = await vitals(browser);
+    const { cell, terrain, "path to": goal } = await vitals(browser);
     assert.deepEqual([cell, terrain, goal], ["0, 0", "floor", "cell 4, 0"]);
   });
 

@@ -109,7 +109,7 @@ function mapPairs({ map, words, state, manifest, unit }, position) {
   return [
     pair("cell", cellText(cell)),
     titled(pair("terrain", words.name("terrain", terrain)), words.terrainRules(terrain)),
-    far !== undefined && pair(manifest.turns ? "moved from" : "going to", words.place(far)),
+    far !== undefined && pair(manifest.turns ? "moved from" : "path to", words.place(far)),
   ];
 }
 

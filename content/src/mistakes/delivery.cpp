@@ -27,6 +27,9 @@ class DeliveryFinder {
     for (const Node& zone : content_->definitions("zone")) {
       if (const Node* effect = zone.find("effect")) add_field(effect->text);
     }
+    for (const Node& terrain : content_->definitions("terrain")) {
+      if (const Node* effect = terrain.find("effect")) add_field(effect->text).by_terrain = true;
+    }
     for (int round = 0; round < longest_chain; ++round) {
       for (const Node& effect : content_->definitions("effect")) {
         for (const Node& component : entries(effect, "components"))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <climits>
 #include <fstream>
 #include <vector>
 
@@ -19,6 +20,7 @@ std::string in_mebibytes(std::size_t bytes) { return std::to_string(bytes >> 20U
 
 sim::Result<fs::path> FileReader::resolve(const fs::path& folder, std::string name) const {
   if (name.empty() || name.find('\0') != std::string::npos) return sim::Error{"must name a file or a folder"};
+  if (name.size() > PATH_MAX) return sim::Error{"is too long for a path"};
   std::ranges::replace(name, '\\', '/');
   if (leaves_root(folder, name))
     return sim::Error{"cannot name " + sim::quote(name) + ", which is outside the pack"};

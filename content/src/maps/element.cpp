@@ -19,10 +19,13 @@ const std::string& Element::text(std::string_view name) const {
 double Element::number(std::string_view name, double fallback) const {
   // A tile's id with its flips is the largest number that Tiled writes.
   constexpr double largest = 4'294'967'295;
+  // Each object reads its template's numbers again, so their length is bounded.
+  constexpr std::size_t most_digits = 64;
   const std::string& digits = text(name);
   if (digits.empty()) return fallback;
   double value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  const auto [end, error] =
+      std::from_chars(digits.data(), digits.data() + std::min(digits.size(), most_digits), value);
   if (error == std::errc() && end == digits.data() + digits.size() && std::abs(value) <= largest)
     return value;
   throw Fault(origin, "the " + sim::quote(name) + " of this " + tag +

@@ -5,7 +5,8 @@
 namespace phalanx::server {
 
 void DeploymentGround::add_start(sim::Team team, sim::Point at) {
-  if (has_cells()) starts_[map_->index_of(map_->cell_at(at))] = team;
+  sim::Team& owner = starts_.try_emplace(map_->index_of(map_->cell_at(at)), team).first->second;
+  if (owner != team) owner = sim::Team::none;
 }
 
 sim::Point DeploymentGround::snapped(sim::Point at, std::int32_t facing) const {
@@ -33,8 +34,11 @@ bool DeploymentGround::is_contested(sim::Team team, sim::Point at) const {
 }
 
 sim::Point DeploymentGround::off_the_edge(sim::UnitTypeId type, sim::Point at) const {
-  for (const std::int32_t step : {0, 1, -1}) {
-    if (const sim::Point beside{at.x + sim::Fixed{step}, at.y}; !obstacle(type, beside)) return beside;
+  for (const std::int32_t down : {0, 1, -1}) {
+    for (const std::int32_t across : {0, 1, -1}) {
+      const sim::Point beside{at.x + sim::Fixed{across}, at.y + sim::Fixed{down}};
+      if (!obstacle(type, beside)) return beside;
+    }
   }
   return at;
 }

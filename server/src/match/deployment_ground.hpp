@@ -18,7 +18,7 @@ class DeploymentGround {
   explicit DeploymentGround(const sim::Rules& rules) : rules_(&rules), map_(rules.catalog.map.get()) {}
 
   void add_zone(const content::DeploymentZone& zone) { zones_.push_back(zone); }
-  /// Notes where a unit with a body stands unless it is moved.
+  /// On cells, notes where a unit with a body stands unless it is moved.
   void add_start(sim::Team team, sim::Point at);
 
   [[nodiscard]] bool has_cells() const { return map_->movement == sim::Movement::cells; }

@@ -140,7 +140,7 @@ TEST(Determinism, TheOrderInWhichAnExecutorRunsJobsChangesNoHash) {
 TEST(Accounting, SharesSumToTheirPulseAndCreditSumsToAllDamage) {
   std::size_t shared_pulses = 0;
   for_each_battle_seed([&](std::uint64_t seed) {
-    std::map<UnitId, Fixed> credited;
+    std::map<UnitId, std::int64_t> credited;
     watch(seed, [&](const Battle& battle, const TickReport& report) {
       for (auto event = report.events.begin(); event != report.events.end(); ++event) {
         if (event->kind != EventKind::damage) continue;
@@ -151,12 +151,13 @@ TEST(Accounting, SharesSumToTheirPulseAndCreditSumsToAllDamage) {
         Fixed sum;
         for (const Event& share : std::span(shared ? event + 1 : event, end)) {
           sum += share.amount;
-          credited[share.source] += share.amount;
+          credited[share.source] += share.amount.raw;
         }
         ASSERT_EQ(sum, event->amount);
       }
       const RosterTable& roster = battle.tables().roster;
-      for (Row row = 0; row < roster.rows(); ++row) ASSERT_EQ(roster.dealt[row], credited[roster.id[row]]);
+      for (Row row = 0; row < roster.rows(); ++row)
+        ASSERT_EQ(roster.total_dealt(row), credited[roster.id[row]]);
     });
   });
   EXPECT_GT(shared_pulses, 100U);

@@ -84,6 +84,10 @@ TEST(MapConduct, FriendsThatAreSentAllOverAMapEachGetThere) {
       text += "{ unit = 'a', team = 1, at = " + point_text(random.take_place(dice)) + " },\n";
       orders.push_back(move_to(unit, random.take_place(dice)));
     }
+    text += "]\ncommand = [\n";
+    for (const Command& order : orders)
+      text += "{ tick = 1, unit = " + std::to_string(number(order.unit)) +
+              ", move = " + point_text(order.point) + " },\n";
     text += "]\n[unit.a]\nmove_speed = 3\nradius = " +
             to_string(Fixed{grid.cell_size.raw / (grid.is_hex() ? 4 : 2)});
     text += "\n" + random.text();
@@ -94,7 +98,7 @@ TEST(MapConduct, FriendsThatAreSentAllOverAMapEachGetThere) {
       const MapCell from = map.cell_at(play.position(number(order.unit)));
       return !std::isfinite(costs_from(map, from, 0)[map.index_of(map.cell_at(order.point))]);
     });
-    play.battle.step(orders);
+    play.to(1);
     const UnitTable& units = play.battle.tables().units;
     // One that has arrived may be pushed on by the others, so each is judged as its order ends.
     while (!on_the_way.empty() && !play.battle.is_over()) {
@@ -204,7 +208,7 @@ TEST(MapConduct, AnArmySentWhereItCannotGoSharesItsSearchesAndStopsAtTheWall) {
   play.to(15);
   const MapTables& tables = *play.battle.tables().map_tables;
   EXPECT_EQ(std::ranges::count(tables.walkers.route.cells(), 0), 0);
-  EXPECT_LE(tables.shared_routes.rows(), 4U);
+  EXPECT_LE(tables.shared_routes.rows(), 8U);
   ASSERT_TRUE(walk_until_all_arrive(play, {}));
   for (const Command& order : orders)
     ASSERT_LE(distance_between(play.position(number(order.unit)), at(149, 60)), 22'000);

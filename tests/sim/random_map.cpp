@@ -63,7 +63,8 @@ std::string RandomMap::text(bool reflected) const {
                      "'\ncell_size = " + to_string(grid_.cell_size);
   if (!grid_.is_hex() && grid_.movement == Movement::cells)
     text += "\nsteps = " + std::to_string(grid_.steps);
-  // The odd rows of reflected hexes would lie to the left, so the even ones begin a cell later.
+  // The odd rows of reflected hexes would lie to the left, so the even ones begin a cell later. No action
+  // changes the void that fills the gaps.
   const std::int32_t last = grid_.is_hex() ? grid_.width : grid_.width - 1;
   text +=
       "\norigin = " + point_text({reflected ? -grid_.centre({last, 0}).x : grid_.origin.x, grid_.origin.y});
@@ -71,11 +72,12 @@ std::string RandomMap::text(bool reflected) const {
   for (std::size_t number = 0; number < rows_.size(); ++number) {
     std::string row = rows_[number];
     if (reflected) std::ranges::reverse(row);
-    if (reflected && grid_.is_hex()) row.insert(number % 2 == 0 ? 0 : row.size(), "#");
+    if (reflected && grid_.is_hex()) row.insert(number % 2 == 0 ? 0 : row.size(), "v");
     text += "'" + row + "',\n";
   }
   return text + R"(]
 [terrain]
+void = { symbol = 'v', blocks = ['move', 'sight', 'projectile'] }
 mud = { symbol = '~', cost = 2.5, effect = 'wet' }
 road = { symbol = '=', cost = 0.5 }
 water = { symbol = 'w', blocks = ['move'] }

@@ -16,7 +16,9 @@ Board::Board(const TerrainMap& map)
       rise_(row_height().raw),
       margin_(is_hex() ? 2 : 1),
       low_(centre({-1, -1})),
-      high_(centre({width, height})) {
+      high_(centre({width, height})),
+      columns_(origin.x, cell_size, width),
+      rows_(origin.y, row_height(), height) {
   for (std::size_t id = 0; id < map.terrains.size(); ++id) {
     const Terrain& terrain = map.terrains[id];
     for (std::size_t what = 0; what < blocking_.size(); ++what)

@@ -83,9 +83,19 @@ class Board : public Grid {
   [[nodiscard]] bool is_near(Point point) const {
     return point.x >= low_.x && point.x <= high_.x && point.y >= low_.y && point.y <= high_.y;
   }
+  /// How many rows or columns away the nearest cell is that is not plain floor, up to a limit.
+  [[nodiscard]] std::int32_t openness(MapCell cell) const {
+    return contains(cell) ? openness_[index_of(cell)] : 0;
+  }
   /// There is only plain floor within this many thousandths of a point. It may say less than it could, and
   /// is not symmetric, so it may only save work and never decide anything.
   [[nodiscard]] std::int64_t open_radius(Point point) const { return (openness_at(point) - margin_) * rise_; }
+
+  /// Whether that radius plainly takes in another point, and a margin around it.
+  [[nodiscard]] bool is_open_between(Point from, Point to, std::int64_t margin) const {
+    const std::int64_t room = open_radius(from) - margin;
+    return room > 0 && distance_squared(from, to) < room * room;
+  }
 
   /// Whether `test` holds for any cell, other than plain floor, that comes within `margin` of a line. It may
   /// be asked about other cells too, and about one cell twice. It gives up once the line has left the map.
@@ -93,13 +103,29 @@ class Board : public Grid {
   bool any_along(Point from, Point to, std::int64_t margin, Test test) const;
 
  private:
-  [[nodiscard]] MapCell rough_cell(std::int64_t x, std::int64_t y) const {
-    return {static_cast<std::int32_t>(divide_floor(x - origin.x.raw + cell_size.raw / 2, cell_size.raw)),
-            static_cast<std::int32_t>(divide_floor(y - origin.y.raw + rise_ / 2, rise_))};
-  }
-  [[nodiscard]] std::int32_t openness(MapCell cell) const {
-    return contains(cell) ? openness_[index_of(cell)] : 0;
-  }
+  /// Finds which column or row a coordinate lies in, with no division.
+  class Axis {
+   public:
+    Axis(Fixed first_centre, Fixed size, std::int32_t cells)
+        : start_(first_centre.raw - size.raw / 2 - outside * size.wide()),
+          length_((cells + 2 * outside) * size.wide()),
+          reciprocal_((std::int64_t{1} << 48) / size.raw + 1) {}
+
+    [[nodiscard]] std::int32_t operator()(std::int64_t coordinate) const {
+      const std::int64_t along = std::clamp<std::int64_t>(coordinate - start_, 0, length_);
+      return static_cast<std::int32_t>(along * reciprocal_ >> 48) - outside;
+    }
+
+   private:
+    /// How many cells past the map it tells apart.
+    static constexpr std::int32_t outside = 2 * limits::max_radius_in_cells;
+
+    std::int64_t start_;
+    std::int64_t length_;
+    std::int64_t reciprocal_;
+  };
+
+  [[nodiscard]] MapCell rough_cell(std::int64_t x, std::int64_t y) const { return {columns_(x), rows_(y)}; }
   [[nodiscard]] std::int32_t openness_at(Point point) const {
     return openness(rough_cell(point.x.raw, point.y.raw));
   }
@@ -108,7 +134,6 @@ class Board : public Grid {
 
   const TerrainMap* map_;
   std::vector<TerrainId> cells_;
-  /// How many rows or columns away the nearest cell is that is not plain, up to a limit.
   std::vector<std::uint8_t> openness_;
   /// By terrain: how many cells have it.
   std::vector<std::int32_t> counts_;
@@ -119,6 +144,8 @@ class Board : public Grid {
   std::int32_t margin_;
   Point low_;
   Point high_;
+  Axis columns_;
+  Axis rows_;
 };
 
 template <class Test>
@@ -144,10 +171,9 @@ bool Board::any_along(Point from, Point to, std::int64_t margin, Test test) cons
   margin += 2;
   const std::int64_t dx = to.x.wide() - from.x.raw;
   const std::int64_t dy = to.y.wide() - from.y.raw;
-  const auto rough_length = static_cast<std::int64_t>(magnitude(dx) + magnitude(dy));
-  if (open_radius(from) >= rough_length + margin) return false;
+  if (is_open_between(from, to, margin)) return false;
   const std::int64_t piece = std::max(3 * cell_size.wide(), margin);
-  if (rough_length <= piece) return any_in_box(from, to, margin, test);
+  if (distance_squared(from, to) <= piece * piece) return any_in_box(from, to, margin, test);
 
   constexpr std::int64_t one = std::int64_t{1} << 30;
   const std::int64_t length = distance_rounded_up(from, to);

@@ -66,7 +66,7 @@ std::uint16_t NavGrid::find_edges(MapCell node) const {
   return edges;
 }
 
-void NavGrid::mark_jumps(MapCell node) {
+void NavGrid::mark_jumps(MapCell node, bool is_plain) {
   const auto [column, row] = node;
   const bool always = !is_open(node) || is_junction(node);
   for (Direction direction = 0; direction < 4; ++direction) {
@@ -77,7 +77,7 @@ void NavGrid::mark_jumps(MapCell node) {
       return is_open(beside) && !is_open(neighbour(*board_, beside, direction ^ 1U));
     };
     jumps_[direction].mark(down == 0 ? row + 1 : column + 1, across != 0 ? column + 1 : row + 1,
-                           always || has_passed_corner(1) || has_passed_corner(-1));
+                           always || (!is_plain && (has_passed_corner(1) || has_passed_corner(-1))));
   }
 }
 
@@ -87,9 +87,14 @@ void NavGrid::refresh(CellBox changed) {
   changed.grown(reach, board).for_each([&](MapCell node) {
     terrains_[number_of(node)] = find_terrain(node);
   });
+  // All nodes in open country are alike, which spares most of the work.
+  std::uint16_t all_edges = 0;
+  for (const Direction direction : directions_on(board, 1))
+    all_edges |= static_cast<std::uint16_t>(1U << direction);
   changed.grown(reach + 1, board).for_each([&](MapCell node) {
-    edges_[number_of(node)] = find_edges(node);
-    if (has_jumps()) mark_jumps(node);
+    const bool is_plain = board.openness(node) > reach + 1;
+    edges_[number_of(node)] = is_plain ? all_edges : find_edges(node);
+    if (has_jumps()) mark_jumps(node, is_plain);
   });
   regions_.label(*this);
 }

@@ -79,7 +79,7 @@ class NavGrid {
 
   [[nodiscard]] std::uint8_t find_terrain(MapCell node) const;
   [[nodiscard]] std::uint16_t find_edges(MapCell node) const;
-  void mark_jumps(MapCell node);
+  void mark_jumps(MapCell node, bool is_plain);
 
   const Board* board_;
   Mover mover_;

@@ -11,17 +11,13 @@ constexpr std::int64_t work_a_visit = 12;
 constexpr unsigned node_bits = 23;
 static_assert((limits::max_map_side + 2) * (limits::max_map_side + 2) < 1 << node_bits);
 
-constexpr Direction direction_of(std::int32_t across, std::int32_t down) {
-  Direction direction = 0;
-  while (direction_offsets[direction] != MapCell{across, down}) ++direction;
-  return direction;
-}
-
 constexpr std::int32_t sign(std::int32_t value) { return std::clamp(value, -1, 1); }
 
 /// The directions in which a shortest path may go on from a node that is no junction.
 std::uint32_t onward_directions(const NavGrid& grid, MapCell node, Direction came_by) {
-  const auto bit_of = [](std::int32_t across, std::int32_t down) { return 1U << direction_of(across, down); };
+  const auto bit_of = [](std::int32_t across, std::int32_t down) {
+    return 1U << direction_of({across, down});
+  };
   const auto [across, down] = direction_offsets[came_by];
   if (is_diagonal(came_by)) return 1U << came_by | bit_of(across, 0) | bit_of(0, down);
   std::uint32_t onward = 1U << came_by;
@@ -86,14 +82,14 @@ inline void PathSearch::jump_straight(MapCell from, std::int64_t cost) {
     if (to_goal > 0) steps = std::min(steps, to_goal);
   }
   const MapCell end{from.column + across * steps, from.row + down * steps};
-  constexpr Direction direction = direction_of(across, down);
+  constexpr Direction direction = direction_of({across, down});
   if (grid_->is_open(end)) reach(end, cost + steps * straight * grid_->cost(end), direction);
 }
 
 // What the straight jumps on the way find is reached from the start, so the way itself needs no visits.
 template <std::int32_t across, std::int32_t down>
 void PathSearch::jump_diagonally(MapCell from, std::int64_t cost) {
-  constexpr Direction direction = direction_of(across, down);
+  constexpr Direction direction = direction_of({across, down});
   for (MapCell node = from; (grid_->edges(node) >> direction & 1U) != 0;) {
     ++path_.work;
     node = {node.column + across, node.row + down};
@@ -146,7 +142,7 @@ const PathSearch::Path& PathSearch::find(const NavGrid& grid, const Query& query
   // On cells a diagonal costs a trifle more, so that of two equal paths the straighter wins.
   const std::int64_t on_cells = grid.board().steps == 8 ? straight + 1 : 2 * straight;
   diagonal_ = grid.has_jumps() ? root_of_two : on_cells;
-  visit_of_.resize(grid.nodes());
+  prepare_for(grid);
   visits_.clear();
   open_.clear();
   path_.work = 0;

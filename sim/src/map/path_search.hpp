@@ -39,6 +39,9 @@ class PathSearch {
     std::int64_t work = 0;
   };
 
+  /// Takes the memory for searching a grid now, and not in the first search.
+  void prepare_for(const NavGrid& grid) { visit_of_.resize(grid.nodes()); }
+
   /// The path holds until the next call.
   const Path& find(const NavGrid& grid, const Query& query);
 

@@ -56,6 +56,7 @@ class LineOfSight {
 bool is_line_clear(const Board& board, Point from, Point to, TerrainSet obstacles,
                    std::span<const Point> spared) {
   if (!board.is_near(from) || !board.is_near(to)) return false;
+  if (board.is_open_between(from, to, 1)) return true;
   const LineOfSight line(board, from, to, obstacles, spared);
   return !board.any_along(from, to, 0, [&](MapCell cell) { return line.is_stopped_at(cell); });
 }

@@ -39,6 +39,15 @@ StepsToward::StepsToward(const Board& board, std::int32_t facing, MapCell from, 
 }
 
 std::optional<MapCell> next_cell(const Board& board, const Mover& mover, MapCell from, MapCell to) {
+  if (!board.is_hex() && from != to) {
+    // On squares the straightest step is plain to see, and is nearly always open.
+    const std::int32_t across = to.column - from.column;
+    const std::int32_t down = to.row - from.row;
+    MapCell step{std::clamp(across, -1, 1), std::clamp(down, -1, 1)};
+    if (board.steps == 4) (across * step.column > down * step.row ? step.row : step.column) = 0;
+    if (can_step(board, mover, from, direction_of(step)))
+      return MapCell{from.column + step.column, from.row + step.row};
+  }
   const StepsToward steps(board, mover.facing, from, to);
   for (const Direction direction : steps.all()) {
     if (can_step(board, mover, from, direction)) return neighbour(board, from, direction);

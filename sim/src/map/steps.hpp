@@ -15,6 +15,11 @@ using Direction = std::uint8_t;
 inline constexpr std::array<MapCell, 8> direction_offsets{
     {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}}};
 
+constexpr Direction direction_of(MapCell offset) {
+  constexpr std::array<Direction, 9> by_offset{7, 3, 6, 1, 0, 0, 5, 2, 4};
+  return by_offset[static_cast<std::size_t>(3 * offset.row + offset.column) + 4];
+}
+
 constexpr bool is_diagonal(Direction direction) { return direction >= 4; }
 
 /// The directions that a grid has, with those ahead of a team before their mirror images.

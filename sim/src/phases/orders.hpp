@@ -27,10 +27,14 @@ inline void give_order(World& world, Row unit, Order order, UnitId target = Unit
 }
 
 /// Gives a unit a target of its own choosing, which ends any order to attack.
-inline void set_target(UnitTable& units, const TargetChange& choice) {
+inline void set_target(World& world, const TargetChange& choice) {
+  UnitTable& units = world.units;
   const UnitId target = choice.target != no_row ? units.id[choice.target] : UnitId::none;
   if (units.order[choice.unit] == Order::attack) units.order.set(choice.unit, Order::none);
-  if (units.target[choice.unit] != target) units.set(choice.unit, UnitFlag::stalled, false);
+  if (units.target[choice.unit] != target) {
+    units.set(choice.unit, UnitFlag::stalled, false);
+    if (world.board) world.map_tables->walkers.set(choice.unit, WalkerFlag::straight, false);
+  }
   units.target.set(choice.unit, target);
   units.set(choice.unit, UnitFlag::pursuing, choice.pursues);
 }

@@ -8,7 +8,12 @@ namespace phalanx::sim {
 
 bool is_going_round(const World& world, Row unit) {
   const WalkerTable& walkers = world.map_tables->walkers;
-  return world.units.has(unit, UnitFlag::pursuing) || walkers.route[unit] != 0 || walkers.flags[unit] != 0;
+  return world.units.has(unit, UnitFlag::pursuing) || walkers.route[unit] != 0 ||
+         walkers.has(unit, WalkerFlag::needs_route);
+}
+
+bool has_lost_sight(const World& world, Row unit, Row target) {
+  return is_going_round(world, unit) || (!may_close_in(world.units, unit) && !sees(world, unit, target));
 }
 
 bool looks_for_nearer(const World& world, Row unit) {

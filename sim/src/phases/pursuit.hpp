@@ -11,6 +11,9 @@ namespace phalanx::sim {
 /// Whether a unit has any reason to look for a better target than the one that it has.
 bool is_going_round(const World& world, Row unit);
 
+/// Whether a unit no longer has its target in plain sight. One that can walk learns of that from its way.
+bool has_lost_sight(const World& world, Row unit, Row target);
+
 /// Whether it is a unit's tick to look. In a large battle they take turns.
 bool looks_for_nearer(const World& world, Row unit);
 

@@ -162,9 +162,8 @@ class Steering {
 
   [[nodiscard]] bool keeps(Row unit, Row target) const {
     return may_attack(unit, target) &&
-           (order_[unit] == Order::attack ||
-            (!(on_map_ && is_going_round(*world_, unit)) && reaches(*world_, unit, target, sight(unit)) &&
-             sees(*world_, unit, target)));
+           (order_[unit] == Order::attack || (reaches(*world_, unit, target, sight(unit)) &&
+                                              !(on_map_ && has_lost_sight(*world_, unit, target))));
   }
 
   [[nodiscard]] bool keeps_on_map(Row unit, Row target) const {
@@ -414,7 +413,7 @@ void plan_steering(const World& world, const SteeringModes& modes, Space& space,
 void write_steering(World& world, std::span<SteeringFindings> findings, std::vector<Attack>& attacks) {
   UnitTable& units = world.units;
   for (SteeringFindings& chunk : findings) {
-    for (const TargetChange& choice : chunk.retargeted) set_target(units, choice);
+    for (const TargetChange& choice : chunk.retargeted) set_target(world, choice);
     for (const Row unit : chunk.arrived) give_order(world, unit, Order::none);
     for (const Row unit : chunk.halted) units.flags.set(unit, units.flags[unit] & ~walk_flags);
     for (const Attack& strike : chunk.strikes) {

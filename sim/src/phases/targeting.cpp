@@ -118,7 +118,7 @@ void choose_special_targets(Combat& combat, SteeringModes& modes) {
       if (choice.pursues && choice.target != last_attacker(combat, unit))
         mode |= bit(SteeringMode::searching);
     }
-    set_target(units, choice);
+    set_target(combat, choice);
     mode |= bit(SteeringMode::aimed);
   }
 }

@@ -116,6 +116,7 @@ bool read_rows(const Field& rows, const Legend& legend, TerrainMap& map) {
 
 void read_layout(Keys& keys, Grid& grid) {
   constexpr Fixed smallest_cell{10};
+  constexpr Fixed largest_cell = Fixed::whole(256);
   grid.shape = keys.optional("grid").choice(grid_shape_names, GridShape::square);
   grid.movement = keys.optional("movement").choice(movement_names, Movement::free);
   grid.origin = keys.optional("origin").point();
@@ -127,10 +128,11 @@ void read_layout(Keys& keys, Grid& grid) {
     steps.warn(R"(counts only with movement = "cells" on a square grid)");
   }
   const Field size = keys.optional("cell_size");
-  if (const Fixed read = size.size(grid.cell_size); read >= smallest_cell && read.raw % 2 == 0) {
+  if (const Fixed read = size.size(grid.cell_size);
+      read >= smallest_cell && read <= largest_cell && read.raw % 2 == 0) {
     grid.cell_size = read;
   } else {
-    size.error("must be at least 0.01, and a multiple of 0.002 so that half a cell is exact");
+    size.error("must be from 0.01 to 256, and a multiple of 0.002 so that half a cell is exact");
   }
 }
 
@@ -143,13 +145,13 @@ bool fits_the_field(const Grid& grid) {
   return length <= Fixed::whole(limits::max_map_length).raw && fits(grid.origin.x) && fits(grid.origin.y);
 }
 
-/// Walls do not count, since a map with more of them on one side is still its own mirror image.
+/// What blocks walking does not count, since a map with more of it on one side is still its own mirror image.
 Fixed find_middle(const TerrainMap& map) {
   Fixed left = Fixed::highest();
   Fixed right = Fixed::lowest();
   for (MapCell cell; cell.row < map.height; ++cell.row) {
     for (cell.column = 0; cell.column < map.width; ++cell.column) {
-      if (map.at(cell) == TerrainId::wall) continue;
+      if (!map.admits(cell)) continue;
       left = std::min(left, map.centre(cell).x);
       right = std::max(right, map.centre(cell).x);
     }

@@ -56,7 +56,7 @@ class CellStepper {
     bool stalls = false;
     if (wish.is_blocked) {
       stalls = meet(unit, map_->occupancy[wish.to]);
-    } else if (wish.is_ready && !backs_off(unit)) {
+    } else if (wish.is_ready && !backs_off(unit) && !lets_target_come(unit)) {
       map_->cell_moves.push_back({unit, wish.to});
     }
     // A unit that has lost a cell to an enemy looks for one to hit.
@@ -77,6 +77,12 @@ class CellStepper {
 
   [[nodiscard]] MapCell cell_of(Row unit) const { return board_->cell_at(world_->units.position(unit)); }
 
+  [[nodiscard]] bool is_as_good(const Walk& walk, const Mover& mover, MapCell cell, MapCell best) const {
+    const Point aim = aim_of(*world_, walk);
+    return stride_to(*world_, mover, cell) <= stride_to(*world_, mover, best) &&
+           travel(*board_, mover, board_->centre(cell), aim, aim == walk.goal ? walk.stop : Fixed{});
+  }
+
   /// A free cell that is as good as the best.
   [[nodiscard]] std::optional<MapCell> side_step(const Walk& walk, const Mover& mover, MapCell best) const {
     if (world_->units.has(walk.unit, UnitFlag::detouring)) return std::nullopt;
@@ -86,8 +92,7 @@ class CellStepper {
     for (const Direction direction : steps.all()) {
       const MapCell cell = neighbour(*board_, from, direction);
       if (can_step(*board_, mover, from, direction) && map_->occupancy[cell] == no_row &&
-          stride_to(*world_, mover, cell) <= stride_to(*world_, mover, best) &&
-          travel(*board_, mover, board_->centre(cell), aim, aim == walk.goal ? walk.stop : Fixed{}))
+          is_as_good(walk, mover, cell, best))
         return cell;
     }
     return std::nullopt;
@@ -101,19 +106,64 @@ class CellStepper {
     return mix(own, static_cast<std::uint64_t>(world_->now().count)) % 2 == 0;
   }
 
-  /// Waits for the body on the next cell, or changes places with it. True if the unit has stalled.
+  /// Two that step toward each other at once can pass by and be no nearer, again and again. The one in the
+  /// earlier row then waits, which favours neither east nor west.
+  [[nodiscard]] bool lets_target_come(Row unit) const {
+    const Wish& ours = wishes_[unit];
+    const Row target = ours.walk->target;
+    if (target == no_row || cell_of(unit).row >= cell_of(target).row) return false;
+    const Wish& theirs = wishes_[target];
+    if (theirs.walk == nullptr || theirs.walk->target != unit || !theirs.is_ready || theirs.is_blocked)
+      return false;
+    return distance(*world_, board_->centre(ours.to), board_->centre(theirs.to)) >=
+           distance(*world_, world_->units.position(unit), world_->units.position(target));
+  }
+
+  /// Waits for the body on the next cell, or changes places with a friend. True if the unit has stalled.
   bool meet(Row unit, Row other) {
-    Wish& ours = wishes_[unit];
-    Wish& theirs = wishes_[other];
-    if (world_->units.team[other] != world_->units.team[unit]) return true;
-    if (ours.swaps || theirs.swaps || (theirs.walk != nullptr && !theirs.is_blocked)) return false;
-    const bool both_gain = theirs.walk != nullptr && theirs.to == cell_of(unit);
-    if (!both_gain && !yields(other, unit)) return true;
-    if (ours.is_ready && (theirs.is_ready || !both_gain)) {
-      ours.swaps = theirs.swaps = true;
-      map_->cell_moves.push_back({unit, ours.to, other});
+    const Wish& ours = wishes_[unit];
+    const Wish& theirs = wishes_[other];
+    const bool is_friend = world_->units.team[other] == world_->units.team[unit];
+    if (ours.swaps || (is_friend && (theirs.swaps || (theirs.walk != nullptr && !theirs.is_blocked))))
+      return false;
+    if (const Row oncoming = find_oncoming_friend(unit); oncoming != no_row) {
+      if (ours.is_ready && wishes_[oncoming].is_ready) swap(unit, oncoming);
+      return false;
     }
-    return !both_gain;
+    if (is_friend && ours.is_ready && yields(other, unit)) swap(unit, other);
+    return true;
+  }
+
+  void swap(Row unit, Row other) {
+    wishes_[unit].swaps = wishes_[other].swaps = true;
+    map_->cell_moves.push_back({unit, cell_of(other), other});
+  }
+
+  [[nodiscard]] bool gains_by(Row unit, MapCell cell) const {
+    const Wish& wish = wishes_[unit];
+    if (wish.walk == nullptr || !wish.is_blocked || wish.swaps) return false;
+    const Mover mover = mover_of(*world_, unit);
+    const Point aim = aim_of(*world_, *wish.walk);
+    return cell == wish.to || (distance(*world_, board_->centre(cell), aim) <
+                                   distance(*world_, world_->units.position(unit), aim) &&
+                               next_cell(*board_, mover, cell_of(unit), cell) == cell &&
+                               is_as_good(*wish.walk, mover, cell, wish.to));
+  }
+
+  /// A neighbour that is blocked too, and with which a change of places would bring both on.
+  [[nodiscard]] Row find_oncoming_friend(Row unit) const {
+    const Team team = world_->units.team[unit];
+    const MapCell from = cell_of(unit);
+    const StepsToward steps(*board_, world_->facing_of(team), from,
+                            board_->cell_at(aim_of(*world_, *wishes_[unit].walk)));
+    for (const Direction direction : steps.all()) {
+      const MapCell cell = neighbour(*board_, from, direction);
+      const Row other = board_->contains(cell) ? map_->occupancy[cell] : no_row;
+      if (other != no_row && world_->units.team[other] == team && gains_by(other, from) &&
+          gains_by(unit, cell))
+        return other;
+    }
+    return no_row;
   }
 
   /// Whether a friend makes way for a unit that has found no way round it.
@@ -126,7 +176,10 @@ class CellStepper {
       return false;
     const Walk* theirs = wishes_[other].walk;
     // Of those that all have orders the first in place goes first, so that no jam lasts.
-    if (walk.target == no_row) return theirs == nullptr || theirs->target != no_row || unit < other;
+    if (walk.target == no_row) {
+      return theirs == nullptr || ((theirs->target != no_row || unit < other) &&
+                                   world_->is_due(unit, 4 * std::int64_t{world_->ticks_a_look()}));
+    }
     const Column<Fixed>& range = units.value(AttributeId::range);
     return theirs == nullptr && (units.target[other] == UnitId::none || range[other] > range[unit]);
   }
@@ -182,6 +235,10 @@ std::int64_t find_way_round_bodies(World& world, MapSpace& map, const NavGrid& g
   const Point from = units.position(walk.unit);
   const Point aim = aim_of(world, walk);
   const bool chases = walk.target != no_row && aim == walk.goal;
+  const Row at_aim = map.occupancy[board.cell_at(aim)];
+  // A unit that has come to a crowd around its goal goes further round, or the crowd would grow a tail.
+  const bool joins_crowd =
+      walk.target == no_row && aim == walk.goal && at_aim != no_row && walks[at_aim] == 0;
   const auto is_taken = [&](MapCell cell) {
     const Row other = map.occupancy[cell];
     return other != no_row && (units.team[other] != units.team[walk.unit] || walks[other] == 0 ||
@@ -195,7 +252,8 @@ std::int64_t find_way_round_bodies(World& world, MapSpace& map, const NavGrid& g
   world.map_tables->walkers.set(walk.unit, WalkerFlag::waiting, true);
   const MapCell start = board.cell_at(from);
   if (!grid.is_open(start)) return 0;
-  const std::int64_t steps = distance(world, from, aim) / board.cell_size.raw + most_extra_steps;
+  const std::int64_t steps =
+      distance(world, from, aim) / board.cell_size.raw * (joins_crowd ? 3 : 1) + most_extra_steps;
   const PathSearch::Path& path =
       map.search.find(grid, {start, board.cell_at(aim), mover.facing, std::cref(is_taken), std::cref(is_goal),
                              steps * std::max<std::int64_t>(grid.cost(start), Fixed::scale) *
@@ -213,19 +271,29 @@ std::int64_t find_way_round_bodies(World& world, MapSpace& map, const NavGrid& g
   return path.work + 40;
 }
 
+bool is_hemmed_in(const World& world, const Occupancy& occupancy, Row unit) {
+  const Board& board = *world.board;
+  const Mover mover = mover_of(world, unit);
+  const MapCell from = board.cell_at(world.units.position(unit));
+  return std::ranges::none_of(directions_on(board, 1), [&](Direction direction) {
+    return can_step(board, mover, from, direction) && occupancy[neighbour(board, from, direction)] == no_row;
+  });
+}
+
 bool are_cells_taken(const World& world, const Occupancy& occupancy, Row unit, std::span<const Point> way) {
   const Board& board = *world.board;
   const Mover mover = mover_of(world, unit);
-  MapCell cell = board.cell_at(way.front());
+  const auto has_stopped = [&](MapCell cell) { return world.units.order[occupancy[cell]] != Order::move; };
+  const MapCell start = board.cell_at(way.front());
+  MapCell cell = start;
   for (const Point corner : way.subspan(1)) {
     while (cell != board.cell_at(corner)) {
       const std::optional<MapCell> next = next_cell(board, mover, cell, board.cell_at(corner));
-      if (!next || occupancy[*next] == no_row || world.units.order[occupancy[*next]] == Order::move)
-        return false;
+      if (!next || occupancy[*next] == no_row || (cell == start && !has_stopped(*next))) return false;
       cell = *next;
     }
   }
-  return true;
+  return cell == start || has_stopped(cell);
 }
 
 std::optional<Point> retreat_cell(const World& world, Row unit, Point threat, Fixed keep) {

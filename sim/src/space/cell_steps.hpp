@@ -17,7 +17,10 @@ void step_on_cells(World& world, Space& space, std::span<const std::uint8_t> wal
 std::int64_t find_way_round_bodies(World& world, MapSpace& map, const NavGrid& grid, const Walk& walk,
                                    std::span<const std::uint8_t> walks);
 
-/// Whether a body that has stopped stands on every further cell of a unit's way.
+/// Whether a unit has no free cell to step to.
+bool is_hemmed_in(const World& world, const Occupancy& occupancy, Row unit);
+
+/// Whether a body stands on every further cell of a unit's way, and the first and last of them have stopped.
 bool are_cells_taken(const World& world, const Occupancy& occupancy, Row unit, std::span<const Point> way);
 
 /// The neighbouring cell that is furthest from a threat and no further than `keep`, if any is a gain.

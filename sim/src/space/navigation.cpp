@@ -1,6 +1,8 @@
 #include "space/navigation.hpp"
 
 #include "map/collision.hpp"
+#include "map/outline.hpp"
+#include "map/sight.hpp"
 #include "map/travel.hpp"
 #include "space/cell_steps.hpp"
 #include "space/distance.hpp"
@@ -53,6 +55,10 @@ class Navigator {
            walkers_->has(unit, WalkerFlag::waiting);
   }
 
+  [[nodiscard]] bool is_held_up(Row unit) const {
+    return (units_->flags[unit] & (bit(UnitFlag::stalled) | bit(UnitFlag::veering))) != 0;
+  }
+
   void rest_the_others() {
     const View<std::int32_t> routes = walkers_->route.view();
     const View<std::uint32_t> flags = walkers_->flags.view();
@@ -65,20 +71,34 @@ class Navigator {
     }
   }
 
+  /// Between its looks, a unit that moves freely mostly has nothing to think about.
+  [[nodiscard]] bool is_settled(const Walk& walk, bool looks) const {
+    const Row unit = walk.unit;
+    if (looks || board_->on_cells() || walk.retreats) return false;
+    if (walkers_->route[unit] == 0) return walkers_->flags[unit] == bit(WalkerFlag::straight);
+    return distance_squared(units_->position(unit), waypoint(unit)) > squared(walk.step);
+  }
+
   /// Leaves a unit with a route, with none since it can go straight, or in need of one.
+  void choose_way(const Walk& walk, bool looks) {
+    const Row unit = walk.unit;
+    const bool reconsiders = looks && !(board_->on_cells() && units_->has(unit, UnitFlag::detouring));
+    if (walkers_->route[unit] != 0 && !walk.retreats) follow(walk, reconsiders);
+    const bool needs_route = walkers_->has(unit, WalkerFlag::needs_route);
+    if (walk.retreats || ((walkers_->route[unit] == 0 || reconsiders) && can_go_straight(walk))) {
+      forget_route(*world_, unit);
+      // On cells a unit that can go straight may still be waiting for a body to make way.
+      const std::uint32_t kept = needs_route ? 0 : walkers_->flags[unit] & bit(WalkerFlag::waiting);
+      walkers_->flags.set(unit, walk.retreats ? 0 : kept | bit(WalkerFlag::straight));
+    } else if (walkers_->route[unit] == 0 && !needs_route) {
+      walkers_->flags.set(unit, bit(WalkerFlag::needs_route));
+    }
+  }
+
   void review(const Walk& walk) {
     const Row unit = walk.unit;
     const bool looks = world_->is_due(unit, ticks_a_look_);
-    const bool is_on_detour = board_->on_cells() && units_->has(unit, UnitFlag::detouring);
-    if (walkers_->route[unit] != 0 && !walk.retreats) follow(walk, looks && !is_on_detour);
-    const bool may_go_straight = walkers_->route[unit] == 0 || (looks && !is_on_detour);
-    if (walk.retreats || (may_go_straight && can_go_straight(walk))) {
-      forget_route(*world_, unit);
-      // On cells a unit that can go straight may still be waiting for a body to make way.
-      if (walkers_->has(unit, WalkerFlag::needs_route)) walkers_->flags.set(unit, 0);
-    } else if (walkers_->route[unit] == 0 && !walkers_->has(unit, WalkerFlag::needs_route)) {
-      walkers_->flags.set(unit, bit(WalkerFlag::needs_route));
-    }
+    if (!is_settled(walk, looks)) choose_way(walk, looks);
     if (walk.target == no_row && !walk.retreats && (is_stranded(unit) || finds_no_room_nearer(walk))) {
       arrived_.push_back(unit);
       return;
@@ -89,7 +109,11 @@ class Navigator {
     if (walkers_->has(unit, WalkerFlag::needs_route)) {
       requests_.push_back({&walk, walkers_->route[unit] == 0 ? first_route : better_route});
     } else if (board_->on_cells() && units_->has(unit, UnitFlag::stalled)) {
-      requests_.push_back({&walk, way_round_bodies});
+      if (is_hemmed_in(*world_, space_->map->occupancy, unit)) {
+        walkers_->set(unit, WalkerFlag::waiting, true);
+      } else {
+        requests_.push_back({&walk, way_round_bodies});
+      }
     }
   }
 
@@ -97,6 +121,7 @@ class Navigator {
     const Point from = units_->position(walk.unit);
     if (distance_squared(from, walk.goal) > near_squared_) return false;
     const Mover mover = mover_of(*world_, walk.unit);
+
     // Where the target cannot be seen from the edge of the range, the unit needs the whole way to it.
     if (const std::optional<Travel> way = travel(*board_, mover, from, walk.goal, walk.stop);
         way && way->length > 0) {
@@ -121,7 +146,6 @@ class Navigator {
       const bool is_stalled = units_->has(unit, UnitFlag::stalled);
       if (is_stalled && units_->has(unit, UnitFlag::detouring)) {
         forget_route(*world_, unit);
-        walkers_->flags.set(unit, 0);
       }
       if (is_stalled && looks) cut_corner(unit);
       return;
@@ -130,29 +154,66 @@ class Navigator {
     if (left <= squared(walk.step) ||
         (looks && (left <= near_squared_ || world_->is_due(unit, 8 * ticks_a_look_))))
       cut_corner(unit);
-    // The crowd, or a blow, may have put a wall between the unit and its waypoint.
-    if (looks && units_->has(unit, UnitFlag::stalled) && !can_walk_to(unit, waypoint(unit)) &&
-        !(change_leg(*world_, unit, -1) && can_walk_to(unit, waypoint(unit))))
+    if (looks && units_->has(unit, UnitFlag::stalled) && has_lost_its_way(unit))
       walkers_->set(unit, WalkerFlag::needs_route, true);
   }
 
-  [[nodiscard]] bool can_walk_to(Row unit, Point to) const {
-    return can_sweep(*board_, mover_of(*world_, unit), units_->position(unit), to);
+  /// Within this distance of a point that it sees, a unit gets there by sliding round what is in its way.
+  [[nodiscard]] bool is_beside(const Mover& mover, Point from, Point to) const {
+    const std::int64_t near = 3 * mover.radius + board_->cell_size.raw / 2;
+    return distance_squared(from, to) <= near * near && is_line_clear(*board_, from, to, mover.walls);
   }
 
-  void cut_corner(Row unit) {
+  /// The crowd, or a blow, may have put a wall between a unit and its aim. Going back a little may mend that.
+  bool has_lost_its_way(Row unit) {
+    const Mover mover = mover_of(*world_, unit);
+    const Point from = units_->position(unit);
+    if (is_beside(mover, from, waypoint(unit)) || can_sweep(*board_, mover, from, waypoint(unit)))
+      return false;
     const WaypointTable& waypoints = world_->map_tables->waypoints;
-    const auto [next, end] = waypoints.table().find_rows(
-        std::array{number(units_->team[unit]), walkers_->route[unit], walkers_->leg[unit] + 1});
-    if (next != end && can_cut_corner(*board_, mover_of(*world_, unit), units_->position(unit),
-                                      waypoint(unit), waypoints.position(next)))
-      change_leg(*world_, unit, 1);
+    const Row present = waypoints_of(*world_, units_->team[unit], walkers_->route[unit]).first +
+                        static_cast<Row>(walkers_->leg[unit]);
+    if (walkers_->leg[unit] == 0) return true;
+    const Point back = nearest_on_line(waypoints.position(present - 1), waypoints.position(present), from);
+    if (!is_beside(mover, from, back) && !can_sweep(*board_, mover, from, back)) return true;
+    make_for(*world_, unit, present, back);
+    return false;
+  }
+
+  /// Aims as far along the next leg as the unit can go straight, so that a crowd does not gather on one
+  /// point.
+  void cut_corner(Row unit) {
+    const Row row = next_waypoint(*world_, unit);
+    if (row == no_row) return;
+    const Mover mover = mover_of(*world_, unit);
+    const Point from = units_->position(unit);
+    const Point corner = waypoint(unit);
+    const Point next = world_->map_tables->waypoints.position(row);
+    if (can_cut_corner(*board_, mover, from, corner, next)) {
+      make_for(*world_, unit, row, next);
+      return;
+    }
+    if (board_->on_cells()) return;
+    const std::int64_t length = distance_between(corner, next);
+    std::int64_t ahead = 0;
+    for (std::int64_t further = board_->cell_size.raw; further < length; further *= 4) {
+      if (!can_cut_corner(*board_, mover, from, corner, part_way(corner, next, further, length))) break;
+      ahead = further;
+    }
+    // Those that jostle at the mouth of a gap would each keep the others off the point before it.
+    if (ahead == 0 && is_held_up(unit) &&
+        is_beside(mover, from, part_way(corner, next, mover.radius, length)))
+      ahead = mover.radius;
+    if (ahead > 0) make_for(*world_, unit, row, part_way(corner, next, ahead, length));
   }
 
   /// At the end of a whole route that is still good, a unit is as near as it can get.
   void pass_waypoint(const Walk& walk) {
     const Row unit = walk.unit;
-    if (change_leg(*world_, unit, 1)) return;
+    if (const Row next = next_waypoint(*world_, unit); next != no_row) {
+      make_for(*world_, unit, next, world_->map_tables->waypoints.position(next));
+      return;
+    }
     const Fixed leeway = walk.target != no_row ? board_->cell_size : Fixed{1};
     const bool is_whole = walkers_->leg[unit] + 1 < limits::max_waypoints &&
                           !(board_->on_cells() && units_->has(unit, UnitFlag::detouring));
@@ -165,10 +226,10 @@ class Navigator {
   /// Whether bodies that have stopped fill all the rest of a stalled unit's way.
   [[nodiscard]] bool finds_no_room_nearer(const Walk& walk) const {
     const Row unit = walk.unit;
-    const bool is_held_up =
+    const bool is_stuck =
         board_->on_cells() ? units_->has(unit, UnitFlag::stalled) && walkers_->has(unit, WalkerFlag::waiting)
                            : has_just_stalled(*world_, unit);
-    if (!is_held_up || walkers_->has(unit, WalkerFlag::needs_route)) return false;
+    if (!is_stuck || walkers_->has(unit, WalkerFlag::needs_route)) return false;
     std::vector<Point>& way = space_->map->way;
     way.assign(1, units_->position(unit));
     if (walkers_->route[unit] == 0) {
@@ -201,9 +262,9 @@ class Navigator {
     const Point to = take_step(*world_, walk);
     space_->moves.set(unit, to);
     const bool is_ordered = whole.target == no_row && !whole.retreats;
-    const bool is_held_up = (units_->flags[unit] & (bit(UnitFlag::stalled) | bit(UnitFlag::veering))) != 0;
+
     space_->separation.passages()[unit] = {
-        {to.x - from.x, to.y - from.y}, whole.goal, is_held_up, is_ordered};
+        {to.x - from.x, to.y - from.y}, whole.goal, is_held_up(unit), is_ordered};
     if (!walk.arrives) return;
     if (has_route) pass_waypoint(whole);
     if (is_ordered && (to == whole.goal || is_stranded(unit))) arrived_.push_back(unit);

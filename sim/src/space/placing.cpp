@@ -52,6 +52,27 @@ std::optional<MapCell> free_cell_near(const World& world, MapSpace& map, const M
   return path.outcome == PathSearch::Outcome::arrived ? std::optional(path.corners.back()) : std::nullopt;
 }
 
+/// For a unit that must leave its cell, and finds all full on its side of the walls.
+std::optional<MapCell> free_cell_beyond_walls(const World& world, const MapSpace& map,
+                                              const Placement& placement) {
+  constexpr std::int32_t furthest = 32;
+  const Board& board = *world.board;
+  std::optional<MapCell> best;
+  const auto rank = [&](MapCell cell) {
+    return std::tuple(distance_squared(placement.origin, board.centre(cell)), cell.row,
+                      -placement.mover.facing * cell.column);
+  };
+  const MapCell from = board.cell_at(placement.origin);
+  if (!world.spend(std::int64_t{4} * furthest * furthest)) return best;
+  CellBox{from, from}.grown(furthest + 1, board).for_each([&](MapCell cell) {
+    if (!board.is_among(cell, placement.mover.walls) && map.occupancy[cell] == no_row &&
+        std::get<0>(rank(cell)) <= squared(board.row_height() * furthest) &&
+        (!best || rank(cell) < rank(*best)))
+      best = cell;
+  });
+  return best;
+}
+
 struct CellChoice {
   std::size_t cell = 0;
   MapCell at;
@@ -65,7 +86,8 @@ List<Placement*> choose_cells(const World& world, MapSpace& map, std::span<Place
   for_each_run(waiting, &Placement::team, [&](std::span<Placement* const> friends) {
     const std::size_t first = choices.size();
     for (Placement* each : friends) {
-      const auto cell = free_cell_near(world, map, each->mover, board.cell_at(each->place.value_or(Point{})));
+      auto cell = free_cell_near(world, map, each->mover, board.cell_at(each->place.value_or(Point{})));
+      if (!cell && each->wanted == each->origin) cell = free_cell_beyond_walls(world, map, *each);
       if (!cell) {
         each->place.reset();
         continue;

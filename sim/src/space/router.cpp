@@ -111,7 +111,7 @@ class Router {
   Row find_entry(std::int32_t route) {
     const WaypointTable& waypoints = world_->map_tables->waypoints;
     const std::int64_t size = board_->cell_size.raw;
-    const std::int64_t near = std::clamp(distance_between(from_, walk_->goal) / 8, size, 24 * size);
+    const std::int64_t near = std::clamp(distance_between(from_, walk_->goal) / 16, size, 10 * size);
     const auto [first, end] = waypoints_of(*world_, world_->units.team[unit_], route);
     // A route that was cut short has no use for a unit that is at its end.
     const Row last = end - (end - first == limits::max_waypoints ? 2 : 1);
@@ -213,28 +213,39 @@ class Router {
 void serve_team(World& world, Space& space, Row team, std::span<const RouteRequest> requests,
                 std::span<const std::uint8_t> walks) {
   SearchDebtTable& debts = world.map_tables->search_debts;
-  const std::int64_t allowance =
-      (limits::search_work + limits::search_work_per_unit * world.living[team]) *
-      std::min<std::int64_t>(1 + debts.behind_ticks[team] / 8, limits::most_search_allowances);
-  const std::int64_t left = allowance - debts.work[team];
+  const std::int64_t usual = limits::search_work + limits::search_work_per_unit * world.living[team];
+  const std::int64_t times =
+      std::min<std::int64_t>(1 + debts.behind_ticks[team] / 4, limits::most_search_allowances);
+  const std::int64_t left = usual * times - debts.work[team];
   Router router(world, space, walks);
-  std::size_t served = 0;
-  for_each_run(requests, &RouteRequest::need, [&](std::span<const RouteRequest> run) {
+  const auto serve_until = [&](std::span<const RouteRequest> run, std::int64_t most_work) {
     const std::uint64_t start = mix(0, static_cast<std::uint64_t>(world.now().count)) % run.size();
-    for (std::size_t i = 0; i < run.size() && router.work() < left; ++i, ++served)
-      router.serve(run[static_cast<std::size_t>((start + i) % run.size())]);
+    std::size_t served = 0;
+    for (; served < run.size() && router.work() < most_work; ++served)
+      router.serve(run[static_cast<std::size_t>((start + served) % run.size())]);
+    return served == run.size();
+  };
+  bool is_behind = false;
+  std::int64_t work = 0;
+  for_each_run(requests, &RouteRequest::need, [&](std::span<const RouteRequest> run) {
+    // A jam asks for ways round bodies without end, so those have an allowance of their own, which never
+    // grows.
+    if (run.front().need == RouteRequest::Need::way_round_bodies) {
+      serve_until(run, router.work() + 2 * usual);
+      return;
+    }
+    is_behind = !serve_until(run, left) || is_behind;
+    work = router.work() + router.late_work();
   });
-  const std::int64_t debt =
-      std::clamp<std::int64_t>(router.work() + router.late_work() - left, 0, Fixed::max_raw);
-  debts.work.set(team, static_cast<std::int32_t>(debt));
-  debts.behind_ticks.set(team, debt > 0 || served < requests.size() ? debts.behind_ticks[team] + 1 : 0);
+  debts.work.set(team, static_cast<std::int32_t>(std::clamp<std::int64_t>(work - left, 0, Fixed::max_raw)));
+  debts.behind_ticks.set(team, is_behind ? debts.behind_ticks[team] + 1 : 0);
 }
 
 }  // namespace
 
 bool serves_goal(const World& world, const Walk& walk, Point routes_goal) {
   const std::int64_t apart = distance_squared(walk.goal, routes_goal);
-  return apart <= distance_squared(world.units.position(walk.unit), walk.goal) / 16 ||
+  return apart <= distance_squared(world.units.position(walk.unit), walk.goal) / 64 ||
          (walk.target != no_row && apart < squared(world.board->cell_size));
 }
 

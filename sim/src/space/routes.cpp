@@ -5,16 +5,6 @@
 #include "numbers/runs.hpp"
 
 namespace phalanx::sim {
-namespace {
-
-void aim_at(WalkerTable& walkers, Row unit, const WaypointTable& waypoints, Row waypoint) {
-  walkers.route.set(unit, waypoints.route[waypoint]);
-  walkers.leg.set(unit, waypoints.leg[waypoint]);
-  walkers.x.set(unit, waypoints.x[waypoint]);
-  walkers.y.set(unit, waypoints.y[waypoint]);
-}
-
-}  // namespace
 
 std::pair<Row, Row> waypoints_of(const World& world, Team team, std::int32_t route) {
   return world.map_tables->waypoints.table().find_rows(std::array{number(team), route});
@@ -53,19 +43,27 @@ void share_route(World& world, Row unit, std::int32_t route, Point goal) {
 
 void take_route(World& world, Row unit, Row waypoint, Point goal) {
   WalkerTable& walkers = world.map_tables->walkers;
-  aim_at(walkers, unit, world.map_tables->waypoints, waypoint);
+  make_for(world, unit, waypoint, world.map_tables->waypoints.position(waypoint));
   walkers.goal_x.set(unit, goal.x);
   walkers.goal_y.set(unit, goal.y);
   walkers.flags.set(unit, 0);
 }
 
-bool change_leg(World& world, Row unit, std::int32_t by) {
+Row next_waypoint(const World& world, Row unit) {
+  const WalkerTable& walkers = world.map_tables->walkers;
+  const auto [first, end] = waypoints_of(world, world.units.team[unit], walkers.route[unit]);
+  const Row present = first + static_cast<Row>(walkers.leg[unit]);
+  if (world.map_tables->waypoints.position(present) != Point{walkers.x[unit], walkers.y[unit]})
+    return present;
+  return present + 1 < end ? present + 1 : no_row;
+}
+
+void make_for(World& world, Row unit, Row waypoint, Point aim) {
   WalkerTable& walkers = world.map_tables->walkers;
-  const WaypointTable& waypoints = world.map_tables->waypoints;
-  const auto [row, end] = waypoints.table().find_rows(
-      std::array{number(world.units.team[unit]), walkers.route[unit], walkers.leg[unit] + by});
-  if (row != end) aim_at(walkers, unit, waypoints, row);
-  return row != end;
+  walkers.route.set(unit, world.map_tables->waypoints.route[waypoint]);
+  walkers.leg.set(unit, world.map_tables->waypoints.leg[waypoint]);
+  walkers.x.set(unit, aim.x);
+  walkers.y.set(unit, aim.y);
 }
 
 void forget_route(World& world, Row unit) {

@@ -20,8 +20,11 @@ void share_route(World& world, Row unit, std::int32_t route, Point goal);
 /// Sets a unit on a route, from the waypoint in a row of `waypoints`.
 void take_route(World& world, Row unit, Row waypoint, Point goal);
 
-/// Makes the waypoint after or before a unit's present one its next. False if there is none.
-bool change_leg(World& world, Row unit, std::int32_t by);
+/// The row of `waypoints` that comes after the point that a unit aims at, or `no_row` at its route's end.
+Row next_waypoint(const World& world, Row unit);
+
+/// Makes a unit go for a waypoint of its route, by way of `aim`.
+void make_for(World& world, Row unit, Row waypoint, Point aim);
 
 void forget_route(World& world, Row unit);
 

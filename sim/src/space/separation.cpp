@@ -73,17 +73,23 @@ std::pair<Fixed, Fixed> extremes(const Column<Fixed>& column) {
 
 }  // namespace
 
-bool Separation::slip_past(const World& world, Row unit, Row other) const {
+inline bool Separation::slip_past(const World& world, Row unit, Row other) const {
+  if (passages_.empty()) return false;
   const Passage& a = passages_[unit];
   const Passage& b = passages_[other];
-  return (a.is_held_up || b.is_held_up) &&
-         a.step.x.wide() * b.step.x.raw + a.step.y.wide() * b.step.y.raw < 0 &&
-         distance_squared(a.goal, b.goal) > squared((radii_[unit] + radii_[other]) * 2) &&
-         (world.units.team[unit] == world.units.team[other] || (a.is_ordered && b.is_ordered));
+  if (a.step.x.wide() * b.step.x.raw + a.step.y.wide() * b.step.y.raw >= 0) return false;
+  const Fixed touching = radii_[unit] + radii_[other];
+  if (distance_squared(a.goal, b.goal) <= squared(touching * 2) ||
+      (world.units.team[unit] != world.units.team[other] && !(a.is_ordered && b.is_ordered)))
+    return false;
+  // Two that overlap by more than walking into each other explains have begun to pass, and must finish.
+  const auto pace = [](Point step) { return std::max({step.x, -step.x, step.y, -step.y}); };
+  const Fixed passing = std::max(touching - (pace(a.step) + pace(b.step)) * 3, Fixed{touching.raw / 2});
+  return a.is_held_up || b.is_held_up ||
+         distance_squared(world.units.position(unit), world.units.position(other)) < squared(passing);
 }
 
-inline void Separation::add(const World& world, Row unit, Row pusher, Push push) {
-  if (!passages_.empty() && slip_past(world, unit, pusher)) return;
+inline void Separation::add(Row unit, Row pusher, Push push) {
   if (!is_obstacle_.empty()) {
     if (is_obstacle_[unit] != 0) return;
     // The unit gives way by the obstacle's share too.
@@ -100,10 +106,11 @@ void Separation::push_among_pushers(const World& world, const BodyGrid& grid) {
       for (std::size_t i = 0; i < earlier.size(); ++i) {
         const BodyCircle disc = disc_at(grid, earlier[i]);
         const BodyCircle other = disc_at(grid, later[i]);
+        if (slip_past(world, disc.row, other.row)) continue;
         const Push push = push_on(world, disc, other);
-        add(world, disc.row, other.row, push);
+        add(disc.row, other.row, push);
         if (later[i] < last) {
-          add(world, other.row, disc.row, -push);
+          add(other.row, disc.row, -push);
         } else {
           passed_on_[chunk].emplace_back(other.row, disc.row, -push);
         }
@@ -112,7 +119,7 @@ void Separation::push_among_pushers(const World& world, const BodyGrid& grid) {
     world.executor->kernels().find_pairs(grid, first, last, std::cref(push_apart));
   });
   for (auto& passed : passed_on_) {
-    for (const auto& [row, pusher, push] : passed) add(world, row, pusher, push);
+    for (const auto& [row, pusher, push] : passed) add(row, pusher, push);
     passed.clear();
   }
 }
@@ -124,7 +131,8 @@ void Separation::push_bystanders(const World& world, const BodySizeLayer& layer)
       const BodyCircle disc{world.units.position(body.row), {body.radius}, body.row};
       layer.for_each_pusher_near(disc.at, [&](Row position) {
         const BodyCircle pusher = disc_at(layer.pushers(), position);
-        if (overlap(disc, pusher)) add(world, disc.row, pusher.row, push_on(world, disc, pusher));
+        if (overlap(disc, pusher) && !slip_past(world, disc.row, pusher.row))
+          add(disc.row, pusher.row, push_on(world, disc, pusher));
       });
     }
   });
@@ -137,10 +145,10 @@ void Separation::push_between(const World& world, const BodySizeLayer& small, co
       const BodyCircle disc{world.units.position(body.row), {body.radius}, body.row};
       large.for_each_pusher_near(disc.at, [&](Row position) {
         const BodyCircle pusher = disc_at(large.pushers(), position);
-        if (!overlap(disc, pusher)) return;
+        if (!overlap(disc, pusher) || slip_past(world, disc.row, pusher.row)) return;
         const Push push = push_on(world, disc, pusher);
-        add(world, disc.row, pusher.row, push);
-        add(world, pusher.row, disc.row, -push);
+        add(disc.row, pusher.row, push);
+        add(pusher.row, disc.row, -push);
       });
     }
   }

@@ -46,7 +46,7 @@ class Separation {
 
  private:
   [[nodiscard]] bool slip_past(const World& world, Row unit, Row other) const;
-  void add(const World& world, Row unit, Row pusher, Push push);
+  void add(Row unit, Row pusher, Push push);
   void push_among_pushers(const World& world, const BodyGrid& grid);
   void push_bystanders(const World& world, const BodySizeLayer& layer);
   void push_between(const World& world, const BodySizeLayer& small, const BodySizeLayer& large);

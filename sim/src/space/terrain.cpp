@@ -100,7 +100,7 @@ void prepare_graphs(const World& world, MapSpace& map) {
     if ((!world.rules.catalog.turns && !world.units.can_walk(unit)) || std::ranges::any_of(kinds, is_same))
       continue;
     kinds.push_back(kind);
-    map.grids.of(*world.board, kind);
+    map.search.prepare_for(map.grids.of(*world.board, kind));
   }
 }
 

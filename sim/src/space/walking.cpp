@@ -69,14 +69,15 @@ void check_progress(World& world, const Walk& walk, Point to, Point goal_now) {
   const bool is_stuck_behind =
       stalls && !units.has(walk.unit, UnitFlag::veering) && gained < walk.step.raw - 3;
   const bool veers = !walk.arrives && (4 * gained < walk.step.raw || is_stuck_behind);
-  if (!units.has(walk.unit, UnitFlag::veering) && !units.has(walk.unit, UnitFlag::detouring)) {
+  const bool has_a_side =
+      units.has(walk.unit, UnitFlag::veering) || units.has(walk.unit, UnitFlag::detouring);
+  if (!has_a_side) {
     // The unit takes the side that the crowd is already pushing it to.
     const std::int64_t leftward = veers ? Heading::between(from, walk.goal).leftward(from, to) : 0;
     units.set(walk.unit, UnitFlag::keeps_right, leftward * world.facing_of(units.team[walk.unit]) < 0);
   }
   // A way round bodies may end at a wall, and the unit then tries the other side.
-  if (world.board && units.has(walk.unit, UnitFlag::detouring) &&
-      4 * distance_between(from, to) < walk.step.raw)
+  if (world.board && has_a_side && 4 * distance_between(from, to) < walk.step.raw)
     units.set(walk.unit, UnitFlag::keeps_right, !units.has(walk.unit, UnitFlag::keeps_right));
   units.set(walk.unit, UnitFlag::veering, veers && !units.has(walk.unit, UnitFlag::detouring));
   units.set(walk.unit, UnitFlag::stalled, stalls);
@@ -86,12 +87,11 @@ void slide_along_walls(const World& world, Moves& moves) {
   const Board& board = *world.board;
   for_each_chunk(*world.executor, world.units.rows(), [&](std::size_t /*chunk*/, Row first, Row last) {
     const Places places = world.units.places();
+    const View<Fixed> radii = world.units.value(AttributeId::radius).view();
     for (Row unit = first; unit < last; ++unit) {
       const Point from = places[unit];
       const Point to = moves[unit];
-      const auto step = magnitude(to.x.wide() - from.x.raw) + magnitude(to.y.wide() - from.y.raw);
-      if (step != 0 &&
-          board.open_radius(from) <= world.largest_radius.wide() + static_cast<std::int64_t>(step))
+      if (from != to && !board.is_open_between(from, to, radii[unit].wide() + 1))
         moves.set(unit, slide(board, mover_of(world, unit), from, to));
     }
   });

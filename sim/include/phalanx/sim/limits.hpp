@@ -44,10 +44,10 @@ inline constexpr std::int32_t max_team_summons = 100'000;
 
 // Paths. Work is counted in steps of a search, each of which takes some nanoseconds.
 /// What a team may do in a tick. Units that find it used up wait their turn.
-inline constexpr std::int64_t search_work = 12'000;
-inline constexpr std::int64_t search_work_per_unit = 4;
-/// That grows by as much again for each eighth tick that they wait, up to this many times.
-inline constexpr std::int64_t most_search_allowances = 16;
+inline constexpr std::int64_t search_work = 6000;
+inline constexpr std::int64_t search_work_per_unit = 3;
+/// That grows by as much again for each fourth tick that they wait, up to this many times.
+inline constexpr std::int64_t most_search_allowances = 32;
 /// What all the moves of a turn may do on one tick. Further moves are refused.
 inline constexpr std::int64_t turn_search_work = 50'000'000;
 /// A unit with a longer way to go asks again at the last of these.

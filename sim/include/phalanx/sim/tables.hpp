@@ -303,6 +303,7 @@ struct TerrainChangeTable : TypedTable {
 enum class WalkerFlag : std::int32_t {
   needs_route,  ///< Its route is out of date, and it follows that only until it gets another.
   waiting,      ///< It can get no nearer, and looks again from time to time.
+  straight,     ///< When it last looked, it could go straight for its goal.
 };
 
 /// How each living unit is finding its way. Its rows are those of `units`.
@@ -312,7 +313,7 @@ struct WalkerTable : TypedTable {
   Column<UnitId> unit = declare<UnitId>("unit");
   /// One of its team's routes, or 0 if it stands or goes straight. In turns it is the way of its last move.
   Column<std::int32_t> route = declare<std::int32_t>("route");
-  /// The waypoint that it makes for, and where that is.
+  /// The waypoint that it makes for, and the point on its way there that it aims at.
   Column<std::int32_t> leg = declare<std::int32_t>("leg");
   Column<Fixed> x = declare<Fixed>("x");
   Column<Fixed> y = declare<Fixed>("y");

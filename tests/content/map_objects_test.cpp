@@ -147,7 +147,7 @@ TEST_F(MapObjects, APatchedTerrainKeepsTheSymbolThatTheMapWasGiven) {
 TEST_F(MapObjects, CheckKnowsWhatUsesATerrainAndWhatATerrainUses) {
   write_with_map("arena.tmx",
                  "[terrain.lava]\neffect = 'burn'\n[terrain.ice]\n[effect.burn]\n"
-                 "components = [{ kind = 'periodic_damage', per_second = 'source.attack' }]");
+                 "components = [{ kind = 'periodic_damage', every = '1s', per_second = 'source.attack' }]");
   edit("rules.toml", "[unit.guard]", "[unit.guard]\ncrosses = ['ice']");
   EXPECT_THAT(checked("."),
               UnorderedElementsAre("main.toml:4: warning: terrain 'lava' is never used",

@@ -78,8 +78,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   sim::ensure(scenario.has_value() == (diagnostics.errors() == 0), "a refusal has a cause");
   for (const sim::Diagnostic& diagnostic : diagnostics.all())
     sim::ensure(diagnostic.origin.file != nullptr, "a message names a file");
-  if (scenario &&
-      std::ranges::all_of(scenario->setup.spawns, [](const sim::Spawn& spawn) { return spawn.count < 100; }))
-    sim::Battle(scenario->rules, scenario->setup).step();
+  const auto is_large = [](const sim::Spawn& spawn) { return spawn.count > 100; };
+  if (!scenario || std::ranges::any_of(scenario->setup.spawns, is_large)) return 0;
+  sim::Battle battle(scenario->rules, scenario->setup);
+  if (!battle.is_over()) battle.step();
   return 0;
 }

@@ -49,7 +49,7 @@ TEST_F(AdminMaps, ARosterThatCouldNotStartIsRefusedAtItsUnit) {
 
 TEST_F(AdminMaps, AnUploadedPackCarriesItsMapWithItsTilesetAndTemplate) {
   json files{{"arena.toml", "[map]\nfile = 'maps/arena.tmx'\n[unit.guard]\n[terrain.mud]\n[terrain.water]"}};
-  for (const std::string name : {"arena.tmx", "tiles.tsx", "guard.tx"})
+  for (const std::string& name : std::vector<std::string>{"arena.tmx", "tiles.tsx", "guard.tx"})
     files["maps/" + name] = read(PHALANX_SOURCE_DIR "/tests/content/maps/" + name);
   const Reply reply = call("PUT", "/v1/packs/drawn", json{{"files", files}}.dump());
   ASSERT_EQ(reply.status, 200) << reply.text;

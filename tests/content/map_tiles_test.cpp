@@ -133,6 +133,14 @@ TEST_F(MapTiles, AMapThatCannotBeUsedIsRefusedWithItsPlaceAndCause) {
               ElementsAre("tiles.tsx:2: error: this is not a Tiled map, but a 'tileset'"));
 }
 
+TEST_F(MapTiles, TooManyCellsAreRefusedBeforeAnyIsDecoded) {
+  std::string layers = "<data>damaged</data>";
+  for (int i = 0; i < 16; ++i) layers += "</layer>\n<layer width='2048' height='2048'><data>damaged</data>";
+  write_two(layers);
+  EXPECT_THAT(said_of("two.tmx"),
+              ElementsAre(StartsWith("two.tmx:19: error: the layers have more than 67108864 cells")));
+}
+
 TEST_F(MapTiles, NestingAndEntitiesCostNothing) {
   std::string xml;
   std::string json;

@@ -9,15 +9,50 @@
 #include "text.hpp"
 
 namespace phalanx::content::maps {
+namespace {
+
+/// The layer or its chunks. An infinite map's empty layer has neither chunks nor data.
+std::vector<const Element*> holders_of(const Element& layer) {
+  std::vector<const Element*> holders;
+  for (const Element& chunk : layer.children) {
+    if (chunk.tag == "chunk") holders.push_back(&chunk);
+  }
+  if (layer.text("data").find_first_not_of(" \t\r\n") != std::string::npos) holders.push_back(&layer);
+  return holders;
+}
+
+CellBox box_of(const Element& holder) {
+  const CellBox box{holder.integer("x"), holder.integer("y"), holder.integer("width"),
+                    holder.integer("height")};
+  if (box.width < 1 || box.height < 1)
+    throw Fault(holder.origin, "this " + holder.tag + " needs a 'width' and a 'height'");
+  check_size(box.width, box.height, holder.origin);
+  return box;
+}
+
+}  // namespace
+
+TileLayers::TileLayers(std::span<const Element* const> layers, const Tilesets& tilesets,
+                       const Reading& reading)
+    : tilesets_(&tilesets), reading_(&reading) {
+  // The sizes are summed first, so that a map past the limit is refused before any of it is decompressed.
+  std::size_t cells = 0;
+  for (const Element* layer : layers) {
+    for (const Element* holder : holders_of(*layer)) {
+      const CellBox box = box_of(*holder);
+      cells += static_cast<std::size_t>(box.width * box.height);
+      if (cells <= limits::max_layer_cells) continue;
+      throw Fault(holder->origin, "the layers have more than " + std::to_string(limits::max_layer_cells) +
+                                      " cells in all, which is the limit");
+    }
+  }
+  for (const Element* layer : layers) add(*layer);
+}
 
 void TileLayers::add(const Element& layer) {
   const std::size_t first = patches_.size();
   const std::uint8_t of_layer = terrain_of_layer(layer);
-  for (const Element& chunk : layer.children) {
-    if (chunk.tag == "chunk") add_patch(layer, chunk, of_layer);
-  }
-  // An infinite map's empty layer has neither chunks nor data.
-  if (layer.text("data").find_first_not_of(" \t\r\n") != std::string::npos) add_patch(layer, layer, of_layer);
+  for (const Element* holder : holders_of(layer)) add_patch(layer, *holder, of_layer);
 
   // Most layers are only pictures, so a name that is no terrain's is a mistake only if it is nearly one.
   const auto has_unnamed = [](const Patch& patch) {
@@ -68,17 +103,8 @@ std::uint8_t TileLayers::terrain_of_tile(std::uint32_t id, const Element& layer,
 }
 
 void TileLayers::add_patch(const Element& layer, const Element& holder, std::uint8_t of_layer) {
-  const CellBox box{holder.integer("x"), holder.integer("y"), holder.integer("width"),
-                    holder.integer("height")};
-  if (box.width < 1 || box.height < 1)
-    throw Fault(holder.origin, "this " + holder.tag + " needs a 'width' and a 'height'");
-  check_size(box.width, box.height, holder.origin);
+  const CellBox box = box_of(holder);
   const auto count = static_cast<std::size_t>(box.width * box.height);
-  cells_read_ += count;
-  if (cells_read_ > limits::max_layer_cells)
-    throw Fault(holder.origin, "the layers have more than " + std::to_string(limits::max_layer_cells) +
-                                   " cells in all, which is the limit");
-
   const std::vector<std::uint32_t> ids = decode_tiles(layer, holder, count);
   Patch patch{box, std::vector<std::uint8_t>(count)};
   std::uint32_t last_id = 0;

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
+#include <span>
 #include <vector>
 
 #include "maps/tilesets.hpp"
@@ -20,10 +20,9 @@ struct CellBox {
 /// Works out the terrain of each cell from a Tiled map's tile layers.
 class TileLayers {
  public:
-  TileLayers(const Tilesets& tilesets, const Reading& reading) : tilesets_(&tilesets), reading_(&reading) {}
+  /// The layers go from the bottom up.
+  TileLayers(std::span<const Element* const> layers, const Tilesets& tilesets, const Reading& reading);
 
-  /// Lays it over those before it.
-  void add(const Element& layer);
   /// The least box that holds every tile.
   [[nodiscard]] CellBox drawn_box() const;
   /// The cells of a box, row by row. Those that no layer names are floor.
@@ -41,6 +40,7 @@ class TileLayers {
   static constexpr std::uint8_t empty = 255;
   static constexpr std::uint8_t unnamed = 254;
 
+  void add(const Element& layer);
   void add_patch(const Element& layer, const Element& holder, std::uint8_t of_layer);
   [[nodiscard]] std::uint8_t terrain_of_layer(const Element& layer) const;
   std::uint8_t terrain_of_tile(std::uint32_t id, const Element& layer, std::int64_t column, std::int64_t row);
@@ -49,7 +49,6 @@ class TileLayers {
   const Reading* reading_;
   std::vector<Patch> patches_;
   std::map<const Element*, std::uint8_t> tile_terrains_;
-  std::size_t cells_read_ = 0;
   bool names_any_terrain_ = false;
 };
 

@@ -80,10 +80,11 @@ Drawing read_tiled(std::string_view text, const std::filesystem::path& file, con
   std::vector<Layer> layers;
   list_layers(map, {}, layers);
 
-  TileLayers tiles(tilesets, reading);
+  std::vector<const Element*> tile_layers;
   for (const Layer& layer : layers) {
-    if (layer.element->tag == "layer") tiles.add(*layer.element);
+    if (layer.element->tag == "layer") tile_layers.push_back(layer.element);
   }
+  const TileLayers tiles(tile_layers, tilesets, reading);
   const Projection projection(map, read_cells(map, tiles, drawing, *reading.diagnostics), drawing.grid);
   if (!tiles.names_any_terrain()) {
     reading.diagnostics->warn(

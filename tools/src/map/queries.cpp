@@ -25,7 +25,10 @@ bool read_whole_word(const std::string& word, Number& number) {
 sim::Result<PathQuery> read_path_query(const std::vector<std::string>& words, const sim::Grid& grid) {
   PathQuery query;
   auto word = words.rbegin();
-  const auto next = [&](auto& number) { return word != words.rend() && read_whole_word(*word++, number); };
+  const auto next = [&](auto& number) {
+    if (word == words.rend()) return false;
+    return read_whole_word(*word++, number);
+  };
   if (!next(query.published) || !next(query.to.row) || !next(query.to.column) || !next(query.from.row) ||
       !next(query.from.column) || !std::isfinite(query.published)) {
     return sim::Error{

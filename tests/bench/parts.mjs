@@ -3,7 +3,18 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
-import { OUTPUT, bench, colyseus, entt, freePort, load, time, trace } from "./programs.mjs";
+import {
+  OUTPUT,
+  bench,
+  benchMaps,
+  colyseus,
+  entt,
+  freePort,
+  load,
+  time,
+  trace,
+  writeMapScenarios,
+} from "./programs.mjs";
 
 const TICK_MS = 1000 / 30;
 const at = (name) => `tests/bench/${name}.toml`;
@@ -122,6 +133,52 @@ const shapes = (rounds) =>
     }),
   );
 
+function queries() {
+  const found = benchMaps("queries");
+  return [
+    ...found.map((map) => ({
+      name: `a path, ${map.name}-${map.side}`,
+      unit: "µs",
+      ours: map.our_us,
+      against: "libtcod",
+      theirs: map.libtcod_us,
+      target: 0.1,
+    })),
+    {
+      name: "preparing a map, at most",
+      unit: "ms",
+      ours: Math.max(...found.map((map) => map.prepare_us)) / 1000,
+    },
+  ];
+}
+
+function armies() {
+  const [open, walled] = ["open", "map"].map((name) => time(`${OUTPUT}/armies-${name}.toml`, 1));
+  if (walled.survivors === walled.units) throw new Error("the armies never met on the map");
+  return timeRow("10k cross a map to fight", walled, {
+    against: "open field",
+    theirs: open.ns_per_unit_tick,
+    target: 2,
+  });
+}
+
+function unreachable() {
+  const ticks = benchMaps("ticks", `${OUTPUT}/unreachable.toml`);
+  return {
+    name: "1k sent out of reach, longest tick",
+    unit: "µs",
+    ours: ticks.longest_us,
+    against: "median",
+    theirs: ticks.median_us,
+    target: 5,
+  };
+}
+
+function maps(rounds) {
+  writeMapScenarios();
+  return medians(rounds, () => [...queries(), armies(), unreachable()]);
+}
+
 const content = (rounds) =>
   medians(rounds, () =>
     ["autobattler/demo", "mass-battle/hold-the-hill"].map((name) =>
@@ -176,4 +233,4 @@ function capacity() {
   ];
 }
 
-export const PARTS = { field, scale, stream, server, shapes, content, capacity };
+export const PARTS = { field, scale, stream, server, shapes, maps, content, capacity };

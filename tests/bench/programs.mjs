@@ -1,4 +1,4 @@
-// Runs Phalanx and the two yardsticks, each of which prints one JSON object. Paths are from the repository's root.
+// Runs Phalanx and the yardsticks, each of which prints one JSON value. Paths are from the repository's root.
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
@@ -6,6 +6,7 @@ import { createServer } from "node:net";
 
 export const OUTPUT = "build/bench";
 const PHALANX = "build/release/bin/phalanx";
+const MAPS = "build/release/bin/bench-maps";
 
 function run(program, ...words) {
   console.error(`  ${program.split("/").pop()} ${words.join(" ")}`);
@@ -16,6 +17,8 @@ export const bench = (scenario, ...flags) => run(PHALANX, "bench", scenario, "--
 export const time = (scenario, threads, ...flags) =>
   bench(scenario, "--no-bytes", "--threads", threads, ...flags);
 export const entt = (ranks, ticks) => run("build/entt/battle", ranks, ticks);
+export const benchMaps = (...words) => run(MAPS, ...words);
+export const writeMapScenarios = () => execFileSync(MAPS, ["write", OUTPUT]);
 export const colyseus = (...words) => run(process.execPath, "tests/bench/colyseus/colyseus.mjs", ...words);
 
 export const load = (matches) =>

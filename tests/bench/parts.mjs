@@ -153,13 +153,17 @@ function queries() {
 }
 
 function armies() {
-  const [open, walled] = ["open", "map"].map((name) => time(`${OUTPUT}/armies-${name}.toml`, 1));
-  if (walled.survivors === walled.units) throw new Error("the armies never met on the map");
-  return timeRow("10k cross a map to fight", walled, {
-    against: "open field",
-    theirs: open.ns_per_unit_tick,
-    target: 2,
-  });
+  const play = (...flags) =>
+    ["open", "map"].map((name) => time(`${OUTPUT}/armies-${name}.toml`, 1, ...flags));
+  const row = (name, [open, walled], more) =>
+    timeRow(name, walled, { against: "open field", theirs: open.ns_per_unit_tick, ...more });
+  const whole = play();
+  if (whole.some((run) => run.survivors === run.units)) throw new Error("the armies never met");
+  // Crowds and fighting cost the same on both fields, so the march alone shows more of what the map costs.
+  return [
+    row("10k cross a map to fight", whole, { target: 2 }),
+    row("10k, the first 600 ticks", play("--ticks", 600)),
+  ];
 }
 
 function unreachable() {
@@ -176,7 +180,7 @@ function unreachable() {
 
 function maps(rounds) {
   writeMapScenarios();
-  return medians(rounds, () => [...queries(), armies(), unreachable()]);
+  return medians(rounds, () => [...queries(), ...armies(), unreachable()]);
 }
 
 const content = (rounds) =>

@@ -80,10 +80,10 @@ TEST(GameMap, AGameGetsTheMapItsChangesAndAUnitsPathInEitherMode) {
     EXPECT_THAT(watcher.told, ElementsAre(client::TerrainChange{keep_gate_cell, TerrainId::floor}));
     EXPECT_EQ(game.terrain_at(keep_gate_cell), TerrainId::floor);
     EXPECT_EQ(game.map()->at(keep_gate_cell), keep_gate);
-    std::vector<MapCell> corners;
-    for (const sim::Point point : game.path(sim::UnitId{1})) corners.push_back(game.map()->cell_at(point));
-    EXPECT_THAT(corners,
-                ElementsAre(MapCell{0, 0}, MapCell{0, 2}, MapCell{2, 2}, MapCell{2, 0}, MapCell{4, 0}));
+    std::vector<MapCell> cells;
+    for (const sim::Point point : game.path(sim::UnitId{1})) cells.push_back(game.map()->cell_at(point));
+    EXPECT_EQ(cells,
+              (std::vector<MapCell>{{0, 0}, {0, 1}, {0, 2}, {1, 2}, {2, 2}, {2, 1}, {2, 0}, {3, 0}, {4, 0}}));
   }
 }
 
@@ -116,12 +116,36 @@ TEST(GameMap, APathIsWhatIsLeftOfItsTeamsRouteOrInTurnsAllOfIt) {
       {{"walkers", {{1, 7, 2}, {2}}},
        {"waypoints", {{1, 6, 0, 9, 9}, {1, 7, 0, 1, 1}, {1, 7, 1, 2, 2}, {1, 7, 2, 3, 3}, {2, 7, 3, 9, 9}}}});
   const auto point = [](std::int32_t at) { return sim::Point{{at}, {at}}; };
-  EXPECT_THAT(client::path_of(state, false, sim::UnitId{1}),
+  EXPECT_THAT(client::path_of({}, state, sim::UnitId{1}),
               ElementsAre(sim::Point{{-6000}, {10'000}}, point(3)));
-  EXPECT_THAT(client::path_of(state, true, sim::UnitId{1}), ElementsAre(point(1), point(2), point(3)));
-  EXPECT_THAT(client::path_of(state, false, sim::UnitId{2}), IsEmpty());
-  EXPECT_THAT(client::path_of(state, false, sim::UnitId{3}), IsEmpty());
-  EXPECT_THAT(client::path_of(sim::State{}, false, sim::UnitId{1}), IsEmpty());
+  EXPECT_THAT(client::path_of({.turns = true}, state, sim::UnitId{1}),
+              ElementsAre(point(1), point(2), point(3)));
+  EXPECT_THAT(client::path_of({}, state, sim::UnitId{2}), IsEmpty());
+  EXPECT_THAT(client::path_of({}, state, sim::UnitId{3}), IsEmpty());
+  EXPECT_THAT(client::path_of({}, {}, sim::UnitId{1}), IsEmpty());
+}
+
+TEST(GameMap, OnCellsAPathIsTheCellsThatTheUnitThenWalks) {
+  for (const char* name : {"hexes", "four-steps", "eight-steps"}) {
+    const content::Scenario scenario = scenario_at(std::string("tests/client/walks/") + name + ".toml");
+    const sim::Catalog& catalog = scenario.rules->catalog;
+    sim::Battle battle(scenario.rules, scenario.setup);
+    battle.step(scenario.commands_at({1}));
+    std::array<std::vector<sim::Point>, 2> planned;
+    std::array<std::vector<sim::Point>, 2> walked;
+    while (!battle.is_over()) {
+      for (std::int32_t row = 0; row < 2; ++row) {
+        if (planned.at(row).empty())
+          planned.at(row) = client::path_of(catalog, battle.state(), sim::UnitId{row + 1});
+        const sim::Point at{{battle.state().column("units", "x")[row]},
+                            {battle.state().column("units", "y")[row]}};
+        if (walked.at(row).empty() || walked.at(row).back() != at) walked.at(row).push_back(at);
+      }
+      battle.step({});
+    }
+    EXPECT_GT(walked[0].size(), 10U) << name;
+    EXPECT_TRUE(planned == walked) << name;
+  }
 }
 
 TEST(GameMap, TheLargestMapReachesEveryKindOfClientAndTheRecording) {
@@ -198,8 +222,8 @@ TEST(GameMap, TheCInterfaceHasAllOfIt) {
   EXPECT_THAT(cells, ::testing::ElementsAreArray({0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 3}));
 
   std::array<phx_point, 2> points{};
-  EXPECT_EQ(phx_read_path(client, PHX_CURRENT, 1, points.data(), 2), 5);
-  EXPECT_EQ(std::pair(points[1].x, points[1].y), std::pair(-6000, 14'000));
+  EXPECT_EQ(phx_read_path(client, PHX_CURRENT, 1, points.data(), 2), 9);
+  EXPECT_EQ(std::pair(points[1].x, points[1].y), std::pair(-6000, 12'000));
   phx_cell cell{};
   EXPECT_EQ(phx_cell_centre(client, 4, 1, points.data()), 0);
   EXPECT_EQ(phx_cell_at(client, points[0].x + 1000, points[0].y + 999, &cell), 0);

@@ -34,7 +34,8 @@ static class MapTest
             Expect("4,1 floor", string.Join("; ", changes));
             Expect("0 1", $"{game.Current.TerrainAt(4, 1)} {game.Current.TerrainAt(-1, 0)}");
             Expect("010000101003010", string.Concat(game.Current.TerrainCells()));
-            Expect("0,0 0,2 2,2 2,0 4,0", string.Join(" ", game.Current.Path(1).Select(at => Text(map.CellAt(at.X, at.Y)))));
+            Expect("0,0 0,1 0,2 1,2 2,2 2,1 2,0 3,0 4,0",
+                   string.Join(" ", game.Current.Path(1).Select(at => Text(map.CellAt(at.X, at.Y)))));
         }
     }
 }

@@ -51,7 +51,7 @@ test("maps", async (t) => {
       assert.deepEqual(await browser.texts("#legend .terrain"), ["floor", "wall", "gate", "mud"]);
       await goTo(browser, 10, 0);
       assert.deepEqual(await colorsAt(browser, inKeep(4, 1)), [FLOOR]);
-      await browser.waitForText("#log", /scout #1 turns 1 cell into floor/);
+      await browser.waitForText("#log", /post #2 turns 1 cell into floor by breach/);
       await browser.waitForText("#log", /move to cell 4, 0/);
       await goTo(browser, 9, 0);
       assert.deepEqual(await colorsAt(browser, inKeep(4, 1)), [gate]);

@@ -71,8 +71,8 @@ int32_t phx_cell_at(phx_client* client, int32_t x, int32_t y, phx_cell* cell) {
 
 int32_t phx_read_path(phx_client* client, int32_t frame, int32_t unit, phx_point* points, int32_t room) {
   return with_client(client, -1, [&](phx_client& handle) {
-    const auto path = phalanx::client::path_of(
-        frame_of(handle, frame).state(), handle.game->session().catalog().turns, phalanx::sim::UnitId{unit});
+    const auto path = phalanx::client::path_of(handle.game->session().catalog(),
+                                               frame_of(handle, frame).state(), phalanx::sim::UnitId{unit});
     return copy_out(std::span(path), points, room, point_to_c);
   });
 }

@@ -1,35 +1,12 @@
 #include "phalanx/client/map.hpp"
 
 #include <algorithm>
-#include <initializer_list>
 #include <span>
-#include <string_view>
-#include <utility>
 
-#include "phalanx/sim/tables.hpp"
+#include "named_table.hpp"
 
 namespace phalanx::client {
 namespace {
-
-/// A table's rows by key, and its cells by name. One that the state lacks has no rows, and a column that it
-/// lacks reads as 0.
-class NamedTable {
- public:
-  NamedTable(const sim::State& state, std::string_view name) : table_(state.find(name)) {}
-
-  [[nodiscard]] std::pair<sim::Row, sim::Row> rows_with(std::initializer_list<sim::Cell> key) const {
-    if (table_ == nullptr || table_->schema().key_columns < key.size()) return {};
-    return table_->find_rows(key);
-  }
-
-  [[nodiscard]] sim::Cell cell(sim::Row row, std::string_view column) const {
-    const auto found = table_->find_column(column);
-    return found ? table_->column(*found)[row] : 0;
-  }
-
- private:
-  const sim::Table* table_;
-};
 
 bool is_terrain(const sim::TerrainMap& map, sim::Cell id) { return id >= 0 && id < std::ssize(map.terrains); }
 
@@ -77,35 +54,6 @@ std::vector<TerrainChange> terrain_changes(const sim::TerrainMap& map, const sim
       changes.push_back({change.cell, map.at(change.cell)});
   });
   return changes;
-}
-
-std::vector<sim::Point> path_of(const sim::State& state, bool turns, sim::UnitId unit) {
-  const NamedTable units(state, "units");
-  const auto [row, units_end] = units.rows_with({number(unit)});
-  if (row == units_end) return {};
-  const sim::Point here{{units.cell(row, "x")}, {units.cell(row, "y")}};
-
-  const NamedTable walkers(state, "walkers");
-  const auto walker = [&, rows = walkers.rows_with({number(unit)})](std::string_view column) {
-    return rows.first < rows.second ? walkers.cell(rows.first, column) : 0;
-  };
-  if (walker("route") == 0) {
-    // With a flag, it waits for a way, and the straight line may lead through a wall.
-    if (turns || walker("flags") != 0 || units.cell(row, "order") != number(sim::Order::move)) return {};
-    return {here, {{units.cell(row, "order_x")}, {units.cell(row, "order_y")}}};
-  }
-
-  std::vector<sim::Point> path;
-  if (!turns) path.push_back(here);
-  const NamedTable waypoints(state, "waypoints");
-  const sim::Cell first_leg = turns ? 0 : walker("leg");
-  const auto [first, end] = waypoints.rows_with({units.cell(row, "team"), walker("route")});
-  for (sim::Row corner = first; corner < end; ++corner) {
-    if (waypoints.cell(corner, "leg") >= first_leg)
-      path.push_back({{waypoints.cell(corner, "x")}, {waypoints.cell(corner, "y")}});
-  }
-  if (path.size() < 2) path.clear();
-  return path;
 }
 
 }  // namespace phalanx::client

@@ -78,7 +78,7 @@ sim::TerrainId Game::terrain_at(sim::MapCell cell) const {
 }
 
 std::vector<sim::Point> Game::path(sim::UnitId unit) const {
-  return path_of(current_.state(), catalog().turns, unit);
+  return path_of(catalog(), current_.state(), unit);
 }
 
 void Game::hear(const Notice& notice, Time now) {

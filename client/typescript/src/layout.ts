@@ -11,6 +11,7 @@ const NEEDED_COLUMNS = {
   effects: ["holder", "effect", "uid", "source", "stacks", "flags", "ends_at"],
 };
 const NEEDED_MAP_COLUMNS = {
+  teams: ["id", "facing"],
   terrain_changes: ["row", "column", "terrain"],
   walkers: ["unit", "route", "leg", "flags"],
   waypoints: ["team", "route", "leg", "x", "y"],

@@ -1,10 +1,8 @@
 import type { Columns } from "./delta.js";
 import type { Layout } from "./layout.js";
 import type { BattleMap, Cell, Point, Terrain } from "./map.js";
+import { pathOf } from "./path.js";
 import type { Catalog, Label } from "./protocol.js";
-
-/** In `units.order`. */
-const MOVE_ORDER = 1;
 
 /** A living unit. */
 export interface Unit {
@@ -114,31 +112,12 @@ export class State {
   }
 
   /**
-   * The corners of a unit's way. In real time they lead from where it stands to where it is going, and in turns
-   * they are those of its last move. There are none if it stands, or only closes in on its target.
+   * The corners of a unit's way or, where units stand on cells, the centre of each cell on it. In real time they
+   * lead from where it stands to where it is going, and in turns they are those of its last move. There are none
+   * if it stands, or only closes in on its target.
    */
   pathOf(unit: number): Point[] {
-    const row = this.column("units", "id").indexOf(unit);
-    if (row < 0) return [];
-    const { turns } = this.catalog;
-    const cell = (name: string) => this.column("units", name)[row];
-    const walker = (name: string) => (this.map ? (this.column("walkers", name)[row] ?? 0) : 0);
-    const here = { xThousandths: cell("x"), yThousandths: cell("y") };
-    const route = walker("route");
-    if (route === 0) {
-      // With a flag, it waits for a way, and the straight line may lead through a wall.
-      if (turns || walker("flags") !== 0 || cell("order") !== MOVE_ORDER) return [];
-      return [here, { xThousandths: cell("order_x"), yThousandths: cell("order_y") }];
-    }
-    const [teams, routes, legs, x, y] = ["team", "route", "leg", "x", "y"].map((name) =>
-      this.column("waypoints", name),
-    );
-    const [team, firstLeg] = [cell("team"), turns ? 0 : walker("leg")];
-    const path = turns ? [] : [here];
-    for (let at = routes.indexOf(route); at >= 0; at = routes.indexOf(route, at + 1)) {
-      if (teams[at] === team && legs[at] >= firstLeg) path.push({ xThousandths: x[at], yThousandths: y[at] });
-    }
-    return path.length < 2 ? [] : path;
+    return pathOf(this, unit);
   }
 
   private readUnit(row: number): Unit {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { create } from "@bufbuild/protobuf";
-import { BattleMap } from "../src/map.js";
+import { BattleMap, type Point } from "../src/map.js";
 import { CatalogSchema, GridShape, Movement, type TerrainMap, TerrainMapSchema } from "../src/protocol.js";
 import { collect, connect, drill, PACKAGE, serve, TIMED } from "./served.js";
 
@@ -42,9 +42,22 @@ test("a client gets the map, and each state has its own terrain and paths", TIME
   assert.equal(last.terrainAt({ column: 5, row: 0 }).name, "wall");
   assert.deepEqual(last.terrainChanges, [{ column: 4, row: 1, terrain: map.terrains[0] }]);
   assert.deepEqual([first.pathOf(1), last.pathOf(2), last.pathOf(3)], [[], [], []]);
-  const corners = last.pathOf(1).map((point) => Object.values(map.cellAt(point)).join());
-  assert.deepEqual(corners, ["0,0", "0,2", "2,2", "2,0", "4,0"]);
+  const cells = last.pathOf(1).map((point) => Object.values(map.cellAt(point)).join());
+  assert.equal(cells.join(" "), "0,0 0,1 0,2 1,2 2,2 2,1 2,0 3,0 4,0");
 });
+
+for (const name of ["hexes", "four-steps", "eight-steps"]) {
+  test(`on ${name}, a path is the cells that the unit then walks`, TIMED, async (t) => {
+    const client = connect(t, (await serve(t, join(KEEP, `../walks/${name}.toml`), FAST)).port);
+    const ticks = collect(client, "tick");
+    await client.finished;
+    const text = (point: Point) => `${point.xThousandths},${point.yThousandths}`;
+    for (const unit of [1, 2]) {
+      const walked = new Set(ticks.map(({ state }) => text(state.unit(unit)!)));
+      assert.deepEqual(ticks[1].state.pathOf(unit).map(text), [...walked]);
+    }
+  });
+}
 
 test("an open field has no map, and a move on it is a straight line", TIMED, async (t) => {
   const scenario = drill(t, 5, "command = [{ tick = 1, unit = 3, move = [9, 1] }]");

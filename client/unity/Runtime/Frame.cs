@@ -60,8 +60,9 @@ namespace Phalanx
             return cells;
         }
 
-        /// <summary>The corners of a unit's way: from where it stands in real time, and of its last move in turns.
-        /// There are none if it stands, or only closes in on its target.</summary>
+        /// <summary>The corners of a unit's way or, on cells, each cell's centre. In real time they lead from where it
+        /// stands, and in turns they are of its last move. There are none if it stands, or only closes in on
+        /// its target.</summary>
         public MapPoint[] Path(int unit)
         {
             var points = new MapPoint[Native.Checked(Native.phx_read_path(client, which, unit, null, 0))];

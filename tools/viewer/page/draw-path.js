@@ -1,6 +1,7 @@
 /** @import { Scene } from "./scene.js" */
 import { COLORS } from "./palette.js";
 import { pathOf } from "./path.js";
+import { cellsBetween } from "./steps.js";
 
 /**
  * The selected unit's path, with a ring where it leads or, in turns, where it began.
@@ -8,14 +9,21 @@ import { pathOf } from "./path.js";
  */
 export function drawPath(scene) {
   const { pen, camera, session } = scene;
-  const { state, manifest, unit } = session;
-  const corners = pathOf(state, manifest, unit).map(({ x, y }) => ({
-    left: camera.left(x),
-    top: camera.top(y),
-  }));
+  const { state, manifest, unit, map } = session;
+  const route = pathOf(state, manifest, unit);
+  const path = map?.isBoard ? cellsBetween(map, session.facingOf(unit), route) : route;
+  const corners = path.map(({ x, y }) => ({ left: camera.left(x), top: camera.top(y) }));
   if (corners.length === 0) return;
+  const row = scene.units.find(unit);
+  const near = { left: scene.left[row], top: scene.top[row] };
   if (manifest.turns) corners.reverse();
-  else corners[0] = scene.place(unit) ?? corners[0];
+  else corners.splice(0, map?.isBoard ? 0 : 1, near);
+  // It lies over a crowd, but not over its own unit.
+  pen.beginPath();
+  pen.rect(0, 0, camera.surface.width, camera.surface.height);
+  pen.moveTo(near.left, near.top);
+  pen.arc(near.left, near.top, scene.radius(row), 0, 2 * Math.PI);
+  pen.clip("evenodd");
   const far = corners[corners.length - 1];
   pen.beginPath();
   for (const { left, top } of corners) pen.lineTo(left, top);

@@ -100,10 +100,10 @@ function belongings(session) {
 }
 
 /** @param {Session} session @param {import("./types.js").Point} position */
-function mapPairs({ map, words, state, manifest, unit }, position) {
+function mapPairs(session, position) {
+  const { map, words, state, manifest, unit } = session;
   if (!map) return [];
-  const teams = state.table("teams");
-  const cell = map.cellAt(position, teams.column("facing")[teams.find(words.teamOf(unit))]);
+  const cell = map.cellAt(position, session.facingOf(unit));
   const terrain = map.terrainAt(cell);
   const far = pathOf(state, manifest, unit).at(manifest.turns ? 0 : -1);
   return [

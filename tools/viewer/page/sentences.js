@@ -93,7 +93,7 @@ const SENTENCES = {
       : [`${countText(Number(p.amount), "cell")} ${p.amount === "1" ? "turns" : "turn"}`]),
     " into ",
     make("b", p.subject),
-    ...(p.cell("target") ? [" at ", p.target] : []),
+    ...(p.cell("target") && p.cell("target") !== p.cell("source") ? [" at ", p.target] : []),
     ...by(p.effect),
   ],
 };

@@ -75,6 +75,12 @@ export class Session {
     return { first: this.loaded[0]?.first ?? first, last: Math.min(this.loaded.at(-1)?.last ?? first, last) };
   }
 
+  /** 1 or -1: the way along x that a unit's team faces, which breaks its ties. @param {number} unit */
+  facingOf(unit) {
+    const teams = this.state.table("teams");
+    return teams.column("facing")[teams.find(this.words.teamOf(unit))] < 0 ? -1 : 1;
+  }
+
   /** @param {Overview} overview */
   takeOverview(overview) {
     const lastBefore = this.overview.last;

@@ -206,9 +206,9 @@ PHX_API int32_t phx_read_terrain(phx_client* client, int32_t frame, uint8_t* cel
 PHX_API int32_t phx_cell_centre(phx_client* client, int32_t column, int32_t row, phx_point* centre);
 /* The cell may be outside the map. */
 PHX_API int32_t phx_cell_at(phx_client* client, int32_t x, int32_t y, phx_cell* cell);
-/* Writes at most `room` corners of a unit's way, and gives how many there are, or -1. In real time they lead
- * from where it stands to where it is going, and in turns they are those of its last move. There are none if
- * it stands, or only closes in on its target. */
+/* Writes at most `room` points of a unit's way, and gives how many there are, or -1. They are its corners or,
+ * with PHX_CELLS, each cell's centre. In real time they lead from where it stands to where it is going, and
+ * in turns they are those of its last move. There are none if it stands, or only closes in on its target. */
 PHX_API int32_t phx_read_path(phx_client* client, int32_t frame, int32_t unit, phx_point* points,
                               int32_t room);
 

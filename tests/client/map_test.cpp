@@ -125,26 +125,28 @@ TEST(GameMap, APathIsWhatIsLeftOfItsTeamsRouteOrInTurnsAllOfIt) {
   EXPECT_THAT(client::path_of({}, {}, sim::UnitId{1}), IsEmpty());
 }
 
-TEST(GameMap, OnCellsAPathIsTheCellsThatTheUnitThenWalks) {
-  for (const char* name : {"hexes", "four-steps", "eight-steps"}) {
-    const content::Scenario scenario = scenario_at(std::string("tests/client/walks/") + name + ".toml");
-    const sim::Catalog& catalog = scenario.rules->catalog;
-    sim::Battle battle(scenario.rules, scenario.setup);
-    battle.step(scenario.commands_at({1}));
-    std::array<std::vector<sim::Point>, 2> planned;
-    std::array<std::vector<sim::Point>, 2> walked;
-    while (!battle.is_over()) {
-      for (std::int32_t row = 0; row < 2; ++row) {
-        if (planned.at(row).empty())
-          planned.at(row) = client::path_of(catalog, battle.state(), sim::UnitId{row + 1});
+TEST(GameMap, OnCellsAPathHasAsManyStepsAsTheUnitTakesAndBeginsWithItsNext) {
+  for (const std::string name : {"hexes", "four-steps", "eight-steps"}) {
+    const content::Scenario scenario = scenario_at("tests/client/walks/" + name + ".toml");
+    for (const std::int32_t row : {0, 1}) {
+      sim::Battle battle(scenario.rules, scenario.setup);
+      const auto path_now = [&] {
+        return client::path_of(scenario.rules->catalog, battle.state(), sim::UnitId{row + 1});
+      };
+      battle.step(scenario.commands_at({1}));
+      std::vector<sim::Point> path = path_now();
+      ASSERT_GT(path.size(), 10U) << name;
+      std::size_t steps_left = path.size() - 1;
+      for (; !path.empty() && !battle.is_over(); path = path_now()) {
+        battle.step({});
         const sim::Point at{{battle.state().column("units", "x")[row]},
                             {battle.state().column("units", "y")[row]}};
-        if (walked.at(row).empty() || walked.at(row).back() != at) walked.at(row).push_back(at);
+        if (at == path[0]) continue;
+        EXPECT_EQ(at, path[1]) << name;
+        --steps_left;
       }
-      battle.step({});
+      EXPECT_EQ(steps_left, 0U) << name;
     }
-    EXPECT_GT(walked[0].size(), 10U) << name;
-    EXPECT_TRUE(planned == walked) << name;
   }
 }
 

@@ -7,25 +7,25 @@ const MOVE_ORDER = 1;
 const MAX_PATH_CELLS = 4096;
 
 function cornersOf(state: State, row: number): Point[] {
-    const { turns } = state.catalog;
-    const cell = (name: string) => state.column("units", name)[row];
-    const walker = (name: string) => (state.map ? (state.column("walkers", name)[row] ?? 0) : 0);
-    const here = { xThousandths: cell("x"), yThousandths: cell("y") };
-    const route = walker("route");
-    if (route === 0) {
-      // With a flag, it waits for a way, and the straight line may lead through a wall.
-      if (turns || walker("flags") !== 0 || cell("order") !== MOVE_ORDER) return [];
-      return [here, { xThousandths: cell("order_x"), yThousandths: cell("order_y") }];
-    }
-    const [teams, routes, legs, x, y] = ["team", "route", "leg", "x", "y"].map((name) =>
-      state.column("waypoints", name),
-    );
-    const [team, firstLeg] = [cell("team"), turns ? 0 : walker("leg")];
-    const path = turns ? [] : [here];
-    for (let at = routes.indexOf(route); at >= 0; at = routes.indexOf(route, at + 1)) {
-      if (teams[at] === team && legs[at] >= firstLeg) path.push({ xThousandths: x[at], yThousandths: y[at] });
-    }
-    return path;
+  const { turns } = state.catalog;
+  const cell = (name: string) => state.column("units", name)[row];
+  const walker = (name: string) => (state.map ? (state.column("walkers", name)[row] ?? 0) : 0);
+  const here = { xThousandths: cell("x"), yThousandths: cell("y") };
+  const route = walker("route");
+  if (route === 0) {
+    // With a flag, it waits for a way, and the straight line may lead through a wall.
+    if (turns || walker("flags") !== 0 || cell("order") !== MOVE_ORDER) return [];
+    return [here, { xThousandths: cell("order_x"), yThousandths: cell("order_y") }];
+  }
+  const [teams, routes, legs, x, y] = ["team", "route", "leg", "x", "y"].map((name) =>
+    state.column("waypoints", name),
+  );
+  const [team, firstLeg] = [cell("team"), turns ? 0 : walker("leg")];
+  const path = turns ? [] : [here];
+  for (let at = routes.indexOf(route); at >= 0; at = routes.indexOf(route, at + 1)) {
+    if (teams[at] === team && legs[at] >= firstLeg) path.push({ xThousandths: x[at], yThousandths: y[at] });
+  }
+  return path;
 }
 
 function stepsBetween(map: BattleMap, a: Cell, b: Cell): number {

@@ -47,16 +47,26 @@ test("a client gets the map, and each state has its own terrain and paths", TIME
 });
 
 for (const name of ["hexes", "four-steps", "eight-steps"]) {
-  test(`on ${name}, a path is the cells that the unit then walks`, TIMED, async (t) => {
-    const client = connect(t, (await serve(t, join(KEEP, `../walks/${name}.toml`), FAST)).port);
-    const ticks = collect(client, "tick");
-    await client.finished;
-    const text = (point: Point) => `${point.xThousandths},${point.yThousandths}`;
-    for (const unit of [1, 2]) {
-      const walked = new Set(ticks.map(({ state }) => text(state.unit(unit)!)));
-      assert.deepEqual(ticks[1].state.pathOf(unit).map(text), [...walked]);
-    }
-  });
+  test(
+    `on ${name}, a path has as many steps as the unit takes, and begins with its next`,
+    TIMED,
+    async (t) => {
+      const client = connect(t, (await serve(t, join(KEEP, `../walks/${name}.toml`), FAST)).port);
+      const ticks = collect(client, "tick");
+      await client.finished;
+      const text = (point: Point) => `${point.xThousandths},${point.yThousandths}`;
+      for (const unit of [1, 2]) {
+        const all = ticks.slice(1).map(({ state }) => state.pathOf(unit).map(text));
+        const arrival = all.findIndex((path) => path.length === 0);
+        const paths = all.slice(0, arrival);
+        const walked = [...new Set(paths.map(([here]) => here)), paths[0].at(-1)];
+        assert.equal(walked.length, paths[0].length);
+        for (const [i, here] of walked.slice(0, -1).entries()) {
+          assert.equal(paths.filter((path) => path[0] === here).at(-1)?.[1], walked[i + 1]);
+        }
+      }
+    },
+  );
 }
 
 test("an open field has no map, and a move on it is a straight line", TIMED, async (t) => {

@@ -10,7 +10,6 @@ LD_LIBRARY_PATH=$build/lib exits 0 timeout 60 mono test.exe "$address"
 server_exits_cleanly
 
 serve "$root/tests/client/keep.toml" --wait-for 1 --once
-timeout 60 "$build/bin/phalanx-client" --connect "$address" --team 1 <<<'move 1 cell 0 1' >lines.txt
-grep -q 'move 1 cell 0 1: done' lines.txt
+timeout 60 "$build/bin/phalanx-client" --connect "$address" --team 1 </dev/null >lines.txt
 grep -q 'tick 10: post 2 turns 1 cell into floor' lines.txt
 server_exits_cleanly

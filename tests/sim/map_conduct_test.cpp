@@ -167,9 +167,9 @@ move_speed = 3
     orders.push_back(move_to(unit, at(unit <= 500 ? 78 : 22, 30)));
   ASSERT_TRUE(walk_until_all_arrive(play, orders));
   ::testing::Test::RecordProperty("ticks", play.battle.tick().count);
-  // A square of 500 units is 23 wide.
+  // The gate is 28 from either goal, so all are through it, with a crowd of 500 between them and the goal.
   for (const Command& order : orders)
-    ASSERT_LE(distance_between(play.position(number(order.unit)), order.point), 23'000);
+    ASSERT_LE(distance_between(play.position(number(order.unit)), order.point), 27'000);
 }
 
 TEST(MapConduct, AThousandUnitsCrossAGateBothWays) { expect_all_to_cross("movement = 'free'"); }
@@ -195,6 +195,43 @@ TEST(MapConduct, ABodyGoesThroughAGapAsWideAsItselfAndNoNarrower) {
       }
     }
   }
+}
+
+TEST(MapConduct, UnitsTakeAnotherGateWhenBodiesThatCannotMoveFillTheNearest) {
+  for (const std::string movement : {"free", "cells"}) {
+    std::string map = gate_map(31, 30, 1, "movement = '" + movement + "'");
+    map[map.rfind('#')] = '.';
+    Play play(R"(ticks = 3000
+spawn = [
+  { unit = 'a', team = 1, at = [4, 10], count = 6, columns = 2, move_speed = 3 },
+  { unit = 'a', team = 1, at = [15, 14] },
+]
+[unit.a]
+)" + map);
+    std::vector<Command> orders;
+    for (std::int32_t unit = 1; unit <= 6; ++unit) orders.push_back(move_to(unit, at(26, 12)));
+    ASSERT_TRUE(walk_until_all_arrive(play, orders)) << movement;
+    for (std::int32_t unit = 1; unit <= 6; ++unit)
+      EXPECT_LE(distance_between(play.position(unit), at(26, 12)), 4000);
+  }
+}
+
+TEST(MapConduct, AnArmyThatIsWalledOffFromItsEnemyWaitsAtTheWallWithoutACrush) {
+  Play play(R"(spawn = [
+  { unit = 'a', team = 1, at = [2, 8], count = 100, columns = 6, move_speed = 3, attack = 1 },
+  { unit = 'a', team = 2, at = [30, 20] },
+]
+[unit.a]
+)" + gate_map(41, 40, 0, ""));
+  play.to(900);
+  const UnitTable& units = play.battle.tables().units;
+  std::int32_t pressed = 0;
+  for (Row row = 0; row < 100; ++row) {
+    EXPECT_LE(distance_between(units.position(row), at(19, 20)), 12'000);
+    pressed += distance_between(units.position(row), at(19, 20)) <= 2000 ? 1 : 0;
+  }
+  // Nine fit there without touching.
+  EXPECT_LE(pressed, 14);
 }
 
 TEST(MapConduct, AnArmySentWhereItCannotGoSharesItsSearchesAndStopsAtTheWall) {

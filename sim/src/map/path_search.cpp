@@ -127,7 +127,7 @@ void PathSearch::trace_back(std::uint32_t last) {
     const std::int32_t across = visit.node.column - parent.node.column;
     const std::int32_t down = visit.node.row - parent.node.row;
     const std::int32_t slant = std::min(across * sign(across), down * sign(down));
-    const bool bends = grid_->has_jumps() && slant > 0 && !is_diagonal(visit.came_by);
+    const bool bends = jumps_ && slant > 0 && !is_diagonal(visit.came_by);
     if (bends)
       corners.push_back({parent.node.column + slant * sign(across), parent.node.row + slant * sign(down)});
     if (bends || visit.parent == 0 || parent.came_by != visit.came_by) corners.push_back(parent.node);
@@ -142,6 +142,7 @@ const PathSearch::Path& PathSearch::find(const NavGrid& grid, const Query& query
   // On cells a diagonal costs a trifle more, so that of two equal paths the straighter wins.
   const std::int64_t on_cells = grid.board().steps == 8 ? straight + 1 : 2 * straight;
   diagonal_ = grid.has_jumps() ? root_of_two : on_cells;
+  jumps_ = grid.has_jumps() && !query.is_taken && !query.is_goal;
   prepare_for(grid);
   visits_.clear();
   open_.clear();
@@ -170,7 +171,7 @@ const PathSearch::Path& PathSearch::find(const NavGrid& grid, const Query& query
     } else if (path_.work > query.most_work) {
       path_.outcome = Outcome::too_much_work;
     } else {
-      grid.has_jumps() ? jump_from(visit) : step_from(visit);
+      jumps_ ? jump_from(visit) : step_from(visit);
     }
   }
   trace_back(best);

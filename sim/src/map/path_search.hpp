@@ -20,7 +20,7 @@ class PathSearch {
     MapCell from;
     MapCell to;
     std::int32_t facing = 1;
-    /// These two serve only on a grid with no jumps. `is_goal` takes the place of reaching `to`.
+    /// With either of these it makes no jumps. `is_goal` takes the place of reaching `to`.
     std::function<bool(MapCell)> is_taken;
     std::function<bool(MapCell)> is_goal;
     /// It gives up at either of these.
@@ -79,6 +79,7 @@ class PathSearch {
   std::int64_t least_cost_ = 0;
   std::int64_t diagonal_ = 0;
   std::uint32_t current_ = 0;
+  bool jumps_ = false;
   std::vector<Visit> visits_;
   /// By node. It is never cleared: an entry counts only if its visit is of that node.
   std::vector<std::uint32_t> visit_of_;

@@ -8,7 +8,7 @@
 #include "phases/births.hpp"
 #include "phases/phases.hpp"
 #include "phases/projectiles.hpp"
-#include "space/cell_steps.hpp"
+#include "space/cell_moves.hpp"
 #include "space/placing.hpp"
 #include "space/routes.hpp"
 #include "space/space.hpp"

@@ -42,8 +42,8 @@ TargetChange choose_on_map(const World& world, const UnitFinder& targets, Row un
   const UnitTable& units = world.units;
   const Fixed range = units.value(AttributeId::range)[unit];
   const bool closes = may_close_in(units, unit);
-  // On a detour round its friends it would otherwise turn from one enemy to the next as it passes them.
-  const bool is_on_detour = old != no_row && world.on_cells() && units.has(unit, UnitFlag::detouring);
+  // On its way round its friends it would otherwise turn from one enemy to the next as it passes them.
+  const bool is_on_detour = old != no_row && world.map_tables->walkers.has(unit, WalkerFlag::bypassing);
   Row near = closes && !is_on_detour ? nearest_in_the_open(world, targets, unit) : no_row;
   if (near == no_row &&
       (!closes || is_on_detour || !spans_any_two(world, units.value(AttributeId::vision)[unit])))

@@ -1,24 +1,14 @@
 #include "space/cell_steps.hpp"
 
 #include "map/travel.hpp"
-#include "map/ways.hpp"
-#include "numbers/runs.hpp"
+#include "space/cell_moves.hpp"
 #include "space/distance.hpp"
+#include "space/following.hpp"
 #include "space/routes.hpp"
 #include "space/walking.hpp"
 
 namespace phalanx::sim {
 namespace {
-
-/// The stride that takes a unit onto a cell.
-Fixed stride_to(const World& world, const Mover& mover, MapCell cell) {
-  return std::max(world.board->cell_size * world.board->cost(world.board->at(cell), mover), Fixed{1});
-}
-
-Point aim_of(const World& world, const Walk& walk) {
-  const WalkerTable& walkers = world.map_tables->walkers;
-  return walkers.route[walk.unit] != 0 ? Point{walkers.x[walk.unit], walkers.y[walk.unit]} : walk.goal;
-}
 
 class CellStepper {
  public:
@@ -85,7 +75,7 @@ class CellStepper {
 
   /// A free cell that is as good as the best.
   [[nodiscard]] std::optional<MapCell> side_step(const Walk& walk, const Mover& mover, MapCell best) const {
-    if (world_->units.has(walk.unit, UnitFlag::detouring)) return std::nullopt;
+    if (walkers_->has(walk.unit, WalkerFlag::bypassing)) return std::nullopt;
     const MapCell from = cell_of(walk.unit);
     const Point aim = aim_of(*world_, walk);
     const StepsToward steps(*board_, mover.facing, from, board_->cell_at(aim));
@@ -130,8 +120,26 @@ class CellStepper {
       if (ours.is_ready && wishes_[oncoming].is_ready) swap(unit, oncoming);
       return false;
     }
-    if (is_friend && ours.is_ready && yields(other, unit)) swap(unit, other);
+    if (is_friend && ours.is_ready && yields(other, unit) && !steps_aside(other, unit)) swap(unit, other);
     return true;
+  }
+
+  /// An idle friend leaves the way if it can, or each that passes would take it one cell further back.
+  bool steps_aside(Row other, Row unit) {
+    if (wishes_[other].walk != nullptr || world_->units.target[other] != UnitId::none) return false;
+    const Mover mover = mover_of(*world_, other);
+    const Point aim = aim_of(*world_, *wishes_[unit].walk);
+    const MapCell from = cell_of(other);
+    for (const Direction direction : directions_on(*board_, mover.facing)) {
+      const MapCell cell = neighbour(*board_, from, direction);
+      if (!can_step(*board_, mover, from, direction) || map_->occupancy[cell] != no_row ||
+          distance(*world_, board_->centre(cell), aim) < distance(*world_, board_->centre(from), aim))
+        continue;
+      wishes_[other].swaps = true;
+      map_->cell_moves.push_back({other, cell});
+      return true;
+    }
+    return false;
   }
 
   void swap(Row unit, Row other) {
@@ -177,6 +185,9 @@ class CellStepper {
     const Walk* theirs = wishes_[other].walk;
     // Of those that all have orders the first in place goes first, so that no jam lasts.
     if (walk.target == no_row) {
+      // Pushing into a crowd that has gathered at the goal would pass its members back along the queue.
+      if (theirs == nullptr && joins_a_crowd(*world_, map_->occupancy, walk))
+        return world_->is_due(unit, std::int64_t{8} * world_->ticks_a_look());
       return theirs == nullptr || ((theirs->target != no_row || unit < other) &&
                                    world_->is_due(unit, 4 * std::int64_t{world_->ticks_a_look()}));
     }
@@ -192,30 +203,6 @@ class CellStepper {
   List<Wish> wishes_;
 };
 
-void arrive_on(World& world, Moves& moves, Row unit, MapCell cell) {
-  WalkerTable& walkers = world.map_tables->walkers;
-  moves.set(unit, world.board->centre(cell));
-  walkers.stride.set(unit,
-                     std::max(walkers.stride[unit] - stride_to(world, mover_of(world, unit), cell), Fixed{}));
-  walkers.rival.set(unit, UnitId::none);
-  walkers.set(unit, WalkerFlag::waiting, false);
-  world.units.set(unit, UnitFlag::stalled, false);
-}
-
-void note_rivals(World& world, std::span<const CellMove> claims) {
-  for (const CellMove& claim : claims) {
-    const Team own = world.units.team[claim.unit];
-    UnitId rival = UnitId::none;
-    for (const CellMove& other : claims) {
-      const UnitId id = world.units.id[other.unit];
-      if (!other.is_forced && world.team_of(id) != own &&
-          world.source_rank(own, id) < world.source_rank(own, rival))
-        rival = id;
-    }
-    if (!claim.is_forced) world.map_tables->walkers.rival.set(claim.unit, rival);
-  }
-}
-
 }  // namespace
 
 void step_on_cells(World& world, Space& space, std::span<const std::uint8_t> walks) {
@@ -224,60 +211,6 @@ void step_on_cells(World& world, Space& space, std::span<const std::uint8_t> wal
     if (walks[walk.unit] != 0) stepper.choose(walk);
   });
   for (Row unit = 0; unit < world.units.rows(); ++unit) stepper.step(unit);
-}
-
-std::int64_t find_way_round_bodies(World& world, MapSpace& map, const NavGrid& grid, const Walk& walk,
-                                   std::span<const std::uint8_t> walks) {
-  constexpr std::int64_t most_extra_steps = 8;
-  const Board& board = *world.board;
-  const UnitTable& units = world.units;
-  const Mover mover = mover_of(world, walk.unit);
-  const Point from = units.position(walk.unit);
-  const Point aim = aim_of(world, walk);
-  const bool chases = walk.target != no_row && aim == walk.goal;
-  const Row at_aim = map.occupancy[board.cell_at(aim)];
-  // A unit that has come to a crowd around its goal goes further round, or the crowd would grow a tail.
-  const bool joins_crowd =
-      walk.target == no_row && aim == walk.goal && at_aim != no_row && walks[at_aim] == 0;
-  const auto is_taken = [&](MapCell cell) {
-    const Row other = map.occupancy[cell];
-    return other != no_row && (units.team[other] != units.team[walk.unit] || walks[other] == 0 ||
-                               units.has(other, UnitFlag::stalled));
-  };
-  const auto is_goal = [&](MapCell cell) {
-    const Point at = board.centre(cell);
-    return at == aim || (chases && at != from && is_within(world, at, aim, walk.stop) &&
-                         has_line_to(world, at, aim, board.blocking(Blocks::sight)));
-  };
-  world.map_tables->walkers.set(walk.unit, WalkerFlag::waiting, true);
-  const MapCell start = board.cell_at(from);
-  if (!grid.is_open(start)) return 0;
-  const std::int64_t steps =
-      distance(world, from, aim) / board.cell_size.raw * (joins_crowd ? 3 : 1) + most_extra_steps;
-  const PathSearch::Path& path =
-      map.search.find(grid, {start, board.cell_at(aim), mover.facing, std::cref(is_taken), std::cref(is_goal),
-                             steps * std::max<std::int64_t>(grid.cost(start), Fixed::scale) *
-                                 (PathSearch::step_cost / Fixed::scale),
-                             aim == walk.goal ? 1000 : 400});
-  const Point end = grid.position(path.corners.back());
-  if (end == from || (path.outcome != PathSearch::Outcome::arrived &&
-                      !travel(board, mover, end, aim, chases ? walk.stop : Fixed{})))
-    return path.work;
-  list_points(grid, from, path.corners, end, map.way);
-  if (const std::int32_t route = add_route(world, units.team[walk.unit], map.way); route != 0) {
-    take_route(world, walk.unit, waypoints_of(world, units.team[walk.unit], route).first + 1, walk.goal);
-    world.units.set(walk.unit, UnitFlag::detouring, true);
-  }
-  return path.work + 40;
-}
-
-bool is_hemmed_in(const World& world, const Occupancy& occupancy, Row unit) {
-  const Board& board = *world.board;
-  const Mover mover = mover_of(world, unit);
-  const MapCell from = board.cell_at(world.units.position(unit));
-  return std::ranges::none_of(directions_on(board, 1), [&](Direction direction) {
-    return can_step(board, mover, from, direction) && occupancy[neighbour(board, from, direction)] == no_row;
-  });
 }
 
 bool are_cells_taken(const World& world, const Occupancy& occupancy, Row unit, std::span<const Point> way) {
@@ -310,35 +243,6 @@ std::optional<Point> retreat_cell(const World& world, Row unit, Point threat, Fi
       best = to;
   }
   return best;
-}
-
-void commit_cell_moves(World& world, Space& space) {
-  std::vector<CellMove>& claims = space.map->cell_moves;
-  const auto is_forced = [&](Row unit) {
-    return std::ranges::binary_search(space.forced_moves, unit, {}, &ForcedMove::unit);
-  };
-  std::erase_if(claims, [&](const CellMove& claim) {
-    if (!claim.is_forced && (is_forced(claim.unit) || is_forced(claim.partner))) return true;
-    if (claim.partner != no_row)
-      arrive_on(world, space.moves, claim.partner, world.board->cell_at(space.moves[claim.unit]));
-    const bool needs_a_cell = claim.partner == no_row && has_body(world, claim.unit);
-    if (!needs_a_cell) arrive_on(world, space.moves, claim.unit, claim.to);
-    return !needs_a_cell;
-  });
-  const auto cell_of = [&](const CellMove& claim) { return world.board->index_of(claim.to); };
-  std::ranges::sort(claims, {}, [&](const CellMove& claim) { return std::pair(cell_of(claim), claim.unit); });
-  for_each_run(claims, cell_of, [&](std::span<const CellMove> same) {
-    const CellMove& first = same.front();
-    const auto is_enemy = [&](const CellMove& other) {
-      return world.units.team[other.unit] != world.units.team[first.unit];
-    };
-    if (std::ranges::none_of(same, is_enemy)) {
-      arrive_on(world, space.moves, first.unit, first.to);
-    } else if (world.spend(std::ssize(same) * std::ssize(same))) {
-      note_rivals(world, same);
-    }
-  });
-  claims.clear();
 }
 
 }  // namespace phalanx::sim

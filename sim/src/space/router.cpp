@@ -5,8 +5,9 @@
 #include "map/travel.hpp"
 #include "map/ways.hpp"
 #include "numbers/runs.hpp"
-#include "space/cell_steps.hpp"
+#include "space/bypass.hpp"
 #include "space/distance.hpp"
+#include "space/following.hpp"
 #include "space/routes.hpp"
 
 namespace phalanx::sim {
@@ -35,8 +36,12 @@ class Router {
     from_ = world_->units.position(unit_);
     mover_ = mover_of(*world_, unit_);
     work_ += work_a_request;
-    if (request.need == RouteRequest::Need::way_round_bodies) {
-      work_ += find_way_round_bodies(*world_, *space_->map, grid(), *walk_, walks_);
+    if (request.need == RouteRequest::Need::way_round_crowd) {
+      const std::int64_t work = bypass_crowd(*world_, *space_->map, grid(), *walk_, walks_);
+      work_ += work;
+    } else if (request.need == RouteRequest::Need::way_round_obstacles) {
+      const std::int64_t work = bypass_obstacles(*world_, *space_, grid(), *walk_);
+      work_ += work;
     } else if (!go_straight() && !join_a_route()) {
       search();
     }
@@ -66,12 +71,8 @@ class Router {
   }
 
   void store(std::span<const Point> way, bool is_shared) {
-    const Team team = world_->units.team[unit_];
-    work_ += 40 + world_->map_tables->walkers.rows() / 64;
-    const std::int32_t route = add_route(*world_, team, way);
-    if (route == 0) return;
-    if (is_shared) share_route(*world_, unit_, route, walk_->goal);
-    take_route(*world_, unit_, waypoints_of(*world_, team, route).first + 1, walk_->goal);
+    work_ += work_of_storing(*world_);
+    if (set_on_way(*world_, unit_, way, walk_->goal) && is_shared) share_route(*world_, unit_);
   }
 
   bool go_straight() {
@@ -228,9 +229,9 @@ void serve_team(World& world, Space& space, Row team, std::span<const RouteReque
   bool is_behind = false;
   std::int64_t work = 0;
   for_each_run(requests, &RouteRequest::need, [&](std::span<const RouteRequest> run) {
-    // A jam asks for ways round bodies without end, so those have an allowance of their own, which never
+    // A jam asks for ways round the crowd without end, so those have an allowance of their own, which never
     // grows.
-    if (run.front().need == RouteRequest::Need::way_round_bodies) {
+    if (run.front().need == RouteRequest::Need::way_round_crowd) {
       serve_until(run, router.work() + 2 * usual);
       return;
     }
@@ -242,12 +243,6 @@ void serve_team(World& world, Space& space, Row team, std::span<const RouteReque
 }
 
 }  // namespace
-
-bool serves_goal(const World& world, const Walk& walk, Point routes_goal) {
-  const std::int64_t apart = distance_squared(walk.goal, routes_goal);
-  return apart <= distance_squared(world.units.position(walk.unit), walk.goal) / 64 ||
-         (walk.target != no_row && apart < squared(world.board->cell_size));
-}
 
 void plan_routes(World& world, Space& space, std::span<RouteRequest> requests,
                  std::span<const std::uint8_t> walks) {

@@ -10,11 +10,12 @@ std::pair<Row, Row> waypoints_of(const World& world, Team team, std::int32_t rou
   return world.map_tables->waypoints.table().find_rows(std::array{number(team), route});
 }
 
-std::int32_t add_route(World& world, Team team, std::span<const Point> way) {
+bool set_on_way(World& world, Row unit, std::span<const Point> way, Point goal) {
+  const Team team = world.units.team[unit];
   WaypointTable& waypoints = world.map_tables->waypoints;
   const auto [first, end] = waypoints.table().find_rows(std::array{number(team)});
   const std::int32_t route = first == end ? 1 : waypoints.route[end - 1] + 1;
-  if (route > limits::max_route_number) return 0;
+  if (route > limits::max_route_number) return false;
   List<Row> rows(std::min<std::size_t>(way.size(), limits::max_waypoints), 0, world.pool);
   std::iota(rows.begin(), rows.end(), end);
   waypoints.table().insert(rows);
@@ -25,10 +26,14 @@ std::int32_t add_route(World& world, Team team, std::span<const Point> way) {
     waypoints.x.set(row, way[row - end].x);
     waypoints.y.set(row, way[row - end].y);
   }
-  return route;
+  // In a turn the move is over, and its route only says how it went.
+  take_route(world, unit, rows[world.rules.catalog.turns || rows.size() == 1 ? 0 : 1], goal);
+  return true;
 }
 
-void share_route(World& world, Row unit, std::int32_t route, Point goal) {
+void share_route(World& world, Row unit) {
+  const WalkerTable& walkers = world.map_tables->walkers;
+  const std::int32_t route = walkers.route[unit];
   SharedRouteTable& shared = world.map_tables->shared_routes;
   const Team team = world.units.team[unit];
   const Row row = shared.table().find_rows(std::array{number(team), route}).first;
@@ -37,8 +42,8 @@ void share_route(World& world, Row unit, std::int32_t route, Point goal) {
   shared.route.set(row, route);
   shared.type.set(row, world.units.type[unit]);
   shared.radius.set(row, world.units.value(AttributeId::radius)[unit]);
-  shared.goal_x.set(row, goal.x);
-  shared.goal_y.set(row, goal.y);
+  shared.goal_x.set(row, walkers.goal_x[unit]);
+  shared.goal_y.set(row, walkers.goal_y[unit]);
 }
 
 void take_route(World& world, Row unit, Row waypoint, Point goal) {
@@ -73,7 +78,7 @@ void forget_route(World& world, Row unit) {
   walkers.leg.set(unit, 0);
   for (Column<Fixed>* column : {&walkers.x, &walkers.y, &walkers.goal_x, &walkers.goal_y})
     column->set(unit, {});
-  if (world.on_cells()) world.units.set(unit, UnitFlag::detouring, false);
+  walkers.set(unit, WalkerFlag::bypassing, false);
 }
 
 void outdate_routes(World& world) {
@@ -81,6 +86,7 @@ void outdate_routes(World& world) {
   world.map_tables->shared_routes.table().resize(0);
   for (Row unit = 0; unit < walkers.rows() && !world.rules.catalog.turns; ++unit) {
     if (walkers.route[unit] != 0) walkers.set(unit, WalkerFlag::needs_route, true);
+    walkers.set(unit, WalkerFlag::waiting, false);
   }
 }
 

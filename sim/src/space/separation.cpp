@@ -77,16 +77,29 @@ inline bool Separation::slip_past(const World& world, Row unit, Row other) const
   if (passages_.empty()) return false;
   const Passage& a = passages_[unit];
   const Passage& b = passages_[other];
-  if (a.step.x.wide() * b.step.x.raw + a.step.y.wide() * b.step.y.raw >= 0) return false;
-  const Fixed touching = radii_[unit] + radii_[other];
-  if (distance_squared(a.goal, b.goal) <= squared(touching * 2) ||
-      (world.units.team[unit] != world.units.team[other] && !(a.is_ordered && b.is_ordered)))
+  const bool a_stands = a.step == Point{};
+  if (a_stands == (b.step == Point{}) && a.step.x.wide() * b.step.x.raw + a.step.y.wide() * b.step.y.raw >= 0)
     return false;
+  const UnitTable& units = world.units;
+  const Fixed touching = radii_[unit] + radii_[other];
+  const bool are_friends = units.team[unit] == units.team[other];
+  if (a_stands || b.step == Point{}) {
+    // A friend that stands in a corner cannot be pushed out of the way.
+    const Passage& walker = a_stands ? b : a;
+    const Row idle = a_stands ? unit : other;
+    if (!are_friends || !(walker.is_ordered || units.target[idle] == UnitId::none) ||
+        (!is_obstacle_.empty() && is_obstacle_[idle] != 0) ||
+        distance_squared(walker.goal, units.position(idle)) < squared(touching))
+      return false;
+  } else if (distance_squared(a.goal, b.goal) <= squared(touching * 2) ||
+             !(are_friends || (a.is_ordered && b.is_ordered))) {
+    return false;
+  }
   // Two that overlap by more than walking into each other explains have begun to pass, and must finish.
   const auto pace = [](Point step) { return std::max({step.x, -step.x, step.y, -step.y}); };
-  const Fixed passing = std::max(touching - (pace(a.step) + pace(b.step)) * 3, Fixed{touching.raw / 2});
+  const Fixed passing = std::max(touching - (pace(a.step) + pace(b.step)) * 5, Fixed{touching.raw / 2});
   return a.is_held_up || b.is_held_up ||
-         distance_squared(world.units.position(unit), world.units.position(other)) < squared(passing);
+         distance_squared(units.position(unit), units.position(other)) < squared(passing);
 }
 
 inline void Separation::add(Row unit, Row pusher, Push push) {

@@ -29,7 +29,7 @@ class Separation {
   };
   /// By row of `units`, or empty on an open field. A map has gaps that two crowds could block for ever, so
   /// there a walker that is held up slips past those that come the other way, unless they are enemies out to
-  /// fight.
+  /// fight, and past friends that stand idle.
   [[nodiscard]] std::vector<Passage>& passages() { return passages_; }
 
   /// Works out each unit's push. It reads nothing that changes before commit, so waves may run beside it.

@@ -41,10 +41,15 @@ TurnMove move_on_cells(const World& world, Space& space, Row unit, Point goal, s
   TurnMove move{.end = board.centre(end)};
   // The margin covers what the search adds to each diagonal.
   move.verdict = search(world, map, grid, {start, end, mover.facing, std::cref(has_enemy)},
-                        most_cost + most_cost / 1000 + 1, {from, move.end});
+                        multiply_divide(most_cost + most_cost / 1000 + 1, board.cell_size.raw, Fixed::scale),
+                        {from, move.end});
   if (move.verdict != Verdict::done) return move;
-  for (std::size_t i = 1; i < map.way.size(); ++i)
-    move.cost += cost_of_line(board, mover, map.way[i - 1], map.way[i]);
+  for (MapCell cell = start; const Point corner : std::span(map.way).subspan(1)) {
+    while (cell != board.cell_at(corner)) {
+      cell = next_cell(board, mover, cell, board.cell_at(corner)).value_or(board.cell_at(corner));
+      move.cost += board.cost(board.at(cell), mover).raw;
+    }
+  }
   return move;
 }
 
@@ -87,11 +92,7 @@ void make_turn_move(World& world, Space& space, Row unit, const TurnMove& move) 
     space.map->occupancy.set(world.board->cell_at(move.end), unit);
   }
   space.moves.set(unit, move.end);
-  if (!world.board) return;
-  const Team team = world.units.team[unit];
-  forget_route(world, unit);
-  if (const std::int32_t route = add_route(world, team, space.map->way); route != 0)
-    take_route(world, unit, waypoints_of(world, team, route).first, move.end);
+  if (world.board) set_on_way(world, unit, space.map->way, move.end);
 }
 
 }  // namespace phalanx::sim

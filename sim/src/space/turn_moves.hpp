@@ -9,7 +9,8 @@ namespace phalanx::sim {
 struct TurnMove {
   Verdict verdict = Verdict::done;
   Point end;
-  /// In thousandths, rounded up: the distance, with each part times its terrain's cost.
+  /// In thousandths: the costs of the cells that it enters, or else its length with each part times its
+  /// terrain's cost.
   std::int64_t cost = 0;
 };
 

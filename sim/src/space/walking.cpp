@@ -135,7 +135,8 @@ bool watches_all_walks(const World& world, const Space& space) {
 void go_round_obstacles(World& world, Space& space) {
   const std::span<const Row> obstacles = space.separation.obstacles();
   if (obstacles.empty()) return;
-  bool has_index = false;
+  // On a map, `navigate` has made it.
+  bool has_index = world.board != nullptr;
   for_each_walk(space, [&](Walk& walk) {
     if (!std::exchange(has_index, true)) space.obstacles.index(world, obstacles);
     go_round(world, space, walk);
@@ -176,15 +177,24 @@ Fixed range_on_the_move(const World& world, Row unit, Fixed range) {
 bool has_no_room_nearer(const World& world, const UnitFinder& all, Row unit, std::span<const Point> way) {
   constexpr std::int64_t most_spots = 64;
   const std::int64_t width = 2 * world.units.value(AttributeId::radius)[unit].wide();
-  const auto stays = [&](Row other) { return !world.board || world.units.order[other] != Order::move; };
+  // On a map a unit slips between idle friends, so they must stand closer to leave it no room.
+  const Fixed margin{touch_margin(world, unit).raw /
+                     (world.board && world.units.order[unit] == Order::move ? 2 : 1)};
+  const auto stays = [&](Row other) {
+    if (!world.board) return true;
+    const WalkerTable& walkers = world.map_tables->walkers;
+    return world.units.order[unit] == Order::move
+               ? world.units.order[other] != Order::move
+               : walkers.route[other] == 0 && !walkers.has(other, WalkerFlag::straight);
+  };
   // From the goal outward, so that a jam far from a free goal is told by the first look.
   for (std::size_t leg = way.size() - 1; leg > 0; --leg) {
     const std::int64_t apart = distance_between(way[leg - 1], way[leg]);
     const Heading back = Heading::between(way[leg], way[leg - 1]);
     for (std::int64_t along = 0; along < apart - (leg == 1 ? width : 0);
          along += std::max({width, apart / most_spots, touch_tolerance.wide()})) {
-      if (all.nearest_body(world, unit, back.moved(way[leg], along), touch_margin(world, unit), Side::all,
-                           std::cref(stays)) == no_row)
+      if (all.nearest_body(world, unit, back.moved(way[leg], along), margin, Side::all, std::cref(stays)) ==
+          no_row)
         return false;
     }
   }

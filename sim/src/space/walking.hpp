@@ -65,7 +65,7 @@ bool has_just_stalled(const World& world, Row unit);
 Fixed range_on_the_move(const World& world, Row unit, Fixed range);
 
 /// Whether other bodies leave a unit no room along its way, which begins where it stands. On a map only those
-/// that have no order to move count, since a crowd that is passing through a gap is soon gone. It may run on
+/// that have stopped count, since a crowd that is passing through a gap is soon gone. It may run on
 /// many threads.
 bool has_no_room_nearer(const World& world, const UnitFinder& all, Row unit, std::span<const Point> way);
 

@@ -304,6 +304,7 @@ enum class WalkerFlag : std::int32_t {
   needs_route,  ///< Its route is out of date, and it follows that only until it gets another.
   waiting,      ///< It can get no nearer, and looks again from time to time.
   straight,     ///< When it last looked, it could go straight for its goal.
+  bypassing,    ///< Its route is its own, and leads past bodies that were in its way.
 };
 
 /// How each living unit is finding its way. Its rows are those of `units`.

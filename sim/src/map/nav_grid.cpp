@@ -28,6 +28,7 @@ NavGrid::NavGrid(const Board& board, const Mover& mover)
     jumps_[2] = jumps_[3] = JumpLines(board.width + 2, board.height + 2);
   }
   refresh(board.whole());
+  label_regions();
 }
 
 std::uint8_t NavGrid::find_terrain(MapCell node) const {
@@ -96,7 +97,6 @@ void NavGrid::refresh(CellBox changed) {
     edges_[number_of(node)] = is_plain ? all_edges : find_edges(node);
     if (has_jumps()) mark_jumps(node, is_plain);
   });
-  regions_.label(*this);
 }
 
 std::optional<MapCell> NavGrid::node_at(Point point, const Mover& mover) const {
@@ -162,6 +162,10 @@ const NavGrid& NavGrids::of(const Board& board, const Mover& mover) {
   }
   std::rotate(grids_.begin(), found, found + 1);
   return *grids_.front();
+}
+
+void NavGrids::label_regions() {
+  for (const std::unique_ptr<NavGrid>& grid : grids_) grid->label_regions();
 }
 
 void NavGrids::refresh(CellBox changed) {

@@ -26,8 +26,9 @@ class NavGrid {
     return kind.crosses == mover_.crosses && kind.radius == mover_.radius;
   }
 
-  /// Follows a change of terrain.
+  /// Follows a change of terrain. After the last of them, call `label_regions`.
   void refresh(CellBox changed);
+  void label_regions() { regions_.label(*this); }
 
   [[nodiscard]] const Board& board() const { return *board_; }
   [[nodiscard]] Point position(MapCell node) const {
@@ -101,6 +102,7 @@ class NavGrids {
   /// It holds until the next call.
   const NavGrid& of(const Board& board, const Mover& mover);
   void refresh(CellBox changed);
+  void label_regions();
 
  private:
   /// The last used comes first.

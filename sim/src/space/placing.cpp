@@ -15,12 +15,13 @@ bool has_room(const Board& board, const Mover& mover, Point at) {
 template <class IsTaken>
 MapCell last_cell_toward(const Board& board, const Mover& mover, MapCell cell, Point to, IsTaken is_taken) {
   const MapCell goal = board.cell_at(to, mover.facing);
-  while (cell != goal) {
-    const Direction direction = StepsToward(board, mover.facing, cell, goal).all().front();
-    if (!can_step(board, mover, cell, direction) || is_taken(neighbour(board, cell, direction))) break;
-    cell = neighbour(board, cell, direction);
+  while (true) {
+    const StepsToward steps(board, mover.facing, cell, goal);
+    if (steps.all().empty() || !can_step(board, mover, cell, steps.all().front())) return cell;
+    const MapCell next = neighbour(board, cell, steps.all().front());
+    if (is_taken(next)) return cell;
+    cell = next;
   }
-  return cell;
 }
 
 /// As far toward the wanted point as the walls allow, whoever stands there.

@@ -76,7 +76,7 @@ class Router {
   }
 
   bool go_straight() {
-    if (!board_->is_near(walk_->goal)) return false;
+    if (board_->is_among(board_->cell_at(walk_->goal, mover_.facing), mover_.walls)) return false;
     count_line(distance_between(from_, walk_->goal));
     const std::optional<Travel> way = travel(*board_, mover_, from_, walk_->goal);
     if (!way || !is_quickest(*board_, mover_, *way)) return false;

@@ -30,6 +30,23 @@ void record_changes(World& world, std::span<const TerrainChange> changes) {
   }
 }
 
+/// True if that makes any difference to walking.
+bool lay_terrain(Board& board, NavGrids& grids, std::span<const TerrainChange> changes) {
+  const auto is_like_floor = [&](TerrainId id) {
+    return board.map()[id].cost == Fixed::whole(1) && !board.map()[id].has(Blocks::move);
+  };
+  CellBox box{changes.front().cell, changes.front().cell};
+  bool changes_paths = false;
+  for (const auto [cell, terrain] : changes) {
+    changes_paths = changes_paths || !is_like_floor(board.at(cell)) || !is_like_floor(terrain);
+    board.set(cell, terrain);
+    box.cover(cell);
+  }
+  board.refresh(box);
+  if (changes_paths) grids.refresh(box);
+  return changes_paths;
+}
+
 }  // namespace
 
 std::int32_t plan_terrain_change(const World& world, MapSpace& map, const TerrainPatch& patch,
@@ -61,22 +78,20 @@ void commit_terrain_changes(World& world, MapSpace& map) {
   const auto repeats = std::ranges::unique(changes, {}, key_of);
   changes.erase(repeats.begin(), repeats.end());
 
-  Board& board = *world.board;
-  CellBox box{changes.front().cell, changes.front().cell};
-  bool changes_paths = false;
-  for (const auto [cell, terrain] : changes) {
-    const Terrain& before = board.map()[board.at(cell)];
-    const Terrain& after = board.map()[terrain];
-    changes_paths = changes_paths || before.cost != after.cost || before.has(Blocks::move) ||
-                    after.has(Blocks::move) || after.cost != Fixed::whole(1);
-    board.set(cell, terrain);
-    box.cover(cell);
-  }
-  board.refresh(box);
   record_changes(world, changes);
+
+  // Two gates at the ends of a map must not make it look again at all that lies between them.
+  const auto block_of = [](const TerrainChange& each) {
+    return std::pair(each.cell.row / 128, each.cell.column / 128);
+  };
+  sort_stably_by(world.pool, changes, block_of);
+  bool changes_paths = false;
+  for_each_run(changes, block_of, [&](std::span<const TerrainChange> block) {
+    changes_paths = lay_terrain(*world.board, map.grids, block) || changes_paths;
+  });
   changes.clear();
   if (!changes_paths) return;
-  map.grids.refresh(box);
+  map.grids.label_regions();
   map.settled_radii = 0;
   outdate_routes(world);
 }

@@ -33,6 +33,16 @@ bool could_fit(const TerrainMap& map, double radius, TerrainSet crosses, const s
   return false;
 }
 
+/// The cells that a body does not go to for room, since walls part it from them. One in a wall goes anywhere.
+std::set<std::size_t> cut_off_from(const TerrainMap& map, MapCell start) {
+  std::set<std::size_t> cells;
+  const std::vector<double> costs = costs_from(map, start, 0);
+  for (std::size_t cell = 0; cell < costs.size() && map.admits(start); ++cell) {
+    if (!std::isfinite(costs[cell])) cells.insert(cell);
+  }
+  return cells;
+}
+
 void expect_bodies_have_room(const Battle& battle) {
   const TerrainMap map = map_now(battle);
   const UnitTable& units = battle.tables().units;
@@ -47,9 +57,10 @@ void expect_bodies_have_room(const Battle& battle) {
     if (on_cells) {
       ASSERT_EQ(at, map.centre(map.cell_at(at)));
       ASSERT_TRUE(radius == 0 || taken.insert(map.index_of(map.cell_at(at))).second);
-      ASSERT_TRUE(map.admits(map.cell_at(at), crosses) || !could_fit(map, 1, crosses, taken));
+      ASSERT_TRUE(map.admits(map.cell_at(at), crosses));
     } else if (room_at(map, at, crosses) <= std::max(radius - (map.is_hex() ? 4 : 0.001), 0.0)) {
-      ASSERT_FALSE(could_fit(map, radius + map.cell_size.raw * 0.75, crosses, {}));
+      ASSERT_FALSE(
+          could_fit(map, radius + map.cell_size.raw * 0.75, crosses, cut_off_from(map, map.cell_at(at))));
     }
   }
 }
@@ -82,6 +93,28 @@ TEST(MapLaws, AMirrorMatchIsAnExactDrawWhereverTheMapLies) {
       ASSERT_EQ(sides[0], sides[1]) << "tick " << play.battle.tick().count;
     }
     EXPECT_EQ(play.battle.outcome().winner, Team::none);
+  });
+}
+
+TEST(MapLaws, AMirrorMatchWithNoChanceIsADrawWhateverTheSeeds) {
+  for_each_seed([](std::uint64_t seed) {
+    Dice dice(seed);
+    RandomMap map(dice, {.is_symmetric = true, .middle = 11});
+    std::string text = "ticks = 900\nseed = " + std::to_string(seed) + "\nspawn = [\n";
+    for (std::int32_t left = dice.between(2, 8); left > 0; --left) {
+      const Point at = map.take_place(dice);
+      const std::string keys = "{ unit = 'a', attack = 20, move_speed = " + dice.pick({"2", "3", "3"});
+      text += keys + ", team = 1, at = " + point_text(at) + " },\n";
+      text += keys + ", team = 2, at = " + point_text({Fixed::whole(22) - at.x, at.y}) + " },\n";
+    }
+    Play play(text + "]\n[unit.a]\nradius = 0.2\n" + map.text());
+    play.to(900);
+    const UnitTable& units = play.battle.tables().units;
+    ASSERT_EQ(units.rows() % 2, 0U);
+    for (Row row = 0; row < units.rows(); row += 2) {
+      ASSERT_EQ(units.x[row] + units.x[row + 1], Fixed::whole(22));
+      ASSERT_EQ(units.base(AttributeId::hp)[row], units.base(AttributeId::hp)[row + 1]);
+    }
   });
 }
 

@@ -36,7 +36,7 @@ TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
 }
 
 TEST(Pinned, RandomBattlesOnMapsPassThroughTheirHashesAndEvents) {
-  EXPECT_EQ(hash_of_random_battles(RandomBattle::on_a_map + 1), "MAPHASH");
+  EXPECT_EQ(hash_of_random_battles(RandomBattle::on_a_map + 1), "ff8d776a13ffbe6e");
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ RandomMap::RandomMap(Dice& dice, const Options& options) : options_(options) {
   for (MapCell cell; options.is_symmetric && cell.row < grid_.height; ++cell.row) {
     for (cell.column = grid_.width / 2; cell.column < grid_.width; ++cell.column) {
       const std::int32_t other = mirrored_column(grid_, cell);
-      rows_[cell.row][cell.column] = other < 0 ? '#' : rows_[cell.row][other];
+      rows_[cell.row][cell.column] = other < 0 ? 'v' : rows_[cell.row][other];
     }
   }
 }

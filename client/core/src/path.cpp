@@ -22,13 +22,15 @@ std::vector<sim::Point> corners_of(const sim::State& state, bool turns, sim::Uni
     return rows.first < rows.second ? walkers.cell(rows.first, column) : 0;
   };
   if (walker("route") == 0) {
-    // With a flag, it waits for a way, and the straight line may lead through a wall.
-    if (turns || walker("flags") != 0 || units.cell(row, "order") != number(sim::Order::move)) return {};
+    // While it waits for a route, the straight line may lead through a wall.
+    if (turns || (walker("flags") & bit(sim::WalkerFlag::needs_route)) != 0 ||
+        units.cell(row, "order") != number(sim::Order::move))
+      return {};
     return {here, {{units.cell(row, "order_x")}, {units.cell(row, "order_y")}}};
   }
 
   std::vector<sim::Point> path;
-  if (!turns) path.push_back(here);
+  if (!turns) path = {here, {{walker("x")}, {walker("y")}}};
   const NamedTable waypoints(state, "waypoints");
   const sim::Cell first_leg = turns ? 0 : walker("leg");
   const auto [first, end] = waypoints.rows_with({units.cell(row, "team"), walker("route")});
@@ -36,6 +38,8 @@ std::vector<sim::Point> corners_of(const sim::State& state, bool turns, sim::Uni
     if (waypoints.cell(corner, "leg") >= first_leg)
       path.push_back({{waypoints.cell(corner, "x")}, {waypoints.cell(corner, "y")}});
   }
+  // It mostly aims at the waypoint itself.
+  path.erase(std::unique(path.begin(), path.end()), path.end());
   return path;
 }
 

@@ -3,6 +3,8 @@ import type { State } from "./state.js";
 
 /** In `units.order`. */
 const MOVE_ORDER = 1;
+/** In `walkers.flags`. */
+const NEEDS_ROUTE = 1;
 /** Past this many cells, a path has only its corners. */
 const MAX_PATH_CELLS = 4096;
 
@@ -13,19 +15,23 @@ function cornersOf(state: State, row: number): Point[] {
   const here = { xThousandths: cell("x"), yThousandths: cell("y") };
   const route = walker("route");
   if (route === 0) {
-    // With a flag, it waits for a way, and the straight line may lead through a wall.
-    if (turns || walker("flags") !== 0 || cell("order") !== MOVE_ORDER) return [];
+    // While it waits for a route, the straight line may lead through a wall.
+    if (turns || (walker("flags") & NEEDS_ROUTE) !== 0 || cell("order") !== MOVE_ORDER) return [];
     return [here, { xThousandths: cell("order_x"), yThousandths: cell("order_y") }];
   }
   const [teams, routes, legs, x, y] = ["team", "route", "leg", "x", "y"].map((name) =>
     state.column("waypoints", name),
   );
   const [team, firstLeg] = [cell("team"), turns ? 0 : walker("leg")];
-  const path = turns ? [] : [here];
+  const path = turns ? [] : [here, { xThousandths: walker("x"), yThousandths: walker("y") }];
   for (let at = routes.indexOf(route); at >= 0; at = routes.indexOf(route, at + 1)) {
     if (teams[at] === team && legs[at] >= firstLeg) path.push({ xThousandths: x[at], yThousandths: y[at] });
   }
-  return path;
+  // It mostly aims at the waypoint itself.
+  return path.filter(
+    (point, i) =>
+      point.xThousandths !== path[i - 1]?.xThousandths || point.yThousandths !== path[i - 1]?.yThousandths,
+  );
 }
 
 function stepsBetween(map: BattleMap, a: Cell, b: Cell): number {

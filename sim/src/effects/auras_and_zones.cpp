@@ -39,12 +39,22 @@ FieldContact contact_with(Combat& combat, Row unit, EffectId effect, UnitId sour
           combat.source_rank(combat.units.team[unit], source), source};
 }
 
-void reach_by_selector(Combat& combat, const AuraDef& aura, Row row, List<FieldContact>& reached) {
-  const UnitId carrier = combat.effects.holder[row];
-  const Instance instance = held_instance(combat, row, Cause::field);
-  for (const Row unit :
-       select_units(combat, aura.selector, {carrier, combat.effects.source[row], {}, &instance}))
-    reached.push_back(contact_with(combat, unit, aura.effect, carrier));
+void reach_by_selector(Combat& combat, const AuraDef& aura, std::span<const Row> instances,
+                       List<FieldContact>& reached) {
+  const std::size_t first = reached.size();
+  for (const Row row : instances) {
+    const UnitId carrier = combat.effects.holder[row];
+    const Instance instance = held_instance(combat, row, Cause::field);
+    for (const Row unit :
+         select_units(combat, aura.selector, {carrier, combat.effects.source[row], {}, &instance}))
+      reached.push_back(
+          {unit, aura.effect, 0, combat.source_rank(combat.units.team[unit], carrier), carrier});
+  }
+  // A strength may roll, so each unit must weigh its bearers in source order and not by their ids.
+  const std::span<FieldContact> found = std::span(reached).subspan(first);
+  std::ranges::sort(found);
+  for (FieldContact& contact : found)
+    contact = contact_with(combat, contact.unit, aura.effect, contact.source);
 }
 
 // Each unit looks for one bearer, and not each bearer for all units, so overlapping auras stay linear.
@@ -79,7 +89,7 @@ void reach_by_auras(Combat& combat, List<FieldContact>& reached) {
     if (aura.selector == SelectorId::none) {
       reach_by_radius(combat, aura, instances, reached);
     } else {
-      for (const Row row : instances) reach_by_selector(combat, aura, row, reached);
+      reach_by_selector(combat, aura, instances, reached);
     }
   }
 }

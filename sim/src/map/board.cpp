@@ -30,11 +30,12 @@ Board::Board(const TerrainMap& map)
 }
 
 Mover Board::mover(TerrainSet crosses, Fixed radius, std::int32_t facing) const {
-  // A hex's slanted sides are rounded, and must not keep a body as wide as a cell off its centre.
+  // A hex's slanted sides are rounded. That must neither keep a body as wide as a cell off its centre, nor
+  // let a point into a wall.
+  const std::int64_t rounding = is_hex() ? 2 : 0;
   const std::int64_t kept =
-      std::min(radius.wide(), cell_size.wide() * limits::max_radius_in_cells) - (is_hex() ? 2 : 0);
-  return {blocking(Blocks::move) & ~crosses, crosses, on_cells() ? 1 : std::max<std::int64_t>(kept, 1),
-          facing};
+      std::min(radius.wide(), cell_size.wide() * limits::max_radius_in_cells) - rounding;
+  return {blocking(Blocks::move) & ~crosses, crosses, on_cells() ? 1 : std::max(kept, 1 + rounding), facing};
 }
 
 Fixed Board::least_cost(const Mover& mover) const {

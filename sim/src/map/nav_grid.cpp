@@ -54,7 +54,7 @@ std::uint16_t NavGrid::find_edges(MapCell node) const {
     if (cost(next) != cost(node)) edges |= junction;
     const auto sweeps = [&] { return can_sweep(board, mover_, position(node), position(next)); };
     if (board.is_hex()) {
-      if (is_wide && !sweeps()) continue;
+      if (is_wide && !sweeps() && !bend_between(node, next, 1)) continue;
     } else if (is_diagonal(direction)) {
       const bool has_one_side = is_open({node.column, next.row});
       // A round body may pass between two corners although it fits beside neither.
@@ -65,6 +65,20 @@ std::uint16_t NavGrid::find_edges(MapCell node) const {
     edges |= static_cast<std::uint16_t>(1U << direction);
   }
   return edges;
+}
+
+std::optional<Point> NavGrid::bend_between(MapCell from, MapCell to, std::int32_t facing) const {
+  const Board& board = *board_;
+  const Point start = position(from);
+  const Point end = position(to);
+  for (const Direction direction : directions_on(board, facing)) {
+    const Point third = position(neighbour(board, from, direction));
+    if (third == end || distance_squared(third, end) > 2 * squared(board.cell_size)) continue;
+    const Point corner = within_field((start.x.wide() + end.x.raw + third.x.raw) / 3,
+                                      divide_floor(start.y.wide() + end.y.raw + third.y.raw + 1, 3));
+    if (can_sweep(board, mover_, start, corner) && can_sweep(board, mover_, end, corner)) return corner;
+  }
+  return std::nullopt;
 }
 
 void NavGrid::mark_jumps(MapCell node, bool is_plain) {

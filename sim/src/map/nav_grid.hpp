@@ -47,6 +47,13 @@ class NavGrid {
   [[nodiscard]] std::int64_t cost(MapCell node) const { return costs_[terrains_[number_of(node)]]; }
   [[nodiscard]] Fixed least_cost() const { return board_->least_cost(mover_); }
 
+  /// Whether edges may bend: on hexes, for a body that is too wide to go straight between any two neighbours.
+  [[nodiscard]] bool has_bends() const {
+    return board_->is_hex() && mover_.radius > kind_of(*board_, {}).radius;
+  }
+  /// The corner of two neighbouring hexes by way of which a body gets from one to the other.
+  [[nodiscard]] std::optional<Point> bend_between(MapCell from, MapCell to, std::int32_t facing) const;
+
   /// Whether a search may jump over nodes: with free movement on squares.
   [[nodiscard]] bool has_jumps() const { return !board_->is_hex() && !board_->on_cells(); }
   /// Whether a path may turn any way at a node, since the cost changes there or it has a narrow diagonal.

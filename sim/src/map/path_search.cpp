@@ -130,7 +130,8 @@ void PathSearch::trace_back(std::uint32_t last) {
     const bool bends = jumps_ && slant > 0 && !is_diagonal(visit.came_by);
     if (bends)
       corners.push_back({parent.node.column + slant * sign(across), parent.node.row + slant * sign(down)});
-    if (bends || visit.parent == 0 || parent.came_by != visit.came_by) corners.push_back(parent.node);
+    if (bends || grid_->has_bends() || visit.parent == 0 || parent.came_by != visit.came_by)
+      corners.push_back(parent.node);
   }
   std::ranges::reverse(corners);
 }

@@ -32,7 +32,8 @@ class PathSearch {
 
   struct Path {
     Outcome outcome = Outcome::no_way;
-    /// The start, each node where it turns, and the end. If it did not arrive, that is the nearest it came.
+    /// The start, each node where it turns or an edge may bend, and the end. If it did not arrive, that is
+    /// the nearest it came.
     std::vector<MapCell> corners;
     std::int64_t cost = 0;
     /// In about the time of one step of a jump.

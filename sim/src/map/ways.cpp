@@ -31,10 +31,15 @@ std::optional<Point> nearest_place(const NavGrid& grid, const Mover& mover, Poin
   return node ? std::optional(approach(grid, mover, *node, to)) : std::nullopt;
 }
 
-void list_points(const NavGrid& grid, Point from, std::span<const MapCell> corners, Point end,
-                 std::vector<Point>& way) {
+void list_points(const NavGrid& grid, const Mover& mover, Point from, std::span<const MapCell> corners,
+                 Point end, std::vector<Point>& way) {
   way.assign(1, from);
-  for (const MapCell corner : corners) way.push_back(grid.position(corner));
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Point next = grid.position(corners[i]);
+    if (i > 0 && grid.has_bends() && !can_sweep(grid.board(), mover, way.back(), next))
+      way.push_back(grid.bend_between(corners[i - 1], corners[i], mover.facing).value_or(next));
+    way.push_back(next);
+  }
   way.push_back(end);
   way.erase(std::unique(way.begin(), way.end()), way.end());
 }

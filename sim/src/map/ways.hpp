@@ -21,7 +21,7 @@ std::optional<Destination> find_destination(const NavGrid& grid, const Mover& mo
 std::optional<Point> nearest_place(const NavGrid& grid, const Mover& mover, Point to);
 
 /// Makes `way` the points from `from` through a path's corners to `end`.
-void list_points(const NavGrid& grid, Point from, std::span<const MapCell> corners, Point end,
-                 std::vector<Point>& way);
+void list_points(const NavGrid& grid, const Mover& mover, Point from, std::span<const MapCell> corners,
+                 Point end, std::vector<Point>& way);
 
 }  // namespace phalanx::sim

@@ -9,7 +9,6 @@
 #include "phases/phases.hpp"
 #include "phases/projectiles.hpp"
 #include "space/cell_moves.hpp"
-#include "space/placing.hpp"
 #include "space/routes.hpp"
 #include "space/space.hpp"
 #include "space/terrain.hpp"
@@ -69,8 +68,7 @@ void recompute_and_summon(Combat& combat, const Summons& summons) {
 }
 
 void commit_map(Combat& combat) {
-  commit_terrain_changes(combat, *combat.space.map);
-  keep_bodies_apart_from_walls(combat, combat.space);
+  commit_terrain(combat, combat.space);
   if (combat.rules.catalog.turns) erase_unused_routes(combat);
 }
 

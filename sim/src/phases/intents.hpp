@@ -54,6 +54,7 @@ enum class SteeringMode : std::uint8_t {
   searching,   ///< It only walks toward that target, which it cannot see yet.
   supporting,  ///< It has no attack, and keeps within `SteeringModes::stand_offs` of that target.
   casting,
+  any_enemy,  ///< It is supporting, and another enemy would do as well as that target.
 };
 
 struct SteeringModes {

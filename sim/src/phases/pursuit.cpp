@@ -18,8 +18,10 @@ bool has_lost_sight(const World& world, Row unit, Row target) {
 
 bool looks_for_nearer(const World& world, Row unit) {
   constexpr Row looks_a_tick = 64;
-  return world.is_due(unit,
-                      std::min<std::int64_t>(1 + world.units.rows() / looks_a_tick, world.ticks_a_look()));
+  // One that can get no nearer has mostly nothing new to find.
+  const std::int64_t longest =
+      world.ticks_a_look() * (world.map_tables->walkers.has(unit, WalkerFlag::waiting) ? 4 : 1);
+  return world.is_due(unit, std::min<std::int64_t>(1 + world.units.rows() / looks_a_tick, longest));
 }
 
 Row nearest_in_the_open(const World& world, const UnitFinder& targets, Row unit, Row left_out) {
@@ -30,8 +32,8 @@ Row nearest_in_the_open(const World& world, const UnitFinder& targets, Row unit,
     return enemy != left_out && sees(world, unit, enemy) &&
            travel(*world.board, mover_of(world, unit), from, units.position(enemy), reach);
   };
-  return targets.nearest(world, unit, from, units.value(AttributeId::vision)[unit], Side::enemies,
-                         std::cref(is_in_the_open));
+  return nearest_that(world, targets, unit, units.value(AttributeId::vision)[unit],
+                      std::cref(is_in_the_open));
 }
 
 Row nearest_anywhere(const World& world, const UnitFinder& targets, Row unit) {

@@ -293,7 +293,7 @@ class Steering {
             .goal = places_[target],
             .stop = reach,
             .acts_next = supports || strikes_next,
-            .may_switch = is_own_choice});
+            .may_switch = is_own_choice || modes_->has(unit, SteeringMode::any_enemy)});
       return;
     }
     if (world_->rules.keeps_distances && may_walk && units_->team[target] != units_->team[unit]) {

@@ -67,27 +67,34 @@ bool CasterPositioning::admits(const RangeNeed& need, Row other) const {
                       {.aims = true, .anywhere = true, .condition = need.condition}, other);
 }
 
-Row CasterPositioning::best_for(const RangeNeed& need, std::optional<Fixed> reach) const {
+Row CasterPositioning::best_for(const RangeNeed& need, std::optional<Fixed> reach,
+                                TerrainSet obstacles) const {
   const UnitId id = combat_->units.id[unit_];
   const SearchOptions search{.reach = reach,
                              .aims = true,
                              .body = unit_,
                              .anywhere = true,
                              .wants_another = true,
-                             .condition = need.condition};
+                             .condition = need.condition,
+                             .obstacles = obstacles};
   const List<Row> found = select_units(*combat_, need.selector, {id, id}, search);
   return found.empty() ? no_row : found.front();
 }
 
 /// The first ability that has anyone to be cast on decides, and those that are ready come first.
-Row CasterPositioning::first_needed() const {
+Row CasterPositioning::first_needed() {
   const UnitTable& units = combat_->units;
   for (const RangeNeed& need : needs_) {
     const bool may_keep = admits(need, kept_);
-    if (may_keep && reaches(*combat_, unit_, kept_, need.distance)) return kept_;
-    if (const Row near = best_for(need, need.distance); near != no_row) return near;
+    if (may_keep && reaches(*combat_, unit_, kept_, need.distance) && sees(*combat_, unit_, kept_))
+      return kept_;
+    if (const Row near = best_for(need, need.distance, obstacles_for(*combat_, unit_)); near != no_row)
+      return near;
     const Selector& selector = combat_->rules[need.selector];
     if (selector.side == Side::enemies && !selector.filter && need.condition == nullptr) {
+      takes_any_enemy_ = true;
+      // On a map the way to one enemy may lead nearer to another.
+      if (may_keep && combat_->board) return kept_;
       // Any enemy will do until one is in range, and the nearest is cheap to find.
       const Row nearest = combat_->space.finder_for(*combat_, true)
                               .nearest(*combat_, unit_, units.position(unit_), std::nullopt, Side::enemies);
@@ -141,6 +148,7 @@ std::optional<Fixed> CasterPositioning::distance_for(Row other) const {
 
 std::pair<Row, Fixed> CasterPositioning::choose(Row unit, Row forced) {
   const UnitTable& units = combat_->units;
+  takes_any_enemy_ = false;
   if (!units.can_walk(unit) || (forced == no_row && units.order[unit] == Order::hold))
     return {forced, Fixed::highest()};
   unit_ = unit;

@@ -25,6 +25,8 @@ class CasterPositioning {
   /// The unit that it should be near, or `no_row` if it stays where it is, and how near. `forced` is the
   /// enemy that it must aim at, if any.
   std::pair<Row, Fixed> choose(Row unit, Row forced);
+  /// Whether any other enemy would have done for the last choice.
+  [[nodiscard]] bool takes_any_enemy() const { return takes_any_enemy_; }
 
  private:
   /// One ability's demand to be within a distance of someone.
@@ -43,14 +45,16 @@ class CasterPositioning {
   [[nodiscard]] bool looks_around() const;
   [[nodiscard]] bool is_for(const RangeNeed& need, Row other) const;
   [[nodiscard]] bool admits(const RangeNeed& need, Row other) const;
-  [[nodiscard]] Row best_for(const RangeNeed& need, std::optional<Fixed> reach) const;
-  [[nodiscard]] Row first_needed() const;
+  [[nodiscard]] Row best_for(const RangeNeed& need, std::optional<Fixed> reach,
+                             TerrainSet obstacles = 0) const;
+  Row first_needed();
   Row friend_to_follow();
   [[nodiscard]] std::optional<Fixed> distance_for(Row other) const;
 
   const Combat* combat_;
   Row unit_ = no_row;
   Row kept_ = no_row;
+  bool takes_any_enemy_ = false;
   List<RangeNeed> needs_;
   /// A bit for each row of `teams` that has a unit with an attack, once that has been asked.
   std::optional<std::uint64_t> teams_with_fighters_;

@@ -111,7 +111,7 @@ void choose_special_targets(Combat& combat, SteeringModes& modes) {
     }
     if (only_casts(combat, unit)) {
       std::tie(choice.target, modes.stand_offs[unit]) = support.choose(unit, choice.target);
-      mode |= bit(SteeringMode::supporting);
+      mode |= bit(SteeringMode::supporting) | (support.takes_any_enemy() ? bit(SteeringMode::any_enemy) : 0);
     } else if (choice.target == no_row) {
       if (combat.rules[units.type[unit]].target == SelectorId::none) continue;
       choice = TargetChooser(combat, unit).make();

@@ -92,6 +92,10 @@ void read_definitions(Compilation& compilation, const Sections& sections) {
   read_each(compilation, sections.abilities, "ability",
             [&](Keys& keys, std::int32_t) { rules.abilities.push_back(read_ability(compilation, keys)); });
 
+  for (UnitDef& unit : rules.unit_types) {
+    for (const AbilityId ability : unit.abilities)
+      unit.cast_projectile_speed = std::max(unit.cast_projectile_speed, rules[ability].projectile_speed);
+  }
   read_each(compilation, sections.zones, "zone",
             [&](Keys& keys, std::int32_t) { rules.zones.push_back(read_zone(compilation, keys)); });
 }

@@ -10,7 +10,7 @@ namespace {
 
 std::int64_t take_bypass(World& world, MapSpace& map, const NavGrid& grid, const Walk& walk,
                          const PathSearch::Path& path, Point end) {
-  list_points(grid, world.units.position(walk.unit), path.corners, end, map.way);
+  list_points(grid, mover_of(world, walk.unit), world.units.position(walk.unit), path.corners, end, map.way);
   if (set_on_way(world, walk.unit, map.way, walk.goal))
     world.map_tables->walkers.set(walk.unit, WalkerFlag::bypassing, true);
   return work_of_storing(world);

@@ -50,8 +50,7 @@ class CellStepper {
       map_->cell_moves.push_back({unit, wish.to});
     }
     // A unit that has lost a cell to an enemy looks for one to hit.
-    const bool has_rival =
-        walkers_->rival[unit] != UnitId::none && wish.is_ready && wish.walk->target != no_row;
+    const bool has_rival = walkers_->rival[unit] != UnitId::none && wish.is_ready;
     world_->units.set(unit, UnitFlag::stalled, stalls || has_rival);
   }
 
@@ -88,12 +87,18 @@ class CellStepper {
     return std::nullopt;
   }
 
-  /// Two enemies that only want to pass would ask for one cell for ever, so each lets a tick go by at random.
+  /// Two enemies that only want to pass would ask for one cell for ever, so each lets some ticks go by. Which
+  /// those are follows from its place and position, so a unit and its mirror image still choose alike.
   [[nodiscard]] bool backs_off(Row unit) const {
-    if (walkers_->rival[unit] == UnitId::none) return false;
-    const Team team = world_->units.team[unit];
-    const std::uint64_t own = mix(world_->seed_of(team), world_->source_rank(team, world_->units.id[unit]));
-    return mix(own, static_cast<std::uint64_t>(world_->now().count)) % 2 == 0;
+    const Wish& wish = wishes_[unit];
+    if (walkers_->rival[unit] == UnitId::none || board_->centre(wish.to) == wish.walk->goal) return false;
+    const UnitTable& units = world_->units;
+    const std::int64_t x =
+        (units.x[unit].wide() - world_->rules.axis.raw) * world_->facing_of(units.team[unit]);
+    std::uint64_t bits = world_->source_rank(units.team[unit], units.id[unit]);
+    for (const std::int64_t part : {x, units.y[unit].wide(), std::int64_t{world_->now().count}})
+      bits = mix(bits, static_cast<std::uint64_t>(part));
+    return bits % 2 == 0;
   }
 
   /// Two that step toward each other at once can pass by and be no nearer, again and again. The one in the

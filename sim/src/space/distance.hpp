@@ -77,16 +77,27 @@ inline TerrainSet obstacles_to_aim(const World& world, Fixed projectile_speed) {
          (projectile_speed > Fixed{} ? world.board->blocking(Blocks::projectile) : 0);
 }
 
+/// The same for a unit's attack, or for its abilities if it has no attack.
+inline TerrainSet obstacles_for(const World& world, Row unit) {
+  const UnitDef& type = world.rules[world.units.type[unit]];
+  const bool attacks = world.units.value(AttributeId::attack)[unit] > Fixed{};
+  return obstacles_to_aim(world, attacks ? type.projectile_speed : type.cast_projectile_speed);
+}
+
 /// Whether the line between two units is clear. The cells of two that touch hide neither from the other.
 bool has_line_to(const World& world, Row unit, Row other, TerrainSet obstacles);
 bool has_line_to(const World& world, Point from, Point to, TerrainSet obstacles);
 
 /// Whether the map lets a unit attack another. It may run on many threads, like all of these.
 inline bool sees(const World& world, Row unit, Row other) {
-  return !world.board ||
-         has_line_to(world, unit, other,
-                     obstacles_to_aim(world, world.rules[world.units.type[unit]].projectile_speed));
+  return !world.board || has_line_to(world, unit, other, obstacles_for(world, unit));
 }
+
+/// The nearest enemy within a distance that passes a costly test, or `no_row`. If the nearest of all fails
+/// and there are many, it tries only some, and others on another tick. Two armies on either side of a wall
+/// would otherwise each test all of the other.
+Row nearest_that(const World& world, const UnitFinder& finder, Row unit, Fixed within,
+                 const PointTree::Filter& passes);
 
 /// The nearest enemy in the finder that a unit sees and reaches with this range, or `no_row`.
 Row nearest_in_reach(const World& world, const UnitFinder& finder, Row unit, Fixed range);

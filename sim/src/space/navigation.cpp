@@ -151,9 +151,9 @@ class Navigator {
     if (const std::optional<Travel> way = travel(*board_, mover, from, walk.goal, walk.stop);
         way && way->length > 0) {
       if (!is_quickest(*board_, mover, *way) && way->length > board_->cell_size.raw) return false;
-      const Fixed speed = world_->rules[units_->type[walk.unit]].projectile_speed;
+
       return walk.target == no_row ||
-             has_line_to(*world_, way->end, walk.goal, obstacles_to_aim(*world_, speed));
+             has_line_to(*world_, way->end, walk.goal, obstacles_for(*world_, walk.unit));
     }
     return false;
   }

@@ -1,6 +1,7 @@
 #include "space/placing.hpp"
 
 #include "map/collision.hpp"
+#include "map/sight.hpp"
 #include "map/ways.hpp"
 #include "numbers/runs.hpp"
 
@@ -24,18 +25,53 @@ MapCell last_cell_toward(const Board& board, const Mover& mover, MapCell cell, P
   }
 }
 
+/// The nearest place with room. A body whose centre is not in a wall stays on its side of the walls.
+std::optional<Point> find_room(const Board& board, MapSpace& map, const Mover& mover, Point at) {
+  constexpr std::int64_t most_work = 4096;
+  if (has_room(board, mover, at)) return at;
+  const NavGrid& grid = map.grids.of(board, mover);
+  const std::optional<Point> nearest = nearest_place(grid, mover, at);
+  const MapCell cell = board.cell_at(at, mover.facing);
+  if (!nearest || board.is_among(cell, mover.walls) || is_line_clear(board, at, *nearest, mover.walls))
+    return nearest;
+
+  Mover point = mover;
+  point.radius = 1;
+  std::optional<Point> found;
+  const auto has_a_place = [&](MapCell each) {
+    const Point centre = board.centre(each);
+    const auto node =
+        grid.nearest_node({centre, at, mover.facing, std::nullopt, squared(board.cell_size) * 3 / 4});
+    if (node) found = grid.position(*node);
+    return node.has_value();
+  };
+  map.search.find(map.grids.of(board, point), {.from = cell,
+                                               .to = cell,
+                                               .facing = mover.facing,
+                                               .is_goal = std::cref(has_a_place),
+                                               .most_work = most_work});
+  return found;
+}
+
 /// As far toward the wanted point as the walls allow, whoever stands there.
 std::optional<Point> place_among_walls(const World& world, MapSpace& map, const Placement& placement) {
   const Board& board = *world.board;
   const Mover& mover = placement.mover;
-  const std::optional<Point> origin =
-      has_room(board, mover, placement.origin)
-          ? placement.origin
-          : nearest_place(map.grids.of(board, mover), mover, placement.origin);
+  const std::optional<Point> origin = find_room(board, map, mover, placement.origin);
   if (!origin || placement.wanted == placement.origin) return origin;
   if (!board.on_cells()) return stop_at_wall(board, mover, *origin, placement.wanted);
   return board.centre(last_cell_toward(board, mover, board.cell_at(*origin), placement.wanted,
                                        [](MapCell) { return false; }));
+}
+
+/// What has no room ahead of its origin may have more behind it.
+void try_behind(const World& world, MapSpace& map, Placement& placement) {
+  if (!placement.place || placement.wanted == placement.origin) return;
+  Placement behind = placement;
+  behind.wanted.x = placement.origin.x - (placement.wanted.x - placement.origin.x);
+  const Point other = place_among_walls(world, map, behind).value_or(placement.origin);
+  if (distance_squared(other, placement.origin) > distance_squared(*placement.place, placement.origin))
+    placement.place = other;
 }
 
 std::optional<MapCell> free_cell_near(const World& world, MapSpace& map, const Mover& mover, MapCell cell) {
@@ -127,6 +163,7 @@ void find_places(const World& world, MapSpace& map, std::span<Placement> placeme
   List<Placement*> waiting(world.pool);
   for (Placement& placement : placements) {
     placement.place = place_among_walls(world, map, placement);
+    if (!world.on_cells() && placement.place != placement.wanted) try_behind(world, map, placement);
     if (world.on_cells() && placement.has_body && placement.place) waiting.push_back(&placement);
   }
   // Each pass bars a cell, so this ends.
@@ -152,11 +189,12 @@ Point end_on_map(const World& world, MapSpace& map, Row unit, Point from, Point 
   return cell ? board.centre(*cell) : from;
 }
 
-void keep_bodies_apart_from_walls(World& world, Space& space) {
+List<Row> keep_bodies_apart_from_walls(World& world, Space& space) {
+  List<Row> stuck(world.pool);
   MapSpace& map = *space.map;
   const UnitTable& units = world.units;
   const std::uint64_t radii = units.value(AttributeId::radius).edition();
-  if (std::exchange(map.settled_radii, radii) == radii) return;
+  if (std::exchange(map.settled_radii, radii) == radii) return stuck;
   List<bool> must_move = find_shared_cells(world, map);
   List<Placement> placements(world.pool);
   for (Row unit = 0; unit < units.rows(); ++unit) {
@@ -165,7 +203,7 @@ void keep_bodies_apart_from_walls(World& world, Space& space) {
     must_move[unit] = must_move[unit] || !has_room(*world.board, mover, at);
     if (must_move[unit]) placements.push_back({units.team[unit], mover, has_body(world, unit), at, at});
   }
-  if (placements.empty()) return;
+  if (placements.empty()) return stuck;
   if (world.on_cells())
     map.occupancy.fill(world, [&](Row unit) {
       return must_move[unit] ? std::nullopt : std::optional(units.position(unit));
@@ -176,9 +214,11 @@ void keep_bodies_apart_from_walls(World& world, Space& space) {
     if (!must_move[unit]) continue;
     const std::optional<Point> place = placement++->place;
     if (place) Moves::place(world, unit, *place);
-    if (!place) map.settled_radii = 0;
+    if (!place) stuck.push_back(unit);
   }
+  if (!stuck.empty()) map.settled_radii = 0;
   space.forget_places();
+  return stuck;
 }
 
 }  // namespace phalanx::sim

@@ -32,6 +32,7 @@ Point end_on_map(const World& world, MapSpace& map, Row unit, Point from, Point 
 
 /// Moves each body that a wall has risen under, or that has grown too large for its place, to the nearest
 /// place with room.
-void keep_bodies_apart_from_walls(World& world, Space& space);
+/// Gives those for which there is none.
+List<Row> keep_bodies_apart_from_walls(World& world, Space& space);
 
 }  // namespace phalanx::sim

@@ -1,7 +1,9 @@
 #include "space/terrain.hpp"
 
+#include "map/outline.hpp"
 #include "numbers/runs.hpp"
 #include "space/distance.hpp"
+#include "space/placing.hpp"
 #include "space/routes.hpp"
 
 namespace phalanx::sim {
@@ -47,30 +49,7 @@ bool lay_terrain(Board& board, NavGrids& grids, std::span<const TerrainChange> c
   return changes_paths;
 }
 
-}  // namespace
-
-std::int32_t plan_terrain_change(const World& world, MapSpace& map, const TerrainPatch& patch,
-                                 TerrainId terrain) {
-  constexpr std::int64_t work_a_cell = 16;
-  const Board& board = *world.board;
-  const MapCell middle = board.cell_at(patch.at, patch.facing);
-  const Point at = board.on_cells() ? board.centre(middle) : patch.at;
-  const auto reach = static_cast<std::int32_t>(std::clamp<std::int64_t>(
-      patch.radius.raw / board.row_height().raw + 1, 1, std::max(board.width, board.height)));
-  const CellBox box = CellBox{middle, middle}.grown(reach, board);
-  if (!world.spend(work_a_cell * (2 * reach + 1) * std::max(box.high.row - box.low.row + 1, 0))) return 0;
-  std::int32_t count = 0;
-  box.for_each([&](MapCell cell) {
-    if (board.at(cell) == terrain || !has_terrain(patch.only, board.at(cell)) ||
-        (cell != middle && !is_within(world, at, board.centre(cell), std::max(patch.radius, Fixed{}))))
-      return;
-    map.terrain_changes.push_back({cell, terrain});
-    ++count;
-  });
-  return count;
-}
-
-void commit_terrain_changes(World& world, MapSpace& map) {
+void apply_changes(World& world, MapSpace& map) {
   std::vector<TerrainChange>& changes = map.terrain_changes;
   if (changes.empty()) return;
   std::ranges::sort(changes, {},
@@ -94,6 +73,54 @@ void commit_terrain_changes(World& world, MapSpace& map) {
   map.grids.label_regions();
   map.settled_radii = 0;
   outdate_routes(world);
+}
+
+}  // namespace
+
+std::int32_t plan_terrain_change(const World& world, MapSpace& map, const TerrainPatch& patch,
+                                 TerrainId terrain) {
+  constexpr std::int64_t work_a_cell = 16;
+  const Board& board = *world.board;
+  const MapCell middle = board.cell_at(patch.at, patch.facing);
+  const Point at = board.on_cells() ? board.centre(middle) : patch.at;
+  const auto reach = static_cast<std::int32_t>(std::clamp<std::int64_t>(
+      patch.radius.raw / board.row_height().raw + 1, 1, std::max(board.width, board.height)));
+  const CellBox box = CellBox{middle, middle}.grown(reach, board);
+  if (!world.spend(work_a_cell * (2 * reach + 1) * std::max(box.high.row - box.low.row + 1, 0))) return 0;
+  std::int32_t count = 0;
+  box.for_each([&](MapCell cell) {
+    if (board.at(cell) == terrain || !has_terrain(patch.only, board.at(cell)) ||
+        (cell != middle && !is_within(world, at, board.centre(cell), std::max(patch.radius, Fixed{}))))
+      return;
+    map.terrain_changes.push_back({cell, terrain});
+    ++count;
+  });
+  return count;
+}
+
+void commit_terrain(World& world, Space& space) {
+  const Board& board = *world.board;
+  MapSpace& map = *space.map;
+  List<TerrainChange> before(world.pool);
+  for (const TerrainChange& change : map.terrain_changes)
+    before.push_back({change.cell, board.at(change.cell)});
+  apply_changes(world, map);
+  const List<Row> stuck = keep_bodies_apart_from_walls(world, space);
+  if (stuck.empty() || before.empty()) return;
+
+  std::ranges::sort(before, {}, key_of);
+  for (const Row unit : stuck) {
+    const Mover mover = mover_of(world, unit);
+    const Point at = world.units.position(unit);
+    board.any_along(at, at, mover.radius, [&](MapCell cell) {
+      const auto old = std::ranges::equal_range(before, std::pair(cell.row, cell.column), {}, key_of);
+      if (!old.empty() && board.is_among(cell, mover.walls) &&
+          Outline(board, cell).is_hit_by(at, at, mover.radius))
+        map.terrain_changes.push_back(old.front());
+      return false;
+    });
+  }
+  apply_changes(world, map);
 }
 
 void open_map(World& world, Space& space) {

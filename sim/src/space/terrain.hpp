@@ -19,8 +19,10 @@ struct TerrainPatch {
 std::int32_t plan_terrain_change(const World& world, MapSpace& map, const TerrainPatch& patch,
                                  TerrainId terrain);
 
-/// Where two changes name one cell, the terrain that comes later in the catalog wins.
-void commit_terrain_changes(World& world, MapSpace& map);
+/// Makes this round's changes, and moves each body that has no room where it stands. Where two changes name
+/// one cell, the terrain that comes later in the catalog wins. No wall rises under a body that has nowhere to
+/// go.
+void commit_terrain(World& world, Space& space);
 
 /// Gives a battle on a map its `MapSpace`, and brings its board up to date with its tables.
 void open_map(World& world, Space& space);

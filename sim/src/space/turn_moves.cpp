@@ -9,13 +9,13 @@ namespace phalanx::sim {
 namespace {
 
 /// Leaves the way in `map.way`.
-Verdict search(const World& world, MapSpace& map, const NavGrid& grid, PathSearch::Query query,
-               std::int64_t most_cost, std::pair<Point, Point> ends) {
+Verdict search(const World& world, MapSpace& map, const NavGrid& grid, const Mover& mover,
+               PathSearch::Query query, std::int64_t most_cost, std::pair<Point, Point> ends) {
   query.most_cost = multiply_divide(most_cost, PathSearch::step_cost, world.board->cell_size.raw);
   query.most_work = limits::turn_search_work - map.turn_work;
   const PathSearch::Path& path = map.search.find(grid, query);
   map.turn_work += path.work;
-  list_points(grid, ends.first, path.corners, ends.second, map.way);
+  list_points(grid, mover, ends.first, path.corners, ends.second, map.way);
   if (path.outcome == PathSearch::Outcome::too_dear) return Verdict::not_enough_ap;
   return path.outcome == PathSearch::Outcome::arrived ? Verdict::done : Verdict::no_path;
 }
@@ -40,7 +40,7 @@ TurnMove move_on_cells(const World& world, Space& space, Row unit, Point goal, s
   };
   TurnMove move{.end = board.centre(end)};
   // The margin covers what the search adds to each diagonal.
-  move.verdict = search(world, map, grid, {start, end, mover.facing, std::cref(has_enemy)},
+  move.verdict = search(world, map, grid, mover, {start, end, mover.facing, std::cref(has_enemy)},
                         multiply_divide(most_cost + most_cost / 1000 + 1, board.cell_size.raw, Fixed::scale),
                         {from, move.end});
   if (move.verdict != Verdict::done) return move;
@@ -69,7 +69,7 @@ TurnMove move_freely(const World& world, MapSpace& map, Row unit, Point goal, st
   const std::int64_t leeway =
       2 * board.cell_size.wide() * std::max(grid.cost(place->start), grid.cost(place->node));
   TurnMove move{.end = place->end};
-  move.verdict = search(world, map, grid, {place->start, place->node, mover.facing},
+  move.verdict = search(world, map, grid, mover, {place->start, place->node, mover.facing},
                         2 * (most_cost + leeway / Fixed::scale), {from, move.end});
   if (move.verdict != Verdict::done) return move;
   map.turn_work += pull_taut(board, mover, map.way) / board.cell_size.raw;

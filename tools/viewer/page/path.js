@@ -2,6 +2,9 @@
 /** @import { Manifest, Point } from "./types.js" */
 import { lowerBound } from "./search.js";
 
+/** In `walkers.flags`. */
+const NEEDS_ROUTE = 1;
+
 /**
  * The corners of a unit's way. In real time they lead from where it stands to where it is going, and in turns
  * they are those of its last move. There are none if it stands, or only closes in on its target.
@@ -17,8 +20,8 @@ export function pathOf(state, { turns, names }, unit) {
   const here = { x: cell("x"), y: cell("y") };
   const route = walker("route");
   if (route === 0) {
-    // With a flag, it waits for a way, and the straight line may lead through a wall.
-    if (turns || walker("flags") !== 0 || names.order[cell("order")] !== "move") return [];
+    // While it waits for a route, the straight line may lead through a wall.
+    if (turns || (walker("flags") & NEEDS_ROUTE) !== 0 || names.order[cell("order")] !== "move") return [];
     return [here, { x: cell("order_x"), y: cell("order_y") }];
   }
 
@@ -27,7 +30,7 @@ export function pathOf(state, { turns, names }, unit) {
   );
   const [first, end] = [cell("team"), cell("team") + 1].map((team) => lowerBound(teams, team));
   const firstLeg = turns ? 0 : walker("leg");
-  const path = turns ? [] : [here];
+  const path = turns ? [] : [here, { x: walker("x"), y: walker("y") }];
   for (
     let at = first + lowerBound(routes.subarray(first, end), route);
     at < end && routes[at] === route;
@@ -35,7 +38,9 @@ export function pathOf(state, { turns, names }, unit) {
   ) {
     if (legs[at] >= firstLeg) path.push({ x: x[at], y: y[at] });
   }
-  return path.length < 2 ? [] : path;
+  // It mostly aims at the waypoint itself.
+  const corners = path.filter((point, i) => point.x !== path[i - 1]?.x || point.y !== path[i - 1]?.y);
+  return corners.length < 2 ? [] : corners;
 }
 
 /**

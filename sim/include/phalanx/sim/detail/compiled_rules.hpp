@@ -108,6 +108,8 @@ struct UnitDef {
   Fixed keep_distance;
   /// 0 for attacks that land at once.
   Fixed projectile_speed;
+  /// The highest among its abilities.
+  Fixed cast_projectile_speed;
   /// The terrains that it moves on as on floor.
   TerrainSet crosses = 0;
 };

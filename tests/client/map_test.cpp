@@ -113,13 +113,17 @@ TEST(GameMap, ChangesAreToldBothWaysAndThoseOfNoCellOrTerrainAreLeftOut) {
 
 TEST(GameMap, APathIsWhatIsLeftOfItsTeamsRouteOrInTurnsAllOfIt) {
   const sim::State state = state_with(
-      {{"walkers", {{1, 7, 2}, {2}}},
+      {{"walkers", {{1, 7, 2, 3, 3}, {2}}},
        {"waypoints", {{1, 6, 0, 9, 9}, {1, 7, 0, 1, 1}, {1, 7, 1, 2, 2}, {1, 7, 2, 3, 3}, {2, 7, 3, 9, 9}}}});
   const auto point = [](std::int32_t at) { return sim::Point{{at}, {at}}; };
   EXPECT_THAT(client::path_of({}, state, sim::UnitId{1}),
               ElementsAre(sim::Point{{-6000}, {10'000}}, point(3)));
   EXPECT_THAT(client::path_of({.turns = true}, state, sim::UnitId{1}),
               ElementsAre(point(1), point(2), point(3)));
+  const sim::State aiming_short =
+      state_with({{"walkers", {{1, 7, 0, 2, 2}}}, {"waypoints", {{1, 7, 0, 3, 3}}}});
+  EXPECT_THAT(client::path_of({}, aiming_short, sim::UnitId{1}),
+              ElementsAre(sim::Point{{-6000}, {10'000}}, point(2), point(3)));
   EXPECT_THAT(client::path_of({}, state, sim::UnitId{2}), IsEmpty());
   EXPECT_THAT(client::path_of({}, state, sim::UnitId{3}), IsEmpty());
   EXPECT_THAT(client::path_of({}, {}, sim::UnitId{1}), IsEmpty());

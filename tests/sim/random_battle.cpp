@@ -127,8 +127,10 @@ CommandKind roll_command_kind(Dice& dice, bool turns) {
   return turns && dice.one_in(2) ? CommandKind::attack : kind;
 }
 
-/// Spreads a point over the map and a little past it, and often puts it on a border between cells.
-Point on_the_map(Dice& dice, Point point, std::int32_t middle) {
+/// On a map it may lie a little past the edge, and is often on a border between cells.
+Point roll_point(Dice& dice, Team own, bool has_map, std::int32_t middle) {
+  const Point point{{dice.between(-4000, 4000) * (own == Team{1} ? 1 : -1)}, {dice.between(-2000, 2000)}};
+  if (!has_map) return point;
   const std::int32_t grain = dice.one_in(2) ? 500 : 1;
   return {Fixed{point.x.raw * 2 / grain * grain} + Fixed::whole(middle),
           Fixed{point.y.raw * 3 / grain * grain}};
@@ -155,9 +157,8 @@ std::vector<Command> RandomBattle::commands(const Battle& battle, bool reflected
       const Team aimed_at = dice.one_in(4) ? own : team_of_side(1 - side, reflected);
       command.target = unit_at_place(battle, aimed_at, dice.between(0, 5));
       command.subject = dice.between(0, command.kind == CommandKind::apply ? 9 : 1);
-      command.point.x = Fixed{dice.between(-4000, 4000) * (own == Team{1} ? 1 : -1)};
-      command.point.y = Fixed{dice.between(-2000, 2000)};
-      if (map_) command.point = on_the_map(dice, command.point, middle_);
+      command.point = roll_point(dice, own, map_.has_value(), middle_);
+
       // Several orders for one unit take a tick through several rounds.
       if (left % 2 == 0 && !commands.empty() &&
           battle.tables().roster.team[number(commands.back().unit) - 1] == own)

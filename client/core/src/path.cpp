@@ -39,7 +39,7 @@ std::vector<sim::Point> corners_of(const sim::State& state, bool turns, sim::Uni
       path.push_back({{waypoints.cell(corner, "x")}, {waypoints.cell(corner, "y")}});
   }
   // It mostly aims at the waypoint itself.
-  path.erase(std::unique(path.begin(), path.end()), path.end());
+  path.erase(std::ranges::unique(path).begin(), path.end());
   return path;
 }
 

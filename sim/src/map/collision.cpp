@@ -32,7 +32,7 @@ Point enter_gap(const Board& board, const Mover& mover, Point from, Point to) {
   const std::int64_t half = board.cell_size.raw / 2;
   const std::int64_t length = distance_between(from, to);
   to = part_way(from, to, half, length);
-  const auto snapped = [&](Fixed value, Fixed origin, std::int32_t way) {
+  const auto snapped = [&](Fixed value, Fixed origin, std::int64_t way) {
     return Fixed::thousandths(origin.raw +
                               way * divide_floor(2 * way * (value - origin).wide() + half, 2 * half) * half);
   };

@@ -38,7 +38,8 @@ class NavGrid {
   /// Nodes are numbered row by row, with a closed one all round the map.
   [[nodiscard]] std::size_t nodes() const { return terrains_.size(); }
   [[nodiscard]] std::size_t number_of(MapCell node) const {
-    return static_cast<std::size_t>((node.row + 1) * (board_->width + 2) + node.column + 1);
+    const std::int32_t number = (node.row + 1) * (board_->width + 2) + node.column + 1;
+    return static_cast<std::size_t>(number);
   }
   [[nodiscard]] bool is_open(MapCell node) const { return terrains_[number_of(node)] != closed; }
   /// A bit for each direction in which an edge leaves a node.

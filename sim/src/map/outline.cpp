@@ -80,11 +80,10 @@ bool Outline::is_hit_by(Point from, Point to, std::int64_t radius) const {
   return is_cut_by(from, to);
 }
 
-Point nearest_on_line(Point from, Point to, Point point) {
-  const std::int64_t whole = distance_squared(from, to);
-  const std::int64_t part = (to.x.wide() - from.x.raw) * (point.x.wide() - from.x.raw) +
-                            (to.y.wide() - from.y.raw) * (point.y.wide() - from.y.raw);
-  return part <= 0 ? from : part_way(from, to, part, whole);
+Point nearest_on_line(Point start, Point end, Point point) {
+  const std::int64_t part = (end.x.wide() - start.x.raw) * (point.x.wide() - start.x.raw) +
+                            (end.y.wide() - start.y.raw) * (point.y.wide() - start.y.raw);
+  return part <= 0 ? start : part_way(start, end, part, distance_squared(start, end));
 }
 
 }  // namespace phalanx::sim

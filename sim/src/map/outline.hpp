@@ -48,6 +48,6 @@ class Outline {
 };
 
 /// The point of a line that is nearest to another point.
-Point nearest_on_line(Point from, Point to, Point point);
+Point nearest_on_line(Point start, Point end, Point point);
 
 }  // namespace phalanx::sim

@@ -5,7 +5,7 @@
 namespace phalanx::sim {
 namespace {
 
-constexpr std::int64_t straight = PathSearch::step_cost / Fixed::scale;
+constexpr std::int64_t straight_step = PathSearch::step_cost / Fixed::scale;
 constexpr std::int64_t root_of_two = 141'421;
 constexpr std::int64_t work_a_visit = 12;
 constexpr unsigned node_bits = 23;
@@ -36,10 +36,10 @@ inline std::int64_t PathSearch::length_left(MapCell node) const {
   const std::int64_t rows = std::max(node.row - to.row, to.row - node.row);
   if (grid_->board().is_hex()) {
     const std::int64_t halves = 2 * (node.column - to.column) + (node.row & 1) - (to.row & 1);
-    return std::max(rows, (rows + std::max(halves, -halves)) / 2) * straight;
+    return std::max(rows, (rows + std::max(halves, -halves)) / 2) * straight_step;
   }
   const std::int64_t columns = std::max(node.column - to.column, to.column - node.column);
-  return std::max(rows, columns) * straight + std::min(rows, columns) * (diagonal_ - straight);
+  return std::max(rows, columns) * straight_step + std::min(rows, columns) * (diagonal_ - straight_step);
 }
 
 void PathSearch::reach(MapCell node, std::int64_t cost, Direction by) {
@@ -54,7 +54,7 @@ void PathSearch::reach(MapCell node, std::int64_t cost, Direction by) {
   }
   const std::int64_t left = length_left(node);
   const MapCell seen{query_->facing > 0 ? grid_->board().width - 1 - node.column : node.column, node.row};
-  const auto steps = static_cast<std::uint64_t>(left / straight);
+  const auto steps = static_cast<std::uint64_t>(left / straight_step);
   open_.push_back(
       {cost + left * least_cost_, (steps << node_bits | grid_->number_of(seen)) << node_bits | position});
   std::ranges::push_heap(open_, std::greater());
@@ -66,7 +66,7 @@ void PathSearch::step_from(const Visit& visit) {
   for (const Direction direction : directions_on(board, query_->facing)) {
     const MapCell next = neighbour(board, visit.node, direction);
     if ((edges >> direction & 1U) == 0 || (query_->is_taken && query_->is_taken(next))) continue;
-    const std::int64_t length = is_diagonal(direction) && !board.is_hex() ? diagonal_ : straight;
+    const std::int64_t length = is_diagonal(direction) && !board.is_hex() ? diagonal_ : straight_step;
     reach(next, visit.cost + length * grid_->cost(next), direction);
   }
 }
@@ -83,7 +83,7 @@ inline void PathSearch::jump_straight(MapCell from, std::int64_t cost) {
   }
   const MapCell end{from.column + across * steps, from.row + down * steps};
   constexpr Direction direction = direction_of({across, down});
-  if (grid_->is_open(end)) reach(end, cost + steps * straight * grid_->cost(end), direction);
+  if (grid_->is_open(end)) reach(end, cost + steps * straight_step * grid_->cost(end), direction);
 }
 
 // What the straight jumps on the way find is reached from the start, so the way itself needs no visits.
@@ -141,7 +141,7 @@ const PathSearch::Path& PathSearch::find(const NavGrid& grid, const Query& query
   query_ = &query;
   least_cost_ = grid.least_cost().raw;
   // On cells a diagonal costs a trifle more, so that of two equal paths the straighter wins.
-  const std::int64_t on_cells = grid.board().steps == 8 ? straight + 1 : 2 * straight;
+  const std::int64_t on_cells = grid.board().steps == 8 ? straight_step + 1 : 2 * straight_step;
   diagonal_ = grid.has_jumps() ? root_of_two : on_cells;
   jumps_ = grid.has_jumps() && !query.is_taken && !query.is_goal;
   prepare_for(grid);

@@ -41,7 +41,7 @@ void list_points(const NavGrid& grid, const Mover& mover, Point from, std::span<
     way.push_back(next);
   }
   way.push_back(end);
-  way.erase(std::unique(way.begin(), way.end()), way.end());
+  way.erase(std::ranges::unique(way).begin(), way.end());
 }
 
 }  // namespace phalanx::sim

@@ -20,7 +20,7 @@ bool looks_for_nearer(const World& world, Row unit) {
   constexpr Row looks_a_tick = 64;
   // One that can get no nearer has mostly nothing new to find.
   const std::int64_t longest =
-      world.ticks_a_look() * (world.map_tables->walkers.has(unit, WalkerFlag::waiting) ? 4 : 1);
+      std::int64_t{world.ticks_a_look()} * (world.map_tables->walkers.has(unit, WalkerFlag::waiting) ? 4 : 1);
   return world.is_due(unit, std::min<std::int64_t>(1 + world.units.rows() / looks_a_tick, longest));
 }
 

@@ -98,7 +98,7 @@ Row forced_target(const World& world, Row unit) {
 
 void choose_special_targets(Combat& combat, SteeringModes& modes) {
   if (modes.bits.empty()) return;
-  UnitTable& units = combat.units;
+  const UnitTable& units = combat.units;
   modes.stand_offs.resize(units.rows());
   CasterPositioning support(combat);
   for (Row unit = 0; unit < units.rows(); ++unit) {

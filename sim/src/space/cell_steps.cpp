@@ -135,16 +135,16 @@ class CellStepper {
     const Mover mover = mover_of(*world_, other);
     const Point aim = aim_of(*world_, *wishes_[unit].walk);
     const MapCell from = cell_of(other);
-    for (const Direction direction : directions_on(*board_, mover.facing)) {
+    const std::span<const Direction> directions = directions_on(*board_, mover.facing);
+    const auto aside = std::ranges::find_if(directions, [&](Direction direction) {
       const MapCell cell = neighbour(*board_, from, direction);
-      if (!can_step(*board_, mover, from, direction) || map_->occupancy[cell] != no_row ||
-          distance(*world_, board_->centre(cell), aim) < distance(*world_, board_->centre(from), aim))
-        continue;
-      wishes_[other].swaps = true;
-      map_->cell_moves.push_back({other, cell});
-      return true;
-    }
-    return false;
+      return can_step(*board_, mover, from, direction) && map_->occupancy[cell] == no_row &&
+             distance(*world_, board_->centre(cell), aim) >= distance(*world_, board_->centre(from), aim);
+    });
+    if (aside == directions.end()) return false;
+    wishes_[other].swaps = true;
+    map_->cell_moves.push_back({other, neighbour(*board_, from, *aside)});
+    return true;
   }
 
   void swap(Row unit, Row other) {

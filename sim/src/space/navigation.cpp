@@ -31,7 +31,8 @@ class Navigator {
       space_->map->occupancy.fill(*world_, [&](Row unit) { return units_->position(unit); });
     if (!space_->separation.obstacles().empty())
       space_->obstacles.index(*world_, space_->separation.obstacles());
-    // One unit's review must not see another's, so this reads the tables before any is written.
+    // A walk arrives early where there is no room nearer. That reads other units' routes, so it comes before
+    // any is written.
     for_each_walk(*space_, [&](Walk& walk) { walk.arrives = !walk.retreats && finds_no_room_nearer(walk); });
     for_each_walk(*space_, [&](const Walk& walk) { review(walk); });
     rest_the_others();
@@ -115,7 +116,6 @@ class Navigator {
     const Point from = units_->position(walk.unit);
     const Fixed margin = touch_margin(*world_, walk.unit);
     const Point ahead = Heading::between(from, walk.goal).moved(from, 2 * margin.wide());
-
     return space_->finder_for(*world_, false).nearest_body(*world_, walk.unit, ahead, margin, Side::allies) !=
            no_row;
   }

@@ -7,6 +7,7 @@
 #include "numbers/runs.hpp"
 #include "space/bypass.hpp"
 #include "space/distance.hpp"
+#include "space/firing_places.hpp"
 #include "space/following.hpp"
 #include "space/routes.hpp"
 
@@ -142,10 +143,13 @@ class Router {
       work_ +=
           100 + 4 * std::min<std::int64_t>(distance_between(place->end, walk_->goal) / board_->cell_size.raw,
                                            board_->height);
-      if (walk_->target != no_row && !can_hit_from(place->end, walk_->target, {})) {
+      if (walk_->target != no_row && !can_hit_from(*world_, *walk_, place->end)) {
+        const Regions::Id region = graph.regions().of(place->start);
+        const std::optional<MapCell> node = find_firing_place(*world_, graph, *walk_, region, work_);
+        if (!node && turns_to_other_prey(graph, region)) return;
+        if (node) place = {place->start, *node, graph.position(*node)};
         // Friends with another range would have no use for the way to a firing place.
-        is_shared = !find_firing_place(graph, *place);
-        if (is_shared && turns_to_other_prey(graph, *place)) return;
+        is_shared = !node;
       }
     }
     if (!place || place->end == from_) {
@@ -158,63 +162,20 @@ class Router {
     work_ += path.work;
     std::vector<Point>& way = space_->map->way;
     list_points(graph, mover_, from_, path.corners, place->end, way);
-    way.resize(std::min<std::size_t>(way.size(), 64 * limits::max_waypoints));
+    way.resize(std::min<std::size_t>(way.size(), std::size_t{64} * limits::max_waypoints));
     count_line(pull_taut(*board_, mover_, way));
     store(way, is_shared);
   }
 
-  [[nodiscard]] bool can_hit_from(Point place, Row enemy, Fixed leeway) const {
-    const Point at = world_->units.position(enemy);
-    const Fixed touching = touching_distance(*world_, unit_, enemy) + leeway;
-    const std::array ends{place, at};
-    return is_within(*world_, place, at, std::max(walk_->stop + leeway, touching)) &&
-           is_line_clear(*board_, place, at, obstacles_for(*world_, unit_),
-                         std::span(ends).first(is_within(*world_, place, at, touching) ? 2 : 0));
-  }
-
-  /// Makes the destination the nearest node from which the unit can hit its target, if there is one.
-  bool find_firing_place(const NavGrid& graph, Destination& place) {
-    constexpr std::int64_t furthest_cells = 24;
-    const std::int64_t reach = std::min(walk_->stop.wide(), furthest_cells * board_->cell_size.raw);
-    const auto cells = static_cast<std::int32_t>(reach / board_->row_height().raw) + 2;
-    const MapCell middle = board_->cell_at(walk_->goal, mover_.facing);
-    const Regions::Id region = graph.regions().of(place.start);
-    const auto rank = [&](MapCell node) {
-      return std::tuple(distance_squared(from_, graph.position(node)), node.row,
-                        -mover_.facing * node.column);
-    };
-    std::optional<MapCell> best;
-    CellBox{middle, middle}.grown(cells, *board_).for_each([&](MapCell node) {
-      if (graph.is_open(node) && (!best || rank(node) < rank(*best)) &&
-
-          is_within(*world_, graph.position(node), walk_->goal, Fixed::thousandths(reach)) &&
-          graph.regions().of(node) == region && can_hit_from(graph.position(node), walk_->target, {}))
-        best = node;
-    });
-    work_ += std::int64_t{8} * cells * cells;
-    if (best) place = {place.start, *best, graph.position(*best)};
-    return best.has_value();
-  }
-
   /// A unit that cannot get at the enemy that it chose takes the nearest that it can, such as a gate.
-  bool turns_to_other_prey(const NavGrid& graph, const Destination& place) {
+  bool turns_to_other_prey(const NavGrid& graph, Regions::Id region) {
     if (!walk_->may_switch) return false;
-    const Regions::Id region = graph.regions().of(place.start);
     auto known = std::ranges::find_if(prey_, [&](const Prey& prey) {
       return graph.is_for(prey.kind) && prey.region == region && prey.reach == walk_->stop;
     });
     if (known == prey_.end()) {
-      const Fixed leeway = board_->on_cells() ? Fixed{} : Fixed{board_->cell_size.raw / 2};
-      const auto can_get_at = [&](Row enemy) {
-        const Point at = world_->units.position(enemy);
-        const Fixed furthest = reach_of(*world_, unit_, enemy, walk_->stop) * 2 + board_->cell_size;
-        const std::optional<MapCell> node =
-            graph.nearest_node({at, from_, mover_.facing, region, squared(furthest)});
-        return node && can_hit_from(graph.position(*node), enemy, leeway);
-      };
       const Row nearest =
-          space_->finder_for(*world_, true)
-              .nearest(*world_, unit_, from_, std::nullopt, Side::enemies, std::cref(can_get_at));
+          nearest_to_get_at(*world_, space_->finder_for(*world_, true), graph, *walk_, region);
       known = prey_.insert(known, {NavGrid::kind_of(*board_, mover_), region, walk_->stop, nearest});
     }
     if (known->unit == no_row || known->unit == walk_->target) return false;

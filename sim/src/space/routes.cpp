@@ -86,7 +86,7 @@ void outdate_routes(World& world) {
   world.map_tables->shared_routes.table().resize(0);
   for (Row unit = 0; unit < walkers.rows() && !world.rules.catalog.turns; ++unit) {
     if (walkers.route[unit] != 0) walkers.set(unit, WalkerFlag::needs_route, true);
-    if (!(walkers.route[unit] == 0 && world.units.order[unit] == Order::move))
+    if (walkers.route[unit] != 0 || world.units.order[unit] != Order::move)
       walkers.set(unit, WalkerFlag::waiting, false);
   }
 }

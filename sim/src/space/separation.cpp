@@ -87,7 +87,7 @@ inline bool Separation::slip_past(const World& world, Row unit, Row other) const
     // A friend that stands in a corner cannot be pushed out of the way.
     const Passage& walker = a_stands ? b : a;
     const Row idle = a_stands ? unit : other;
-    if (!are_friends || !(walker.is_ordered || units.target[idle] == UnitId::none) ||
+    if (!are_friends || (!walker.is_ordered && units.target[idle] != UnitId::none) ||
         (!is_obstacle_.empty() && is_obstacle_[idle] != 0) ||
         distance_squared(walker.goal, units.position(idle)) < squared(touching))
       return false;

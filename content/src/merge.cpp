@@ -24,7 +24,7 @@ struct TopKey {
   Node Documents::* part;
 };
 
-constexpr std::array<TopKey, 20> top_keys{{
+constexpr std::array<TopKey, 23> top_keys{{
     {"rules", MergeRule::settings, &Documents::rules},
     {"attribute", MergeRule::definitions, &Documents::rules},
     {"aliases", MergeRule::definitions, &Documents::rules},
@@ -35,11 +35,14 @@ constexpr std::array<TopKey, 20> top_keys{{
     {"item", MergeRule::definitions, &Documents::rules},
     {"selector", MergeRule::definitions, &Documents::rules},
     {"terrain", MergeRule::definitions, &Documents::rules},
+    {"conduct", MergeRule::definitions, &Documents::rules},
+    {"computer", MergeRule::settings, &Documents::rules},
     {"map", MergeRule::settings, &Documents::rules},
     {"zone", MergeRule::list, &Documents::rules},
     {"seed", MergeRule::setting, &Documents::setup},
     {"team_seeds", MergeRule::setting, &Documents::setup},
     {"ticks", MergeRule::setting, &Documents::setup},
+    {"seat", MergeRule::list, &Documents::setup},
     {"spawn", MergeRule::list, &Documents::setup},
     {"command", MergeRule::list, &Documents::script},
     {"expect", MergeRule::list, &Documents::script},
@@ -58,8 +61,9 @@ void note_homes(sim::Diagnostics& diagnostics) {
       diagnostics.note_home(key.name, above_headings);
   }
   for (const char* key : {"format", "include"}) diagnostics.note_home(key, above_headings);
-  for (const char* key : {"tick_rate", "turns", "first_team", "turn_end", "turn_time", "table_step",
-                          "max_summons", "victory", "tiebreak", "turn_limit", "secret_chance", "commands"}) {
+  for (const char* key :
+       {"tick_rate", "turns", "first_team", "turn_end", "turn_time", "table_step", "max_summons", "victory",
+        "tiebreak", "turn_limit", "turn_order", "secret_chance", "commands"}) {
     diagnostics.note_home(key, "under [rules]");
   }
 }

@@ -39,11 +39,13 @@ Scenario compile_scenario(const Documents& documents, const sim::Registry& regis
   const sim::Rules& rules = *scenario.rules;
   scenario.setup = sim::read_setup(documents.setup, rules, diagnostics);
   scenario.setup_document = documents.setup;
-  scenario.script = read_script({documents.script.find("command"), "command", diagnostics}, rules.catalog);
+  scenario.script = read_script({documents.script.find("command"), "command", diagnostics}, rules.catalog,
+                                sim::seats_of(scenario.setup));
   scenario.expectations =
       read_expectations({documents.script.find("expect"), "expect", diagnostics}, rules.catalog);
   read_players(documents.script, scenario, diagnostics);
-  scenario.may_summon = !rules.needs.empty() || has_summon_action(documents.rules);
+  scenario.may_summon = !rules.needs.empty() || has_summon_action(documents.rules) ||
+                        std::ranges::any_of(scenario.setup.spawns, &sim::Spawn::comes_later);
   return scenario;
 }
 

@@ -11,6 +11,7 @@ using sim::CommandKind;
 
 void read_action(sim::Command& command, const sim::Field& field, const sim::Catalog& catalog) {
   switch (command.kind) {
+    case CommandKind::attack_move:
     case CommandKind::move: command.point = field.position(catalog); break;
     case CommandKind::attack: command.target = read_unit_id(field); break;
     case CommandKind::stop:
@@ -21,7 +22,9 @@ void read_action(sim::Command& command, const sim::Field& field, const sim::Cata
       command.subject = field.integer(std::numeric_limits<std::int32_t>::min(),
                                       std::numeric_limits<std::int32_t>::max(), 0);
       break;
-    case CommandKind::concede: command.subject = field.integer(1, sim::limits::max_teams, 1); break;
+    case CommandKind::stand_in:
+    case CommandKind::hand_back:
+    case CommandKind::concede: command.subject = field.integer(1, sim::limits::max_seats, 1); break;
     case CommandKind::cast_at:
     case CommandKind::cast:
       command.subject = sim::number(field.id_in<sim::AbilityId>(catalog.abilities));
@@ -40,6 +43,29 @@ void read_action(sim::Command& command, const sim::Field& field, const sim::Cata
   }
 }
 
+void read_units(sim::Keys& keys, sim::Command& command) {
+  const sim::Field group = keys.optional("units");
+  const sim::Field unit =
+      group || command.kind == CommandKind::end_turn ? keys.optional("unit") : keys.required("unit");
+  command.unit = read_unit_id(unit);
+  for (const sim::Field& entry : group.list(sim::limits::max_starting_units))
+    command.units.push_back(read_unit_id(entry));
+  if (group && unit) group.error("cannot go with 'unit'");
+  if (group && command.units.empty()) group.error("must have a unit");
+  command.queue = keys.optional("queue").flag();
+}
+
+void read_sender(const sim::Field& field, std::span<const sim::SeatSetup> seats, sim::Command& command) {
+  command.seat = sim::SeatId{field.integer(1, sim::limits::max_seats, 0)};
+  if (command.seat == sim::SeatId::none) return;
+  const auto found = std::ranges::find(seats, command.seat, &sim::SeatSetup::id);
+  if (found == seats.end()) {
+    field.error("is " + std::to_string(number(command.seat)) + ", and there is no such seat");
+  } else {
+    command.sender = found->team;
+  }
+}
+
 sim::Command read_command(sim::Keys& keys, const sim::Catalog& catalog) {
   static constexpr auto distinct_keys = [] {
     std::array<std::string_view, command_keys.size() - 1> list;
@@ -54,9 +80,7 @@ sim::Command read_command(sim::Keys& keys, const sim::Catalog& catalog) {
   const sim::Field at = keys.optional("at");
   const sim::Field arguments = keys.optional("arguments");
   sim::Command command{.kind = static_cast<CommandKind>(kind)};
-  if (!sim::is_for_the_battle(command.kind))
-    command.unit =
-        read_unit_id(command.kind == CommandKind::end_turn ? keys.optional("unit") : keys.required("unit"));
+  if (!sim::is_for_the_battle(command.kind)) read_units(keys, command);
   if (command.kind == CommandKind::cast && at) command.kind = CommandKind::cast_at;
   if (kind == command_keys.size()) return {};
 
@@ -82,12 +106,14 @@ sim::UnitId read_unit_id(const sim::Field& field) {
   return sim::UnitId{field.integer(1, std::numeric_limits<std::int32_t>::max(), 0)};
 }
 
-std::vector<ScriptedCommand> read_script(const sim::Field& list, const sim::Catalog& catalog) {
+std::vector<ScriptedCommand> read_script(const sim::Field& list, const sim::Catalog& catalog,
+                                         std::span<const sim::SeatSetup> seats) {
   std::vector<ScriptedCommand> script;
   for (const sim::Field& entry : list.list(limits::max_script_entries)) {
     sim::Keys keys(entry, "a command");
     const sim::Tick tick{keys.required("tick").integer(1, sim::limits::max_ticks, 1)};
     script.push_back({tick, read_command(keys, catalog), entry.node()->origin});
+    read_sender(keys.optional("seat"), seats, script.back().command);
     keys.reject_unknown();
   }
   std::ranges::stable_sort(script, {}, &ScriptedCommand::tick);

@@ -13,11 +13,12 @@ namespace phalanx::content {
 
 /// In the order of CommandKind.
 inline constexpr std::array<std::string_view, sim::command_kind_names.size()> command_keys{
-    "move", "attack",   "stop",  "cast",    "consume", "equip", "unequip",
-    "drop", "end_turn", "apply", "command", "cast",    "salt",  "concede"};
+    "move",  "attack",  "stop", "cast", "consume", "equip",       "unequip",  "drop",     "end_turn",
+    "apply", "command", "cast", "salt", "concede", "attack_move", "stand_in", "hand_back"};
 
 /// Each reads its list, and gives it by tick.
-std::vector<ScriptedCommand> read_script(const sim::Field& list, const sim::Catalog& catalog);
+std::vector<ScriptedCommand> read_script(const sim::Field& list, const sim::Catalog& catalog,
+                                         std::span<const sim::SeatSetup> seats);
 std::vector<Expectation> read_expectations(const sim::Field& list, const sim::Catalog& catalog);
 
 sim::UnitId read_unit_id(const sim::Field& field);

@@ -23,6 +23,8 @@ bool is_known_event(const v1::Event& event) {
     case v1::EVENT_KIND_APPLY: return subject_in(sim::applied_names);
     case v1::EVENT_KIND_REMOVE: return subject_in(sim::removal_names);
     case v1::EVENT_KIND_LIMIT: return subject_in(sim::limit_names);
+    case v1::EVENT_KIND_ORDER: return subject_in(sim::command_kind_names);
+    case v1::EVENT_KIND_MOTIVE: return subject_in(sim::motive_names);
     default: return is_named(event.kind(), sim::event_kind_names.size());
   }
 }
@@ -32,23 +34,29 @@ bool is_known_event(const v1::Event& event) {
 v1::Command to_proto(const sim::Command& command) {
   v1::Command message;
   message.set_kind(enum_to_proto<v1::CommandKind>(command.kind));
-  message.set_sender(sim::number(command.sender));
+  message.set_sender(sim::number(command.from_seat()));
+  if (sim::number(command.sender) != message.sender()) message.set_team(sim::number(command.sender));
   message.set_unit(sim::number(command.unit));
   message.set_target(sim::number(command.target));
   message.set_subject(command.subject);
   message.set_x(command.point.x.raw);
   message.set_y(command.point.y.raw);
   for (const sim::Fixed argument : command.arguments) message.add_arguments(argument.raw);
+  for (const sim::UnitId unit : command.units) message.add_units(sim::number(unit));
+  message.set_queue(command.queue);
   return message;
 }
 
 sim::Command from_proto(const v1::Command& message) {
   sim::Command command{.kind = enum_from_proto<sim::CommandKind>(message.kind()),
-                       .sender = sim::Team{message.sender()},
+                       .sender = sim::Team{message.team() != 0 ? message.team() : message.sender()},
                        .unit = sim::UnitId{message.unit()},
                        .target = sim::UnitId{message.target()},
                        .subject = message.subject(),
-                       .point = {{message.x()}, {message.y()}}};
+                       .point = {{message.x()}, {message.y()}},
+                       .seat = sim::SeatId{message.team() != 0 ? message.sender() : 0},
+                       .queue = message.queue()};
+  for (const std::int32_t unit : message.units()) command.units.push_back(sim::UnitId{unit});
   for (const std::int32_t argument : message.arguments()) {
     // One too many is enough to be refused for, and the rest would be sent on and recorded.
     if (command.arguments.size() > sim::limits::max_command_arguments) break;

@@ -48,12 +48,14 @@ void enlist(World& world, Row unit, const NewUnit& birth) {
   world.roster.id.set(listed, id);
   world.roster.type.set(listed, spawn.type);
   world.roster.team.set(listed, spawn.team);
+  world.roster.seat.set(listed, birth.seat);
   world.roster.place.set(listed, world.teams.places_taken[team]);
   world.teams.places_taken.set(team, world.teams.places_taken[team] + 1);
 
   world.units.id.set(unit, id);
   world.units.type.set(unit, spawn.type);
   world.units.team.set(unit, spawn.team);
+  world.units.seat.set(unit, birth.seat);
   Moves::place(world, unit, birth.at);
   world.units.windup_tick.set(unit, world.now());
   if (world.rules.keeps_last_commands) world.last_commands.unit.set(world.last_commands.append(), id);

@@ -10,6 +10,7 @@ struct NewUnit {
   /// The spawn gives the unit's type, team and extras. Its formation is not read.
   const Spawn* spawn = nullptr;
   Point at;
+  SeatId seat = SeatId::none;
 };
 
 /// Adds units with their passives in force, and leaves the combat indexed. They take ids and places in

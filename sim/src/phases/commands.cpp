@@ -25,7 +25,10 @@ bool is_well_formed(const World& world, const Command& command) {
     case CommandKind::stop:
     case CommandKind::salt:
     case CommandKind::end_turn: return true;
-    case CommandKind::concede: return world.has_team(Team{command.subject});
+    case CommandKind::attack_move: return false;
+    case CommandKind::stand_in:
+    case CommandKind::hand_back:
+    case CommandKind::concede: return world.seat_row(SeatId{command.subject}) != no_row;
     case CommandKind::cast_at:
     case CommandKind::cast: return is_listed(command.subject, catalog.abilities);
     case CommandKind::consume:
@@ -40,18 +43,19 @@ bool is_well_formed(const World& world, const Command& command) {
 
 /// Whether this sender may give this unit this command now.
 Verdict check_authority(const World& world, const Command& command) {
-  const bool from_player = command.sender != Team::none;
+  const bool from_player = command.from_seat() != SeatId::none;
+  const Row seat = world.seat_row(command.from_seat());
   if (from_player && !is_for_players(command.kind)) return Verdict::not_for_players;
   if (!is_well_formed(world, command)) return Verdict::malformed;
   if (is_for_the_battle(command.kind)) return Verdict::done;
-  if (from_player && world.has_conceded(command.sender)) return Verdict::battle_over;
+  if (from_player && seat != no_row && world.seats.conceded[seat] != 0) return Verdict::battle_over;
 
-  Team team = from_player ? command.sender : world.clock.active_team[0];
+  Team team = seat != no_row ? world.seats.team[seat] : world.clock.active_team[0];
   if (command.kind != CommandKind::end_turn || command.unit != UnitId::none) {
     const Row unit = world.row_of(command.unit);
     if (unit == no_row) return Verdict::no_such_unit;
     team = world.units.team[unit];
-    if (from_player && team != command.sender) return Verdict::not_your_unit;
+    if (from_player && world.units.seat[unit] != command.from_seat()) return Verdict::not_your_unit;
   }
   if (!world.rules.catalog.turns)
     return command.kind == CommandKind::end_turn ? Verdict::not_turn_based : Verdict::done;
@@ -223,7 +227,15 @@ CommandQueue::CommandQueue(Combat& combat, Intents& intents, std::span<const Com
     if (command.kind == CommandKind::salt) {
       combat.rolls.salt += mix(0, static_cast<std::uint32_t>(command.subject));
     } else if (command.kind == CommandKind::concede) {
-      combat.teams.conceded.set(combat.team_row(Team{command.subject}), 1);
+      const Row seat = combat.seat_row(SeatId{command.subject});
+      combat.seats.conceded.set(seat, 1);
+      bool all = true;
+      for (Row each = 0; each < combat.seats.rows(); ++each)
+        all = all && (combat.seats.team[each] != combat.seats.team[seat] || combat.seats.conceded[each] != 0);
+      combat.teams.conceded.set(combat.team_row(combat.seats.team[seat]), all ? 1 : 0);
+    } else if (is_for_the_battle(command.kind)) {
+      combat.seats.player.set(combat.seat_row(SeatId{command.subject}),
+                              command.kind == CommandKind::stand_in ? Player::stand_in : Player::human);
     } else if (command.unit == UnitId::none) {
       intents_->commands.turn_ends = true;
     } else {

@@ -29,7 +29,17 @@ void add_teams(World& world, const Setup& setup) {
   if (world.rules.catalog.turns) world.clock.active_team.set(0, world.opening_team());
 }
 
+void add_seats(World& world, std::span<const SeatSetup> seats) {
+  for (const SeatSetup& seat : seats) {
+    const Row row = world.seats.append();
+    world.seats.id.set(row, seat.id);
+    world.seats.team.set(row, seat.team);
+    world.seats.player.set(row, seat.player);
+  }
+}
+
 std::vector<NewUnit> form_up(const World& world, const Setup& setup) {
+  const std::vector<SeatSetup> seats = seats_of(setup);
   std::vector<NewUnit> births;
   std::vector<std::uint64_t> places(world.teams.rows());
   for (const Spawn& spawn : setup.spawns) {
@@ -46,7 +56,7 @@ std::vector<NewUnit> form_up(const World& world, const Setup& setup) {
       if (world.board && !world.on_cells())
         shifted = stop_at_wall(*world.board, world.board->mover(world.rules[spawn.type].crosses, {}, facing),
                                at, shifted);
-      births.push_back({&spawn, shifted});
+      births.push_back({&spawn, shifted, owner_of(spawn, seats)});
     }
   }
   return births;
@@ -59,6 +69,7 @@ void deploy(Combat& combat, const Setup& setup) {
   combat.clock.append();
   combat.clock.last_tick.set(0, setup.last_tick);
   add_teams(combat, setup);
+  add_seats(combat, seats_of(setup));
   combat.index_rows(true);
   combat.begin_round();
   open_map(combat, combat.space);

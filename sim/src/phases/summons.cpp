@@ -58,7 +58,7 @@ Summons::Summons(Combat& combat) : spawns_(combat.pool), births_(combat.pool), e
       room[combat.team_row(team)] -= count;
       const Spawn& spawn = spawns_.emplace_back(Spawn{.type = UnitTypeId{action.subject}, .team = team});
       for (std::int32_t i = 0; i < count; ++i) {
-        births_.push_back({&spawn, summon_place(combat, beside, placed++)});
+        births_.push_back({&spawn, summon_place(combat, beside, placed++), combat.units.seat[beside]});
         events_.push_back({.kind = EventKind::summon,
                            .cause = action.by.cause,
                            .source = combat.units.id[beside],
@@ -90,7 +90,7 @@ void Summons::place_on_map(Combat& combat) {
   std::size_t kept = 0;
   for (std::size_t i = 0; i < births_.size(); ++i) {
     if (const std::optional<Point> place = placements[i].place) {
-      births_[kept] = {births_[i].spawn, *place};
+      births_[kept] = {births_[i].spawn, *place, births_[i].seat};
       events_[kept++] = events_[i];
     } else {
       combat.count_refusal(Limit::summons, events_[i].source, events_[i].effect);

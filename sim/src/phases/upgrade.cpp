@@ -16,16 +16,28 @@ struct Addition {
   std::string_view column;
   /// What the rows of an older state get.
   Cell filling = 0;
+  /// In place of that, a copy of this column of the same table.
+  std::string_view original;
 };
 
 /// Every table and column that has come since `oldest_revision`.
-constexpr std::array<Addition, 5> additions{{
+constexpr std::array<Addition, 14> additions{{
     // A unit keeps the vision that it had.
     {3, "units", "flags", bit(UnitFlag::vision_is_set)},
     {3, "teams", "conceded"},
     {3, "roster", "dealt_millions"},
     {3, "departed"},
     {3, "departed_effects"},
+    {3, "clock", "active_unit"},
+    // Each team has one seat, which is numbered as the team.
+    {3, "roster", "seat", 0, "team"},
+    {3, "units", "seat", 0, "team"},
+    {3, "seats"},
+    {3, "orders"},
+    {3, "conduct"},
+    {3, "spawns"},
+    {3, "spawn_extras"},
+    {3, "initiative"},
 }};
 
 const Addition* added_after(std::uint32_t other, std::string_view table, std::string_view column) {
@@ -33,6 +45,22 @@ const Addition* added_after(std::uint32_t other, std::string_view table, std::st
     if (each.revision > other && each.table == table && each.column == column) return &each;
   }
   return nullptr;
+}
+
+void fill(Table& table, std::size_t column, const Addition& added) {
+  if (const std::optional<std::size_t> original = table.find_column(added.original)) {
+    std::ranges::copy(table.column(*original), table.edit(column).begin());
+  } else {
+    std::ranges::fill(table.edit(column), added.filling);
+  }
+}
+
+void seat_each_team(Table& seats, std::span<const Cell> teams) {
+  seats.resize(static_cast<Row>(teams.size()));
+  for (std::size_t column = 0; column < seats.columns(); ++column) {
+    const std::string& name = seats.schema().columns[column].name;
+    if (name == "id" || name == "team") std::ranges::copy(teams, seats.edit(column).begin());
+  }
 }
 
 }  // namespace
@@ -59,8 +87,10 @@ Result<Battle> upgrade(std::shared_ptr<const Rules> rules, const State& state, s
   for (Table& table : upgraded.tables) {
     for (std::size_t column = 0; column < table.columns(); ++column) {
       if (const Addition* added = added_after(from, table.schema().name, table.schema().columns[column].name))
-        std::ranges::fill(table.edit(column), added->filling);
+        fill(table, column, *added);
     }
+    if (table.schema().name == "seats" && state.find("seats") == nullptr)
+      seat_each_team(table, state.column("teams", "id"));
   }
   return Battle::restore(std::move(rules), std::move(upgraded));
 }

@@ -96,6 +96,18 @@ std::vector<ItemId> read_equipped(Keys& keys, const Rules& rules);
 /// The attributes that a unit type or a spawn sets.
 std::vector<std::pair<AttributeId, Fixed>> read_overrides(Keys& keys, const Rules& rules);
 
+/// A key of a unit type or a spawn that is no reserved word, so that a game's attribute of its name keeps its
+/// meaning.
+inline Field unless_an_attribute(Keys& keys, std::string_view key, const Rules& rules) {
+  return rules.catalog.attributes.find(key) < 0 ? keys.optional(key)
+                                                : Field(nullptr, std::string(key), keys.diagnostics());
+}
+
+std::vector<SeatSetup> read_seats(const Field& list);
+/// Reads a spawn's `seat`. `seats` are those that are written.
+std::optional<SeatId> read_owner(const Field& field, Team team, std::span<const SeatSetup> seats);
+void check_seats_have_teams(const Field& list, const Setup& setup);
+
 Fixed starting_radius(const Rules& rules, const Spawn& spawn);
 /// Reports each spawn that puts a unit where it cannot stand on the map. `entries` are the spawns as written.
 void check_starting_places(const Setup& setup, const Rules& rules, std::span<const Field> entries);

@@ -70,9 +70,7 @@ UnitDef read_unit(Compilation& compilation, Keys& keys, UnitTypeId id) {
       .projectile_speed = keys.optional("projectile_speed").size(),
   };
   keys.optional("tags");
-  // The word is not reserved, so a game's attribute of this name keeps its meaning.
-  if (catalog.attributes.find("crosses") < 0)
-    unit.crosses = compilation.terrain_set(keys.optional("crosses"));
+  unit.crosses = compilation.terrain_set(unless_an_attribute(keys, "crosses", compilation.rules));
   read_targeting(compilation, keys, unit);
   for (const AbilityId ability : keys.optional("abilities").ids_in<AbilityId>(catalog.abilities)) {
     if (std::ranges::find(unit.abilities, ability) == unit.abilities.end()) unit.abilities.push_back(ability);

@@ -27,7 +27,7 @@ std::string fault_of_cell(const Rules& rules, const Spawn& spawn, MapCell cell, 
   if (!map.contains(cell)) return "is outside the map";
   if (!map.admits(cell, rules[spawn.type].crosses))
     return "is " + quote(rules.catalog.terrains.name(number(map.at(cell))));
-  if (taken.empty() || starting_radius(rules, spawn) == Fixed{}) return {};
+  if (taken.empty() || !spawn.is_there_at_start() || starting_radius(rules, spawn) == Fixed{}) return {};
   if (taken[map.index_of(cell)]) return "another unit has taken";
   taken[map.index_of(cell)] = true;
   return {};

@@ -20,7 +20,24 @@ bool formation_fits(Fixed at, Fixed spacing, std::int32_t steps, Fixed jitter) {
   return furthest + magnitude(jitter.raw) <= magnitude(Fixed::whole(limits::max_position).raw);
 }
 
-Spawn read_spawn(const Field& entry, const Rules& rules) {
+void read_timing(Keys& keys, const Rules& rules, Spawn& spawn) {
+  const auto read = [&](const Field& field) {
+    const Duration duration = read_duration(field, rules.catalog, rules.settings.table_step, {});
+    if (duration == Duration::permanent()) field.error(R"(must be a time such as "30s" or "2 turns")");
+    return duration.is_counted() ? duration : Duration{};
+  };
+  const Field every = unless_an_attribute(keys, "every", rules);
+  const Field times = unless_an_attribute(keys, "times", rules);
+  spawn.after = read(unless_an_attribute(keys, "after", rules));
+  spawn.every = read(every);
+  spawn.times = times.integer(1, limits::max_ticks, 0);
+  if (every && !spawn.every.is_counted()) every.error("must be at least a tick");
+  if (spawn.times > 1 && !every) times.error("needs 'every', which says how often the spawn comes");
+  if (spawn.after.is_counted() && spawn.every.is_counted() && spawn.after.unit != spawn.every.unit)
+    every.error("and 'after' must both be in turns, or neither");
+}
+
+Spawn read_spawn(const Field& entry, const Rules& rules, std::span<const SeatSetup> seats) {
   Keys keys(entry, "a spawn");
   const TerrainMap* map = rules.catalog.map.get();
   const bool on_cells = map != nullptr && map->movement == Movement::cells;
@@ -38,6 +55,8 @@ Spawn read_spawn(const Field& entry, const Rules& rules) {
       .items = keys.optional("items").ids_in<ItemId>(rules.catalog.items),
       .equipped = read_equipped(keys, rules),
   };
+  spawn.seat = read_owner(unless_an_attribute(keys, "seat", rules), spawn.team, seats);
+  read_timing(keys, rules, spawn);
   keys.reject_unknown();
   if (on_cells && std::exchange(spawn.jitter, {}) != Fixed{})
     keys.optional("jitter").warn("does nothing where units stand on cells");
@@ -87,11 +106,14 @@ Setup read_setup(const Node& document, const Rules& rules, Diagnostics& diagnost
   };
   for (const Field& seed : keys.optional("team_seeds").list(limits::max_teams))
     setup.team_seeds.push_back(read_seed(seed));
+  const Field seats = keys.optional("seat");
+  setup.seats = read_seats(seats);
   const Field spawns = keys.required("spawn");
   const std::vector<Field> entries = spawns.list(limits::max_starting_units);
-  for (const Field& entry : entries) setup.spawns.push_back(read_spawn(entry, rules));
+  for (const Field& entry : entries) setup.spawns.push_back(read_spawn(entry, rules, setup.seats));
   if (spawns && setup.spawns.empty()) spawns.error("must have at least one unit");
   check_army_size(spawns, setup.spawns, rules);
+  check_seats_have_teams(seats, setup);
   // After another error the map or a spawn may be only a stand-in.
   if (rules.catalog.map && diagnostics.errors() == 0) check_starting_places(setup, rules, entries);
   keys.reject_unknown();

@@ -79,6 +79,11 @@ struct World : Tables {
   [[nodiscard]] bool has_conceded(Team team) const {
     return has_team(team) && teams.conceded[team_row(team)] != 0;
   }
+  /// `no_row` if there is no such seat.
+  [[nodiscard]] Row seat_row(SeatId seat) const {
+    const auto [first, last] = seats.table().find_rows(std::array{number(seat)});
+    return first < last ? first : no_row;
+  }
   /// The clock that a duration runs on for a unit: ticks, or its team's turns.
   [[nodiscard]] std::int32_t clock_for(Duration duration, Row unit) const {
     return duration.in_turns() ? teams.turns_ended[team_row(units.team[unit])] : now().count;

@@ -54,6 +54,7 @@ constexpr ColumnType column_type() {
   if (std::is_same_v<T, EffectId>) return ColumnType::effect;
   if (std::is_same_v<T, AbilityId>) return ColumnType::ability;
   if (std::is_same_v<T, ItemId>) return ColumnType::item;
+  if (std::is_same_v<T, SeatId> || std::is_same_v<T, OverrideId>) return ColumnType::integer;
   if (std::is_enum_v<T>) return ColumnType::enumeration;
   return std::is_unsigned_v<T> ? ColumnType::flags : ColumnType::integer;
 }

@@ -38,7 +38,7 @@ enum class EventKind : std::int32_t {
   resume,       ///< It acts again.
   death,        ///< `target` died; `source` is its killer, if any.
   summon,       ///< `source` summoned `target`, of unit type `subject`.
-  turn,         ///< The turn of team `subject` began.
+  turn,         ///< The turn of team `subject` began; by initiative, that of its unit `target`.
   limit,        ///< `amount` things of `effect` for `target` were refused at the Limit `subject`.
   cast_start,   ///< `source` begins to cast ability `subject` on `target`.
   interrupt,    ///< `target` gave up casting ability `subject`; `amount` is an Interruption.
@@ -46,12 +46,34 @@ enum class EventKind : std::int32_t {
   survive,      ///< `target` was dying, and has `amount` hp again.
   miss,         ///< `target` evaded the attack of `source`, by its `effect`.
   terrain,      ///< `source` turned `amount` cells into terrain `subject`, at `target` if that is a unit.
+  arrive,       ///< `target`, of unit type `subject`, came in a later spawn.
+  order,  ///< The computer, or its own conduct, gave `source` a command of the CommandKind `subject`, on
+          ///< `target`, with the ability or item `amount`, at the point `raw`, `reacted`. For the end of a
+          ///< turn `amount` is the seat.
+  motive,  ///< Why `source` got the order before it: the Motive `subject`, which concerns `target`. For a
+           ///< choice by score, `amount` is the gain `raw` less the danger `reacted`, and the next best
+           ///< scored `absorbed`. For an override, `amount` is its place in the unit's conduct, from 1.
 };
 
-inline constexpr std::array<std::string_view, 21> event_kind_names{
-    "attack", "cast",        "damage",    "heal",   "share",   "change", "apply",
-    "remove", "lose_stacks", "suppress",  "resume", "death",   "summon", "turn",
-    "limit",  "cast_start",  "interrupt", "move",   "survive", "miss",   "terrain"};
+inline constexpr std::array<std::string_view, 24> event_kind_names{
+    "attack",      "cast",     "damage",  "heal",  "share",   "change", "apply", "remove",
+    "lose_stacks", "suppress", "resume",  "death", "summon",  "turn",   "limit", "cast_start",
+    "interrupt",   "move",     "survive", "miss",  "terrain", "arrive", "order", "motive"};
+
+/// The first five are the computer's, and the rest are those of overrides.
+enum class Motive : std::int32_t {
+  finish,    ///< It expects to kill.
+  harm,      ///< It expects to hurt or hinder.
+  help,      ///< It expects to heal or strengthen.
+  advance,   ///< It can do nothing from here, and goes toward an enemy.
+  withdraw,  ///< It is safer there.
+  retreat,
+  guard,
+  follow,
+  use,  ///< An override casts an ability or consumes an item.
+};
+inline constexpr std::array<std::string_view, 9> motive_names{
+    "finish", "harm", "help", "advance", "withdraw", "retreat", "guard", "follow", "use"};
 
 enum class Applied : std::int32_t {
   added,

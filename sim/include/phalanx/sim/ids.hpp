@@ -12,12 +12,15 @@ namespace phalanx::sim {
 enum class UnitId : std::int32_t { none = 0 };
 enum class EffectUid : std::int32_t { none = 0 };
 enum class Team : std::int32_t { none = 0 };
+/// A team fights and wins together, and a seat gives the orders. A unit whose seat is none is nobody's.
+enum class SeatId : std::int32_t { none = 0 };
 
 // Definitions are positions in the catalog's lists. Effects are listed in held order.
 enum class UnitTypeId : std::int32_t { none = -1 };
 enum class EffectId : std::int32_t { none = -1 };
 enum class AbilityId : std::int32_t { none = -1 };
 enum class ItemId : std::int32_t { none = -1 };
+enum class OverrideId : std::int32_t { none = -1 };
 enum class TerrainId : std::uint8_t { floor, wall };
 enum class DamageTypeId : std::int32_t { none = -1, physical, magic, true_damage };
 
@@ -59,6 +62,11 @@ template <class Enum>
   requires std::is_enum_v<Enum>
 constexpr std::size_t index(Enum value) {
   return static_cast<std::size_t>(value);
+}
+
+template <class Enum>
+constexpr std::uint32_t bit(Enum flag) {
+  return 1U << index(flag);
 }
 
 constexpr bool is_resource(AttributeId attribute) {

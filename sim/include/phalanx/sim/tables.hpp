@@ -10,6 +10,8 @@
 #include "phalanx/sim/catalog.hpp"
 #include "phalanx/sim/column.hpp"
 #include "phalanx/sim/command.hpp"
+#include "phalanx/sim/map_tables.hpp"
+#include "phalanx/sim/seat_tables.hpp"
 
 namespace phalanx::sim {
 
@@ -33,18 +35,17 @@ enum class UnitFlag : std::int32_t {
   veering,        ///< The crowd holds it back, so it walks at a slant.
   detouring,      ///< It is going round bodies that do not give way.
   keeps_right,  ///< The side to which it veers or detours, for a team that faces +x; mirrored for the others.
+  self_ordered,  ///< Its order comes from its own conduct or from the computer, either of which may change
+                 ///< it.
+  played_out,    ///< The computer has nothing more for it to do in this turn.
 };
-inline constexpr std::array<std::string_view, 7> unit_flag_names{
-    "vision_is_set", "pursuing", "caught_up", "stalled", "veering", "detouring", "keeps_right"};
+inline constexpr std::array<std::string_view, 9> unit_flag_names{
+    "vision_is_set", "pursuing",    "caught_up",    "stalled",   "veering",
+    "detouring",     "keeps_right", "self_ordered", "played_out"};
 
 /// The bits of `effects.flags`, lowest first.
 enum class InstanceFlag : std::int32_t { suppressed, passive, in_field };
 inline constexpr std::array<std::string_view, 3> instance_flag_names{"suppressed", "passive", "in_field"};
-
-template <class Enum>
-constexpr std::uint32_t bit(Enum flag) {
-  return 1U << index(flag);
-}
 
 /// One row.
 struct ClockTable : TypedTable {
@@ -60,6 +61,8 @@ struct ClockTable : TypedTable {
   Column<Team> winner = declare<Team>("winner");
   Column<std::int32_t> dropped_reactions = declare<std::int32_t>("dropped_reactions");
   Column<std::int32_t> refused_at_limits = declare<std::int32_t>("refused_at_limits");
+  /// The unit whose turn it is, if turns go by initiative.
+  Column<UnitId> active_unit = declare<UnitId>("active_unit");
 };
 
 struct TeamTable : TypedTable {
@@ -70,11 +73,12 @@ struct TeamTable : TypedTable {
   Column<std::int32_t> seed_high = declare<std::int32_t>("seed_high");
   /// +1 or -1, along x.
   Column<std::int32_t> facing = declare<std::int32_t>("facing");
+  /// This counts each spawn once, also one that comes later.
   Column<std::int32_t> starting_units = declare<std::int32_t>("starting_units");
   Column<std::int32_t> places_taken = declare<std::int32_t>("places_taken");
   /// The clock on which this team's durations and cooldowns in turns run.
   Column<std::int32_t> turns_ended = declare<std::int32_t>("turns_ended");
-  /// 1 once the team has given up. Its units stay, but it takes no turns and cannot win.
+  /// 1 once all of its seats have given up. Its units stay, but it takes no turns and cannot win.
   Column<std::int32_t> conceded = declare<std::int32_t>("conceded");
 };
 
@@ -89,6 +93,7 @@ struct RosterTable : TypedTable {
   Column<Fixed> dealt = declare<Fixed>("dealt");
   /// The whole millions that have moved out of `dealt`, which they do only when it would overflow.
   Column<std::int32_t> dealt_millions = declare<std::int32_t>("dealt_millions");
+  Column<SeatId> seat = declare<SeatId>("seat");
 
   /// All damage that a unit is credited with, in thousandths.
   [[nodiscard]] std::int64_t total_dealt(Row row) const {
@@ -149,6 +154,8 @@ struct UnitTable : AttributeTable {
   Column<std::uint32_t> blocked = declare<std::uint32_t>("blocked");
   Column<Fixed> shield = declare<Fixed>("shield");
   Column<std::uint32_t> flags = declare<std::uint32_t>("flags");
+  /// Its owner, or none if it is nobody's.
+  Column<SeatId> seat = declare<SeatId>("seat");
 
   [[nodiscard]] Point position(Row row) const { return {x[row], y[row]}; }
   [[nodiscard]] Places places() const { return {x.view(), y.view()}; }
@@ -289,97 +296,6 @@ struct DepartedEffectTable : TypedTable {
   Column<Fixed> remaining = declare<Fixed>("remaining");
 };
 
-/// The cells whose terrain is not what the map began with.
-struct TerrainChangeTable : TypedTable {
-  explicit TerrainChangeTable(State& state) : TypedTable(state, "terrain_changes", 2) {}
-
-  Column<std::int32_t> row = declare<std::int32_t>("row");
-  Column<std::int32_t> column = declare<std::int32_t>("column");
-  /// A position in `Catalog::terrains`.
-  Column<std::int32_t> terrain = declare<std::int32_t>("terrain");
-};
-
-/// The bits of `walkers.flags`, lowest first.
-enum class WalkerFlag : std::int32_t {
-  needs_route,  ///< Its route is out of date, and it follows that only until it gets another.
-  waiting,      ///< It can get no nearer, and looks again from time to time.
-  straight,     ///< When it last looked, it could go straight for its goal.
-  bypassing,    ///< Its route is its own, and leads past bodies that were in its way.
-};
-
-/// How each living unit is finding its way. Its rows are those of `units`.
-struct WalkerTable : TypedTable {
-  explicit WalkerTable(State& state) : TypedTable(state, "walkers", 1) {}
-
-  Column<UnitId> unit = declare<UnitId>("unit");
-  /// One of its team's routes, or 0 if it stands or goes straight. In turns it is the way of its last move.
-  Column<std::int32_t> route = declare<std::int32_t>("route");
-  /// The waypoint that it makes for, and the point on its way there that it aims at.
-  Column<std::int32_t> leg = declare<std::int32_t>("leg");
-  Column<Fixed> x = declare<Fixed>("x");
-  Column<Fixed> y = declare<Fixed>("y");
-  /// The goal that the route was found for.
-  Column<Fixed> goal_x = declare<Fixed>("goal_x");
-  Column<Fixed> goal_y = declare<Fixed>("goal_y");
-  /// On cells: how far it has come toward its next step.
-  Column<Fixed> stride = declare<Fixed>("stride");
-  /// On cells: the enemy that wanted the same cell, so that neither got it.
-  Column<UnitId> rival = declare<UnitId>("rival");
-  Column<std::uint32_t> flags = declare<std::uint32_t>("flags");
-
-  [[nodiscard]] bool has(Row row, WalkerFlag flag) const { return (flags[row] & bit(flag)) != 0; }
-  void set(Row row, WalkerFlag flag, bool on) {
-    flags.set(row, on ? flags[row] | bit(flag) : flags[row] & ~bit(flag));
-  }
-};
-
-/// The corners of the routes that units follow. Leg 0 is where a route starts.
-struct WaypointTable : TypedTable {
-  explicit WaypointTable(State& state) : TypedTable(state, "waypoints", 3) {}
-
-  Column<Team> team = declare<Team>("team");
-  Column<std::int32_t> route = declare<std::int32_t>("route");
-  Column<std::int32_t> leg = declare<std::int32_t>("leg");
-  Column<Fixed> x = declare<Fixed>("x");
-  Column<Fixed> y = declare<Fixed>("y");
-
-  [[nodiscard]] Point position(Row row) const { return {x[row], y[row]}; }
-};
-
-/// The routes that a team's other units may join, with the goal and the body that each was found for.
-struct SharedRouteTable : TypedTable {
-  explicit SharedRouteTable(State& state) : TypedTable(state, "shared_routes", 2) {}
-
-  Column<Team> team = declare<Team>("team");
-  Column<std::int32_t> route = declare<std::int32_t>("route");
-  Column<UnitTypeId> type = declare<UnitTypeId>("type");
-  Column<Fixed> radius = declare<Fixed>("radius");
-  Column<Fixed> goal_x = declare<Fixed>("goal_x");
-  Column<Fixed> goal_y = declare<Fixed>("goal_y");
-};
-
-/// How much more each team has searched for paths than its ticks allow. Its rows are those of `teams`.
-struct SearchDebtTable : TypedTable {
-  explicit SearchDebtTable(State& state) : TypedTable(state, "search_debts", 1) {}
-
-  Column<Team> team = declare<Team>("team");
-  Column<std::int32_t> work = declare<std::int32_t>("work");
-  /// For how many ticks in a row some of its units have had to wait for a route.
-  Column<std::int32_t> behind_ticks = declare<std::int32_t>("behind_ticks");
-};
-
-/// The tables that only a battle with a map has.
-struct MapTables {
-  explicit MapTables(State& state)
-      : terrain_changes(state), walkers(state), waypoints(state), shared_routes(state), search_debts(state) {}
-
-  TerrainChangeTable terrain_changes;
-  WalkerTable walkers;
-  WaypointTable waypoints;
-  SharedRouteTable shared_routes;
-  SearchDebtTable search_debts;
-};
-
 /// A state, and typed access to its tables.
 struct Tables {
   Tables(const Catalog& catalog, std::size_t state_slots)
@@ -404,6 +320,12 @@ struct Tables {
   ProjectileTable projectiles{state};
   DepartedTable departed;
   DepartedEffectTable departed_effects{state};
+  SeatTable seats{state};
+  OrderTable orders{state};
+  ConductTable conduct{state};
+  SpawnTable spawns{state};
+  SpawnExtraTable spawn_extras{state};
+  InitiativeTable initiative{state};
   /// Null on an open field.
   std::unique_ptr<MapTables> map_tables;
 };

@@ -155,6 +155,9 @@ Json details_json(const sim::Catalog& catalog, const sim::Event& event) {
     case turn: return {{"team", event.subject}};
     case limit: return {{"limit", subject(sim::limit_names)}};
     case terrain: return {{"terrain", subject(catalog.terrains.names())}, {"cells", amount}};
+    case arrive:
+    case order:
+    case motive:
     case attack:
     case miss:
     case resume:

@@ -203,6 +203,9 @@ std::string Narrator::event(std::span<const sim::Event> events, std::size_t posi
     case summon: return fmt::format("{} summons {}", source, target);
     case turn: return fmt::format("team {} begins its turn", event.subject);
     case limit: return limit_met(event);
+    case arrive:
+    case order:
+    case motive: return std::string(sim::event_kind_names[index(event.kind)]);
     case miss: return fmt::format("{} evades the attack of {}, by {}", target, source, what);
     case terrain:
       return fmt::format("{} turns {} into {}{}", by(event, false),

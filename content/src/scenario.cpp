@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "merge.hpp"
+#include "phalanx/content/computer.hpp"
 #include "script.hpp"
 
 namespace phalanx::content {
@@ -21,6 +22,14 @@ void override_setup(sim::Node& setup, const Overrides& overrides, sim::Diagnosti
     diagnostics.warn(team_seeds->origin,
                      "another seed changes nothing for the teams that 'team_seeds' lists");
   }
+}
+
+sim::Result<> override_seats(Scenario& scenario, const Overrides& overrides) {
+  std::vector<sim::SeatId> seats = overrides.computer_seats;
+  if (overrides.computer_takes_every_seat) {
+    for (const sim::SeatSetup& seat : sim::seats_of(scenario.setup)) seats.push_back(seat.id);
+  }
+  return give_to_computer(seats, scenario.setup, scenario.setup_document);
 }
 
 }  // namespace
@@ -61,6 +70,10 @@ std::optional<Scenario> load_scenario(const std::filesystem::path& file, const s
   override_setup(documents->setup, overrides, diagnostics);
   Scenario scenario = compile_scenario(*documents, registry, diagnostics);
   if (diagnostics.errors() > errors_before) return std::nullopt;
+  if (const sim::Result<> given = override_seats(scenario, overrides); !given) {
+    diagnostics.error(origin_of_file(file), given.error().message);
+    return std::nullopt;
+  }
   scenario.name = file.stem().string();
   return scenario;
 }

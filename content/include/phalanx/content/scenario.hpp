@@ -65,6 +65,9 @@ struct Scenario {
 struct Overrides {
   std::optional<std::int64_t> seed;
   std::optional<std::int32_t> ticks;
+  /// The seats that the computer takes, besides those that the files give it.
+  std::vector<sim::SeatId> computer_seats;
+  bool computer_takes_every_seat = false;
 };
 
 /// Reads a scenario and all that it includes. Empty if there were errors. With a `root`, which is a

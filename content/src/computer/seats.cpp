@@ -1,0 +1,46 @@
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "phalanx/content/computer.hpp"
+
+namespace phalanx::content {
+namespace {
+
+sim::Node seat_entries(std::span<const sim::SeatSetup> seats, const sim::Origin& origin) {
+  sim::Node list = sim::Node::make_list(origin);
+  std::int32_t last = 0;
+  for (const sim::SeatSetup& seat : seats) {
+    sim::Node& entry = list.children.emplace_back(sim::Node::make_table(origin));
+    if (number(seat.id) != last + 1) entry.set("number", sim::Node::make_integer(number(seat.id), origin));
+    entry.set("team", sim::Node::make_integer(number(seat.team), origin));
+    entry.set("player", sim::Node::make_text(std::string(sim::player_names[index(seat.player)]), origin));
+    last = number(seat.id);
+  }
+  return list;
+}
+
+sim::Error no_such_seat(sim::SeatId wanted, std::span<const sim::SeatSetup> seats) {
+  std::string known;
+  for (const sim::SeatSetup& seat : seats)
+    known += (known.empty() ? "" : ", ") + std::to_string(number(seat.id));
+  return {.message = "there is no seat " + std::to_string(number(wanted)) +
+                     " to give to the computer; the seats are " + known};
+}
+
+}  // namespace
+
+sim::Result<> give_to_computer(std::span<const sim::SeatId> seats, sim::Setup& setup, sim::Node& document) {
+  if (seats.empty()) return {};
+  std::vector<sim::SeatSetup> all = sim::seats_of(setup);
+  for (const sim::SeatId seat : seats) {
+    const auto found = std::ranges::find(all, seat, &sim::SeatSetup::id);
+    if (found == all.end()) return no_such_seat(seat, all);
+    found->player = sim::Player::computer;
+  }
+  document.set("seat", seat_entries(all, document.origin));
+  setup.seats = std::move(all);
+  return {};
+}
+
+}  // namespace phalanx::content

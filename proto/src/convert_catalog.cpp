@@ -9,35 +9,9 @@
 namespace phalanx::proto {
 namespace {
 
-using MetaMessages = google::protobuf::RepeatedPtrField<v1::Meta>;
 using LabelMessages = google::protobuf::RepeatedPtrField<v1::Label>;
 
-void add_metas(const sim::Node& parent, MetaMessages& messages) {
-  using Kind = sim::Node::Kind;
-  for (const sim::Node& node : parent.children) {
-    v1::Meta& message = *messages.Add();
-    message.set_key(valid_utf8(node.key));
-    switch (node.kind) {
-      case Kind::table: add_metas(node, *message.mutable_table()->mutable_values()); break;
-      case Kind::list: add_metas(node, *message.mutable_list()->mutable_values()); break;
-      case Kind::text: message.set_text(valid_utf8(node.text)); break;
-      case Kind::integer: message.set_integer(node.number); break;
-      case Kind::decimal: message.set_thousandths(node.number); break;
-      case Kind::flag: message.set_flag(node.number != 0); break;
-    }
-  }
-}
-
 sim::Node read_meta(const v1::Meta& message);
-
-sim::Node read_meta_table(const MetaMessages& members) {
-  // Sorted first, so that members in any order cost no more than that.
-  std::map<std::string_view, const v1::Meta*> by_key;
-  for (const v1::Meta& member : members) by_key[member.key()] = &member;
-  sim::Node table = sim::Node::make_table();
-  for (const auto& [key, member] : by_key) table.set(std::string(key), read_meta(*member));
-  return table;
-}
 
 sim::Node read_meta_list(const MetaMessages& entries) {
   sim::Node list = sim::Node::make_list();
@@ -67,6 +41,31 @@ void add_labels(const sim::NameList& list, LabelMessages& messages) {
 }
 
 }  // namespace
+
+void add_metas(const sim::Node& parent, MetaMessages& messages) {
+  using Kind = sim::Node::Kind;
+  for (const sim::Node& node : parent.children) {
+    v1::Meta& message = *messages.Add();
+    message.set_key(valid_utf8(node.key));
+    switch (node.kind) {
+      case Kind::table: add_metas(node, *message.mutable_table()->mutable_values()); break;
+      case Kind::list: add_metas(node, *message.mutable_list()->mutable_values()); break;
+      case Kind::text: message.set_text(valid_utf8(node.text)); break;
+      case Kind::integer: message.set_integer(node.number); break;
+      case Kind::decimal: message.set_thousandths(node.number); break;
+      case Kind::flag: message.set_flag(node.number != 0); break;
+    }
+  }
+}
+
+sim::Node read_meta_table(const MetaMessages& members) {
+  // Sorted first, so that members in any order cost no more than that.
+  std::map<std::string_view, const v1::Meta*> by_key;
+  for (const v1::Meta& member : members) by_key[member.key()] = &member;
+  sim::Node table = sim::Node::make_table();
+  for (const auto& [key, member] : by_key) table.set(std::string(key), read_meta(*member));
+  return table;
+}
 
 v1::Catalog to_proto(const sim::Catalog& catalog) {
   v1::Catalog message;

@@ -99,9 +99,9 @@ class Recoverer {
 
   SeatHistory& count_in(CommandOrigin origin) {
     SeatHistory& seat = result_->seats[origin.seat];
-    if (std::cmp_greater(result_->seats.size(), sim::limits::max_teams))
+    if (std::cmp_greater(result_->seats.size(), sim::limits::max_seats))
       throw FaultException(FaultKind::damaged,
-                           "the recording is damaged: it has more seats than a battle has teams");
+                           "the recording is damaged: it has more seats than a battle can have");
     seat.last_sequence = std::max(seat.last_sequence, origin.sequence);
     return seat;
   }

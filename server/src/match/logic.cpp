@@ -60,7 +60,7 @@ void Match::Logic::replay(const v1::MatchNote& note) {
       break;
     }
     case v1::MatchNote::kSeatToken:
-      seats_[sim::Team{note.seat_token().team()}].token_id = note.seat_token().token_id();
+      seats_[sim::Team{note.seat_token().seat()}].token_id = note.seat_token().token_id();
       break;
     case v1::MatchNote::kStarted: lifecycle_.enter(deployment_ ? State::deploying : State::running); break;
     case v1::MatchNote::kPlacement:

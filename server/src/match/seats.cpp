@@ -63,7 +63,7 @@ void Seats::take(sim::Team team, ClientId client, const Arrival& arrival) {
   if (std::exchange(seat.token_id, arrival.token_id) != arrival.token_id) {
     // The welcome waits for this, so a player who was let in is still known after a crash.
     v1::MatchNote note;
-    note.mutable_seat_token()->set_team(number(team));
+    note.mutable_seat_token()->set_seat(number(team));
     note.mutable_seat_token()->set_token_id(arrival.token_id);
     journal_->note(note);
   }

@@ -28,6 +28,8 @@ class FrameReader {
   explicit FrameReader(std::size_t max_frame_bytes = default_max_frame_bytes)
       : max_frame_bytes_(max_frame_bytes) {}
 
+  /// The new limit holds from the next frame on.
+  void set_max_frame_bytes(std::size_t bytes) { max_frame_bytes_ = bytes; }
   void feed(std::string_view bytes);
   /// The next payload, which holds until the next `feed`; nothing if it has not all come. An oversized
   /// or malformed length is an error as soon as it shows, and for good.

@@ -37,6 +37,11 @@ sim::Result<sim::Outcome> from_proto(const v1::Outcome& message);
 v1::Catalog to_proto(const sim::Catalog& catalog);
 sim::Result<sim::Catalog> from_proto(const v1::Catalog& message);
 
+using MetaMessages = google::protobuf::RepeatedPtrField<v1::Meta>;
+/// Appends a table's members or a list's entries.
+void add_metas(const sim::Node& parent, MetaMessages& messages);
+sim::Node read_meta_table(const MetaMessages& members);
+
 v1::Schema schema_of(const sim::State& state);
 /// The tables, with no rows.
 sim::Result<sim::State> from_proto(const v1::Schema& message);

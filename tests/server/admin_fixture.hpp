@@ -90,14 +90,15 @@ class FakeHost final : public AdminHost {
 
  private:
   [[nodiscard]] MatchView view_of(const MatchSpec& spec) const {
-    std::set<sim::Team> seats;
-    for (const sim::Spawn& spawn : spec.scenario.setup.spawns) seats.insert(spawn.team);
+    std::vector<SeatStatus> seats;
+    for (const sim::SeatSetup& seat : sim::seats_of(spec.scenario.setup))
+      seats.push_back({seat.id, seat.team, seat.player});
     return {.id = spec.id,
             .scenario = spec.scenario.name,
             .fingerprint = spec.fingerprint,
             .rules_hash = spec.scenario.rules->hash,
             .seed = spec.scenario.setup.seed,
-            .seats = {seats.begin(), seats.end()},
+            .seats = seats,
             .clients = clients};
   }
 
@@ -207,7 +208,7 @@ class AdminTest : public phalanx::testing::InScratchFolder {
     if (arrival.token_has_expired) return "token_expired";
     return rejection
                ? rejection->reason
-               : arrival.match + " " + std::to_string(sim::number(arrival.team.value_or(sim::Team::none)));
+               : arrival.match + " " + std::to_string(sim::number(arrival.seat.value_or(sim::SeatId::none)));
   }
 
   AdminOptions options{.pack_folders = {"packs"}, .scenario_files = {"named.toml"}, .uploads = "uploads"};

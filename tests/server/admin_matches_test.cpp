@@ -19,7 +19,7 @@ TEST_F(Matches, OneThatIsWithAnotherProcessIsNeverSaidNotToExist) {
 TEST_F(Matches, AreListedWithEachClientsLag) {
   EXPECT_EQ(call("GET", "/v1/matches").body(), json::parse(R"({"matches": []})"));
   create("m1");
-  host.clients = {{ClientId{4}, sim::Team{2}, true, 3, 1500us, 70, 4s}, {ClientId{5}}};
+  host.clients = {{ClientId{4}, sim::Team{2}, sim::SeatId{2}, true, 3, 1500us, 70, 4s}, {ClientId{5}}};
   const json match = call("GET", "/v1/matches/m1").body();
   EXPECT_EQ(match.at("clients").at(0), json::parse(R"({"id": 4, "team": 2, "mode": "lockstep", "lag_ticks": 3,
                                                        "round_trip_ms": 1.5, "queued_bytes": 70, "silent_ms": 4000})"));

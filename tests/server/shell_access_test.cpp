@@ -17,7 +17,7 @@ class Access : public InAFolder {
 
   static std::string token(char letter, const std::string& match, std::chrono::hours lifetime = 1h) {
     return server::Tokens({secret(letter)})
-        .mint(match, sim::Team{1}, std::chrono::system_clock::now() + lifetime);
+        .mint(match, sim::SeatId{1}, std::chrono::system_clock::now() + lifetime);
   }
 
   [[nodiscard]] server::TlsOptions make_certificate(const std::string& name) const {

@@ -43,6 +43,7 @@ struct Asking {
   std::string match;
   bool spectates = false;
   std::optional<sim::Team> team;
+  std::optional<sim::SeatId> seat;
   std::string token;
 };
 
@@ -50,6 +51,7 @@ Arrival arrival_of(const Asking& asking) {
   return {.match = asking.match,
           .spectates = asking.spectates,
           .team = asking.team,
+          .seat = asking.seat,
           .token = asking.token,
           .frames = proto::FrameReader()};
 }
@@ -72,12 +74,12 @@ TEST(JoinTokens, OneFillsInTheMatchAndTheSeat) {
   const Tokens tokens({token_secret});
   Arrival player = arrival_of({.token = minted(sound_claims)});
   ASSERT_FALSE(tokens.authorize(player, token_noon));
-  EXPECT_EQ(std::tie(player.match, player.team, player.spectates), std::tuple("m1", sim::Team{2}, false));
+  EXPECT_EQ(std::tie(player.match, player.seat, player.spectates), std::tuple("m1", sim::SeatId{2}, false));
   Arrival watcher =
-      arrival_of({.token = tokens.mint("m2", sim::Team::none, token_noon + std::chrono::seconds(1))});
+      arrival_of({.token = tokens.mint("m2", sim::SeatId::none, token_noon + std::chrono::seconds(1))});
   ASSERT_FALSE(tokens.authorize(watcher, token_noon));
   EXPECT_EQ(watcher.match, "m2");
-  EXPECT_TRUE(watcher.spectates && !watcher.team);
+  EXPECT_TRUE(watcher.spectates && !watcher.seat);
 }
 
 TEST(JoinTokens, ExpiredUnsignedWronglySignedAndEndlessOnesAreEachRefusedByName) {
@@ -127,7 +129,7 @@ TEST(JoinTokens, NoTwoThatTheServerMintsCountAsOne) {
   std::set<std::uint64_t> ids;
   for (int i = 0; i < 20; ++i) {
     Arrival watcher =
-        arrival_of({.token = tokens.mint("m1", sim::Team::none, token_noon + std::chrono::seconds(1))});
+        arrival_of({.token = tokens.mint("m1", sim::SeatId::none, token_noon + std::chrono::seconds(1))});
     ASSERT_FALSE(tokens.authorize(watcher, token_noon));
     ids.insert(watcher.token_id);
   }
@@ -160,14 +162,14 @@ TEST(JoinTokens, OneOpensNoOtherMatchOrSeat) {
   EXPECT_EQ(verdict_on({.match = "m1", .team = sim::Team{2}, .token = player}), "let in");
   EXPECT_EQ(verdict_on({.spectates = true, .token = watcher}), "let in");
   EXPECT_THAT(verdict_on({.match = "m2", .token = player}), StartsWith("token_other_match"));
-  EXPECT_THAT(verdict_on({.team = sim::Team{1}, .token = player}), StartsWith("token_other_seat"));
+  EXPECT_THAT(verdict_on({.seat = sim::SeatId{1}, .token = player}), StartsWith("token_other_seat"));
   EXPECT_THAT(verdict_on({.spectates = true, .token = player}), StartsWith("token_other_seat"));
   EXPECT_THAT(verdict_on({.team = sim::Team{2}, .token = watcher}), StartsWith("token_other_seat"));
 }
 
 TEST(JoinTokens, TheFirstSecretSignsAndAnyButAnEmptyOneVerifies) {
   const Tokens rotated({"the new secret", token_secret, ""});
-  const std::string fresh = rotated.mint("m1", sim::Team{1}, token_noon + std::chrono::seconds(1));
+  const std::string fresh = rotated.mint("m1", sim::SeatId{1}, token_noon + std::chrono::seconds(1));
   EXPECT_EQ(verdict_on({.token = minted(sound_claims)}, rotated), "let in");
   EXPECT_EQ(verdict_on({.token = fresh}, Tokens({"the new secret"})), "let in");
   EXPECT_THAT(verdict_on({.token = minted(sound_claims, R"({"alg":"HS256"})", "")}, rotated),
@@ -177,7 +179,7 @@ TEST(JoinTokens, TheFirstSecretSignsAndAnyButAnEmptyOneVerifies) {
 TEST(JoinTokens, WithNoSecretAnyoneIsLetInAndNobodyVouchedFor) {
   const Tokens none(std::vector<std::string>{});
   EXPECT_EQ(verdict_on({.token = "anything"}, none), "let in");
-  EXPECT_EQ(none.mint("m1", sim::Team{1}, token_noon), "");
+  EXPECT_EQ(none.mint("m1", sim::SeatId{1}, token_noon), "");
 }
 
 TEST(JoinTokens, NoDamagedOneIsLetInOrRepeatedInAMessage) {

@@ -74,7 +74,7 @@ struct FakeClient {
 };
 
 /// The real handshake, match logic and client library, on a fake clock, network and disk. Any token in a
-/// hello is taken to vouch for its seat.
+/// hello is taken to vouch for its seat, or for the one that is numbered as its team.
 class FakeNetwork {
  public:
   explicit FakeNetwork(const content::Scenario& scenario,
@@ -250,6 +250,7 @@ class FakeNetwork {
     if (auto* arrival = std::get_if<server::Arrival>(&answer)) {
       const std::string token = std::exchange(arrival->token, {});
       arrival->is_vouched_for = !token.empty();
+      if (!token.empty() && arrival->team) arrival->seat = sim::SeatId{number(*arrival->team)};
       arrival->token_id = token.empty() ? 0 : sim::hash_bytes(token);
       arrival->token_has_expired = !token.empty() && have_tokens_expired;
       match_.join(fake.id, std::move(*arrival), now);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "commands.hpp"
+#include "computer_seats.hpp"
 #include "console.hpp"
 #include "json_output.hpp"
 #include "phalanx/client/address.hpp"
@@ -27,6 +28,8 @@ std::vector<content::Scenario> load_matches(ServeSettings& settings, const sim::
   sim::Diagnostics diagnostics;
   std::vector<content::Scenario> scenarios;
   std::set<std::string> names;
+  content::Overrides overrides;
+  read_computer_option(settings.computer, overrides);
   for (const std::string& file : settings.scenarios) {
     std::optional<content::Scenario> scenario;
     if (names_recording(file)) {
@@ -34,7 +37,7 @@ std::vector<content::Scenario> load_matches(ServeSettings& settings, const sim::
       settings.options.foregone[replay.scenario.name] = replay.end;
       scenario = std::move(replay.scenario);
     } else {
-      scenario = content::load_scenario(file, registry, diagnostics);
+      scenario = content::load_scenario(file, registry, diagnostics, overrides);
     }
     if (!scenario) continue;
     if (!names.insert(scenario->name).second) {

@@ -4,6 +4,7 @@
 #include <set>
 #include <sstream>
 
+#include "computer_seats.hpp"
 #include "phalanx/machine/executor.hpp"
 #include "phalanx/sample/whole_number.hpp"
 #include "serve_settings.hpp"
@@ -154,12 +155,14 @@ void add_running_flags(FlagGroup group, ServeSettings& settings) {
 
 void add_match_flags(FlagGroup group, server::MatchPolicy& policy) {
   group.number("wait-for", policy.wait_for_clients, 0, 1e6,
-               "Start once this many have joined (default: one a team)");
+               "Start once this many have joined (default: one for each human's seat)");
   group.number("speed", policy.speed, 0.01, 1e9, "Run this many times as fast as the tick rate");
   group.seconds("start-within", policy.start_within, 0,
                 "End a match that waits longer; 0 never (a backend's: 600)");
   group.seconds("abandon-after", policy.abandon_after, 0,
                 "A seat empty this long forfeits; 0 never (a backend's: 120)");
+  group.seconds("stand-in-after", policy.stand_in_after, 0,
+                "The computer plays a seat that is empty this long, until it is taken; 0 never");
   group.seconds("turn-time", policy.turn_time, 0,
                 "For rules with no turn_time; 0 no limit (a backend's: 120)");
 }
@@ -206,6 +209,9 @@ void add_limit_flags(FlagGroup group, server::Capacity& capacity, server::Limits
   group.number("max-commands-per-tick", limits.max_commands_per_tick, 1, 65'536, "Of one seat");
   group.number("command-burst", limits.command_burst, 2, 1e9,
                "Of one seat at once; then one a tick for each unit");
+  group.number("max-group-units", limits.max_group_units, 0, 2e6, "In one command, if they fit a frame");
+  group.number("max-say-bytes", limits.max_say_bytes, 0, 16'384, "In one message of a seat to the others");
+  group.number("say-burst", limits.say_burst, 0, 1e6, "Of one seat at once; then two a second; 0 none");
   group.number("max-unjudged-commands", limits.max_unjudged_commands, 1, 1e6, "Of one seat");
   group.number("max-messages-per-second", limits.max_messages_per_second, 16, 1e9, "Of one client");
   group.number("max-spectators", limits.max_spectators, 0, 1e6, "Of one match");
@@ -271,6 +277,8 @@ void add_serve_flags(CLI::App& command, ServeSettings& settings) {
       ->type_name("FILE");
   add_running_flags({command, "Running"}, settings);
   add_match_flags({command, "Matches"}, settings.options.policy);
+  add_computer_option(command, settings.computer);
+  command.get_option("--computer")->group("Matches");
   add_access_flags({command, "Access"}, settings);
   add_limit_flags({command, "Limits"}, settings.options.capacity, settings.options.limits);
   add_retention_flags({command, "Retention"}, settings.options.retention);

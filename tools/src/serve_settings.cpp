@@ -64,6 +64,8 @@ sim::Result<> settle(CLI::App& command, ServeSettings& settings) {
   if (!settings.admin.empty()) {
     if (auto admin = settle_admin(command, settings); !admin) return admin;
   }
+  if (!settings.computer.empty() && std::ranges::all_of(settings.scenarios, names_recording))
+    return sim::Error{"--computer needs a scenario on the command line; a backend lists its own 'seats'"};
   if (settings.agones_port) options.agones.emplace(settings.agones).port = *settings.agones_port;
   return server::check(options);
 }

@@ -22,6 +22,8 @@ struct ServeSettings {
   std::optional<std::uint16_t> agones_port;
 
   std::vector<std::string> scenarios;
+  /// These are the words of `--computer`.
+  std::vector<std::string> computer;
   std::string config;
   std::string listen;
   std::string admin;

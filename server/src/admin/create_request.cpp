@@ -13,6 +13,7 @@ namespace phalanx::server {
 namespace {
 
 constexpr std::int32_t max_awaited_clients = 1024;
+constexpr std::size_t max_match_meta_bytes = 16'384;
 constexpr sim::Fixed max_match_speed = sim::Fixed::whole(1'000'000);
 
 /// Text serves too, since many JSON libraries round a number past 2^53.
@@ -52,11 +53,24 @@ MatchPolicy read_policy(const sim::Field& table, MatchPolicy policy) {
   read_seconds("start_within_seconds", policy.start_within);
   read_seconds("abandon_after_seconds", policy.abandon_after);
   read_seconds("turn_time_seconds", policy.turn_time);
+  read_seconds("stand_in_after_seconds", policy.stand_in_after);
   keys.reject_unknown();
   return policy;
 }
 
 }  // namespace
+
+sim::Node read_meta(const sim::Field& field, std::size_t max_bytes) {
+  if (!field) return {};
+  if (!field.is(sim::Node::Kind::table)) {
+    field.error("must be an object");
+    return {};
+  }
+  const std::size_t bytes = sim::encode(*field.node()).size();
+  if (bytes <= max_bytes) return *field.node();
+  field.error("takes " + std::to_string(bytes) + " bytes, and may take " + std::to_string(max_bytes));
+  return {};
+}
 
 sim::Result<CreateRequest> read_create_request(sim::Node body, const MatchPolicy& defaults) {
   sim::Diagnostics found;
@@ -70,6 +84,8 @@ sim::Result<CreateRequest> read_create_request(sim::Node body, const MatchPolicy
   if (const sim::Field ticks = keys.optional("ticks"))
     request.ticks = ticks.integer(0, sim::limits::max_ticks, 0);
   if (const sim::Field rosters = keys.optional("rosters")) request.rosters = *rosters.node();
+  if (const sim::Field seats = keys.optional("seats")) request.seats = *seats.node();
+  request.meta = read_meta(keys.optional("meta"), max_match_meta_bytes);
   keys.reject_unknown();
   if (found.errors() > 0) return describe_errors(found);
 
@@ -80,12 +96,14 @@ sim::Result<CreateRequest> read_create_request(sim::Node body, const MatchPolicy
 
 sim::Result<MatchSpec> make_spec(const CreateRequest& request, content::Scenario scenario) {
   MatchSpec spec{request.id, std::move(scenario), request.policy, {}, request.fingerprint};
+  spec.meta = request.meta;
   spec.scenario.expectations.clear();
   sim::Node& document = spec.scenario.setup_document;
   document.set("seed", seed_node(request.seed ? *request.seed : random_seed()));
   if (request.ticks) document.set("ticks", sim::Node::make_integer(*request.ticks));
 
   sim::Diagnostics found;
+  if (request.seats) apply_seats(sim::Field(&*request.seats, "seats", found), spec);
   if (request.rosters) apply_rosters(sim::Field(&*request.rosters, "rosters", found), spec);
   if (found.errors() == 0) spec.scenario.setup = sim::read_setup(document, *spec.scenario.rules, found);
   if (found.errors() > 0) return describe_errors(found);

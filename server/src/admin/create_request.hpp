@@ -16,8 +16,10 @@ struct CreateRequest {
   std::optional<std::uint64_t> seed;
   std::optional<std::int32_t> ticks;
   MatchPolicy policy;
-  /// As in the body.
+  /// These are as in the body.
   std::optional<sim::Node> rosters;
+  std::optional<sim::Node> seats;
+  sim::Node meta;
   /// Of the request alone, so that it stays the same when packs or the server's settings change.
   std::uint64_t fingerprint = 0;
 };
@@ -30,9 +32,17 @@ sim::Result<CreateRequest> read_create_request(sim::Node body, const MatchPolicy
 /// The scenario, set up as the request says, with a random seed if that has none. It shares the rules.
 sim::Result<MatchSpec> make_spec(const CreateRequest& request, content::Scenario scenario);
 
-/// Puts each roster in the place of its team's spawns in the set-up document, which is then yet to be read.
-/// The spawns that stay come first, and the rosters follow by team. The script follows the units that stay,
-/// and loses the commands that name any other.
+/// Reads a `meta` of at most this many bytes. It is empty if the field is absent or wrong.
+sim::Node read_meta(const sim::Field& field, std::size_t max_bytes);
+
+/// Reads the number of one of the battle's seats. It gives nothing if the field is absent or wrong.
+std::optional<sim::SeatSetup> read_seat(const sim::Field& field, const sim::Setup& setup);
+/// Gives the listed seats their players, in the set-up and in its document, and their `meta`.
+void apply_seats(const sim::Field& seats, MatchSpec& spec);
+
+/// Puts each roster in the place of its team's or its seat's starting army in the set-up document, which is
+/// then yet to be read. The spawns that stay come first, and the rosters follow by team and seat. The script
+/// follows the starting units that stay, and loses the commands that name any other.
 void apply_rosters(const sim::Field& rosters, MatchSpec& spec);
 
 }  // namespace phalanx::server

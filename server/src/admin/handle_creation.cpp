@@ -17,33 +17,42 @@ struct JoinInfo {
   std::uint64_t fingerprint = 0;
   std::uint64_t rules_hash = 0;
   std::optional<std::uint64_t> seed;
-  std::set<sim::Team> seats;
+  std::vector<SeatStatus> seats;
 };
 
 JoinInfo join_info_of(const MatchSpec& spec) {
   JoinInfo info{spec.fingerprint, spec.scenario.rules->hash, spec.scenario.setup.seed};
-  for (const sim::Spawn& spawn : spec.scenario.setup.spawns) info.seats.insert(spawn.team);
+  for (const sim::SeatSetup& seat : sim::seats_of(spec.scenario.setup))
+    info.seats.push_back({seat.id, seat.team, seat.player});
   return info;
+}
+
+/// A result of the first release lists no seats. Each of its teams had one, even a team with an empty army.
+std::vector<SeatStatus> seat_for_each_team(const MatchResult& result, const CreateRequest& request) {
+  std::set<sim::Team> teams;
+  for (const UnitResult& unit : result.units) teams.insert(unit.team);
+  for (const sim::Node& roster : request.rosters.value_or(sim::Node()).children) {
+    if (const sim::Node* team = roster.find("team")) teams.insert(static_cast<sim::Team>(team->number));
+  }
+  std::vector<SeatStatus> seats;
+  seats.reserve(teams.size());
+  for (const sim::Team team : teams) seats.push_back({sim::SeatId{number(team)}, team});
+  return seats;
 }
 
 /// Memory comes first: a match leaves it only once its result is stored.
 sim::Result<std::optional<JoinInfo>> find_join_info(const AdminCall& call, const CreateRequest& request) {
   const std::string& id = request.id;
   if (const std::optional<MatchView> match = call.around->host->find(id)) {
-    return std::optional(JoinInfo{
-        match->fingerprint, match->rules_hash, match->seed, {match->seats.begin(), match->seats.end()}});
+    return std::optional(JoinInfo{match->fingerprint, match->rules_hash, match->seed, match->seats});
   }
   const auto stored = call.around->results->get(id);
   if (!stored) return stored.error();
   const std::optional<MatchResult>& result = *stored;
   if (!result) return std::optional<JoinInfo>();
-  JoinInfo info{result->fingerprint, result->rules_hash, result->seed};
-  for (const UnitResult& unit : result->units) info.seats.insert(unit.team);
-  // An empty army has a seat too.
-  for (const sim::Node& roster : request.rosters.value_or(sim::Node()).children) {
-    if (const sim::Node* team = roster.find("team")) info.seats.insert(static_cast<sim::Team>(team->number));
-  }
-  return std::optional(std::move(info));
+  return std::optional(
+      JoinInfo{result->fingerprint, result->rules_hash, result->seed,
+               result->seats.empty() ? seat_for_each_team(*result, request) : result->seats});
 }
 
 std::chrono::sys_seconds expiry_after(std::chrono::seconds lifetime) {
@@ -58,14 +67,18 @@ http::Response answer_with_tokens(const AdminCall& call, const CreateRequest& re
                                   int status) {
   if (info.fingerprint != request.fingerprint) return id_taken(request.id);
   const std::chrono::sys_seconds expiry = expiry_after(call.options->token_lifetime);
-  const auto token = [&](sim::Team seat) { return call.around->tokens->mint(request.id, seat, expiry); };
+  const auto token = [&](sim::SeatId seat) { return call.around->tokens->mint(request.id, seat, expiry); };
   Json seats = Json::array();
-  for (const sim::Team seat : info.seats) seats.push_back({{"team", seat}, {"token", token(seat)}});
+  for (const SeatStatus& seat : info.seats) {
+    const bool is_computer = seat.player == sim::Player::computer;
+    seats.push_back(
+        {{"seat", seat.id}, {"team", seat.team}, {"token", is_computer ? Json() : Json(token(seat.id))}});
+  }
   return answer_json({{"id", request.id},
                       {"rules_hash", sim::hash_text(info.rules_hash)},
                       {"seed", info.seed ? Json(std::to_string(*info.seed)) : Json()},
                       {"seats", std::move(seats)},
-                      {"spectator_token", token(sim::Team::none)},
+                      {"spectator_token", token(sim::SeatId::none)},
                       {"tokens_expire_at", expiry.time_since_epoch().count()}},
                      status);
 }
@@ -134,7 +147,7 @@ http::Response create_match(const AdminCall& call) {
 http::Response mint_token(const AdminCall& call) {
   sim::Diagnostics found;
   sim::Keys keys(sim::Field(&call.input, "", found), "the request");
-  const sim::Team seat{keys.required("seat").integer(0, sim::limits::max_teams, 0)};
+  const sim::SeatId seat{keys.required("seat").integer(0, sim::limits::max_seats, 0)};
   const sim::Field lifetime = keys.optional("lifetime_seconds");
   const std::chrono::sys_seconds expiry =
       expiry_after(lifetime ? std::chrono::seconds(lifetime.integer(1, max_token_lifetime_seconds, 1))
@@ -144,9 +157,12 @@ http::Response mint_token(const AdminCall& call) {
 
   const std::optional<MatchView> match = call.around->host->find(call.name);
   if (!match) return match_not_here(call);
-  if (seat != sim::Team::none && std::ranges::count(match->seats, seat) == 0) {
-    return invalid_request(
-        {"'seat' is " + std::to_string(sim::number(seat)) + ", and the match has no such team"});
+  if (seat != sim::SeatId::none) {
+    const std::string named = "'seat' is " + std::to_string(sim::number(seat));
+    const auto status = std::ranges::find(match->seats, seat, &SeatStatus::id);
+    if (status == match->seats.end()) return invalid_request({named + ", and the match has no such seat"});
+    if (status->player == sim::Player::computer)
+      return invalid_request({named + ", which the computer plays"});
   }
   return answer_json({{"token", call.around->tokens->mint(call.name, seat, expiry)},
                       {"expires_at", expiry.time_since_epoch().count()}});

@@ -14,6 +14,7 @@ constexpr std::size_t max_page_results = 1000;
 Json client_json(const ClientView& client) {
   return {{"id", client.id},
           {"team", team_json(client.team)},
+          {"seat", seat_json(client.seat)},
           {"mode", client.lockstep ? "lockstep" : "mirror"},
           {"lag_ticks", client.lag_ticks},
           {"round_trip_ms", std::chrono::duration<double, std::milli>(client.round_trip).count()},
@@ -24,13 +25,20 @@ Json client_json(const ClientView& client) {
 Json match_json(const MatchView& match) {
   Json clients = Json::array();
   for (const ClientView& client : match.clients) clients.push_back(client_json(client));
+  Json seats = Json::array();
+  Json players = Json::array();
+  for (const SeatStatus& seat : match.seats) {
+    seats.push_back(seat_json(seat.id));
+    players.push_back(status_json(seat));
+  }
   return {{"id", match.id},
           {"scenario", match.scenario},
           {"rules_hash", sim::hash_text(match.rules_hash)},
           {"phase", phase_names.at(sim::index(match.phase))},
           {"tick", match.tick.count},
           {"units", match.units},
-          {"seats", match.seats},
+          {"seats", std::move(seats)},
+          {"players", std::move(players)},
           {"clients", std::move(clients)}};
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -17,7 +18,15 @@ struct RosterUnit {
   std::string reference;
 };
 
-using Rosters = std::map<sim::Team, std::vector<RosterUnit>>;
+/// Whose army a roster is: one seat's, or with no seat the whole team's.
+struct RosterOwner {
+  sim::Team team = sim::Team::none;
+  sim::SeatId seat = sim::SeatId::none;
+
+  friend auto operator<=>(RosterOwner, RosterOwner) = default;
+};
+
+using Rosters = std::map<RosterOwner, std::vector<RosterUnit>>;
 
 /// What a unit wears from the start if its player cannot equip it: all that `equipped` names, and then each
 /// of `items` that can be worn and whose slot is free.
@@ -59,9 +68,22 @@ void read_gear(sim::Keys& keys, const content::Scenario& scenario, sim::Node& sp
   }
 }
 
+void read_unit_seat(sim::Keys& keys, RosterOwner owner, const content::Scenario& scenario, sim::Node& spawn) {
+  const sim::Field seat = keys.optional("seat");
+  if (seat && owner.seat != sim::SeatId::none) seat.error("cannot be used in a seat's own roster");
+  const sim::SeatId by_default = sim::owner_of({.team = owner.team}, scenario.setup.seats);
+  const bool is_later_seats = by_default != sim::SeatId::none && owner.seat > by_default;
+  if (!seat && !is_later_seats) return;
+  // A spawn would read the key as that attribute.
+  if (scenario.rules->catalog.attributes.find("seat") >= 0)
+    keys.error("cannot be given a seat, since the rules have an attribute of that name");
+  spawn.set("seat", seat ? *seat.node() : sim::Node::make_integer(number(owner.seat)));
+}
+
 /// Checks only what a spawn would read under another name or in another place.
-RosterUnit read_roster_unit(const sim::Field& entry, sim::Team team, const content::Scenario& scenario,
+RosterUnit read_roster_unit(const sim::Field& entry, RosterOwner owner, const content::Scenario& scenario,
                             RosterPlaces& places) {
+  const sim::Team team = owner.team;
   const sim::Catalog& catalog = scenario.rules->catalog;
   sim::Keys keys(entry, "a unit");
   RosterUnit member{sim::Node::make_table(entry.node()->origin)};
@@ -75,6 +97,7 @@ RosterUnit read_roster_unit(const sim::Field& entry, sim::Team team, const conte
     member.spawn.set("at", places.read(at, team));
   pass_on(keys.optional("passives"), "passives");
   read_gear(keys, scenario, member.spawn);
+  read_unit_seat(keys, owner, scenario, member.spawn);
 
   sim::Keys attributes(keys.optional("attributes"), "the attributes");
   for (const std::string& name : catalog.attributes.names()) pass_on(attributes.optional(name), name);
@@ -89,34 +112,61 @@ RosterUnit read_roster_unit(const sim::Field& entry, sim::Team team, const conte
   return member;
 }
 
+RosterOwner read_roster_owner(sim::Keys& keys, const sim::Setup& setup, const Rosters& earlier) {
+  const sim::Field seat = keys.optional("seat");
+  const sim::Field team = seat ? keys.optional("team") : keys.required("team");
+  RosterOwner owner{sim::Team{team.integer(1, sim::limits::max_teams, 0)}};
+  const std::string named = "is " + std::to_string(number(owner.team));
+  if (const std::optional<sim::SeatSetup> found = read_seat(seat, setup)) {
+    if (team && owner.team != found->team)
+      team.error(named + ", and the seat is of team " + std::to_string(number(found->team)));
+    owner = {found->team, found->id};
+  } else if (owner.team != sim::Team::none &&
+             std::ranges::count(setup.spawns, owner.team, &sim::Spawn::team) == 0) {
+    team.error(named + ", and the scenario has no such team");
+  }
+  const auto overlaps = [&](RosterOwner other) {
+    return other.team == owner.team &&
+           (other.seat == owner.seat || other.seat == sim::SeatId::none || owner.seat == sim::SeatId::none);
+  };
+  if (owner.team != sim::Team::none && std::ranges::any_of(std::views::keys(earlier), overlaps))
+    (seat ? seat : team).error("has a roster already");
+  return owner;
+}
+
 Rosters read_rosters(const sim::Field& list, const content::Scenario& scenario, RosterPlaces& places) {
   Rosters rosters;
-  for (const sim::Field& entry : list.list(sim::limits::max_teams)) {
+  for (const sim::Field& entry : list.list(sim::limits::max_seats)) {
     sim::Keys keys(entry, "a roster");
-    const sim::Field number = keys.required("team");
-    const sim::Team team{number.integer(1, sim::limits::max_teams, 0)};
-    if (team != sim::Team::none) {
-      if (std::ranges::count(scenario.setup.spawns, team, &sim::Spawn::team) == 0) {
-        number.error("is " + std::to_string(sim::number(team)) + ", and the scenario has no such team");
-      }
-      if (rosters.contains(team)) number.error("has a roster already");
-    }
+    const RosterOwner owner = read_roster_owner(keys, scenario.setup, rosters);
     const sim::Field units = keys.required("units");
-    std::vector<RosterUnit>& members = rosters[team];
+    std::vector<RosterUnit>& members = rosters[owner];
     for (const sim::Field& unit : units.list(sim::limits::max_starting_units)) {
-      members.push_back(read_roster_unit(unit, team, scenario, places));
+      members.push_back(read_roster_unit(unit, owner, scenario, places));
     }
     keys.reject_unknown();
   }
   return rosters;
 }
 
+/// Gives the roster that takes a spawn's place, or null. Waves, reinforcements and the units that the
+/// scenario makes nobody's belong to the battlefield and not to an army, so they stay.
+const std::vector<RosterUnit>* replacement_for(const sim::Spawn& spawn, std::span<const sim::SeatSetup> seats,
+                                               const Rosters& rosters) {
+  if (spawn.comes_later() || spawn.seat == sim::SeatId::none) return nullptr;
+  auto found = rosters.find({spawn.team, sim::owner_of(spawn, seats)});
+  if (found == rosters.end()) found = rosters.find({spawn.team});
+  return found != rosters.end() ? &found->second : nullptr;
+}
+
 void give_default_places(Rosters& rosters, const sim::Setup& setup, RosterPlaces& places,
                          sim::Diagnostics& diagnostics) {
+  const std::vector<sim::SeatSetup> seats = sim::seats_of(setup);
   for (const sim::Spawn& spawn : setup.spawns) {
-    if (!rosters.contains(spawn.team)) places.keep_clear(spawn);
+    if (replacement_for(spawn, seats, rosters) == nullptr) places.keep_clear(spawn);
   }
-  for (auto& [team, members] : rosters) {
+  for (auto& [owner, members] : rosters) {
+    const sim::Team team = owner.team;
     std::vector<sim::Node*> waiting;
     for (RosterUnit& member : members) {
       if (member.spawn.find("at") == nullptr) waiting.push_back(&member.spawn);
@@ -138,9 +188,13 @@ void renumber_script(std::vector<content::ScriptedCommand>& script, const std::v
            (sim::index(id) >= new_ids.size() || new_ids[sim::index(id)] == sim::UnitId::none);
   };
   std::erase_if(script, [&](const content::ScriptedCommand& entry) {
-    return is_gone(entry.command.unit) || is_gone(entry.command.target);
+    const std::vector<sim::UnitId>& group = entry.command.units;
+    return is_gone(entry.command.unit) || is_gone(entry.command.target) ||
+           (!group.empty() && std::ranges::all_of(group, is_gone));
   });
   for (content::ScriptedCommand& entry : script) {
+    std::erase_if(entry.command.units, is_gone);
+    for (sim::UnitId& member : entry.command.units) member = new_ids[sim::index(member)];
     entry.command.unit = new_ids[sim::index(entry.command.unit)];
     entry.command.target = new_ids[sim::index(entry.command.target)];
   }
@@ -151,27 +205,30 @@ void renumber_script(std::vector<content::ScriptedCommand>& script, const std::v
 void apply_rosters(const sim::Field& rosters, MatchSpec& spec) {
   content::Scenario& scenario = spec.scenario;
   RosterPlaces places(scenario);
-  Rosters by_team = read_rosters(rosters, scenario, places);
-  if (by_team.empty() || rosters.diagnostics().errors() > 0) return;
-  give_default_places(by_team, scenario.setup, places, rosters.diagnostics());
+  Rosters by_owner = read_rosters(rosters, scenario, places);
+  if (by_owner.empty() || rosters.diagnostics().errors() > 0) return;
+  give_default_places(by_owner, scenario.setup, places, rosters.diagnostics());
 
   std::vector<sim::Node>& spawns = scenario.setup_document.find("spawn")->children;
   std::vector<sim::Node> written = std::exchange(spawns, {});
   std::vector<sim::UnitId> new_ids{sim::UnitId::none};
+  const std::vector<sim::SeatSetup> seats = sim::seats_of(scenario.setup);
   std::int32_t staying = 0;
   for (std::size_t i = 0; i < written.size(); ++i) {
     const sim::Spawn& spawn = scenario.setup.spawns[i];
-    const bool stays = !by_team.contains(spawn.team);
-    const bool keeps_its_team = !stays && by_team.at(spawn.team).empty();
+    const std::vector<RosterUnit>* roster = replacement_for(spawn, seats, by_owner);
+    const bool stays = roster == nullptr;
+    const bool keeps_its_team = !stays && roster->empty();
     // A team exists through its spawns, so an empty army keeps them, with nobody in them.
     if (keeps_its_team) written[i].set("count", sim::Node::make_integer(0));
     if (stays || keeps_its_team) spawns.push_back(std::move(written[i]));
+    if (!spawn.is_there_at_start()) continue;
     for (std::int32_t n = 0; n < spawn.count; ++n) new_ids.push_back(sim::UnitId{stays ? ++staying : 0});
   }
   renumber_script(scenario.script, new_ids);
 
   spec.references.resize(static_cast<std::size_t>(staying));
-  for (auto& [team, members] : by_team) {
+  for (auto& [owner, members] : by_owner) {
     for (RosterUnit& member : members) {
       spawns.push_back(std::move(member.spawn));
       spec.references.push_back(std::move(member.reference));

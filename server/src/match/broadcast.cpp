@@ -19,6 +19,19 @@ bool wants_events(Clients& clients, std::int32_t every_ticks) {
   });
 }
 
+void describe_seats(const Simulation& simulation, v1::Welcome& welcome) {
+  const MatchSpec& spec = simulation.spec();
+  proto::add_metas(spec.meta, *welcome.mutable_meta());
+  for (const sim::SeatSetup& seat : simulation.seats()) {
+    v1::SeatInfo& info = *welcome.add_seats();
+    info.set_number(number(seat.id));
+    info.set_team(number(seat.team));
+    info.set_computer(seat.player == sim::Player::computer);
+    if (const auto meta = spec.seat_meta.find(seat.id); meta != spec.seat_meta.end())
+      proto::add_metas(meta->second, *info.mutable_meta());
+  }
+}
+
 }  // namespace
 
 Bytes Broadcast::encode_welcome(const Client& client, std::uint64_t last_judged_sequence) const {
@@ -27,23 +40,28 @@ Bytes Broadcast::encode_welcome(const Client& client, std::uint64_t last_judged_
   v1::Welcome& welcome = *message.mutable_welcome();
   welcome.set_match(simulation_->spec().id);
   welcome.set_team(number(client.team));
+  welcome.set_seat(number(client.seat));
+  describe_seats(*simulation_, welcome);
   *welcome.mutable_catalog() = proto::to_proto(simulation_->rules().catalog);
   *welcome.mutable_schema() = proto::schema_of(simulation_->state());
   welcome.set_rules(simulation_->rules().encoded);
   welcome.set_rules_hash(simulation_->rules().hash);
-  welcome.set_last_sequence(commands_->last_sequence(client.team));
-  commands_->list_after_sequence(client.team, last_judged_sequence, simulation_->tick() + 1,
+  welcome.set_last_sequence(commands_->last_sequence(client.seat));
+  commands_->list_after_sequence(client.seat, last_judged_sequence, simulation_->tick() + 1,
                                  *welcome.mutable_fates());
   welcome.set_max_commands_per_tick(limits.max_commands_per_tick);
   welcome.set_max_unjudged_commands(limits.max_unjudged_commands);
   welcome.set_max_messages_per_second(limits.max_messages_per_second);
+  welcome.set_max_say_bytes(limits.max_say_bytes);
+  welcome.set_max_group_units(largest_group(limits));
   welcome.set_idle_timeout_ms(to_wire(limits.idle_time));
   return clients_->frames_for(client, message);
 }
 
 void Broadcast::welcome(Client& client, std::uint64_t last_judged_sequence, const Bytes& deployment) {
   Bytes own;
-  Bytes& frames = client.team == sim::Team::none ? spectator_welcomes_.at(client.encoding.zstd ? 1 : 0) : own;
+  Bytes& frames =
+      client.seat == sim::SeatId::none ? spectator_welcomes_.at(client.encoding.zstd ? 1 : 0) : own;
   if (!frames) frames = encode_welcome(client, last_judged_sequence);
   clients_->send_snapshot(
       client, deployment ? std::make_shared<Bytes>(deployment) : snapshots_.for_joining(client), frames);
@@ -162,7 +180,7 @@ void Broadcast::skip_ahead(Client& client) {
   const std::optional<sim::Tick> from = std::exchange(client.left_behind_at, std::nullopt);
   if (!from) return;
   CommandLog::Fates fates;
-  commands_->list_after_tick(client.team, *from, fates);
+  commands_->list_after_tick(client.seat, *from, fates);
   clients_->send_snapshot(client, snapshots_.for_skipping(client, std::move(fates)));
   ++context_->outbox.counts.skips_ahead;
   context_->warn(fmt::format("{} reads slowly, and is skipped from tick {} to {}", client_name(client.id),

@@ -41,27 +41,29 @@ std::uint32_t count_message(Client& client, Time now) {
 }  // namespace
 
 Client* Clients::admit(ClientId id, Arrival arrival, const sim::Rules& rules) {
-  std::variant<sim::Team, Rejection> choice = choose_team(arrival);
+  std::variant<sim::SeatId, Rejection> choice = choose_seat(arrival);
   if (const std::optional<Rejection> rejection = check_game_code(rules, arrival)) choice = *rejection;
   if (const auto* rejection = std::get_if<Rejection>(&choice)) {
     refuse(id, *rejection);
     return nullptr;
   }
-  const sim::Team team = std::get<sim::Team>(choice);
+  const sim::SeatId seat = std::get<sim::SeatId>(choice);
+  const bool watches = seat == sim::SeatId::none;
   const std::uint64_t key = arrival.client_id;
-  if (const auto holder = team == sim::Team::none ? spectator_with(key) : (*seats_)[team].client) {
+  if (const auto holder = watches ? spectator_with(key) : (*seats_)[seat].client) {
     // A slow network may bring a client's hello after its next one. The living connection must then retry.
     const bool is_same_client = key != 0 && clients_.at(*holder).rejoin_key == key;
     refuse(*holder, reject(v1::REASON_REPLACED, "a newer connection took its place", is_same_client));
   }
   next_check_at_ = std::min(next_check_at_, context_->now + clamp_wait(context_->limits.idle_time));
-  if (team == sim::Team::none) {
+  if (watches) {
     next_check_at_ = std::min(next_check_at_, context_->now + time_between_spectator_checks);
   } else {
-    seats_->take(team, id, arrival);
+    seats_->take(seat, id, arrival);
   }
   clients_.emplace(id, Client{.id = id,
-                              .team = team,
+                              .seat = seat,
+                              .team = watches ? sim::Team::none : (*seats_)[seat].team,
                               .encoding = arrival.encoding,
                               .rejoin_key = key,
                               .token_id = arrival.token_id,
@@ -75,11 +77,12 @@ Client* Clients::admit(ClientId id, Arrival arrival, const sim::Rules& rules) {
   return find(id);
 }
 
-std::variant<sim::Team, Rejection> Clients::choose_team(const Arrival& arrival) const {
-  std::variant<sim::Team, Rejection> choice =
-      !arrival.team && spectator_with(arrival.client_id) ? sim::Team::none : seats_->choose(arrival);
-  const auto* team = std::get_if<sim::Team>(&choice);
-  if (team == nullptr || *team != sim::Team::none) return choice;
+std::variant<sim::SeatId, Rejection> Clients::choose_seat(const Arrival& arrival) const {
+  std::variant<sim::SeatId, Rejection> choice =
+      !arrival.team && !arrival.seat && spectator_with(arrival.client_id) ? sim::SeatId::none
+                                                                          : seats_->choose(arrival);
+  const auto* seat = std::get_if<sim::SeatId>(&choice);
+  if (seat == nullptr || *seat != sim::SeatId::none) return choice;
   if (std::optional<Rejection> rejection = check_room_to_watch(arrival)) return *std::move(rejection);
   return choice;
 }
@@ -90,7 +93,7 @@ std::optional<Rejection> Clients::check_room_to_watch(const Arrival& arrival) co
   std::uint32_t with_this_token = 0;
   const std::optional<ClientId> replaced = spectator_with(arrival.client_id);
   for (const auto& [id, client] : clients_) {
-    if (client.team != sim::Team::none || id == replaced) continue;
+    if (client.seat != sim::SeatId::none || id == replaced) continue;
     ++spectators;
     if (arrival.token_id != 0 && client.token_id == arrival.token_id) ++with_this_token;
   }
@@ -105,7 +108,7 @@ std::optional<Rejection> Clients::check_room_to_watch(const Arrival& arrival) co
 std::optional<ClientId> Clients::spectator_with(std::uint64_t rejoin_key) const {
   if (rejoin_key == 0) return std::nullopt;
   for (const auto& [id, client] : clients_) {
-    if (client.team == sim::Team::none && client.rejoin_key == rejoin_key) return id;
+    if (client.seat == sim::SeatId::none && client.rejoin_key == rejoin_key) return id;
   }
   return std::nullopt;
 }
@@ -126,6 +129,7 @@ std::vector<ClientView> Clients::views(sim::Tick present) const {
     views.push_back(
         {.id = id,
          .team = client.team,
+         .seat = client.seat,
          .lockstep = client.encoding.lockstep,
          .lag_ticks = context_->now > client.pinged_at + ping_overdue_after ? present - client.verified_tick
                                                                             : client.lag_ticks,
@@ -201,10 +205,10 @@ void Clients::on_ping(Client& client, const v1::Ping& ping, sim::Tick present) {
 }
 
 void Clients::on_goodbye(const Client& client) {
-  const sim::Team team = client.team;
+  const sim::SeatId seat = client.seat;
   context_->inform(client_name(client.id) + " said goodbye");
   close(client.id);
-  if (team != sim::Team::none) (*seats_)[team].disconnected_at.reset();
+  if (seat != sim::SeatId::none) (*seats_)[seat].disconnected_at.reset();
 }
 
 void Clients::on_disconnect(ClientId id) {
@@ -258,7 +262,7 @@ void Clients::close_all(const Bytes& last_message) {
 
 bool Clients::remove(ClientId id) {
   const Client* client = find(id);
-  if (client != nullptr && client->team != sim::Team::none) seats_->vacate(client->team);
+  if (client != nullptr && client->seat != sim::SeatId::none) seats_->vacate(client->seat);
   postponed_.erase(id);
   return clients_.erase(id) > 0;
 }
@@ -280,7 +284,7 @@ void Clients::drop_slowest_spectators() {
   std::vector<const Client*> slow;
   std::size_t unsent_bytes = 0;
   for (const Client& client : all()) {
-    if (client.team != sim::Team::none) continue;
+    if (client.seat != sim::SeatId::none) continue;
     next_check_at_ = context_->now + time_between_spectator_checks;
     unsent_bytes += client.queue.unsent_bytes();
     if (client.queue.behind_since() <= context_->now - spectator_patience) slow.push_back(&client);

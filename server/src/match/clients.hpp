@@ -14,7 +14,8 @@ namespace phalanx::server {
 /// One connection to a match.
 struct Client {
   ClientId id{};
-  /// A spectator has none.
+  /// A spectator has neither.
+  sim::SeatId seat = sim::SeatId::none;
   sim::Team team = sim::Team::none;
   Encoding encoding;
   /// The hello's `client_id`. Whoever knows it can replace this client, so it is never written or logged.
@@ -96,7 +97,7 @@ class Clients {
   [[nodiscard]] std::optional<Time> next_check_at() const;
 
  private:
-  [[nodiscard]] std::variant<sim::Team, Rejection> choose_team(const Arrival& arrival) const;
+  [[nodiscard]] std::variant<sim::SeatId, Rejection> choose_seat(const Arrival& arrival) const;
   [[nodiscard]] std::optional<ClientId> spectator_with(std::uint64_t rejoin_key) const;
   [[nodiscard]] std::optional<Rejection> check_responsive(const Client& client) const;
   [[nodiscard]] std::optional<Rejection> check_room_to_watch(const Arrival& arrival) const;

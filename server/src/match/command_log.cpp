@@ -9,30 +9,16 @@
 namespace phalanx::server {
 namespace {
 
-/// Each command is kept for good. One for a unit that is not there does nothing else, so it counts as this
-/// many.
-constexpr std::int64_t cost_of_stray_command = 32;
-
 /// Leaves out what the command's kind does not read, which would only fill the recording.
-sim::Command without_padding(const sim::Command& command, const sim::Catalog& catalog) {
+sim::Command without_padding(sim::Command command, const sim::Catalog& catalog) {
   using enum sim::CommandKind;
   const sim::CommandKind kind = command.kind;
   if (kind == custom && catalog.commands.size() > 0) return command;
-  const bool has_subject = kind != move && kind != attack && kind != stop && kind != end_turn;
-  return {.kind = kind,
-          .sender = command.sender,
-          .unit = command.unit,
-          .target = kind == attack || kind == cast ? command.target : sim::UnitId::none,
-          .subject = has_subject ? command.subject : 0,
-          .point = kind == move || kind == cast_at ? command.point : sim::Point{}};
-}
-
-/// Gives 0 if the table has no row with this id.
-sim::Cell cell_of(const Simulation& simulation, std::string_view table, sim::Cell id,
-                  std::string_view column) {
-  const auto ids = simulation.column(table, "id");
-  const auto found = std::ranges::lower_bound(ids, id);
-  return found != ids.end() && *found == id ? simulation.column(table, column)[found - ids.begin()] : 0;
+  command.arguments.clear();
+  if (kind != attack && kind != cast) command.target = sim::UnitId::none;
+  if (sim::is_a_move(kind) || kind == attack || kind == stop || kind == end_turn) command.subject = 0;
+  if (!sim::is_a_move(kind) && kind != cast_at) command.point = {};
+  return command;
 }
 
 void add_fate(CommandLog::Fates& fates, std::uint64_t sequence, sim::Tick tick, v1::Verdict verdict) {
@@ -48,50 +34,73 @@ void CommandLog::restore(std::map<std::uint32_t, proto::SeatHistory> histories) 
   for (auto& [seat, history] : histories) seats_[seat].history = std::move(history);
 }
 
-const CommandLog::SeatCommands& CommandLog::commands_of(sim::Team team) const {
+const CommandLog::SeatCommands& CommandLog::commands_of(sim::SeatId seat) const {
   static const SeatCommands untouched;
-  const auto found = seats_.find(static_cast<std::uint32_t>(team));
+  const auto found = seats_.find(static_cast<std::uint32_t>(seat));
   return found == seats_.end() ? untouched : found->second;
 }
 
 std::optional<v1::Reason> CommandLog::check(const sim::Command& command, std::uint64_t sequence,
                                             bool is_playing) const {
-  if (command.sender == sim::Team::none) return v1::REASON_NOT_A_PLAYER;
+  if (command.seat == sim::SeatId::none) return v1::REASON_NOT_A_PLAYER;
   if (!is_playing) return v1::REASON_NOT_PLAYING;
   if (index(command.kind) >= sim::command_kind_names.size()) return v1::REASON_MALFORMED;
   if (command.arguments.size() > sim::limits::max_command_arguments) return v1::REASON_MALFORMED;
   if (!sim::is_for_players(command.kind) || (player_commands_ & sim::bit(command.kind)) == 0) {
     return v1::REASON_COMMAND_NOT_ALLOWED;
   }
-  const SeatCommands& sent = commands_of(command.sender);
+  if (command.units.size() > largest_group(context_->limits)) return v1::REASON_TOO_LARGE;
+  const SeatCommands& sent = commands_of(command.seat);
   if (sequence <= sent.history.last_sequence) return v1::REASON_STALE_SEQUENCE;
-  if (sent.waiting_commands >= context_->limits.max_commands_per_tick) return v1::REASON_TOO_MANY_COMMANDS;
-  // Stray commands stop at half of the burst, so that they cannot crowd out a seat's real orders.
-  const std::int64_t burst = context_->limits.command_burst;
-  if (sent.burst_used >= (is_stray(command) ? burst / 2 : burst)) return v1::REASON_TOO_MANY_COMMANDS;
+  // The first check is there to spare the search through a group that could not be taken anyway.
+  if (!sent.budget.has_room(context_->limits, command.units.size(), false) ||
+      !sent.budget.has_room(context_->limits, command.units.size(), is_stray(command)))
+    return v1::REASON_TOO_MANY_COMMANDS;
   return std::nullopt;
 }
 
 bool CommandLog::is_stray(const sim::Command& command) const {
-  if (command.kind == sim::CommandKind::end_turn && command.unit == sim::UnitId::none) return false;
-  return cell_of(*simulation_, "units", number(command.unit), "team") != number(command.sender);
+  if (command.units.empty() && command.kind == sim::CommandKind::end_turn &&
+      command.unit == sim::UnitId::none)
+    return false;
+  const auto ids = simulation_->column("units", "id");
+  const auto owners = simulation_->column("units", "seat");
+  bool names_own = false;
+  for (const sim::UnitId unit :
+       command.units.empty() ? std::span(&command.unit, 1) : std::span(command.units)) {
+    const auto found = std::ranges::lower_bound(ids, number(unit));
+    const auto row = static_cast<std::size_t>(found - ids.begin());
+    if (row >= owners.size() || *found != number(unit)) continue;
+    if (owners[row] != number(command.from_seat())) return true;
+    names_own = true;
+  }
+  return !names_own;
 }
 
-Bytes CommandLog::submit(sim::Team team, const v1::CommandRequest& request, bool is_playing,
+void CommandLog::count_new_units() {
+  const auto owners = simulation_->column("roster", "seat");
+  for (; counted_units_ < owners.size(); ++counted_units_) {
+    const sim::Cell owner = owners[counted_units_];
+    if (owner != 0) seats_[static_cast<std::uint32_t>(owner)].budget.add_unit();
+  }
+}
+
+Bytes CommandLog::submit(sim::SeatId seat, sim::Team team, const v1::CommandRequest& request, bool is_playing,
                          sim::Tick next_tick) {
   sim::Command command = proto::from_proto(request.command());
   command.sender = team;
+  command.seat = seat;
   v1::ServerMessage message;
   v1::Acknowledgement& answer = *message.mutable_acknowledgement();
   answer.set_sequence(request.sequence());
+  count_new_units();
   if (const std::optional<v1::Reason> refusal = check(command, request.sequence(), is_playing)) {
     answer.set_refusal(*refusal);
     context_->outbox.counts.refusals.push_back(reason_name(*refusal));
     return to_frames(message);
   }
-  const proto::CommandOrigin origin{static_cast<std::uint32_t>(team), request.sequence()};
-  command = without_padding(command, simulation_->rules().catalog);
-  seats_[origin.seat].burst_used += is_stray(command) ? cost_of_stray_command : 1;
+  const proto::CommandOrigin origin{static_cast<std::uint32_t>(seat), request.sequence()};
+  command = without_padding(std::move(command), simulation_->rules().catalog);
   journal_->promise(next_tick, command, origin);
   enqueue(std::move(command), origin);
   answer.set_tick(next_tick.count);
@@ -99,21 +108,24 @@ Bytes CommandLog::submit(sim::Team team, const v1::CommandRequest& request, bool
   return to_frames(message);
 }
 
+void CommandLog::submit_own(const sim::Command& command, sim::Tick next_tick) {
+  journal_->promise(next_tick, command, {});
+  enqueue(command, {});
+}
+
 void CommandLog::enqueue(sim::Command command, proto::CommandOrigin origin) {
-  SeatCommands& sent = seats_[origin.seat];
-  sent.history.last_sequence = std::max(sent.history.last_sequence, origin.sequence);
-  ++sent.waiting_commands;
+  if (origin.seat != 0) {
+    SeatCommands& sent = seats_[origin.seat];
+    sent.history.last_sequence = std::max(sent.history.last_sequence, origin.sequence);
+    sent.budget.spend(command.units.size(), is_stray(command));
+  }
   waiting_.commands.push_back(std::move(command));
   waiting_.origins.push_back(origin);
 }
 
 TickInput CommandLog::take_input(std::span<const sim::Command> scripted) {
-  for (auto& [seat, sent] : seats_) {
-    sent.waiting_commands = 0;
-    if (sent.burst_used == 0) continue;
-    const sim::Cell units = cell_of(*simulation_, "teams", static_cast<sim::Cell>(seat), "places_taken");
-    sent.burst_used = std::max<std::int64_t>(sent.burst_used - units - 1, 0);
-  }
+  count_new_units();
+  for (auto& [seat, sent] : seats_) sent.budget.on_tick();
   TickInput input = std::exchange(waiting_, {});
   input.commands.insert(input.commands.begin(), scripted.begin(), scripted.end());
   input.origins.insert(input.origins.begin(), scripted.size(), proto::CommandOrigin{});
@@ -131,20 +143,20 @@ void CommandLog::record_verdicts(sim::Tick tick, const TickInput& input,
   }
 }
 
-void CommandLog::list_after_sequence(sim::Team team, std::uint64_t sequence, sim::Tick next_tick,
+void CommandLog::list_after_sequence(sim::SeatId seat, std::uint64_t sequence, sim::Tick next_tick,
                                      Fates& fates) const {
-  for (const proto::CommandFate& fate : commands_of(team).history.recent) {
+  for (const proto::CommandFate& fate : commands_of(seat).history.recent) {
     if (fate.sequence > sequence) add_fate(fates, fate.sequence, fate.tick, proto::to_proto(fate.verdict));
   }
   for (const proto::CommandOrigin origin : waiting_.origins) {
-    if (origin.seat == static_cast<std::uint32_t>(team) && origin.sequence > sequence) {
+    if (origin.seat == static_cast<std::uint32_t>(seat) && origin.sequence > sequence) {
       add_fate(fates, origin.sequence, next_tick, v1::VERDICT_UNSPECIFIED);
     }
   }
 }
 
-void CommandLog::list_after_tick(sim::Team team, sim::Tick tick, Fates& fates) const {
-  for (const proto::CommandFate& fate : commands_of(team).history.recent) {
+void CommandLog::list_after_tick(sim::SeatId seat, sim::Tick tick, Fates& fates) const {
+  for (const proto::CommandFate& fate : commands_of(seat).history.recent) {
     if (fate.tick > tick) add_fate(fates, fate.sequence, fate.tick, proto::to_proto(fate.verdict));
   }
 }

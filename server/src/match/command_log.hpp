@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "match/command_budget.hpp"
 #include "match/journal.hpp"
 #include "match/messages.hpp"
 #include "match/simulation.hpp"
@@ -24,7 +25,10 @@ class CommandLog {
   void restore(std::map<std::uint32_t, proto::SeatHistory> histories);
 
   /// Journals a command and queues it for `next_tick`, or else refuses it. Returns the acknowledgement.
-  Bytes submit(sim::Team team, const v1::CommandRequest& request, bool is_playing, sim::Tick next_tick);
+  Bytes submit(sim::SeatId seat, sim::Team team, const v1::CommandRequest& request, bool is_playing,
+               sim::Tick next_tick);
+  /// Journals and queues a command of the server's own that a restart could not work out again.
+  void submit_own(const sim::Command& command, sim::Tick next_tick);
   /// Queues a command that the journal already has.
   void enqueue(sim::Command command, proto::CommandOrigin origin);
   [[nodiscard]] bool has_waiting() const { return !waiting_.commands.empty(); }
@@ -32,34 +36,36 @@ class CommandLog {
   TickInput take_input(std::span<const sim::Command> scripted);
   void record_verdicts(sim::Tick tick, const TickInput& input, std::span<const sim::Verdict> verdicts);
 
-  [[nodiscard]] std::uint64_t last_sequence(sim::Team team) const {
-    return commands_of(team).history.last_sequence;
+  [[nodiscard]] std::uint64_t last_sequence(sim::SeatId seat) const {
+    return commands_of(seat).history.last_sequence;
   }
   /// Lists a seat's commands after this one, with those that wait for `next_tick`.
-  void list_after_sequence(sim::Team team, std::uint64_t sequence, sim::Tick next_tick, Fates& fates) const;
+  void list_after_sequence(sim::SeatId seat, std::uint64_t sequence, sim::Tick next_tick, Fates& fates) const;
   /// Lists a seat's commands that were judged after this tick.
-  void list_after_tick(sim::Team team, sim::Tick tick, Fates& fates) const;
+  void list_after_tick(sim::SeatId seat, sim::Tick tick, Fates& fates) const;
 
  private:
   struct SeatCommands {
     proto::SeatHistory history;
-    std::uint32_t waiting_commands = 0;
-    /// How much of `Limits::command_burst` the seat has used and not yet earned back.
-    std::int64_t burst_used = 0;
+    CommandBudget budget;
   };
 
   /// Says why a command may not reach the battle. Whether it is legal there is for the battle to say.
   [[nodiscard]] std::optional<v1::Reason> check(const sim::Command& command, std::uint64_t sequence,
                                                 bool is_playing) const;
-  /// Says whether a command names a unit that is not one of its sender's living ones.
+  /// Says whether a command names another seat's unit, or no living one of its sender's.
   [[nodiscard]] bool is_stray(const sim::Command& command) const;
-  [[nodiscard]] const SeatCommands& commands_of(sim::Team team) const;
+  [[nodiscard]] const SeatCommands& commands_of(sim::SeatId seat) const;
+
+  /// Gives the budgets the units that have been born since the last call.
+  void count_new_units();
 
   Context* context_;
   Journal* journal_;
   const Simulation* simulation_;
   std::uint32_t player_commands_;
   std::map<std::uint32_t, SeatCommands> seats_;
+  std::size_t counted_units_ = 0;
   TickInput waiting_;
 };
 

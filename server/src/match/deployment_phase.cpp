@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
 #include "match/overlap.hpp"
+#include "phalanx/content/computer.hpp"
 
 namespace phalanx::server {
 namespace {
@@ -16,19 +18,6 @@ constexpr std::int64_t moves_per_unit = 16;
 constexpr std::chrono::microseconds charge_per_unit{4};
 
 sim::Point position_of(const v1::PlacedUnit& placed) { return {{placed.x()}, {placed.y()}}; }
-
-/// Makes the spawn entry for one unit of a formation, at exactly this point.
-sim::Node single_spawn(sim::Node formation, sim::Point at) {
-  std::erase_if(formation.children, [](const sim::Node& member) {
-    return member.key == "count" || member.key == "columns" || member.key == "spacing" ||
-           member.key == "jitter";
-  });
-  sim::Node point = sim::Node::make_list();
-  point.children = {sim::Node::make_decimal(at.x.raw), sim::Node::make_decimal(at.y.raw)};
-  formation.set("at", std::move(point));
-  formation.key.clear();
-  return formation;
-}
 
 /// A single table stands for a list of one.
 std::vector<sim::Node> spawn_entries(const sim::Node& document) {
@@ -47,28 +36,44 @@ DeploymentPhase::DeploymentPhase(Context& context, Journal& journal, const Lifec
       lifecycle_(&lifecycle),
       clients_(&clients),
       time_limit_(lifecycle.clock().length_of(deployment.ticks)) {
-  for (const sim::Cell team : draft.column("teams", "id"))
-    teams_[sim::Team{team}].moves_left = context.limits.max_placements;
-  const auto teams = draft.column("units", "team");
-  const auto types = draft.column("units", "type");
+  for (const sim::Cell team : draft.column("teams", "id")) teams_.try_emplace(sim::Team{team});
+  for (const sim::SeatSetup& seat : draft.seats())
+    seats_[seat.id] = {.team = seat.team, .moves_left = context.limits.max_placements};
+  note_units(draft);
+  for (const content::DeploymentZone& zone : deployment.zones) {
+    const auto found = teams_.find(zone.team);
+    if (found != teams_.end() && !found->second.units.empty()) found->second.zone = zone;
+  }
+  for (const Unit& unit : units_) {
+    if (unit.placer == sim::SeatId::none) continue;
+    seats_.at(unit.placer).moves_left += moves_per_unit;
+    seats_.at(unit.placer).is_ready = !teams_.at(unit.team).zone;
+  }
+  // The computer's units were lined up when the match was created.
+  for (const sim::SeatSetup& seat : draft.seats()) {
+    if (seat.player == sim::Player::computer) make_ready(seat.id);
+  }
+  if (draft.rules().catalog.map) note_ground(draft);
+}
+
+void DeploymentPhase::note_units(const Simulation& draft) {
+  const auto owners = draft.column("units", "seat");
   const auto x = draft.column("units", "x");
   const auto y = draft.column("units", "y");
   const auto radii =
       draft.column("units", sim::value_column(draft.rules().catalog, sim::AttributeId::radius));
-  for (std::size_t row = 0; row < teams.size(); ++row) {
-    units_.push_back(
-        {sim::Team{teams[row]}, sim::UnitTypeId{types[row]}, {{x[row]}, {y[row]}}, {radii[row]}});
-    TeamState& team = teams_.at(sim::Team{teams[row]});
-    team.units.push_back(row);
-    team.moves_left += moves_per_unit;
+  for (const sim::Spawn& spawn : draft.spec().scenario.setup.spawns) {
+    for (std::int32_t nth = 0; spawn.is_there_at_start() && nth < spawn.count; ++nth) {
+      const std::size_t row = units_.size();
+      sim::ensure(row < owners.size(), "tick 0 has every unit that is there at the start");
+      units_.push_back({spawn.team,
+                        spawn.type,
+                        {{x[row]}, {y[row]}},
+                        {radii[row]},
+                        spawn.comes_later() ? sim::SeatId::none : sim::SeatId{owners[row]}});
+      teams_.at(spawn.team).units.push_back(row);
+    }
   }
-  for (const content::DeploymentZone& zone : deployment.zones) {
-    const auto found = teams_.find(zone.team);
-    if (found == teams_.end() || found->second.units.empty()) continue;
-    found->second.zone = zone;
-    found->second.is_ready = false;
-  }
-  if (draft.rules().catalog.map) note_ground(draft);
 }
 
 void DeploymentPhase::note_ground(const Simulation& draft) {
@@ -98,11 +103,12 @@ void DeploymentPhase::snap(sim::Team team, v1::Placement& placement) const {
   }
 }
 
-std::optional<std::string> DeploymentPhase::check(sim::Team team, const v1::PlacedUnit& placed) const {
+std::optional<std::string> DeploymentPhase::check(sim::SeatId seat, const v1::PlacedUnit& placed) const {
   const std::int32_t id = placed.unit();
-  if (id < 1 || std::cmp_greater(id, units_.size()) || units_[id - 1].team != team) {
+  if (id < 1 || std::cmp_greater(id, units_.size()) || units_[id - 1].placer != seat) {
     return fmt::format("unit {} is not yours", id);
   }
+  const sim::Team team = seats_.at(seat).team;
   const std::optional<content::DeploymentZone>& zone = teams_.at(team).zone;
   if (!zone) return "your team has no zone to deploy in";
   const sim::Point at = position_of(placed);
@@ -118,17 +124,17 @@ std::optional<std::string> DeploymentPhase::check(sim::Team team, const v1::Plac
   return std::nullopt;
 }
 
-std::optional<std::string> DeploymentPhase::check(sim::Team team, const v1::Placement& placement) const {
-  if (team == sim::Team::none) return "a spectator has no units";
+std::optional<std::string> DeploymentPhase::check(sim::SeatId seat, const v1::Placement& placement) const {
+  if (seat == sim::SeatId::none) return "a spectator has no units";
   for (const v1::PlacedUnit& placed : placement.units()) {
-    if (auto why = check(team, placed)) return why;
+    if (auto why = check(seat, placed)) return why;
   }
   // A client that has lost an answer sends its placement again.
   if (!moves_anything(placement)) return std::nullopt;
-  const TeamState& state = teams_.at(team);
-  if (state.is_ready) return "your team is ready, so its units stay where they are";
-  if (placement.units_size() > state.moves_left) return "your team has moved its units too many times";
-  return check_overlap(state, placement);
+  const SeatState& state = seats_.at(seat);
+  if (state.is_ready) return "you are ready, so your units stay where they are";
+  if (placement.units_size() > state.moves_left) return "you have moved your units too many times";
+  return check_overlap(teams_.at(state.team), placement);
 }
 
 std::optional<std::string> DeploymentPhase::check_overlap(const TeamState& team,
@@ -154,8 +160,8 @@ bool DeploymentPhase::moves_anything(const v1::Placement& placement) const {
   });
 }
 
-bool DeploymentPhase::place(sim::Team team, const v1::Placement& placement) {
-  TeamState& state = teams_.at(team);
+bool DeploymentPhase::place(sim::SeatId seat, const v1::Placement& placement) {
+  SeatState& state = seats_.at(seat);
   const bool moves = moves_anything(placement);
   const bool gets_ready = placement.ready() && !state.is_ready;
   if (moves) {
@@ -170,25 +176,39 @@ bool DeploymentPhase::place(sim::Team team, const v1::Placement& placement) {
 
 void DeploymentPhase::on_placement(Client& client, v1::Placement placement) {
   snap(client.team, placement);
-  const bool was_ready = is_ready(client.team);
-  const std::optional<std::string> refusal = check(client.team, placement);
-  if (refusal) {
-    context_->outbox.counts.refusals.emplace_back("bad_placement");
-  } else if (place(client.team, placement)) {
+  const bool was_ready = is_ready(client.seat);
+  const std::optional<std::string> refusal = check(client.seat, placement);
+  const bool has_changed = !refusal && place(client.seat, placement);
+  if (refusal) context_->outbox.counts.refusals.emplace_back("bad_placement");
+  if (has_changed) {
     v1::MatchNote note;
-    note.mutable_placement()->set_team(number(client.team));
+    note_seat(*note.mutable_placement(), client.seat, client.team);
     *note.mutable_placement()->mutable_placement() = placement;
     // Whatever else a client puts into its frame has no place on our disk.
     note.DiscardUnknownFields();
     journal_->note(note);
   }
 
-  v1::ServerMessage answer = seen_by(client.team);
-  answer.mutable_deployment()->set_is_answer(true);
-  answer.mutable_deployment()->set_refusal(refusal.value_or(""));
+  v1::ServerMessage answer = seen_by(client);
+  v1::Deployment& seen = *answer.mutable_deployment();
+  seen.set_is_answer(true);
+  seen.set_refusal(refusal.value_or(""));
   clients_->send(client, clients_->frames_for(client, answer));
-  clients_->charge(client, charge_per_unit * answer.deployment().units_size());
-  if (!was_ready && is_ready(client.team)) send_to_all(&client);
+  clients_->charge(client, charge_per_unit * (seen.units_size() + seen.allied_units_size()));
+  if (!was_ready && is_ready(client.seat)) {
+    send_to_all(&client);
+  } else if (has_changed) {
+    send_to_allies(client);
+  }
+}
+
+void DeploymentPhase::send_to_allies(Client& sender) {
+  for (Client& ally : clients_->all()) {
+    // An ally that is behind learns of the move with the next one, and cannot be flooded out of the match.
+    if (&ally == &sender || ally.team != sender.team || ally.queue.is_full()) continue;
+    clients_->send(ally, frames_for(ally));
+    clients_->charge(sender, charge_per_unit * std::ssize(teams_.at(sender.team).units));
+  }
 }
 
 void DeploymentPhase::send_to_all(const Client* except) {
@@ -198,26 +218,37 @@ void DeploymentPhase::send_to_all(const Client* except) {
 }
 
 Time DeploymentPhase::finishes_at() const {
-  if (std::ranges::all_of(std::views::values(teams_), &TeamState::is_ready)) return context_->now;
+  if (std::ranges::all_of(std::views::values(seats_), &SeatState::is_ready)) return context_->now;
   return lifecycle_->clock().when(lifecycle_->started_at() + time_limit_);
 }
 
-v1::ServerMessage DeploymentPhase::seen_by(sim::Team team) const {
+v1::ServerMessage DeploymentPhase::seen_by(const Client& client) const {
   v1::ServerMessage message;
   v1::Deployment& seen = *message.mutable_deployment();
   const PlayTime left = lifecycle_->started_at() + time_limit_ - lifecycle_->play_time();
   seen.set_time_left_ms(to_wire(std::chrono::floor<std::chrono::milliseconds>(left)));
-  for (const auto& [each, state] : teams_) {
-    if (state.is_ready) seen.add_ready_teams(number(each));
-    if (each != team || !state.zone) continue;
-    seen.set_min_x(state.zone->low.x.raw);
-    seen.set_min_y(state.zone->low.y.raw);
-    seen.set_max_x(state.zone->high.x.raw);
-    seen.set_max_y(state.zone->high.y.raw);
+  std::set<sim::Team> still_placing;
+  for (const auto& [seat, state] : seats_) {
+    if (state.is_ready) {
+      seen.add_ready_seats(number(seat));
+    } else {
+      still_placing.insert(state.team);
+    }
   }
-  if (team == sim::Team::none) return message;
-  for (const std::size_t i : teams_.at(team).units) {
-    v1::PlacedUnit& placed = *seen.add_units();
+  for (const sim::Team team : std::views::keys(teams_)) {
+    if (!still_placing.contains(team)) seen.add_ready_teams(number(team));
+  }
+  if (client.seat == sim::SeatId::none) return message;
+
+  const TeamState& team = teams_.at(client.team);
+  if (const std::optional<content::DeploymentZone>& zone = team.zone) {
+    seen.set_min_x(zone->low.x.raw);
+    seen.set_min_y(zone->low.y.raw);
+    seen.set_max_x(zone->high.x.raw);
+    seen.set_max_y(zone->high.y.raw);
+  }
+  for (const std::size_t i : team.units) {
+    v1::PlacedUnit& placed = units_[i].placer == client.seat ? *seen.add_units() : *seen.add_allied_units();
     placed.set_unit(static_cast<std::int32_t>(i + 1));
     placed.set_x(units_[i].at.x.raw);
     placed.set_y(units_[i].at.y.raw);
@@ -236,12 +267,14 @@ content::Scenario DeploymentPhase::applied_to(content::Scenario scenario) const 
   sim::Node spawns = sim::Node::make_list();
   std::size_t first = 0;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    const std::size_t count = scenario.setup.spawns[i].count;
-    if (count == 0) spawns.children.push_back(entries[i]);
-    for (std::size_t unit = first; unit < first + count; ++unit) {
+    const sim::Spawn& spawn = scenario.setup.spawns[i];
+    const std::size_t count = spawn.is_there_at_start() ? spawn.count : 0;
+    const bool stays_whole = count == 0 || spawn.comes_later();
+    if (stays_whole) spawns.children.push_back(entries[i]);
+    for (std::size_t unit = first; !stays_whole && unit < first + count; ++unit) {
       const Unit& placed = units_.at(unit);
-      spawns.children.push_back(
-          single_spawn(entries[i], ground_ ? ground_->off_the_edge(placed.type, placed.at) : placed.at));
+      spawns.children.push_back(content::single_spawn(
+          entries[i], ground_ ? ground_->off_the_edge(placed.type, placed.at) : placed.at));
     }
     first += count;
   }

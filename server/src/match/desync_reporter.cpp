@@ -38,26 +38,27 @@ bool DesyncReporter::has_room_for(const Client& client) {
   const std::uint32_t most = context_->limits.max_desync_reports;
   const std::uint32_t quarter = most / 4;
   const std::uint32_t share =
-      client.team == sim::Team::none ? quarter : std::max((most - quarter) / seats_, 1U);
-  return kept_ < most && kept_by_team_[client.team] < share && client.desync_reports < std::max(quarter, 1U);
+      client.seat == sim::SeatId::none ? quarter : std::max((most - quarter) / seats_, 1U);
+  return kept_ < most && kept_by_seat_[client.seat] < share && client.desync_reports < std::max(quarter, 1U);
 }
 
-void DesyncReporter::count(sim::Team team) {
+void DesyncReporter::count(sim::SeatId seat) {
   ++kept_;
-  ++kept_by_team_[team];
+  ++kept_by_seat_[seat];
 }
 
 void DesyncReporter::take(Client& client, const v1::DesyncReport& report) {
   ++context_->outbox.counts.desyncs;
   if (!has_room_for(client)) return;
-  count(client.team);
+  count(client.seat);
   ++client.desync_reports;
-  journal_->note_without_commit(make_note(&v1::MatchNote::set_desync_report, number(client.team)));
+  journal_->note_without_commit(make_note(&v1::MatchNote::set_desync_report, number(client.seat)));
   context_->warn(fmt::format("{} ({}) had a desync on tick {}", client_name(client.id),
-                             seat_name(client.team), report.tick()));
+                             seat_name(client.seat), report.tick()));
   waiting_.push_back({journal_->written(),
                       {.number = kept_,
                        .team = client.team,
+                       .seat = client.seat,
                        .lockstep = client.encoding.lockstep,
                        .build = client.build,
                        .tick = {report.tick()},

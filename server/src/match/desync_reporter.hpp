@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <vector>
@@ -12,8 +13,10 @@ namespace phalanx::server {
 /// restart knows what has been spent.
 class DesyncReporter {
  public:
-  DesyncReporter(Context& context, Journal& journal, std::size_t seats)
-      : context_(&context), journal_(&journal), seats_(static_cast<std::uint32_t>(seats)) {}
+  DesyncReporter(Context& context, Journal& journal, std::size_t human_seats)
+      : context_(&context),
+        journal_(&journal),
+        seats_(std::max(static_cast<std::uint32_t>(human_seats), 1U)) {}
 
   /// The report's tick must have run. The report is dropped if there is no room for it.
   void take(Client& client, const v1::DesyncReport& report);
@@ -21,7 +24,7 @@ class DesyncReporter {
   void dispatch();
 
   /// Counts a report that an earlier process kept.
-  void count(sim::Team team);
+  void count(sim::SeatId seat);
   /// A finished recording takes no notes, so after a restart nobody knows what came late.
   void close() { kept_ = context_->limits.max_desync_reports; }
 
@@ -37,7 +40,7 @@ class DesyncReporter {
   Journal* journal_;
   std::uint32_t seats_;
   std::uint32_t kept_ = 0;
-  std::map<sim::Team, std::uint32_t> kept_by_team_;
+  std::map<sim::SeatId, std::uint32_t> kept_by_seat_;
   std::vector<Waiting> waiting_;
 };
 

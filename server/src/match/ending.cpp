@@ -2,21 +2,23 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "phalanx/content/printable.hpp"
 #include "phalanx/proto/convert.hpp"
 
 namespace phalanx::server {
 
-bool MatchEnding::concede(sim::Team team, EndReason reason) {
-  if (lifecycle_->has_ended() || simulation_->spec().foregone || !seats_->plays(team)) return false;
+bool MatchEnding::concede(sim::SeatId seat, EndReason reason) {
+  if (lifecycle_->has_ended() || simulation_->spec().foregone || !seats_->plays(seat)) return false;
   if (simulation_->is_over()) return false;
   v1::MatchNote note;
-  note.mutable_concession()->set_team(number(team));
+  note_seat(*note.mutable_concession(), seat, (*seats_)[seat].team);
   note.mutable_concession()->set_reason(to_wire(reason));
   note.mutable_concession()->set_tick(simulation_->tick().count + 1);
   seats_->concede(note.concession());
   journal_->note(note);
-  context_->inform(seat_name(team) + (reason == EndReason::surrender ? " surrendered" : " has stayed away"));
+  context_->inform(seat_name(seat) + (reason == EndReason::surrender ? " surrendered" : " has stayed away"));
   return true;
 }
 
@@ -27,15 +29,27 @@ std::optional<EndDecision> MatchEnding::early_decision() const {
   }
   const std::optional<EndReason> reason = seats_->last_concession();
   if (!reason) return std::nullopt;
+  const bool has_humans = std::ranges::any_of(seats_->all(), &Seat::is_in_play);
+  const auto has_given_up = [&](sim::Cell team) { return seats_->has_given_up(sim::Team{team}); };
+  if (has_humans && std::ranges::none_of(simulation_->column("teams", "id"), has_given_up))
+    return std::nullopt;
   const std::vector<sim::Team> left = seats_->contenders();
-  if (left.size() > 1) return std::nullopt;
-  return EndDecision{*reason, left.empty() ? sim::Team::none : left.front()};
+  if (left.size() <= 1) return EndDecision{*reason, left.empty() ? sim::Team::none : left.front()};
+  if (has_humans) return std::nullopt;
+  return EndDecision{*reason, computers_winner(left)};
+}
+
+sim::Team MatchEnding::computers_winner(std::vector<sim::Team> contenders) const {
+  for (const Seat& seat : seats_->all()) {
+    if (!seat.is_computer) std::erase(contenders, seat.team);
+  }
+  return contenders.size() == 1 ? contenders.front() : sim::Team::none;
 }
 
 EndDecision MatchEnding::never_started() const {
   std::vector<std::int32_t> empty;
-  for (const sim::Team team : seats_->teams()) {
-    if (!(*seats_)[team].client) empty.push_back(number(team));
+  for (const Seat& seat : seats_->all()) {
+    if (!seat.client && !seat.is_computer) empty.push_back(number(seat.id));
   }
   return {.reason = EndReason::never_started,
           .message = empty.empty() ? "" : fmt::format("empty seats: {}", fmt::join(empty, ", "))};
@@ -75,6 +89,7 @@ void MatchEnding::set_result(MatchResult result) {
   result_.id = simulation_->spec().id;
   result_.fingerprint = simulation_->spec().fingerprint;
   result_.seed = simulation_->spec().scenario.setup.seed;
+  result_.seats = seats_->statuses();
   result_.last_tick = simulation_->tick();
   result_.hash = simulation_->hash();
   lifecycle_->enter(Lifecycle::State::ending);

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "match/seats.hpp"
 #include "match/simulation.hpp"
@@ -27,8 +28,8 @@ class MatchEnding {
         seats_(&seats),
         simulation_(&simulation) {}
 
-  /// Returns false if the team cannot concede, or already has.
-  bool concede(sim::Team team, EndReason reason);
+  /// Returns false if the seat cannot concede, or already has.
+  bool concede(sim::SeatId seat, EndReason reason);
   /// Gives the ending that concessions or a replayed recording call for, if they do.
   [[nodiscard]] std::optional<EndDecision> early_decision() const;
   [[nodiscard]] EndDecision never_started() const;
@@ -47,6 +48,9 @@ class MatchEnding {
   [[nodiscard]] std::optional<Time> lingers_until(bool has_clients) const;
 
  private:
+  /// Gives the team that wins once only computers are left: the one contender that no human has deserted.
+  [[nodiscard]] sim::Team computers_winner(std::vector<sim::Team> contenders) const;
+
   Context* context_;
   Journal* journal_;
   Lifecycle* lifecycle_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "match/messages.hpp"
@@ -11,6 +12,8 @@
 namespace phalanx::server {
 namespace {
 
+/// Anybody can send a hello, so it may take less memory than the frames of one who was let in.
+constexpr std::size_t max_hello_bytes = std::size_t{64} << 10U;
 constexpr std::size_t max_build_bytes = 128;
 /// Each rate in use costs a match a copy of its state.
 constexpr std::uint32_t max_every_ticks = 10;
@@ -35,23 +38,30 @@ Greeter::Answer answer_hello(const v1::Hello& hello, proto::FrameReader frames) 
         fmt::format("the client's simulation is revision {}, the server's {}; mirror mode works with any",
                     hello.revision(), sim::revision));
   }
-  return Arrival{.match = hello.match(),
-                 .rejoins = hello.rejoins(),
-                 .spectates = hello.has_spectator(),
-                 .team = hello.has_team() ? std::optional(sim::Team{hello.team()}) : std::nullopt,
-                 .encoding = {lockstep, hello.events() && !lockstep, hello.zstd(),
-                              lockstep ? 1
-                                       : static_cast<std::int32_t>(
-                                             std::clamp(hello.every_ticks(), 1U, max_every_ticks))},
-                 .game_code = {hello.game_code().begin(), hello.game_code().end()},
-                 .token = hello.token(),
-                 .client_id = hello.client_id(),
-                 .last_judged_sequence = hello.last_judged_sequence(),
-                 .build = proto::valid_utf8(std::string_view(hello.build()).substr(0, max_build_bytes)),
-                 .frames = std::move(frames)};
+  return Arrival{
+      .match = hello.match(),
+      .rejoins = hello.rejoins(),
+      .spectates = hello.has_spectator(),
+      .team = hello.has_team() ? std::optional(sim::Team{hello.team()}) : std::nullopt,
+      .seat = hello.has_seat_number() ? std::optional(sim::SeatId{hello.seat_number()}) : std::nullopt,
+      .encoding = {lockstep, hello.events() && !lockstep, hello.zstd(),
+                   lockstep
+                       ? 1
+                       : static_cast<std::int32_t>(std::clamp(hello.every_ticks(), 1U, max_every_ticks))},
+      .game_code = {hello.game_code().begin(), hello.game_code().end()},
+      .token = hello.token(),
+      .client_id = hello.client_id(),
+      .last_judged_sequence = hello.last_judged_sequence(),
+      .build = proto::valid_utf8(std::string_view(hello.build()).substr(0, max_build_bytes)),
+      .frames = std::move(frames)};
 }
 
 }  // namespace
+
+Greeter::Greeter(const Limits& limits, Time now)
+    : frames_(std::min(limits.max_client_frame_bytes, max_hello_bytes)),
+      max_later_frame_bytes_(limits.max_client_frame_bytes),
+      deadline_(now + limits.handshake_time) {}
 
 Greeter::Answer Greeter::receive(std::string_view bytes, Time now) {
   frames_.feed(bytes);
@@ -66,6 +76,7 @@ Greeter::Answer Greeter::receive(std::string_view bytes, Time now) {
   if (!message.ParseFromArray(payload->data(), static_cast<int>(payload->size())) || !message.has_hello()) {
     return reject(v1::REASON_MALFORMED, "the first frame is not a hello");
   }
+  frames_.set_max_frame_bytes(max_later_frame_bytes_);
   return answer_hello(message.hello(), std::move(frames_));
 }
 

@@ -8,6 +8,12 @@
 #include "phalanx/content/printable.hpp"
 
 namespace phalanx::server {
+namespace {
+
+/// A group has to be read even if it is refused. This is several times what that costs for each member.
+constexpr std::chrono::nanoseconds charge_per_member{200};
+
+}  // namespace
 
 Match::Logic::Logic(MatchSpec spec, const Limits& limits, Time now, proto::Recovery* recovery)
     : context_{limits, now},
@@ -39,8 +45,7 @@ void Match::Logic::resume(proto::Recovery& recovery, std::span<const v1::MatchNo
   if (const std::uint32_t last = recovery.header ? recovery.revision : spec_.revision; last != sim::revision)
     context_.inform(fmt::format("upgraded from simulation revision {} to {}", last, sim::revision));
   lifecycle_.set_pause(Pause::reconnects, state() != State::waiting);
-  // Any seat may have lost a player to the restart, even one whose taking was never stored.
-  for (const sim::Team team : seats_.teams()) seats_[team].disconnected_at = context_.now;
+  seats_.on_restart();
 
   // Clients are shown nothing until this is stored, and with it whatever the last process left unsynced.
   journal_.note(make_note(&v1::MatchNote::set_resumed, true));
@@ -55,23 +60,24 @@ void Match::Logic::resume(proto::Recovery& recovery, std::span<const v1::MatchNo
 void Match::Logic::replay(const v1::MatchNote& note) {
   switch (note.body_case()) {
     case v1::MatchNote::kSeatTaken: {
-      Seat& seat = seats_[sim::Team{note.seat_taken()}];
+      Seat& seat = seats_[sim::SeatId{note.seat_taken()}];
       seat.has_had_player = seat.is_away_since_restart = true;
       break;
     }
     case v1::MatchNote::kSeatToken:
-      seats_[sim::Team{note.seat_token().seat()}].token_id = note.seat_token().token_id();
+      seats_[sim::SeatId{note.seat_token().seat()}].token_id = note.seat_token().token_id();
       break;
     case v1::MatchNote::kStarted: lifecycle_.enter(deployment_ ? State::deploying : State::running); break;
     case v1::MatchNote::kPlacement:
-      if (deployment_) deployment_->place(sim::Team{note.placement().team()}, note.placement().placement());
+      if (deployment_) deployment_->place(noted_seat(note.placement()), note.placement().placement());
       break;
     case v1::MatchNote::kPaused: lifecycle_.set_pause(Pause::backend, note.paused()); break;
     case v1::MatchNote::kConcession:
       seats_.concede(note.concession());
-      if (deployment_) deployment_->make_ready(sim::Team{note.concession().team()});
+      if (deployment_) deployment_->make_ready(noted_seat(note.concession()));
       break;
-    case v1::MatchNote::kDesyncReport: desyncs_.count(sim::Team{note.desync_report()}); break;
+    case v1::MatchNote::kDesyncReport: desyncs_.count(sim::SeatId{note.desync_report()}); break;
+    case v1::MatchNote::kSaid:
     case v1::MatchNote::kEnd:
     case v1::MatchNote::kResumed: break;
     default: throw NeedsOtherBuild("it has a note that this build does not know");
@@ -112,7 +118,7 @@ void Match::Logic::join(ClientId id, Arrival arrival) {
   Client* client = clients_.admit(id, std::move(arrival), simulation_.rules());
   if (client == nullptr) return;
   context_.inform(fmt::format("{} joined on tick {} as {}, {}", client_name(id), tick().count,
-                              seat_name(client->team), client->encoding.lockstep ? "lockstep" : "mirror"));
+                              seat_name(client->seat), client->encoding.lockstep ? "lockstep" : "mirror"));
   broadcast_.welcome(*client, last_judged_sequence, deployment_ ? deployment_->frames_for(*client) : nullptr);
   if (lifecycle_.has_ended()) clients_.send(*client, to_frames(ending_.result()));
   receive(id, {});
@@ -142,13 +148,8 @@ void Match::Logic::receive(ClientId id, std::string_view bytes) {
 void Match::Logic::on_message(Client& client, const v1::ClientMessage& message) {
   const auto has_run = [&](std::int32_t at) { return !deployment_ && at >= 0 && at <= tick().count; };
   switch (message.body_case()) {
-    case v1::ClientMessage::kCommand: {
-      // The end message tells the client that nothing more will run, so a later command needs no answer.
-      if (lifecycle_.has_ended()) break;
-      const bool is_playing = !deployment_ && !simulation_.is_over() && seats_.plays(client.team);
-      clients_.send(client, commands_.submit(client.team, message.command(), is_playing, tick() + 1));
-      break;
-    }
+    case v1::ClientMessage::kCommand: on_command(client, message.command()); break;
+    case v1::ClientMessage::kSay: chat_.on_say(client, message.say(), tick()); break;
     case v1::ClientMessage::kPing: clients_.on_ping(client, message.ping(), tick()); break;
     case v1::ClientMessage::kSnapshot:
       snapshots_.request(client, {message.snapshot().tick()}, has_run(message.snapshot().tick()));
@@ -159,7 +160,7 @@ void Match::Logic::on_message(Client& client, const v1::ClientMessage& message) 
       break;
     case v1::ClientMessage::kGoodbye: clients_.on_goodbye(client); break;
     case v1::ClientMessage::kSurrender:
-      concede(client.team, EndReason::surrender);
+      concede(client.seat, EndReason::surrender);
       end_if_decided();
       break;
     case v1::ClientMessage::kDesync:
@@ -169,6 +170,14 @@ void Match::Logic::on_message(Client& client, const v1::ClientMessage& message) 
       clients_.refuse(client.id,
                       reject(v1::REASON_MALFORMED, "a frame is no request that may follow a hello"));
   }
+}
+
+void Match::Logic::on_command(Client& client, const v1::CommandRequest& request) {
+  // The end message tells the client that nothing more will run, so a later command needs no answer.
+  if (lifecycle_.has_ended()) return;
+  const bool is_playing = !deployment_ && !simulation_.is_over() && seats_.plays(client.seat);
+  clients_.send(client, commands_.submit(client.seat, client.team, request, is_playing, tick() + 1));
+  clients_.charge(client, charge_per_member * request.command().units_size());
 }
 
 void Match::Logic::stored(std::size_t bytes) {
@@ -218,7 +227,7 @@ MatchView Match::Logic::view() const {
           .phase = lifecycle_.stored_phase(),
           .tick = tick(),
           .units = simulation_.starting_units(),
-          .seats = seats_.teams(),
+          .seats = seats_.statuses(),
           .clients = clients_.views(tick())};
 }
 
@@ -274,9 +283,8 @@ void Match::Logic::offer_play_deadlines(Deadline& next) const {
   } else if (tick() < journal_.stored_horizon()) {
     next.offer(clock.due(tick() + 1), [](Logic& m) { m.run_due_tick(); });
   }
-  next.offer(seats_.next_forfeit_at(spec_.policy), [](Logic& m) {
-    for (const sim::Team team : m.seats_.due_to_forfeit(m.spec_.policy))
-      m.concede(team, EndReason::abandoned);
+  next.offer(absences_.next_forfeit_at(), [](Logic& m) {
+    for (const sim::SeatId seat : m.absences_.due_to_forfeit()) m.concede(seat, EndReason::abandoned);
     m.end_if_decided();
   });
 }
@@ -316,10 +324,22 @@ void Match::Logic::run_due_tick() {
   const std::int32_t dropped_before = simulation_.dropped_reactions();
   counts.lateness = context_.now - lifecycle_.clock().due(tick() + 1);
   counts.late = counts.lateness > lifecycle_.clock().length_of(1);
+  hand_over_seats();
   run_tick();
   ++counts.ticks;
   counts.dropped_reactions += simulation_.dropped_reactions() - dropped_before;
   end_if_decided();
+}
+
+// Who is connected is not in the recording, so these commands are promised as a player's are. Their tick is
+// then shown only once they are stored.
+void Match::Logic::hand_over_seats() {
+  for (const sim::Command& command : absences_.due_handovers()) {
+    commands_.submit_own(command, tick() + 1);
+    context_.inform(fmt::format("the computer {} seat {} on tick {}",
+                                command.kind == sim::CommandKind::stand_in ? "stands in for" : "hands back",
+                                command.subject, tick().count + 1));
+  }
 }
 
 void Match::Logic::run_tick(bool is_conceded) {
@@ -332,9 +352,9 @@ void Match::Logic::run_tick(bool is_conceded) {
   broadcast_.send_tick(content);
 }
 
-void Match::Logic::concede(sim::Team team, EndReason reason) {
-  if (!ending_.concede(team, reason) || !deployment_) return;
-  deployment_->make_ready(team);
+void Match::Logic::concede(sim::SeatId seat, EndReason reason) {
+  if (!ending_.concede(seat, reason) || !deployment_) return;
+  deployment_->make_ready(seat);
   deployment_->send_to_all();
 }
 
@@ -358,7 +378,7 @@ void Match::Logic::end_early(EndDecision decision) {
       run_tick(decision.reason == EndReason::surrender || decision.reason == EndReason::abandoned);
     // If that tick ended the battle, its outcome stands, unless it went to a team that has given up.
     const sim::Team winner = simulation_.outcome().winner;
-    if (winner != sim::Team::none && !seats_.plays(winner)) {
+    if (seats_.has_given_up(winner)) {
       decision = ending_.early_decision().value_or(decision);
     } else if (simulation_.is_over()) {
       decision = {};

@@ -6,7 +6,9 @@
 #include <span>
 #include <string>
 
+#include "match/absences.hpp"
 #include "match/broadcast.hpp"
+#include "match/chat.hpp"
 #include "match/deployment_phase.hpp"
 #include "match/desync_reporter.hpp"
 #include "match/ending.hpp"
@@ -78,6 +80,7 @@ class Match::Logic {
   void welcome_postponed();
   void hear_those_waiting();
   void on_message(Client& client, const v1::ClientMessage& message);
+  void on_command(Client& client, const v1::CommandRequest& request);
   /// Draws the consequences of whatever has just changed.
   void settle();
 
@@ -88,8 +91,9 @@ class Match::Logic {
   void start();
   void finish_deployment();
   void run_due_tick();
+  void hand_over_seats();
   void run_tick(bool is_conceded = false);
-  void concede(sim::Team team, EndReason reason);
+  void concede(sim::SeatId seat, EndReason reason);
   void end_if_decided();
   void end_early(EndDecision decision);
   void end_after_error(const std::string& message);
@@ -100,11 +104,13 @@ class Match::Logic {
   Simulation simulation_;
   Lifecycle lifecycle_{context_, journal_, simulation_.rules().catalog.tick_rate* spec_.policy.speed};
   Seats seats_{context_, journal_, lifecycle_, simulation_};
+  Absences absences_{spec_.policy, lifecycle_, seats_, simulation_};
   Clients clients_{context_, journal_, seats_};
+  Chat chat_{context_, journal_, lifecycle_, clients_};
   CommandLog commands_{context_, journal_, simulation_, spec_.scenario.player_commands};
   Broadcast broadcast_{context_, clients_, simulation_, commands_};
   SnapshotScheduler snapshots_{context_, journal_, clients_};
-  DesyncReporter desyncs_{context_, journal_, seats_.size()};
+  DesyncReporter desyncs_{context_, journal_, seats_.count_humans()};
   MatchEnding ending_{context_, journal_, lifecycle_, seats_, simulation_};
   /// If the scenario has a deployment, this exists until tick 0 is recorded, so `waiting` has it too.
   std::optional<DeploymentPhase> deployment_;

@@ -6,6 +6,7 @@
 
 #include "match/logic.hpp"
 #include "match/spec_note.hpp"
+#include "phalanx/content/computer.hpp"
 #include "phalanx/sim/diagnostics.hpp"
 
 namespace phalanx::server {
@@ -76,6 +77,7 @@ bool is_valid_match_id(std::string_view id) {
 sim::Result<Match> Match::create(MatchSpec spec, const Limits& limits, Time now) {
   if (const sim::Result<> checked = check_spec(spec); !checked) return checked.error();
   try {
+    content::deploy_computers(spec.scenario);
     auto logic = std::make_unique<Logic>(std::move(spec), limits, now, nullptr);
     logic->create();
     return Match(std::move(logic));

@@ -77,6 +77,8 @@ Rejection reject(v1::Reason reason, std::string why, bool try_again, const Match
 
 Rejection reject_expired_token() { return reject(v1::REASON_TOKEN_EXPIRED, "the token has expired"); }
 
+Rejection reject_other_seat() { return reject(v1::REASON_TOKEN_OTHER_SEAT, "the token is for another seat"); }
+
 std::uint32_t to_wire(std::chrono::milliseconds time) {
   return static_cast<std::uint32_t>(
       std::clamp<std::int64_t>(time.count(), 0, std::numeric_limits<std::uint32_t>::max()));

@@ -19,6 +19,7 @@ Rejection reject(v1::Reason reason, std::string why, bool try_again = false,
                  const MatchResult* result = nullptr);
 
 Rejection reject_expired_token();
+Rejection reject_other_seat();
 
 /// Clamps the time to what the protocol's fields of milliseconds hold.
 std::uint32_t to_wire(std::chrono::milliseconds time);

@@ -1,5 +1,7 @@
 #include "match/simulation.hpp"
 
+#include <algorithm>
+
 #include "match/salt.hpp"
 #include "phalanx/sim/tables.hpp"
 
@@ -61,8 +63,45 @@ bool Simulation::is_turn_overdue() const {
   if (policy.turn_time.count() == 0 || !rules().catalog.turns || rules().settings.turn_ticks > 0)
     return false;
   const std::int32_t ticks = tick_.count + 1 - cell_or_zero(column("clock", "turn_began_tick"), 0);
-  return ticks >=
-         std::chrono::duration<double>(policy.turn_time).count() * rules().catalog.tick_rate * policy.speed;
+  return ticks >= std::chrono::duration<double>(policy.turn_time).count() * rules().catalog.tick_rate *
+                      policy.speed &&
+         turn_waits_for_human();
+}
+
+// The computer ends its turns by itself, and a large army of its own may need longer than a player has.
+bool Simulation::turn_waits_for_human() const {
+  const sim::Team team{cell_or_zero(column("clock", "active_team"), 0)};
+  const sim::Cell unit = cell_or_zero(column("clock", "active_unit"), 0);
+  return std::ranges::any_of(seats(), [&](const sim::SeatSetup& seat) {
+    const sim::Cell id = number(seat.id);
+    const bool has_the_turn = unit != 0 ? cell("roster", unit, "seat") == id : seat.team == team;
+    return has_the_turn && seat.player == sim::Player::human && cell("seats", id, "conceded") == 0 &&
+           cell("seats", id, "ended_turn") == 0;
+  });
+}
+
+sim::Cell Simulation::cell(std::string_view table, sim::Cell id, std::string_view name) const {
+  const auto ids = column(table, "id");
+  const auto found = std::ranges::lower_bound(ids, id);
+  if (found == ids.end() || *found != id) return 0;
+  return cell_or_zero(column(table, name), static_cast<std::size_t>(found - ids.begin()));
+}
+
+sim::Player Simulation::player_of(sim::SeatId seat) const {
+  const sim::Cell player = cell("seats", number(seat), "player");
+  // A streamed recording may be of a revision that has other players.
+  return static_cast<std::size_t>(player) < sim::player_names.size() ? sim::Player{player}
+                                                                     : sim::Player::computer;
+}
+
+std::vector<sim::SeatSetup> Simulation::seats() const {
+  // A streamed recording may be from before seats, when each team had one.
+  const bool has_seats = source_->whole().find("seats") != nullptr;
+  std::vector<sim::SeatSetup> seats;
+  for (const sim::Cell id : column(has_seats ? "seats" : "teams", "id"))
+    seats.push_back(
+        {sim::SeatId{id}, sim::Team{has_seats ? cell("seats", id, "team") : id}, player_of(sim::SeatId{id})});
+  return seats;
 }
 
 bool Simulation::has_played_out() const {
@@ -95,6 +134,7 @@ std::vector<UnitResult> Simulation::unit_results() const {
   const sim::Catalog& catalog = rules().catalog;
   const auto types = state().column("roster", "type");
   const auto teams = state().column("roster", "team");
+  const auto owners = column("roster", "seat");
   const auto dealt = state().column("roster", "dealt");
   const auto dealt_millions = column("roster", "dealt_millions");
   std::vector<UnitResult> units;
@@ -103,7 +143,8 @@ std::vector<UnitResult> Simulation::unit_results() const {
     units.push_back({.id = static_cast<sim::UnitId>(row + 1),
                      .reference = row < references.size() ? references[row] : std::string(),
                      .type = std::string(catalog.unit_types.name(types[row])),
-                     .team = sim::Team{cell_or_zero(teams, row)}});
+                     .team = sim::Team{cell_or_zero(teams, row)},
+                     .seat = sim::SeatId{cell_or_zero(owners.empty() ? teams : owners, row)}});
     units.back().set_total_dealt(
         sim::RosterTable::total_dealt(cell_or_zero(dealt, row), cell_or_zero(dealt_millions, row)));
   }

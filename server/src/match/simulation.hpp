@@ -41,6 +41,11 @@ class Simulation {
   [[nodiscard]] std::span<const sim::Cell> column(std::string_view table, std::string_view name) const {
     return source_->whole().column(table, name);
   }
+  /// Reads the row with this `id`, and gives 0 if there is none.
+  [[nodiscard]] sim::Cell cell(std::string_view table, sim::Cell id, std::string_view name) const;
+  /// Lists the seats by number, each with who plays it just now.
+  [[nodiscard]] std::vector<sim::SeatSetup> seats() const;
+  [[nodiscard]] sim::Player player_of(sim::SeatId seat) const;
   [[nodiscard]] sim::Outcome outcome() const { return source_->outcome(); }
   [[nodiscard]] bool is_over() const { return outcome().ending != sim::Ending::running; }
   [[nodiscard]] std::size_t starting_units() const;
@@ -50,6 +55,7 @@ class Simulation {
 
  private:
   [[nodiscard]] bool is_turn_overdue() const;
+  [[nodiscard]] bool turn_waits_for_human() const;
 
   MatchSpec* spec_;
   Journal* journal_;

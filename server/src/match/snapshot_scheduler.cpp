@@ -32,12 +32,12 @@ void SnapshotScheduler::request(Client& client, sim::Tick tick, bool has_run) {
   ++client.snapshot_requests;
   context_->warn(fmt::format("{} asks for the snapshot of tick {}", client_name(client.id), tick.count));
   requests_.push_back({{client.id, tick, client.encoding.zstd, limits.max_server_frame_bytes},
-                       client.team,
+                       client.seat,
                        journal_->written()});
 }
 
 void SnapshotScheduler::deliver(const SnapshotJob& job, const sim::Result<Bytes>& snapshot) {
-  for (auto& [team, quota] : quotas_) {
+  for (auto& [seat, quota] : quotas_) {
     if (quota.running_for == job.client) quota.running_for.reset();
   }
   Client* client = clients_->find(job.client);
@@ -54,7 +54,7 @@ void SnapshotScheduler::deliver(const SnapshotJob& job, const sim::Result<Bytes>
 
 std::optional<Time> SnapshotScheduler::ready_at(const Request& request) const {
   if (request.waits_for > journal_->stored()) return std::nullopt;
-  const auto found = quotas_.find(request.team);
+  const auto found = quotas_.find(request.seat);
   if (found == quotas_.end()) return context_->now;
   const Quota& quota = found->second;
   if (quota.running_for) return std::nullopt;
@@ -70,7 +70,7 @@ void SnapshotScheduler::dispatch() {
       requests_.push_back(request);
       continue;
     }
-    Quota& quota = quotas_[request.team];
+    Quota& quota = quotas_[request.seat];
     quota.running_for = request.job.client;
     quota.refilled_at = std::max(quota.refilled_at.value_or(now), now) + refill_per_snapshot;
     context_->outbox.jobs.push_back(request.job);

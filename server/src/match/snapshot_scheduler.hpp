@@ -26,7 +26,7 @@ class SnapshotScheduler {
  private:
   struct Request {
     SnapshotJob job;
-    sim::Team team = sim::Team::none;
+    sim::SeatId seat = sim::SeatId::none;
     JournalOffset waits_for = 0;
   };
 
@@ -43,7 +43,7 @@ class SnapshotScheduler {
   Journal* journal_;
   Clients* clients_;
   std::vector<Request> requests_;
-  std::map<sim::Team, Quota> quotas_;
+  std::map<sim::SeatId, Quota> quotas_;
 };
 
 }  // namespace phalanx::server

@@ -63,6 +63,13 @@ v1::SpecNote note_of(const MatchSpec& spec) {
   note.set_start_within_ms(spec.policy.start_within.count());
   note.set_abandon_after_ms(spec.policy.abandon_after.count());
   note.set_turn_time_ms(spec.policy.turn_time.count());
+  note.set_stand_in_after_ms(spec.policy.stand_in_after.count());
+  proto::add_metas(spec.meta, *note.mutable_meta());
+  for (const auto& [seat, meta] : spec.seat_meta) {
+    v1::SeatMeta& noted = *note.add_seat_meta();
+    noted.set_seat(number(seat));
+    proto::add_metas(meta, *noted.mutable_meta());
+  }
   note.set_chance_key(spec.chance_key);
   if (spec.foregone) {
     note.set_is_streamed(spec.foregone->streamed != nullptr);
@@ -86,11 +93,15 @@ MatchSpec spec_of(const v1::SpecNote& note) {
                  .policy = {.speed = note.speed(),
                             .start_within = std::chrono::milliseconds(note.start_within_ms()),
                             .abandon_after = std::chrono::milliseconds(note.abandon_after_ms()),
-                            .turn_time = std::chrono::milliseconds(note.turn_time_ms())},
+                            .turn_time = std::chrono::milliseconds(note.turn_time_ms()),
+                            .stand_in_after = std::chrono::milliseconds(note.stand_in_after_ms())},
                  .references = {note.references().begin(), note.references().end()},
                  .fingerprint = note.fingerprint(),
                  .chance_key = note.chance_key(),
-                 .revision = note.revision()};
+                 .revision = note.revision(),
+                 .meta = proto::read_meta_table(note.meta())};
+  for (const v1::SeatMeta& noted : note.seat_meta())
+    spec.seat_meta[sim::SeatId{noted.seat()}] = proto::read_meta_table(noted.meta());
   if (note.has_wait_for_clients()) spec.policy.wait_for_clients = note.wait_for_clients();
   if (note.has_foregone())
     spec.foregone = {

@@ -47,6 +47,11 @@ std::uint64_t scenario_fingerprint(const v1::SpecNote& note) {
   return sim::hash_bytes(kept.SerializeAsString());
 }
 
+/// The computer's deployment changes the set-up that is noted, and the first release noted no fingerprint.
+bool was_made_from(const v1::SpecNote& note, std::uint64_t fingerprint) {
+  return note.fingerprint() == fingerprint || scenario_fingerprint(note) == fingerprint;
+}
+
 struct EarlierMatches {
   /// This is the scenario's match, if it has one.
   std::optional<std::string> unfinished;
@@ -76,7 +81,7 @@ EarlierMatches find_earlier_matches(const MatchSpec& spec, const std::vector<std
     if (is_known && !has_its_name) continue;
     if (store.needs_other_build(id, options.registry, options.limits)) {
       found.unrunnable.push_back(id);
-    } else if (!is_known || scenario_fingerprint(note.spec()) == spec.fingerprint) {
+    } else if (!is_known || was_made_from(note.spec(), spec.fingerprint)) {
       found.unfinished = found.unfinished.value_or(id);
     } else {
       found.outdated.push_back(id);
@@ -136,7 +141,7 @@ sim::Result<ServedScenarios> serve_scenarios(std::vector<content::Scenario> scen
     if (const auto end = options.foregone.find(name); end != options.foregone.end()) {
       spec.foregone = end->second;
       spec.policy.wait_for_clients = spec.policy.wait_for_clients.value_or(1);
-      spec.policy.abandon_after = spec.policy.turn_time = {};
+      spec.policy.abandon_after = spec.policy.turn_time = spec.policy.stand_in_after = {};
     }
     if (earlier.unfinished) resumer.fall_back_on(spec);
     const sim::Result<std::string> id =

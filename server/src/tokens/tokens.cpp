@@ -25,7 +25,7 @@ constexpr double least_time_in_milliseconds = 1e11;
 
 struct Claims {
   std::string match;
-  sim::Team seat = sim::Team::none;
+  sim::SeatId seat = sim::SeatId::none;
   double expires_at_seconds = 0;
   double valid_from_seconds = 0;
 };
@@ -67,10 +67,10 @@ sim::Result<Claims> read_claims(nlohmann::json payload, const std::string& audie
   if (!match.is_string() || !is_valid_match_id(match.get<std::string>())) {
     return sim::Error{"the token names no match: 'match' must be a match's id"};
   }
-  if (!seat.is_number_unsigned() || std::cmp_greater(seat.get<std::uint64_t>(), sim::limits::max_teams)) {
-    return sim::Error{"the token names no seat: 'seat' must be a team's number, or 0 to watch"};
+  if (!seat.is_number_unsigned() || std::cmp_greater(seat.get<std::uint64_t>(), sim::limits::max_seats)) {
+    return sim::Error{"the token names no seat: 'seat' must be a seat's number, or 0 to watch"};
   }
-  return Claims{match.get<std::string>(), sim::Team{seat.get<std::int32_t>()}, expiry.get<double>(),
+  return Claims{match.get<std::string>(), sim::SeatId{seat.get<std::int32_t>()}, expiry.get<double>(),
                 not_before.is_null() ? 0 : not_before.get<double>()};
 }
 
@@ -98,7 +98,7 @@ sim::Result<Claims> verify_token(std::string_view token, const std::vector<std::
 
 }  // namespace
 
-std::string Tokens::mint(std::string_view match, sim::Team seat, WallTime expiry) const {
+std::string Tokens::mint(std::string_view match, sim::SeatId seat, WallTime expiry) const {
   if (secrets_.empty()) return {};
   jwt::jwt_object token{jwt::params::algorithm("HS256"), jwt::params::secret(secrets_.front())};
   token.add_claim("match", std::string(match)).add_claim("seat", sim::number(seat)).add_claim("exp", expiry);
@@ -117,19 +117,20 @@ std::optional<Rejection> Tokens::authorize(Arrival& arrival, WallTime now) const
 
   const double now_seconds = std::chrono::duration<double>(now.time_since_epoch()).count();
   arrival.token_has_expired = now_seconds >= claims->expires_at_seconds;
-  if (arrival.token_has_expired && claims->seat == sim::Team::none) return reject_expired_token();
+  if (arrival.token_has_expired && claims->seat == sim::SeatId::none) return reject_expired_token();
   if (now_seconds + max_skew_seconds < claims->valid_from_seconds) {
     return reject(v1::REASON_TOKEN_INVALID, "the token is not valid yet");
   }
   if (!arrival.match.empty() && arrival.match != claims->match) {
     return reject(v1::REASON_TOKEN_OTHER_MATCH, "the token is for another match");
   }
-  if ((arrival.spectates ? sim::Team::none : arrival.team.value_or(claims->seat)) != claims->seat) {
-    return reject(v1::REASON_TOKEN_OTHER_SEAT, "the token is for another seat");
-  }
+  const bool watches = claims->seat == sim::SeatId::none;
+  const sim::SeatId wanted = arrival.spectates ? sim::SeatId::none : arrival.seat.value_or(claims->seat);
+  if (wanted != claims->seat || (watches && arrival.team.value_or(sim::Team::none) != sim::Team::none))
+    return reject_other_seat();
   arrival.match = claims->match;
-  arrival.spectates = claims->seat == sim::Team::none;
-  arrival.team = arrival.spectates ? std::nullopt : std::optional(claims->seat);
+  arrival.spectates = watches;
+  arrival.seat = watches ? std::nullopt : std::optional(claims->seat);
   arrival.is_vouched_for = true;
   arrival.token_id = sim::hash_bytes(token) | 1U;
   return std::nullopt;

@@ -14,7 +14,9 @@ double metric(const std::string& text, const std::string& name) {
 JoinTokens join_tokens_in(const std::string& answer) {
   const nlohmann::json created = nlohmann::json::parse(answer);
   JoinTokens join{.match = created.at("id"), .spectator_token = created.at("spectator_token")};
-  for (const nlohmann::json& seat : created.at("seats")) join.tokens.push_back(seat.at("token"));
+  for (const nlohmann::json& seat : created.at("seats")) {
+    if (const nlohmann::json& token = seat.at("token"); !token.is_null()) join.tokens.push_back(token);
+  }
   join.tokens.resize(clients_a_match, join.spectator_token);
   return join;
 }

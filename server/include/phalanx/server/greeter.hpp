@@ -29,8 +29,9 @@ struct Arrival {
   /// If this is set, `match` is an id, and no scenario's name.
   bool rejoins = false;
   bool spectates = false;
-  /// Without a team, the client gets the first free seat.
+  /// Without a seat, the client gets the first free one: of this team, if there is one.
   std::optional<sim::Team> team;
+  std::optional<sim::SeatId> seat;
   Encoding encoding;
   std::vector<std::string> game_code;
   /// The token is secret, so `authorize` takes it out, before a match sees the arrival.
@@ -63,8 +64,7 @@ class Greeter {
   struct Waiting {};
   using Answer = std::variant<Waiting, Arrival, Rejection>;
 
-  Greeter(const Limits& limits, Time now)
-      : frames_(limits.max_client_frame_bytes), deadline_(now + limits.handshake_time) {}
+  Greeter(const Limits& limits, Time now);
 
   /// Call it with no bytes at `deadline()`. Any answer but `Waiting` is the last.
   Answer receive(std::string_view bytes, Time now);
@@ -72,6 +72,7 @@ class Greeter {
 
  private:
   proto::FrameReader frames_;
+  std::size_t max_later_frame_bytes_;
   Time deadline_;
 };
 

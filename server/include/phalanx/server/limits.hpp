@@ -10,7 +10,8 @@ namespace phalanx::server {
 
 /// Every bound on a client. docs/protocol.md says what happens at each.
 struct Limits {
-  std::size_t max_client_frame_bytes = std::size_t{64} << 10U;
+  /// A hello may have 64 KiB at most, whatever this says.
+  std::size_t max_client_frame_bytes = std::size_t{256} << 10U;
   /// A larger message goes in parts.
   std::size_t max_server_frame_bytes = proto::default_max_frame_bytes;
   std::chrono::milliseconds handshake_time{5'000};
@@ -43,6 +44,11 @@ struct Limits {
   std::chrono::milliseconds resume_wait{5'000};
   /// A match is stalled once it has waited this long for a write.
   std::chrono::milliseconds stall_time{500};
+  /// One command may name this many units, or as many as are sure to fit a frame if that is fewer.
+  std::uint32_t max_group_units = 50'000;
+  std::uint32_t max_say_bytes = 256;
+  /// A seat may say this many things at once, and then two a second. With 0 nobody can say anything.
+  std::uint32_t say_burst = 16;
 };
 
 }  // namespace phalanx::server

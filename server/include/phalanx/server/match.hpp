@@ -26,8 +26,9 @@ enum class Control : std::uint8_t { pause, resume, end };
 
 struct ClientView {
   ClientId id{};
-  /// A spectator has none.
+  /// A spectator has neither.
   sim::Team team = sim::Team::none;
+  sim::SeatId seat = sim::SeatId::none;
   bool lockstep = false;
   /// How far behind the server its last heartbeat was or, once the next is overdue, is by now.
   std::int32_t lag_ticks = 0;
@@ -47,7 +48,7 @@ struct MatchView {
   sim::Tick tick;
   /// The battle started with this many.
   std::size_t units = 0;
-  std::vector<sim::Team> seats;
+  std::vector<SeatStatus> seats;
   std::vector<ClientView> clients;
 };
 

@@ -42,6 +42,7 @@ struct DesyncJob {
   /// Reports count from 1 within the match.
   std::uint32_t number = 0;
   sim::Team team = sim::Team::none;
+  sim::SeatId seat = sim::SeatId::none;
   bool lockstep = false;
   std::string build;
   sim::Tick tick;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "phalanx/sim/battle.hpp"
+#include "phalanx/sim/player.hpp"
 
 namespace phalanx::server {
 
@@ -25,6 +26,17 @@ inline constexpr std::array<std::string_view, 7> end_reason_names{
     "finished",      "surrender",        "broken_invariant", "abandoned",
     "never_started", "ended_by_backend", "cannot_resume"};
 
+/// How a seat stands, or how it stood at the end.
+struct SeatStatus {
+  sim::SeatId id = sim::SeatId::none;
+  sim::Team team = sim::Team::none;
+  sim::Player player = sim::Player::human;
+  /// This is `surrender` or `abandoned` once the seat has given up.
+  std::optional<EndReason> conceded;
+
+  friend bool operator==(const SeatStatus&, const SeatStatus&) = default;
+};
+
 struct UnitResult {
   sim::UnitId id = sim::UnitId::none;
   std::string reference;
@@ -38,6 +50,8 @@ struct UnitResult {
   sim::Fixed dealt;
   /// The thousandths of damage that `dealt` has no room for.
   std::int64_t excess_dealt = 0;
+  /// Its owner, or none if it is nobody's.
+  sim::SeatId seat = sim::SeatId::none;
 
   /// All damage that the unit is credited with, in thousandths.
   [[nodiscard]] std::int64_t total_dealt() const { return dealt.wide() + excess_dealt; }
@@ -64,6 +78,8 @@ struct MatchResult {
   std::vector<UnitResult> units;
   /// The results of release 0.1.0 have none, and nor has one whose recording was lost.
   std::optional<std::uint64_t> seed;
+  /// These too are missing from those results.
+  std::vector<SeatStatus> seats;
 };
 
 }  // namespace phalanx::server

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,17 +18,21 @@ namespace phalanx::server {
 
 /// When a match starts, and when it is given up. A time of 0 means never.
 struct MatchPolicy {
-  /// The clock starts once this many clients are there. By default, once every seat is taken.
+  /// The clock starts once this many clients are there. By default, once every human's seat is taken.
   std::optional<std::size_t> wait_for_clients;
   /// This multiplies the rules' tick rate.
   double speed = 1;
   /// A match that is still waiting after this long ends, `never_started`.
   std::chrono::milliseconds start_within{0};
-  /// A seat that has had a player and stays empty for this long forfeits. The match ends, `abandoned`,
-  /// once at most one team has not. If all stay away, they forfeit together. Paused time does not count.
+  /// A seat that stays empty for this long forfeits, if its team has had a player. The match ends,
+  /// `abandoned`, once at most one team or no human is left. If all stay away, they forfeit together. Paused
+  /// time does not count.
   std::chrono::milliseconds abandon_after{0};
   /// If the rules have turns and no `turn_time`, the server ends a turn that has lasted this long.
   std::chrono::milliseconds turn_time{0};
+  /// The computer plays a human's seat that has been empty for this long, until a player takes it. No seat
+  /// then forfeits before all the players of its team have been away for `abandon_after`.
+  std::chrono::milliseconds stand_in_after{0};
 };
 
 /// How a match that plays a recording again is to end, unless its battle does so first.
@@ -55,6 +60,9 @@ struct MatchSpec {
   std::optional<Foregone> foregone;
   /// A match keeps the tables of the revision that it was created by, since its clients do.
   std::uint32_t revision = sim::revision;
+  /// These tables are the backend's own, such as players' names. Every client is given them.
+  sim::Node meta;
+  std::map<sim::SeatId, sim::Node> seat_meta;
 };
 
 /// 1 to 64 ASCII letters, digits, '-', '_' and '.', beginning with a letter or a digit. Such an id is safe

@@ -12,6 +12,7 @@ class ControlFlags final : public Component {
     for (const Field& entry : setup.required("blocks").list())
       blocks_ |= bit(entry.choice(control_names, Control::act));
     setup.may_block(blocks_);
+    setup.foresee({.kind = Prospect::Kind::control, .subject = static_cast<std::int32_t>(blocks_)});
     setup.hook(Hook::shape);
   }
 

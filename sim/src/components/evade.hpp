@@ -11,6 +11,9 @@ class Evade final : public Component {
   explicit Evade(ComponentSetup& setup)
       : script_(setup, setup.optional("do"), {.other = true, .event_amount = true, .hit = true}) {
     setup.hook(Hook::evade);
+    setup.foresee({.kind = Prospect::Kind::rewrite_hits,
+                   .amount = Formula::constant({}),
+                   .condition = script_.condition()});
   }
 
   bool evade(Instance& instance, const Hit& attack) const override {

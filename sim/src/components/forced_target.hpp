@@ -7,7 +7,10 @@ namespace phalanx::sim::components {
 /// The holder must fight the effect's source, whatever it would choose or is told.
 class ForcedTarget final : public Component {
  public:
-  explicit ForcedTarget(ComponentSetup& setup) { setup.hook(Hook::compel); }
+  explicit ForcedTarget(ComponentSetup& setup) {
+    setup.hook(Hook::compel);
+    setup.foresee({.kind = Prospect::Kind::taunt});
+  }
 };
 
 }  // namespace phalanx::sim::components

@@ -12,7 +12,9 @@ class Immunity final : public Component {
     const Field damage = setup.optional("damage");
     if (!tags && !damage) setup.keys().error("needs 'tags' or 'damage'");
     setup.suppress(setup.tags(tags));
-    if (damage.flag()) setup.hook(Hook::pre_damage);
+    if (!damage.flag()) return;
+    setup.hook(Hook::pre_damage);
+    setup.foresee({.kind = Prospect::Kind::rewrite_hits, .amount = Formula::constant({})});
   }
 
   void pre_damage(Instance& /*instance*/, Hit& hit) const override { hit.nullified = true; }

@@ -17,6 +17,9 @@ class Interceptor : public Component {
     if (const Field type = setup.optional("type"); type && hook != Hook::pre_damage)
       type.error("goes only with pre_damage");
     setup.hook(hook);
+    if (hook == Hook::pre_damage)
+      setup.foresee(
+          {.kind = Prospect::Kind::rewrite_hits, .amount = amount_, .condition = script_.condition()});
   }
 
   /// Whether it acted.

@@ -26,6 +26,12 @@ class Modifier final : public Component {
     if (condition_) holds_ = setup.slot<std::int32_t>();
     if (condition_ || is_live_) setup.hook(Hook::follow);
     setup.hook(Hook::shape);
+    setup.foresee({.kind = Prospect::Kind::modifier,
+                   .amount = amount_,
+                   .subject = number(attribute_),
+                   .per_stack = true,
+                   .layer = layer_,
+                   .condition = condition_});
   }
 
   void start(Instance& instance) const override {

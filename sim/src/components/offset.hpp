@@ -19,6 +19,10 @@ class Offset final : public Component {
                   quote(attributes.name(number(maximum_of(offset.first)))) + "?");
     }
     setup.hook(Hook::shape);
+    for (const auto& [attribute, amount] : offsets_)
+      setup.foresee({.kind = Prospect::Kind::modifier,
+                     .amount = Formula::constant(amount),
+                     .subject = number(attribute)});
   }
 
   void shape(const Instance& /*instance*/, Shape& shape) const override {

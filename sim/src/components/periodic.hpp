@@ -9,7 +9,9 @@ namespace phalanx::sim::components {
 class Periodic final : public Component {
  public:
   explicit Periodic(ComponentSetup& setup) : script_(setup, setup.required("do"), {}) {
-    setup.pulse({setup.interval(setup.required("every"))});
+    const Duration every = setup.interval(setup.required("every"));
+    setup.pulse({every});
+    script_.foresee(setup, Frequency::every(every, setup.catalog().tick_rate));
   }
 
   void pulse(Instance& instance, std::int32_t /*number*/) const override { script_.run(instance, {}); }

@@ -7,11 +7,13 @@ namespace phalanx::sim::components {
 /// Pays a frozen rate for each interval.
 class PeriodicRate : public Component {
  public:
-  explicit PeriodicRate(ComponentSetup& setup)
+  PeriodicRate(ComponentSetup& setup, Prospect::Kind kind)
       : every_(setup.interval(setup.required("every"))),
-        potency_(setup.potency(setup.formula(setup.required("per_second")))),
+        per_second_(setup.formula(setup.required("per_second"))),
+        potency_(setup.potency(per_second_)),
         type_(setup.damage_type(setup.optional("type"))) {
     setup.pulse({every_});
+    setup.foresee({kind, per_second_, number(type_), Frequency::steady(), true});
   }
 
  protected:
@@ -22,13 +24,14 @@ class PeriodicRate : public Component {
 
  private:
   Duration every_;
+  Formula per_second_;
   Slot<Fixed> potency_;
   DamageTypeId type_;
 };
 
 class PeriodicDamage final : public PeriodicRate {
  public:
-  using PeriodicRate::PeriodicRate;
+  explicit PeriodicDamage(ComponentSetup& setup) : PeriodicRate(setup, Prospect::Kind::damage) {}
 
   void pulse(Instance& instance, std::int32_t number) const override {
     instance.pulse_damage(due(instance, number), type());
@@ -37,7 +40,7 @@ class PeriodicDamage final : public PeriodicRate {
 
 class PeriodicHeal final : public PeriodicRate {
  public:
-  using PeriodicRate::PeriodicRate;
+  explicit PeriodicHeal(ComponentSetup& setup) : PeriodicRate(setup, Prospect::Kind::heal) {}
 
   void pulse(Instance& instance, std::int32_t number) const override {
     instance.pulse_heal(due(instance, number));

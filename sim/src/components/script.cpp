@@ -95,6 +95,32 @@ void Script::read_verb(ComponentSetup& setup, Keys& keys, const Field& field, Re
   }
 }
 
+void Script::foresee(ComponentSetup& setup, Frequency frequency) const {
+  using Kind = Prospect::Kind;
+  for (const ScriptedAction& action : actions_) {
+    Prospect prospect{.amount = action.amount,
+                      .subject = action.subject,
+                      .frequency = frequency,
+                      .tags = action.tags,
+                      .to = action.to,
+                      .selector = action.selector,
+                      .condition = condition_};
+    switch (action.verb) {
+      case Verb::damage: prospect.kind = Kind::damage; break;
+      case Verb::heal: prospect.kind = Kind::heal; break;
+      case Verb::add: prospect.kind = Kind::add; break;
+      case Verb::apply: prospect.kind = Kind::apply; break;
+      case Verb::dispel: prospect.kind = Kind::remove; break;
+      case Verb::summon:
+        prospect.kind = Kind::summon;
+        prospect.amount = Formula::constant(Fixed::whole(action.count));
+        break;
+      default: continue;
+    }
+    setup.foresee(std::move(prospect));
+  }
+}
+
 void Script::act(Instance& instance, const ScriptedAction& action, UnitId to, const Inputs& inputs) {
   const Fixed amount = instance.evaluate(action.amount, inputs);
   const std::int32_t stacks = amount.raw / Fixed::scale;

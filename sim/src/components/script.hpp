@@ -13,6 +13,9 @@ class Script {
 
   /// Whether the condition held.
   bool run(Instance& instance, const Inputs& inputs) const;
+  /// Tells the computer of the actions.
+  void foresee(ComponentSetup& setup, Frequency frequency) const;
+  [[nodiscard]] const Formula& condition() const { return condition_; }
 
  private:
   enum class Verb : std::uint8_t { damage, heal, add, apply, dispel, remove_stacks, summon, move, terrain };

@@ -10,12 +10,14 @@ namespace phalanx::sim::components {
 class SegmentedDamage final : public Component {
  public:
   explicit SegmentedDamage(ComponentSetup& setup)
-      : total_(setup.potency(setup.formula(setup.required("total")))),
+      : amount_(setup.formula(setup.required("total"))),
+        total_(setup.potency(amount_)),
         segments_(setup.optional("segments").integer(1, limits::max_value, 4)),
         type_(setup.damage_type(setup.optional("type"))) {
     const Duration half_a_second = Duration::ticks((setup.catalog().tick_rate + 1) / 2);
     const Duration every = setup.interval(setup.optional("every"), half_a_second);
     setup.pulse({.every = every, .first_after_ticks = 1, .pulses = segments_, .restarts = true});
+    setup.foresee({Prospect::Kind::damage, amount_, number(type_), Frequency::single(), true});
 
     const std::int64_t ticks = 1 + std::int64_t{segments_ - 1} * every.count;
     if (every.in_turns()) {
@@ -35,6 +37,7 @@ class SegmentedDamage final : public Component {
   }
 
  private:
+  Formula amount_;
   Slot<Fixed> total_;
   std::int32_t segments_;
   DamageTypeId type_;

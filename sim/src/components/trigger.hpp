@@ -14,6 +14,7 @@ class Trigger final : public Component {
         attribute_(setup.optional("attribute").id_in<AttributeId>(setup.catalog().attributes)),
         script_(setup, setup.required("do"), listen(setup)) {
     const Hooks& on = setup.part().hooks;
+    script_.foresee(setup, frequency_of(on));
     if (attribute_ != AttributeId::none && !on.has(Signal::increase) && !on.has(Signal::decrease)) {
       setup.optional("attribute").error("goes only with the events increase and decrease");
     }
@@ -37,6 +38,14 @@ class Trigger final : public Component {
   }
 
  private:
+  /// Most events come about once a turn or a second to a unit that is fighting.
+  static Frequency frequency_of(const Hooks& on) {
+    using enum Signal;
+    if (on.has(apply) || on.has(expire) || on.has(removed) || on.has(broken)) return Frequency::single();
+    if (on.has(dying) || on.has(death) || on.has(kill)) return {.once = Fixed{Fixed::scale / 3}};
+    return Frequency::steady();
+  }
+
   static Reads listen(ComponentSetup& setup) {
     Reads reads;
     for (const Field& entry : setup.required("on").list()) {

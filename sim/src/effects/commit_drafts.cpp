@@ -41,7 +41,7 @@ void write_changes(World& world, const InstanceDraft& draft, Row row) {
                                                : end_of(world, *draft.duration, draft.holder));
     effects.refreshed_tick.set(row, world.now());
     if (world.rules[draft.effect].restarts_beat)
-      effects.applied_turn.set(row, world.teams.turns_ended[world.team_row(world.units.team[draft.holder])]);
+      effects.applied_turn.set(row, world.turns_ended(draft.holder));
   }
   schedule_next_pulse(world, row);
 }
@@ -134,7 +134,7 @@ void write_new_instance(Combat& combat, const InstanceDraft& draft, Row row) {
   effects.item.set(row, draft.item);
   effects.applied_tick.set(row, combat.now());
   effects.refreshed_tick.set(row, combat.now());
-  effects.applied_turn.set(row, combat.teams.turns_ended[combat.team_row(combat.units.team[draft.holder])]);
+  effects.applied_turn.set(row, combat.turns_ended(draft.holder));
   effects.weight.set(row, draft.weight);
   for (std::size_t slot = 0; slot < combat.rules[draft.effect].state_slots; ++slot) {
     effects.slots[slot].set(row, combat.drafts.new_slots[draft.first_slot.value_or(0) + slot]);

@@ -48,7 +48,7 @@ void pulse_by_tick(Combat& combat) {
 }
 
 void pulse_by_turn(Combat& combat, Row unit) {
-  const std::int32_t turn = combat.teams.turns_ended[combat.team_row(combat.units.team[unit])] + 1;
+  const std::int32_t turn = combat.turns_ended(unit) + 1;
   const auto pulses = [&](EffectId effect) { return combat.rules[effect].hooks.has(Hook::turn_pulse); };
   for_each_in_force(combat, unit, pulses, [&](Row row) {
     Instance instance = held_instance(combat, row, Cause::pulse);

@@ -9,6 +9,11 @@ namespace phalanx::sim {
 /// Casts an ability if the unit can. With no `target`, the ability picks its own.
 Verdict cast_ability(Combat& combat, Intents& intents, Actor& actor, const Command& command);
 
+/// Whether a unit could cast an ability now, on a target of the ability's own choice.
+bool could_cast(const Combat& combat, Row unit, AbilityId ability);
+/// Whether it could on this target, if that were in range and in sight.
+bool could_cast_if_near(const Combat& combat, Row unit, AbilityId ability, Row target);
+
 /// Each unit that no command keeps busy casts its first automatic ability that it can.
 void cast_automatically(Combat& combat, Intents& intents);
 

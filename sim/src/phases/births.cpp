@@ -4,6 +4,8 @@
 
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
+#include "map/collision.hpp"
+#include "numbers/arithmetic.hpp"
 #include "numbers/runs.hpp"
 
 namespace phalanx::sim {
@@ -60,6 +62,7 @@ void enlist(World& world, Row unit, const NewUnit& birth) {
   world.units.windup_tick.set(unit, world.now());
   if (world.rules.keeps_last_commands) world.last_commands.unit.set(world.last_commands.append(), id);
   if (world.board) world.map_tables->walkers.unit.set(world.map_tables->walkers.append(), id);
+  if (world.by_initiative()) world.initiative.unit.set(world.initiative.append(), id);
   if (!world.rules.has_cast_times) return;
   world.casts.unit.set(world.casts.append(), id);
   world.casts.ability.set(unit, AbilityId::none);
@@ -111,6 +114,21 @@ void outfit(World& world, UnitId id, std::span<const AbilityId> abilities, std::
   });
 }
 
+void instruct(World& world, UnitId id, const NewUnit& birth) {
+  ConductTable& conduct = world.conduct;
+  std::int32_t position = 0;
+  for (const auto* rules : {&world.rules[birth.spawn->type].conduct, &birth.spawn->conduct}) {
+    for (const OverrideId rule : *rules) {
+      const Row row = conduct.append();
+      conduct.unit.set(row, id);
+      conduct.position.set(row, position++);
+      conduct.rule.set(row, rule);
+      conduct.home_x.set(row, birth.at.x);
+      conduct.home_y.set(row, birth.at.y);
+    }
+  }
+}
+
 /// Writes the rows of units of one spawn, as they are before their passives.
 void add_units(World& world, Row first, std::span<const NewUnit> births) {
   const Spawn& spawn = *births.front().spawn;
@@ -125,6 +143,7 @@ void add_units(World& world, Row first, std::span<const NewUnit> births) {
     enlist(world, unit, birth);
     world.units.set(unit, UnitFlag::vision_is_set, has_set_vision);
     outfit(world, world.units.id[unit], abilities, items, worn);
+    instruct(world, world.units.id[unit], birth);
     for (std::size_t i = resources.size(); i < bases.size(); ++i) {
       world.units.base(static_cast<AttributeId>(i)).set(unit, bases[i].value_or(Fixed{}));
       world.units.value(static_cast<AttributeId>(i)).set(unit, bases[i].value_or(Fixed{}));
@@ -160,6 +179,21 @@ void clamp_resources(World& world, Row unit) {
     Column<Fixed>& base = world.units.base(resource);
     base.set(unit, std::min(base[unit], world.units.value(maximum_of(resource))[unit]));
   }
+}
+
+Point birthplace(const World& world, const Spawn& spawn, std::int32_t nth, std::int64_t place) {
+  const std::uint64_t width = 2 * magnitude(spawn.jitter.raw) + 1;
+  const std::uint64_t bits = mix(mix(0, world.seed_of(spawn.team)), static_cast<std::uint64_t>(place));
+  const auto jitter = [&](std::uint64_t axis) {
+    return static_cast<std::int64_t>(mix(bits, axis) % width) - spawn.jitter.raw;
+  };
+  const std::int32_t facing = world.facing_of(spawn.team);
+  const Point at = starting_place(spawn, nth, facing, world.rules);
+  const Point shifted = within_field(at.x.raw + jitter(0) * facing, at.y.raw + jitter(1));
+  if (!world.board || world.on_cells()) return shifted;
+  // Jitter takes nobody through a wall.
+  return stop_at_wall(*world.board, world.board->mover(world.rules[spawn.type].crosses, {}, facing), at,
+                      shifted);
 }
 
 void give_birth(Combat& combat, std::span<const NewUnit> births) {

@@ -17,28 +17,39 @@ struct NewUnit {
 /// the order given.
 void give_birth(Combat& combat, std::span<const NewUnit> births);
 
+/// Where the `nth` unit of a spawn is born, with its jitter. `place` is the one that it will take in its
+/// team.
+Point birthplace(const World& world, const Spawn& spawn, std::int32_t nth, std::int64_t place);
+
 /// Makes tick 0.
 void deploy(Combat& combat, const Setup& setup);
 
 /// Keeps hp, mana and ap within their maxima.
 void clamp_resources(World& world, Row unit);
 
-/// The units that this tick's summons bring.
-class Summons {
+/// The units that this round's summons and later spawns bring.
+class Arrivals {
  public:
   /// Decides who comes and where, while those who summoned them still have their rows.
-  explicit Summons(Combat& combat);
+  explicit Arrivals(Combat& combat);
 
   /// Call it once the dead have left.
   void arrive(Combat& combat) const;
 
  private:
+  /// How many of a spawn's units its team has room for. It counts them as taken, and the rest as refused.
+  std::int32_t admit(Combat& combat, const Spawn& spawn, UnitId summoner, EffectId effect);
+  void add_summons(Combat& combat, std::span<const Action> actions);
+  void add_wave(Combat& combat, const Spawn& spawn);
   /// Drops those for which there is no room.
   void place_on_map(Combat& combat);
 
   List<Spawn> spawns_;
   List<NewUnit> births_;
   List<Event> events_;
+  /// By row of `teams`: how many more units each may have once its dead have left, and how many are coming.
+  List<std::int64_t> room_;
+  List<std::int64_t> coming_;
 };
 
 }  // namespace phalanx::sim

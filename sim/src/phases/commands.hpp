@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "phalanx/sim/game_command.hpp"
 #include "phases/intents.hpp"
+#include "phases/order_queues.hpp"
 
 namespace phalanx::sim {
 
@@ -11,25 +11,34 @@ namespace phalanx::sim {
 /// before left it, just as if it had come a tick later.
 class CommandQueue {
  public:
-  /// Begins a tick, and refuses the commands that their senders may not give. The commands must outlive it.
+  /// Begins a tick, and refuses the commands that their senders may not give. To the rest it adds those that
+  /// units get from their queues, their conduct and the computer, which run first.
   CommandQueue(Combat& combat, Intents& intents, std::span<const Command> commands);
 
-  /// Runs or refuses each unit's commands up to the second that does something, and reports their verdicts.
+  /// Runs or refuses each unit's commands up to the second that does something.
   void run_round();
 
   /// Whether a command, or the end of the turn, has had to wait. Once the battle is decided, those that wait
   /// are refused.
   bool needs_another_round();
 
+  /// A group's verdict is `done` if any member did as it was told, and otherwise that of its first.
+  void report_verdicts();
+
  private:
+  void run_for_the_battle(const Command& command);
+  void add_group(const Command& command, std::size_t position);
+  void run_unit(std::span<const std::size_t> positions, QueueEdits& edits, List<std::size_t>& later);
+
   Combat* combat_;
   Intents* intents_;
-  std::span<const Command> commands_;
-  /// Positions among the commands, by unit.
+  std::span<const Command> from_outside_;
+  UnitCommands commands_;
+  /// Positions in `commands_`, by unit.
   List<std::size_t> waiting_;
+  /// Whether any unit has used up this round, and the one before.
+  bool anyone_acts_ = false;
+  bool anyone_acted_ = false;
 };
-
-/// `kind` is consume, equip, unequip or drop.
-Verdict use_item(Combat& combat, CommandResults& results, Actor& actor, CommandKind kind, ItemId item);
 
 }  // namespace phalanx::sim

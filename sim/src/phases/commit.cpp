@@ -39,6 +39,9 @@ void replace_rows(Combat& combat, std::span<const Row> used_up_items) {
   erase_with_the_dead(combat, combat.cooldowns.table());
   erase_with_the_dead(combat, combat.last_commands.table());
   erase_with_the_dead(combat, combat.casts.table());
+  erase_with_the_dead(combat, combat.orders.table());
+  erase_with_the_dead(combat, combat.conduct.table());
+  erase_with_the_dead(combat, combat.initiative.table());
   if (combat.board) combat.map_tables->walkers.table().erase(combat.deaths.rows);
   combat.units.table().survey();
   combat.units.table().replace(combat.deaths.rows, {}, *combat.executor);
@@ -53,13 +56,13 @@ void clamp_resources_of(World& world, std::span<const UnitId> units) {
   }
 }
 
-void recompute_and_summon(Combat& combat, const Summons& summons) {
+void recompute_and_summon(Combat& combat, const Arrivals& arrivals) {
   std::vector<UnitId>& changed = combat.drafts.stale_at_commit;
   recompute_the_changed(combat);
   // What follows the battle sees the summons, and may raise a maximum again, so clamping waits for it.
   const List<UnitId> recomputed(changed.begin(), changed.end(), combat.pool);
   changed.clear();
-  summons.arrive(combat);
+  arrivals.arrive(combat);
   if (combat.rules.hooks.has(Hook::follow)) update_followers(combat, 0);
   recompute_the_changed(combat);
   clamp_resources_of(combat, recomputed);
@@ -81,12 +84,12 @@ void commit(Combat& combat, const CommandResults& commands, ProjectileChanges& p
   commit_forced_moves(combat, combat.space);
   if (combat.on_cells()) commit_cell_moves(combat, combat.space);
   commit_projectiles(combat, combat.space.moves, projectile_changes);
-  const Summons summons(combat);
+  const Arrivals arrivals(combat);
   combat.space.moves.commit(combat);
   keep_the_departed(combat);
   replace_rows(combat, commands.used_up_items);
   combat.space.forget_places();
-  recompute_and_summon(combat, summons);
+  recompute_and_summon(combat, arrivals);
   if (combat.board) commit_map(combat);
   commit_overheals(combat);
   combat.count_living();

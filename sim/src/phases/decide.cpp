@@ -1,5 +1,6 @@
 #include "effects/waves.hpp"
 #include "phases/abilities.hpp"
+#include "phases/order_queues.hpp"
 #include "phases/orders.hpp"
 #include "phases/phases.hpp"
 #include "phases/projectiles.hpp"
@@ -83,6 +84,7 @@ void follow_commands(Combat& combat, Intents& intents) {
 void decide(Combat& combat, Intents& intents) {
   advance_casts(combat, intents);
   if (!combat.rules.catalog.turns) {
+    steer_attack_moves(combat);
     cast_automatically(combat, intents);
     choose_special_targets(combat, intents.modes);
     if (!combat.on_cells()) combat.space.separation.note_bodies(combat);

@@ -1,9 +1,10 @@
 #include <map>
 
-#include "map/collision.hpp"
 #include "numbers/arithmetic.hpp"
 #include "phases/births.hpp"
+#include "phases/later_spawns.hpp"
 #include "phases/phases.hpp"
+#include "phases/turns.hpp"
 #include "space/placing.hpp"
 #include "space/terrain.hpp"
 
@@ -26,7 +27,6 @@ void add_teams(World& world, const Setup& setup) {
     world.teams.facing.set(row, facings[index(team)]);
     world.teams.starting_units.set(row, units);
   }
-  if (world.rules.catalog.turns) world.clock.active_team.set(0, world.opening_team());
 }
 
 void add_seats(World& world, std::span<const SeatSetup> seats) {
@@ -38,26 +38,13 @@ void add_seats(World& world, std::span<const SeatSetup> seats) {
   }
 }
 
-std::vector<NewUnit> form_up(const World& world, const Setup& setup) {
-  const std::vector<SeatSetup> seats = seats_of(setup);
+std::vector<NewUnit> form_up(const World& world, const Setup& setup, std::span<const SeatSetup> seats) {
   std::vector<NewUnit> births;
-  std::vector<std::uint64_t> places(world.teams.rows());
+  std::vector<std::int64_t> places(world.teams.rows());
   for (const Spawn& spawn : setup.spawns) {
-    const std::uint64_t width = 2 * magnitude(spawn.jitter.raw) + 1;
-    for (std::int32_t i = 0; i < spawn.count; ++i) {
-      const std::uint64_t bits = mix(mix(0, world.seed_of(spawn.team)), places[world.team_row(spawn.team)]++);
-      const auto jitter = [&](std::uint64_t axis) {
-        return static_cast<std::int64_t>(mix(bits, axis) % width) - spawn.jitter.raw;
-      };
-      const Point at = starting_place(spawn, i, world.facing_of(spawn.team), world.rules);
-      const std::int32_t facing = world.facing_of(spawn.team);
-      Point shifted = within_field(at.x.raw + jitter(0) * facing, at.y.raw + jitter(1));
-      // Jitter takes nobody through a wall.
-      if (world.board && !world.on_cells())
-        shifted = stop_at_wall(*world.board, world.board->mover(world.rules[spawn.type].crosses, {}, facing),
-                               at, shifted);
-      births.push_back({&spawn, shifted, owner_of(spawn, seats)});
-    }
+    const SeatId owner = owner_of(spawn, seats);
+    for (std::int32_t i = 0; i < spawn.count && spawn.is_there_at_start(); ++i)
+      births.push_back({&spawn, birthplace(world, spawn, i, places[world.team_row(spawn.team)]++), owner});
   }
   return births;
 }
@@ -69,16 +56,19 @@ void deploy(Combat& combat, const Setup& setup) {
   combat.clock.append();
   combat.clock.last_tick.set(0, setup.last_tick);
   add_teams(combat, setup);
-  add_seats(combat, seats_of(setup));
+  const std::vector<SeatSetup> seats = seats_of(setup);
+  add_seats(combat, seats);
+  keep_later_spawns(combat, setup, seats);
   combat.index_rows(true);
   combat.begin_round();
   open_map(combat, combat.space);
-  give_birth(combat, form_up(combat, setup));
+  give_birth(combat, form_up(combat, setup, seats));
   if (combat.board) {
     keep_bodies_apart_from_walls(combat, combat.space);
     prepare_graphs(combat, *combat.space.map);
   }
   combat.count_living();
+  if (combat.rules.catalog.turns) begin_first_turn(combat);
   judge_outcome(combat);
 }
 

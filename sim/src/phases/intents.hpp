@@ -30,6 +30,25 @@ struct ProjectileChanges {
   std::vector<Row> spent;
 };
 
+/// Where a unit's command comes from.
+enum class Issuer : std::uint8_t {
+  outside,  ///< A player or a scenario.
+  queue,    ///< It is the first in the unit's queue.
+  self,     ///< The unit's conduct, or the computer.
+  release,  ///< The same, which now leaves the unit to itself. The command is not read.
+};
+
+/// A command for one unit.
+struct UnitCommand {
+  Command command;
+  Issuer issuer = Issuer::outside;
+  /// For one from outside: its place among the tick's commands.
+  std::size_t position = 0;
+  Verdict verdict = Verdict::done;
+};
+
+using UnitCommands = List<UnitCommand>;
+
 /// What the commands leave for the later phases.
 struct CommandResults {
   explicit CommandResults(Pool& pool) : equips(pool) {}

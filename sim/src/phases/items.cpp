@@ -3,7 +3,7 @@
 #include "effects/drafts.hpp"
 #include "effects/held.hpp"
 #include "effects/waves.hpp"
-#include "phases/commands.hpp"
+#include "phases/command_runner.hpp"
 
 namespace phalanx::sim {
 namespace {

@@ -3,7 +3,9 @@
 #include "effects/evaluate.hpp"
 #include "numbers/arithmetic.hpp"
 #include "numbers/runs.hpp"
+#include "phases/later_spawns.hpp"
 #include "phases/phases.hpp"
+#include "phases/turns.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -13,7 +15,7 @@ bool has_outgrown_its_limits(const World& world) {
   constexpr EffectUid last_safe_uid{2'000'000'000};
   const std::int64_t rows = std::int64_t{world.roster.rows()} + world.effects.rows() +
                             world.contributors.rows() + world.cooldowns.rows() + world.inventory.rows() +
-                            world.projectiles.rows() + world.departed_effects.rows();
+                            world.projectiles.rows() + world.departed_effects.rows() + world.conduct.rows();
   return rows > limits::rows + limits::rows_per_unit * world.starting_units() ||
          world.clock.last_uid[0] > last_safe_uid;
 }
@@ -58,14 +60,6 @@ Team break_tie(const Combat& combat, const TeamSet& teams) {
                                                  : only_team(combat, best_by_tiebreaks(combat, teams));
 }
 
-std::int32_t turns_played(const World& world, Row team) {
-  const std::int32_t ended = world.teams.turns_ended[team];
-  if (!world.rules.settings.turn_ends_with_enemy) return ended;
-  // Here the count rises as each turn begins, but for the battle's first.
-  const Team id = world.teams.id[team];
-  return ended + (id == world.opening_team() ? 1 : 0) - (id == world.clock.active_team[0] ? 1 : 0);
-}
-
 bool is_out_of_time(const World& world, const TeamSet& standing) {
   const std::int32_t most_turns = world.rules.settings.turn_limit;
   const auto has_turns_left = [&](Row team) { return turns_played(world, team) < most_turns; };
@@ -74,8 +68,10 @@ bool is_out_of_time(const World& world, const TeamSet& standing) {
 }
 
 TeamSet teams_standing(const World& world) {
-  return teams_that(world,
-                    [&](Row team) { return world.living[team] > 0 && world.teams.conceded[team] == 0; });
+  return teams_that(world, [&](Row team) {
+    return (world.living[team] > 0 || has_spawns_to_come(world, world.teams.id[team])) &&
+           world.teams.conceded[team] == 0;
+  });
 }
 
 /// How the battle has ended, whatever the time.

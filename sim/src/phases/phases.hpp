@@ -27,9 +27,6 @@ void decide(Combat& combat, Intents& intents);
 /// commanded units, and the attacks and projectiles of a turn.
 void follow_commands(Combat& combat, Intents& intents);
 
-/// Whether the active team has ended its turn, or run out of time or of units.
-bool is_turn_over(const World& world, const CommandResults& commands);
-
 /// Runs waves until nothing is left, and then ends the turn if that is due. It writes bases, slots and the
 /// turn.
 void resolve(Combat& combat, const CommandResults& commands);

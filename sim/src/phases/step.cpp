@@ -10,9 +10,8 @@ const TickReport& Battle::step(std::span<const Command> commands) {
   Combat& combat = impl_->combat;
   Intents& intents = impl_->intents;
   combat.clock.tick.set(0, combat.now() + 1);
-  CommandQueue queue(combat, intents, commands);
-
   begin_round(combat, intents);
+  CommandQueue queue(combat, intents, commands);
   queue.run_round();
   decide(combat, intents);
   side_by_side(
@@ -33,6 +32,7 @@ const TickReport& Battle::step(std::span<const Command> commands) {
     settle(combat);
     commit(combat, intents.commands, intents.projectile_changes);
   }
+  queue.report_verdicts();
   judge_outcome(combat);
   return combat.report;
 }

@@ -69,6 +69,7 @@ struct Sections {
   std::vector<Field> terrains;
   /// The built-in selectors are not among these.
   std::vector<Field> selectors;
+  std::vector<Field> overrides;
 };
 
 /// Fills the catalog's lists and the tags.
@@ -103,11 +104,22 @@ inline Field unless_an_attribute(Keys& keys, std::string_view key, const Rules& 
                                                 : Field(nullptr, std::string(key), keys.diagnostics());
 }
 
+OverrideDef read_override(Compilation& compilation, Keys& keys);
+/// Reads a unit type's `conduct`, whose overrides may be written in place.
+std::vector<OverrideId> read_conduct(Compilation& compilation, const Field& list);
+/// The same for a spawn, which can only name them.
+std::vector<OverrideId> read_named_conduct(const Field& list, const Rules& rules);
+/// Reads the `computer` of a unit type, an ability or an item.
+Preference read_preference(Compilation& compilation, const Field& table);
+void read_computer(Compilation& compilation, const Field& table);
+
 std::vector<SeatSetup> read_seats(const Field& list);
 /// Reads a spawn's `seat`. `seats` are those that are written.
 std::optional<SeatId> read_owner(const Field& field, Team team, std::span<const SeatSetup> seats);
 void check_seats_have_teams(const Field& list, const Setup& setup);
 
+/// How many rows of state one unit of a spawn is born with, at most.
+std::int64_t rows_for_a_unit(const Rules& rules, const Spawn& spawn);
 Fixed starting_radius(const Rules& rules, const Spawn& spawn);
 /// Reports each spawn that puts a unit where it cannot stand on the map. `entries` are the spawns as written.
 void check_starting_places(const Setup& setup, const Rules& rules, std::span<const Field> entries);

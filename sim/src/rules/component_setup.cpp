@@ -121,6 +121,7 @@ Slot<Fixed> ComponentSetup::potency(Formula formula, Fixed neutral, AttributeId 
 }
 
 Slot<Fixed> ComponentSetup::shield(Formula amount) {
+  foresee({.kind = Prospect::Kind::shield, .amount = amount, .per_stack = true});
   const Slot<Fixed> full = potency(std::move(amount));
   const Slot<Fixed> left = slot<Fixed>();
   definition().shields.push_back({full.index, left.index});
@@ -135,16 +136,25 @@ void ComponentSetup::pulse(const Beat& beat) {
 
 void ComponentSetup::suppress(const Tags& tags) {
   definition().suppresses |= tags;
+  if (tags.any()) foresee({.kind = Prospect::Kind::remove, .tags = tags});
   hook(Hook::immunity);
 }
+
+void ComponentSetup::foresee(Prospect prospect) { definition().prospects.push_back(std::move(prospect)); }
 
 void ComponentSetup::may_block(std::uint32_t controls) { compilation().rules.blocks |= controls; }
 
 void ComponentSetup::give_aura(const Field& effect, Fixed radius, Side affects, SelectorId selector) {
   compilation().rules.auras.push_back(
       {effect_, compilation().lasting_effect(effect), radius, affects, selector});
-  if (selector == SelectorId::none)
-    note_surroundings(compilation().add_selector({.side = affects, .within = Formula::constant(radius)}));
+  if (selector == SelectorId::none) {
+    selector = compilation().add_selector({.side = affects, .within = Formula::constant(radius)});
+    note_surroundings(selector);
+  }
+  foresee({.kind = Prospect::Kind::apply,
+           .amount = Formula::constant(Fixed::whole(1)),
+           .subject = number(compilation().rules.auras.back().effect),
+           .selector = selector});
 }
 
 void ComponentSetup::last_at_least(std::int32_t ticks) {

@@ -72,6 +72,8 @@ UnitDef read_unit(Compilation& compilation, Keys& keys, UnitTypeId id) {
   keys.optional("tags");
   unit.crosses = compilation.terrain_set(unless_an_attribute(keys, "crosses", compilation.rules));
   read_targeting(compilation, keys, unit);
+  unit.conduct = read_conduct(compilation, unless_an_attribute(keys, "conduct", compilation.rules));
+  unit.computer = read_preference(compilation, unless_an_attribute(keys, "computer", compilation.rules));
   for (const AbilityId ability : keys.optional("abilities").ids_in<AbilityId>(catalog.abilities)) {
     if (std::ranges::find(unit.abilities, ability) == unit.abilities.end()) unit.abilities.push_back(ability);
   }
@@ -92,6 +94,7 @@ AbilityDef read_ability(Compilation& compilation, Keys& keys) {
   };
   if (const Field range = keys.optional("range")) ability.range = range.size();
   read_aim(compilation, keys, ability);
+  ability.computer = read_preference(compilation, keys.optional("computer"));
   if (ability.cast_time == Duration::permanent()) cast_time.error("cannot be permanent");
   compilation.rules.has_cast_times = compilation.rules.has_cast_times || ability.cast_time.is_counted();
   return ability;
@@ -101,6 +104,7 @@ ItemDef read_item(Compilation& compilation, Keys& keys, NameList& slots) {
   ItemDef item{
       .equip = compilation.lasting_effect(keys.optional("equip")),
       .consume = keys.optional("consume").id_in<EffectId>(compilation.rules.catalog.effects),
+      .computer = read_preference(compilation, keys.optional("computer")),
   };
   if (const std::string slot = keys.optional("slot").text(); !slot.empty()) {
     if (slots.find(slot) < 0) slots.add({slot});

@@ -139,6 +139,7 @@ Sections declare_names(Compilation& compilation, Keys& document) {
       .zones = document.optional("zone").list(limits::max_definitions),
       .terrains = definitions_in(document.optional("terrain"), built_in_terrains, limits::max_terrains),
       .selectors = definitions_in(document.optional("selector")),
+      .overrides = definitions_in(document.optional("conduct")),
   };
   sort_in_held_order(sections.effects);
   for (const Field& attribute : sections.attributes) {
@@ -154,6 +155,7 @@ Sections declare_names(Compilation& compilation, Keys& document) {
   declare(rules.catalog.unit_types, sections.unit_types, &rules.tags);
   declare(rules.catalog.abilities, sections.abilities);
   declare(rules.catalog.items, sections.items);
+  declare(rules.override_names, sections.overrides);
   declare(compilation.terrain_names, sections.terrains);
   if (document.optional("map")) rules.catalog.terrains = compilation.terrain_names;
   for (const Field& zone : sections.zones) declare_tags(rules.tags, zone);

@@ -25,6 +25,12 @@ void read_settings(Compilation& compilation, Keys& keys) {
   if (turn_limit && !catalog.turns) turn_limit.error("needs turns = true");
 }
 
+void read_turn_order(Compilation& compilation, const Field& field) {
+  compilation.next_salt = hash_bytes("turn_order");
+  compilation.rules.settings.turn_order = compile_formula(compilation, field, {});
+  if (field && !compilation.rules.catalog.turns) field.error("needs turns = true");
+}
+
 void read_victory(Compilation& compilation, Keys& keys) {
   constexpr Reads of_a_team{.holder = false};
   Settings& settings = compilation.rules.settings;
@@ -86,6 +92,8 @@ void read_definitions(Compilation& compilation, const Sections& sections) {
   give_selectors_to_auras(compilation);
   read_each(compilation, sections.items, "item",
             [&](Keys& keys, std::int32_t) { rules.items.push_back(read_item(compilation, keys, slots)); });
+  read_each(compilation, sections.overrides, "conduct",
+            [&](Keys& keys, std::int32_t) { rules.overrides.push_back(read_override(compilation, keys)); });
   read_each(compilation, sections.unit_types, "unit", [&](Keys& keys, std::int32_t id) {
     rules.unit_types.push_back(read_unit(compilation, keys, UnitTypeId{id}));
   });
@@ -113,6 +121,8 @@ std::shared_ptr<const Rules> compile_rules(const Node& document, const Registry&
   read_definitions(compilation, sections);
   read_game_commands(compilation, settings.optional("commands"));
   read_victory(compilation, settings);
+  read_turn_order(compilation, settings.optional("turn_order"));
+  read_computer(compilation, top.optional("computer"));
   compilation.rules.settings.secret_chance = settings.optional("secret_chance").flag(compilation.can_roll);
   settings.reject_unknown();
   top.reject_unknown();

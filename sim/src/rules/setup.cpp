@@ -56,6 +56,7 @@ Spawn read_spawn(const Field& entry, const Rules& rules, std::span<const SeatSet
       .equipped = read_equipped(keys, rules),
   };
   spawn.seat = read_owner(unless_an_attribute(keys, "seat", rules), spawn.team, seats);
+  spawn.conduct = read_named_conduct(unless_an_attribute(keys, "conduct", rules), rules);
   read_timing(keys, rules, spawn);
   keys.reject_unknown();
   if (on_cells && std::exchange(spawn.jitter, {}) != Fixed{})
@@ -76,10 +77,7 @@ void check_army_size(const Field& field, const std::vector<Spawn>& spawns, const
   std::size_t cells = 0;
   for (const Spawn& spawn : spawns) {
     if (spawn.type == UnitTypeId::none) continue;
-    const UnitDef& type = rules[spawn.type];
-    const std::size_t belongings = type.passives.size() + spawn.passives.size() + type.abilities.size() +
-                                   type.items.size() + spawn.items.size() +
-                                   2 * (type.equipped.size() + spawn.equipped.size());
+    const auto belongings = static_cast<std::size_t>(rows_for_a_unit(rules, spawn) - 1);
     units += spawn.count;
     rows += spawn.count * static_cast<std::int64_t>(belongings + 1);
     const std::size_t cells_a_unit =
@@ -96,6 +94,15 @@ void check_army_size(const Field& field, const std::vector<Spawn>& spawns, const
 }
 
 }  // namespace
+
+std::int64_t rows_for_a_unit(const Rules& rules, const Spawn& spawn) {
+  const auto rows_of = [](const auto& owner) {
+    return std::ssize(owner.passives) + std::ssize(owner.items) + std::ssize(owner.conduct) +
+           2 * std::ssize(owner.equipped);
+  };
+  const UnitDef& type = rules[spawn.type];
+  return 1 + std::ssize(type.abilities) + rows_of(type) + rows_of(spawn);
+}
 
 Setup read_setup(const Node& document, const Rules& rules, Diagnostics& diagnostics) {
   Keys keys(Field(&document, "scenario", diagnostics), "the scenario");

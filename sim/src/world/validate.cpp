@@ -12,9 +12,10 @@ class Validator {
 
   // Each check may rely on those before it.
   Result<> run() {
-    for (const auto check : {&Validator::shapes, &Validator::references, &Validator::clock_and_teams,
-                             &Validator::units, &Validator::belongings, &Validator::effects,
-                             &Validator::casts_and_projectiles, &Validator::departed, &Validator::map}) {
+    for (const auto check :
+         {&Validator::shapes, &Validator::references, &Validator::clock_and_teams, &Validator::units,
+          &Validator::belongings, &Validator::effects, &Validator::casts_and_projectiles,
+          &Validator::departed, &Validator::map, &Validator::seats}) {
       (this->*check)();
       if (!fault_.empty()) return Error{"the snapshot is not a battle under these rules: " + fault_};
     }
@@ -80,7 +81,8 @@ class Validator {
     for (Row row = 0; row < teams.rows(); ++row) {
       require(teams.id[row] != Team::none && magnitude(teams.facing[row]) == 1 &&
                   is_past(Tick{teams.turns_ended[row]}) && between(teams.conceded[row], 0, 1) &&
-                  between(teams.starting_units[row], 0, world_->roster.rows()) &&
+                  is_past(Tick{teams.busy_turn[row]}) &&
+                  between(teams.starting_units[row], 0, limits::max_starting_units) &&
                   between(teams.places_taken[row], 0, world_->roster.rows()),
               "a team is wrong");
     }
@@ -114,7 +116,8 @@ class Validator {
   }
 
   void belongings() {
-    const std::array<const TypedTable*, 3> tables{&world_->effects, &world_->cooldowns, &world_->inventory};
+    const std::array<const TypedTable*, 5> tables{&world_->effects, &world_->cooldowns, &world_->inventory,
+                                                  &world_->orders, &world_->conduct};
     for (const TypedTable* table : tables) {
       for (const Cell unit : table->table().column(0))
         require(has_key(world_->units, unit), "a row belongs to no living unit");
@@ -179,6 +182,8 @@ class Validator {
   void map() {
     if (world_->board) fault_ = find_map_fault(*world_);
   }
+
+  void seats() { fault_ = find_seat_fault(*world_); }
 
   const World* world_;
   std::string fault_;

@@ -72,21 +72,21 @@ struct World : Tables {
   [[nodiscard]] Team team_of(UnitId unit) const { return roster.team[roster_row(unit)]; }
   [[nodiscard]] std::int32_t facing_of(Team team) const { return teams.facing[team_row(team)]; }
   [[nodiscard]] std::uint64_t seed_of(Team team) const;
-  /// Any number is safe to pass to these two.
-  [[nodiscard]] bool has_team(Team team) const {
-    return index(team) < team_rows.size() && teams.id[team_row(team)] == team;
-  }
-  [[nodiscard]] bool has_conceded(Team team) const {
-    return has_team(team) && teams.conceded[team_row(team)] != 0;
-  }
+
+  [[nodiscard]] bool has_conceded(Team team) const { return teams.conceded[team_row(team)] != 0; }
   /// `no_row` if there is no such seat.
   [[nodiscard]] Row seat_row(SeatId seat) const {
     const auto [first, last] = seats.table().find_rows(std::array{number(seat)});
     return first < last ? first : no_row;
   }
-  /// The clock that a duration runs on for a unit: ticks, or its team's turns.
+  [[nodiscard]] bool by_initiative() const { return static_cast<bool>(rules.settings.turn_order); }
+  /// How many turns a unit has had: its own by initiative, and otherwise its team's.
+  [[nodiscard]] std::int32_t turns_ended(Row unit) const {
+    return by_initiative() ? initiative.turns_ended[unit] : teams.turns_ended[team_row(units.team[unit])];
+  }
+  /// The clock that a duration runs on for a unit: ticks, or its turns.
   [[nodiscard]] std::int32_t clock_for(Duration duration, Row unit) const {
-    return duration.in_turns() ? teams.turns_ended[team_row(units.team[unit])] : now().count;
+    return duration.in_turns() ? turns_ended(unit) : now().count;
   }
 
   /// Where a unit comes in source order as `own` sees it, in 40 bits. None comes last.
@@ -132,5 +132,7 @@ struct World : Tables {
 Result<> validate(const World& world);
 /// The part of that which concerns the map's tables. It gives the first fault, or nothing.
 std::string_view find_map_fault(const World& world);
+/// The same for seats, orders, conduct, spawns and initiative.
+std::string_view find_seat_fault(const World& world);
 
 }  // namespace phalanx::sim

@@ -41,6 +41,12 @@ constexpr bool is_a_move(CommandKind kind) {
   return kind == CommandKind::move || kind == CommandKind::attack_move;
 }
 
+/// Whether a command can wait in a unit's queue.
+constexpr bool can_be_queued(CommandKind kind) {
+  return (kind >= CommandKind::move && kind <= CommandKind::drop) || kind == CommandKind::cast_at ||
+         kind == CommandKind::attack_move;
+}
+
 constexpr bool is_for_players(CommandKind kind) {
   return kind != CommandKind::apply && !is_for_the_battle(kind);
 }

@@ -104,6 +104,9 @@ class ComponentSetup : public Vocabulary {
   /// An effect with no `duration` lasts as long as its components ask, or else for good.
   void last_at_least(std::int32_t ticks);
 
+  /// Tells the computer what the component will do, so that it can weigh the effect.
+  void foresee(Prospect prospect);
+
   [[nodiscard]] const Part& part() const { return part_; }
 
  private:

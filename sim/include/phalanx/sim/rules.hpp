@@ -31,8 +31,8 @@ struct Rules : CompiledRules {
 };
 
 /// Compiles a table with the keys `rules`, `attribute`, `aliases`, `damage`, `unit`, `effect`,
-/// `ability`, `item`, `selector`, `zone`, `terrain` and `map`. After errors the result still has every name,
-/// so that a scenario can be checked against it, but must not be run.
+/// `ability`, `item`, `selector`, `zone`, `conduct`, `computer`, `terrain` and `map`. After errors the result
+/// still has every name, so that a scenario can be checked against it, but must not be run.
 std::shared_ptr<const Rules> compile_rules(const Node& document, const Registry& registry,
                                            Diagnostics& diagnostics);
 

@@ -51,7 +51,8 @@ struct ConductTable : TypedTable {
   Column<OverrideId> rule = declare<OverrideId>("rule");
   /// 1 while the unit follows it.
   Column<std::int32_t> in_force = declare<std::int32_t>("in_force");
-  /// How many of a lane's waypoints the unit has passed. For a guard it is 1 on the way back to its place.
+  /// How many of a lane's waypoints the unit has passed. Otherwise it is 1 once the unit has set out for the
+  /// override's place.
   Column<std::int32_t> progress = declare<std::int32_t>("progress");
   /// Where the unit was born.
   Column<Fixed> home_x = declare<Fixed>("home_x");

@@ -80,6 +80,8 @@ struct TeamTable : TypedTable {
   Column<std::int32_t> turns_ended = declare<std::int32_t>("turns_ended");
   /// 1 once all of its seats have given up. Its units stay, but it takes no turns and cannot win.
   Column<std::int32_t> conceded = declare<std::int32_t>("conceded");
+  /// Its `turns_ended` when the computer last got on with the fight for it. Waiting wears down its caution.
+  Column<std::int32_t> busy_turn = declare<std::int32_t>("busy_turn");
 };
 
 /// Every unit that has been in the battle, since the dead still earn credit. Unit `n` is row `n - 1`.

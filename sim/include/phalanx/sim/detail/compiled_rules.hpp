@@ -2,6 +2,7 @@
 
 #include "phalanx/sim/catalog.hpp"
 #include "phalanx/sim/definitions.hpp"
+#include "phalanx/sim/prospect.hpp"
 
 namespace phalanx::sim {
 
@@ -76,6 +77,8 @@ struct EffectDef {
   /// The signals that end it.
   Hooks until;
   std::vector<Part> parts;
+  /// What its components say that they will do.
+  std::vector<Prospect> prospects;
   /// Those of all its parts, and `until`.
   Hooks hooks;
   std::size_t state_slots = 0;
@@ -90,6 +93,44 @@ struct AttributeDef {
   std::optional<Fixed> initial;
   Fixed min = Fixed::lowest();
   Fixed max = Fixed::highest();
+};
+
+/// A rule of a unit's own conduct.
+struct OverrideDef {
+  enum class Verb : std::uint8_t { retreat, guard, follow, cast, consume };
+
+  Verb verb = Verb::retreat;
+  Formula condition;
+  /// With this, the override holds from when its condition first does until this does.
+  Formula until;
+  /// Absent for where the unit was born.
+  std::optional<Point> place;
+  /// Of a guard. Absent for the unit's vision.
+  std::optional<Fixed> within;
+  std::vector<Point> lane;
+  /// An ability or an item.
+  std::int32_t subject = 0;
+
+  /// The others say where a unit goes, and only one of those holds at a time.
+  [[nodiscard]] bool is_one_deed() const { return verb == Verb::cast || verb == Verb::consume; }
+};
+
+/// What a designer says about one kind of the computer's choices. Both read the target as `other`.
+struct Preference {
+  Formula filter;
+  /// It reads the score so far as `amount`.
+  Formula score;
+};
+
+/// The `[computer]` table.
+struct ComputerSettings {
+  Preference preference;
+  /// How much danger counts against gain.
+  Formula caution;
+  /// Between two of its commands in a turn.
+  std::int32_t pace_ticks = 1;
+  /// By what part the team's seed may shift a score in a turn.
+  Fixed variety;
 };
 
 struct UnitDef {
@@ -112,6 +153,9 @@ struct UnitDef {
   Fixed cast_projectile_speed;
   /// The terrains that it moves on as on floor.
   TerrainSet crosses = 0;
+  std::vector<OverrideId> conduct;
+  /// For its attacks.
+  Preference computer;
 };
 
 struct AbilityDef {
@@ -132,6 +176,7 @@ struct AbilityDef {
   Duration cooldown;
   bool automatic = true;
   std::vector<EffectId> effects;
+  Preference computer;
 };
 
 struct ItemDef {
@@ -139,6 +184,7 @@ struct ItemDef {
   EffectId consume = EffectId::none;
   /// Items with one number share a slot; -1 takes none.
   std::int32_t slot = -1;
+  Preference computer;
 
   [[nodiscard]] bool can_be_worn() const { return equip != EffectId::none || slot >= 0; }
   [[nodiscard]] bool shares_slot_with(const ItemDef& other) const { return slot >= 0 && slot == other.slot; }
@@ -164,6 +210,8 @@ struct Settings {
   std::int32_t max_summons = limits::default_max_summons;
   /// For each team; 0 for no limit.
   std::int32_t turn_limit = 0;
+  /// With this the turns go to units, the highest first.
+  Formula turn_order;
   /// These are worked out for a team.
   Formula victory;
   std::vector<Formula> tiebreaks;
@@ -174,7 +222,11 @@ struct Settings {
 /// The part of Rules that only the engine reads.
 struct CompiledRules {
   Settings settings;
+  ComputerSettings computer;
   NameList tags{"tag"};
+  /// The first of `overrides` have names.
+  NameList override_names{"conduct"};
+  std::vector<OverrideDef> overrides;
   std::vector<AttributeDef> attributes;
   std::vector<Formula> damage_formulas;
   std::vector<UnitDef> unit_types;
@@ -204,6 +256,7 @@ struct CompiledRules {
   [[nodiscard]] const UnitDef& operator[](UnitTypeId id) const { return unit_types[index(id)]; }
   [[nodiscard]] const AbilityDef& operator[](AbilityId id) const { return abilities[index(id)]; }
   [[nodiscard]] const ItemDef& operator[](ItemId id) const { return items[index(id)]; }
+  [[nodiscard]] const OverrideDef& operator[](OverrideId id) const { return overrides[index(id)]; }
   [[nodiscard]] const Selector& operator[](SelectorId id) const { return selectors[index(id)]; }
   [[nodiscard]] const AttributeDef& operator[](AttributeId id) const { return attributes[index(id)]; }
 };

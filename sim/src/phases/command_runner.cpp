@@ -1,0 +1,188 @@
+#include "phases/command_runner.hpp"
+
+#include "numbers/arithmetic.hpp"
+#include "phases/abilities.hpp"
+#include "phases/orders.hpp"
+#include "phases/seats.hpp"
+#include "phases/steering.hpp"
+#include "space/distance.hpp"
+#include "space/turn_moves.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+/// Whether in real time a command only sets an order that stands.
+bool is_standing_order(CommandKind kind) {
+  return is_a_move(kind) || kind == CommandKind::attack || kind == CommandKind::stop;
+}
+
+/// Whether a command uses up its unit's round. The others only set an order that stands, or are a scenario's
+/// own.
+bool takes_a_round(CommandKind kind, bool in_turns) {
+  if (is_standing_order(kind)) return in_turns && kind != CommandKind::stop;
+  return kind != CommandKind::end_turn && kind != CommandKind::apply;
+}
+
+}  // namespace
+
+CommandRunner::CommandRunner(Combat& combat, Intents& intents, Row unit, List<QueuedOrder>& queue)
+    : combat_(&combat),
+      intents_(&intents),
+      units_(&combat.units),
+      unit_(unit),
+      queue_(&queue),
+      actor_(actor_for(combat, unit, Cause::command)) {}
+
+bool CommandRunner::puts_off(CommandKind kind) {
+  is_done_ = is_done_ || (has_acted_ && takes_a_round(kind, in_turns()));
+  return is_done_ && kind != CommandKind::apply;
+}
+
+Verdict CommandRunner::run(const Command& command, Issuer issuer) {
+  if (issuer == Issuer::release) {
+    queue_->clear();
+    give_order(*combat_, unit_, Order::none);
+    units_->set(unit_, UnitFlag::self_ordered, false);
+    return Verdict::done;
+  }
+  if (issuer == Issuer::queue && !queue_->empty()) queue_->erase(queue_->begin());
+  const bool waits = command.queue && !in_turns() && has_orders_from_outside();
+  const Verdict verdict = waits ? enqueue(command) : run_now(command, issuer);
+  LastCommandTable& last = combat_->last_commands;
+  if (combat_->rules.keeps_last_commands && command.kind != CommandKind::apply && !waits) {
+    last.tick.set(unit_, combat_->now());
+    last.kind.set(unit_, command.kind);
+    last.subject.set(unit_, command.subject);
+    last.verdict.set(unit_, verdict);
+  }
+  return verdict;
+}
+
+bool CommandRunner::has_orders_from_outside() const {
+  return !units_->has(unit_, UnitFlag::self_ordered) && (!queue_->empty() || !is_idle(*combat_, unit_));
+}
+
+Verdict CommandRunner::enqueue(const Command& command) {
+  if (queue_->size() >= limits::max_queued_orders) return Verdict::queue_full;
+  const CommandKind kind = command.kind;
+  const bool has_target =
+      kind == CommandKind::attack || (kind == CommandKind::cast && command.target != UnitId::none);
+  if (has_target && combat_->row_of(command.target) == no_row) return Verdict::no_target;
+  queue_->push_back({kind, has_target ? command.target : UnitId::none,
+                     is_standing_order(kind) ? 0 : command.subject,
+                     is_a_move(kind) || kind == CommandKind::cast_at ? command.point : Point{}});
+  return Verdict::done;
+}
+
+Verdict CommandRunner::run_now(const Command& command, Issuer issuer) {
+  const Verdict verdict = dispatch(command);
+  if (verdict != Verdict::done) return verdict;
+  const CommandKind kind = command.kind;
+  has_acted_ = has_acted_ || takes_a_round(kind, in_turns());
+  if (kind == CommandKind::cast || kind == CommandKind::cast_at || kind == CommandKind::custom)
+    intents_->commands.busy_casters.push_back(unit_);
+  if (is_standing_order(kind)) {
+    interrupt_cast(*combat_, intents_->modes, unit_, Interruption::command);
+    if (!in_turns()) note_standing_order(command, issuer);
+  }
+  return verdict;
+}
+
+void CommandRunner::note_standing_order(const Command& command, Issuer issuer) {
+  if (issuer != Issuer::queue) queue_->clear();
+  units_->set(unit_, UnitFlag::self_ordered, issuer == Issuer::self);
+  if (command.kind != CommandKind::attack_move) return;
+  queue_->insert(queue_->begin(), {.kind = command.kind,
+                                   .point = {units_->order_x[unit_], units_->order_y[unit_]},
+                                   .stage = OrderStage::walking});
+}
+
+Verdict CommandRunner::dispatch(const Command& command) {
+  switch (command.kind) {
+    case CommandKind::attack_move:
+    case CommandKind::move: return move(command.point);
+    case CommandKind::attack: return attack(command.target);
+    case CommandKind::cast:
+    case CommandKind::cast_at: return cast_ability(*combat_, *intents_, actor_, command);
+    case CommandKind::apply: return apply(command);
+    case CommandKind::custom: return run_game_command(command);
+    case CommandKind::stop: return stop();
+    case CommandKind::end_turn: end_turn(*combat_, intents_->commands, command); return Verdict::done;
+    default: return use_item(*combat_, intents_->commands, actor_, command.kind, ItemId{command.subject});
+  }
+}
+
+bool CommandRunner::pay_ap(Fixed cost) {
+  if (actor_.left(AttributeId::ap) < cost) return false;
+  actor_.pay(AttributeId::ap, cost);
+  return true;
+}
+
+Verdict CommandRunner::stop() {
+  if (in_turns()) return Verdict::done;
+  if (forced_target(*combat_, unit_) != no_row) return Verdict::forced_target;
+  give_order(*combat_, unit_, Order::hold);
+  return Verdict::done;
+}
+
+Verdict CommandRunner::move(Point goal) {
+  if (units_->is_blocked(unit_, Control::move)) return Verdict::blocked;
+  if (!in_turns()) {
+    if (value(AttributeId::move_speed) == Fixed{}) return Verdict::cannot_move;
+    if (forced_target(*combat_, unit_) != no_row) return Verdict::forced_target;
+    give_order(*combat_, unit_, Order::move, UnitId::none, aimed_place(*combat_, units_->team[unit_], goal));
+    return Verdict::done;
+  }
+
+  const Fixed price = value(AttributeId::move_ap);
+  const std::int64_t affordable =
+      price > Fixed{} ? actor_.left(AttributeId::ap).wide() * Fixed::scale / price.raw : wide_max / 4;
+  const TurnMove way = plan_turn_move(*combat_, combat_->space, unit_, goal, affordable);
+  if (way.verdict != Verdict::done) return way.verdict;
+  if (way.cost > affordable || !pay_ap(Fixed::thousandths(divide_up(way.cost * price.raw, Fixed::scale))))
+    return Verdict::not_enough_ap;
+  make_turn_move(*combat_, combat_->space, unit_, way);
+  return Verdict::done;
+}
+
+Verdict CommandRunner::attack(UnitId enemy) {
+  const Row target = combat_->row_of(enemy);
+  if (units_->is_blocked(unit_, Control::act)) return Verdict::blocked;
+  if (value(AttributeId::attack) == Fixed{}) return Verdict::cannot_attack;
+  if (target == no_row) return Verdict::no_target;
+  if (units_->team[target] == units_->team[unit_]) return Verdict::wrong_target;
+  if (units_->is_blocked(target, Control::targeting)) return Verdict::untargetable;
+  if (const Row forced = forced_target(*combat_, unit_); forced != no_row && forced != target)
+    return Verdict::forced_target;
+  if (!in_turns()) {
+    give_order(*combat_, unit_, Order::attack, enemy);
+    return Verdict::done;
+  }
+  if (!reaches(*combat_, unit_, target, value(AttributeId::range))) return Verdict::out_of_range;
+  if (!sees(*combat_, unit_, target)) return Verdict::no_sight;
+  if (!pay_ap(value(AttributeId::attack_ap))) return Verdict::not_enough_ap;
+  intents_->attacks.push_back({unit_, target});
+  return Verdict::done;
+}
+
+Verdict CommandRunner::apply(const Command& command) {
+  const UnitId target = command.target != UnitId::none ? command.target : command.unit;
+  if (combat_->row_of(target) == no_row) return Verdict::no_target;
+  actor_.apply(target, EffectId{command.subject});
+  return Verdict::done;
+}
+
+Verdict CommandRunner::run_game_command(const Command& command) {
+  const std::size_t queued = combat_->waves.next.size();
+  Actor attempt = actor_;
+  const Verdict verdict =
+      combat_->rules.commands[static_cast<std::size_t>(command.subject)]->run(attempt, command);
+  if (verdict == Verdict::done) {
+    actor_ = attempt;
+  } else {
+    combat_->waves.next.resize(queued);
+  }
+  return verdict;
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "phases/intents.hpp"
+
+// Who may command whom.
+
+namespace phalanx::sim {
+
+/// The row of a unit's seat, or `no_row` if it is nobody's or its seat has given up.
+inline Row seat_in_charge(const World& world, Row unit) {
+  const Row seat = world.seat_row(world.units.seat[unit]);
+  return seat != no_row && world.seats.conceded[seat] == 0 ? seat : no_row;
+}
+
+inline bool is_computers(const World& world, Row seat) {
+  return world.seats.player[seat] != Player::human && world.seats.conceded[seat] == 0;
+}
+
+/// Whether this sender may give this command now. For a group that is so if it may for each living member.
+Verdict check_authority(const World& world, const Command& command);
+
+/// Runs `concede`, `stand_in` or `hand_back`.
+void change_seat(World& world, const Command& command);
+
+/// A seat ends its own part of the turn, and a scenario the whole turn.
+void end_turn(World& world, CommandResults& results, const Command& command);
+
+}  // namespace phalanx::sim

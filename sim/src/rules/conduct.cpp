@@ -1,0 +1,80 @@
+#include <array>
+
+#include "rules/compilation.hpp"
+
+namespace phalanx::sim {
+namespace {
+
+std::optional<Point> read_place(const Field& field, const Catalog& catalog) {
+  if (field.is(Node::Kind::list) || field.is(Node::Kind::table)) return field.position(catalog);
+  if (!field.is(Node::Kind::text) || field.text() != "home")
+    field.error(R"(must be "home", which is where the unit was born, or a position such as [0, 5])");
+  return std::nullopt;
+}
+
+std::vector<Point> read_lane(const Field& list, const Catalog& catalog) {
+  std::vector<Point> lane;
+  const std::vector<Field> entries = list.list();
+  if (entries.empty() || entries.front().is(Node::Kind::integer) || entries.front().is(Node::Kind::decimal)) {
+    list.error("must be a list of positions, such as [[0, 5], [20, 5]]");
+    return lane;
+  }
+  lane.reserve(entries.size());
+  for (const Field& entry : entries) lane.push_back(entry.position(catalog));
+  return lane;
+}
+
+}  // namespace
+
+OverrideDef read_override(Compilation& compilation, Keys& keys) {
+  using Verb = OverrideDef::Verb;
+  static constexpr std::array<std::string_view, 5> verbs{"retreat", "guard", "follow", "cast", "consume"};
+  const Catalog& catalog = compilation.rules.catalog;
+  const Field until = keys.optional("until");
+  const Field within = keys.optional("within");
+  OverrideDef rule{.condition = compile_formula(compilation, keys.optional("if"), {}),
+                   .until = compile_formula(compilation, until, {})};
+  const std::size_t verb = keys.one_of(verbs);
+  if (verb == verbs.size()) return rule;
+  rule.verb = static_cast<Verb>(verb);
+  const Field field = keys.optional(verbs[verb]);
+  switch (rule.verb) {
+    case Verb::retreat:
+    case Verb::guard: rule.place = read_place(field, catalog); break;
+    case Verb::follow: rule.lane = read_lane(field, catalog); break;
+    case Verb::cast: rule.subject = field.id_in<std::int32_t>(catalog.abilities); break;
+    case Verb::consume: rule.subject = field.id_in<std::int32_t>(catalog.items); break;
+  }
+  if (within) rule.within = within.size();
+  if (within && rule.verb != Verb::guard) within.error("goes only with guard");
+  if (until && rule.is_one_deed()) until.error("goes only with retreat, guard and follow");
+  return rule;
+}
+
+std::vector<OverrideId> read_conduct(Compilation& compilation, const Field& list) {
+  Rules& rules = compilation.rules;
+  std::vector<OverrideId> conduct;
+  for (const Field& entry : list.list()) {
+    if (!entry.is(Node::Kind::table)) {
+      if (const auto id = entry.id_in<OverrideId>(rules.override_names); id != OverrideId::none)
+        conduct.push_back(id);
+      continue;
+    }
+    Keys keys(entry, "an override");
+    conduct.push_back(static_cast<OverrideId>(rules.overrides.size()));
+    rules.overrides.push_back(read_override(compilation, keys));
+    keys.reject_unknown();
+  }
+  return conduct;
+}
+
+std::vector<OverrideId> read_named_conduct(const Field& list, const Rules& rules) {
+  for (const Field& entry : list.list()) {
+    if (!entry.is(Node::Kind::table)) continue;
+    entry.error("of a spawn takes only names: write this override under [conduct.NAME], and name it here");
+    return {};
+  }
+  return list.ids_in<OverrideId>(rules.override_names);
+}
+
+}  // namespace phalanx::sim

@@ -16,11 +16,12 @@ class Usage {
  public:
   void add(const Source& source, const sim::Diagnostics& uses, bool in_scenario) {
     for (const std::string_view kind :
-         {"attribute", "damage", "unit", "effect", "ability", "item", "selector", "terrain"}) {
+         {"attribute", "damage", "unit", "effect", "ability", "item", "selector", "terrain", "conduct"}) {
       const sim::Node* section = source.document.find(kind);
       if (section == nullptr || section->kind != sim::Node::Kind::table) continue;
-      // Units, items and terrains are what a pack offers; it takes a scenario to use them.
-      const bool is_offered = !in_scenario && (kind == "unit" || kind == "item" || kind == "terrain");
+      // Units, items, terrains and conduct are what a pack offers; it takes a scenario to use them.
+      const bool is_offered =
+          !in_scenario && mistakes::is_any_of(kind, {"unit", "item", "terrain", "conduct"});
       for (const sim::Node& definition : section->children) {
         Use& use =
             uses_.try_emplace({source.path, kind, definition.key}, Use{definition.origin}).first->second;
@@ -59,9 +60,32 @@ void note_terrains_on_map(const sim::Node& rules, sim::Diagnostics& uses) {
   }
 }
 
-void warn_of_the_impossible(const Scenario& scenario, sim::Diagnostics& diagnostics) {
-  std::int64_t spawned = 0;
-  for (const sim::Spawn& spawn : scenario.setup.spawns) spawned += spawn.count;
+/// The most units that the spawns can bring before the battle ends. A turn takes a tick at the least.
+std::int64_t most_units_spawned(const sim::Setup& setup) {
+  std::int64_t units = 0;
+  for (const sim::Spawn& spawn : setup.spawns) {
+    const std::int64_t ticks = setup.last_tick.count - (spawn.after.is_counted() ? spawn.after.count : 0);
+    if (ticks < 0) continue;
+    const std::int64_t fit = spawn.every.is_counted() ? 1 + ticks / spawn.every.count : 1;
+    units += spawn.count * (spawn.times > 0 ? std::min<std::int64_t>(fit, spawn.times) : fit);
+  }
+  return units;
+}
+
+void warn_of_real_time_orders(const Scenario& scenario, sim::Diagnostics& diagnostics) {
+  if (!scenario.rules->catalog.turns) return;
+  for (const ScriptedCommand& entry : scenario.script) {
+    if (entry.command.kind == sim::CommandKind::attack_move) {
+      diagnostics.warn(entry.origin, "'attack_move' is for real time, and is refused in turns");
+    } else if (entry.command.queue) {
+      diagnostics.warn(entry.origin,
+                       "'queue' does nothing in turns, where each command runs on its own tick");
+    }
+  }
+}
+
+void warn_of_the_impossible(const Scenario& scenario, bool has_summons, sim::Diagnostics& diagnostics) {
+  const std::int64_t spawned = most_units_spawned(scenario.setup);
   const auto look_at = [&](const std::string& what, sim::Tick tick, sim::UnitId unit,
                            const sim::Origin& origin) {
     if (tick > scenario.setup.last_tick) {
@@ -69,16 +93,22 @@ void warn_of_the_impossible(const Scenario& scenario, sim::Diagnostics& diagnost
                                    ", but 'ticks' ends the battle at " +
                                    std::to_string(scenario.setup.last_tick.count));
     }
-    if (sim::number(unit) > spawned && !scenario.may_summon) {
+    if (sim::number(unit) > spawned && !has_summons) {
       diagnostics.warn(origin, what + " names unit " + std::to_string(sim::number(unit)) +
                                    ", but the last unit is " + std::to_string(spawned));
     }
   };
   for (const ScriptedCommand& entry : scenario.script) {
-    look_at("this command", entry.tick, std::max(entry.command.unit, entry.command.target), entry.origin);
+    sim::UnitId highest = std::max(entry.command.unit, entry.command.target);
+    for (const sim::UnitId member : entry.command.units) highest = std::max(highest, member);
+    look_at("this command", entry.tick, highest, entry.origin);
   }
   for (const Expectation& entry : scenario.expectations) {
-    if (!entry.allows_earlier_end()) look_at("this expectation", entry.tick, entry.unit, entry.origin);
+    // This is how a scenario says that no further wave comes.
+    const bool expects_nobody =
+        scenario.may_summon && entry.of == Expectation::Of::alive && entry.value == "false";
+    if (!entry.allows_earlier_end())
+      look_at("this expectation", entry.tick, expects_nobody ? sim::UnitId::none : entry.unit, entry.origin);
   }
 }
 
@@ -115,7 +145,8 @@ class Checker {
       if (found.errors() == 0) mistakes::find_all({&documents, rules.get()}, findings_);
     } else if (const Scenario scenario = compile_scenario(documents, *registry_, found);
                found.errors() == 0) {
-      warn_of_the_impossible(scenario, found);
+      warn_of_the_impossible(scenario, can_summon(*scenario.rules, documents.rules), found);
+      warn_of_real_time_orders(scenario, found);
       warn_of_misplaced_units(scenario, found);
       mistakes::find_all({&documents, scenario.rules.get(), &scenario}, findings_);
     }

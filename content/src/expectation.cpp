@@ -12,7 +12,7 @@ namespace {
 
 using Of = Expectation::Of;
 
-constexpr std::array<std::pair<const char*, Of>, 11> plain_keys{{{"x", Of::x},
+constexpr std::array<std::pair<const char*, Of>, 14> plain_keys{{{"x", Of::x},
                                                                  {"y", Of::y},
                                                                  {"cell", Of::cell},
                                                                  {"shield", Of::shield},
@@ -21,8 +21,20 @@ constexpr std::array<std::pair<const char*, Of>, 11> plain_keys{{{"x", Of::x},
                                                                  {"effects", Of::effects},
                                                                  {"uids", Of::uids},
                                                                  {"blocked", Of::blocked},
+                                                                 {"seat", Of::seat},
+                                                                 {"active_team", Of::active_team},
+                                                                 {"active_unit", Of::active_unit},
                                                                  {"winner", Of::winner},
                                                                  {"ending", Of::ending}}};
+
+bool is_of_battle(Of of) {
+  return of == Of::winner || of == Of::ending || of == Of::active_team || of == Of::active_unit;
+}
+
+bool is_key_of_battle(std::string_view name) {
+  return std::ranges::any_of(plain_keys,
+                             [&](const auto& key) { return key.first == name && is_of_battle(key.second); });
+}
 
 std::string spell_flag(bool flag) { return flag ? "true" : "false"; }
 
@@ -58,7 +70,10 @@ std::string read_value(Expectation& expectation, const sim::Field& field, const 
   switch (expectation.of) {
     case Of::alive: return spell_flag(field.flag());
     case Of::cell: return spell_cell(field.cell(catalog));
+    case Of::active_unit:
     case Of::stacks: return add_bounds(expectation, read_count_bounds(field, any_count));
+    case Of::seat: return add_bounds(expectation, read_count_bounds(field, sim::limits::max_seats));
+    case Of::active_team:
     case Of::winner: return add_bounds(expectation, read_count_bounds(field, sim::limits::max_teams));
     case Of::ending:
       expectation.subject = sim::number(field.choice(sim::ending_names, sim::Ending::running));
@@ -84,10 +99,9 @@ void read_expect_entry(const sim::Field& entry, const sim::Catalog& catalog, std
   const sim::UnitId unit = read_unit_id(unit_field);
   const auto add = [&](const sim::Field& field, Of of, std::int32_t subject) {
     if (!field) return;
-    const bool is_of_battle = of == Of::winner || of == Of::ending;
-    if (is_of_battle && unit_field)
+    if (is_of_battle(of) && unit_field)
       field.error("is of the whole battle, so it needs an expectation with no 'unit'");
-    if (!is_of_battle && !unit_field) field.error("is of one unit, so its expectation needs 'unit'");
+    if (!is_of_battle(of) && !unit_field) field.error("is of one unit, so its expectation needs 'unit'");
     Expectation& added =
         all.emplace_back(Expectation{.tick = tick,
                                      .unit = unit,
@@ -98,11 +112,10 @@ void read_expect_entry(const sim::Field& entry, const sim::Catalog& catalog, std
     added.value = read_value(added, field, catalog);
   };
 
-  // A game may have attributes called `winner` and `ending`, and beside `unit` those are what is meant.
+  // A game may have an attribute called `winner` or the like, and beside `unit` that is what is meant.
   std::int32_t attribute = 0;
   for (const std::string& name : catalog.attributes.names()) {
-    if (unit_field || (name != "winner" && name != "ending"))
-      add(keys.optional(name), Of::attribute, attribute);
+    if (unit_field || !is_key_of_battle(name)) add(keys.optional(name), Of::attribute, attribute);
     ++attribute;
   }
   for (const auto& [key, of] : plain_keys) {
@@ -163,7 +176,17 @@ sim::MapCell found_cell(const sim::Battle& battle, sim::Row row) {
                                              tables.teams.facing[team]);
 }
 
-sim::Result<FoundValue> found_in_outcome(const Expectation& expectation, const sim::Battle& battle) {
+sim::Error ended_too_soon(const sim::Battle& battle) {
+  return {"the battle ended on tick " + std::to_string(battle.tick().count)};
+}
+
+sim::Result<FoundValue> found_in_battle(const Expectation& expectation, const sim::Battle& battle) {
+  if (expectation.of == Of::active_team || expectation.of == Of::active_unit) {
+    if (battle.tick() != expectation.tick) return ended_too_soon(battle);
+    const sim::ClockTable& clock = battle.tables().clock;
+    return found_count(expectation.of == Of::active_team ? number(clock.active_team[0])
+                                                         : number(clock.active_unit[0]));
+  }
   const sim::Outcome outcome = battle.outcome();
   if (expectation.of == Of::ending) return FoundValue{spell_ending(outcome.ending)};
   if (!battle.is_over()) return sim::Error{"the battle is still running"};
@@ -172,19 +195,19 @@ sim::Result<FoundValue> found_in_outcome(const Expectation& expectation, const s
 
 sim::Result<FoundValue> found_in_unit(const Expectation& expectation, const sim::Battle& battle,
                                       bool may_summon) {
-  if (battle.tick() != expectation.tick) {
-    return sim::Error{"the battle ended on tick " + std::to_string(battle.tick().count)};
-  }
+  if (battle.tick() != expectation.tick) return ended_too_soon(battle);
   const sim::Tables& tables = battle.tables();
   const auto roster_row = static_cast<sim::Row>(sim::number(expectation.unit) - 1);
   if (roster_row >= tables.roster.rows()) {
-    // A summon that has not come is rightly not alive. Where none can come, the id is a slip.
+    // A unit that has not come is rightly not alive. Where none can come, the id is a slip.
     if (may_summon && expectation.of == Of::alive) return FoundValue{spell_flag(false)};
-    return sim::Error{"there is no such unit; the last is " + std::to_string(tables.roster.rows())};
+    const char* cause = tables.spawns.rows() > 0 ? "no such unit has arrived yet" : "there is no such unit";
+    return sim::Error{std::string(cause) + "; the last is " + std::to_string(tables.roster.rows())};
   }
   const auto [row, end] = tables.units.table().find_rows(std::array{sim::number(expectation.unit)});
   if (expectation.of == Of::alive) return FoundValue{spell_flag(row != end)};
   if (expectation.of == Of::dealt) return found_amount(tables.roster.total_dealt(roster_row));
+  if (expectation.of == Of::seat) return found_count(number(tables.roster.seat[roster_row]));
   if (row == end) return sim::Error{"the unit has died and left the battle"};
   switch (expectation.of) {
     case Of::attribute:
@@ -217,7 +240,7 @@ std::optional<std::string> why_unmet(const Expectation& expectation, const sim::
                                      bool rules_may_summon) {
   const bool is_of_unit = expectation.unit != sim::UnitId::none;
   const sim::Result<FoundValue> found = is_of_unit ? found_in_unit(expectation, battle, rules_may_summon)
-                                                   : found_in_outcome(expectation, battle);
+                                                   : found_in_battle(expectation, battle);
   if (found && meets(*found, expectation)) return std::nullopt;
   return "tick " + std::to_string(expectation.tick.count) +
          (is_of_unit ? ", unit " + std::to_string(sim::number(expectation.unit)) : "") + ": expected " +

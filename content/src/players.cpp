@@ -121,6 +121,11 @@ void warn_of_misplaced_units(const Scenario& scenario, sim::Diagnostics& diagnos
     return has_cells(rules.catalog) ? zone_holds_cells(zone, spawn, facings[sim::index(spawn.team)], rules)
                                     : zone_holds(zone, spawn);
   };
+  const std::vector<sim::SeatSetup> seats = sim::seats_of(scenario.setup);
+  // Nobody places a tower that has no owner, or a wave, so these may stand anywhere.
+  const auto can_be_placed = [&](const sim::Spawn& spawn) {
+    return spawn.count > 0 && !spawn.comes_later() && sim::owner_of(spawn, seats) != sim::SeatId::none;
+  };
   if (has_cells(rules.catalog)) warn_of_shared_cells(scenario, scenario.deployment->zones, diagnostics);
   for (const DeploymentZone& zone : scenario.deployment->zones) {
     const std::string team = "team " + std::to_string(sim::number(zone.team));
@@ -128,7 +133,7 @@ void warn_of_misplaced_units(const Scenario& scenario, sim::Diagnostics& diagnos
       diagnostics.warn(scenario.setup_document.origin, team + " has a deployment zone, but no units");
     }
     for (std::size_t i = 0; i < spawns.size(); ++i) {
-      if (spawns[i].team != zone.team || spawns[i].count == 0 || holds(zone, spawns[i])) continue;
+      if (spawns[i].team != zone.team || !can_be_placed(spawns[i]) || holds(zone, spawns[i])) continue;
       diagnostics.warn(written[i].origin, "this spawn reaches outside the deployment zone of " + team);
     }
   }

@@ -42,6 +42,10 @@ std::vector<sim::Command> Scenario::commands_at(sim::Tick tick) const {
   return commands;
 }
 
+bool can_summon(const sim::Rules& rules, const sim::Node& document) {
+  return !rules.needs.empty() || has_summon_action(document);
+}
+
 Scenario compile_scenario(const Documents& documents, const sim::Registry& registry,
                           sim::Diagnostics& diagnostics) {
   Scenario scenario{.rules = sim::compile_rules(documents.rules, registry, diagnostics)};
@@ -53,7 +57,7 @@ Scenario compile_scenario(const Documents& documents, const sim::Registry& regis
   scenario.expectations =
       read_expectations({documents.script.find("expect"), "expect", diagnostics}, rules.catalog);
   read_players(documents.script, scenario, diagnostics);
-  scenario.may_summon = !rules.needs.empty() || has_summon_action(documents.rules) ||
+  scenario.may_summon = can_summon(rules, documents.rules) ||
                         std::ranges::any_of(scenario.setup.spawns, &sim::Spawn::comes_later);
   return scenario;
 }

@@ -24,7 +24,7 @@ void read_action(sim::Command& command, const sim::Field& field, const sim::Cata
       break;
     case CommandKind::stand_in:
     case CommandKind::hand_back:
-    case CommandKind::concede: command.subject = field.integer(1, sim::limits::max_seats, 1); break;
+    case CommandKind::concede: command.subject = field.integer(1, sim::limits::max_seats, 0); break;
     case CommandKind::cast_at:
     case CommandKind::cast:
       command.subject = sim::number(field.id_in<sim::AbilityId>(catalog.abilities));
@@ -43,26 +43,66 @@ void read_action(sim::Command& command, const sim::Field& field, const sim::Cata
   }
 }
 
+std::string key_of(const sim::Command& command) { return sim::quote(command_keys.at(index(command.kind))); }
+
 void read_units(sim::Keys& keys, sim::Command& command) {
   const sim::Field group = keys.optional("units");
-  const sim::Field unit =
-      group || command.kind == CommandKind::end_turn ? keys.optional("unit") : keys.required("unit");
+  const sim::Field unit = keys.optional("unit");
+  if (sim::is_for_the_battle(command.kind)) {
+    for (const sim::Field& field : {unit, group}) {
+      if (field) field.error("cannot go with " + key_of(command) + ", which is for no unit");
+    }
+    return;
+  }
+  if (!group && command.kind != CommandKind::end_turn) keys.required("unit");
   command.unit = read_unit_id(unit);
+  if (!group) return;
   for (const sim::Field& entry : group.list(sim::limits::max_starting_units))
     command.units.push_back(read_unit_id(entry));
-  if (group && unit) group.error("cannot go with 'unit'");
-  if (group && command.units.empty()) group.error("must have a unit");
-  command.queue = keys.optional("queue").flag();
+  if (unit) {
+    group.error("cannot go with 'unit'; list them all in 'units'");
+  } else if (command.units.empty()) {
+    group.error("must have a unit");
+  }
 }
 
-void read_sender(const sim::Field& field, std::span<const sim::SeatSetup> seats, sim::Command& command) {
-  command.seat = sim::SeatId{field.integer(1, sim::limits::max_seats, 0)};
-  if (command.seat == sim::SeatId::none) return;
-  const auto found = std::ranges::find(seats, command.seat, &sim::SeatSetup::id);
-  if (found == seats.end()) {
-    field.error("is " + std::to_string(number(command.seat)) + ", and there is no such seat");
+void read_queue(const sim::Field& field, sim::Command& command) {
+  command.queue = field.flag();
+  if (command.queue && !sim::can_be_queued(command.kind))
+    field.error("cannot go with " + key_of(command) + ", which always runs on its own tick");
+}
+
+const sim::SeatSetup* find_seat(std::span<const sim::SeatSetup> seats, std::int32_t number) {
+  const auto found = std::ranges::find(seats, sim::SeatId{number}, &sim::SeatSetup::id);
+  return found != seats.end() ? &*found : nullptr;
+}
+
+std::string no_such_seat(std::int32_t number, std::span<const sim::SeatSetup> seats) {
+  return "is " + std::to_string(number) + ", and there is no such seat; the seats are " + seat_numbers(seats);
+}
+
+/// Reads the seat that sends a command, and checks the one that it is about.
+void read_sender(sim::Keys& keys, std::span<const sim::SeatSetup> seats, sim::Command& command) {
+  if (sim::is_for_the_battle(command.kind) && command.kind != CommandKind::salt && command.subject != 0 &&
+      find_seat(seats, command.subject) == nullptr) {
+    const sim::Field subject = keys.optional(command_keys.at(index(command.kind)));
+    // Files that concede for a team which is not there have always loaded.
+    if (command.kind == CommandKind::concede) {
+      subject.warn(no_such_seat(command.subject, seats));
+    } else {
+      subject.error(no_such_seat(command.subject, seats));
+    }
+  }
+  const sim::Field field = keys.optional("seat");
+  const std::int32_t sender = field.integer(1, sim::limits::max_seats, 0);
+  if (sender == 0) return;
+  if (!sim::is_for_players(command.kind)) {
+    field.error("cannot go with " + key_of(command) + ", which only the scenario itself may give");
+  } else if (const sim::SeatSetup* seat = find_seat(seats, sender)) {
+    command.seat = seat->id;
+    command.sender = seat->team;
   } else {
-    command.sender = found->team;
+    field.error(no_such_seat(sender, seats));
   }
 }
 
@@ -80,7 +120,8 @@ sim::Command read_command(sim::Keys& keys, const sim::Catalog& catalog) {
   const sim::Field at = keys.optional("at");
   const sim::Field arguments = keys.optional("arguments");
   sim::Command command{.kind = static_cast<CommandKind>(kind)};
-  if (!sim::is_for_the_battle(command.kind)) read_units(keys, command);
+  read_units(keys, command);
+  read_queue(keys.optional("queue"), command);
   if (command.kind == CommandKind::cast && at) command.kind = CommandKind::cast_at;
   if (kind == command_keys.size()) return {};
 
@@ -102,6 +143,13 @@ sim::Command read_command(sim::Keys& keys, const sim::Catalog& catalog) {
 
 }  // namespace
 
+std::string seat_numbers(std::span<const sim::SeatSetup> seats) {
+  std::string text;
+  for (const sim::SeatSetup& seat : seats)
+    text += (text.empty() ? "" : ", ") + std::to_string(number(seat.id));
+  return text;
+}
+
 sim::UnitId read_unit_id(const sim::Field& field) {
   return sim::UnitId{field.integer(1, std::numeric_limits<std::int32_t>::max(), 0)};
 }
@@ -113,7 +161,7 @@ std::vector<ScriptedCommand> read_script(const sim::Field& list, const sim::Cata
     sim::Keys keys(entry, "a command");
     const sim::Tick tick{keys.required("tick").integer(1, sim::limits::max_ticks, 1)};
     script.push_back({tick, read_command(keys, catalog), entry.node()->origin});
-    read_sender(keys.optional("seat"), seats, script.back().command);
+    read_sender(keys, seats, script.back().command);
     keys.reject_unknown();
   }
   std::ranges::stable_sort(script, {}, &ScriptedCommand::tick);

@@ -53,6 +53,21 @@ sim::Node amounts_node(const std::vector<sim::Fixed>& amounts) {
   return list;
 }
 
+/// Writes who gives a command, and to whom.
+void write_units(const sim::Command& command, sim::Node& entry) {
+  using sim::Node;
+  if (command.from_seat() != sim::SeatId::none)
+    entry.set("seat", Node::make_integer(number(command.from_seat())));
+  if (command.unit != sim::UnitId::none) entry.set("unit", Node::make_integer(number(command.unit)));
+  if (command.queue) entry.set("queue", Node::make_flag(true));
+  if (command.units.empty()) return;
+  Node& group = entry.set("units", Node::make_list());
+  for (const sim::UnitId member : command.units) {
+    // A battle skips a number that no unit can have, and a file may not hold one.
+    if (number(member) > 0) group.children.push_back(Node::make_integer(number(member)));
+  }
+}
+
 }  // namespace
 
 std::string toml_value(const sim::Node& node, std::initializer_list<std::string_view> first) {
@@ -78,7 +93,7 @@ std::string toml_rules(const sim::Node& rules) {
   std::string text;
   for (const sim::Node& section : rules.children) {
     const std::string name = toml_key(section.key);
-    if (name == "rules" || name == "aliases" || name == "map") {
+    if (name == "rules" || name == "aliases" || name == "map" || name == "computer") {
       text += toml_section("[" + name + "]", section);
       continue;
     }
@@ -94,8 +109,7 @@ std::string toml_command(sim::Tick tick, const sim::Command& command, const sim:
   using sim::Node;
   Node entry = Node::make_table();
   entry.set("tick", Node::make_integer(tick.count));
-  if (command.unit != sim::UnitId::none && !sim::is_for_the_battle(command.kind))
-    entry.set("unit", Node::make_integer(number(command.unit)));
+  if (!sim::is_for_the_battle(command.kind)) write_units(command, entry);
 
   const std::string key(command_keys.at(sim::index(command.kind)));
   const Node target = Node::make_integer(number(command.target));
@@ -104,7 +118,7 @@ std::string toml_command(sim::Tick tick, const sim::Command& command, const sim:
     entry.set(key, Node::make_text(std::string(names->name(command.subject))));
   } else if (sim::is_for_the_battle(command.kind)) {
     entry.set(key, Node::make_integer(command.subject));
-  } else if (command.kind == move) {
+  } else if (sim::is_a_move(command.kind)) {
     entry.set(key, point);
   } else {
     entry.set(key, command.kind == attack ? target : Node::make_flag(true));
@@ -115,7 +129,7 @@ std::string toml_command(sim::Tick tick, const sim::Command& command, const sim:
     entry.set("at", point);
   if (command.kind == custom && !command.arguments.empty())
     entry.set("arguments", amounts_node(command.arguments));
-  return toml_value(entry, {"tick", "unit", key});
+  return toml_value(entry, {"tick", "seat", "unit", "units", key});
 }
 
 }  // namespace phalanx::content

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "phalanx/content/computer.hpp"
+#include "script.hpp"
 
 namespace phalanx::content {
 namespace {
@@ -20,14 +21,6 @@ sim::Node seat_entries(std::span<const sim::SeatSetup> seats, const sim::Origin&
   return list;
 }
 
-sim::Error no_such_seat(sim::SeatId wanted, std::span<const sim::SeatSetup> seats) {
-  std::string known;
-  for (const sim::SeatSetup& seat : seats)
-    known += (known.empty() ? "" : ", ") + std::to_string(number(seat.id));
-  return {.message = "there is no seat " + std::to_string(number(wanted)) +
-                     " to give to the computer; the seats are " + known};
-}
-
 }  // namespace
 
 sim::Result<> give_to_computer(std::span<const sim::SeatId> seats, sim::Setup& setup, sim::Node& document) {
@@ -35,7 +28,10 @@ sim::Result<> give_to_computer(std::span<const sim::SeatId> seats, sim::Setup& s
   std::vector<sim::SeatSetup> all = sim::seats_of(setup);
   for (const sim::SeatId seat : seats) {
     const auto found = std::ranges::find(all, seat, &sim::SeatSetup::id);
-    if (found == all.end()) return no_such_seat(seat, all);
+    if (found == all.end()) {
+      return sim::Error{"there is no seat " + std::to_string(number(seat)) +
+                        " to give to the computer; the seats are " + seat_numbers(all)};
+    }
     found->player = sim::Player::computer;
   }
   document.set("seat", seat_entries(all, document.origin));

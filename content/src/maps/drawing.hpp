@@ -63,6 +63,8 @@ struct Drawing {
   std::vector<sim::Node> spawns;
   std::vector<sim::Node> zones;
   std::vector<sim::Node> deployment_zones;
+  /// Each is a definition of conduct, with its name as its key.
+  std::vector<sim::Node> lanes;
 };
 
 /// What the readers of one map share.

@@ -129,6 +129,17 @@ void add_deployment(Node& script, std::vector<Node> zones, sim::Diagnostics& dia
   prepend(deployment, "zones", std::move(zones));
 }
 
+void add_lanes(Node& rules, std::vector<Node> lanes) {
+  for (Node& lane : lanes) {
+    Node& conduct = member_or(rules, "conduct", Node::make_table(lane.origin));
+    const std::string name = lane.key;
+    if (const Node* other = conduct.find(name))
+      throw Fault(lane.origin,
+                  "conduct " + sim::quote(name) + " is already defined at " + place_of(other->origin));
+    conduct.set(name, std::move(lane));
+  }
+}
+
 void set_grid(Node& map, const Drawing& drawing) {
   const std::string shape(sim::grid_shape_names[sim::index(drawing.grid.shape)]);
   const Node& grid = member_or(map, "grid", Node::make_text(shape, drawing.origin));
@@ -153,6 +164,7 @@ bool import_map(const std::filesystem::path& file, const sim::Origin& asker, Fil
   set_grid(map, drawing);
   if (!asker.file) return true;
   prepend(rules, "zone", std::move(drawing.zones));
+  add_lanes(rules, std::move(drawing.lanes));
   prepend(documents.setup, "spawn", std::move(drawing.spawns));
   add_deployment(documents.script, std::move(drawing.deployment_zones), diagnostics);
   return true;

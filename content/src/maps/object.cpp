@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <sstream>
+
+#include "phalanx/sim/limits.hpp"
 
 namespace phalanx::content::maps {
 
@@ -85,11 +88,38 @@ sim::Point Object::position(double across, double down, const Projection& projec
   const Pixels from = anchor(projection);
   Pixels offset{(across - from.x) * extent.x, (down - from.y) * extent.y};
   if (tile_.set == nullptr) offset = projection.to_screen(offset);
+  return offset_by(offset, projection);
+}
+
+sim::Point Object::offset_by(Pixels offset, const Projection& projection) const {
   const double angle = holder_of("rotation").number("rotation") * std::numbers::pi / 180;
   const Pixels turned{offset.x * std::cos(angle) - offset.y * std::sin(angle),
                       offset.x * std::sin(angle) + offset.y * std::cos(angle)};
   return projection.position(Pixels{own_->number("x"), own_->number("y")} +
                              projection.from_screen(turned + layer_offset_));
+}
+
+std::vector<sim::Point> Object::corners(const Projection& projection) const {
+  std::vector<sim::Point> points;
+  const auto add = [&](const Element& corner) {
+    if (points.size() == sim::limits::max_list_entries)
+      throw Fault(origin(), title() + " has more than " + std::to_string(points.size()) +
+                                " corners, which is the limit");
+    points.push_back(offset_by(projection.to_screen({corner.number("x"), corner.number("y")}), projection));
+  };
+  // The JSON has an element for each corner, and the XML one for all of them.
+  for (const Element& part : (base_ == nullptr || own_->is("polyline") ? own_ : base_)->children) {
+    if (part.tag != "polyline") continue;
+    if (part.attributes.contains("x")) add(part);
+    std::istringstream pairs(part.text("points"));
+    for (std::string pair; pairs >> pair;) {
+      const std::size_t comma = pair.find(',');
+      if (comma == std::string::npos)
+        throw Fault(part.origin, "a corner must be 'x,y', not " + sim::quote(pair));
+      add({"corner", part.origin, {{"x", pair.substr(0, comma)}, {"y", pair.substr(comma + 1)}}});
+    }
+  }
+  return points;
 }
 
 sim::Point Object::standing_place(const Projection& projection) const {

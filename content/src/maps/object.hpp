@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "maps/projection.hpp"
 #include "maps/tilesets.hpp"
@@ -30,8 +31,12 @@ class Object {
   [[nodiscard]] sim::Point position(double across, double down, const Projection& projection) const;
   /// Its middle. A tile that is taller than a cell is a figure, and stands on the cell at its feet.
   [[nodiscard]] sim::Point standing_place(const Projection& projection) const;
+  /// The corners of a polyline, in the order in which they were drawn.
+  [[nodiscard]] std::vector<sim::Point> corners(const Projection& projection) const;
 
  private:
+  /// The point at an offset on the screen from its own x and y, before its rotation.
+  [[nodiscard]] sim::Point offset_by(Pixels offset, const Projection& projection) const;
   [[nodiscard]] const Element& holder_of(std::string_view attribute) const;
   [[nodiscard]] Pixels size(const Projection& projection) const;
   [[nodiscard]] Pixels anchor(const Projection& projection) const;

@@ -12,6 +12,8 @@
 namespace phalanx::content::maps {
 namespace {
 
+constexpr std::array<std::string_view, 4> object_classes{"spawn", "zone", "deployment", "conduct"};
+
 void set_origins(sim::Node& node, const sim::Origin& origin) {
   node.origin = origin;
   for (sim::Node& child : node.children) set_origins(child, origin);
@@ -37,9 +39,15 @@ sim::Result<sim::Node> value_of(const std::string& key, const Element& property)
                     sim::quote(text)};
 }
 
+sim::Node point_node(sim::Point point, const sim::Origin& origin) {
+  sim::Node list = sim::Node::make_list(origin);
+  list.children = {sim::Node::make_decimal(point.x.raw, origin),
+                   sim::Node::make_decimal(point.y.raw, origin)};
+  return list;
+}
+
 void set_point(sim::Node& table, const char* key, sim::Point point) {
-  table.set(key, sim::Node::make_list(table.origin)).children = {
-      sim::Node::make_decimal(point.x.raw, table.origin), sim::Node::make_decimal(point.y.raw, table.origin)};
+  table.set(key, point_node(point, table.origin));
 }
 
 void set_default_name(sim::Node& table, const char* key, const Object& object) {
@@ -62,7 +70,7 @@ void ObjectReader::add(const Object& object) {
   const std::string name = fold_case(trim(object.class_name().substr(0, sim::limits::max_name_bytes)));
   const bool is_spawn = name == "spawn";
   const bool is_zone = name == "zone";
-  if (!is_spawn && !is_zone && name != "deployment") {
+  if (std::ranges::count(object_classes, name) == 0) {
     warn_of_class(object, name);
     return;
   }
@@ -77,6 +85,9 @@ void ObjectReader::add(const Object& object) {
   } else if (is_zone) {
     placed = place_zone(object, *table);
     list = &drawing_->zones;
+  } else if (name == "conduct") {
+    placed = place_lane(object, *table);
+    list = &drawing_->lanes;
   } else {
     placed = place_rectangle(object, *table);
   }
@@ -86,7 +97,7 @@ void ObjectReader::add(const Object& object) {
 
 // Other classes are the game's own, unless they look like a slip.
 void ObjectReader::warn_of_class(const Object& object, const std::string& name) const {
-  static const std::array<std::string, 3> classes{"spawn", "zone", "deployment"};
+  static const std::vector<std::string> classes(object_classes.begin(), object_classes.end());
   sim::Diagnostics& diagnostics = *reading_->diagnostics;
   if (name.empty()) {
     if (std::ranges::count(classes, fold_case(object.name().substr(0, sim::limits::max_name_bytes))) > 0)
@@ -112,7 +123,7 @@ sim::Result<sim::Node> ObjectReader::read_properties(const Object& object) {
     const std::string key = trim(written);
     // A class in Tiled shows every member, and one that is left blank is not meant.
     if (key == "terrain" || (property->children.empty() && property->text("value").empty())) continue;
-    if (key == "at" || key == "from" || key == "to")
+    if (key == "at" || key == "from" || key == "to" || key == "follow")
       return sim::Error{"cannot have the property " + sim::quote(key) +
                         ", since its place on the map gives that"};
     sim::Result<sim::Node> value = value_of(key, *property);
@@ -152,6 +163,19 @@ sim::Result<> ObjectReader::place_zone(const Object& object, sim::Node& table) c
                       " in the battle; make it a circle, or give it a 'radius'"};
   }
   table.set("radius", sim::Node::make_decimal(std::llround((across + down) / 2), table.origin));
+  return {};
+}
+
+sim::Result<> ObjectReader::place_lane(const Object& object, sim::Node& table) {
+  // A corner takes about this much memory, and each use of a template copies its corners.
+  constexpr std::size_t bytes_a_corner = 512;
+  if (object.shape() != "polyline") return wrong_shape(object, "a polyline");
+  table.key = trim(object.name().substr(0, 2 * sim::limits::max_name_bytes));
+  if (table.key.empty()) return sim::Error{"needs a Name, by which a spawn's 'conduct' can name it"};
+  sim::Node& corners = table.set("follow", sim::Node::make_list(table.origin));
+  for (const sim::Point corner : object.corners(*projection_))
+    corners.children.push_back(point_node(corner, table.origin));
+  property_bytes_ += bytes_a_corner * corners.children.size();
   return {};
 }
 

@@ -4,7 +4,8 @@
 
 namespace phalanx::content::maps {
 
-/// Adds a spawn, a zone or a deployment zone to the drawing, and throws a Fault at one that cannot be used.
+/// Adds a spawn, a zone, a deployment zone or a lane to the drawing, and throws a Fault at one that cannot be
+/// used.
 class ObjectReader {
  public:
   ObjectReader(const Projection& projection, const Reading& reading, Drawing& drawing)
@@ -18,6 +19,7 @@ class ObjectReader {
   [[nodiscard]] sim::Result<> place_spawn(const Object& object, sim::Node& table) const;
   [[nodiscard]] sim::Result<> place_zone(const Object& object, sim::Node& table) const;
   [[nodiscard]] sim::Result<> place_rectangle(const Object& object, sim::Node& table) const;
+  [[nodiscard]] sim::Result<> place_lane(const Object& object, sim::Node& table);
 
   const Projection* projection_;
   const Reading* reading_;

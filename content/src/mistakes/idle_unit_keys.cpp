@@ -167,13 +167,16 @@ class UnitCheck {
   Findings* findings_;
 };
 
-/// Finds what waits for a command, which never comes if neither the players nor the script send one.
+/// Finds what waits for a command, which never comes if no player, computer, override or script gives one.
 class CommandCheck {
  public:
-  CommandCheck(const CheckedContent& content, Findings& findings) : content_(&content), findings_(&findings) {
-    for (const Node& command : content.commands()) {
-      for (const char* verb : {"equip", "consume", "cast"}) scripted_.emplace(verb, text_at(command, verb));
-    }
+  CommandCheck(const CheckedContent& content, Findings& findings)
+      : content_(&content), findings_(&findings), kinds_(content.scenario->player_commands) {
+    note_verbs(content.commands());
+    note_verbs(content.definitions("conduct"));
+    for (const Node& unit : content.definitions("unit")) note_verbs(entries(unit, "conduct"));
+    if (std::ranges::count(content.scenario->setup.seats, sim::Player::computer, &sim::SeatSetup::player) > 0)
+      kinds_ |= sim::bit(sim::CommandKind::cast) | sim::bit(sim::CommandKind::consume);
   }
 
   /// `owner` is a unit type or a spawn.
@@ -189,9 +192,14 @@ class CommandCheck {
   }
 
  private:
+  void note_verbs(std::span<const Node> commands) {
+    for (const Node& command : commands) {
+      for (const char* verb : {"equip", "consume", "cast"}) scripted_.emplace(verb, text_at(command, verb));
+    }
+  }
+
   [[nodiscard]] bool can_come(sim::CommandKind kind, std::string_view verb, const Node& name) const {
-    return (content_->scenario->player_commands & sim::bit(kind)) != 0 ||
-           scripted_.contains({verb, name.text});
+    return (kinds_ & sim::bit(kind)) != 0 || scripted_.contains({verb, name.text});
   }
 
   void check_item(const Node& name) const {
@@ -209,7 +217,9 @@ class CommandCheck {
 
   const CheckedContent* content_;
   Findings* findings_;
-  /// Each verb of the script, with the name that it is given.
+  /// The bits of the commands that a player or the computer may give.
+  std::uint32_t kinds_;
+  /// Each verb of the script and of the overrides, with the name that it is given.
   std::set<std::pair<std::string_view, std::string_view>> scripted_;
 };
 

@@ -19,6 +19,8 @@ void Findings::warn(sim::Diagnostics& diagnostics) const {
 void find_all(const CheckedContent& content, Findings& findings) {
   const Deliveries deliveries = find_deliveries(content);
   find_empty_values(content, findings);
+  find_faulty_waves(content, findings);
+  find_idle_conduct(content, findings);
   find_idle_components(content, deliveries, findings);
   find_idle_effect_keys(content, deliveries, findings);
   find_idle_unit_keys(content, deliveries, findings);

@@ -32,6 +32,8 @@ class Findings {
 void find_all(const CheckedContent& content, Findings& findings);
 
 void find_empty_values(const CheckedContent& content, Findings& findings);
+void find_faulty_waves(const CheckedContent& content, Findings& findings);
+void find_idle_conduct(const CheckedContent& content, Findings& findings);
 void find_idle_components(const CheckedContent& content, const Deliveries& deliveries, Findings& findings);
 void find_idle_effect_keys(const CheckedContent& content, const Deliveries& deliveries, Findings& findings);
 void find_idle_unit_keys(const CheckedContent& content, const Deliveries& deliveries, Findings& findings);

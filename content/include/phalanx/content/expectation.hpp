@@ -38,11 +38,14 @@ struct Expectation {
     blocked,
     winner,
     ending,
-    cell
+    cell,
+    seat,
+    active_team,
+    active_unit
   };
 
   sim::Tick tick;
-  /// None for `winner` and `ending`.
+  /// None for a value of the whole battle.
   sim::UnitId unit = sim::UnitId::none;
   Of of = Of::attribute;
   /// The attribute, the effect whose stacks are meant, or the ending.

@@ -51,7 +51,7 @@ struct Scenario {
   std::vector<ScriptedCommand> script;
   /// In the same order.
   std::vector<Expectation> expectations;
-  /// Whether units besides those that are spawned could ever appear.
+  /// Whether units could appear after tick 0, by a summons or in a later spawn.
   bool may_summon = false;
   /// `sim::bit` of each kind of command that players may send. `apply` is never among them.
   std::uint32_t player_commands = ~(1U << sim::index(sim::CommandKind::apply));

@@ -1,0 +1,71 @@
+// Finds the overrides that a unit has and can never follow.
+#include <algorithm>
+
+#include "mistakes/mistakes.hpp"
+
+namespace phalanx::content::mistakes {
+namespace {
+
+bool lists(const Node& owner, std::string_view key, std::string_view name) {
+  return std::ranges::count(entries(owner, key), name, &Node::text) > 0;
+}
+
+/// A lane has an end, but a place is there for ever.
+bool always_holds(const Node& rule) {
+  return rule.find("if") == nullptr && rule.find("until") == nullptr &&
+         (rule.find("retreat") != nullptr || rule.find("guard") != nullptr);
+}
+
+class ConductCheck {
+ public:
+  ConductCheck(const CheckedContent& content, const Node& unit, Findings& findings)
+      : content_(&content),
+        unit_(&unit),
+        title_("an override of " + titled("unit", unit)),
+        findings_(&findings) {}
+
+  /// `spawn` is null for a unit that no spawn gives anything more.
+  void check(const Node* spawn) {
+    for (const Node& entry : entries(*unit_, "conduct")) check_entry(entry, spawn);
+    if (spawn == nullptr) return;
+    for (const Node& entry : entries(*spawn, "conduct")) check_entry(entry, spawn);
+  }
+
+ private:
+  void check_entry(const Node& entry, const Node* spawn) {
+    const Node& rule = entry.kind == Node::Kind::text ? content_->definition("conduct", entry.text) : entry;
+    // A unit casts and consumes on its way, so only those that say where it goes hide each other.
+    if (is_hidden_ && rule.find("cast") == nullptr && rule.find("consume") == nullptr)
+      findings_->add(entry,
+                     title_ + " is never reached, since one before it has no 'if', and so always holds");
+    is_hidden_ = is_hidden_ || always_holds(rule);
+    if (const Node* ability = rule.find("cast");
+        ability != nullptr && !lists(*unit_, "abilities", ability->text))
+      findings_->add(entry,
+                     title_ + " casts " + sim::quote(ability->text) + ", which is not among its 'abilities'");
+    const Node* item = rule.find("consume");
+    // With no spawn in sight, a scenario or a roster may yet give it the item.
+    if (item == nullptr || spawn == nullptr) return;
+    const auto carries = [&](const Node& owner) {
+      return lists(owner, "items", item->text) || lists(owner, "equipped", item->text);
+    };
+    findings_->judge(!carries(*unit_) && !carries(*spawn), entry,
+                     title_ + " consumes " + sim::quote(item->text) + ", which is not among its 'items'");
+  }
+
+  const CheckedContent* content_;
+  const Node* unit_;
+  std::string title_;
+  Findings* findings_;
+  bool is_hidden_ = false;
+};
+
+}  // namespace
+
+void find_idle_conduct(const CheckedContent& content, Findings& findings) {
+  for (const Node& unit : content.definitions("unit")) ConductCheck(content, unit, findings).check(nullptr);
+  for (const Node& spawn : content.spawns())
+    ConductCheck(content, content.definition("unit", text_at(spawn, "unit")), findings).check(&spawn);
+}
+
+}  // namespace phalanx::content::mistakes

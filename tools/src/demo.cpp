@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "phalanx/content/computer.hpp"
 #include "phalanx/content/packs.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/proto/playback.hpp"
@@ -43,7 +44,8 @@ struct FinalHash {
   std::uint64_t hash = 0;
 };
 
-FinalHash play_offline(const content::Scenario& scenario) {
+FinalHash play_offline(content::Scenario scenario) {
+  content::deploy_computers(scenario);
   sim::Battle battle(scenario.rules, scenario.setup);
   while (!battle.is_over()) battle.step(scenario.commands_at(battle.tick() + 1));
   return {battle.tick(), battle.hash()};

@@ -1,12 +1,15 @@
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <iostream>
 
 #include "commands.hpp"
+#include "computer_seats.hpp"
 #include "console.hpp"
 #include "json_output.hpp"
 #include "phalanx/proto/recorder.hpp"
 #include "scripted_battle.hpp"
+#include "seat_totals.hpp"
 #include "trace.hpp"
 
 namespace phalanx::tools {
@@ -67,11 +70,26 @@ std::string outcome_in_words(sim::Outcome outcome) {
   }
 }
 
-void print_run_result(ScriptedBattle& played, bool json) {
+/// A script that ends turns by itself has units that are meant to stand still.
+void warn_of_idle_seats(const content::Scenario& scenario) {
+  const std::vector<sim::SeatId> idle = idle_seats(scenario);
+  const auto ends_any_turn = [](const content::ScriptedCommand& entry) {
+    return entry.command.kind == sim::CommandKind::end_turn && entry.command.from_seat() == sim::SeatId::none;
+  };
+  if (idle.empty() || std::ranges::any_of(scenario.script, ends_any_turn)) return;
+  std::string numbers;
+  for (const sim::SeatId seat : idle) numbers += (numbers.empty() ? "" : ",") + std::to_string(number(seat));
+  std::cerr << "warning: in turns a unit waits for commands, and nobody gives any for "
+            << seats_in_words(idle) << "; add --computer " << numbers << " to have the computer play\n";
+}
+
+void print_run_result(const content::Scenario& scenario, ScriptedBattle& played, bool json) {
   const sim::Battle& battle = played.battle();
   const sim::Outcome outcome = battle.outcome();
   const sim::Tables& tables = battle.tables();
   if (!json) {
+    if (const std::vector<sim::SeatId> seats = computer_seats(scenario); !seats.empty())
+      std::cout << "The computer played " << seats_in_words(seats) << ".\n";
     std::cout << outcome_in_words(outcome) << " on tick " << battle.tick().count << ", with "
               << tables.units.rows() << " of " << count_of(tables.roster.rows(), "unit") << " alive. Hash "
               << sim::hash_text(battle.hash()) << ".\n";
@@ -86,7 +104,8 @@ void print_run_result(ScriptedBattle& played, bool json) {
        {"rules_hash", sim::hash_text(battle.rules().hash)},
        {"refused_commands", played.refused_commands()},
        {"dropped_reactions", tables.clock.dropped_reactions[0]},
-       {"refused_at_limits", tables.clock.refused_at_limits[0]}});
+       {"refused_at_limits", tables.clock.refused_at_limits[0]},
+       {"seats", table_json(seat_totals(battle.state()))}});
 }
 
 Exit run_scenario(const RunOptions& options, const sim::Registry& registry) {
@@ -94,6 +113,7 @@ Exit run_scenario(const RunOptions& options, const sim::Registry& registry) {
     throw Failure(Exit::bad_input, "--record names a scenario or a table; give it a file that ends in .phx");
   const std::optional<content::Scenario> scenario = options.load(registry);
   if (!scenario) return Exit::bad_input;
+  if (std::ranges::count(options.computer, "none") == 0) warn_of_idle_seats(*scenario);
   const std::unique_ptr<sim::Executor> executor = options.make_executor();
   ScriptedBattle played(*scenario);
   played.battle().use_executor(*executor);
@@ -101,7 +121,7 @@ Exit run_scenario(const RunOptions& options, const sim::Registry& registry) {
   const sim::Result<> done = play_recorded(played, *scenario, options);
   print_diagnostics(played.mishaps());
   if (!done) throw Failure(Exit::cannot_here, done.error().message);
-  if (!options.trace) print_run_result(played, options.json);
+  if (!options.trace) print_run_result(*scenario, played, options.json);
   return Exit::fine;
 }
 

@@ -6,7 +6,9 @@
 #include <limits>
 #include <set>
 
+#include "computer_seats.hpp"
 #include "console.hpp"
+#include "phalanx/content/computer.hpp"
 #include "phalanx/sim/limits.hpp"
 
 namespace phalanx::tools {
@@ -18,11 +20,12 @@ constexpr std::size_t most_effects_named = 5;
 std::string refusal_in_words(const content::ScriptedCommand& refused, sim::Verdict verdict) {
   std::string reason(sim::verdict_names[sim::index(verdict)]);
   std::ranges::replace(reason, '_', ' ');
-  const sim::UnitId unit = refused.command.unit;
-  return "tick " + std::to_string(refused.tick.count) + ": the " +
-         std::string(sim::command_kind_names[sim::index(refused.command.kind)]) + " command" +
-         (unit == sim::UnitId::none ? "" : " for unit " + std::to_string(sim::number(unit))) +
-         " was refused: " + reason;
+  const sim::Command& command = refused.command;
+  std::string whom;
+  if (command.unit != sim::UnitId::none) whom = " for unit " + std::to_string(number(command.unit));
+  if (!command.units.empty()) whom = " for a group of " + count_of(command.units.size(), "unit");
+  return fmt::format("tick {}: the {} command{} was refused: {}", refused.tick.count,
+                     sim::command_kind_names[sim::index(command.kind)], whom, reason);
 }
 
 std::int64_t limits_met(const sim::Battle& battle) {
@@ -68,6 +71,7 @@ void PlayOptions::add_to(CLI::App& command) {
       ->transform(whole_number(0, std::numeric_limits<std::int64_t>::max()));
   command.add_option("--ticks", overrides.ticks, "In place of the scenario's ticks")
       ->transform(whole_number(0, sim::limits::max_ticks));
+  add_computer_option(command, computer);
   command.add_option("--threads", threads, "Threads to run on; the result is the same on any number")
       ->transform(whole_number(1, machine::max_threads))
       ->capture_default_str();
@@ -80,11 +84,18 @@ std::unique_ptr<sim::Executor> PlayOptions::make_executor() const {
   return machine::make_executor(threads, no_vectors ? sim::plain_kernels : machine::vector_kernels());
 }
 
-std::optional<content::Scenario> PlayOptions::load(const sim::Registry& registry) const {
+std::optional<content::Scenario> PlayOptions::load_undeployed(const sim::Registry& registry) const {
+  content::Overrides all = overrides;
+  read_computer_option(computer, all);
   sim::Diagnostics diagnostics;
-  std::optional<content::Scenario> loaded =
-      content::load_scenario(scenario, registry, diagnostics, overrides);
+  std::optional<content::Scenario> loaded = content::load_scenario(scenario, registry, diagnostics, all);
   print_diagnostics(diagnostics);
+  return loaded;
+}
+
+std::optional<content::Scenario> PlayOptions::load(const sim::Registry& registry) const {
+  std::optional<content::Scenario> loaded = load_undeployed(registry);
+  if (loaded) content::deploy_computers(*loaded);
   return loaded;
 }
 

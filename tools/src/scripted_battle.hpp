@@ -12,10 +12,12 @@
 
 namespace phalanx::tools {
 
-/// The arguments that `run` and `bench` share.
+/// The arguments that `run`, `balance` and `bench` share.
 struct PlayOptions {
   std::string scenario;
   content::Overrides overrides;
+  /// What `--computer` said.
+  std::vector<std::string> computer;
   int threads = machine::default_threads();
   bool no_vectors = false;
   bool json = false;
@@ -23,6 +25,8 @@ struct PlayOptions {
   void add_to(CLI::App& command);
   [[nodiscard]] std::unique_ptr<sim::Executor> make_executor() const;
   /// Prints what is wrong with the scenario.
+  [[nodiscard]] std::optional<content::Scenario> load_undeployed(const sim::Registry& registry) const;
+  /// The same, and the computer's seats have placed their units.
   [[nodiscard]] std::optional<content::Scenario> load(const sim::Registry& registry) const;
 };
 

@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "phalanx/content/computer.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/content/survey.hpp"
 #include "scripted_battle.hpp"
@@ -42,7 +43,7 @@ class TestRun {
 
   void test_file(const std::filesystem::path& file) {
     sim::Diagnostics diagnostics;
-    const std::optional<content::Scenario> scenario = content::load_scenario(file, *registry_, diagnostics);
+    std::optional<content::Scenario> scenario = content::load_scenario(file, *registry_, diagnostics);
     print_diagnostics(diagnostics);
     if (!scenario) {
       ++broken_;
@@ -51,6 +52,7 @@ class TestRun {
       ++skipped_;
       say("skip  " + file.string() + " (it expects nothing)");
     } else {
+      content::deploy_computers(*scenario);
       play(*scenario, file.string());
     }
   }

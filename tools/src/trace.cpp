@@ -4,7 +4,10 @@
 #include <vector>
 
 #include "named_column.hpp"
+#include "own_orders.hpp"
+#include "phalanx/content/blueprint.hpp"
 #include "phalanx/sim/tables.hpp"
+#include "seat_totals.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -14,6 +17,29 @@ template <class Names>
 Json name_json(const Names& names, std::int32_t id) {
   if (id < 0 || std::cmp_greater_equal(id, names.size())) return nullptr;
   return names[static_cast<std::size_t>(id)];
+}
+
+/// Gives a command's kind, with the ability, item, point or seat that it has.
+Json order_json(const sim::Catalog& catalog, const sim::Command& command) {
+  Json json{{"command", name_json(sim::command_kind_names, number(command.kind))}};
+  if (const sim::NameList* subjects = content::subjects_of(command.kind, catalog))
+    json[subjects == &catalog.items ? "item" : "ability"] = name_json(subjects->names(), command.subject);
+  if (sim::is_a_move(command.kind) || command.kind == sim::CommandKind::cast_at) {
+    json["x"] = amount_json(command.point.x.raw);
+    json["y"] = amount_json(command.point.y.raw);
+  }
+  if (command.kind == sim::CommandKind::end_turn) json["seat"] = command.subject;
+  return json;
+}
+
+Json motive_json(const sim::Event& event) {
+  const Json motive = name_json(sim::motive_names, event.subject);
+  if (is_of_override(event)) return {{"motive", motive}, {"override", amount_json(event.amount.raw)}};
+  return {{"motive", motive},
+          {"score", amount_json(event.amount.raw)},
+          {"gain", amount_json(event.raw.raw)},
+          {"danger", amount_json(event.reacted.raw)},
+          {"next_best", amount_json(event.absorbed.raw)}};
 }
 
 class UnitTracer {
@@ -44,10 +70,11 @@ class UnitTracer {
     }
     // An object that grows copies its members, so room is made for all of them first.
     Json::object_t unit;
-    unit.reserve(11);
+    unit.reserve(14);
     unit["id"] = id_[row];
     unit["type"] = name_json(catalog_->unit_types.names(), type_[row]);
     unit["team"] = team_[row];
+    unit["seat"] = seat_[row];
     unit["x"] = amount_json(x_[row]);
     unit["y"] = amount_json(y_[row]);
     if (catalog_->map) unit["cell"] = cell_at(row);
@@ -56,7 +83,22 @@ class UnitTracer {
     unit["blocked"] = std::move(blocked);
     if (casting_.rows() > 0) unit["casting"] = name_json(catalog_->abilities.names(), casting_[row]);
     unit["effects"] = effects_of(id_[row]);
+    if (ordered_.find(id_[row])) unit["orders"] = orders_of(id_[row]);
+    for (const UnitOverride& each :
+         ruled_.find(id_[row]) ? conduct_of(*state_, sim::UnitId{id_[row]}) : std::vector<UnitOverride>()) {
+      if (each.is_in_force) unit["override"] = each.place;
+    }
     return unit;
+  }
+
+  [[nodiscard]] Json orders_of(sim::Cell unit) const {
+    Json orders = Json::array();
+    for (const QueuedOrder& order : queue_of(*state_, sim::UnitId{unit})) {
+      Json& json = orders.emplace_back(order_json(*catalog_, order.command));
+      json["target"] = number(order.command.target);
+      json["stage"] = name_json(sim::order_stage_names, number(order.stage));
+    }
+    return orders;
   }
 
   [[nodiscard]] Json cell_at(std::size_t row) const {
@@ -82,6 +124,9 @@ class UnitTracer {
   NamedColumn id_{*state_, "units", "id"};
   NamedColumn type_{*state_, "units", "type"};
   NamedColumn team_{*state_, "units", "team"};
+  NamedColumn seat_ = owners_in(*state_, "units");
+  NamedColumn ordered_{*state_, "orders", "unit"};
+  NamedColumn ruled_{*state_, "conduct", "unit"};
   NamedColumn x_{*state_, "units", "x"};
   NamedColumn y_{*state_, "units", "y"};
   NamedColumn teams_{*state_, "teams", "id"};
@@ -151,13 +196,13 @@ Json details_json(const sim::Catalog& catalog, const sim::Event& event) {
     case apply: return {{"stacks", amount}, {"result", subject(sim::applied_names)}};
     case remove: return {{"reason", subject(sim::removal_names)}};
     case lose_stacks: return {{"stacks", amount}};
+    case order: return order_json(catalog, command_of(event));
+    case motive: return motive_json(event);
+    case arrive:
     case summon: return {{"type", subject(catalog.unit_types.names())}};
     case turn: return {{"team", event.subject}};
     case limit: return {{"limit", subject(sim::limit_names)}};
     case terrain: return {{"terrain", subject(catalog.terrains.names())}, {"cells", amount}};
-    case arrive:
-    case order:
-    case motive:
     case attack:
     case miss:
     case resume:
@@ -182,10 +227,13 @@ Json event_json(const sim::Catalog& catalog, const sim::Event& event) {
 std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
                        std::span<const sim::Event> events) {
   Json::object_t line;
-  line.reserve(7);
+  line.reserve(9);
   line["tick"] = NamedColumn(state, "clock", "tick")[0];
   line["hash"] = sim::hash_text(sim::hash(state));
   if (catalog.turns) line["active_team"] = NamedColumn(state, "clock", "active_team")[0];
+  if (const sim::Cell unit = NamedColumn(state, "clock", "active_unit")[0]; unit != 0)
+    line["active_unit"] = unit;
+  line["seats"] = seats_json(state);
   line["units"] = UnitTracer(catalog, state).units();
   line["projectiles"] = projectiles_json(catalog, state);
   if (catalog.map) line["terrain_changes"] = terrain_changes_json(catalog, state);

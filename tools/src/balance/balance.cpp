@@ -7,8 +7,10 @@
 
 #include "balance/report.hpp"
 #include "commands.hpp"
+#include "computer_seats.hpp"
 #include "console.hpp"
 #include "phalanx/content/blueprint.hpp"
+#include "phalanx/content/computer.hpp"
 #include "phalanx/machine/executor.hpp"
 #include "progress.hpp"
 #include "report_table.hpp"
@@ -33,8 +35,10 @@ std::optional<Trial> patched_trial(const content::Scenario& scenario, const std:
     content::Blueprint blueprint = content::blueprint_of(scenario);
     const std::vector<std::string> changes = content::apply_patch(blueprint.rules, *patch);
     const std::string changed = changes.empty() ? "nothing" : fmt::to_string(fmt::join(changes, ", "));
-    if (auto patched = content::build(blueprint, registry, diagnostics))
+    if (auto patched = content::build(blueprint, registry, diagnostics)) {
+      patched->deployment = scenario.deployment;
       trial = Trial{pack + ", which changes " + changed, *std::move(patched)};
+    }
   }
   print_diagnostics(diagnostics);
   return trial;
@@ -55,26 +59,55 @@ void play_trials(std::vector<Trial>& trials, const BalanceOptions& options) {
   });
 }
 
+/// Says why the seeds may have made no difference, and what would.
+std::string advice_on_luck(const content::Scenario& scenario) {
+  const std::string chance = "only a 'chance' or a random roll tells one seed from another";
+  const sim::TerrainMap* map = scenario.rules->catalog.map.get();
+  if (const std::vector<sim::SeatId> idle = idle_seats(scenario); !idle.empty() && scenario.script.empty())
+    return "nobody plays " + seats_in_words(idle);
+  if (map != nullptr && map->movement == sim::Movement::cells) return "on cells " + chance;
+  if (scenario.deployment && !computer_seats(scenario).empty())
+    return "the computer deploys its units without 'jitter', so for them " + chance;
+  const auto has_jitter = [](const sim::Spawn& spawn) { return spawn.jitter != sim::Fixed{}; };
+  if (std::ranges::any_of(scenario.setup.spawns, has_jitter))
+    return "the 'jitter' changed nothing, so " + chance;
+  return "give the spawns some 'jitter'";
+}
+
+bool ran_alike(const Trial& trial) {
+  return trial.results.size() > 1 &&
+         std::ranges::count(trial.results, trial.results.front()) == std::ssize(trial.results);
+}
+
 void warn_of_doubts(const std::vector<Trial>& trials) {
   const auto warn = [](const std::string& text) { std::cerr << "warning: " << text << '\n'; };
-  const std::vector<BattleResult>& results = trials.front().results;
   if (!trials.front().scenario.setup.team_seeds.empty())
     warn("'team_seeds' was left out, so that each run has its own luck");
-  const sim::TerrainMap* map = trials.front().scenario.rules->catalog.map.get();
-  const std::string advice = map != nullptr && map->movement == sim::Movement::cells
-                                 ? "on cells only a 'chance' or a random roll tells one seed from another"
-                                 : "give the spawns some 'jitter'";
-  if (results.size() > 1 && std::ranges::count(results, results.front()) == std::ssize(results))
-    warn("every run ended alike, so the intervals mean little; " + advice);
+  if (const auto alike = std::ranges::find_if(trials, ran_alike); alike != trials.end()) {
+    const std::string side = alike == trials.begin() ? " of A" : " of B";
+    warn("every run" + (std::ranges::all_of(trials, ran_alike) ? "" : side) +
+         " ended alike, so the intervals mean little; " + advice_on_luck(alike->scenario));
+  }
   for (const Trial& trial : trials) {
     if (trial.tally.overloaded > 0) warn(count_of(trial.tally.overloaded, "run") + " ended as overloaded");
   }
 }
 
+void give_idle_seats_to_computer(content::Scenario& scenario) {
+  const std::vector<sim::SeatId> idle = idle_seats(scenario);
+  if (idle.empty()) return;
+  sim::ensure(static_cast<bool>(content::give_to_computer(idle, scenario.setup, scenario.setup_document)),
+              "an idle seat is one of the battle's");
+  std::cerr << "note: the script has no command for " << seats_in_words(idle)
+            << ", so the computer plays there; choose otherwise with --computer\n";
+}
+
 Exit balance_scenario(const BalanceOptions& options, const sim::Registry& registry) {
   if (options.html) check_report_name("--html", *options.html);
-  const std::optional<content::Scenario> scenario = options.load(registry);
+  std::optional<content::Scenario> scenario = options.load_undeployed(registry);
   if (!scenario) return Exit::bad_input;
+  if (options.computer.empty()) give_idle_seats_to_computer(*scenario);
+  content::deploy_computers(*scenario);
   std::vector<Trial> trials{{"the scenario's own rules", *scenario}};
   if (options.against) {
     std::optional<Trial> other = patched_trial(*scenario, *options.against, registry);

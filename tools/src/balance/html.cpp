@@ -145,7 +145,8 @@ std::string balance_html(std::span<const Trial> trials) {
   html += report_section(outcomes, outcomes, {"rate"});
   if (trials.size() > 1) html += report_section(change_of(trials[0], trials[1]), {}, {});
   html += report_section(side_by_side(tables, &TrialTables::length), length_histogram(trials), {"battles"});
-  return html + report_section(units, units, {"dealt", "uptime"}) +
+  const ReportTable seats = side_by_side(tables, &TrialTables::seats);
+  return html + report_section(seats, seats, {"dealt"}) + report_section(units, units, {"dealt", "uptime"}) +
          report_section(effects, effects, {"damage", "uptime"}) + "</html>\n";
 }
 

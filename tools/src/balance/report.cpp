@@ -7,6 +7,7 @@
 #include <set>
 
 #include "balance/statistics.hpp"
+#include "computer_seats.hpp"
 #include "console.hpp"
 #include "phalanx/content/printable.hpp"
 
@@ -87,6 +88,30 @@ ReportTable unit_table(const Trial& trial) {
   return table;
 }
 
+ReportTable seat_table(const Trial& trial) {
+  ReportTable table{"Seats: means for one battle",
+                    {{"seat"},
+                     {"units", Style::rounded},
+                     {"dealt", Style::rounded},
+                     {"taken", Style::rounded},
+                     {"healing", Style::rounded},
+                     {"survival", Style::percent}}};
+  const auto& seats = trial.tally.seats;
+  if (std::ranges::adjacent_find(seats, {}, [](const auto& entry) { return entry.first.first; }) ==
+      seats.end())
+    return table;
+  const std::int64_t runs = std::ssize(trial.results);
+  const auto mean = [&](std::int64_t amount) { return ratio(amount, runs * sim::Fixed::scale); };
+  for (const auto& [key, sums] : seats) {
+    const std::string owner =
+        key.second == sim::SeatId::none ? "nobody's" : fmt::format("seat {}", number(key.second));
+    table.rows.push_back({fmt::format("team {} {}", number(key.first), owner), ratio(sums.count, runs),
+                          mean(sums.dealt), mean(sums.taken), mean(sums.healing),
+                          ratio(sums.survivors, sums.count)});
+  }
+  return table;
+}
+
 ReportTable effect_table(const Trial& trial) {
   ReportTable table{"Effects: means for one battle",
                     {{"effect"},
@@ -106,7 +131,8 @@ ReportTable effect_table(const Trial& trial) {
 }  // namespace
 
 TrialTables tables_of(const Trial& trial) {
-  return {outcome_table(trial), length_table(trial), unit_table(trial), effect_table(trial)};
+  return {outcome_table(trial), length_table(trial), unit_table(trial), effect_table(trial),
+          seat_table(trial)};
 }
 
 ReportTable change_of(const Trial& a, const Trial& b) {
@@ -150,6 +176,8 @@ std::vector<std::string> describe_trials(std::span<const Trial> trials) {
   std::vector<std::string> lines{fmt::format("{}: {} from seed {}", scenario.name,
                                              count_of(trials.front().results.size(), "run"),
                                              static_cast<std::int64_t>(scenario.setup.seed))};
+  if (const std::vector<sim::SeatId> seats = computer_seats(scenario); !seats.empty())
+    lines.front() += ", with the computer in " + seats_in_words(seats);
   if (trials.size() > 1) lines.insert(lines.end(), {"A: " + trials[0].label, "B: " + trials[1].label});
   return lines;
 }
@@ -159,8 +187,8 @@ std::string balance_text(std::span<const Trial> trials) {
   for (const std::string& line : describe_trials(trials)) text += content::printable(line) + "\n";
   std::vector<TrialTables> tables;
   std::ranges::transform(trials, std::back_inserter(tables), tables_of);
-  for (const auto which :
-       {&TrialTables::effects, &TrialTables::units, &TrialTables::length, &TrialTables::outcomes})
+  for (const auto which : {&TrialTables::effects, &TrialTables::units, &TrialTables::seats,
+                           &TrialTables::length, &TrialTables::outcomes})
     text += table_text(side_by_side(tables, which));
   return trials.size() > 1 ? text + table_text(change_of(trials[0], trials[1])) : text;
 }
@@ -169,7 +197,8 @@ Json balance_json(std::span<const Trial> trials) {
   const content::Scenario& scenario = trials.front().scenario;
   Json json{{"scenario", scenario.name},
             {"runs", trials.front().results.size()},
-            {"first_seed", static_cast<std::int64_t>(scenario.setup.seed)}};
+            {"first_seed", static_cast<std::int64_t>(scenario.setup.seed)},
+            {"computer_seats", computer_seats(scenario)}};
   for (const Trial& trial : trials) {
     const TrialTables tables = tables_of(trial);
     json["trials"].push_back({{"rules", trial.label},
@@ -177,7 +206,8 @@ Json balance_json(std::span<const Trial> trials) {
                               {"outcomes", table_json(tables.outcomes)},
                               {"length", table_json(tables.length)},
                               {"units", table_json(tables.units)},
-                              {"effects", table_json(tables.effects)}});
+                              {"effects", table_json(tables.effects)},
+                              {"seats", table_json(tables.seats)}});
   }
   json["change"] = trials.size() > 1 ? table_json(change_of(trials[0], trials[1])) : Json();
   return json;

@@ -14,6 +14,8 @@ struct TrialTables {
   ReportTable length;
   ReportTable units;
   ReportTable effects;
+  /// This has no rows unless some team's units have several owners.
+  ReportTable seats;
 };
 
 TrialTables tables_of(const Trial& trial);

@@ -32,6 +32,7 @@ class Scorer {
 
   void after_tick(std::span<const sim::Event> events) {
     for (const sim::Event& event : events) {
+      if (event.kind == sim::EventKind::arrive) unit(event.target).ticks_possible = -battle_->tick().count;
       if (event.kind == sim::EventKind::apply && sim::Applied{event.subject} < sim::Applied::ignored)
         ++effects_[index(event.effect)].applications;
     }
@@ -53,9 +54,10 @@ class Scorer {
     for (sim::Row row = 0; row < tables.roster.rows(); ++row) {
       BalanceTotals::Units& sums = unit(tables.roster.id[row]);
       sums.count = 1;
-      sums.ticks_possible = battle_->tick().count;
+      sums.ticks_possible += battle_->tick().count;
       const std::string type(catalog.unit_types.name(number(tables.roster.type[row])));
       add_sums(tally.units[{number(tables.roster.team[row]), type}], sums);
+      add_sums(tally.seats[{tables.roster.team[row], tables.roster.seat[row]}], sums);
     }
     for (std::size_t i = 0; i < effects_.size(); ++i) {
       if (effects_[i].applications > 0 || effects_[i].ticks_in_force > 0)
@@ -81,6 +83,7 @@ class Scorer {
 
 void BalanceTotals::add(const BalanceTotals& other) {
   for (const auto& [key, sums] : other.units) add_sums(units[key], sums);
+  for (const auto& [key, sums] : other.seats) add_sums(seats[key], sums);
   for (const auto& [name, sums] : other.effects) {
     for (const auto field :
          {&Effect::applications, &Effect::ticks_in_force, &Effect::damage, &Effect::healing})

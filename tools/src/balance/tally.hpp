@@ -12,12 +12,12 @@ namespace phalanx::tools {
 
 /// Sums over battles. All are integers, so the order in which battles finish changes nothing.
 struct BalanceTotals {
-  /// The sums for one team's units of one type. Amounts are in thousandths.
+  /// The sums for some units. Amounts are in thousandths.
   struct Units {
     std::int64_t count = 0;
     std::int64_t survivors = 0;
     std::int64_t ticks_alive = 0;
-    /// Their number times the length of their battle.
+    /// The length of the battle for each of them, from its arrival if it came in a later spawn.
     std::int64_t ticks_possible = 0;
     std::int64_t dealt = 0;
     std::int64_t taken = 0;
@@ -32,7 +32,10 @@ struct BalanceTotals {
     std::int64_t healing = 0;
   };
 
+  /// By team and type.
   std::map<std::pair<std::int32_t, std::string>, Units> units;
+  /// By team and owner.
+  std::map<std::pair<sim::Team, sim::SeatId>, Units> seats;
   std::map<std::string, Effect> effects;
   std::int64_t overloaded = 0;
 

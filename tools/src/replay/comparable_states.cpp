@@ -22,13 +22,19 @@ std::vector<sim::Cell> absorb_names(sim::NameList& into, const sim::NameList& fr
   return numbers;
 }
 
+/// Says whether a column's numbers stand for something that only its own rules can tell.
+bool depends_on_rules(const std::string& table, const std::string& column) {
+  return column.starts_with("state.") || (table == "conduct" && column == "rule") ||
+         (column == "subject" && (table == "orders" || table == "spawn_extras"));
+}
+
 std::optional<sim::TableSchema> shared_schema(const sim::TableSchema& a, const sim::TableSchema& b) {
   sim::TableSchema shared{a.name, a.key_columns};
   for (std::size_t i = 0; i < a.columns.size(); ++i) {
     const sim::ColumnSchema& column = a.columns[i];
     const bool is_shared = std::ranges::count(b.columns, column) > 0;
     if (i < a.key_columns && !is_shared) return std::nullopt;
-    if (i < a.key_columns || (is_shared && !column.name.starts_with("state.")))
+    if (i < a.key_columns || (is_shared && !depends_on_rules(a.name, column.name)))
       shared.columns.push_back(column);
   }
   return shared;

@@ -1,8 +1,10 @@
 #include "replay/divergence.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "credits.hpp"
+#include "phalanx/content/blueprint.hpp"
 #include "replay/narrator.hpp"
 #include "trace.hpp"
 
@@ -26,6 +28,22 @@ CellDifference describe_difference(const sim::Difference& difference, const sim:
   return described;
 }
 
+/// The name of the ability, item or the like in a row's `subject`, which depends on the row's kind.
+std::optional<std::string> name_of_subject(const sim::Catalog& catalog, const sim::State& state,
+                                           const sim::Difference& difference) {
+  const sim::Row row = state.find(difference.table)->find_rows(difference.key).first;
+  const sim::Cell kind = NamedColumn(state, difference.table, "kind")[row];
+  const sim::NameList* names = nullptr;
+  if (difference.table == "orders") {
+    names = content::subjects_of(sim::CommandKind{kind}, catalog);
+  } else if (difference.table == "spawn_extras") {
+    const std::array lists{&catalog.attributes, &catalog.effects, &catalog.items, &catalog.items};
+    if (kind >= 0 && kind < std::ssize(lists)) names = lists.at(static_cast<std::size_t>(kind));
+  }
+  if (names == nullptr) return std::nullopt;
+  return name_at(names->names(), NamedColumn(state, difference.table, "subject")[row]);
+}
+
 /// The states have one schema, and both go by the catalog.
 std::vector<CellDifference> describe_differences(const sim::Catalog& catalog, const sim::State& a,
                                                  const sim::State& b) {
@@ -33,8 +51,13 @@ std::vector<CellDifference> describe_differences(const sim::Catalog& catalog, co
                           a.column("roster", "id").size() >= b.column("roster", "id").size() ? a : b);
   std::vector<CellDifference> all;
   // Two differences may be joined into one, and one more than is shown tells that there are more.
-  for (const sim::Difference& difference : sim::diff(a, b, 2 * Divergence::most_cells + 1))
-    all.push_back(describe_difference(difference, a.find(difference.table)->schema(), narrator));
+  for (const sim::Difference& difference : sim::diff(a, b, 2 * Divergence::most_cells + 1)) {
+    CellDifference& cell =
+        all.emplace_back(describe_difference(difference, a.find(difference.table)->schema(), narrator));
+    if (cell.column != "subject") continue;
+    cell.a = name_of_subject(catalog, a, difference).value_or(cell.a);
+    cell.b = name_of_subject(catalog, b, difference).value_or(cell.b);
+  }
   return all;
 }
 

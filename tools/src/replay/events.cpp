@@ -35,9 +35,11 @@ struct ExportOptions {
 };
 
 constexpr std::array export_columns{
-    "tick",   "kind",    "source",   "source_type", "target",     "target_type", "amount",  "type",
-    "raw",    "reacted", "absorbed", "effect",      "effect_uid", "cause",       "ability", "attribute",
-    "stacks", "result",  "reason",   "team",        "limit",      "way"};
+    "tick",    "kind",      "source",  "source_type", "target",  "target_type", "amount",
+    "type",    "raw",       "reacted", "absorbed",    "effect",  "effect_uid",  "cause",
+    "ability", "attribute", "stacks",  "result",      "reason",  "team",        "limit",
+    "way",     "command",   "item",    "x",           "y",       "seat",        "motive",
+    "score",   "gain",      "danger",  "next_best",   "override"};
 
 /// A spreadsheet runs text that begins like a formula, unless an apostrophe comes first.
 std::string spreadsheet_cell(const Json& value) {

@@ -1,7 +1,11 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "credits.hpp"
+#include "own_orders.hpp"
 #include "replay/amount_totals.hpp"
+#include "replay/explain_orders.hpp"
 #include "replay/explanation.hpp"
 #include "replay/narrator.hpp"
 
@@ -16,9 +20,11 @@ class UnitHistory {
     const Narrator narrator(recording.catalog(), recording->state());
     if (!narrator.knows(unit_)) return;
     tick_ = recording->tick();
+    owner_ = sim::SeatId{owners_in(recording->state(), "roster")[index(unit_) - 1]};
+    if (!born_) conduct_ = WrittenConduct(recording, unit_);
     const std::size_t lines_before = timeline_.rows.size();
     for (const proto::RecordedCommand& recorded : recording->commands()) {
-      if (recorded.command.unit == unit_) note(narrator.command(recorded));
+      if (is_concerned_by(recorded.command)) note(narrator.command(recorded));
     }
     for (std::size_t i = 0; i < recording->events().size(); ++i) hear(recording->events(), i, narrator);
     for_each_credit(recording->events(), [&](const sim::Event& event, sim::UnitId source, sim::Fixed amount) {
@@ -56,6 +62,7 @@ class UnitHistory {
                             {{"unit", number(unit_)},
                              {"type", narrator.type_of(unit_)},
                              {"team", narrator.team_of(unit_)},
+                             {"seat", number(owner_)},
                              {"born_tick", born_->count},
                              {"summoner", id_or_null(summoner_)},
                              {"died_tick", died_ ? Json(died_->count) : Json()},
@@ -64,6 +71,8 @@ class UnitHistory {
                              {"damage_dealt", dealt_.total()}}};
     recording.seek(last_alive_);
     explanation.tables = {{"timeline", std::move(timeline_)},
+                          {"orders", queue_table(recording, unit_)},
+                          {"conduct", conduct_.table(recording, unit_)},
                           {"attributes", attributes_of(recording, unit_, registry)},
                           {"healing_done", healing_.table("Healing done", "to")},
                           {"hits_dealt", dealt_.table("Damage dealt", "to")},
@@ -75,9 +84,32 @@ class UnitHistory {
  private:
   void note(const std::string& text) { timeline_.rows.push_back({tick_.count, nullptr, text}); }
 
+  [[nodiscard]] bool is_its_owner(std::int32_t seat) const {
+    return !died_ && seat != 0 && seat == number(owner_);
+  }
+
+  [[nodiscard]] bool is_concerned_by(const sim::Command& command) const {
+    if (!sim::is_for_the_battle(command.kind))
+      return command.unit == unit_ || std::ranges::count(command.units, unit_) > 0;
+    return command.kind != sim::CommandKind::salt && is_its_owner(command.subject);
+  }
+
+  void hear_order(std::span<const sim::Event> events, std::size_t position, const Narrator& narrator) {
+    const sim::Command command = command_of(events[position]);
+    const bool ends_its_turn = command.kind == sim::CommandKind::end_turn &&
+                               command.unit == sim::UnitId::none && is_its_owner(command.subject);
+    if (command.unit != unit_ && !ends_its_turn) return;
+    const sim::Event* why = motive_of(events, position);
+    const bool is_own = why != nullptr && is_of_override(*why);
+    note(narrator.event(events, position) +
+         (is_own ? conduct_.condition_of(why->amount.raw / sim::Fixed::scale) : ""));
+  }
+
   void hear(std::span<const sim::Event> events, std::size_t position, const Narrator& narrator) {
     using enum sim::EventKind;
     const sim::Event& event = events[position];
+    if (event.kind == order) hear_order(events, position, narrator);
+    if (event.kind == order || event.kind == motive) return;
     const bool befalls_it = event.target == unit_ && event.kind != attack && event.kind != share;
     const bool is_its_deed =
         event.source == unit_ && (event.kind == cast || event.kind == cast_start || event.kind == death ||
@@ -128,8 +160,10 @@ class UnitHistory {
 
   [[nodiscard]] std::string summary(const Narrator& narrator, sim::Tick born) const {
     std::string text = fmt::format("{} of team {} ", narrator.unit(unit_), narrator.team_of(unit_));
-    if (born.count > 0)
-      text += fmt::format("was summoned by {} on {}, and ", narrator.unit(summoner_), narrator.moment(born));
+    if (born.count > 0) {
+      text += (summoner_ == sim::UnitId::none ? "arrived" : "was summoned by " + narrator.unit(summoner_)) +
+              " on " + narrator.moment(born) + ", and ";
+    }
     if (died_) {
       text += (killer_ == sim::UnitId::none ? "died" : "was killed by " + narrator.unit(killer_)) + " on " +
               narrator.moment(*died_);
@@ -138,10 +172,14 @@ class UnitHistory {
     }
     text += fmt::format(". It took {} damage", taken_.total_text());
     if (first_hit_) text += " from " + narrator.moment(*first_hit_) + " on";
-    return text + fmt::format(", was healed for {} and dealt {}.", healed_.total_text(), dealt_.total_text());
+    text += fmt::format(", was healed for {} and dealt {}.", healed_.total_text(), dealt_.total_text());
+    if (owner_ == sim::SeatId::none) return text + " It belongs to nobody.";
+    return narrator.tells_seats_from_teams() ? text + " It belongs to " + narrator.seat(owner_) + "." : text;
   }
 
   sim::UnitId unit_;
+  sim::SeatId owner_ = sim::SeatId::none;
+  WrittenConduct conduct_;
   sim::Tick tick_;
   sim::Tick last_alive_;
   std::optional<sim::Tick> born_;

@@ -28,7 +28,7 @@ struct ExtractOptions {
   std::vector<std::int32_t> units;
 };
 
-/// A scenario's commands have no sender, and these verdicts may depend on one. None leaves a trace.
+/// These verdicts are for commands that a file may be unable to hold. None leaves a trace.
 bool can_be_scripted(const proto::RecordedCommand& recorded) {
   using enum sim::Verdict;
   const sim::Command& command = recorded.command;

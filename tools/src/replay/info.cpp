@@ -11,6 +11,7 @@
 #include "replay/narrator.hpp"
 #include "replay/subcommands.hpp"
 #include "report_table.hpp"
+#include "seat_totals.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -58,7 +59,8 @@ Json recording_facts(const RecordingFile& recording) {
           {"needs", header.needs},
           {"effects", NamedColumn(recording->state(), "clock", "last_uid")[0]},
           {"bytes", recording.bytes()},
-          {"teams", table_json(team_totals(recording->state()))}};
+          {"teams", table_json(team_totals(recording->state()))},
+          {"seats", table_json(seat_totals(recording->state()))}};
 }
 
 void print_recording_facts(const RecordingFile& recording) {
@@ -67,24 +69,22 @@ void print_recording_facts(const RecordingFile& recording) {
     std::cout << fmt::format("{:<9}{}\n", label, content::printable(text));
   };
   const std::optional<proto::RecordedEnding>& ending = recording.ending();
+  const Narrator narrator(header.catalog, recording->state());
   say("Match", header.name);
   say("Result", ending ? ending_in_words(*ending) : "none: it is cut off, or still being written");
-  say("End", Narrator(header.catalog, recording->state()).moment(recording->tick()) + ", hash " +
-                 sim::hash_text(recording->hash()));
+  say("End", narrator.moment(recording->tick()) + ", hash " + sim::hash_text(recording->hash()));
   say("Seed", std::to_string(header.seed));
   say("Rules",
       fmt::format(
           "{}, simulation revision {}{}", sim::hash_text(header.rules_hash), header.revision,
           header.revision == sim::revision ? "" : fmt::format(" (this build has {})", sim::revision)));
-  const NamedColumn teams(recording->state(), "teams", "id");
-  const NamedColumn conceded(recording->state(), "teams", "conceded");
-  for (std::size_t row = 0; row < teams.rows(); ++row) {
-    if (conceded[row] != 0) say("Conceded", fmt::format("team {}", teams[row]));
+  for (const Json& seat : seats_json(recording->state())) {
+    if (seat["conceded"].get<bool>()) say("Conceded", narrator.seat(seat["seat"].get<sim::SeatId>()));
   }
   if (!header.needs.empty()) say("Needs", fmt::to_string(fmt::join(header.needs, ", ")));
   say("Effects", count_of(NamedColumn(recording->state(), "clock", "last_uid")[0], "instance"));
   say("File", count_of(recording.bytes(), "byte"));
-  std::cout << table_text(team_totals(recording->state()));
+  std::cout << table_text(team_totals(recording->state())) << table_text(seat_totals(recording->state()));
 }
 
 }  // namespace

@@ -8,7 +8,6 @@
 
 #include "console.hpp"
 #include "credits.hpp"
-#include "phalanx/content/blueprint.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -52,12 +51,26 @@ constexpr std::array<std::string_view, 2> walker_flag_names{"needs_route", "wait
 std::string choice_in_words(std::string_view table, std::string_view column, sim::Cell cell) {
   if (column == "ending") return name_at(sim::ending_names, cell);
   if (column == "order") return name_at(sim::order_names, cell);
+  if (table == "spawn_extras" && column == "kind") return name_at(sim::spawn_extra_names, cell);
+  if (column == "player") return name_at(sim::player_names, cell);
+  if (column == "stage") return name_at(sim::order_stage_names, cell);
   if (column == "kind") return name_at(sim::command_kind_names, cell);
   if (column == "verdict") return name_at(sim::verdict_names, cell);
   if (column == "blocked") return flags_in_words(sim::control_names, cell);
   if (table == "effects" && column == "flags") return flags_in_words(sim::instance_flag_names, cell);
   if (table == "units" && column == "flags") return flags_in_words(sim::unit_flag_names, cell);
   if (table == "walkers" && column == "flags") return flags_in_words(walker_flag_names, cell);
+  return std::to_string(cell);
+}
+
+std::string integer_in_words(std::string_view table, std::string_view column, sim::Cell cell) {
+  if (column == "seat" || (table == "seats" && column == "id"))
+    return cell == 0 ? "nobody" : fmt::format("seat {}", cell);
+  if (column == "spawn" || (table == "spawns" && column == "id")) return fmt::format("spawn {}", cell);
+  if (table == "spawns" && column == "times_left" && cell == 0) return "no end";
+  const bool is_flag = column == "ended_turn" || column == "in_force" || column == "in_turns" ||
+                       (table == "seats" && column == "conceded");
+  if (is_flag && (cell == 0 || cell == 1)) return cell == 1 ? "yes" : "no";
   return std::to_string(cell);
 }
 
@@ -201,41 +214,15 @@ std::string Narrator::event(std::span<const sim::Event> events, std::size_t posi
     case resume: return fmt::format("{} acts again on {}", what, target);
     case death: return event.source == sim::UnitId::none ? target + " dies" : source + " kills " + target;
     case summon: return fmt::format("{} summons {}", source, target);
-    case turn: return fmt::format("team {} begins its turn", event.subject);
+    case turn:
+      return (event.target == sim::UnitId::none ? fmt::format("team {}", event.subject) : target) +
+             " begins its turn";
     case limit: return limit_met(event);
-    case arrive:
-    case order:
-    case motive: return std::string(sim::event_kind_names[index(event.kind)]);
-    case miss: return fmt::format("{} evades the attack of {}, by {}", target, source, what);
-    case terrain:
-      return fmt::format("{} turns {} into {}{}", by(event, false),
-                         count_of(event.amount.raw / sim::Fixed::scale, "cell"),
-                         name_at(catalog_->terrains.names(), event.subject),
-                         event.target == sim::UnitId::none ? "" : ", at " + target);
+    case arrive: return fmt::format("{} arrives for team {}", target, team_of(event.target));
+    case order: return this->order(events, position);
+    case motive: return fmt::format("{} was given that order {}", source, this->motive(event));
   }
   return "?";
-}
-
-std::string Narrator::command(const proto::RecordedCommand& recorded) const {
-  const sim::Command& command = recorded.command;
-  if (command.kind == sim::CommandKind::salt)
-    return fmt::format("the rolls are salted with {}", command.subject);
-  if (command.kind == sim::CommandKind::concede && recorded.verdict == sim::Verdict::done)
-    return fmt::format("team {} concedes", command.subject);
-  const bool is_aimed = command.kind == sim::CommandKind::cast_at;
-  std::string text =
-      command.sender == sim::Team::none ? "the scenario" : fmt::format("team {}", number(command.sender));
-  text += " orders" + (command.unit == sim::UnitId::none ? "" : " " + unit(command.unit)) + ": " +
-          (is_aimed ? "cast" : spaced(name_at(sim::command_kind_names, number(command.kind))));
-  const sim::NameList* subjects = content::subjects_of(command.kind, *catalog_);
-  if (subjects != nullptr) text += " " + name_at(subjects->names(), command.subject);
-  if (command.target != sim::UnitId::none)
-    text += (subjects != nullptr ? " on " : " ") + unit(command.target);
-  if (command.kind == sim::CommandKind::move || is_aimed || command.point != sim::Point{})
-    text += fmt::format(" {} ({}, {})", is_aimed ? "at" : "to", to_string(command.point.x),
-                        to_string(command.point.y));
-  if (recorded.verdict == sim::Verdict::done) return text;
-  return text + "; refused: " + spaced(name_at(sim::verdict_names, number(recorded.verdict)));
 }
 
 std::string Narrator::cell(std::string_view table, const sim::ColumnSchema& column, sim::Cell value) const {
@@ -256,7 +243,7 @@ std::string Narrator::cell(std::string_view table, const sim::ColumnSchema& colu
     case effect: return named(catalog_->effects);
     case ability: return named(catalog_->abilities);
     case item: return named(catalog_->items);
-    case integer: break;
+    case integer: return integer_in_words(table, column.name, value);
   }
   return std::to_string(value);
 }

@@ -8,6 +8,7 @@
 
 #include "named_column.hpp"
 #include "phalanx/proto/recording.hpp"
+#include "seat_totals.hpp"
 
 namespace phalanx::tools {
 
@@ -28,13 +29,19 @@ std::string ending_in_words(const proto::RecordedEnding& ending);
 class Narrator {
  public:
   Narrator(const sim::Catalog& catalog, const sim::State& state)
-      : catalog_(&catalog), types_(state, "roster", "type"), teams_(state, "roster", "team") {}
+      : catalog_(&catalog),
+        types_(state, "roster", "type"),
+        teams_(state, "roster", "team"),
+        has_own_seat_numbers_(has_own_seat_numbers(state)) {}
 
   [[nodiscard]] bool knows(sim::UnitId id) const { return sim::index(id) - 1 < types_.rows(); }
   [[nodiscard]] std::string type_of(sim::UnitId id) const;
   [[nodiscard]] std::int32_t team_of(sim::UnitId id) const { return teams_[sim::index(id) - 1]; }
   /// "knight 3"
   [[nodiscard]] std::string unit(sim::UnitId id) const;
+  [[nodiscard]] bool tells_seats_from_teams() const { return has_own_seat_numbers_; }
+  /// "seat 3", or "team 2" where each team has one seat that is numbered as it is.
+  [[nodiscard]] std::string seat(sim::SeatId id) const;
   /// The source of an effect, which is no unit for one that comes from the ground.
   [[nodiscard]] std::string giver(sim::UnitId id) const;
   /// "burn #12"
@@ -44,9 +51,11 @@ class Narrator {
   /// "tick 45 (1.5 s)"
   [[nodiscard]] std::string moment(sim::Tick tick) const;
 
-  /// A sentence for the event at `position`, with its shares.
+  /// A sentence for the event at `position`, with its shares or its motive.
   [[nodiscard]] std::string event(std::span<const sim::Event> events, std::size_t position) const;
   [[nodiscard]] std::string command(const proto::RecordedCommand& recorded) const;
+  /// "cast fireball on knight 3"
+  [[nodiscard]] std::string action(const sim::Command& command) const;
   [[nodiscard]] std::string cell(std::string_view table, const sim::ColumnSchema& column,
                                  sim::Cell value) const;
 
@@ -55,10 +64,14 @@ class Narrator {
   [[nodiscard]] std::string hit(const sim::Event& event) const;
   [[nodiscard]] std::string application(const sim::Event& event) const;
   [[nodiscard]] std::string limit_met(const sim::Event& event) const;
+  [[nodiscard]] std::string group(std::span<const sim::UnitId> members) const;
+  [[nodiscard]] std::string order(std::span<const sim::Event> events, std::size_t position) const;
+  [[nodiscard]] std::string motive(const sim::Event& event) const;
 
   const sim::Catalog* catalog_;
   NamedColumn types_;
   NamedColumn teams_;
+  bool has_own_seat_numbers_;
 };
 
 }  // namespace phalanx::tools

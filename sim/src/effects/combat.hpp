@@ -24,6 +24,9 @@ struct Rolls {
 
   /// The sum of the tick's `salt` commands.
   std::uint64_t salt = 0;
+  /// While the computer thinks, nothing is rolled: `chance(p)` gives p and `random()` a half. So it cannot
+  /// see its luck.
+  bool are_averaged = false;
   /// How often each roll has been made, by its holder or else by minus its team.
   Map<std::pair<std::int32_t, std::uint64_t>, std::uint64_t> counts;
 };

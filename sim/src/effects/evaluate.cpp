@@ -52,6 +52,7 @@ std::int64_t unary(Op op, std::int64_t a) {
 
 // No id goes into a roll, only what a reflected battle has too.
 std::int64_t roll(const Combat& combat, const FormulaScope& scope, std::int64_t salt) {
+  if (combat.rolls.are_averaged) return one / 2;
   const Team team = scope.holder != UnitId::none ? combat.team_of(scope.holder) : scope.team;
   std::uint64_t bits =
       mix(combat.seed_of(team) + combat.rolls.salt, static_cast<std::uint64_t>(combat.now().count));
@@ -64,6 +65,11 @@ std::int64_t roll(const Combat& combat, const FormulaScope& scope, std::int64_t 
           combat.rolls.counts[{scope.holder != UnitId::none ? number(scope.holder) : -number(team), bits}]++);
   combat.spend(work_cost::roll);
   return static_cast<std::int64_t>(bits % one);
+}
+
+std::int64_t chance(const Combat& combat, const FormulaScope& scope, std::int64_t salt, std::int64_t odds) {
+  return combat.rolls.are_averaged ? std::clamp<std::int64_t>(odds, 0, one)
+                                   : truth(roll(combat, scope, salt) < odds);
 }
 
 bool is_match(const Formula::Match& match, std::int32_t definition, const Tags& tags) {
@@ -156,8 +162,9 @@ std::int64_t load(const Combat& combat, const FormulaProgram& formula, const For
   switch (step.op) {
     case Op::constant: return step.operand;
     case Op::amount: return scope.inputs.amount.raw;
-    case Op::stacks: return scope.instance != nullptr ? scope.instance->stacks() * one : 0;
-    case Op::remaining: return scope.instance != nullptr ? scope.instance->remaining().raw : 0;
+    case Op::stacks: return scope.instance != nullptr ? scope.instance->stacks() * one : scope.stacks.raw;
+    case Op::remaining:
+      return scope.instance != nullptr ? scope.instance->remaining().raw : scope.remaining.raw;
     case Op::nth: return scope.inputs.nth * one;
     case Op::time: return combat.now().count * one / combat.rules.catalog.tick_rate;
     case Op::random: return roll(combat, scope, step.operand);
@@ -186,7 +193,7 @@ std::int64_t evaluate_formula(const Combat& combat, const FormulaProgram& formul
     } else if (step.op <= Op::round) {
       top = unary(step.op, top);
     } else if (step.op == Op::chance) {
-      top = truth(roll(combat, scope, step.operand) < top);
+      top = chance(combat, scope, step.operand, top);
     } else {
       if (step.op == Op::jump || top == 0) next = static_cast<std::size_t>(step.operand);
       if (step.op == Op::jump_if_zero) top = below[--depth];  // NOLINT(clang-analyzer-core.*): likewise.

@@ -9,10 +9,13 @@ struct FormulaScope {
   UnitId holder = UnitId::none;
   UnitId source = UnitId::none;
   Inputs inputs;
-  /// Null outside an effect, where `stacks` and `remaining` are 0.
+  /// Null outside an effect.
   const Instance* instance = nullptr;
   /// Only in a team's formula, which has no holder.
   Team team = Team::none;
+  /// What these two read as with no instance.
+  Fixed stacks;
+  Fixed remaining;
 
   [[nodiscard]] UnitId unit(Formula::Party party) const {
     return std::array{holder, source, inputs.other, inputs.it}[index(party)];

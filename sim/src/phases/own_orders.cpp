@@ -94,6 +94,10 @@ class Course {
   void walk_the_lane() {
     const OrderTable& orders = combat_->orders;
     const Row order = first_queued(*combat_, unit_);
+    // The computer may pick whom the unit fights on its way.
+    if (!is_new_ && units_->order[unit_] == Order::attack && obeys_an_order(*combat_, unit_) &&
+        is_played_by_computer(*combat_, unit_))
+      return;
     const bool was_on_its_way = !is_new_ && units_->has(unit_, UnitFlag::self_ordered);
     // Its attack-move has ended short of the waypoint, which it can come no nearer to.
     if (was_on_its_way && order == no_row && units_->order[unit_] == Order::none) {
@@ -141,9 +145,7 @@ void follow_conduct_of(Combat& combat, UnitCommands& commands, Row unit) {
 bool is_left_to_itself(const World& world, Row unit) {
   if (world.units.has(unit, UnitFlag::self_ordered)) return true;
   if (obeys_an_order(world, unit) || first_queued(world, unit) != no_row) return false;
-  if (world.units.order[unit] != Order::hold) return true;
-  const Row seat = seat_in_charge(world, unit);
-  return seat != no_row && is_computers(world, seat);
+  return world.units.order[unit] != Order::hold || is_played_by_computer(world, unit);
 }
 
 void follow_conduct(Combat& combat, UnitCommands& commands) {

@@ -16,6 +16,12 @@ inline bool is_computers(const World& world, Row seat) {
   return world.seats.player[seat] != Player::human && world.seats.conceded[seat] == 0;
 }
 
+/// In turns no unit acts by itself, so there the computer also plays those that no seat does.
+inline bool is_played_by_computer(const World& world, Row unit) {
+  const Row seat = seat_in_charge(world, unit);
+  return seat != no_row ? is_computers(world, seat) : world.rules.catalog.turns;
+}
+
 /// Whether this sender may give this command now. For a group that is so if it may for each living member.
 Verdict check_authority(const World& world, const Command& command);
 

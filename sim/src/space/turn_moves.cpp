@@ -23,8 +23,7 @@ Verdict search(const World& world, MapSpace& map, const NavGrid& grid, const Mov
 TurnMove move_on_cells(const World& world, Space& space, Row unit, Point goal, std::int64_t most_cost) {
   const Board& board = *world.board;
   MapSpace& map = *space.map;
-  if (!std::exchange(map.follows_turn, true))
-    map.occupancy.fill(world, [&](Row each) { return space.moves[each]; });
+  note_who_stands_where(world, space);
   const Mover mover = mover_of(world, unit);
   const NavGrid& grid = map.grids.of(board, mover);
   const Point from = world.units.position(unit);
@@ -79,6 +78,11 @@ TurnMove move_freely(const World& world, MapSpace& map, Row unit, Point goal, st
 }
 
 }  // namespace
+
+void note_who_stands_where(const World& world, Space& space) {
+  if (!std::exchange(space.map->follows_turn, true))
+    space.map->occupancy.fill(world, [&](Row each) { return space.moves[each]; });
+}
 
 TurnMove plan_turn_move(const World& world, Space& space, Row unit, Point goal, std::int64_t most_cost) {
   if (!world.board) return {Verdict::done, goal, distance_rounded_up(world.units.position(unit), goal)};

@@ -14,6 +14,9 @@ struct TurnMove {
   std::int64_t cost = 0;
 };
 
+/// Fills `occupancy`, unless it already follows this round's moves.
+void note_who_stands_where(const World& world, Space& space);
+
 /// The cheapest way to a goal. It need not look at ways that cost more than `most_cost`.
 TurnMove plan_turn_move(const World& world, Space& space, Row unit, Point goal, std::int64_t most_cost);
 

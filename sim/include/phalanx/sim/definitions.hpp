@@ -87,6 +87,7 @@ class Hooks {
   void add(Signal signal) { bits_ |= mask(signal); }
   void add(Hook hook) { bits_ |= mask(hook); }
   void add(Hooks other) { bits_ |= other.bits_; }
+  [[nodiscard]] bool is_empty() const { return bits_ == 0; }
   [[nodiscard]] bool has(Signal signal) const { return (bits_ & mask(signal)) != 0; }
   [[nodiscard]] bool has(Hook hook) const { return (bits_ & mask(hook)) != 0; }
 

@@ -56,6 +56,17 @@ inline constexpr std::int64_t turn_search_work = 50'000'000;
 inline constexpr std::int32_t max_waypoints = 128;
 inline constexpr std::int32_t max_route_number = 2'000'000'000;
 
+// The computer. Its work is counted like a tick's, and toward it.
+/// It starts on no further unit of a team once it has done this much for the team on a tick.
+inline constexpr std::int64_t thinking_work = 200'000;
+/// For one unit it weighs no further effect after this much.
+inline constexpr std::int64_t thinking_work_for_a_unit = 50'000;
+/// How many enemies a unit thinks about, and how many of its own team.
+inline constexpr std::size_t units_in_mind = 8;
+/// How many cells it thinks of moving to, and how long it searches for the way beyond them.
+inline constexpr std::size_t cells_in_mind = 128;
+inline constexpr std::int64_t thinking_search_work = 100'000;
+
 // A battle that passes one of these ends, overloaded. Each grows with the units it began with.
 inline constexpr std::int64_t tick_work = 50'000'000;
 inline constexpr std::int64_t tick_work_per_unit = 2048;

@@ -106,4 +106,6 @@ sim::Result<sim::Catalog> from_proto(const v1::Catalog& message) {
   return catalog;
 }
 
+sim::Node meta_from_proto(const MetaMessages& members) { return read_meta_table(members); }
+
 }  // namespace phalanx::proto

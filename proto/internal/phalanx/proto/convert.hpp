@@ -37,6 +37,9 @@ sim::Result<sim::Outcome> from_proto(const v1::Outcome& message);
 v1::Catalog to_proto(const sim::Catalog& catalog);
 sim::Result<sim::Catalog> from_proto(const v1::Catalog& message);
 
+/// The table that has these members.
+sim::Node meta_from_proto(const google::protobuf::RepeatedPtrField<v1::Meta>& members);
+
 v1::Schema schema_of(const sim::State& state);
 /// The tables, with no rows.
 sim::Result<sim::State> from_proto(const v1::Schema& message);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <deque>
@@ -17,10 +19,17 @@ namespace {
 
 using sim::CommandKind;
 
+constexpr std::array typed_kinds{CommandKind::move,       CommandKind::attack,  CommandKind::stop,
+                                 CommandKind::cast,       CommandKind::consume, CommandKind::equip,
+                                 CommandKind::unequip,    CommandKind::drop,    CommandKind::end_turn,
+                                 CommandKind::attack_move};
+/// A slip such as 1-999999999 must not fill the memory.
+constexpr std::int32_t most_typed_units = 65'536;
+
 /// Takes a line's words one by one, and remembers the first that was wrong.
 class WordReader {
  public:
-  explicit WordReader(const std::string& line) {
+  WordReader(const std::string& line, std::span<const sim::UnitId> own_units) : own_units_(own_units) {
     std::istringstream stream(line);
     for (std::string word; stream >> std::quoted(word);) words_.push_back(word);
   }
@@ -45,7 +54,11 @@ class WordReader {
 
   template <class Number>
   Number number(std::string_view meaning, Number least, Number most) {
-    const std::string text = word(meaning);
+    return number_in(word(meaning), meaning, least, most);
+  }
+
+  template <class Number>
+  Number number_in(std::string_view text, std::string_view meaning, Number least, Number most) {
     Number value{};
     const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error == std::errc{} && stop == text.data() + text.size() && value >= least && value <= most) {
@@ -56,6 +69,20 @@ class WordReader {
   }
 
   sim::UnitId unit() { return sim::UnitId{number<std::int32_t>("a unit's number", 1, sim::Fixed::max_raw)}; }
+
+  /// Reads whom a command is for: "3", "1,2,5-9" or "all".
+  void address(sim::Command& command) {
+    if (skip("all")) {
+      command.units.assign(own_units_.begin(), own_units_.end());
+      if (command.units.empty()) complain("you have no units");
+      return;
+    }
+    std::istringstream parts(word("a unit's number") + ",");
+    for (std::string part; std::getline(parts, part, ',');) add_range(part, command.units);
+    if (command.units.size() != 1) return;
+    command.unit = command.units.front();
+    command.units.clear();
+  }
 
   sim::Fixed amount(std::string_view meaning, double most) {
     return sim::Fixed::thousandths(std::llround(number(meaning, -most, most) * sim::Fixed::scale));
@@ -93,6 +120,22 @@ class WordReader {
   }
 
  private:
+  void add_range(std::string_view text, std::vector<sim::UnitId>& units) {
+    const std::size_t dash = text.find('-', 1);
+    const auto first =
+        number_in<std::int32_t>(text.substr(0, dash), "a unit's number", 1, sim::Fixed::max_raw);
+    const auto last =
+        dash == std::string_view::npos
+            ? first
+            : number_in<std::int32_t>(text.substr(dash + 1), "a unit's number", first, sim::Fixed::max_raw);
+    if (std::ssize(units) + last - first >= most_typed_units) {
+      complain(fmt::format("a line names at most {} units", most_typed_units));
+      return;
+    }
+    for (std::int32_t step = 0; step <= last - first; ++step) units.push_back(sim::UnitId{first + step});
+  }
+
+  std::span<const sim::UnitId> own_units_;
   std::deque<std::string> words_;
   std::optional<sim::Error> error_;
 };
@@ -100,8 +143,8 @@ class WordReader {
 sim::Command built_in_command(CommandKind kind, WordReader& words, const sim::Catalog& catalog) {
   sim::Command command{.kind = kind};
   if (kind == CommandKind::end_turn) return command;
-  command.unit = words.unit();
-  if (kind == CommandKind::move) {
+  words.address(command);
+  if (is_a_move(kind)) {
     command.point = words.point(catalog);
   } else if (kind == CommandKind::attack) {
     command.target = words.unit();
@@ -120,7 +163,8 @@ sim::Command built_in_command(CommandKind kind, WordReader& words, const sim::Ca
 }
 
 sim::Command game_command(std::int32_t id, WordReader& words, const sim::Catalog& catalog) {
-  sim::Command command{.kind = CommandKind::custom, .unit = words.unit(), .subject = id};
+  sim::Command command{.kind = CommandKind::custom, .subject = id};
+  words.address(command);
   if (words.skip("on")) command.target = words.unit();
   if (words.skip("at")) command.point = words.point(catalog);
   while (!words.empty() && command.arguments.size() < sim::limits::max_command_arguments) {
@@ -129,18 +173,43 @@ sim::Command game_command(std::int32_t id, WordReader& words, const sim::Catalog
   return command;
 }
 
+std::optional<CommandKind> kind_named(std::string_view verb) {
+  const auto* const found = std::ranges::find(
+      typed_kinds, verb, [](CommandKind kind) { return sim::command_kind_names.at(index(kind)); });
+  return found != typed_kinds.end() ? std::optional(*found) : std::nullopt;
+}
+
+sim::Result<Order> queued_command(WordReader& words, const sim::Catalog& catalog) {
+  const std::string verb = words.word("the order to queue");
+  const std::optional<CommandKind> kind = kind_named(verb);
+  if (!kind || kind == CommandKind::end_turn) words.complain(sim::quote(verb) + " cannot be queued");
+  sim::Command command = built_in_command(kind.value_or(CommandKind::end_turn), words, catalog);
+  command.queue = true;
+  return words.finish(command);
+}
+
+/// The text is the rest of the line as it was typed, quotes and all.
+sim::Result<Order> message(const std::string& line, bool to_all) {
+  const std::size_t start =
+      line.find_first_not_of(" \t", line.find_first_of(" \t", line.find_first_not_of(" \t")));
+  if (start == std::string::npos) return sim::Error{"the text is missing"};
+  return Order{Say{line.substr(start), to_all}};
+}
+
 }  // namespace
 
-sim::Result<Order> parse_order(const std::string& line, const sim::Catalog& catalog) {
+sim::Result<Order> parse_order(const std::string& line, const sim::Catalog& catalog,
+                               std::span<const sim::UnitId> own_units) {
   if (line.size() > max_order_bytes) return sim::Error{fmt::format("longer than {} bytes", max_order_bytes)};
-  WordReader words(line);
+  WordReader words(line, own_units);
   const std::string verb = words.word("a command");
-  for (std::size_t kind = 0; kind <= index(CommandKind::end_turn); ++kind) {
-    if (verb != sim::command_kind_names.at(kind)) continue;
-    return words.finish(built_in_command(static_cast<CommandKind>(kind), words, catalog));
-  }
+  if (const auto kind = kind_named(verb)) return words.finish(built_in_command(*kind, words, catalog));
   if (const auto id = catalog.commands.find(verb); id >= 0)
     return words.finish(game_command(id, words, catalog));
+  if (verb == "queue") return queued_command(words, catalog);
+  if (verb == "say" || verb == "say_all") return message(line, verb == "say_all");
+  if (verb == "seats") return words.finish(ListSeats{});
+  if (verb == "units") return words.finish(ListUnits{});
   if (verb == "place") return words.finish(PlaceUnit{words.unit(), words.point(catalog)});
   if (verb == "ready") return words.finish(Ready{});
   if (verb == "surrender") return words.finish(Surrender{});
@@ -156,8 +225,9 @@ sim::Result<Order> parse_order(const std::string& line, const sim::Catalog& cata
 std::vector<std::string> order_help(const sim::Catalog& catalog) {
   std::vector<std::string> lines{
       "move UNIT X Y | attack UNIT TARGET | stop UNIT | cast UNIT ABILITY [TARGET | at X Y]",
-      "consume, equip, unequip or drop UNIT ITEM | end_turn",
-      "place UNIT X Y | ready | surrender | wait [TICKS] | quit"};
+      "consume, equip, unequip or drop UNIT ITEM | end_turn | attack_move UNIT X Y",
+      "queue ORDER | UNIT may be 1,2,5-9 or all | say TEXT | say_all TEXT",
+      "place UNIT X Y | ready | seats | units | surrender | wait [TICKS] | quit"};
   if (catalog.map) lines.emplace_back("X Y may also be cell COLUMN ROW, as in move 3 cell 4 5");
   if (catalog.commands.size() > 0) {
     lines.push_back(

@@ -12,6 +12,7 @@
 #include "map_view.hpp"
 #include "phalanx/sample/describe.hpp"
 #include "scene.hpp"
+#include "seat_words.hpp"
 
 namespace phalanx::sample {
 namespace {
@@ -86,8 +87,11 @@ void draw_border(Canvas& canvas, Box box, const Extent& extent, const client::Se
   }
   if (!session.catalog().turns || !session.status().joined) return;
   const sim::Cell active = clock_cell(session.state(), "active_team");
-  const bool is_ours = active == number(session.status().team);
-  canvas.write(box.row, box.column + 2, is_ours ? " your turn " : fmt::format(" team {}'s turn ", active),
+  const sim::UnitId unit = client::active_unit(session.state());
+  const std::string ours = unit == sim::UnitId::none
+                               ? "your turn"
+                               : "your turn: " + unit_name(session.state(), session.catalog(), unit);
+  canvas.write(box.row, box.column + 2, fmt::format(" {} ", session.is_my_turn() ? ours : turn_text(session)),
                {16, team_style(active).ink, true});
 }
 
@@ -177,17 +181,28 @@ int draw_bar(Canvas& canvas, int row, int column, int width, double value, doubl
   return column + width;
 }
 
-void draw_unit(Canvas& canvas, int row, Box box, const UnitView& figure, bool shows_ap) {
+void draw_unit(Canvas& canvas, int row, Box box, const UnitView& figure, const client::Session& session,
+               bool shows_owner) {
+  const sim::UnitId id{figure.id};
   const bool is_wide = box.columns >= 56;
   const int name_end = box.column + (is_wide ? 17 : 11);
   int column = canvas.write(row, box.column, fmt::format("{:>3} ", figure.id), {team_style(figure.team).ink});
+  if (id == client::active_unit(session.state())) canvas.write(row, column - 1, "▸", {221, 0, true});
   canvas.write(row, column, figure.type, {}, name_end);
   column = draw_bar(canvas, row, name_end + 1, is_wide ? 10 : 5, figure.hp, figure.max_hp);
   column = canvas.write(row, column, fmt::format(" {:>3.0f}", std::ceil(figure.hp)), {}, box.right());
   if (figure.shield > 0) {
     column = canvas.write(row, column, fmt::format("+{:.0f}", std::ceil(figure.shield)), {117}, box.right());
   }
-  if (shows_ap) column = canvas.write(row, column, fmt::format(" {:g}ap", figure.ap), {221}, box.right());
+  if (session.catalog().turns)
+    column = canvas.write(row, column, fmt::format(" {:g}ap", figure.ap), {221}, box.right());
+  if (const sim::SeatId owner = client::owner_of(session.state(), id);
+      shows_owner && owner != sim::SeatId::none) {
+    column = canvas.write(row, column, fmt::format(" s{}", number(owner)),
+                          owner == session.status().seat ? good : faint, box.right());
+  }
+  if (const std::size_t orders = client::orders_of(session.state(), id).size(); orders > 0)
+    column = canvas.write(row, column, fmt::format(" »{}", orders), {221}, box.right());
   for (const HeldEffect& effect : figure.effects) {
     std::string text = fmt::format(" {}#{}", effect.name, effect.uid);
     if (effect.stacks > 1) text += fmt::format("×{}", effect.stacks);
@@ -198,6 +213,16 @@ void draw_unit(Canvas& canvas, int row, Box box, const UnitView& figure, bool sh
     }
     column = canvas.write(row, column, text, effect.is_debuff ? debuff : good);
   }
+}
+
+/// "s1 you · s2 Ana, away"
+std::string seats_text(sim::Cell team, std::span<const client::Seat> seats, const client::Session& session) {
+  std::string text;
+  for (const client::Seat& seat : seats) {
+    if (number(seat.team) != team) continue;
+    text += fmt::format("{}s{} {}", text.empty() ? "" : " · ", number(seat.id), seat_tag(session, seat));
+  }
+  return text;
 }
 
 void draw_team(Canvas& canvas, Box box, sim::Cell team, std::vector<const UnitView*> members,
@@ -211,14 +236,30 @@ void draw_team(Canvas& canvas, Box box, sim::Cell team, std::vector<const UnitVi
   canvas.write(box.row, column, fmt::format("  {} standing, {:.0f} hp", members.size(), hp), faint,
                box.right());
 
-  const auto room = static_cast<std::size_t>(std::max(0, box.rows - 1));
+  int row = box.row;
+  const std::vector<client::Seat> seats = session.seats();
+  if (are_worth_naming(seats) && box.rows > 1)
+    canvas.write(++row, box.column, seats_text(team, seats, session), faint, box.right());
+  const auto owner = [&](const UnitView* member) {
+    return client::owner_of(session.state(), sim::UnitId{member->id});
+  };
+  const bool has_several_owners =
+      std::ranges::adjacent_find(members, std::ranges::not_equal_to(), owner) != members.end();
+
+  const auto room = static_cast<std::size_t>(std::max(0, box.row + box.rows - 1 - row));
   if (members.size() > room) {
     std::ranges::stable_partition(members, &UnitView::has_debuff);
+    // A player's own units come before a wave that is nobody's.
+    if (has_several_owners) {
+      std::ranges::stable_partition(
+          members, [&](const UnitView* member) { return owner(member) != sim::SeatId::none; });
+      std::ranges::stable_partition(
+          members, [&](const UnitView* member) { return is_ours && owner(member) == session.status().seat; });
+    }
     members.resize(room);
     std::ranges::sort(members, {}, &UnitView::id);
   }
-  int row = box.row;
-  for (const UnitView* member : members) draw_unit(canvas, ++row, box, *member, session.catalog().turns);
+  for (const UnitView* member : members) draw_unit(canvas, ++row, box, *member, session, has_several_owners);
 }
 
 void draw_teams(Canvas& canvas, Box box, const Teams& teams, const client::Session& session) {

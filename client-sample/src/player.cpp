@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "event_words.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/sample/describe.hpp"
 #include "scene.hpp"
+#include "seat_words.hpp"
 
 namespace phalanx::sample {
 namespace {
@@ -15,15 +17,6 @@ namespace {
 constexpr std::size_t most_differences_told = 3;
 /// In a larger battle, a line for each unit would drown all other news.
 constexpr std::size_t most_units_named = 100;
-
-std::string terrain_news(const sim::Event& event, const sim::State& state, const sim::Catalog& catalog) {
-  const bool is_one = event.amount == sim::Fixed::whole(1);
-  const std::string cells = to_string(event.amount) + (is_one ? " cell" : " cells");
-  const std::string_view terrain = catalog.terrains.name(event.subject);
-  if (event.source == sim::UnitId::none)
-    return fmt::format("{} {} into {}", cells, is_one ? "turns" : "turn", terrain);
-  return fmt::format("{} turns {} into {}", unit_name(state, catalog, event.source), cells, terrain);
-}
 
 }  // namespace
 
@@ -63,6 +56,10 @@ void Player::on(const client::Deploying& deploying) {
   for (const sim::Team team : deploying.ready_teams) {
     if (std::ranges::count(told, team) == 0) tell(Tone::plain, fmt::format("team {} is ready", number(team)));
   }
+  for (const sim::SeatId seat : deploying.ready_seats) {
+    if (told_ready_seats_.insert(seat).second && are_worth_naming(session().seats()))
+      tell(Tone::plain, seat_name(session(), seat) + " is ready");
+  }
 }
 
 void Player::on(const client::Joined& /*joined*/) {
@@ -75,30 +72,22 @@ void Player::on(const client::Joined& /*joined*/) {
        fmt::format(
            "joined {} at tick {} as {}", status.match, status.tick.count,
            plays ? fmt::format("team {}; type help for the commands", number(status.team)) : "a spectator"));
-  tell_turn();
+  if (are_worth_naming(session().seats())) tell_seats();
+  tell_changes();
 }
 
 void Player::on(const client::Ticked& ticked) {
-  const sim::State& state = session().state();
-  const auto name = [&](sim::UnitId unit) { return unit_name(state, session().catalog(), unit); };
-  if (state.column("roster", "id").size() <= most_units_named) {
-    for (const sim::Event& event : ticked.events) {
-      if (event.kind == sim::EventKind::terrain) {
-        tell(Tone::plain,
-             fmt::format("tick {}: {}", ticked.tick.count, terrain_news(event, state, session().catalog())));
-      }
-      if (event.kind != sim::EventKind::death) continue;
-      tell(Tone::plain, fmt::format("tick {}: {} falls{}", ticked.tick.count, name(event.target),
-                                    event.source == sim::UnitId::none ? "" : " to " + name(event.source)));
-    }
+  if (session().state().column("units", "id").size() <= most_units_named) {
+    for (const std::string& news : event_news(session(), ticked.events))
+      tell(Tone::plain, fmt::format("tick {}: {}", ticked.tick.count, news));
   }
-  tell_turn();
+  tell_changes();
 }
 
 void Player::on(const client::SkippedAhead& skipped) {
   tell(Tone::bad,
        fmt::format("tick {}: too slow, skipped ahead from tick {}", skipped.to.count, skipped.from.count));
-  tell_turn();
+  tell_changes();
 }
 
 void Player::on(const client::PhaseChanged& changed) {
@@ -131,6 +120,7 @@ void Player::on(const client::Fate& fate) {
 }
 
 void Player::on(const client::Reconnecting& reconnecting) {
+  unanswered_says_ = 0;
   tell(Tone::bad, fmt::format("reconnecting to {} in {} ms (attempt {}): {}", to_string(reconnecting.address),
                               reconnecting.delay.count(), reconnecting.attempt,
                               reconnecting.message.empty() ? reconnecting.reason : reconnecting.message));
@@ -138,7 +128,18 @@ void Player::on(const client::Reconnecting& reconnecting) {
 
 void Player::on(const client::Rejoined& rejoined) {
   tell(Tone::good, fmt::format("rejoined at tick {}", rejoined.tick.count));
-  if (session().status().joined) tell_turn();
+  if (session().status().joined) tell_changes();
+}
+
+void Player::on(const client::Said& said) {
+  if (said.seat == session().status().seat && unanswered_says_ > 0) --unanswered_says_;
+  if (!said.refusal.empty()) {
+    tell(Tone::bad, "say: refused, " + said.refusal);
+    return;
+  }
+  tell(Tone::plain,
+       fmt::format("tick {}: {} says to {}: {}", said.tick.count, seat_name(session(), said.seat),
+                   said.to_all ? "all" : "the team", said.payload));
 }
 
 void Player::on(const client::Ended& ended) {
@@ -175,13 +176,21 @@ void Player::tell_mode() {
   tell(Tone::plain, "going on as a mirror, since the match is at another revision");
 }
 
-void Player::tell_turn() {
+void Player::tell_seats() {
+  for (const client::Seat& seat : session().seats()) tell(Tone::plain, seat_line(session(), seat));
+}
+
+void Player::tell_changes() {
+  const std::vector<client::Seat> before = std::exchange(told_seats_, client::seats_in(session().state()));
+  for (std::size_t i = 0; i < std::min(before.size(), told_seats_.size()); ++i) {
+    if (const auto news = seat_news(session(), before[i], told_seats_[i]))
+      tell(Tone::plain, fmt::format("tick {}: {}", session().status().tick.count, *news));
+  }
   if (!session().catalog().turns) return;
   const sim::Tick began{clock_cell(session().state(), "turn_began_tick")};
   if (std::exchange(told_turn_began_, began) == began) return;
-  const sim::Cell team = clock_cell(session().state(), "active_team");
-  const bool is_ours = team == number(session().status().team);
-  tell(Tone::plain, fmt::format("tick {}: team {}'s turn{}", began.count, team, is_ours ? " (yours)" : ""));
+  tell(Tone::plain, fmt::format("tick {}: {}{}", began.count, turn_text(session()),
+                                session().is_my_turn() ? " (yours)" : ""));
 }
 
 void Player::tell(Tone tone, std::string_view text) {

@@ -1,13 +1,40 @@
+#include <fmt/format.h>
+
 #include <array>
 
+#include "phalanx/sample/describe.hpp"
 #include "phalanx/sample/player.hpp"
 #include "scene.hpp"
+#include "seat_words.hpp"
 
 namespace phalanx::sample {
 namespace {
 
 /// The session paces what it is given. This only keeps a long script in its pipe.
 constexpr std::size_t most_open_orders = 1024;
+
+std::vector<sim::UnitId> own_units(const client::Session& session) {
+  const client::Deploying* deploying = session.deployment();
+  if (deploying == nullptr) return client::units_of(session.state(), session.status().seat);
+  std::vector<sim::UnitId> units;
+  units.reserve(deploying->units.size());
+  for (const client::PlacedUnit& placed : deploying->units) units.push_back(placed.unit);
+  return units;
+}
+
+/// "knight 3: team 1, seat 1, at cell 4 5, 30 of 40 hp, 2 ap"
+std::string unit_line(const client::Session& session, const UnitView& unit) {
+  const sim::UnitId id{unit.id};
+  const sim::SeatId owner = client::owner_of(session.state(), id);
+  std::string line =
+      fmt::format("{} {}: team {}, {}, at {}, {:g} of {:g} hp", unit.type, unit.id, unit.team,
+                  owner == sim::SeatId::none ? "nobody's" : fmt::format("seat {}", number(owner)),
+                  place_text(unit.at(), session.catalog()), unit.hp, unit.max_hp);
+  if (session.catalog().turns) line += fmt::format(", {:g} ap", unit.ap);
+  for (const client::QueuedOrder& order : client::orders_of(session.state(), id))
+    line += "; " + order_text(session, order);
+  return line;
+}
 
 }  // namespace
 
@@ -16,7 +43,7 @@ void Player::follow_orders() {
   const bool has_seat = status.joined || has_deployed();
   while (!typed_.empty() && has_seat && status.link != client::Link::closed) {
     const std::string& line = typed_.front();
-    const sim::Result<Order> order = parse_order(line, session().catalog());
+    const sim::Result<Order> order = parse_order(line, session().catalog(), own_units(session()));
     if (!order) {
       tell(Tone::bad, line + ": " + order.error().message);
     } else if (!std::visit([&](const auto& each) { return follow(each, line); }, *order)) {
@@ -40,9 +67,7 @@ bool Player::follow(const sim::Command& command, const std::string& line) {
 bool Player::follow(Wait wait, const std::string& /*line*/) {
   const client::Status& status = session().status();
   if (!status.joined || !unjudged_.empty()) return false;
-  if (wait.ticks == 0) {
-    return !session().catalog().turns || clock_cell(session().state(), "active_team") == number(status.team);
-  }
+  if (wait.ticks == 0) return !session().catalog().turns || session().is_my_turn();
   if (!waiting_since_) waiting_since_ = status.tick;
   if (status.tick - *waiting_since_ < wait.ticks) return false;
   waiting_since_.reset();
@@ -52,6 +77,28 @@ bool Player::follow(Wait wait, const std::string& /*line*/) {
 bool Player::follow(PlaceUnit place, const std::string& line) {
   if (unanswered_.size() >= most_open_orders) return false;
   await_answer(connection_.session().place(std::array{client::PlacedUnit{place.unit, place.at}}), line);
+  return true;
+}
+
+bool Player::follow(const Say& say, const std::string& line) {
+  if (session().status().link != client::Link::online) return false;
+  if (const sim::Result<> said = connection_.session().say(say.text, say.to_all)) {
+    ++unanswered_says_;
+  } else {
+    tell(Tone::bad, line + ": " + said.error().message);
+  }
+  return true;
+}
+
+bool Player::follow(ListSeats /*list*/, const std::string& /*line*/) {
+  tell_seats();
+  return true;
+}
+
+bool Player::follow(ListUnits /*list*/, const std::string& /*line*/) {
+  if (const client::Deploying* deploying = session().deployment()) tell_roster(*deploying);
+  for (const UnitView& unit : read_figures(session().state(), session().catalog()))
+    tell(Tone::plain, unit_line(session(), unit));
   return true;
 }
 
@@ -76,7 +123,7 @@ bool Player::follow(Quit /*quit*/, const std::string& /*line*/) {
   const client::Status& status = session().status();
   const bool awaits_fate = status.joined && !unjudged_.empty();
   const bool awaits_link = has_surrendered_ && status.link != client::Link::online;
-  if (awaits_fate || awaits_link || !unanswered_.empty()) return false;
+  if (awaits_fate || awaits_link || !unanswered_.empty() || unanswered_says_ > 0) return false;
   connection_.session().leave();
   return true;
 }

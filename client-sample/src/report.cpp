@@ -58,6 +58,7 @@ std::string json_report(const Player& player) {
               {"address", to_string(player.session().destination().address)},
               {"mode", status.mode == client::Mode::mirror ? "mirror" : "lockstep"},
               {"team", team_json(status.team)},
+              {"seat", status.seat == sim::SeatId::none ? Json() : Json(number(status.seat))},
               {"joined_at_tick", status.joined_at_tick.count},
               {"ticks", last.tick.count},
               {"verified", status.verified_ticks},

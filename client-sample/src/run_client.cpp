@@ -28,6 +28,7 @@ struct Flags {
   std::vector<std::string> addresses;
   std::string mode = "mirror";
   std::int32_t team = 0;
+  std::int32_t seat = 0;
   std::optional<std::int32_t> corrupt_at_tick;
   bool json = false;
   bool uses_tls = false;
@@ -46,9 +47,12 @@ void declare_flags(CLI::App& app, Flags& flags) {
       ->required();
   app.add_flag("!--no-redirects", flags.options.follow_redirects, "Go to no address but those of --connect");
   app.add_option("--match", flags.options.match, "Needed if the server has several")->type_name("NAME");
-  auto* team = app.add_option("--team", flags.team, "The seat to take (default: the first free one)")
+  auto* team = app.add_option("--team", flags.team, "Take the first free seat of this team (default: of any)")
                    ->transform(whole_number(1, sim::limits::max_teams));
-  app.add_flag("--spectate", flags.options.spectate, "Watch, and take no seat")->excludes(team);
+  auto* seat = app.add_option("--seat", flags.seat, "Take this seat")
+                   ->transform(whole_number(1, sim::limits::max_seats))
+                   ->excludes(team);
+  app.add_flag("--spectate", flags.options.spectate, "Watch, and take no seat")->excludes(team, seat);
   app.add_option("--token", flags.options.token, "A join token, which names the match and the seat")
       ->type_name("JWT")
       ->envname("PHALANX_TOKEN");
@@ -168,6 +172,7 @@ Exit run_with(Flags flags) {
       std::chrono::milliseconds(std::llround(flags.reconnect_seconds * 1000));
   flags.options.build = "phalanx-client " PHALANX_VERSION;
   flags.options.team = sim::Team{flags.team};
+  flags.options.seat = sim::SeatId{flags.seat};
   flags.options.mode = flags.mode == "mirror" ? client::Mode::mirror : client::Mode::lockstep;
   if (flags.corrupt_at_tick) flags.options.faults.push_back(client::one_wrong_cell({*flags.corrupt_at_tick}));
 

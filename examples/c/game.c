@@ -9,10 +9,11 @@ static void attack(phx_client* client) {
   enum { room = 256 };
   phx_unit units[room];
   phx_command command = {.kind = PHX_ATTACK};
-  const int32_t team = phx_get_status(client)->team;
+  const phx_status* status = phx_get_status(client);
   const int32_t count = phx_read_units(client, PHX_CURRENT, units, room);
   for (int32_t i = (count < room ? count : room) - 1; i >= 0; --i) {
-    *(units[i].team == team ? &command.unit : &command.target) = units[i].id;
+    if (units[i].team != status->team) command.target = units[i].id;
+    if (phx_read_owner(client, PHX_CURRENT, units[i].id) == status->seat) command.unit = units[i].id;
   }
   if (command.unit != 0 && phx_send(client, &command) == 0) printf("not sent: %s\n", phx_last_error());
 }

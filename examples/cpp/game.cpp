@@ -10,9 +10,9 @@ using namespace phalanx;
 namespace {
 
 void attack(client::Session& session, const client::Frame& frame) {
-  const auto is_ours = [&](const client::Unit& unit) { return unit.team == session.status().team; };
-  const auto ours = std::ranges::find_if(frame.units(), is_ours);
-  const auto enemy = std::ranges::find_if_not(frame.units(), is_ours);
+  const auto is_enemy = [&](const client::Unit& unit) { return unit.team != session.status().team; };
+  const auto ours = std::ranges::find(frame.units(), session.status().seat, &client::Unit::seat);
+  const auto enemy = std::ranges::find_if(frame.units(), is_enemy);
   if (ours == frame.units().end() || enemy == frame.units().end()) return;
   const auto sent = session.send({.kind = sim::CommandKind::attack, .unit = ours->id, .target = enemy->id});
   if (!sent) std::cout << "not sent: " << sent.error().message << '\n';

@@ -42,6 +42,29 @@ class EventWriter {
     add({.kind = PHX_EVENT_FATE, .tick = fate.tick.count, .sequence = fate.sequence}, fate.verdict);
   }
 
+  void operator()(const client::Said& said) const {
+    add({.kind = PHX_EVENT_SAID,
+         .tick = said.tick.count,
+         .subject = said.to_all ? 1 : 0,
+         .amount = static_cast<std::int32_t>(said.payload.size()),
+         .seat = number(said.seat)},
+        said.payload, said.refusal);
+  }
+
+  void operator()(const client::Decision& decision) const {
+    const sim::Command& command = decision.command;
+    const bool has_motive = command.kind != sim::CommandKind::end_turn;
+    add({.kind = PHX_EVENT_DECISION,
+         .tick = now(),
+         .source = number(command.unit),
+         .target = number(decision.concerns),
+         .amount = decision.score.raw,
+         .seat = number(command.seat),
+         .order = {number(command.kind), number(command.target), command.subject, command.point.x.raw,
+                   command.point.y.raw}},
+        std::string(has_motive ? sim::motive_names.at(index(decision.motive)) : ""));
+  }
+
   void operator()(const client::Ended& ended) const {
     add({.kind = PHX_EVENT_ENDED,
          .tick = ended.tick.count,
@@ -118,7 +141,12 @@ client::Callbacks callbacks_into(phx_client& handle) {
           },
       .on_notice = [out](const client::Notice& notice) { std::visit(out, notice); },
       .on_miss = on_miss,
-      .on_terrain = on_terrain};
+      .on_terrain = on_terrain,
+      .on_seat =
+          [out](const client::Seat& seat) {
+            out.add({.kind = PHX_EVENT_SEAT, .tick = out.now(), .seat = number(seat.id)});
+          },
+      .on_decision = out};
 }
 
 }  // namespace phalanx::c
@@ -163,6 +191,10 @@ const phx_status* phx_get_status(phx_client* client) {
         .reconnects = status.reconnects,
         .round_trip_us = status.round_trip ? static_cast<int32_t>(status.round_trip->count()) : -1,
         .is_lockstep = status.mode == phalanx::client::Mode::lockstep ? 1 : 0,
+        .seat = number(status.seat),
+        .active_unit = number(handle.game->current().active_unit()),
+        .max_say_bytes = static_cast<int32_t>(status.max_say_bytes),
+        .max_group_units = static_cast<int32_t>(status.max_group_units),
         .address = handle.address.c_str()};
     return &handle.status;
   });

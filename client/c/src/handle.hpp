@@ -23,6 +23,7 @@ struct phx_client {  // NOLINT(readability-identifier-naming): the C header name
   std::string server_name;
   phx_deployment deployment{};
   std::vector<phx_placement> placements;
+  std::vector<std::int32_t> ready_seats;
   phx_map map{};
   std::vector<phx_terrain> terrains;
   std::string meta;
@@ -78,6 +79,9 @@ std::int32_t copy_out(std::span<const Item> items, Out* out, std::int32_t room, 
   std::ranges::transform(items.first(std::min<std::size_t>(items.size(), room)), out, convert);
   return static_cast<std::int32_t>(items.size());
 }
+
+/// Keeps the text of a member of a `meta` table in the handle.
+const char* keep_meta(phx_client& handle, const sim::Node& table, const char* key);
 
 phx_unit to_c(const client::Unit& unit);
 phx_effect to_c(const client::Effect& effect);

@@ -7,7 +7,8 @@ namespace phalanx::c {
 namespace {
 
 static_assert(PHX_END_TURN == number(sim::CommandKind::end_turn) &&
-              PHX_CAST_AT == number(sim::CommandKind::cast_at));
+              PHX_CAST_AT == number(sim::CommandKind::cast_at) &&
+              PHX_ATTACK_MOVE == number(sim::CommandKind::attack_move));
 static_assert(PHX_HANG_UP == sim::number(client::Request::hang_up));
 
 template <class Value>
@@ -40,6 +41,8 @@ const phx_deployment* deployment_of(phx_client& handle) {
     if (number(team) >= 1 && number(team) <= sim::limits::max_teams)
       ready_teams |= std::uint64_t{1} << (index(team) - 1);
   }
+  handle.ready_seats.clear();
+  for (const sim::SeatId seat : deploying.ready_seats) handle.ready_seats.push_back(number(seat));
   handle.deployment = {.units = handle.placements.data(),
                        .ready_teams = ready_teams,
                        .unit_count = static_cast<std::int32_t>(handle.placements.size()),
@@ -47,7 +50,9 @@ const phx_deployment* deployment_of(phx_client& handle) {
                        .min_y = deploying.zone_min.y.raw,
                        .max_x = deploying.zone_max.x.raw,
                        .max_y = deploying.zone_max.y.raw,
-                       .time_left_ms = static_cast<std::int32_t>(deploying.time_left.count())};
+                       .time_left_ms = static_cast<std::int32_t>(deploying.time_left.count()),
+                       .ready_seats = handle.ready_seats.data(),
+                       .ready_seat_count = static_cast<std::int32_t>(handle.ready_seats.size())};
   return &handle.deployment;
 }
 
@@ -78,8 +83,18 @@ using namespace phalanx::c;
 using phalanx::client::Session;
 
 uint64_t phx_send(phx_client* client, const phx_command* command) {
+  return phx_send_group(client, command, nullptr, 0, 0);
+}
+
+uint64_t phx_send_group(phx_client* client, const phx_command* command, const int32_t* units, int32_t count,
+                        uint32_t flags) {
   return with_client<uint64_t>(client, 0, [&](phx_client& handle) {
-    return must(handle.game->session().send(command_of(needed(command, "the command is null"))));
+    require(count == 0 || (count > 0 && units != nullptr), "there is no list of so many units");
+    require(flags <= PHX_QUEUE, "the command has a flag that this library does not know");
+    phalanx::sim::Command whole = command_of(needed(command, "the command is null"));
+    for (const int32_t unit : std::span(units, count)) whole.units.push_back(phalanx::sim::UnitId{unit});
+    whole.queue = flags == PHX_QUEUE;
+    return must(handle.game->session().send(whole));
   });
 }
 
@@ -103,6 +118,13 @@ int32_t phx_ready(phx_client* client) {
 
 int32_t phx_surrender(phx_client* client) {
   return with_session(client, [](Session& session) { must(session.surrender()); });
+}
+
+int32_t phx_say(phx_client* client, const uint8_t* bytes, int32_t count, int32_t to_all) {
+  return with_session(client, [&](Session& session) {
+    require(count == 0 || (count > 0 && bytes != nullptr), "there are not so many bytes");
+    must(session.say({reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(count)}, to_all != 0));
+  });
 }
 
 int32_t phx_leave(phx_client* client) {

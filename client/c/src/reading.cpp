@@ -35,6 +35,11 @@ std::string meta_text(const sim::Node& node) {
 
 }  // namespace
 
+const char* keep_meta(phx_client& handle, const sim::Node& table, const char* key) {
+  handle.meta = meta_text(needed(table.find(text_of(key)), "its meta has no such key"));
+  return handle.meta.c_str();
+}
+
 phx_unit to_c(const client::Unit& unit) {
   return {number(unit.id),     number(unit.type), number(unit.team), unit.at.x.raw,   unit.at.y.raw,
           number(unit.target), unit.hp.raw,       unit.max_hp.raw,   unit.shield.raw, unit.blocked};
@@ -100,8 +105,6 @@ int32_t phx_find(phx_client* client, int32_t list, const char* name) {
 
 const char* phx_meta(phx_client* client, int32_t list, int32_t id, const char* key) {
   return with_client<const char*>(client, nullptr, [&](phx_client& handle) {
-    handle.meta =
-        meta_text(needed(label_of(handle, list, id).meta.find(text_of(key)), "its meta has no such key"));
-    return handle.meta.c_str();
+    return keep_meta(handle, label_of(handle, list, id).meta, key);
   });
 }

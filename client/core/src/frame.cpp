@@ -4,6 +4,8 @@
 #include <bit>
 #include <string>
 
+#include "named_table.hpp"
+
 namespace phalanx::client {
 namespace {
 
@@ -51,6 +53,7 @@ void Frame::assign(sim::Tick tick, const sim::State& state) {
   units.read("value.max_hp", &Unit::max_hp);
   units.read("shield", &Unit::shield);
   units.read("blocked", &Unit::blocked);
+  units.read(owner_column(state), &Unit::seat);
 
   RowReader effects(state, "effects", effects_);
   effects.read("uid", &Effect::uid);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -14,6 +15,8 @@ class NamedTable {
  public:
   NamedTable(const sim::State& state, std::string_view name) : table_(state.find(name)) {}
 
+  [[nodiscard]] sim::Row rows() const { return table_ != nullptr ? table_->rows() : 0; }
+
   [[nodiscard]] std::pair<sim::Row, sim::Row> rows_with(std::initializer_list<sim::Cell> key) const {
     if (table_ == nullptr || table_->schema().key_columns < key.size()) return {};
     return table_->find_rows(key);
@@ -24,8 +27,19 @@ class NamedTable {
     return found ? table_->column(*found)[row] : 0;
   }
 
+  /// A cell of the first row with this key, if there is such a row.
+  [[nodiscard]] std::optional<sim::Cell> cell_of(sim::Cell key, std::string_view column) const {
+    const auto [row, end] = rows_with({key});
+    return row < end ? std::optional(cell(row, column)) : std::nullopt;
+  }
+
  private:
   const sim::Table* table_;
 };
+
+/// The column of `units` and of `roster` that has a unit's owner. Before there were seats, its team owned it.
+inline std::string_view owner_column(const sim::State& state) {
+  return state.find("seats") != nullptr ? "seat" : "team";
+}
 
 }  // namespace phalanx::client

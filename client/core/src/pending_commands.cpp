@@ -34,7 +34,7 @@ void PendingCommands::write_to(ConnectionState& connection, sim::Tick now) {
 }
 
 void PendingCommands::on_welcome(const v1::Welcome& welcome) {
-  team_ = sim::Team{welcome.team()};
+  seat_ = seat_of(welcome);
   welcome_fates_ = welcome.fates();
   welcome_last_sequence_ = welcome.last_sequence();
   last_given_ = std::max(last_given_, welcome.last_sequence());
@@ -80,7 +80,7 @@ void PendingCommands::on_acknowledgement(const v1::Acknowledgement& acknowledgem
 
 void PendingCommands::on_tick(const v1::Tick& tick, sim::Tick now) {
   for (const v1::JudgedCommand& judged : tick.commands()) {
-    if (judged.command().sender() != number(team_)) continue;
+    if (judged.command().sender() != number(seat_)) continue;
     judge(judged.sequence(), judged.tick() != 0 ? sim::Tick{judged.tick()} : now, judged.verdict());
   }
 }

@@ -51,7 +51,7 @@ class PendingCommands {
   Entries::iterator settle(Entries::iterator entry, sim::Tick tick, std::string verdict);
 
   std::deque<Notice>& notices_;
-  sim::Team team_ = sim::Team::none;
+  sim::SeatId seat_ = sim::SeatId::none;
   Entries open_;
   std::uint64_t last_given_ = 0;
   /// The server has those up to this one, or they are on their way; `written_` of them are open.

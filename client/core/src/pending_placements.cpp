@@ -33,11 +33,12 @@ void PendingPlacements::write_to(ConnectionState& connection) {
   is_out_ = true;
 }
 
-Deploying PendingPlacements::on_deployment(const v1::Deployment& deployment, sim::Team team) {
+Deploying PendingPlacements::on_deployment(const v1::Deployment& deployment, const Status& status) {
   Deploying notice = notice_of(deployment);
-  // If the answer to `ready` was lost with a connection, the team's being ready is that answer.
-  const bool shows_ready = !is_out_ && !open_.empty() && open_.front().placement().ready() &&
-                           std::ranges::count(notice.ready_teams, team) > 0;
+  // If the answer to `ready` was lost with a connection, the seat's being ready is that answer.
+  const bool is_ready = std::ranges::count(notice.ready_seats, status.seat) > 0 ||
+                        std::ranges::count(notice.ready_teams, status.team) > 0;
+  const bool shows_ready = !is_out_ && !open_.empty() && open_.front().placement().ready() && is_ready;
   notice.is_answer = shows_ready || (is_out_ && deployment.is_answer());
   if (notice.is_answer) {
     open_.pop_front();

@@ -19,7 +19,7 @@ class PendingPlacements {
   void add(std::span<const PlacedUnit> units, bool ready);
   void write_to(ConnectionState& connection);
   void on_welcome() { is_out_ = false; }
-  Deploying on_deployment(const v1::Deployment& deployment, sim::Team team);
+  Deploying on_deployment(const v1::Deployment& deployment, const Status& status);
   void clear();
 
  private:

@@ -25,11 +25,14 @@ sim::Result<std::uint64_t> Session::send(const sim::Command& command) { return c
 sim::Result<> Session::place(std::span<const PlacedUnit> units) { return core_->place(units, false); }
 sim::Result<> Session::ready() { return core_->place({}, true); }
 sim::Result<> Session::surrender() { return core_->surrender(); }
+sim::Result<> Session::say(std::string_view payload, bool to_all) { return core_->say(payload, to_all); }
 void Session::leave() { core_->leave(); }
 void Session::set_token(std::string token) { core_->set_token(std::move(token)); }
 
 const Status& Session::status() const { return core_->status(); }
 const sim::Catalog& Session::catalog() const { return core_->tracker().catalog(); }
+std::vector<Seat> Session::seats() const { return core_->seats(); }
+const sim::Node& Session::meta() const { return core_->meta(); }
 const Deploying* Session::deployment() const { return core_->placements().latest(); }
 const sim::State& Session::state() const { return core_->tracker().state(); }
 

@@ -1,5 +1,6 @@
 #include "session_core.hpp"
 
+#include <algorithm>
 #include <exception>
 
 #include "phalanx/sim/limits.hpp"
@@ -68,6 +69,10 @@ sim::Result<std::uint64_t> Session::Core::send(const sim::Command& command) {
     return sim::Error{"a command has at most " + std::to_string(sim::limits::max_command_arguments) +
                       " arguments"};
   }
+  // The server would refuse it, or drop every connection on which a frame so large came.
+  if (command.units.size() > status_.max_group_units) {
+    return sim::Error{"a group has at most " + std::to_string(status_.max_group_units) + " units"};
+  }
   if (commands_.size() >= options_.max_open_commands) {
     return sim::Error{std::to_string(commands_.size()) + " commands already await their fate"};
   }
@@ -95,6 +100,32 @@ sim::Result<> Session::Core::surrender() {
   if (surrender_ == Surrender::none) surrender_ = Surrender::unsent;
   write_pending();
   return {};
+}
+
+sim::Result<> Session::Core::say(std::string_view payload, bool to_all) {
+  if (const auto seated = check_seat(); !seated) return seated.error();
+  if (status_.max_say_bytes == 0) return sim::Error{"this server takes no messages"};
+  if (payload.size() > status_.max_say_bytes) {
+    return sim::Error{"a message has at most " + std::to_string(status_.max_say_bytes) + " bytes"};
+  }
+  if (status_.link != Link::online || !connection_.take_allowance()) {
+    return sim::Error{"the connection can take no message just now"};
+  }
+  v1::ClientMessage message;
+  message.mutable_say()->set_payload(std::string(payload));
+  message.mutable_say()->set_to_all(to_all);
+  connection_.write(message);
+  return {};
+}
+
+std::vector<Seat> Session::Core::seats() const {
+  if (!status_.joined) return welcomed_seats_;
+  std::vector<Seat> seats = seats_in(tracker_.state());
+  for (Seat& seat : seats) {
+    const auto welcomed = std::ranges::find(welcomed_seats_, seat.id, &Seat::id);
+    if (welcomed != welcomed_seats_.end()) seat.meta = welcomed->meta;
+  }
+  return seats;
 }
 
 void Session::Core::leave() {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "connection_state.hpp"
 #include "inbox.hpp"
@@ -27,6 +28,7 @@ class Session::Core {
   sim::Result<std::uint64_t> send(const sim::Command& command);
   sim::Result<> place(std::span<const PlacedUnit> units, bool ready);
   sim::Result<> surrender();
+  sim::Result<> say(std::string_view payload, bool to_all);
   void leave();
   void set_token(std::string token) { options_.token = std::move(token); }
 
@@ -34,6 +36,8 @@ class Session::Core {
   [[nodiscard]] const StateTracker& tracker() const { return tracker_; }
   [[nodiscard]] const PendingPlacements& placements() const { return placements_; }
   [[nodiscard]] const Status& status() const { return status_; }
+  [[nodiscard]] std::vector<Seat> seats() const;
+  [[nodiscard]] const sim::Node& meta() const { return meta_; }
 
  private:
   /// The stages come in this order, and some may be skipped. A lost connection leads back to `greeting`.
@@ -86,6 +90,9 @@ class Session::Core {
   StateTracker tracker_{options_, notices_, connection_};
   PendingCommands commands_{notices_};
   PendingPlacements placements_;
+  /// These are as the last welcome gave them.
+  std::vector<Seat> welcomed_seats_;
+  sim::Node meta_;
 
   Stage stage_ = Stage::greeting;
   /// The mode of the hello. A server refuses a revision before it looks for the match, so the session's own

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "phalanx/proto/convert.hpp"
 #include "session_core.hpp"
 #include "wire_messages.hpp"
 
@@ -28,6 +29,8 @@ sim::Result<> Session::Core::handle(const v1::ServerMessage& message) {
     on_pong(message.pong());
   } else if (message.has_standing()) {
     on_standing(message.standing());
+  } else if (message.has_said()) {
+    notices_.emplace_back(notice_of(message.said()));
   } else if (message.has_deployment()) {
     on_deployment(message.deployment());
   } else if (!follows_ticks()) {
@@ -56,9 +59,11 @@ sim::Result<> Session::Core::on_welcome(const v1::Welcome& welcome) {
     // Later hellos ask for this very seat, whatever the first left open.
     options_.match = status_.match = welcome.match();
     options_.team = status_.team = team;
+    options_.seat = sim::SeatId{welcome.seat()};
+    status_.seat = seat_of(welcome);
     options_.spectate = team == sim::Team::none;
   } else if (welcome.rules_hash() != tracker_.rules_hash() || welcome.match() != status_.match ||
-             team != status_.team) {
+             team != status_.team || seat_of(welcome) != status_.seat) {
     fail_on_history("it has another match, seat or rules");
     return {};
   } else {
@@ -67,6 +72,10 @@ sim::Result<> Session::Core::on_welcome(const v1::Welcome& welcome) {
   }
   stage_ = Stage::welcomed;
   status_.max_commands_per_tick = welcome.max_commands_per_tick();
+  status_.max_say_bytes = welcome.max_say_bytes();
+  status_.max_group_units = welcome.max_group_units();
+  welcomed_seats_ = seats_of(welcome);
+  meta_ = proto::meta_from_proto(welcome.meta());
   connection_.allow_retries();
   connection_.welcomed(welcome);
   commands_.on_welcome(welcome);
@@ -107,7 +116,7 @@ void Session::Core::on_deployment(const v1::Deployment& deployment) {
     return;
   }
   if (std::exchange(stage_, Stage::deploying) == Stage::welcomed) go_online();
-  notices_.emplace_back(placements_.on_deployment(deployment, status_.team));
+  notices_.emplace_back(placements_.on_deployment(deployment, status_));
 }
 
 sim::Result<> Session::Core::on_first_snapshot(const v1::Snapshot& snapshot) {

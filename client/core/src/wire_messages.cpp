@@ -2,6 +2,7 @@
 
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/sim/battle.hpp"
+#include "phalanx/sim/limits.hpp"
 
 namespace phalanx::client {
 namespace {
@@ -33,6 +34,8 @@ v1::Hello make_hello(const Options& options, Mode mode) {
   hello.set_match(proto::valid_utf8(options.match));
   if (options.spectate) {
     hello.mutable_spectator();
+  } else if (options.seat != sim::SeatId::none) {
+    hello.set_seat_number(number(options.seat));
   } else if (options.team != sim::Team::none) {
     hello.set_team(number(options.team));
   }
@@ -68,6 +71,30 @@ v1::ClientMessage report_of(const Desync& desync) {
   return message;
 }
 
+sim::SeatId seat_of(const v1::Welcome& welcome) {
+  return sim::SeatId{welcome.seat() != 0 ? welcome.seat() : welcome.team()};
+}
+
+std::vector<Seat> seats_of(const v1::Welcome& welcome) {
+  std::vector<Seat> seats;
+  for (const v1::SeatInfo& seat : welcome.seats()) {
+    if (std::ssize(seats) == sim::limits::max_seats) break;
+    seats.push_back({.id = sim::SeatId{seat.number()},
+                     .team = sim::Team{seat.team()},
+                     .player = seat.computer() ? sim::Player::computer : sim::Player::human,
+                     .meta = proto::meta_from_proto(seat.meta())});
+  }
+  return seats;
+}
+
+Said notice_of(const v1::Said& said) {
+  return {.seat = sim::SeatId{said.seat()},
+          .tick = {said.tick()},
+          .payload = said.payload(),
+          .to_all = said.to_all(),
+          .refusal = said.refusal() == v1::REASON_UNSPECIFIED ? "" : name_of(said.refusal())};
+}
+
 Deploying notice_of(const v1::Deployment& deployment) {
   Deploying notice{.zone_min = {{deployment.min_x()}, {deployment.min_y()}},
                    .zone_max = {{deployment.max_x()}, {deployment.max_y()}},
@@ -79,6 +106,7 @@ Deploying notice_of(const v1::Deployment& deployment) {
         {sim::UnitId{unit.unit()}, {{unit.x()}, {unit.y()}}, sim::UnitTypeId{unit.type()}});
   }
   for (const std::int32_t team : deployment.ready_teams()) notice.ready_teams.push_back(sim::Team{team});
+  for (const std::int32_t seat : deployment.ready_seats()) notice.ready_seats.push_back(sim::SeatId{seat});
   return notice;
 }
 

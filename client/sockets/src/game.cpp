@@ -14,6 +14,7 @@ void call(const Callback& callback, const Argument& argument) {
 }
 
 auto key_of(const Unit& unit) { return unit.id; }
+auto key_of(const Seat& seat) { return seat.id; }
 auto key_of(const Effect& effect) { return std::tuple(effect.holder, effect.effect, effect.uid); }
 
 /// Visits each of `items` with its like among `others`, or with null. Both are in key order.
@@ -91,6 +92,8 @@ void Game::hear(const Notice& notice, Time now) {
     take_frame(true, {}, now);
   } else if (const auto* fate = std::get_if<Fate>(&notice)) {
     call(callbacks_.on_fate, *fate);
+  } else if (const auto* said = std::get_if<Said>(&notice)) {
+    call(callbacks_.on_said, *said);
   }
   call(callbacks_.on_notice, notice);
 }
@@ -111,11 +114,12 @@ void Game::take_frame(bool is_jump, std::span<const sim::Event> events, Time now
     if (is_first && callbacks_.on_joined) callbacks_.on_joined();
     tell_of_frame(events);
   } else {
-    tell_of_hits_and_misses(events);
+    tell_of_events(events);
   }
 }
 
 void Game::tell_of_frame(std::span<const sim::Event> events) const {
+  if (callbacks_.on_seat) tell_of_seats();
   if (callbacks_.on_terrain && map() != nullptr) {
     for (const TerrainChange& change : terrain_changes(*map(), previous_.state(), current_.state()))
       callbacks_.on_terrain(change);
@@ -125,13 +129,26 @@ void Game::tell_of_frame(std::span<const sim::Event> events) const {
     if (before == nullptr || *before != effect)
       call(before == nullptr ? callbacks_.on_effect_added : callbacks_.on_effect_changed, effect);
   });
-  tell_of_hits_and_misses(events);
+  tell_of_events(events);
   tell_of_those_not_in(current_.effects(), previous_.effects(), callbacks_.on_effect_removed);
   tell_of_those_not_in(current_.units(), previous_.units(), callbacks_.on_death);
   call(callbacks_.on_frame, current_);
 }
 
-void Game::tell_of_hits_and_misses(std::span<const sim::Event> events) const {
+void Game::tell_of_seats() const {
+  const auto facts = [](const Seat& seat) {
+    return std::tuple(seat.player, seat.has_conceded, seat.has_ended_turn);
+  };
+  match_up<Seat>(seats_in(current_.state()), seats_in(previous_.state()),
+                 [&](const Seat& seat, const Seat* before) {
+                   if (before != nullptr && facts(*before) != facts(seat)) callbacks_.on_seat(seat);
+                 });
+}
+
+void Game::tell_of_events(std::span<const sim::Event> events) const {
+  if (callbacks_.on_decision) {
+    for (const Decision& decision : decisions_in(events)) callbacks_.on_decision(decision);
+  }
   for (const sim::Event& event : events) {
     if (event.kind == sim::EventKind::damage) {
       call(callbacks_.on_hit, Hit{event.source, event.target, sim::DamageTypeId{event.subject}, event.amount,

@@ -23,7 +23,7 @@ client.on("desync", ({ tick, cells }) => {
 
 client.on("tick", ({ state, origin }) => {
   if (origin === "mended" || state.tick % 100 !== 10) return;
-  const mine = state.units.find((unit) => unit.team === client.team);
+  const mine = state.units.find((unit) => unit.seat === client.seat);
   const enemy = state.units.find((unit) => unit.team !== client.team);
   if (mine && enemy) void client.send({ kind: CommandKind.ATTACK, unit: mine.id, target: enemy.id });
 });

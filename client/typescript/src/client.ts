@@ -11,8 +11,9 @@ import type { Received } from "./messages.js";
 import { type Desync, Mirror, type Ticked } from "./mirror.js";
 import { type ClientOptions, type Settings, withDefaults } from "./options.js";
 import { type Place, type PlacementAnswer, Placements } from "./placements.js";
-import { type Deployment, type End, Phase, type Snapshot, type Welcome } from "./protocol.js";
+import { type Deployment, type End, Phase, type Said, type Snapshot, type Welcome } from "./protocol.js";
 import { Replica } from "./replica.js";
+import { metaTable, type MetaTable, type Seat, seatOf, seatsOf } from "./seats.js";
 import type { State } from "./state.js";
 
 export interface ClientEvents {
@@ -23,6 +24,8 @@ export interface ClientEvents {
   tick: [ticked: Ticked];
   fate: [fate: Fate];
   desync: [desync: Desync];
+  /** What a seat said, which may be this client's own. Its payload is any bytes that a player chose. */
+  said: [said: Said];
   /** An outage has begun, or is over. */
   link: [state: "reconnecting" | "online", cause?: Failure];
 }
@@ -82,6 +85,29 @@ export class Client extends EventEmitter<ClientEvents> {
     return this.welcome?.team ?? 0;
   }
 
+  /** 0 for a spectator, and before joining. */
+  get seat(): number {
+    return this.welcome ? seatOf(this.welcome) : 0;
+  }
+
+  /** Every seat by number, with who plays it now and what the backend gave it. */
+  get seats(): (Seat & { meta: MetaTable })[] {
+    const { welcome } = this;
+    if (!welcome) return [];
+    const metas = new Map(welcome.seats.map(({ number, meta }) => [number, meta]));
+    const seats = this.state?.seats ?? seatsOf(welcome);
+    return seats.map((seat) => ({ ...seat, meta: metaTable(metas.get(seat.number) ?? []) }));
+  }
+
+  /** What the backend gave the match. */
+  get meta(): MetaTable {
+    return metaTable(this.welcome?.meta ?? []);
+  }
+
+  get isMyTurn(): boolean {
+    return this.state?.isTurnOf(this.seat) ?? false;
+  }
+
   /** The last state that had the server's hash. */
   get state(): State | undefined {
     return this.joined?.mirror.replica.state;
@@ -124,6 +150,19 @@ export class Client extends EventEmitter<ClientEvents> {
     this.link.send({ case: "surrender", value: {} });
   }
 
+  /**
+   * Sends a small message of the game's own to the seat's team, or to everyone; text goes as UTF-8. `said` answers
+   * it. It gives false, and sends nothing, unless the client is online in a seat: a late ping would mislead.
+   */
+  say(payload: Uint8Array | string, { toAll = false } = {}): boolean {
+    const most = this.welcome?.maxSayBytes;
+    if (!most || this.seat === 0 || this.link.state !== "online") return false;
+    const bytes = typeof payload === "string" ? new TextEncoder().encode(payload) : payload;
+    if (bytes.length > most) throw new RangeError(`a message has at most ${most} bytes`);
+    this.link.send({ case: "say", value: { payload: bytes, toAll } });
+    return true;
+  }
+
   /** Says goodbye. The match goes on without this client. */
   leave(): Promise<Result> {
     this.finish("unknown", {});
@@ -134,6 +173,7 @@ export class Client extends EventEmitter<ClientEvents> {
     if (message.case === "welcome") return this.welcomed(message.value);
     // An answer needs no state, and its reason would be lost if it were held back when the connection broke.
     if (message.case === "acknowledgement") return this.commands.acknowledged(message.value);
+    if (message.case === "said") return void this.emit("said", message.value);
     const { mirror } = this.joined!;
     for (const next of mirror.admit(message)) this.act(next, mirror);
   }
@@ -155,14 +195,15 @@ export class Client extends EventEmitter<ClientEvents> {
 
   private welcomed(welcome: Welcome): void {
     const first = this.welcome;
-    if (first && (["match", "team", "rulesHash"] as const).some((key) => first[key] !== welcome[key])) {
+    const keys = ["match", "team", "rulesHash"] as const;
+    if (first && (seatOf(first) !== seatOf(welcome) || keys.some((key) => first[key] !== welcome[key]))) {
       throw new Failure("history_changed", "the server gave another match, seat or rules on rejoining");
     }
     this.commands.welcomed(welcome);
     if (this.joined) {
-      if (isDeepStrictEqual(welcome.schema, this.joined.welcome.schema)) return;
-      this.joined.mirror.replica.layout = new Layout(welcome);
       this.joined.welcome = welcome;
+      if (isDeepStrictEqual(welcome.schema, first?.schema)) return;
+      this.joined.mirror.replica.layout = new Layout(welcome);
       // A wrong state cannot be compared with one that has other columns.
       return this.joined.mirror.giveUp();
     }

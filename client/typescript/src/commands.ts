@@ -12,10 +12,11 @@ import {
   Verdict,
   type Welcome,
 } from "./protocol.js";
+import { seatOf } from "./seats.js";
 
 /** A command to send. Positions and arguments are in thousandths. */
 export type Order = Pick<Command, "kind"> &
-  Partial<Pick<Command, "unit" | "target" | "subject" | "x" | "y" | "arguments">>;
+  Partial<Pick<Command, "unit" | "target" | "subject" | "x" | "y" | "arguments" | "units" | "queue">>;
 
 type Settlement =
   | { status: "judged"; tick: number; verdict: Verdict }
@@ -55,7 +56,7 @@ export class Commands {
   private readonly open = new Map<bigint, Entry>();
   private lastSequence = 0n;
   private maxOpen = 1;
-  private team = 0;
+  private seat = 0;
   private flowing = false;
   private closed = false;
 
@@ -70,7 +71,11 @@ export class Commands {
   }
 
   add(order: Order): Promise<Fate> {
-    const command = create(CommandSchema, { ...order, arguments: [...(order.arguments ?? [])] });
+    const command = create(CommandSchema, {
+      ...order,
+      arguments: [...(order.arguments ?? [])],
+      units: [...(order.units ?? [])],
+    });
     // A bad number throws here, at its author, and not when its turn comes.
     encodeFrame({ case: "command", value: { sequence: MAX_SEQUENCE, command } });
     return new Promise((resolve) => {
@@ -84,7 +89,7 @@ export class Commands {
   welcomed(welcome: Welcome): void {
     if (welcome.lastSequence > MAX_SEQUENCE - 2n ** 32n)
       throw badData("a seat with no sequence numbers left");
-    this.team = welcome.team;
+    this.seat = seatOf(welcome);
     // With no more open than one tick takes, none is refused as one too many.
     this.maxOpen = Math.max(1, Math.min(welcome.maxCommandsPerTick, welcome.maxUnjudgedCommands));
     if (welcome.lastSequence > this.lastSequence) this.lastSequence = welcome.lastSequence;
@@ -126,7 +131,7 @@ export class Commands {
 
   judged(commands: readonly JudgedCommand[], messageTick: number): void {
     for (const { command, sequence, verdict, tick } of commands) {
-      const entry = command?.sender === this.team ? this.open.get(sequence) : undefined;
+      const entry = command?.sender === this.seat ? this.open.get(sequence) : undefined;
       if (entry) this.settle(entry, { status: "judged", tick: tick || messageTick, verdict });
     }
   }

@@ -3,7 +3,8 @@ import { HASH_SCHEME } from "./hash.js";
 import type { Settings } from "./options.js";
 import { Mode, Protocol, type Welcome } from "./protocol.js";
 
-function seatField(seat: Settings["seat"]) {
+function seatField(seat: Settings["seat"], seatNumber: number | undefined) {
+  if (seatNumber) return { case: "seatNumber", value: seatNumber } as const;
   if (seat === undefined) return undefined;
   return seat === "spectator"
     ? ({ case: "spectator", value: {} } as const)
@@ -25,7 +26,9 @@ export function makeHello(
       hashScheme: HASH_SCHEME,
       mode: Mode.MIRROR,
       match: welcome?.match ?? settings.match,
-      seat: seatField(welcome ? welcome.team || "spectator" : settings.seat),
+      seat: welcome
+        ? seatField(welcome.team || "spectator", welcome.seat)
+        : seatField(settings.seat, settings.seatNumber),
       rejoins: welcome !== undefined,
       clientId,
       lastJudgedSequence,

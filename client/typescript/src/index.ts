@@ -7,6 +7,7 @@ export type { LinkState } from "./link.js";
 export type { BattleMap, Cell, Point, Terrain } from "./map.js";
 export type { Desync, Ticked } from "./mirror.js";
 export type { ClientOptions } from "./options.js";
+export { type Decision, decisionsIn, type QueuedOrder } from "./orders.js";
 export type { Place, PlacementAnswer } from "./placements.js";
 export {
   Cause,
@@ -28,6 +29,8 @@ export type {
   JudgedCommand,
   Label,
   Refusal,
+  Said,
   Welcome,
 } from "./protocol.js";
+export type { MetaTable, MetaValue, Seat } from "./seats.js";
 export type { Effect, State, Unit } from "./state.js";

@@ -10,6 +10,10 @@ const NEEDED_COLUMNS = {
   units: ["id", "type", "team", "x", "y", "target", "shield", "base.hp"],
   effects: ["holder", "effect", "uid", "source", "stacks", "flags", "ends_at"],
 };
+const NEEDED_SEAT_COLUMNS = {
+  units: [...NEEDED_COLUMNS.units, "seat"],
+  orders: ["unit", "kind", "target", "subject", "x", "y", "stage"],
+};
 const NEEDED_MAP_COLUMNS = {
   teams: ["id", "facing"],
   terrain_changes: ["row", "column", "terrain"],
@@ -38,6 +42,7 @@ export class Layout {
     });
     for (const [table, columns] of Object.entries({
       ...NEEDED_COLUMNS,
+      ...(this.find("seats", "id") && NEEDED_SEAT_COLUMNS),
       ...(this.map && NEEDED_MAP_COLUMNS),
     })) {
       const missing = columns.find((column) => !this.find(table, column));

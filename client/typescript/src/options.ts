@@ -9,8 +9,10 @@ export interface ClientOptions {
   followRedirects?: boolean;
   /** Needed if the server has several matches, unless the token names one. */
   match?: string;
-  /** A team, or a place to watch from. By default the token's seat, or the first that is free. */
+  /** A team, for its first free seat, or a place to watch from. By default the token's seat, or any that is free. */
   seat?: number | "spectator";
+  /** Asks for this very seat, whatever `seat` is. */
+  seatNumber?: number;
   token?: string;
   /**
    * `true` trusts the authorities that Node does. `{ ca }` trusts only those. `{ servername }` names what every

@@ -1,8 +1,10 @@
 import type { Columns } from "./delta.js";
 import type { Layout } from "./layout.js";
 import type { BattleMap, Cell, Point, Terrain } from "./map.js";
+import { ordersOf, type QueuedOrder } from "./orders.js";
 import { pathOf } from "./path.js";
 import type { Catalog, Label } from "./protocol.js";
+import { cellOf, ownerColumn, type Seat, seatsIn } from "./seats.js";
 
 /** A living unit. */
 export interface Unit {
@@ -10,6 +12,8 @@ export interface Unit {
   /** The name of its unit type. */
   type: string;
   team: number;
+  /** Its owner, or 0 if it is nobody's. */
+  seat: number;
   xThousandths: number;
   yThousandths: number;
   hpThousandths: number;
@@ -29,7 +33,7 @@ export interface Effect {
   source: number;
   stacks: number;
   suppressed: boolean;
-  /** A tick or, for a time in turns, a value of the team's `turns_ended`. */
+  /** A tick or, for a time in turns, a value of `turnsEnded(holder)`. */
   endsAt: number;
 }
 
@@ -65,6 +69,48 @@ export class State {
     const found = this.layout.find(table, column);
     if (!found) throw new RangeError(`the state has no column '${column}' in a table '${table}'`);
     return this.tables[found.table][found.column];
+  }
+
+  has(table: string, column: string): boolean {
+    return this.layout.find(table, column) !== undefined;
+  }
+
+  /** By number. */
+  get seats(): Seat[] {
+    return seatsIn(this);
+  }
+
+  /** Whose turn it is, or 0 in real time. */
+  get activeTeam(): number {
+    return this.readClock("active_team");
+  }
+
+  /** The unit whose turn it is, or 0 unless turns go by initiative. */
+  get activeUnit(): number {
+    return this.readClock("active_unit");
+  }
+
+  /** Whether the seat's team has the turn, the seat has not ended it, and it owns a unit that may act. */
+  isTurnOf(seat: number): boolean {
+    const found = this.seats.find(({ number }) => number === seat);
+    if (found?.team !== this.activeTeam || found.hasConceded || found.hasEndedTurn) return false;
+    if (this.readClock("ending") !== 0) return false;
+    if (this.activeUnit !== 0) return this.unit(this.activeUnit)?.seat === seat;
+    return this.column("units", ownerColumn(this)).includes(seat);
+  }
+
+  /** The clock on which a living unit's times in turns run: its own by initiative, and otherwise its team's. */
+  turnsEnded(unit: number): number {
+    return (
+      cellOf(this, "initiative", "unit", unit, "turns_ended") ??
+      cellOf(this, "teams", "id", this.unit(unit)?.team ?? 0, "turns_ended") ??
+      0
+    );
+  }
+
+  /** What a unit has yet to do, the first first. */
+  ordersOf(unit: number): QueuedOrder[] {
+    return ordersOf(this, unit);
   }
 
   /** By ascending id. */
@@ -120,12 +166,17 @@ export class State {
     return pathOf(this, unit);
   }
 
+  private readClock(column: string): number {
+    return this.has("clock", column) ? (this.column("clock", column)[0] ?? 0) : 0;
+  }
+
   private readUnit(row: number): Unit {
     const cell = (column: string) => this.column("units", column)[row];
     return {
       id: cell("id"),
       type: label(this.catalog.unitTypes, cell("type")).name,
       team: cell("team"),
+      seat: cell(ownerColumn(this)),
       xThousandths: cell("x"),
       yThousandths: cell("y"),
       hpThousandths: cell("base.hp"),

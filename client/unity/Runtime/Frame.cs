@@ -40,6 +40,23 @@ namespace Phalanx
         public int? Attribute(int unit, string name) =>
             Native.phx_read_attribute(client, which, unit, Native.ToUtf8(name), out int value) == 0 ? value : (int?)null;
 
+        /// <summary>The seat that owns a unit, living or dead, or 0 if it is nobody's.</summary>
+        public int Owner(int unit) => Native.Checked(Native.phx_read_owner(client, which, unit));
+
+        /// <summary>Whether the seat's team has the turn, the seat has not ended it, and it owns a unit that may act.</summary>
+        public bool IsTurnOf(int seat) => Native.Checked(Native.phx_is_turn_of(client, which, seat)) != 0;
+
+        /// <summary>The clock on which a unit's times in turns run: its own by initiative, and otherwise its team's.</summary>
+        public int TurnsEnded(int unit) => Native.Checked(Native.phx_read_turns_ended(client, which, unit));
+
+        /// <summary>What a unit has yet to do, the first first.</summary>
+        public UnitOrder[] Orders(int unit)
+        {
+            var orders = new UnitOrder[Native.Checked(Native.phx_read_orders(client, which, unit, null, 0))];
+            Native.phx_read_orders(client, which, unit, orders, orders.Length);
+            return orders;
+        }
+
         /// <summary>Any column of the state, such as the "x" of "projectiles".</summary>
         public int[] Column(string table, string column)
         {

@@ -32,6 +32,10 @@ namespace Phalanx
         public event Action<MapCell, int> TerrainChanged;
         /// <summary>With the tick of each new state, after the events that tell how it differs.</summary>
         public event Action<int> Ticked;
+        /// <summary>With the number of a seat of which Seats has news. It does not come for the state on joining.</summary>
+        public event Action<int> SeatChanged;
+        public event Action<Decision> Decided;
+        public event Action<SeatMessage> Said;
         public event Action<Fate> Judged;
         public event Action<Desync> Desynced;
         public event Action<Link> LinkChanged;
@@ -53,6 +57,19 @@ namespace Phalanx
         /// <summary>"HOST:PORT" of the connection, or of the next attempt.</summary>
         public string Address =>
             Native.FromUtf8(Marshal.PtrToStructure<Native.StatusWithAddress>(Native.phx_get_status(client)).Address);
+
+        /// <summary>By number, each with who plays it now. It is there while the match deploys.</summary>
+        public Seat[] Seats
+        {
+            get
+            {
+                var seats = new Seat[Native.Checked(Native.phx_read_seats(client, null, 0))];
+                Native.phx_read_seats(client, seats, seats.Length);
+                return seats;
+            }
+        }
+
+        public bool IsMyTurn => Current.IsTurnOf(Status.Seat);
 
         /// <summary>Null on an open field, and until the client is deploying or has joined.</summary>
         public BattleMap Map
@@ -76,9 +93,11 @@ namespace Phalanx
                 var units = new Placement[seen.UnitCount];
                 for (int i = 0; i < units.Length; i++)
                     units[i] = Marshal.PtrToStructure<Placement>(seen.Units + i * Marshal.SizeOf<Placement>());
+                var readySeats = new int[seen.ReadySeatCount];
+                if (readySeats.Length > 0) Marshal.Copy(seen.ReadySeats, readySeats, 0, readySeats.Length);
                 return new Deployment
                 {
-                    Units = units, ReadyTeams = seen.ReadyTeams, TimeLeftMilliseconds = seen.TimeLeftMs,
+                    Units = units, ReadyTeams = seen.ReadyTeams, ReadySeats = readySeats, TimeLeftMilliseconds = seen.TimeLeftMs,
                     MinX = seen.MinX, MinY = seen.MinY, MaxX = seen.MaxX, MaxY = seen.MaxY,
                 };
             }
@@ -119,7 +138,7 @@ namespace Phalanx
                 X = command.X, Y = command.Y, ArgumentCount = arguments.Length, Arguments = new int[Native.MaxArguments],
             };
             Array.Copy(arguments, native.Arguments, Math.Min(arguments.Length, Native.MaxArguments));
-            ulong sequence = Native.phx_send(client, ref native);
+            ulong sequence = Native.phx_send_group(client, ref native, command.Units, command.Units?.Length ?? 0, command.Queue ? 1u : 0);
             return sequence != 0 ? sequence : throw Native.LastError();
         }
 
@@ -128,6 +147,11 @@ namespace Phalanx
         public void Ready() => Native.Checked(Native.phx_ready(client));
 
         public void Surrender() => Native.Checked(Native.phx_surrender(client));
+
+        /// <summary>Sends a small message of the game's own to the seat's team, or to everyone. Said answers it. It
+        /// throws without a connection, and is lost with one.</summary>
+        public void Say(byte[] payload, bool toAll = false) =>
+            Native.Checked(Native.phx_say(client, payload, payload.Length, toAll ? 1 : 0));
 
         /// <summary>Says goodbye for good. Poll on until the status is finished.</summary>
         public void Leave() => Native.Checked(Native.phx_leave(client));
@@ -144,6 +168,11 @@ namespace Phalanx
         /// <summary>A text, number or flag of a definition's meta table, or null.</summary>
         public string Meta(Catalog list, int id, string key) =>
             Native.FromUtf8(Native.phx_meta(client, list, id, Native.ToUtf8(key)));
+
+        /// <summary>The same of what the backend gave a seat, such as its "name".</summary>
+        public string SeatMeta(int seat, string key) => Native.FromUtf8(Native.phx_seat_meta(client, seat, Native.ToUtf8(key)));
+
+        public string MatchMeta(string key) => Native.FromUtf8(Native.phx_match_meta(client, Native.ToUtf8(key)));
 
         public void Dispose() => client.Dispose();
 
@@ -170,7 +199,7 @@ namespace Phalanx
                     Team = options.Team, EveryTicks = options.EveryTicks,
                     ReconnectForMs = options.ReconnectForMilliseconds, CorruptAtTick = options.CorruptAtTick,
                     OtherAddresses = pin(string.Join(",", options.OtherAddresses ?? new string[0])),
-                    ServerName = pin(options.ServerName),
+                    ServerName = pin(options.ServerName), Seat = options.Seat,
                 };
                 Native.Client opened = Native.phx_open(ref native);
                 return opened.IsInvalid ? throw Native.LastError() : opened;
@@ -196,6 +225,23 @@ namespace Phalanx
                 case Native.EventKind.Link: LinkChanged?.Invoke((Link)e.Subject); break;
                 case Native.EventKind.Phase: PhaseChanged?.Invoke((Phase)e.Subject); break;
                 case Native.EventKind.Deployment: DeploymentChanged?.Invoke(Native.FromUtf8(e.Detail)); break;
+                case Native.EventKind.Seat: SeatChanged?.Invoke(e.Seat); break;
+                case Native.EventKind.Decision:
+                    Decided?.Invoke(new Decision
+                    {
+                        Unit = e.Source, Seat = e.Seat, Order = e.Order, Motive = Native.FromUtf8(e.Text),
+                        Concerns = e.Target, Score = e.Amount,
+                    });
+                    break;
+                case Native.EventKind.Said:
+                    var payload = new byte[e.Amount];
+                    Marshal.Copy(e.Text, payload, 0, payload.Length);
+                    Said?.Invoke(new SeatMessage
+                    {
+                        Seat = e.Seat, Tick = e.Tick, Payload = payload, ToAll = e.Subject != 0,
+                        Refusal = Native.FromUtf8(e.Detail),
+                    });
+                    break;
                 case Native.EventKind.Hit:
                     Hit?.Invoke(new Hit
                     {

@@ -13,13 +13,13 @@ namespace Phalanx
         const string Library = "phalanx";
 #endif
         const CallingConvention C = CallingConvention.Cdecl;
-        public const int Version = 3;
+        public const int Version = 4;
         public const int MaxArguments = 16;
 
         public enum EventKind
         {
             Joined = 1, Frame, Spawn, Death, EffectAdded, EffectChanged, EffectRemoved, Hit, Fate, Desync, Link, Phase,
-            Deployment, Ended, Failed, Miss, Terrain,
+            Deployment, Ended, Failed, Miss, Terrain, Seat, Decision, Said,
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -29,6 +29,7 @@ namespace Phalanx
             public IntPtr Address, Match, Token, CaFile, Build;
             public int Team, EveryTicks, ReconnectForMs, CorruptAtTick;
             public IntPtr OtherAddresses, ServerName;
+            public int Seat, Reserved;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -42,6 +43,8 @@ namespace Phalanx
             public Effect Effect;
             public int Source, Target, Subject, Amount, Absorbed;
             public MapCell Cell;
+            public int Seat;
+            public UnitOrder Order;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -79,6 +82,8 @@ namespace Phalanx
             public IntPtr Units;
             public ulong ReadyTeams;
             public int UnitCount, MinX, MinY, MaxX, MaxY, TimeLeftMs;
+            public IntPtr ReadySeats;
+            public int ReadySeatCount;
         }
 
         /// <summary>All of phx_status. The address stays out of Status, since a later call frees its text.</summary>
@@ -158,7 +163,23 @@ namespace Phalanx
         [DllImport(Library, CallingConvention = C)]
         public static extern IntPtr phx_meta(Client client, Catalog list, int id, byte[] key);
         [DllImport(Library, CallingConvention = C)]
-        public static extern ulong phx_send(Client client, ref Command command);
+        public static extern ulong phx_send_group(Client client, ref Command command, int[] units, int count, uint flags);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_say(Client client, byte[] bytes, int count, int toAll);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_seats(Client client, [Out] Seat[] seats, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr phx_seat_meta(Client client, int seat, byte[] key);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr phx_match_meta(Client client, byte[] key);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_owner(Client client, int frame, int unit);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_is_turn_of(Client client, int frame, int seat);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_turns_ended(Client client, int frame, int unit);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_orders(Client client, int frame, int unit, [Out] UnitOrder[] orders, int room);
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_place(Client client, Placement[] units, int count);
         [DllImport(Library, CallingConvention = C)]

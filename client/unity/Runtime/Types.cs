@@ -11,7 +11,7 @@ namespace Phalanx
     /// <summary>The lists of the catalog. An id is a position in one.</summary>
     public enum Catalog { UnitTypes, Effects, Abilities, Items, DamageTypes, Attributes, Commands, Terrains }
 
-    public enum CommandKind { Move, Attack, Stop, Cast, Consume, Equip, Unequip, Drop, EndTurn, Custom = 10, CastAt }
+    public enum CommandKind { Move, Attack, Stop, Cast, Consume, Equip, Unequip, Drop, EndTurn, Custom = 10, CastAt, AttackMove = 14 }
 
     [Flags]
     public enum Control : uint { Act = 1, Move = 2, Cast = 4, Item = 8, Targeting = 16 }
@@ -43,6 +43,7 @@ namespace Phalanx
         internal int finished;
         public int Team, Tick, TickRate, ActiveTeam, VerifiedTicks, Desyncs, Reconnects, RoundTripMicroseconds;
         internal int lockstep;
+        public int Seat, ActiveUnit, MaxSayBytes, MaxGroupUnits;
 
         public bool IsFinished => finished != 0;
         /// <summary>False for a mirror, which a lockstep client becomes on a server of another revision.</summary>
@@ -97,8 +98,9 @@ namespace Phalanx
     public sealed class Deployment
     {
         public Placement[] Units;
-        /// <summary>Team 1 is the lowest bit.</summary>
+        /// <summary>The teams whose seats are all ready. Team 1 is the lowest bit.</summary>
         public ulong ReadyTeams;
+        public int[] ReadySeats;
         public int MinX, MinY, MaxX, MaxY, TimeLeftMilliseconds;
     }
 
@@ -108,6 +110,10 @@ namespace Phalanx
         /// <summary>Subject is an ability, an item or a game's own command.</summary>
         public int Unit, Target, Subject, X, Y;
         public int[] Arguments;
+        /// <summary>A group, in place of Unit.</summary>
+        public int[] Units;
+        /// <summary>In real time: do this after the orders that the unit already has.</summary>
+        public bool Queue;
     }
 
     public sealed class Options
@@ -123,6 +129,8 @@ namespace Phalanx
         public bool Events = true, Zstd = true, Reconnect = true, FollowRedirects = true, MirrorFallback = true;
         /// <summary>0 is the default for each.</summary>
         public int Team, EveryTicks, ReconnectForMilliseconds, CorruptAtTick;
+        /// <summary>Asks for this very seat, whereas Team asks for the first free seat of that team.</summary>
+        public int Seat;
     }
 
     public sealed class PhalanxException : Exception

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -21,15 +22,24 @@ struct PlaceUnit {
   sim::UnitId unit = sim::UnitId::none;
   sim::Point at;
 };
+struct Say {
+  std::string text;
+  bool to_all = false;
+};
+struct ListSeats {};
+struct ListUnits {};
 struct Ready {};
 struct Surrender {};
 struct Help {};
 struct Quit {};
 
-using Order = std::variant<sim::Command, Wait, PlaceUnit, Ready, Surrender, Help, Quit>;
+using Order =
+    std::variant<sim::Command, Wait, PlaceUnit, Say, ListSeats, ListUnits, Ready, Surrender, Help, Quit>;
 
 /// Reads a line that a player typed, such as "cast 3 envenom 7". A name with spaces goes in quotes.
-sim::Result<Order> parse_order(const std::string& line, const sim::Catalog& catalog);
+/// `own_units` are those that "all" stands for.
+sim::Result<Order> parse_order(const std::string& line, const sim::Catalog& catalog,
+                               std::span<const sim::UnitId> own_units = {});
 
 std::vector<std::string> order_help(const sim::Catalog& catalog);
 

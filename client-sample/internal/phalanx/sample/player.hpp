@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -60,6 +61,7 @@ class Player {
   void on(const client::Fate& fate);
   void on(const client::Reconnecting& reconnecting);
   void on(const client::Rejoined& rejoined);
+  void on(const client::Said& said);
   void on(const client::Ended& ended);
   void on(const client::Failed& failed);
 
@@ -68,6 +70,9 @@ class Player {
   bool follow(const sim::Command& command, const std::string& line);
   bool follow(Wait wait, const std::string& line);
   bool follow(PlaceUnit place, const std::string& line);
+  bool follow(const Say& say, const std::string& line);
+  bool follow(ListSeats list, const std::string& line);
+  bool follow(ListUnits list, const std::string& line);
   bool follow(Ready ready, const std::string& line);
   bool follow(Surrender surrender, const std::string& line);
   bool follow(Help help, const std::string& line);
@@ -75,7 +80,9 @@ class Player {
   void await_answer(const sim::Result<>& asked, const std::string& line);
   void tell_roster(const client::Deploying& deploying);
   void tell_mode();
-  void tell_turn();
+  void tell_seats();
+  /// Tells what has become of the seats, and whose turn has begun.
+  void tell_changes();
   void tell(Tone tone, std::string_view text);
 
   client::Connection connection_;
@@ -86,6 +93,9 @@ class Player {
   sim::Tick told_turn_began_ = sim::Tick::never();
   std::deque<std::string> unanswered_;
   std::optional<std::vector<sim::Team>> told_ready_teams_;
+  std::set<sim::SeatId> told_ready_seats_;
+  std::vector<client::Seat> told_seats_;
+  std::size_t unanswered_says_ = 0;
   bool has_surrendered_ = false;
   std::vector<LogLine> news_;
   std::vector<client::Desync> desyncs_;

@@ -25,7 +25,7 @@ extern "C" {
 
 /* It rises when something is added. A library serves programs that were built for its version or a lower one.
  */
-#define PHX_VERSION 3
+#define PHX_VERSION 4
 PHX_API int32_t phx_version(void);
 /* Of the last call that failed on this thread. It holds until the next one fails. */
 PHX_API const char* phx_last_error(void);
@@ -59,7 +59,7 @@ typedef struct phx_options {
   const char* ca_file;
   /* Names your build in the server's desync reports. */
   const char* build;
-  /* 0 for the first free seat. */
+  /* Asks for the first free seat of this team, or with 0 of any. */
   int32_t team;
   /* As a mirror, get one message in this many ticks. */
   int32_t every_ticks;
@@ -73,6 +73,10 @@ typedef struct phx_options {
   /* The name that every server's certificate must be for. With none, it is the host in the address that you
    * gave, even after that server has redirected the client. It implies PHX_TLS. */
   const char* server_name;
+  /* Asks for this very seat, whatever `team` is. */
+  int32_t seat;
+  /* It must be 0. It fills the struct, so that a later field changes `size`. */
+  int32_t reserved;
 } phx_options;
 
 /* Null for options that make no sense. Trouble with the connection comes later, as events. */
@@ -108,7 +112,7 @@ typedef struct phx_effect {
   int32_t stacks;
   int32_t is_suppressed;
   int32_t applied_tick;
-  /* A tick, or a count of the holder's team's turns. INT32_MAX for no end. */
+  /* A tick, or a value of the holder's phx_read_turns_ended. INT32_MAX for no end. */
   int32_t ends_at;
 } phx_effect;
 
@@ -145,6 +149,56 @@ PHX_API int32_t phx_find(phx_client* client, int32_t list, const char* name);
 /* A text, number or flag of a definition's `meta` table, as text, or null. It holds until the next such call.
  */
 PHX_API const char* phx_meta(phx_client* client, int32_t list, int32_t id, const char* key);
+
+/* ---- Seats and orders ---- */
+
+/* PHX_STAND_IN is the computer in a human's seat. */
+enum { PHX_HUMAN, PHX_COMPUTER, PHX_STAND_IN };
+
+typedef struct phx_seat {
+  int32_t number;
+  int32_t team;
+  /* Who plays it just now: PHX_HUMAN or one of its neighbours. */
+  int32_t player;
+  int32_t has_conceded;
+  /* It has ended the turn, and its team has not. */
+  int32_t has_ended_turn;
+} phx_seat;
+
+/* Writes at most `room` seats, by number, and gives how many there are, or -1. It works while the match
+ * deploys. */
+PHX_API int32_t phx_read_seats(phx_client* client, phx_seat* seats, int32_t room);
+/* As phx_meta, for what the backend gave a seat or the match. Each holds until the next call of any of the
+ * three. */
+PHX_API const char* phx_seat_meta(phx_client* client, int32_t seat, const char* key);
+PHX_API const char* phx_match_meta(phx_client* client, const char* key);
+
+/* These three give -1 on failure. This is the seat that owns a unit, living or dead, or 0 for nobody. */
+PHX_API int32_t phx_read_owner(phx_client* client, int32_t frame, int32_t unit);
+/* 1 if the seat's team has the turn, the seat has not ended it, and it owns a unit that may act. */
+PHX_API int32_t phx_is_turn_of(phx_client* client, int32_t frame, int32_t seat);
+/* The clock on which a unit's durations and cooldowns in turns run: its own by initiative, and otherwise its
+ * team's. */
+PHX_API int32_t phx_read_turns_ended(phx_client* client, int32_t frame, int32_t unit);
+
+/* Only an attack-move stays in its queue once it has begun. */
+enum { PHX_QUEUED, PHX_WALKING, PHX_FIGHTING };
+
+/* Its fields are those of phx_command. */
+typedef struct phx_order {
+  int32_t kind;
+  int32_t target;
+  int32_t subject;
+  int32_t x;
+  int32_t y;
+  /* PHX_QUEUED or one of its neighbours. */
+  int32_t stage;
+} phx_order;
+
+/* Writes at most `room` of the orders that a unit has yet to carry out, and gives how many there are, or -1.
+ */
+PHX_API int32_t phx_read_orders(phx_client* client, int32_t frame, int32_t unit, phx_order* orders,
+                                int32_t room);
 
 /* ---- The map: x grows with the column, and y with the row ---- */
 
@@ -242,6 +296,13 @@ typedef struct phx_status {
   int32_t round_trip_us;
   /* 0 for a mirror, which a lockstep client becomes on a server of another revision. */
   int32_t is_lockstep;
+  /* 0 for a spectator. */
+  int32_t seat;
+  /* Whose turn it is if turns go by initiative, or 0. */
+  int32_t active_unit;
+  /* The server's limits on phx_say and phx_send_group. */
+  int32_t max_say_bytes;
+  int32_t max_group_units;
   /* "HOST:PORT" of the connection or of the next attempt. It is empty for the server that a null address in
    * the options stands for. */
   const char* address;
@@ -286,7 +347,16 @@ enum {
   PHX_EVENT_MISS,
   /* `cell` now has the terrain `subject`. These come before the spawns of their state, and on joining for
    * each cell that has changed since the battle began. */
-  PHX_EVENT_TERRAIN
+  PHX_EVENT_TERRAIN,
+  /* phx_read_seats has news of `seat`. It does not come for the state on joining. */
+  PHX_EVENT_SEAT,
+  /* The computer, or its own conduct, gave the unit `source` an `order`. `text` is the motive, such as
+   * "finish" or "retreat", `target` the unit that this is about, and `amount` the score. For PHX_END_TURN
+   * there is only the `seat`. */
+  PHX_EVENT_DECISION,
+  /* `seat` said the `amount` bytes at `text`, after `tick`. They may be any bytes, so check them before use.
+   * `subject` is 1 if they were for everyone. `detail` is why nobody got what this client said, or empty. */
+  PHX_EVENT_SAID
 };
 
 /* `tick` is that of the current state unless its kind says otherwise. Other fields that the kind does not
@@ -306,6 +376,8 @@ typedef struct phx_event {
   int32_t amount;
   int32_t absorbed;
   phx_cell cell;
+  int32_t seat;
+  phx_order order;
 } phx_event;
 
 /* Call it every frame, also in menus. It gives the number of events, or -1. */
@@ -326,7 +398,8 @@ enum {
   PHX_DROP = 7,
   PHX_END_TURN = 8,
   PHX_CUSTOM = 10,
-  PHX_CAST_AT = 11
+  PHX_CAST_AT = 11,
+  PHX_ATTACK_MOVE = 14
 };
 
 typedef struct phx_command {
@@ -345,6 +418,14 @@ typedef struct phx_command {
  */
 PHX_API uint64_t phx_send(phx_client* client, const phx_command* command);
 
+/* In real time: do it after the orders that the unit already has. */
+enum { PHX_QUEUE = 1 };
+
+/* As phx_send, with `flags` of 0 or PHX_QUEUE. With a `count` above 0 it is one command for all these units,
+ * and the command's own `unit` must be 0. */
+PHX_API uint64_t phx_send_group(phx_client* client, const phx_command* command, const int32_t* units,
+                                int32_t count, uint32_t flags);
+
 typedef struct phx_placement {
   int32_t unit;
   int32_t x;
@@ -356,7 +437,7 @@ typedef struct phx_placement {
 /* The seat's units and its zone, edges included. It may grow. */
 typedef struct phx_deployment {
   const phx_placement* units;
-  /* Team 1 is the lowest bit. */
+  /* The teams whose seats are all ready. Team 1 is the lowest bit. */
   uint64_t ready_teams;
   int32_t unit_count;
   int32_t min_x;
@@ -364,6 +445,8 @@ typedef struct phx_deployment {
   int32_t max_x;
   int32_t max_y;
   int32_t time_left_ms;
+  const int32_t* ready_seats;
+  int32_t ready_seat_count;
 } phx_deployment;
 
 /* Null unless the match is deploying. It holds until the next such call. */
@@ -373,6 +456,9 @@ PHX_API const phx_deployment* phx_get_deployment(phx_client* client);
 PHX_API int32_t phx_place(phx_client* client, const phx_placement* units, int32_t count);
 PHX_API int32_t phx_ready(phx_client* client);
 PHX_API int32_t phx_surrender(phx_client* client);
+/* Sends a small message of the game's own to the seat's team, or to everyone. PHX_EVENT_SAID answers it. It
+ * needs a connection, and is lost with one. */
+PHX_API int32_t phx_say(phx_client* client, const uint8_t* bytes, int32_t count, int32_t to_all);
 /* Says goodbye for good. Poll on until the status is finished. */
 PHX_API int32_t phx_leave(phx_client* client);
 /* For the connections to come. */

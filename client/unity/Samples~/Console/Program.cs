@@ -8,8 +8,8 @@ static class Program
 {
     static void Attack(Game game)
     {
-        int team = game.Status.Team;
-        Unit ours = game.Current.Units.FirstOrDefault(unit => unit.Team == team);
+        int team = game.Status.Team, seat = game.Status.Seat;
+        Unit ours = game.Current.Units.FirstOrDefault(unit => game.Current.Owner(unit.Id) == seat);
         Unit enemy = game.Current.Units.FirstOrDefault(unit => unit.Team != team);
         if (ours.Id != 0) game.Send(new Command { Kind = CommandKind.Attack, Unit = ours.Id, Target = enemy.Id });
     }

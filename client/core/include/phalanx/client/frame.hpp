@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "phalanx/client/orders.hpp"
+#include "phalanx/client/seats.hpp"
 #include "phalanx/sim/state.hpp"
 #include "phalanx/sim/tables.hpp"
 
@@ -24,6 +26,8 @@ struct Unit {
   sim::Fixed shield;
   /// Bits of `sim::Control`.
   std::uint32_t blocked = 0;
+  /// Its owner, or none if it is nobody's.
+  sim::SeatId seat = sim::SeatId::none;
 
   [[nodiscard]] bool is_blocked(sim::Control control) const { return (blocked & bit(control)) != 0; }
   friend bool operator==(const Unit&, const Unit&) = default;
@@ -40,7 +44,7 @@ struct Effect {
   std::int32_t stacks = 0;
   bool is_suppressed = false;
   sim::Tick applied_tick;
-  /// A tick or, for a duration in turns, a count of the holder's team's turns. The highest for no end.
+  /// A tick or, for a duration in turns, a value of the holder's `turns_ended`. The highest for no end.
   std::int32_t ends_at = 0;
 
   friend bool operator==(const Effect&, const Effect&) = default;
@@ -55,6 +59,13 @@ class Frame {
   [[nodiscard]] sim::Tick tick() const { return tick_; }
   /// Whose turn it is; none in a real-time battle.
   [[nodiscard]] sim::Team active_team() const;
+  /// seats.hpp and orders.hpp describe these four.
+  [[nodiscard]] sim::UnitId active_unit() const { return client::active_unit(state_); }
+  [[nodiscard]] bool is_turn_of(sim::SeatId seat) const { return client::is_turn_of(state_, seat); }
+  [[nodiscard]] std::int32_t turns_ended(sim::UnitId unit) const { return client::turns_ended(state_, unit); }
+  [[nodiscard]] std::vector<QueuedOrder> orders_of(sim::UnitId unit) const {
+    return client::orders_of(state_, unit);
+  }
 
   /// By id.
   [[nodiscard]] std::span<const Unit> units() const { return units_; }

@@ -26,18 +26,20 @@ struct PlacedUnit {
 };
 
 /// The deployment phase as this seat may see it: on joining, in answer to `place` or `ready`, and when a
-/// team gets ready. `Joined` ends it.
+/// seat gets ready. `Joined` ends it.
 struct Deploying {
   std::vector<PlacedUnit> units;
   /// The corners of the seat's zone, edges included.
   sim::Point zone_min;
   sim::Point zone_max;
   std::chrono::milliseconds time_left{0};
+  /// The teams whose seats are all ready.
   std::vector<sim::Team> ready_teams;
   /// Answers come in the order of the calls.
   bool is_answer = false;
   /// Why that call was refused, in the server's words; empty if it was taken.
   std::string refusal;
+  std::vector<sim::SeatId> ready_seats;
 };
 
 /// The client has its seat and its first verified state.
@@ -108,6 +110,18 @@ struct Rejoined {
   sim::Tick tick;
 };
 
+/// What a seat said, which may be this client's own. It is no part of the state.
+struct Said {
+  sim::SeatId seat = sim::SeatId::none;
+  /// The last tick that the server had run.
+  sim::Tick tick;
+  /// Any bytes that a player chose, so check them before use and escape them before showing them.
+  std::string payload;
+  bool to_all = false;
+  /// Why nobody got what this client said, such as "saying_too_much"; empty if it was passed on.
+  std::string refusal;
+};
+
 /// The match is over, in whatever way. It may come without `Joined`.
 struct Ended {
   /// The protocol's name: "finished", "surrender", "abandoned", "ended_by_backend" and so on.
@@ -143,6 +157,6 @@ struct Failed {
 
 /// `Ended` or `Failed` is the last.
 using Notice = std::variant<Deploying, Joined, Ticked, SkippedAhead, PhaseChanged, Desync, Acknowledged, Fate,
-                            Reconnecting, Rejoined, Ended, Failed>;
+                            Reconnecting, Rejoined, Ended, Failed, Said>;
 
 }  // namespace phalanx::client

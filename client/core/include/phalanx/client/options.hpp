@@ -47,7 +47,8 @@ struct Timing {
 struct Options {
   /// May be empty if the server has one match.
   std::string match;
-  /// With none, the client takes the first free seat, or watches if there is none.
+  /// Asks for the first free seat of this team. With no team and no `seat`, the client takes the first free
+  /// seat of any, or watches if there is none.
   sim::Team team = sim::Team::none;
   bool spectate = false;
   /// A join token, which names the match and the seat.
@@ -84,6 +85,8 @@ struct Options {
   bool follow_redirects = true;
   /// Whether a lockstep client that is refused for its revision goes on as a mirror. See `Status::mode`.
   bool mirror_fallback = true;
+  /// Asks for this very seat, whatever `team` is.
+  sim::SeatId seat = sim::SeatId::none;
 };
 
 }  // namespace phalanx::client

@@ -9,9 +9,11 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "phalanx/client/notice.hpp"
 #include "phalanx/client/options.hpp"
+#include "phalanx/client/seats.hpp"
 #include "phalanx/sim/catalog.hpp"
 
 namespace phalanx::client {
@@ -70,6 +72,11 @@ struct Status {
   /// Of the last heartbeat, if one has been answered.
   std::optional<std::chrono::microseconds> round_trip;
   std::uint64_t received_bytes = 0;
+  /// None for a spectator.
+  sim::SeatId seat = sim::SeatId::none;
+  /// The server's limits on `Session::say` and on `Command::units`.
+  std::uint32_t max_say_bytes = 0;
+  std::uint32_t max_group_units = 0;
 };
 
 /// One client's side of a match, over as many connections as that takes. It has no socket, clock or
@@ -114,6 +121,10 @@ class Session {
   /// Gives up, after the commands sent so far.
   sim::Result<> surrender();
 
+  /// Sends a small message of the game's own to the seat's team, or to everyone. `Said` answers it. It needs
+  /// a connection and is lost with one, since a late ping on the map would mislead.
+  sim::Result<> say(std::string_view payload, bool to_all = false);
+
   /// Says goodbye for good. The last notice is then `Failed`, of kind `left`.
   void leave();
   /// For the connections to come.
@@ -122,6 +133,13 @@ class Session {
   [[nodiscard]] const Status& status() const;
   /// Empty until `Deploying` or `Joined`.
   [[nodiscard]] const sim::Catalog& catalog() const;
+  /// Every seat by id, with its `meta` and who plays it in the present state. Empty until `Deploying` or
+  /// `Joined`.
+  [[nodiscard]] std::vector<Seat> seats() const;
+  /// A table of what the backend gave the match.
+  [[nodiscard]] const sim::Node& meta() const;
+  /// See `is_turn_of`.
+  [[nodiscard]] bool is_my_turn() const { return is_turn_of(state(), status().seat); }
   /// The latest, with its time counted down while the phase is `deploying`. Null from `Joined` on.
   [[nodiscard]] const Deploying* deployment() const;
   /// It has no rows until `Joined`. Its cells hold until the next call of `next`.

@@ -64,6 +64,13 @@ struct Callbacks {
   /// For each cell whose terrain differs from the last state's or, on joining, from the map's. These come
   /// before the spawns.
   std::function<void(const TerrainChange&)> on_terrain;
+  /// Who plays a seat has changed, or it has conceded or ended its turn, or its team's turn is over. These
+  /// come first, and not on joining. They have no `meta`, which `Session::seats` has.
+  std::function<void(const Seat&)> on_seat;
+  /// For each order that the computer or a unit's own conduct gave. These come before the hits, and are lost
+  /// as hits are.
+  std::function<void(const Decision&)> on_decision;
+  std::function<void(const Said&)> on_said;
 };
 
 /// A match as a game loop wants it. It belongs to one thread at a time.
@@ -106,7 +113,8 @@ class Game {
   void hear(const Notice& notice, Time now);
   void take_frame(bool is_jump, std::span<const sim::Event> events, Time now);
   void tell_of_frame(std::span<const sim::Event> events) const;
-  void tell_of_hits_and_misses(std::span<const sim::Event> events) const;
+  void tell_of_events(std::span<const sim::Event> events) const;
+  void tell_of_seats() const;
 
   std::unique_ptr<Connection> connection_;
   std::unique_ptr<Session> bare_session_;

@@ -35,6 +35,7 @@ struct Narrator {
   Text operator()(const client::Ended& told) const {
     return fmt::format("ends on {}, {}verified: {}", told.tick.count, told.verified ? "" : "un", told.reason);
   }
+  Text operator()(const client::Said& told) const { return fmt::format("hears seat {}", number(told.seat)); }
   Text operator()(const client::Failed& told) const { return "fails: " + told.message; }
 };
 

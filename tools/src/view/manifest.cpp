@@ -100,6 +100,9 @@ Json names_json(const sim::Catalog& catalog) {
           {"control", sim::control_names},
           {"ending", sim::ending_names},
           {"command_kind", sim::command_kind_names},
+          {"motive", sim::motive_names},
+          {"player", sim::player_names},
+          {"order_stage", sim::order_stage_names},
           {"verdict", sim::verdict_names}};
 }
 

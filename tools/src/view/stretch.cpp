@@ -54,10 +54,14 @@ void put_event(std::string& out, std::int32_t tick, const sim::Event& event) {
 
 Json command_json(std::int32_t tick, const proto::RecordedCommand& recorded) {
   const sim::Command& command = recorded.command;
+  Json units = Json::array();
+  for (const sim::UnitId unit : command.units) units.push_back(sim::number(unit));
   return {{"tick", tick},
           {"kind", sim::number(command.kind)},
-          {"sender", sim::number(command.sender)},
+          {"sender", sim::number(command.from_seat())},
           {"unit", sim::number(command.unit)},
+          {"units", units},
+          {"queue", command.queue},
           {"target", sim::number(command.target)},
           {"subject", command.subject},
           {"x", command.point.x.raw},

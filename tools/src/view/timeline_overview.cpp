@@ -47,7 +47,8 @@ void TimelineOverview::add(const proto::Playback& playback) {
   for (const proto::RecordedCommand& recorded : playback.commands()) {
     if (recorded.command.kind == sim::CommandKind::salt) continue;
     Marks& marks = recorded.verdict == sim::Verdict::done ? now.commands : now.refusals;
-    marks.add({1, now.tick, sim::number(recorded.command.unit)});
+    const sim::Command& command = recorded.command;
+    marks.add({1, now.tick, sim::number(command.units.empty() ? command.unit : command.units.front())});
   }
   if (ticks_++ % bucket_ticks_ == 0) {
     if (buckets_.size() == max_buckets) halve();

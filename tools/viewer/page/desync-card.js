@@ -33,8 +33,15 @@ function wrongCell({ manifest, words }, { table, row, column, client, server }) 
 export function desyncCards(session) {
   return session.overview.desyncs.reports
     .filter(({ tick }) => tick === session.tick)
-    .map(({ tick, team, mode, build, cells }) => {
-      const client = [team ? `team ${plain(team)}` : "spectator", mode, build].filter(Boolean).map(plain);
+    .map(({ tick, team, seat, mode, build, cells }) => {
+      const client = [
+        team ? `team ${plain(team)}` : "spectator",
+        Boolean(seat) && seat !== team && `seat ${plain(seat)}`,
+        mode,
+        build,
+      ]
+        .filter(Boolean)
+        .map(plain);
       return make(
         "div.card",
         make("h3", `Desync on tick ${tick}`),

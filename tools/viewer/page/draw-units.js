@@ -2,6 +2,7 @@
 import { COLORS, FONT, effectColor, healthColor, teamColor } from "./palette.js";
 import { AFTERGLOW_TICKS } from "./replica.js";
 import { lowerBound } from "./search.js";
+import { ownerColumn } from "./seats.js";
 
 const MAX_PIPS = 6;
 
@@ -9,9 +10,13 @@ const MAX_PIPS = 6;
 export function drawBodies(scene) {
   if (!scene.hasDetail) return;
   const { pen, units, left, top, session } = scene;
-  const [team, type, shield, blocked] = ["team", "type", "shield", "blocked"].map((name) =>
-    units.column(name),
-  );
+  const [team, type, shield, blocked, owner] = [
+    "team",
+    "type",
+    "shield",
+    "blocked",
+    ownerColumn(session.state),
+  ].map((name) => units.column(name));
   pen.textAlign = "center";
   pen.textBaseline = "middle";
   pen.lineWidth = 1.5;
@@ -30,6 +35,12 @@ export function drawBodies(scene) {
     }
     pen.fillStyle = teamColor(team[row]);
     pen.fill();
+    const isNobodys = owner[row] === 0;
+    if (isNobodys) {
+      circle(radius * 0.75);
+      pen.fillStyle = COLORS.ground;
+      pen.fill();
+    }
     if (shield[row] > 0) {
       circle(radius + 2);
       pen.strokeStyle = COLORS.shield;
@@ -44,7 +55,7 @@ export function drawBodies(scene) {
     }
     if (scene.hasWords) {
       const [initial = "", second = ""] = session.words.name("unit_type", type[row]);
-      pen.fillStyle = COLORS.ground;
+      pen.fillStyle = isNobodys ? teamColor(team[row]) : COLORS.ground;
       pen.font = `600 ${Math.round(radius * 0.95)}px ${FONT}`;
       pen.fillText(initial.toUpperCase() + second, left[row], top[row] + 0.5);
     }

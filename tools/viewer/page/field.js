@@ -4,6 +4,7 @@ import { Camera } from "./camera.js";
 import { byId, find } from "./dom.js";
 import { drawAmounts, drawAttacks, drawCasts, drawMisses } from "./draw-events.js";
 import { drawGrid, drawZones } from "./draw-ground.js";
+import { drawActiveUnit, drawArrivals, drawOwners, drawQueues } from "./draw-orders.js";
 import { drawPath } from "./draw-path.js";
 import { drawCastsInProgress, drawProjectiles } from "./draw-pending.js";
 import { drawSpecks } from "./draw-specks.js";
@@ -21,12 +22,16 @@ const LAYERS = [
   drawAttacks,
   drawCasts,
   drawCastsInProgress,
+  drawQueues,
+  drawArrivals,
   drawSpecks,
   drawBodies,
   drawPath,
   drawProjectiles,
   drawHealthBars,
   drawEffectPips,
+  drawOwners,
+  drawActiveUnit,
   drawSelection,
   drawAmounts,
   drawMisses,

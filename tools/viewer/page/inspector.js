@@ -15,9 +15,11 @@ import {
   titled,
   unitLink,
 } from "./dom.js";
+import { describeOrder } from "./order-sentences.js";
 import { COLORS, healthColor, teamColor } from "./palette.js";
 import { pathOf } from "./path.js";
-import { positionsOf } from "./search.js";
+import { lowerBound, positionsOf } from "./search.js";
+import { ordersOf, ownerColumn, turnsEnded } from "./seats.js";
 import { describeEvent } from "./sentences.js";
 import { EFFECT_FLAGS, amountText, cellText, countText } from "./words.js";
 
@@ -113,10 +115,43 @@ function mapPairs(session, position) {
   ];
 }
 
+/** @param {Session} session */
+function orderPairs({ state, words, unit }) {
+  return ordersOf(state, unit).map((order, i) =>
+    pair(
+      order.stage === 0 ? String(i + 1) : words.name("order_stage", order.stage),
+      ...describeOrder(words, order),
+    ),
+  );
+}
+
+/**
+ * The last order that the computer or its own conduct gave the unit, and why, as far back as is loaded.
+ * @param {Session} session
+ * @returns {Child}
+ */
+function lastDecision({ words, unit, loaded, tick }) {
+  const [order, motive] = [words.eventKind("order"), words.eventKind("motive")];
+  for (const { events } of loaded.toReversed()) {
+    for (let row = lowerBound(events.tick, tick + 1); row > 0;) {
+      row = events.kind.lastIndexOf(motive, row - 1);
+      if (row < 1 || events.source[row] !== unit || events.kind[row - 1] !== order) continue;
+      const lines = [row - 1, row].flatMap((each) => [make("br"), ...describeEvent(words, events, each)]);
+      return make(
+        "section.decision",
+        make("h3", "Last decision"),
+        make("p.story", tickLink(events.tick[row]), ...lines),
+      );
+    }
+  }
+  return false;
+}
+
 /** @param {Session} session @param {Table} units @param {number} row */
 function livingUnit(session, units, row) {
-  const { words } = session;
+  const { words, state, manifest, unit } = session;
   const cell = readerOf(units, row);
+  const owner = cell(ownerColumn(state));
   const [hp, maxHp, shield] = [cell("base.hp"), cell("value.max_hp"), cell("shield")];
   return [
     make(
@@ -125,6 +160,8 @@ function livingUnit(session, units, row) {
       meter(hp / maxHp, healthColor(hp / maxHp)),
       pair("shield", amountText(shield)),
       shield > 0 && meter(shield / maxHp, COLORS.shield),
+      pair("owner", owner === 0 ? "nobody" : `seat ${owner}`),
+      manifest.turns && pair("turns ended", String(turnsEnded(state, unit, cell("team")))),
       pair("position", `${amountText(cell("x"))}, ${amountText(cell("y"))}`),
       ...mapPairs(session, { x: cell("x"), y: cell("y") }),
       pair(
@@ -133,6 +170,8 @@ function livingUnit(session, units, row) {
       ),
       cell("blocked") !== 0 && pair("blocked", words.blocked(cell("blocked")).join(", ")),
     ),
+    section("Orders", "orders", orderPairs(session)),
+    lastDecision(session),
     section("Effects", "effects", effectPairs(session)),
     section("Attributes", "attributes", attributePairs(session, units, row)),
     ...belongings(session),

@@ -1,8 +1,8 @@
 /** @import { Stretch } from "./stretch.js" */
-/** @import { Columns } from "./types.js" */
+/** @import { Columns, Command, Said } from "./types.js" */
 /** @import { Words } from "./words.js" */
 import { make } from "./dom.js";
-import { describeCommand } from "./sentences.js";
+import { describeInput, inputKind } from "./order-sentences.js";
 
 /** @typedef {(events: Columns) => (row: number) => boolean} EventTest */
 
@@ -46,19 +46,19 @@ export class LogFilter {
   /**
    * @param {Words} words
    * @param {string} text
-   * @param {string} kind The name of an event kind, "command", or "" for all.
+   * @param {string} kind The name of an event kind, "command", "say", or "" for all.
    */
   constructor(words, text, kind) {
     this.words = words;
     this.terms = text.toLowerCase().split(/\s+/).filter(Boolean);
     this.tests = this.terms.map((term) => eventTest(words, term));
-    this.takesCommands = kind === "" || kind === "command";
+    this.kind = kind;
     const wanted = words.eventKind(kind);
     if (kind !== "") this.tests.unshift((events) => (row) => events.kind[row] === wanted);
   }
 
   /**
-   * A stretch's lines in order: a row of its events, or `~i` for its command `i`.
+   * A stretch's lines in order: a row of its events, or `~i` for its input `i`.
    * @param {Stretch} stretch
    */
   lines(stretch) {
@@ -68,33 +68,35 @@ export class LogFilter {
   }
 
   /** @param {Stretch} stretch */
-  #search({ events, commands }) {
+  #search({ events, inputs }) {
     const tests = this.tests.map((test) => test(events));
-    const most = events.tick.length + commands.length;
+    const most = events.tick.length + inputs.length;
     const [ticks, rows] = [new Int32Array(most), new Int32Array(most)];
     let count = 0;
-    for (let row = 0, command = 0; row + command < most;) {
-      const isCommand = command < commands.length && !(events.tick[row] < commands[command].tick);
-      let passes = !isCommand || this.#takes(commands[command]);
-      for (let i = 0; passes && !isCommand && i < tests.length; i++) passes = tests[i](row);
+    for (let row = 0, input = 0; row + input < most;) {
+      const isInput = input < inputs.length && !(events.tick[row] < inputs[input].tick);
+      let passes = !isInput || this.#takes(inputs[input]);
+      for (let i = 0; passes && !isInput && i < tests.length; i++) passes = tests[i](row);
       if (passes) {
-        ticks[count] = isCommand ? commands[command].tick : events.tick[row];
-        rows[count++] = isCommand ? ~command : row;
+        ticks[count] = isInput ? inputs[input].tick : events.tick[row];
+        rows[count++] = isInput ? ~input : row;
       }
-      if (isCommand) command++;
+      if (isInput) input++;
       else row++;
     }
     return { ticks: ticks.slice(0, count), rows: rows.slice(0, count) };
   }
 
-  /** @param {import("./types.js").Command} command */
-  #takes(command) {
-    const text = () => make("p", "command ", ...describeCommand(this.words, command)).textContent ?? "";
+  /** @param {Command | Said} input */
+  #takes(input) {
+    const kind = inputKind(input);
+    const text = () => make("p", `${kind} `, ...describeInput(this.words, input)).textContent ?? "";
+    /** @param {number} unit */
+    const names = (unit) =>
+      "unit" in input && (input.unit === unit || input.target === unit || input.units.includes(unit));
     /** @param {string} term */
     const has = (term) =>
-      /^#\d+$/.test(term)
-        ? [command.unit, command.target].includes(Number(term.slice(1)))
-        : text().toLowerCase().includes(term);
-    return this.takesCommands && this.terms.every(has);
+      /^#\d+$/.test(term) ? names(Number(term.slice(1))) : text().toLowerCase().includes(term);
+    return (this.kind === "" || this.kind === kind) && this.terms.every(has);
   }
 }

@@ -3,8 +3,9 @@
 import { byId, fill, find, linked, make, titled } from "./dom.js";
 import { LogFilter } from "./log-filter.js";
 import { LongList } from "./long-list.js";
+import { describeInput, inputKind } from "./order-sentences.js";
 import { lowerBound } from "./search.js";
-import { describeCommand, describeEvent } from "./sentences.js";
+import { describeEvent } from "./sentences.js";
 import { countText } from "./words.js";
 
 /**
@@ -15,7 +16,7 @@ export function coverageText({ loadedRange: { first, last }, overview }) {
   return first === overview.first && last === overview.last ? "" : ` in ticks ${first}–${last}`;
 }
 
-/** The combat log: every event and command around the playhead. */
+/** The combat log: every event, command and message around the playhead. */
 export class Log {
   #text = find("log-text", HTMLInputElement);
   #kind = find("log-kind", HTMLSelectElement);
@@ -29,7 +30,9 @@ export class Log {
   constructor(session) {
     this.session = session;
     this.filter = new LogFilter(session.words, "", "");
-    this.#kind.append(...["command", ...session.manifest.names.event_kind].map((kind) => new Option(kind)));
+    this.#kind.append(
+      ...["command", "say", ...session.manifest.names.event_kind].map((kind) => new Option(kind)),
+    );
     for (const control of [this.#text, this.#kind, this.#ownOnly]) control.oninput = () => session.version++;
   }
 
@@ -71,12 +74,12 @@ export class Log {
   }
 
   /** @param {Stretch} stretch @param {number} row @param {number} tick */
-  #line({ events, commands }, row, tick) {
+  #line({ events, inputs }, row, tick) {
     const { words, tick: now } = this.session;
-    const kind = row < 0 ? "command" : words.name("event_kind", events.kind[row]);
+    const kind = row < 0 ? inputKind(inputs[~row]) : words.name("event_kind", events.kind[row]);
     const text = make(
       "span.text",
-      ...(row < 0 ? describeCommand(words, commands[~row]) : describeEvent(words, events, row)),
+      ...(row < 0 ? describeInput(words, inputs[~row]) : describeEvent(words, events, row)),
     );
     const cause =
       row >= 0 && events.cause[row] !== 0 ? `\nCause: ${words.name("cause", events.cause[row])}` : "";

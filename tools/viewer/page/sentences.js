@@ -1,9 +1,10 @@
-// Events and commands in words. A kind with no sentence here is shown by its fields.
+// Events in words. A kind with no sentence here is shown by its fields.
 
 /** @import { Child } from "./dom.js" */
-/** @import { Columns, Command } from "./types.js" */
+/** @import { Columns } from "./types.js" */
 /** @import { Words } from "./words.js" */
 import { effectLink, make, unitLink } from "./dom.js";
+import { describeOrder } from "./order-sentences.js";
 import { amountText, countText } from "./words.js";
 
 /**
@@ -35,6 +36,46 @@ const by = (effect) => (effect ? [" by ", effect] : []);
 
 /** @param {Parts} p */
 const aim = (p) => (p.cell("target") ? [" on ", p.target] : [" at a point"]);
+
+/** @param {Parts} p */
+function order({ source, subject, cell, words }) {
+  const amount = cell("amount") / 1000;
+  if (subject === "end_turn")
+    return ["The computer ", make("b", "ends the turn"), amount > 0 && ` of ${words.sender(amount)}`];
+  const given = {
+    kind: cell("subject"),
+    target: cell("target"),
+    subject: amount,
+    x: cell("raw"),
+    y: cell("reacted"),
+  };
+  return [source, " decides: ", ...describeOrder(words, given)];
+}
+
+/** @type {Record<string, (other: Child) => Child[]>} What the computer expects of a choice, by its motive. */
+const HOPES = {
+  finish: (other) => [" expects to kill ", other],
+  harm: (other) => [" expects to hurt or hinder ", other],
+  help: (other) => [" expects to heal or strengthen ", other],
+  advance: (other) => [" can do nothing from where it is, and closes in on ", other],
+  withdraw: () => [" is safer there"],
+};
+
+/** @type {Record<string, string>} What an override has a unit do, by its motive. */
+const DUTIES = { retreat: "retreat", guard: "guard its place", follow: "follow its lane", use: "use that" };
+
+/** @param {Parts} p */
+function motive(p) {
+  if (Object.hasOwn(DUTIES, p.subject))
+    return [p.source, ` is told to ${DUTIES[p.subject]} by rule ${p.amount} of its conduct`];
+  if (!Object.hasOwn(HOPES, p.subject)) return anyKind(p);
+  const [gain, danger, nextBest] = ["raw", "reacted", "absorbed"].map((field) => amountText(p.cell(field)));
+  return [
+    p.source,
+    ...HOPES[p.subject](p.cell("target") ? p.target : "others"),
+    aside(`score ${p.amount}`, `gain ${gain}`, `danger ${danger}`, `next best ${nextBest}`),
+  ];
+}
 
 /** @type {Record<string, (parts: Parts) => Child[]>} */
 const SENTENCES = {
@@ -80,7 +121,10 @@ const SENTENCES = {
   resume: (p) => [p.effect, " on ", p.target, " resumes"],
   death: (p) => (p.cell("source") ? [p.target, " is killed by ", p.source] : [p.target, " dies"]),
   summon: (p) => [p.source, " summons ", p.target],
-  turn: (p) => [`The turn of team ${p.subject} begins`],
+  arrive: (p) => [p.target, " arrives"],
+  order,
+  motive,
+  turn: (p) => ["The turn of ", p.cell("target") ? p.target : `team ${p.subject}`, " begins"],
   limit: (p) => [
     p.target,
     p.subject === "amount" ? " has an amount held at the highest number" : ` is at the limit of ${p.subject}`,
@@ -120,32 +164,4 @@ export function describeEvent(words, events, row) {
     cell,
     words,
   });
-}
-
-/** @type {Record<string, string>} The list that names a command's subject, by its kind. */
-const COMMAND_SUBJECTS = {
-  cast: "ability",
-  cast_at: "ability",
-  consume: "item",
-  equip: "item",
-  unequip: "item",
-  drop: "item",
-  apply: "effect",
-  custom: "command",
-};
-
-/** @param {Words} words @param {Command} command @returns {Child[]} */
-export function describeCommand(words, { kind, sender, unit, target, subject, x, y, verdict }) {
-  const name = words.name("command_kind", kind);
-  if (name === "concede" && verdict === 0) return [`Team ${subject} `, make("b", "concedes")];
-  const list = COMMAND_SUBJECTS[name];
-  return [
-    sender ? `Team ${sender}` : "The scenario",
-    ...(unit ? [" orders ", unitLink(words, unit)] : []),
-    ": ",
-    make("b", list ? `${name} ${words.name(list, subject)}` : name),
-    ["move", "cast_at"].includes(name) && ` to ${words.place({ x, y })}`,
-    ...(target ? [" on ", unitLink(words, target)] : []),
-    verdict !== 0 && make("b.warn", ` refused: ${words.name("verdict", verdict)}`),
-  ];
 }

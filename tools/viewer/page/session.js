@@ -45,7 +45,7 @@ export class Session {
     this.words = new Words(manifest, map);
     this.replica = new Replica(manifest);
     this.library = new Library(manifest, overview.first, (stretch) => {
-      if (stretch) this.words.learnSummons(stretch);
+      if (stretch) this.words.learnNewcomers(stretch);
       this.version++;
     });
     this.wanted = overview.first;

@@ -1,6 +1,7 @@
 /** @import { Session } from "./session.js" */
 import { byId, fill, make, tickLink, tinted } from "./dom.js";
 import { teamColor } from "./palette.js";
+import { activeUnit, seatsOf } from "./seats.js";
 import { countText } from "./words.js";
 
 const STATUS_WORDS = {
@@ -12,6 +13,7 @@ const STATUS_WORDS = {
   faulty: "Faulty",
 };
 const MAX_TEAMS_SHOWN = 8;
+const MAX_SEATS_SHOWN = 12;
 
 /**
  * What a tester must know before believing the picture.
@@ -59,12 +61,35 @@ function teamChips({ state, words, manifest }) {
     (name) => state.table("clock").column(name)[0] ?? 0,
   );
   const chips = [...living].slice(0, MAX_TEAMS_SHOWN).map(([team, count]) => {
-    const turn = manifest.turns && team === active && ending === 0 ? ", its turn" : "";
+    const whose = activeUnit(state) ? `the turn of ${words.unit(activeUnit(state))}` : "its turn";
+    const turn = manifest.turns && team === active && ending === 0 ? `, ${whose}` : "";
     const chip = make("span.chip.team", `Team ${team}`, make("span.muted", countText(count, "unit") + turn));
     return tinted(chip, teamColor(team));
   });
   const outcome = words.name("ending", ending).replaceAll("_", " ") + (winner ? ` for team ${winner}` : "");
   return [...chips, ending !== 0 && make("span.chip.outcome", outcome)];
+}
+
+/**
+ * A chip for each seat that there is more to say of than its team's chip does.
+ * @param {Session} session
+ */
+function seatChips({ state, words }) {
+  const chips = seatsOf(state).flatMap(({ id, team, player, hasConceded, hasEndedTurn }) => {
+    const facts = [
+      player !== 0 && words.name("player", player).replace("_", "-"),
+      hasConceded && "conceded",
+      hasEndedTurn && "has ended its turn",
+    ].filter(Boolean);
+    if (words.seatsAreTeams && facts.length === 0) return [];
+    const chip = make(
+      "span.chip.team.seat",
+      `Seat ${id}`,
+      facts.length > 0 && make("span.muted", facts.join(", ")),
+    );
+    return [tinted(chip, teamColor(team))];
+  });
+  return chips.slice(0, MAX_SEATS_SHOWN);
 }
 
 /** The header, the notices under it, and the score over the field. */
@@ -89,6 +114,7 @@ export class Status {
     fill(
       byId("teams"),
       ...teamChips(session),
+      ...seatChips(session),
       isWaiting && make("span.chip.muted", "Waiting for more ticks"),
     );
     fill(byId("hash"), session.replica.hash);

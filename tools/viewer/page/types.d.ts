@@ -81,6 +81,7 @@ export interface Mark {
 export interface DesyncReport {
   tick: number;
   team?: unknown;
+  seat?: unknown;
   mode?: unknown;
   build?: unknown;
   cells: { table?: unknown; row?: unknown; column?: unknown; client?: unknown; server?: unknown }[];
@@ -104,8 +105,12 @@ export interface Overview {
 export interface Command {
   tick: number;
   kind: number;
+  /** A seat, or 0 for the scenario or the server. */
   sender: number;
   unit: number;
+  /** A group, in place of `unit`. */
+  units: number[];
+  queue: boolean;
   target: number;
   subject: number;
   x: number;
@@ -113,10 +118,19 @@ export interface Command {
   verdict: number;
 }
 
+/** What a seat said after this tick. Bytes that are not printable text are written as \xNN. */
+export interface Said {
+  tick: number;
+  seat: number;
+  text: string;
+  toAll: boolean;
+}
+
 export interface StretchHead {
   last: number;
   hashes: string[];
   commands: Command[];
+  said: Said[];
   deltaBytes: number[];
   eventBytes: number;
   spanBytes: number;

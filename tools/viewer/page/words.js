@@ -2,6 +2,7 @@
 /** @import { Stretch } from "./stretch.js" */
 /** @import { TerrainMap } from "./terrain-map.js" */
 /** @import { Cell, Manifest, Point } from "./types.js" */
+import { seatsOf } from "./seats.js";
 
 /**
  * Exact, as `phalanx replay show` prints it.
@@ -40,6 +41,9 @@ const SUBJECT_LISTS = new Map([
   ["interrupt", "ability"],
   ["move", "way"],
   ["terrain", "terrain"],
+  ["arrive", "unit_type"],
+  ["order", "command_kind"],
+  ["motive", "motive"],
 ]);
 
 /** Names for ids. An id with no name, as from another release, is shown as its number. */
@@ -47,6 +51,8 @@ export class Words {
   /** @type {{ type: number, team: number }[]} By id: every unit met so far, on any tick. */
   units = [];
   #rosterRows = 0;
+  /** Whether each team has one seat of its own number, so that "team 2" says who gave an order. */
+  seatsAreTeams = true;
 
   /** @param {Manifest} manifest @param {TerrainMap | null} map */
   constructor(manifest, map) {
@@ -75,6 +81,11 @@ export class Words {
   /** @param {number} id */
   teamOf(id) {
     return this.units[id]?.team ?? 0;
+  }
+
+  /** Who gave an order: "seat 3", or "team 2" where that says the same. @param {number} seat */
+  sender(seat) {
+    return `${this.seatsAreTeams ? "team" : "seat"} ${seat}`;
   }
 
   /** Whether a unit's attacks are projectiles. @param {number} id */
@@ -122,6 +133,7 @@ export class Words {
 
   /** @param {State} state */
   learnRoster(state) {
+    this.seatsAreTeams = seatsOf(state).every(({ id, team }) => id === team);
     const roster = state.table("roster");
     const [ids, types, teams] = ["id", "type", "team"].map((name) => roster.column(name));
     for (; this.#rosterRows < roster.rows; this.#rosterRows++) {
@@ -134,10 +146,14 @@ export class Words {
    * The log runs ahead of the playhead, and so names units that are in no roster yet.
    * @param {Stretch} stretch
    */
-  learnSummons({ events }) {
-    const summon = this.eventKind("summon");
-    for (let row = events.kind.indexOf(summon); row >= 0; row = events.kind.indexOf(summon, row + 1)) {
-      this.units[events.target[row]] ??= { type: events.subject[row], team: this.teamOf(events.source[row]) };
+  learnNewcomers({ events }) {
+    for (const kind of [this.eventKind("arrive"), this.eventKind("summon")]) {
+      for (let row = events.kind.indexOf(kind); row >= 0; row = events.kind.indexOf(kind, row + 1)) {
+        this.units[events.target[row]] ??= {
+          type: events.subject[row],
+          team: this.teamOf(events.source[row]),
+        };
+      }
     }
   }
 }

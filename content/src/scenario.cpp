@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "merge.hpp"
+#include "phalanx/content/computer.hpp"
 #include "script.hpp"
 
 namespace phalanx::content {
@@ -23,6 +24,14 @@ void override_setup(sim::Node& setup, const Overrides& overrides, sim::Diagnosti
   }
 }
 
+sim::Result<> override_seats(Scenario& scenario, const Overrides& overrides) {
+  std::vector<sim::SeatId> seats = overrides.computer_seats;
+  if (overrides.computer_takes_every_seat) {
+    for (const sim::SeatSetup& seat : sim::seats_of(scenario.setup)) seats.push_back(seat.id);
+  }
+  return give_to_computer(seats, scenario.setup, scenario.setup_document);
+}
+
 }  // namespace
 
 std::vector<sim::Command> Scenario::commands_at(sim::Tick tick) const {
@@ -31,6 +40,10 @@ std::vector<sim::Command> Scenario::commands_at(sim::Tick tick) const {
     commands.push_back(due.command);
   }
   return commands;
+}
+
+bool can_summon(const sim::Rules& rules, const sim::Node& document) {
+  return !rules.needs.empty() || has_summon_action(document);
 }
 
 Scenario compile_scenario(const Documents& documents, const sim::Registry& registry,
@@ -44,7 +57,7 @@ Scenario compile_scenario(const Documents& documents, const sim::Registry& regis
   scenario.expectations =
       read_expectations({documents.script.find("expect"), "expect", diagnostics}, rules.catalog);
   read_players(documents.script, scenario, diagnostics);
-  scenario.may_summon = !rules.needs.empty() || has_summon_action(documents.rules) ||
+  scenario.may_summon = can_summon(rules, documents.rules) ||
                         std::ranges::any_of(scenario.setup.spawns, &sim::Spawn::comes_later);
   return scenario;
 }
@@ -61,6 +74,10 @@ std::optional<Scenario> load_scenario(const std::filesystem::path& file, const s
   override_setup(documents->setup, overrides, diagnostics);
   Scenario scenario = compile_scenario(*documents, registry, diagnostics);
   if (diagnostics.errors() > errors_before) return std::nullopt;
+  if (const sim::Result<> given = override_seats(scenario, overrides); !given) {
+    diagnostics.error(origin_of_file(file), given.error().message);
+    return std::nullopt;
+  }
   scenario.name = file.stem().string();
   return scenario;
 }

@@ -75,7 +75,7 @@ sim::Result<> Session::Core::on_welcome(const v1::Welcome& welcome) {
   status_.max_say_bytes = welcome.max_say_bytes();
   status_.max_group_units = welcome.max_group_units();
   welcomed_seats_ = seats_of(welcome);
-  meta_ = proto::meta_from_proto(welcome.meta());
+  meta_ = proto::read_meta_table(welcome.meta());
   connection_.allow_retries();
   connection_.welcomed(welcome);
   commands_.on_welcome(welcome);

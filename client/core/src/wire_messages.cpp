@@ -82,7 +82,7 @@ std::vector<Seat> seats_of(const v1::Welcome& welcome) {
     seats.push_back({.id = sim::SeatId{seat.number()},
                      .team = sim::Team{seat.team()},
                      .player = seat.computer() ? sim::Player::computer : sim::Player::human,
-                     .meta = proto::meta_from_proto(seat.meta())});
+                     .meta = proto::read_meta_table(seat.meta())});
   }
   return seats;
 }

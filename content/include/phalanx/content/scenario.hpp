@@ -51,7 +51,7 @@ struct Scenario {
   std::vector<ScriptedCommand> script;
   /// In the same order.
   std::vector<Expectation> expectations;
-  /// Whether units besides those that are spawned could ever appear.
+  /// Whether units could appear after tick 0, by a summons or in a later spawn.
   bool may_summon = false;
   /// `sim::bit` of each kind of command that players may send. `apply` is never among them.
   std::uint32_t player_commands = ~(1U << sim::index(sim::CommandKind::apply));
@@ -65,6 +65,9 @@ struct Scenario {
 struct Overrides {
   std::optional<std::int64_t> seed;
   std::optional<std::int32_t> ticks;
+  /// The seats that the computer takes, besides those that the files give it.
+  std::vector<sim::SeatId> computer_seats;
+  bool computer_takes_every_seat = false;
 };
 
 /// Reads a scenario and all that it includes. Empty if there were errors. With a `root`, which is a

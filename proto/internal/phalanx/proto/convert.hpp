@@ -37,8 +37,10 @@ sim::Result<sim::Outcome> from_proto(const v1::Outcome& message);
 v1::Catalog to_proto(const sim::Catalog& catalog);
 sim::Result<sim::Catalog> from_proto(const v1::Catalog& message);
 
-/// The table that has these members.
-sim::Node meta_from_proto(const google::protobuf::RepeatedPtrField<v1::Meta>& members);
+using MetaMessages = google::protobuf::RepeatedPtrField<v1::Meta>;
+/// Appends a table's members or a list's entries.
+void add_metas(const sim::Node& parent, MetaMessages& messages);
+sim::Node read_meta_table(const MetaMessages& members);
 
 v1::Schema schema_of(const sim::State& state);
 /// The tables, with no rows.

@@ -1,4 +1,5 @@
 #include <csv.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -6,6 +7,7 @@
 #include <memory>
 
 #include "phalanx/content/printable.hpp"
+#include "phalanx/proto/seat_messages.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "recording_file.hpp"
 #include "replay/narrator.hpp"
@@ -16,6 +18,9 @@
 namespace phalanx::tools {
 namespace {
 
+/// What a seat said is listed with the events, under this kind.
+constexpr std::string_view said_kind = "said";
+
 struct ExportOptions {
   std::string file;
   bool csv = false;
@@ -23,6 +28,10 @@ struct ExportOptions {
   std::int32_t to = sim::limits::max_ticks;
   std::vector<std::int32_t> units;
   std::vector<std::string> kinds;
+
+  [[nodiscard]] bool wants_messages() const {
+    return units.empty() && (kinds.empty() || std::ranges::count(kinds, said_kind) > 0);
+  }
 
   [[nodiscard]] bool wants(const sim::Event& event) const {
     const auto is_party = [&](std::int32_t unit) {
@@ -35,11 +44,11 @@ struct ExportOptions {
 };
 
 constexpr std::array export_columns{
-    "tick",    "kind",      "source",  "source_type", "target",  "target_type", "amount",
-    "type",    "raw",       "reacted", "absorbed",    "effect",  "effect_uid",  "cause",
-    "ability", "attribute", "stacks",  "result",      "reason",  "team",        "limit",
-    "way",     "command",   "item",    "x",           "y",       "seat",        "motive",
-    "score",   "gain",      "danger",  "next_best",   "override"};
+    "tick",     "kind",    "source",   "source_type", "target",     "target_type", "amount",  "type",
+    "raw",      "reacted", "absorbed", "effect",      "effect_uid", "cause",       "ability", "attribute",
+    "stacks",   "result",  "reason",   "team",        "limit",      "way",         "command", "item",
+    "x",        "y",       "seat",     "motive",      "score",      "gain",        "danger",  "next_best",
+    "override", "to_all",  "text",     "hex"};
 
 /// A spreadsheet runs text that begins like a formula, unless an apostrophe comes first.
 std::string spreadsheet_cell(const Json& value) {
@@ -59,6 +68,31 @@ Json exported_json(const RecordingFile& recording, const sim::Event& event, cons
   return json;
 }
 
+/// It has the members that every event has, so that a reader of the log needs no second form.
+Json message_json(const proto::SeatMessage& message) {
+  std::string hex;
+  for (const char byte : message.payload) hex += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  return {{"tick", message.tick.count},
+          {"kind", said_kind},
+          {"source", 0},
+          {"target", 0},
+          {"seat", number(message.seat)},
+          {"to_all", message.to_all},
+          {"text", content::printable(message.payload)},
+          {"hex", hex},
+          {"effect", nullptr},
+          {"effect_uid", 0},
+          {"cause", "none"}};
+}
+
+std::vector<proto::SeatMessage> wanted_messages(const ExportOptions& options) {
+  if (!options.wants_messages()) return {};
+  proto::FileSource source = open_recording(options.file);
+  std::vector<proto::SeatMessage> messages = proto::read_seat_messages(source);
+  std::ranges::stable_sort(messages, {}, &proto::SeatMessage::tick);
+  return messages;
+}
+
 template <class Cell>
 std::string spreadsheet_row(Cell cell) {
   std::string row;
@@ -72,14 +106,19 @@ Exit export_events(const ExportOptions& options, const sim::Registry& registry) 
   recording.require_events();
   // Without the byte-order mark, Excel garbles names in other scripts.
   if (options.csv) std::cout << "\xef\xbb\xbf" << spreadsheet_row([](std::string column) { return column; });
+  const auto print = [&](const Json& fields) {
+    const auto cell = [&](const char* column) { return spreadsheet_cell(fields.value(column, Json())); };
+    std::cout << (options.csv ? spreadsheet_row(cell) : json_line(fields) + "\n");
+  };
+  const std::vector<proto::SeatMessage> messages = wanted_messages(options);
   do {
     const Narrator narrator(recording.catalog(), recording->state());
     for (const sim::Event& event : recording->events()) {
-      if (!options.wants(event)) continue;
-      const Json fields = exported_json(recording, event, narrator);
-      const auto cell = [&](const char* column) { return spreadsheet_cell(fields.value(column, Json())); };
-      std::cout << (options.csv ? spreadsheet_row(cell) : json_line(fields) + "\n");
+      if (options.wants(event)) print(exported_json(recording, event, narrator));
     }
+    for (const proto::SeatMessage& message :
+         std::ranges::equal_range(messages, recording->tick(), {}, &proto::SeatMessage::tick))
+      print(message_json(message));
   } while (std::cout && recording->tick().count < options.to && recording.step());
   return Exit::fine;
 }
@@ -98,11 +137,12 @@ void add_replay_events(Program& program, CLI::App& replay) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->transform(whole_number(1, std::numeric_limits<std::int32_t>::max()));
+  std::vector<std::string> kinds(sim::event_kind_names.begin(), sim::event_kind_names.end());
+  kinds.emplace_back(said_kind);
   events->add_option("--kind", options->kinds, "Only these kinds, such as damage,death")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->check(CLI::IsMember(
-          std::vector<std::string>(sim::event_kind_names.begin(), sim::event_kind_names.end())));
+      ->check(CLI::IsMember(kinds));
   events->callback([&program, options] { program.exit = export_events(*options, *program.registry); });
 }
 

@@ -7,6 +7,7 @@
 #include "console.hpp"
 #include "credits.hpp"
 #include "phalanx/content/printable.hpp"
+#include "phalanx/proto/match_meta.hpp"
 #include "recording_file.hpp"
 #include "replay/narrator.hpp"
 #include "replay/subcommands.hpp"
@@ -42,7 +43,18 @@ ReportTable team_totals(const sim::State& state) {
   return table;
 }
 
+proto::MatchMeta meta_of(const RecordingFile& recording) {
+  proto::FileSource source = open_recording(recording.file());
+  return proto::read_match_meta(source);
+}
+
 Json recording_facts(const RecordingFile& recording) {
+  const proto::MatchMeta meta = meta_of(recording);
+  Json seats = table_json(seat_totals(recording->state()));
+  for (Json& seat : seats) {
+    const auto given = meta.seats.find(seat["seat"].get<sim::SeatId>());
+    if (given != meta.seats.end()) seat["meta"] = document_json(given->second);
+  }
   const proto::RecordingHeader& header = recording.header();
   const std::optional<proto::RecordedEnding>& ending = recording.ending();
   const bool has_winner = ending && ending->outcome.winner != sim::Team::none;
@@ -60,7 +72,8 @@ Json recording_facts(const RecordingFile& recording) {
           {"effects", NamedColumn(recording->state(), "clock", "last_uid")[0]},
           {"bytes", recording.bytes()},
           {"teams", table_json(team_totals(recording->state()))},
-          {"seats", table_json(seat_totals(recording->state()))}};
+          {"seats", seats},
+          {"meta", document_json(meta.match)}};
 }
 
 void print_recording_facts(const RecordingFile& recording) {
@@ -71,6 +84,10 @@ void print_recording_facts(const RecordingFile& recording) {
   const std::optional<proto::RecordedEnding>& ending = recording.ending();
   const Narrator narrator(header.catalog, recording->state());
   say("Match", header.name);
+  const proto::MatchMeta meta = meta_of(recording);
+  if (!meta.match.children.empty()) say("Meta", json_line(document_json(meta.match)));
+  for (const auto& [seat, table] : meta.seats)
+    say(fmt::format("Seat {}", number(seat)), json_line(document_json(table)));
   say("Result", ending ? ending_in_words(*ending) : "none: it is cut off, or still being written");
   say("End", narrator.moment(recording->tick()) + ", hash " + sim::hash_text(recording->hash()));
   say("Seed", std::to_string(header.seed));

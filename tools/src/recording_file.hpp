@@ -58,6 +58,7 @@ class RecordingFile {
   [[nodiscard]] const std::string& file() const { return file_; }
   [[nodiscard]] std::filesystem::path path() const { return file_; }
   /// The calls below hold after a seek that succeeded.
+  [[nodiscard]] proto::Source& source() const { return *source_; }
   [[nodiscard]] std::uint64_t bytes() const { return source_->size(); }
   [[nodiscard]] const proto::RecordingHeader& header() const { return *playback_->header(); }
   [[nodiscard]] const sim::Catalog& catalog() const { return header().catalog; }

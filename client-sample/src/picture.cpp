@@ -287,7 +287,8 @@ void draw_roster(Canvas& canvas, Box box, const client::Deploying& deploying,
     const int column = box.column + i / rows * width;
     canvas.write(box.row + 1 + i % rows, column,
                  fmt::format("{:>3} {} at {}", figure.id, figure.type, place_text(figure.at(), catalog)),
-                 {team_style(figure.team).ink}, column + width - 1);
+                 i < std::ssize(deploying.units) ? Style{team_style(figure.team).ink} : faint,
+                 column + width - 1);
   }
 }
 

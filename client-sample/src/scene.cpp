@@ -74,10 +74,12 @@ std::vector<UnitView> read_figures(const sim::State& state, const sim::Catalog& 
 std::vector<UnitView> read_figures(const client::Deploying& deploying, sim::Team team,
                                    const sim::Catalog& catalog) {
   std::vector<UnitView> figures;
-  figures.reserve(deploying.units.size());
-  for (const client::PlacedUnit& unit : deploying.units) {
-    figures.push_back({number(unit.unit), number(team), catalog.unit_types.name(number(unit.type)),
-                       unit.at.x.raw / double{sim::Fixed::scale}, unit.at.y.raw / double{sim::Fixed::scale}});
+  for (const auto* units : {&deploying.units, &deploying.allied_units}) {
+    for (const client::PlacedUnit& unit : *units) {
+      figures.push_back({number(unit.unit), number(team), catalog.unit_types.name(number(unit.type)),
+                         unit.at.x.raw / double{sim::Fixed::scale},
+                         unit.at.y.raw / double{sim::Fixed::scale}});
+    }
   }
   return figures;
 }

@@ -41,7 +41,7 @@ struct UnitView {
 /// The living units, read by the names of their columns. Names point into the catalog.
 std::vector<UnitView> read_figures(const sim::State& state, const sim::Catalog& catalog);
 
-/// A seat's units while it deploys. They have a place, and no health yet.
+/// A seat's units while it deploys, and then its allies'. They have a place, and no health yet.
 std::vector<UnitView> read_figures(const client::Deploying& deploying, sim::Team team,
                                    const sim::Catalog& catalog);
 

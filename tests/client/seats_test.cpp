@@ -231,9 +231,12 @@ TEST_F(CSeat, SeatsOwnersAndMetaAreRead) {
   EXPECT_EQ(last_written().hello().seat_number(), 2);
   v1::ServerMessage deployment = Script::deployment();
   deployment.mutable_deployment()->add_ready_seats(3);
+  deployment.mutable_deployment()->add_allied_units()->set_unit(4);
   ASSERT_NE(hear({welcome_to_seat_2(script), deployment}, PHX_EVENT_DEPLOYMENT), nullptr);
   const phx_deployment& seen = *phx_get_deployment(handle.get());
   EXPECT_THAT(std::vector(seen.ready_seats, seen.ready_seats + seen.ready_seat_count), ElementsAre(3));
+  EXPECT_EQ(std::tuple(seen.unit_count, seen.allied_unit_count, seen.allied_units[0].unit),
+            std::tuple(1, 1, 4));
   ASSERT_NE(hear({script.snapshot(0)}, PHX_EVENT_JOINED), nullptr);
   std::array<phx_seat, 3> seats{};
   EXPECT_EQ(phx_read_seats(handle.get(), seats.data(), 3), 3);

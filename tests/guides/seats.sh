@@ -29,3 +29,12 @@ has seat1 'knight 3: team 2, seat 3, at 1 0, 10 of 30 hp'
 has seat2 'seat 1 says to the team: go ?[2J left'
 has seat2 "knight 2's turn (yours)"
 has seat2 'team 1 wins'
+
+# A recording from before there were seats has one for each team.
+tar -xzf "$root/tests/released/format-1.tar.gz" recordings/tactics.phx
+serve recordings/tactics.phx --speed 50 --once
+printf '%s\n' seats units | play 2
+server_exits_cleanly
+has seat2 'seat 2: team 2, you'
+has seat2 ': team 2, seat 2, at '
+has seat2 "team 2's turn (yours)"

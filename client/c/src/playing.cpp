@@ -34,8 +34,10 @@ const phx_deployment* deployment_of(phx_client& handle) {
   const client::Deploying& deploying =
       needed(handle.game->session().deployment(), "the match is not deploying");
   handle.placements.clear();
-  for (const client::PlacedUnit& unit : deploying.units)
-    handle.placements.push_back({number(unit.unit), unit.at.x.raw, unit.at.y.raw, number(unit.type)});
+  for (const auto* units : {&deploying.units, &deploying.allied_units}) {
+    for (const client::PlacedUnit& unit : *units)
+      handle.placements.push_back({number(unit.unit), unit.at.x.raw, unit.at.y.raw, number(unit.type)});
+  }
   std::uint64_t ready_teams = 0;
   for (const sim::Team team : deploying.ready_teams) {
     if (number(team) >= 1 && number(team) <= sim::limits::max_teams)
@@ -45,14 +47,16 @@ const phx_deployment* deployment_of(phx_client& handle) {
   for (const sim::SeatId seat : deploying.ready_seats) handle.ready_seats.push_back(number(seat));
   handle.deployment = {.units = handle.placements.data(),
                        .ready_teams = ready_teams,
-                       .unit_count = static_cast<std::int32_t>(handle.placements.size()),
+                       .unit_count = static_cast<std::int32_t>(deploying.units.size()),
                        .min_x = deploying.zone_min.x.raw,
                        .min_y = deploying.zone_min.y.raw,
                        .max_x = deploying.zone_max.x.raw,
                        .max_y = deploying.zone_max.y.raw,
                        .time_left_ms = static_cast<std::int32_t>(deploying.time_left.count()),
                        .ready_seats = handle.ready_seats.data(),
-                       .ready_seat_count = static_cast<std::int32_t>(handle.ready_seats.size())};
+                       .allied_units = handle.placements.data() + deploying.units.size(),
+                       .ready_seat_count = static_cast<std::int32_t>(handle.ready_seats.size()),
+                       .allied_unit_count = static_cast<std::int32_t>(deploying.allied_units.size())};
   return &handle.deployment;
 }
 

@@ -25,6 +25,10 @@ void list_game_code(v1::Hello& hello, const std::string& kind, const Entries& en
   }
 }
 
+PlacedUnit placed_unit(const v1::PlacedUnit& unit) {
+  return {sim::UnitId{unit.unit()}, {{unit.x()}, {unit.y()}}, sim::UnitTypeId{unit.type()}};
+}
+
 }  // namespace
 
 v1::Hello make_hello(const Options& options, Mode mode) {
@@ -101,10 +105,9 @@ Deploying notice_of(const v1::Deployment& deployment) {
                    .time_left = std::chrono::milliseconds(deployment.time_left_ms()),
                    .is_answer = deployment.is_answer(),
                    .refusal = deployment.refusal()};
-  for (const v1::PlacedUnit& unit : deployment.units()) {
-    notice.units.push_back(
-        {sim::UnitId{unit.unit()}, {{unit.x()}, {unit.y()}}, sim::UnitTypeId{unit.type()}});
-  }
+  for (const v1::PlacedUnit& unit : deployment.units()) notice.units.push_back(placed_unit(unit));
+  for (const v1::PlacedUnit& unit : deployment.allied_units())
+    notice.allied_units.push_back(placed_unit(unit));
   for (const std::int32_t team : deployment.ready_teams()) notice.ready_teams.push_back(sim::Team{team});
   for (const std::int32_t seat : deployment.ready_seats()) notice.ready_seats.push_back(sim::SeatId{seat});
   return notice;

@@ -6,7 +6,7 @@ import { ClientMessageSchema } from "./protocol.js";
 
 export type Request = NonNullable<MessageInitShape<typeof ClientMessageSchema>["body"]>;
 
-const MAX_REQUEST_BYTES = 64 * 1024;
+const MAX_REQUEST_BYTES = 256 * 1024;
 const MAX_LENGTH_BYTES = 5;
 
 /** Throws if a number does not fit its field, or if a server would refuse the frame for its size. */

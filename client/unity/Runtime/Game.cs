@@ -90,14 +90,12 @@ namespace Phalanx
                 IntPtr address = Native.phx_get_deployment(client);
                 if (address == IntPtr.Zero) return null;
                 var seen = Marshal.PtrToStructure<Native.Deployment>(address);
-                var units = new Placement[seen.UnitCount];
-                for (int i = 0; i < units.Length; i++)
-                    units[i] = Marshal.PtrToStructure<Placement>(seen.Units + i * Marshal.SizeOf<Placement>());
                 var readySeats = new int[seen.ReadySeatCount];
                 if (readySeats.Length > 0) Marshal.Copy(seen.ReadySeats, readySeats, 0, readySeats.Length);
                 return new Deployment
                 {
-                    Units = units, ReadyTeams = seen.ReadyTeams, ReadySeats = readySeats, TimeLeftMilliseconds = seen.TimeLeftMs,
+                    Units = Placements(seen.Units, seen.UnitCount), AlliedUnits = Placements(seen.AlliedUnits, seen.AlliedUnitCount),
+                    ReadyTeams = seen.ReadyTeams, ReadySeats = readySeats, TimeLeftMilliseconds = seen.TimeLeftMs,
                     MinX = seen.MinX, MinY = seen.MinY, MaxX = seen.MaxX, MaxY = seen.MaxY,
                 };
             }
@@ -175,6 +173,13 @@ namespace Phalanx
         public string MatchMeta(string key) => Native.FromUtf8(Native.phx_match_meta(client, Native.ToUtf8(key)));
 
         public void Dispose() => client.Dispose();
+
+        static Placement[] Placements(IntPtr first, int count)
+        {
+            var units = new Placement[count];
+            for (int i = 0; i < count; i++) units[i] = Marshal.PtrToStructure<Placement>(first + i * Marshal.SizeOf<Placement>());
+            return units;
+        }
 
         static Native.Client Open(Options options)
         {

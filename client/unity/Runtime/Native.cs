@@ -82,8 +82,8 @@ namespace Phalanx
             public IntPtr Units;
             public ulong ReadyTeams;
             public int UnitCount, MinX, MinY, MaxX, MaxY, TimeLeftMs;
-            public IntPtr ReadySeats;
-            public int ReadySeatCount;
+            public IntPtr ReadySeats, AlliedUnits;
+            public int ReadySeatCount, AlliedUnitCount;
         }
 
         /// <summary>All of phx_status. The address stays out of Status, since a later call frees its text.</summary>

@@ -98,6 +98,8 @@ namespace Phalanx
     public sealed class Deployment
     {
         public Placement[] Units;
+        /// <summary>The team's other units, which this seat cannot move and must keep clear of.</summary>
+        public Placement[] AlliedUnits;
         /// <summary>The teams whose seats are all ready. Team 1 is the lowest bit.</summary>
         public ulong ReadyTeams;
         public int[] ReadySeats;

@@ -82,6 +82,7 @@ sim::Result<ExportedPage> export_page(RecordingFile& recording, std::int32_t las
   std::string data = data_element("manifest", describe_recording(recording, stretch_ticks));
   if (recording.catalog().map) data += data_element("cells", map_cells(recording));
   const std::size_t page_bytes = page_with("").size();
+  const std::vector<proto::SeatMessage> messages = proto::read_seat_messages(recording.source());
 
   std::string overview_element;
   bool has_more = true;
@@ -98,7 +99,7 @@ sim::Result<ExportedPage> export_page(RecordingFile& recording, std::int32_t las
     } else if (!has_more && overview.last < last) {
       overview.stop_at_end(playback);
     }
-    data += data_element("stretch/" + std::to_string(index), std::move(stretch).finish());
+    data += data_element("stretch/" + std::to_string(index), std::move(stretch).finish(messages));
     overview_element = data_element("overview", overview.json(recording.path()));
     if (page_bytes + data.size() + overview_element.size() > max_mib << 20U)
       return too_large(max_mib, overview.first, overview.first + index * stretch_ticks - 1);

@@ -1,5 +1,6 @@
 
 #include "json.hpp"
+#include "phalanx/proto/match_meta.hpp"
 #include "phalanx/sim/tables.hpp"
 #include "stretch.hpp"
 
@@ -78,6 +79,14 @@ Json map_json(const sim::Catalog& catalog) {
           {"terrains", terrains}};
 }
 
+Json seat_names_json(const proto::MatchMeta& meta) {
+  Json names = Json::object();
+  for (const auto& [seat, table] : meta.seats) {
+    if (const sim::Node* name = table.find("name")) names[std::to_string(sim::number(seat))] = name->text;
+  }
+  return names;
+}
+
 Json names_json(const sim::Catalog& catalog) {
   return {{"attribute", catalog.attributes.names()},
           {"damage_type", catalog.damage_types.names()},
@@ -126,6 +135,7 @@ std::string describe_recording(const RecordingFile& recording, std::int32_t stre
                     {"tables", schema_json(header.schema)},
                     {"zones", zones_json(part_of(rules, "zone"))},
                     {"shooters", shooters_json(part_of(rules, "unit"))},
+                    {"seatNames", seat_names_json(proto::read_match_meta(recording.source()))},
                     {"map", map_json(header.catalog)},
                     {"names", names_json(header.catalog)}});
 }

@@ -6,6 +6,7 @@
 #include <limits>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include "page_files.hpp"
 #include "phalanx/http/http.hpp"
@@ -112,12 +113,17 @@ class HttpPageServer final : public PageServer {
     stretch.add(recording_.playback());
     for (std::int32_t i = 1; i < stretch_ticks_ && recording_.playback().step(); ++i)
       stretch.add(recording_.playback());
-    return {200, std::move(stretch).finish(), "application/octet-stream"};
+    if (std::exchange(messages_read_at_bytes_, recording_.bytes()) != recording_.bytes())
+      messages_ = proto::read_seat_messages(recording_.source());
+    return {200, std::move(stretch).finish(messages_), "application/octet-stream"};
   }
 
   client::Address address_;
   std::mutex recording_mutex_;
   RecordingFile recording_;
+  /// These are read again only when the file has grown.
+  std::vector<proto::SeatMessage> messages_;
+  std::uint64_t messages_read_at_bytes_ = 0;
   std::int32_t stretch_ticks_;
   std::string manifest_;
   std::string cells_;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "named_column.hpp"
+#include "phalanx/content/printable.hpp"
 
 namespace phalanx::tools::view {
 namespace {
@@ -128,11 +129,20 @@ void StretchWriter::close_span(const OpenSpan& span, std::int32_t last) {
   put_number(spans_, last);
 }
 
-std::string StretchWriter::finish() && {
+std::string StretchWriter::finish(std::span<const proto::SeatMessage> messages) && {
+  Json said = Json::array();
+  for (const proto::SeatMessage& message : messages) {
+    if (message.tick.count > tick_ || message.tick.count <= tick_ - std::ssize(hashes_)) continue;
+    said.push_back({{"tick", message.tick.count},
+                    {"seat", sim::number(message.seat)},
+                    {"text", content::printable(message.payload)},
+                    {"toAll", message.to_all}});
+  }
   for (const OpenSpan& span : open_spans_) close_span(span, tick_);
   const std::string head = json_text({{"last", tick_},
                                       {"hashes", hashes_},
                                       {"commands", commands_},
+                                      {"said", said},
                                       {"deltaBytes", delta_bytes_},
                                       {"eventBytes", events_.size()},
                                       {"spanBytes", spans_.size()}});

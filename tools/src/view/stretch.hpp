@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "json.hpp"
 #include "phalanx/proto/delta.hpp"
 #include "phalanx/proto/playback.hpp"
+#include "phalanx/proto/seat_messages.hpp"
 
 namespace phalanx::tools::view {
 
@@ -34,7 +36,8 @@ class StretchWriter {
  public:
   /// Takes the tick on which the playback stands.
   void add(const proto::Playback& playback);
-  [[nodiscard]] std::string finish() &&;
+  /// Of the recording's messages it keeps those of its own ticks.
+  [[nodiscard]] std::string finish(std::span<const proto::SeatMessage> messages) &&;
 
  private:
   /// The fields of a span up to `flags`, and then `first`.

@@ -160,7 +160,7 @@ function livingUnit(session, units, row) {
       meter(hp / maxHp, healthColor(hp / maxHp)),
       pair("shield", amountText(shield)),
       shield > 0 && meter(shield / maxHp, COLORS.shield),
-      pair("owner", owner === 0 ? "nobody" : `seat ${owner}`),
+      pair("owner", owner === 0 ? "nobody" : words.seat(owner)),
       manifest.turns && pair("turns ended", String(turnsEnded(state, unit, cell("team")))),
       pair("position", `${amountText(cell("x"))}, ${amountText(cell("y"))}`),
       ...mapPairs(session, { x: cell("x"), y: cell("y") }),

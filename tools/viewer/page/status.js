@@ -74,9 +74,10 @@ function teamChips({ state, words, manifest }) {
  * A chip for each seat that there is more to say of than its team's chip does.
  * @param {Session} session
  */
-function seatChips({ state, words }) {
+function seatChips({ state, words, manifest }) {
   const chips = seatsOf(state).flatMap(({ id, team, player, hasConceded, hasEndedTurn }) => {
     const facts = [
+      manifest.seatNames[id],
       player !== 0 && words.name("player", player).replace("_", "-"),
       hasConceded && "conceded",
       hasEndedTurn && "has ended its turn",

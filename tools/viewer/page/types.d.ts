@@ -64,6 +64,8 @@ export interface Manifest {
   tables: TableSchema[];
   zones: Zone[];
   map: MapLayout | null;
+  /** By seat, the `name` in the `meta` that the backend gave it. */
+  seatNames: Record<number, string | undefined>;
   /** The unit types whose attacks are projectiles. */
   shooters: string[];
   /** The catalog's lists and the simulation's enums, each in the order of its ids. */

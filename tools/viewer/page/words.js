@@ -85,7 +85,13 @@ export class Words {
 
   /** Who gave an order: "seat 3", or "team 2" where that says the same. @param {number} seat */
   sender(seat) {
-    return `${this.seatsAreTeams ? "team" : "seat"} ${seat}`;
+    return this.seatsAreTeams && !this.manifest.seatNames[seat] ? `team ${seat}` : this.seat(seat);
+  }
+
+  /** "seat 2", or "seat 2 (Ana)". @param {number} seat */
+  seat(seat) {
+    const name = this.manifest.seatNames[seat];
+    return name ? `seat ${seat} (${name})` : `seat ${seat}`;
   }
 
   /** Whether a unit's attacks are projectiles. @param {number} id */

@@ -446,7 +446,10 @@ typedef struct phx_deployment {
   int32_t max_y;
   int32_t time_left_ms;
   const int32_t* ready_seats;
+  /* The team's other units, which this seat cannot move and must keep clear of. */
+  const phx_placement* allied_units;
   int32_t ready_seat_count;
+  int32_t allied_unit_count;
 } phx_deployment;
 
 /* Null unless the match is deploying. It holds until the next such call. */

@@ -26,10 +26,10 @@ struct PlacedUnit {
 };
 
 /// The deployment phase as this seat may see it: on joining, in answer to `place` or `ready`, and when a
-/// seat gets ready. `Joined` ends it.
+/// seat gets ready or an ally moves a unit. `Joined` ends it.
 struct Deploying {
   std::vector<PlacedUnit> units;
-  /// The corners of the seat's zone, edges included.
+  /// The corners of the team's zone, edges included.
   sim::Point zone_min;
   sim::Point zone_max;
   std::chrono::milliseconds time_left{0};
@@ -40,6 +40,8 @@ struct Deploying {
   /// Why that call was refused, in the server's words; empty if it was taken.
   std::string refusal;
   std::vector<sim::SeatId> ready_seats;
+  /// The team's other units, which this seat cannot move and must keep clear of.
+  std::vector<PlacedUnit> allied_units;
 };
 
 /// The client has its seat and its first verified state.

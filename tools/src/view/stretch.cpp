@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "named_column.hpp"
+#include "phalanx/content/printable.hpp"
 
 namespace phalanx::tools::view {
 namespace {
@@ -54,10 +55,14 @@ void put_event(std::string& out, std::int32_t tick, const sim::Event& event) {
 
 Json command_json(std::int32_t tick, const proto::RecordedCommand& recorded) {
   const sim::Command& command = recorded.command;
+  Json units = Json::array();
+  for (const sim::UnitId unit : command.units) units.push_back(sim::number(unit));
   return {{"tick", tick},
           {"kind", sim::number(command.kind)},
-          {"sender", sim::number(command.sender)},
+          {"sender", sim::number(command.from_seat())},
           {"unit", sim::number(command.unit)},
+          {"units", units},
+          {"queue", command.queue},
           {"target", sim::number(command.target)},
           {"subject", command.subject},
           {"x", command.point.x.raw},
@@ -124,11 +129,20 @@ void StretchWriter::close_span(const OpenSpan& span, std::int32_t last) {
   put_number(spans_, last);
 }
 
-std::string StretchWriter::finish() && {
+std::string StretchWriter::finish(std::span<const proto::SeatMessage> messages) && {
+  Json said = Json::array();
+  for (const proto::SeatMessage& message : messages) {
+    if (message.tick.count > tick_ || message.tick.count <= tick_ - std::ssize(hashes_)) continue;
+    said.push_back({{"tick", message.tick.count},
+                    {"seat", sim::number(message.seat)},
+                    {"text", content::printable(message.payload)},
+                    {"toAll", message.to_all}});
+  }
   for (const OpenSpan& span : open_spans_) close_span(span, tick_);
   const std::string head = json_text({{"last", tick_},
                                       {"hashes", hashes_},
                                       {"commands", commands_},
+                                      {"said", said},
                                       {"deltaBytes", delta_bytes_},
                                       {"eventBytes", events_.size()},
                                       {"spanBytes", spans_.size()}});

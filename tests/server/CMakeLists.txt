@@ -31,6 +31,7 @@ endfunction()
 
 set(both $<TARGET_FILE:phalanx> $<TARGET_FILE:phalanx-client>)
 shell_test(TheProgramsWorkTogether programs.sh ${both})
+shell_test(TheComputerTakesTheSeatsThatServeGivesIt computer.sh ${both})
 shell_test(ARecordingIsServedToOrdinaryClients screening.sh ${both})
 shell_test(AnUnknownOrInvalidSettingIsAnErrorAnd010IsTen strict-settings.sh ${both})
 shell_test(SettingsComeFromFlagsThenTheEnvironmentThenAFile settings.sh $<TARGET_FILE:phalanx>)

@@ -21,7 +21,8 @@ TEST_F(Matches, AreListedWithEachClientsLag) {
   create("m1");
   host.clients = {{ClientId{4}, sim::Team{2}, sim::SeatId{2}, true, 3, 1500us, 70, 4s}, {ClientId{5}}};
   const json match = call("GET", "/v1/matches/m1").body();
-  EXPECT_EQ(match.at("clients").at(0), json::parse(R"({"id": 4, "team": 2, "mode": "lockstep", "lag_ticks": 3,
+  EXPECT_EQ(match.at("clients").at(0),
+            json::parse(R"({"id": 4, "team": 2, "seat": 2, "mode": "lockstep", "lag_ticks": 3,
                                                        "round_trip_ms": 1.5, "queued_bytes": 70, "silent_ms": 4000})"));
   EXPECT_EQ(match.at("clients").at(1).at("team"), nullptr);
   EXPECT_EQ(call("GET", "/v1/matches").body().at("matches"), json::array({match}));
@@ -71,8 +72,8 @@ TEST_F(Matches, AResultHasItsWinnerHashAndUnits) {
   EXPECT_EQ(
       call("GET", "/v1/matches/m1/result").text,
       R"({"id":"m1","reason":"finished","message":"","winner":2,"ending":"victory","ticks":90,)"
-      R"("hash":"00000000000000ab","rules_hash":"0000000000000001","units":[{"id":1,"reference":"hero-7",)"
-      R"("type":"archer","team":2,"alive":true,"hp":96.667,"x":-0.3,"y":2,"dealt":0.001}]})"
+      R"("hash":"00000000000000ab","rules_hash":"0000000000000001","seats":[],"units":[{"id":1,"reference":"hero-7",)"
+      R"("type":"archer","team":2,"seat":null,"alive":true,"hp":96.667,"x":-0.3,"y":2,"dealt":0.001}]})"
       "\n");
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "phalanx/proto/playback.hpp"
+#include "phalanx/proto/seat_messages.hpp"
 
 namespace phalanx::testing {
 namespace {
@@ -29,12 +30,17 @@ class Auditor {
     while (playback.step()) {
       if (hashes_.empty()) first_state_ = playback.state();
       hashes_.push_back(playback.hash());
-      for (const proto::RecordedCommand& recorded : playback.commands()) keep({playback.tick(), recorded});
+      for (const proto::RecordedCommand& recorded : playback.commands()) {
+        keep({playback.tick(), recorded});
+        check_authority(recorded, playback.state());
+      }
     }
+    messages_ = proto::read_seat_messages(recording);
   }
 
   void check(const Ledger& ledger) {
     check_end(ledger);
+    check_messages(ledger);
     for (const auto& [tick, hash] : ledger.hashes) {
       if (std::cmp_less(tick.count, hashes_.size()) && hashes_[tick.count] == hash) continue;
       find("{} saw a tick {} that is not the recording's", ledger.name, tick.count);
@@ -52,7 +58,7 @@ class Auditor {
       const std::string name = fmt::format("{}'s command {}", ledger.name, sequence);
       if (sent.fates.size() != 1) find("{} has {} fates", name, sent.fates.size());
       if (sent.promised_ticks.size() > 1) find("{} was acknowledged more than once", name);
-      if (const auto judged = unclaimed_.extract({ledger.team, sequence})) {
+      if (const auto judged = unclaimed_.extract({ledger.seat, sequence})) {
         check_judged(name, sent, judged.mapped());
       } else {
         check_unjudged(name, sent);
@@ -62,7 +68,7 @@ class Auditor {
 
   std::vector<std::string> finish() && {
     for (const auto& [key, judged] : unclaimed_)
-      find("nobody sent team {}'s command {} of tick {}", number(key.first), key.second, judged.tick.count);
+      find("nobody sent seat {}'s command {} of tick {}", number(key.first), key.second, judged.tick.count);
     return std::move(findings_);
   }
 
@@ -74,11 +80,47 @@ class Auditor {
 
   void keep(const Judged& judged) {
     if (judged.recorded.origin.seat == 0) return;
-    const sim::Team team = judged.recorded.command.sender;
+    const sim::SeatId seat = judged.recorded.command.from_seat();
     const std::uint64_t sequence = judged.recorded.origin.sequence;
-    if (std::exchange(last_sequences_[team], sequence) >= sequence)
-      find("team {}'s command {} ran twice or out of order", number(team), sequence);
-    unclaimed_.try_emplace({team, sequence}, judged);
+    if (std::exchange(last_sequences_[seat], sequence) >= sequence)
+      find("seat {}'s command {} ran twice or out of order", number(seat), sequence);
+    unclaimed_.try_emplace({seat, sequence}, judged);
+  }
+
+  /// A group's dead members are skipped, so a unit counts only if it is still alive after the tick.
+  void check_authority(const proto::RecordedCommand& recorded, const sim::State& after) {
+    const sim::Command& command = recorded.command;
+    if (command.kind == sim::CommandKind::stand_in && !stood_in_for_.insert(command.subject).second)
+      find("seat {} was stood in for twice", command.subject);
+    if (command.kind == sim::CommandKind::hand_back && stood_in_for_.erase(command.subject) == 0)
+      find("seat {} was handed back to a player who had it", command.subject);
+    if (recorded.origin.seat == 0 || recorded.verdict != sim::Verdict::done) return;
+    const auto ids = after.column("units", "id");
+    for (std::size_t row = 0; row < ids.size(); ++row) {
+      const sim::UnitId unit{ids[row]};
+      const bool is_named = command.unit == unit || std::ranges::count(command.units, unit) > 0;
+      if (is_named && std::cmp_not_equal(after.column("units", "seat")[row], recorded.origin.seat))
+        find("seat {} commanded unit {}, which is not its own", recorded.origin.seat, ids[row]);
+    }
+  }
+
+  void check_messages(const Ledger& ledger) {
+    auto next = messages_.begin();
+    for (const client::Said& said : ledger.heard) {
+      next = std::find(next, messages_.end(),
+                       proto::SeatMessage{said.seat, said.tick, said.payload, said.to_all});
+      if (next == messages_.end()) {
+        find("{} heard a message of seat {} that the recording lacks, or has earlier", ledger.name,
+             number(said.seat));
+        return;
+      }
+      ++next;
+      const auto seats = first_state_.column("seats", "id");
+      const std::size_t row = std::ranges::find(seats, number(said.seat)) - seats.begin();
+      if (!said.to_all &&
+          (row == seats.size() || first_state_.column("seats", "team")[row] != number(ledger.team)))
+        find("{} overheard seat {}", ledger.name, number(said.seat));
+    }
   }
 
   void check_end(const Ledger& ledger) {
@@ -132,8 +174,10 @@ class Auditor {
   sim::State first_state_;
   std::vector<std::uint64_t> hashes_;
   /// The players' commands in the recording that no ledger has accounted for yet.
-  std::map<std::pair<sim::Team, std::uint64_t>, Judged> unclaimed_;
-  std::map<sim::Team, std::uint64_t> last_sequences_;
+  std::map<std::pair<sim::SeatId, std::uint64_t>, Judged> unclaimed_;
+  std::map<sim::SeatId, std::uint64_t> last_sequences_;
+  std::vector<proto::SeatMessage> messages_;
+  std::set<std::int32_t> stood_in_for_;
   std::vector<std::string> findings_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 namespace phalanx::testing {
 namespace {
@@ -25,6 +26,7 @@ client::Fault Bot::planted_desync(sim::Tick tick) {
 void Bot::hear(const client::Notice& notice, const client::Session& session) {
   const client::Status& status = session.status();
   ledger_.team = status.team;
+  ledger_.seat = status.seat;
   if (status.joined && !status.resyncing &&
       is_one_of<client::Joined, client::Rejoined, client::Ticked, client::SkippedAhead, client::Desync>(
           notice))
@@ -37,6 +39,8 @@ void Bot::hear(const client::Notice& notice, const client::Session& session) {
     ledger_.found_desyncs.insert(desync->tick);
   } else if (const auto* deploying = std::get_if<client::Deploying>(&notice)) {
     hear_deployment(*deploying);
+  } else if (const auto* said = std::get_if<client::Said>(&notice)) {
+    if (said->refusal.empty()) ledger_.heard.push_back(*said);
   } else if (const auto* ended = std::get_if<client::Ended>(&notice)) {
     ledger_.ended = *ended;
   } else if (const auto* failed = std::get_if<client::Failed>(&notice)) {
@@ -56,6 +60,8 @@ void Bot::hear_deployment(const client::Deploying& deploying) {
 void Bot::act(client::Session& session) {
   const client::Status& status = session.status();
   if (status.finished || status.team == sim::Team::none) return;
+  // One that cannot be sent is simply not said.
+  if (chance_.one_in(6)) std::ignore = session.say(std::to_string(++messages_), chance_.one_in(2));
   if (!status.joined) {
     if (deploying_) deploy(session, *deploying_);
     return;
@@ -86,16 +92,31 @@ void Bot::deploy(client::Session& session, client::Deploying& deploying) {
 /// About half are for the enemy's units. The point tells any two moves apart.
 sim::Command Bot::random_command(const client::Session& session) {
   using Kind = sim::CommandKind;
-  constexpr std::array kinds{Kind::move, Kind::move, Kind::attack, Kind::attack, Kind::stop, Kind::end_turn};
+  constexpr std::array kinds{Kind::move,   Kind::attack_move, Kind::attack,
+                             Kind::attack, Kind::stop,        Kind::end_turn};
   const int units = std::max(1, static_cast<int>(session.state().column("roster", "id").size()));
   sim::Command command;
   command.kind = kinds.at(chance_.bits() % kinds.size());
   command.sender = session.status().team;
+  // A recording leaves out a seat that is numbered as its team.
+  if (number(session.status().seat) != number(command.sender)) command.seat = session.status().seat;
   command.unit = sim::UnitId{chance_.between(1, units)};
+  if (command.kind != Kind::end_turn) {
+    command.queue = chance_.one_in(4);
+    if (chance_.one_in(3)) draw_group(session, units, command);
+  }
   if (command.kind == Kind::attack) command.target = sim::UnitId{chance_.between(1, units)};
-  if (command.kind == Kind::move)
+  if (sim::is_a_move(command.kind))
     command.point = {{chance_.between(-3000, 3000)}, {static_cast<std::int32_t>(ledger_.commands.size())}};
   return command;
+}
+
+/// The group is the seat's own units, and half of the time one of anybody's as well.
+void Bot::draw_group(const client::Session& session, int units, sim::Command& command) {
+  command.unit = sim::UnitId::none;
+  command.units = client::units_of(session.state(), session.status().seat);
+  if (command.units.empty() || chance_.one_in(2))
+    command.units.push_back(sim::UnitId{chance_.between(1, units)});
 }
 
 }  // namespace phalanx::testing

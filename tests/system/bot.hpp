@@ -20,7 +20,7 @@ class Bot {
   /// For the options of its session, which it must outlive.
   client::Fault planted_desync(sim::Tick tick);
   void hear(const client::Notice& notice, const client::Session& session);
-  /// Places a unit, gets ready or sends commands, with or without a connection.
+  /// Places a unit, gets ready or sends commands and messages, with or without a connection.
   void act(client::Session& session);
 
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
@@ -29,6 +29,7 @@ class Bot {
   void hear_deployment(const client::Deploying& deploying);
   void deploy(client::Session& session, client::Deploying& deploying);
   sim::Command random_command(const client::Session& session);
+  void draw_group(const client::Session& session, int units, sim::Command& command);
 
   Chance chance_;
   Ledger ledger_;
@@ -37,6 +38,7 @@ class Bot {
   /// An empty one stands for `ready`.
   std::deque<std::optional<client::PlacedUnit>> unanswered_;
   bool is_ready_ = false;
+  int messages_ = 0;
 };
 
 }  // namespace phalanx::testing

@@ -22,12 +22,15 @@ struct SentCommand {
 struct Ledger {
   std::string name;
   sim::Team team = sim::Team::none;
+  sim::SeatId seat = sim::SeatId::none;
   /// By sequence number.
   std::map<std::uint64_t, SentCommand> commands;
   /// The hash of the client's own state, whenever it was told that it had a tick.
   std::vector<std::pair<sim::Tick, std::uint64_t>> hashes;
   /// Those that the server said it had taken.
   std::vector<client::PlacedUnit> placements;
+  /// The messages that were passed on to it, its own among them.
+  std::vector<client::Said> heard;
   std::set<sim::Tick> planted_desyncs;
   std::set<sim::Tick> found_desyncs;
   std::optional<client::Ended> ended;

@@ -18,9 +18,12 @@ content::Scenario system_scenario(const std::string& name) {
 
 server::MatchSpec random_spec(Chance& chance) {
   static const std::array scenarios{system_scenario("real-time"), system_scenario("turn-based"),
-                                    system_scenario("deploying")};
+                                    system_scenario("deploying"), system_scenario("allies"),
+                                    system_scenario("allies-in-turns")};
   server::MatchSpec spec{.id = "trial", .scenario = scenarios.at(chance.bits() % scenarios.size())};
   spec.policy.speed = chance.between(1, 4);
+  spec.policy.turn_time = 500ms;
+  if (chance.one_in(2)) spec.policy.stand_in_after = chance.milliseconds(1, 300);
   return spec;
 }
 
@@ -73,9 +76,10 @@ Plan random_plan(Chance& chance) {
   plan.host.max_disk_delay_ms = chance.one_in(4) ? 0 : chance.between(1, 60);
 
   const sim::Tick last_tick = plan.host.spec.scenario.setup.last_tick;
-  for (const int team : {1, 2}) {
-    plan.devices.push_back(random_device(chance, "player " + std::to_string(team), last_tick));
-    plan.devices.back().options.team = sim::Team{team};
+  for (const sim::SeatSetup& seat : sim::seats_of(plan.host.spec.scenario.setup)) {
+    if (seat.player == sim::Player::computer) continue;
+    plan.devices.push_back(random_device(chance, "player " + std::to_string(number(seat.id)), last_tick));
+    plan.devices.back().options.seat = seat.id;
   }
   DevicePlan& spectator = plan.devices.emplace_back(random_device(chance, "spectator", last_tick));
   spectator.options.spectate = true;

@@ -4,6 +4,7 @@
 #include <deque>
 #include <stdexcept>
 
+#include "phalanx/proto/playback.hpp"
 #include "system/audit.hpp"
 #include "system/seeded/plan.hpp"
 
@@ -56,9 +57,11 @@ class Trial {
     for (const FakeDevice& device : devices_) {
       ledgers.push_back(device.ledger());
       world_->count(Happening::placement, device.ledger().placements.size());
+      world_->count(Happening::message, device.ledger().heard.size());
     }
     const std::string bytes = host_.files().contents(host_.store().recording_path(id_));
     proto::MemorySource recording(bytes);
+    count_commands(recording);
     const std::string reason(server::end_reason_names.at(sim::index(result->reason)));
     std::vector<std::string> found = audit(recording, {reason, result->last_tick, result->hash}, ledgers);
     const auto listed = host_.store().results().page("", 100);
@@ -74,6 +77,17 @@ class Trial {
  private:
   [[nodiscard]] bool is_over() const {
     return host_.is_retired() && std::ranges::all_of(devices_, &FakeDevice::is_finished);
+  }
+
+  void count_commands(proto::Source& recording) {
+    proto::Playback playback(recording);
+    while (playback.step()) {
+      for (const auto& [command, origin, verdict] : playback.commands()) {
+        if (command.units.size() > 1 && verdict == sim::Verdict::done) world_->count(Happening::group);
+        if (command.kind == sim::CommandKind::stand_in) world_->count(Happening::stand_in);
+        if (command.kind == sim::CommandKind::hand_back) world_->count(Happening::hand_back);
+      }
+    }
   }
 
   void storm() {
@@ -126,7 +140,8 @@ class Trial {
     if (world_->chance.one_in(2)) {
       host_.control(server::Control::end);
     } else {
-      devices_.front().surrender();
+      // This is the first seat, or the second, which may be its ally.
+      devices_.at(world_->chance.between(0, 1)).surrender();
     }
   }
 

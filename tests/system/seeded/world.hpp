@@ -52,9 +52,13 @@ enum class Happening : std::uint8_t {
   acknowledgement,
   surrender,
   end_by_backend,
+  group,
+  message,
+  stand_in,
+  hand_back,
 };
 
-inline constexpr std::array<std::string_view, 35> happening_names{"delay",
+inline constexpr std::array<std::string_view, 39> happening_names{"delay",
                                                                   "split_read",
                                                                   "network_stall",
                                                                   "reset",
@@ -88,7 +92,11 @@ inline constexpr std::array<std::string_view, 35> happening_names{"delay",
                                                                   "placement",
                                                                   "acknowledgement",
                                                                   "surrender",
-                                                                  "end_by_backend"};
+                                                                  "end_by_backend",
+                                                                  "group",
+                                                                  "message",
+                                                                  "stand_in",
+                                                                  "hand_back"};
 
 /// A promise that the disk breaks, so that the test can show that it would notice.
 enum class DiskLie : std::uint8_t {

@@ -75,7 +75,7 @@ void MirrorClient::hang_up() {
 void MirrorClient::hear(const client::Notice& notice) {
   ClientCounts& counts = context_->report.counts;
   if (const auto* ticked = std::get_if<client::Ticked>(&notice)) {
-    if (context_->times_ticks && session_.status().team == sim::Team{1})
+    if (context_->times_ticks && session_.status().seat == sim::SeatId{1})
       context_->report.tick_arrivals.push_back(
           {match_, ticked->tick.count, std::chrono::steady_clock::now()});
   } else if (std::holds_alternative<client::Acknowledged>(notice)) {
@@ -108,11 +108,13 @@ void MirrorClient::command() {
   if (!status.joined || status.finished || status.phase != client::Phase::running) return;
   const auto ids = session_.state().column("units", "id");
   const auto teams = session_.state().column("units", "team");
+  const auto seats = session_.state().column("units", "seat");
   const auto any_unit = [&](bool ours) {
     const std::size_t start = context_->random() >> 1U;
     for (std::size_t step = 0; step < ids.size(); ++step) {
       const std::size_t row = (start + step) % ids.size();
-      if ((teams[row] == number(status.team)) == ours) return sim::UnitId{ids[row]};
+      if (ours ? seats[row] == number(status.seat) : teams[row] != number(status.team))
+        return sim::UnitId{ids[row]};
     }
     return sim::UnitId::none;
   };

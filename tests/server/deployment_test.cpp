@@ -219,7 +219,7 @@ TEST(Deployment, EmptyPlacementsForALargeArmyAreAnsweredAtTheirSendersPace) {
   EXPECT_EQ(one.sends.size() - unasked, 26);
   network.pass(296ms);
   EXPECT_EQ(one.sends.size() - unasked, 100);
-  network.say(one, placement({}) + placement({}) + std::string(300'000, '\1'));
+  network.say(one, placement({}) + placement({}) + std::string(1'100'000, '\1'));
   EXPECT_EQ(one.refusal(), v1::REASON_FLOODING);
 }
 

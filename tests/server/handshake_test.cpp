@@ -94,9 +94,16 @@ TEST(Handshake, TheServersOwnRefusalsHaveTheirNamesAndSayWhetherToTryAgain) {
   EXPECT_THAT(*lost.bytes, Not(HasSubstr("/srv")));
 }
 
+TEST(Frames, AHelloMayHaveLessThanALaterFrame) {
+  const std::string length_65537 = "\x81\x80\x04";
+  FakeNetwork network(served_scenario("quiet"));
+  EXPECT_EQ(network.connect(length_65537).refusal(), v1::REASON_BAD_FRAME);
+  EXPECT_FALSE(network.connect(framed(mirror_hello()) + length_65537).is_closed);
+}
+
 TEST(Frames, ABadOneClosesItsConnectionAloneBeforeOrAfterTheHello) {
   const std::vector<std::pair<std::string, v1::Reason>> cases{
-      {"\x81\x80\x04", v1::REASON_BAD_FRAME},  // The length 65,537, and no body.
+      {"\x81\x80\x10", v1::REASON_BAD_FRAME},  // The length 262,145, and no body.
       {"\xff\xff\xff\xff\xff\xff\xff\xff\x7f", v1::REASON_BAD_FRAME},
       {std::string(11, '\xff'), v1::REASON_BAD_FRAME},
       {"\x03\xff\xff\xff", v1::REASON_MALFORMED},

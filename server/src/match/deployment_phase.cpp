@@ -132,8 +132,8 @@ std::optional<std::string> DeploymentPhase::check(sim::SeatId seat, const v1::Pl
   // A client that has lost an answer sends its placement again.
   if (!moves_anything(placement)) return std::nullopt;
   const SeatState& state = seats_.at(seat);
-  if (state.is_ready) return "you are ready, so your units stay where they are";
-  if (placement.units_size() > state.moves_left) return "you have moved your units too many times";
+  if (state.is_ready) return "your seat is ready, so its units stay where they are";
+  if (placement.units_size() > state.moves_left) return "your seat has moved its units too many times";
   return check_overlap(teams_.at(state.team), placement);
 }
 

@@ -218,6 +218,12 @@ std::string Narrator::event(std::span<const sim::Event> events, std::size_t posi
       return (event.target == sim::UnitId::none ? fmt::format("team {}", event.subject) : target) +
              " begins its turn";
     case limit: return limit_met(event);
+    case miss: return fmt::format("{} evades the attack of {}, by {}", target, source, what);
+    case terrain:
+      return fmt::format("{} turns {} into {}{}", by(event, false),
+                         count_of(event.amount.raw / sim::Fixed::scale, "cell"),
+                         name_at(catalog_->terrains.names(), event.subject),
+                         event.target == sim::UnitId::none ? "" : ", at " + target);
     case arrive: return fmt::format("{} arrives for team {}", target, team_of(event.target));
     case order: return this->order(events, position);
     case motive: return fmt::format("{} was given that order {}", source, this->motive(event));

@@ -81,8 +81,12 @@ TEST_F(Seats, ASeatThatCannotBeGivenIsRefused) {
 
 TEST_F(Seats, BalanceGivesTheComputerEachSeatWithNoCommands) {
   write_turns();
+  EXPECT_THAT(phalanx("balance turns.toml --runs 20").err, Not(HasSubstr("alike")));
+  write_turns("computer = { variety = 0 }");
   const Finished both = phalanx("balance turns.toml --runs 3 --json");
-  EXPECT_THAT(both.err, AllOf(HasSubstr("no command for seats 1 and 2"), HasSubstr("every run ended alike")));
+  EXPECT_THAT(both.err,
+              AllOf(HasSubstr("no command for seats 1 and 2"),
+                    HasSubstr("every run ended alike, so the intervals mean little; with variety = 0")));
   EXPECT_EQ(both.json()["trials"][0]["outcomes"][0]["wins"], 3);
   EXPECT_THAT(phalanx("balance turns.toml --runs 2 --computer none").err,
               HasSubstr("nobody plays seats 1 and 2"));
@@ -167,6 +171,7 @@ TEST_F(Seats, ExplainSaysWhyTheComputerChoseAsItDid) {
       AllOf(ContainsRegex(
                 "the computer orders knight 1: attack knight 2, to hurt or hinder knight 2 \\(score [0-9]"),
             HasSubstr("attack knight 2, to kill knight 2"), HasSubstr("the computer ends the turn of team 1"),
+            HasSubstr("knight 1 spends 1 ap"), HasSubstr("knight 1 gets 1 ap"),
             Not(HasSubstr("orders knight 2"))));
   const json last = json::parse(lines_in(phalanx("replay events turns.phx --kind motive").out).back());
   EXPECT_EQ(last["motive"], "finish");

@@ -65,6 +65,11 @@ std::string advice_on_luck(const content::Scenario& scenario) {
   const sim::TerrainMap* map = scenario.rules->catalog.map.get();
   if (const std::vector<sim::SeatId> idle = idle_seats(scenario); !idle.empty() && scenario.script.empty())
     return "nobody plays " + seats_in_words(idle);
+  if (scenario.rules->catalog.turns && !computer_seats(scenario).empty()) {
+    return scenario.rules->computer.variety == sim::Fixed{}
+               ? "with variety = 0 under [computer], it plays every seed the same way"
+               : "the computer's 'variety' was too small to change how it ended";
+  }
   if (map != nullptr && map->movement == sim::Movement::cells) return "on cells " + chance;
   if (scenario.deployment && !computer_seats(scenario).empty())
     return "the computer deploys its units without 'jitter', so for them " + chance;

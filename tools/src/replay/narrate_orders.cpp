@@ -78,9 +78,7 @@ std::string Narrator::motive(const sim::Event& event) const {
     case sim::Motive::finish: return scored("to kill " + (names_a_unit ? whom : "an enemy"));
     case sim::Motive::harm: return scored("to hurt or hinder " + (names_a_unit ? whom : "the enemy"));
     case sim::Motive::help: return scored("to heal or strengthen " + (names_a_unit ? whom : "its allies"));
-    case sim::Motive::advance:
-      return scored("to get nearer to " + (names_a_unit ? whom : "the enemy") +
-                    ", having nothing to do from here");
+    case sim::Motive::advance: return scored("to get nearer to " + (names_a_unit ? whom : "the enemy"));
     case sim::Motive::withdraw: return scored("to be safer" + (names_a_unit ? " from " + whom : ""));
     case sim::Motive::retreat: return ruled("to retreat");
     case sim::Motive::guard: return ruled("to guard its place");
@@ -101,7 +99,9 @@ std::string Narrator::order(std::span<const sim::Event> events, std::size_t posi
   const std::string who = why != nullptr && is_of_override(*why)
                               ? unit(command.unit) + " orders itself"
                               : "the computer orders " + unit(command.unit);
-  return who + ": " + action(command) + (why != nullptr ? ", " + motive(*why) : "");
+  if (why == nullptr) return who + ": " + action(command);
+  const bool is_for_a_deed = sim::is_a_move(command.kind) && sim::Motive{why->subject} <= sim::Motive::help;
+  return who + ": " + action(command) + (is_for_a_deed ? ", and from there " : ", ") + motive(*why);
 }
 
 }  // namespace phalanx::tools

@@ -156,6 +156,19 @@ std::string Narrator::application(const sim::Event& event) const {
   }
 }
 
+std::string Narrator::change_of_base(const sim::Event& event) const {
+  const std::string attribute = name_at(catalog_->attributes.names(), event.subject);
+  // The rules of turns give and take points with no effect to name.
+  if (event.effect == sim::EffectId::none && event.source == event.target &&
+      event.subject == number(sim::AttributeId::ap)) {
+    const bool gains = event.amount > sim::Fixed{};
+    return fmt::format("{} {} {} {}", unit(event.target), gains ? "gets" : "spends",
+                       to_string(gains ? event.amount : -event.amount), attribute);
+  }
+  return fmt::format("{} adds {} to the {} of {}", by(event, false), to_string(event.amount), attribute,
+                     unit(event.target));
+}
+
 std::string Narrator::limit_met(const sim::Event& event) const {
   const std::string text = sim::Limit{event.subject} == sim::Limit::amount
                                ? fmt::format("an amount for {} is held at {}", unit(event.target),
@@ -199,9 +212,7 @@ std::string Narrator::event(std::span<const sim::Event> events, std::size_t posi
       return fmt::format("{} heals {}: {}{}", by(event, !shares.empty()), target, heal_in_stages(event),
                          shares);
     case share: return fmt::format("{} is credited with {}", source, to_string(event.amount));
-    case change:
-      return fmt::format("{} adds {} to the {} of {}", by(event, false), to_string(event.amount),
-                         name_at(catalog_->attributes.names(), event.subject), target);
+    case change: return change_of_base(event);
     case apply: return application(event);
     case remove: return fmt::format("{} leaves {}: {}", what, target, removal_in_words(event));
     case lose_stacks: return fmt::format("{} on {} is down to {}", what, target, stacks_of(event));

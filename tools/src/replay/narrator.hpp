@@ -63,6 +63,7 @@ class Narrator {
   [[nodiscard]] std::string by(const sim::Event& event, bool is_shared) const;
   [[nodiscard]] std::string hit(const sim::Event& event) const;
   [[nodiscard]] std::string application(const sim::Event& event) const;
+  [[nodiscard]] std::string change_of_base(const sim::Event& event) const;
   [[nodiscard]] std::string limit_met(const sim::Event& event) const;
   [[nodiscard]] std::string group(std::span<const sim::UnitId> members) const;
   [[nodiscard]] std::string order(std::span<const sim::Event> events, std::size_t position) const;

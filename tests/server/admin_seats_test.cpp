@@ -1,4 +1,5 @@
 #include "server/admin_fixture.hpp"
+#include "store/result_json.hpp"
 
 namespace phalanx::server {
 namespace {
@@ -118,6 +119,12 @@ TEST_F(SeatRequests, AStoredResultKeepsItsSeatsAndEachUnitsOwner) {
   EXPECT_EQ(result.at("units").at(0).at("seat"), 2);
   EXPECT_EQ(result.at("units").at(1).at("seat"), nullptr);
   EXPECT_EQ(call("GET", "/v1/results").body().at("results").at(0).at("seats"), result.at("seats"));
+}
+
+TEST(SeatResults, AUnitOfTheFirstReleaseBelongsToItsTeamsSeat) {
+  const UnitResult unit = unit_from_json(Json::parse(
+      R"({"id": 1, "reference": "", "type": "a", "team": 2, "alive": true, "hp": 1, "x": 0, "y": 0, "dealt": 0})"));
+  EXPECT_EQ(unit.seat, sim::SeatId{2});
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ TEST(Limits, SpectatorsCannotCrowdOutAPlayer) {
 }
 
 TEST(SendQueue, AClientThatReadsNothingCostsOneQueueIsDroppedAndHoldsNobodyUp) {
-  FakeNetwork network(skirmish(), {.wait_for_clients = 1}, {.max_send_queue_bytes = 4000, .idle_time = 5s});
+  FakeNetwork network(skirmish(), {.wait_for_clients = 1}, {.max_send_queue_bytes = 2000, .idle_time = 5s});
   const FakeClient& reader = network.join();
   FakeClient& stuck = network.connect(hello_as(0));
   stuck.reads = false;

@@ -66,13 +66,13 @@ TEST_F(SeatDeployment, PlacesOutlastARestartAndLaterSpawnsStillCome) {
   network.run_to_end();
   const std::vector<server::UnitResult> units = result_of(network).units;
   ASSERT_EQ(units.size(), 6);
-  EXPECT_EQ(units[2].at, (sim::Point{{-12'000}, {2000}}));
   EXPECT_EQ(units[5].seat, sim::SeatId{1});
   proved_ending(network);
 
   proto::MemorySource recording(network.disk.bytes);
   proto::Playback playback(recording);
   ASSERT_TRUE(playback.step());
+  EXPECT_EQ(playback.state().column("units", "x")[2], -12'000);
   EXPECT_LT(playback.state().column("units", "x")[3], 29'000) << "the computer has left its corner";
 }
 

@@ -1,3 +1,4 @@
+#include "phalanx/sim/tables.hpp"
 #include "server/seat_support.hpp"
 
 namespace phalanx::testing {
@@ -23,11 +24,14 @@ v1::Reason last_command_refusal(const FakeClient& fake) {
 TEST(SeatOrders, NoSeatCanMoveAnothersUnitAloneOrInAGroupWhateverItClaimsToBe) {
   TwoAgainstTwo match;
   const FakeClient& lockstep = match.network.join({.spectate = true, .mode = client::Mode::lockstep});
-  const auto places = [&] {
-    const auto x = lockstep.session->state().column("units", "x");
-    return std::vector(x.begin(), x.end());
+  const auto units_on_the_move = [&] {
+    const auto orders = lockstep.session->state().column("units", "order");
+    std::vector<std::size_t> ids;
+    for (std::size_t row = 0; row < orders.size(); ++row) {
+      if (orders[row] == number(sim::Order::move)) ids.push_back(row + 1);
+    }
+    return ids;
   };
-  const std::vector<sim::Cell> before = places();
   std::uint64_t sequence = 0;
   for (const std::int32_t other : {1, 3, 5}) {
     sim::Command alone = group_move({});
@@ -39,14 +43,11 @@ TEST(SeatOrders, NoSeatCanMoveAnothersUnitAloneOrInAGroupWhateverItClaimsToBe) {
   }
   match.network.tick();
   EXPECT_EQ(last_verdicts(match.seat(2)), std::vector(6, v1::VERDICT_NOT_YOUR_UNIT));
-  match.network.tick(10);
-  EXPECT_EQ(places(), before);
+  EXPECT_THAT(units_on_the_move(), IsEmpty());
 
   match.network.say(match.seat(1), request(1, group_move({1, 6})));
-  match.network.tick(10);
-  const std::vector<sim::Cell> after = places();
-  for (std::size_t row = 0; row < before.size(); ++row)
-    EXPECT_EQ(after[row] < before[row], row == 0 || row == 5);
+  match.network.tick();
+  EXPECT_THAT(units_on_the_move(), ElementsAre(1, 6));
   EXPECT_EQ(match.network.counts.desyncs, 0);
 }
 

@@ -95,7 +95,7 @@ void Script::read_verb(ComponentSetup& setup, Keys& keys, const Field& field, Re
   }
 }
 
-void Script::foresee(ComponentSetup& setup, Frequency frequency) const {
+void Script::foresee(ComponentSetup& setup, const Frequency& frequency) const {
   using Kind = Prospect::Kind;
   for (const ScriptedAction& action : actions_) {
     Prospect prospect{.amount = action.amount,

@@ -14,7 +14,7 @@ class Script {
   /// Whether the condition held.
   bool run(Instance& instance, const Inputs& inputs) const;
   /// Tells the computer of the actions.
-  void foresee(ComponentSetup& setup, Frequency frequency) const;
+  void foresee(ComponentSetup& setup, const Frequency& frequency) const;
   [[nodiscard]] const Formula& condition() const { return condition_; }
 
  private:

@@ -14,7 +14,10 @@ class Trigger final : public Component {
         attribute_(setup.optional("attribute").id_in<AttributeId>(setup.catalog().attributes)),
         script_(setup, setup.required("do"), listen(setup)) {
     const Hooks& on = setup.part().hooks;
-    script_.foresee(setup, frequency_of(on));
+    Frequency frequency = frequency_of(on);
+    frequency.on = on;
+    frequency.attribute = attribute_;
+    script_.foresee(setup, frequency);
     if (attribute_ != AttributeId::none && !on.has(Signal::increase) && !on.has(Signal::decrease)) {
       setup.optional("attribute").error("goes only with the events increase and decrease");
     }

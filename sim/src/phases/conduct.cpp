@@ -4,6 +4,7 @@
 
 #include "phases/abilities.hpp"
 #include "phases/order_queues.hpp"
+#include "phases/seats.hpp"
 #include "space/distance.hpp"
 
 namespace phalanx::sim {
@@ -13,6 +14,12 @@ using Verb = OverrideDef::Verb;
 
 bool holds_for(const Combat& combat, Row unit, const Formula& formula) {
   return !formula || evaluate_formula(combat, formula, {combat.units.id[unit], combat.units.id[unit]}) != 0;
+}
+
+bool is_for(const World& world, Row unit, const OverrideDef& rule) {
+  if (!rule.player) return true;
+  const Row seat = seat_in_charge(world, unit);
+  return (seat != no_row && !is_computers(world, seat)) == (rule.player == Player::human);
 }
 
 bool can_do_deed(const Combat& combat, Row unit, const OverrideDef& rule) {
@@ -76,7 +83,12 @@ bool takes_hold(Combat& combat, Row unit, const Override& course, bool was_in_fo
   const bool holds = (was_in_force && rule.until) || holds_for(combat, unit, rule.condition);
   if (!holds || (rule.until && holds_for(combat, unit, rule.until))) return false;
   if (rule.verb == Verb::follow) return advance_on_lane(combat, unit, course, was_in_force);
-  if (!was_in_force) combat.conduct.progress.set(course.row(), 0);
+  if (was_in_force) return true;
+  combat.conduct.progress.set(course.row(), 0);
+  if (rule.is_here) {
+    combat.conduct.home_x.set(course.row(), combat.units.x[unit]);
+    combat.conduct.home_y.set(course.row(), combat.units.y[unit]);
+  }
   return true;
 }
 
@@ -113,12 +125,13 @@ Directions consult_conduct(Combat& combat, Row unit) {
     const bool was_in_force = conduct.in_force[row] != 0;
     combat.spend(work_cost::call);
     if (each.rule().is_one_deed()) {
-      if (!directions.deed && holds_for(combat, unit, each.rule().condition) &&
-          can_do_deed(combat, unit, each.rule()))
+      if (!directions.deed && is_for(combat, unit, each.rule()) &&
+          holds_for(combat, unit, each.rule().condition) && can_do_deed(combat, unit, each.rule()))
         directions.deed = each;
       continue;
     }
-    const bool is_in_force = !directions.course && takes_hold(combat, unit, each, was_in_force);
+    const bool is_in_force = !directions.course && is_for(combat, unit, each.rule()) &&
+                             takes_hold(combat, unit, each, was_in_force);
     conduct.in_force.set(row, is_in_force ? 1 : 0);
     if (!is_in_force) continue;
     directions.course = each;

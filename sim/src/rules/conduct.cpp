@@ -5,11 +5,14 @@
 namespace phalanx::sim {
 namespace {
 
-std::optional<Point> read_place(const Field& field, const Catalog& catalog) {
-  if (field.is(Node::Kind::list) || field.is(Node::Kind::table)) return field.position(catalog);
-  if (!field.is(Node::Kind::text) || field.text() != "home")
-    field.error(R"(must be "home", which is where the unit was born, or a position such as [0, 5])");
-  return std::nullopt;
+void read_place(const Field& field, const Catalog& catalog, OverrideDef& rule) {
+  if (field.is(Node::Kind::list) || field.is(Node::Kind::table)) {
+    rule.place = field.position(catalog);
+    return;
+  }
+  const std::string word = field.is(Node::Kind::text) ? field.text() : "";
+  rule.is_here = word == "here";
+  if (word != "home" && word != "here") field.error(R"(must be "home", "here" or a position such as [0, 5])");
 }
 
 std::vector<Point> read_lane(const Field& list, const Catalog& catalog) {
@@ -34,13 +37,15 @@ OverrideDef read_override(Compilation& compilation, Keys& keys) {
   const Field within = keys.optional("within");
   OverrideDef rule{.condition = compile_formula(compilation, keys.optional("if"), {}),
                    .until = compile_formula(compilation, until, {})};
+  if (const Field player = keys.optional("player"))
+    rule.player = player.choice(std::span(player_names).first(2), Player::computer);
   const std::size_t verb = keys.one_of(verbs);
   if (verb == verbs.size()) return rule;
   rule.verb = static_cast<Verb>(verb);
   const Field field = keys.optional(verbs[verb]);
   switch (rule.verb) {
     case Verb::retreat:
-    case Verb::guard: rule.place = read_place(field, catalog); break;
+    case Verb::guard: read_place(field, catalog, rule); break;
     case Verb::follow: rule.lane = read_lane(field, catalog); break;
     case Verb::cast: rule.subject = field.id_in<std::int32_t>(catalog.abilities); break;
     case Verb::consume: rule.subject = field.id_in<std::int32_t>(catalog.items); break;

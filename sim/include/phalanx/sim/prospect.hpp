@@ -12,6 +12,9 @@ struct Frequency {
   Fixed once;
   /// A turn counts as a second.
   Fixed per_second;
+  /// The events that bring it about, if any, and for `increase` and `decrease` the only attribute that does.
+  Hooks on;
+  AttributeId attribute = AttributeId::none;
 
   static constexpr Frequency single() { return {.once = Fixed::whole(1)}; }
   static constexpr Frequency steady() { return {.per_second = Fixed::whole(1)}; }

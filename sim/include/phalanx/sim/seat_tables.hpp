@@ -54,7 +54,7 @@ struct ConductTable : TypedTable {
   /// How many of a lane's waypoints the unit has passed. Otherwise it is 1 once the unit has set out for the
   /// override's place.
   Column<std::int32_t> progress = declare<std::int32_t>("progress");
-  /// Where the unit was born.
+  /// Where the unit was born or, for the place "here", where it stood when the override took hold.
   Column<Fixed> home_x = declare<Fixed>("home_x");
   Column<Fixed> home_y = declare<Fixed>("home_y");
 };

@@ -70,6 +70,27 @@ Score Appraisal::of_ground(Point at) {
   return worth;
 }
 
+Score Appraisal::of_exertion(bool attacks, bool spends_ap) {
+  const EffectTable& effects = combat_->effects;
+  Score worth = 0;
+  const auto passes = [&](EffectId effect) { return combat_->rules[effect].duration.is_counted(); };
+  for_each_in_force(*combat_, scene_->unit(), passes, [&](Row row) {
+    for (const Prospect& prospect : combat_->rules[effects.effect[row]].prospects) {
+      const Frequency& when = prospect.frequency;
+      const bool is_raised =
+          (attacks && (when.on.has(Signal::before_attack) || when.on.has(Signal::after_attack))) ||
+          (spends_ap && when.on.has(Signal::decrease) && when.attribute == AttributeId::ap);
+      if (!is_raised || !scene_->has_time()) continue;
+      worth += of_prospect(prospect, {.effect = effects.effect[row],
+                                      .holder = scene_->unit(),
+                                      .source = effects.source[row],
+                                      .stacks = effects.stacks[row] * whole_score,
+                                      .is_one_event = true});
+    }
+  });
+  return worth;
+}
+
 Score Appraisal::of_holding(const Holding& holding) {
   Score worth = 0;
   for (const Prospect& prospect : combat_->rules[holding.effect].prospects) {
@@ -115,8 +136,9 @@ Score Appraisal::for_recipient(const Prospect& prospect, const Holding& holding,
   if (prospect.per_stack && prospect.layer != Layer::multiply) amount = times(amount, holding.stacks);
   // What takes time counts for less, since the fight may be over or the effect gone by then.
   const Score beats = holding.beats * 2 / 3;
-  const Score count =
+  Score count =
       (holding.is_fresh ? prospect.frequency.once.raw : 0) + times(prospect.frequency.per_second.raw, beats);
+  if (holding.is_one_event) count = whole_score;
   const Score beats_that_matter = times(beats, urgency(recipient, holding));
   switch (prospect.kind) {
     case Kind::damage:
@@ -151,9 +173,9 @@ Score Appraisal::for_recipient(const Prospect& prospect, const Holding& holding,
 }
 
 Score Appraisal::urgency(Row holder, const Holding& holding) const {
-  if (scene_->is_engaged(holder)) return whole_score;
+  if (scene_->can_strike(holder)) return whole_score;
   const bool lasts = holding.is_fresh && holding.beats >= 2 * scene_->horizon();
-  return lasts || !scene_->is_friend(holder) ? whole_score / 2 : 0;
+  return lasts || !scene_->is_friend(holder) || scene_->exposure(holder) > 0 ? whole_score / 2 : 0;
 }
 
 Score Appraisal::of_damage(Row victim, Score damage) {
@@ -194,7 +216,7 @@ Score Appraisal::of_adding(Row recipient, AttributeId attribute, Score amount) {
       std::clamp<Score>(units_->base(attribute)[recipient].raw - least, 0, std::max<Score>(size, 0));
   const Score fits = std::max(std::min(amount, size - held), -held);
   const Score need = part_of(size - held, size);
-  Score full_worth = times(units_->value(AttributeId::max_hp)[recipient].raw, 2 * times(need, need));
+  Score full_worth = times(units_->value(AttributeId::max_hp)[recipient].raw, 4 * times(need, need));
   if (is_resource(attribute))
     full_worth = attribute == AttributeId::ap ? scene_->output(recipient)
                                               : times(scene_->typical(), scene_->horizon());

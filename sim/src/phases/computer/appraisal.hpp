@@ -17,6 +17,10 @@ class Appraisal {
   /// Of its standing at a point for a beat, by the effects of the terrain and the zones there.
   Score of_ground(Point at);
 
+  /// Of what the passing effects that it holds would do, such as a wound that bleeds, if it attacked or spent
+  /// action points.
+  Score of_exertion(bool attacks, bool spends_ap);
+
   /// These sum up all that was appraised: the healing and the like that would not fit, whether an enemy would
   /// fall, and whether any component had anything to say.
   [[nodiscard]] Score waste() const { return waste_; }
@@ -35,6 +39,8 @@ class Appraisal {
     bool is_fresh = true;
     /// How many effects have led to it.
     std::int32_t depth = 0;
+    /// Counts each prospect once, whatever its frequency.
+    bool is_one_event = false;
   };
 
   [[nodiscard]] Score beats_of(const EffectDef& effect) const;

@@ -49,7 +49,8 @@ class OptionLister {
             evaluate_formula(*combat_, preference->score, {id_, id_, {target, Fixed::thousandths(gain)}}),
             whole_score);
     }
-    for (Score& gain : option.gains) gain += times(gain, shift);
+    const Score exertion = Appraisal(*scene_).of_exertion(option.is_attack(), option.ap > Fixed{});
+    for (Score count = 0; Score & gain : option.gains) gain += times(gain, shift) + ++count * exertion;
     if (option.gain() > 0) options_.push_back(option);
   }
 
@@ -124,7 +125,7 @@ class OptionLister {
       }
     }
     // An ability that says nothing of itself is presumably good for something in a fight.
-    if (!appraisal.is_understood() && !recipients.empty() && scene_->is_engaged(unit_))
+    if (!appraisal.is_understood() && !recipients.empty() && scene_->can_strike(unit_))
       gain = scene_->typical() / 2;
     // Mana and cooldowns are better kept than spent on a trifle.
     const bool is_scarce = ability.mana > Fixed{} || ability.cooldown != Duration{};
@@ -162,7 +163,7 @@ class OptionLister {
     } else if (item.consume != EffectId::none &&
                combat_->inventory.equipped[row] < combat_->inventory.count[row]) {
       // An item is gone once it is used, so it must do a good deal and waste little.
-      constexpr Score part_of_life = 4;
+      constexpr Score part_of_life = 3;
       const Score gain = appraisal.of_applying(item.consume, unit_);
       option.gains = {gain - 2 * appraisal.waste() - scene_->life(unit_) / part_of_life};
       option.kills_in = appraisal.kills() ? 1 : 0;

@@ -126,12 +126,12 @@ Score Scene::exposure(Row other) const {
   return entry->second;
 }
 
-bool Scene::is_engaged(Row other) const {
-  return exposure(other) > 0 || std::ranges::any_of(opponents_of(other), [&](Row opponent) {
-           return attack_output(other) > 0
-                      ? attacks_on(other, opponent, units_->position(opponent)) > 0
-                      : reaches(*combat_, other, opponent, units_->value(AttributeId::vision)[other]);
-         });
+bool Scene::can_strike(Row other) const {
+  return std::ranges::any_of(opponents_of(other), [&](Row opponent) {
+    return attack_output(other) > 0
+               ? attacks_on(other, opponent, units_->position(opponent)) > 0
+               : reaches(*combat_, other, opponent, units_->value(AttributeId::vision)[other]);
+  });
 }
 
 Score Scene::harm(Row victim, Score damage) const {

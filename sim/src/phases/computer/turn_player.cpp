@@ -142,6 +142,16 @@ class TurnPlayer {
     return is_harmless() ? whole_score : part_of(std::max(patient_turns - waited, 0), patient_turns);
   }
 
+  /// A long march is no waiting. It is so far that backing away and coming again cannot pass for one.
+  [[nodiscard]] bool is_far_from_its_goal() const {
+    const Score cell = combat_->on_cells() ? combat_->metric.cell_size.raw : whole_score;
+    const Score turns_walk = times(cost_for(value(AttributeId::max_ap)), cell);
+    return goal_unit_ != no_row &&
+           distance(*combat_, here(),
+                    units_->position(scene_.enemies().empty() ? goal_unit_ : scene_.enemies().front())) >
+               4 * turns_walk + value(AttributeId::range).raw;
+  }
+
   /// A turn's walk toward the fight is worth a part of a turn in it. An override's way counts for far more
   /// than anything else.
   [[nodiscard]] Score progress(const Stand& stand, Score furthest) const {
@@ -160,6 +170,7 @@ class TurnPlayer {
       furthest = std::max(furthest, stands_.front().way_left - stand.way_left);
     Appraisal appraisal(scene_);
     const Score weight = patience();
+    const Score exertion = appraisal.of_exertion(false, value(AttributeId::move_ap) > Fixed{});
     List<TurnPlan> plans(combat_->pool);
     for (const Stand& stand : stands_) {
       const bool stays = &stand == &stands_.front();
@@ -175,14 +186,13 @@ class TurnPlayer {
       // It would rather stay than move for nothing.
       const Score effort =
           stays ? 0
-                : scene_.typical() / 64 + 1 -
+                : scene_.typical() / 64 + 1 - exertion -
                       times(scene_.typical() / 8, fancy - combat_->rules.computer.variety.raw) / 2;
       plan.gets_nearer = stand.way_left < stands_.front().way_left;
       plan.gain =
           plan.deeds.gain + times(appraisal.of_ground(stand.at), weight) + progress(stand, furthest) - effort;
-      const Score danger = danger_.at(stand.at, plan.deeds.fallen());
-      plan.danger = times(danger, weight);
-      is_threatened_ = is_threatened_ || danger > 0;
+      plan.danger = times(danger_.at(stand.at, plan.deeds.fallen()), weight);
+
       plans.push_back(plan);
     }
     return plans;
@@ -213,7 +223,7 @@ class TurnPlayer {
       return false;
     }
     const bool strikes = !moves && !scene_.is_friend(deed->target);
-    if (strikes || (moves && plan.gets_nearer && !is_threatened_ && !course_))
+    if (strikes || (moves && plan.gets_nearer && is_far_from_its_goal()))
       combat_->teams.busy_turn.set(team_, combat_->teams.turns_ended[team_]);
     const Command command =
         moves ? Command{.kind = CommandKind::move, .unit = units_->id[unit_], .point = plan.stand->at}
@@ -243,7 +253,6 @@ class TurnPlayer {
   List<Stand> stands_;
   Fixed ap_;
   Row team_;
-  bool is_threatened_ = false;
 };
 
 }  // namespace

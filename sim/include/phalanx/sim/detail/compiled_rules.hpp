@@ -2,6 +2,7 @@
 
 #include "phalanx/sim/catalog.hpp"
 #include "phalanx/sim/definitions.hpp"
+#include "phalanx/sim/player.hpp"
 #include "phalanx/sim/prospect.hpp"
 
 namespace phalanx::sim {
@@ -103,8 +104,11 @@ struct OverrideDef {
   Formula condition;
   /// With this, the override holds from when its condition first does until this does.
   Formula until;
-  /// Absent for where the unit was born.
+  /// With this, it is only for a unit that a human plays, or only for one that none does.
+  std::optional<Player> player;
+  /// Absent for where the unit was born or, with `is_here`, where it stands when the override takes hold.
   std::optional<Point> place;
+  bool is_here = false;
   /// Of a guard. Absent for the unit's vision.
   std::optional<Fixed> within;
   std::vector<Point> lane;

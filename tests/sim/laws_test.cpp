@@ -137,6 +137,33 @@ TEST(Determinism, TheOrderInWhichAnExecutorRunsJobsChangesNoHash) {
   }
 }
 
+TEST(Authority, ASeatsCommandNeverReachesAnotherSeatsUnit) {
+  std::size_t refused = 0;
+  for_each_battle_seed([&](std::uint64_t seed) {
+    const RandomBattle random(seed, Armies::different);
+    Play with(random.scenario(false));
+    Play without(random.scenario(false));
+    while (!with.battle.is_over()) {
+      std::vector<Command> commands = random.commands(with.battle, false);
+      const UnitTable& units = with.battle.tables().units;
+      const auto trespasses = [&](const Command& command) {
+        for (Row row = 0; row < units.rows() && command.seat != SeatId::none; ++row) {
+          const bool is_named =
+              command.unit == units.id[row] || std::ranges::count(command.units, units.id[row]) > 0;
+          if (is_named && units.seat[row] != command.seat) return true;
+        }
+        return false;
+      };
+      const std::vector<Command> all = commands;
+      refused += std::erase_if(commands, trespasses);
+      with.battle.step(all);
+      without.battle.step(commands);
+      ASSERT_EQ(with.battle.hash(), without.battle.hash()) << "tick " << with.battle.tick().count;
+    }
+  });
+  EXPECT_GT(refused, 1000U);
+}
+
 TEST(Accounting, SharesSumToTheirPulseAndCreditSumsToAllDamage) {
   std::size_t shared_pulses = 0;
   for_each_battle_seed([&](std::uint64_t seed) {
@@ -207,21 +234,28 @@ TEST(Accounting, AUniqueIdIsNeverSharedAndNeverComesBack) {
 
 TEST(RandomBattles, BringAboutEveryKindOfEvent) {
   std::set<EventKind> kinds;
+  std::set<std::int32_t> motives;
   for_each_battle_seed([&](std::uint64_t seed) {
     watch(seed, [&](const Battle& /*battle*/, const TickReport& report) {
-      for (const Event& event : report.events) kinds.insert(event.kind);
+      for (const Event& event : report.events) {
+        kinds.insert(event.kind);
+        if (event.kind == EventKind::motive) motives.insert(event.subject);
+      }
     });
   });
   EXPECT_EQ(kinds.size(), event_kind_names.size());
+  EXPECT_EQ(motives.size(), motive_names.size());
 }
 
 TEST(Snapshots, AnyOneDamagedCellIsRefusedOrRunsSafely) {
   std::size_t refused = 0;
-  for (const std::uint64_t seed : {std::uint64_t{3}, std::uint64_t{4}, RandomBattle::on_a_map + 1,
-                                   RandomBattle::on_a_map + 2, RandomBattle::on_a_map + 3}) {
+  for (const std::uint64_t seed :
+       {std::uint64_t{3}, std::uint64_t{4}, std::uint64_t{5}, std::uint64_t{16}, std::uint64_t{20},
+        RandomBattle::on_a_map + 1, RandomBattle::on_a_map + 2, RandomBattle::on_a_map + 3}) {
     const RandomBattle random(seed, Armies::different);
     Play play(random.scenario(false));
-    while (play.battle.tick().count < 25) play.battle.step(random.commands(play.battle, false));
+    while (play.battle.tick().count < 25 && !play.battle.is_over())
+      play.battle.step(random.commands(play.battle, false));
     const std::vector<Command> commands = random.commands(play.battle, false);
     for (std::size_t table = 0; table < play.battle.state().tables.size(); ++table) {
       const Table& clean = play.battle.state().tables[table];

@@ -27,11 +27,22 @@ std::int64_t name_of(const Tables& tables, Cell unit, bool reflected) {
   return side_of(number(tables.roster.team[row]), reflected) * 1'000'000 + tables.roster.place[row];
 }
 
+/// A seat or a spawn goes by its side, and by how many of that side's come before it.
+std::int64_t name_of_row(const TypedTable& table, const Column<Team>& teams, Cell id, bool reflected) {
+  const auto [row, end] = table.table().find_rows(std::array{id});
+  if (row == end) return 0;
+  return side_of(number(teams[row]), reflected) * 1000 +
+         std::ranges::count(teams.cells().first(row), number(teams[row]));
+}
+
 std::int64_t neutral(const Tables& tables, const ColumnSchema& column, Cell cell, bool reflected) {
   if (column.type == ColumnType::unit) return name_of(tables, cell, reflected);
   if (column.type == ColumnType::team) return side_of(cell, reflected);
+  if (column.name == "seat") return name_of_row(tables.seats, tables.seats.team, cell, reflected);
+  if (column.name == "spawn") return name_of_row(tables.spawns, tables.spawns.team, cell, reflected);
   const bool along_x = column.name == "x" || column.name == "order_x" || column.name == "goal_x" ||
-                       column.name == "facing" || column.name == "column";
+                       column.name == "home_x" || column.name == "spacing_x" || column.name == "facing" ||
+                       column.name == "column";
   return along_x && reflected ? -cell : cell;
 }
 
@@ -44,10 +55,51 @@ RandomBattle::RandomBattle(std::uint64_t seed, Armies armies, std::int32_t middl
       turns_(!mirrored_ && seed % 4 == 0) {
   Dice dice(seed);
   rules_ = random_rules(dice, turns_, seed > on_a_map);
-  if (seed > on_a_map) {
-    draw_on_map(dice);
-    return;
+  seed > on_a_map ? draw_on_map(dice) : draw_on_field(dice);
+  draw_seats_and_waves(dice);
+}
+
+void RandomBattle::draw_seats_and_waves(Dice& dice) {
+  rules_ += random_conduct(dice, turns_, map_.has_value());
+  for (Point& point : lane_) {
+    point = {Fixed{mirrored_ ? middle_ * Fixed::scale : dice.between(-12, 12) * 500},
+             Fixed{dice.between(-4, 4) * 1000}};
   }
+  if (!dice.one_in(4)) computers_ = {{{dice.one_in(3), dice.one_in(2)}, {dice.one_in(2), dice.one_in(3)}}};
+  if (computers_ && mirrored_) (*computers_)[1] = (*computers_)[0];
+  const auto first_seed = static_cast<std::uint64_t>(dice.between(1, 1'000'000));
+  for (std::size_t side = 0; side < sides_.size(); ++side) {
+    Dice own(first_seed + (mirrored_ ? 0 : side));
+    for (Squad& squad : sides_[side]) {
+      squad.owner = std::min(own.between(0, 3), 2);
+      squad.keys += own.pick({"", "", "", R"(, conduct = ["c0", "lane"])", R"(, conduct = ["c3", "c1"])",
+                              R"(, conduct = ["c4", "c2", "c0"])", R"(, conduct = ["lane", "post"])"});
+      if (!own.one_in(4)) continue;
+      squad.keys +=
+          turns_ ? own.pick({R"(, after = "1 turn")", R"(, every = "2 turns")", R"(, after = "30 ticks")"})
+                 : own.pick({R"(, after = "9 ticks")", R"(, every = "40 ticks", times = 2)",
+                             R"(, after = "1s", every = "1s")"});
+      squad.keys += own.pick({"", R"(, power = 3, passives = ["e0"], items = ["t0"], equipped = ["ring"])"});
+    }
+  }
+}
+
+SeatId RandomBattle::seat_of(Team team, std::int32_t owner) const {
+  if (owner == 0) return SeatId::none;
+  return SeatId{computers_ ? 2 * (number(team) - 1) + owner : number(team)};
+}
+
+std::string RandomBattle::seats(bool reflected) const {
+  if (!computers_) return "";
+  std::string text = "seat = [";
+  for (const std::int32_t team : {1, 2}) {
+    for (const bool is_computer : (*computers_)[reflected ? 2 - team : team - 1])
+      text += "{ team = " + std::to_string(team) + (is_computer ? R"(, player = "computer" }, )" : " }, ");
+  }
+  return text + "]\n";
+}
+
+void RandomBattle::draw_on_field(Dice& dice) {
   for (std::vector<Squad>& side : sides_) {
     for (int squad = 0; squad < 3; ++squad) {
       // Now and then a heap on one spot, which is more than can all push.
@@ -87,8 +139,9 @@ std::string RandomBattle::spawns(bool reflected) const {
     const std::int32_t side = reflected ? 1 - i % 2 : i / squads;
     const Squad& squad = sides_[side][reflected ? i / 2 : i % squads];
     const std::int32_t sign = (side == 0 ? -1 : 1) * flip;
-    text +=
-        "{ " + squad.keys + ", team = " + std::to_string(number(team_of_side(side, reflected))) + ", at = ";
+    const Team team = team_of_side(side, reflected);
+    text += "{ " + squad.keys + ", team = " + std::to_string(number(team)) +
+            ", seat = " + std::to_string(number(seat_of(team, squad.owner))) + ", at = ";
     text += map_ ? point_text({squad.at.x * flip, squad.at.y})
                  : "[" + std::to_string(squad.x * sign) + ", 0], spacing = [" +
                        std::to_string(squad.spacing * sign) + ", " + std::to_string(squad.spacing) + "]";
@@ -105,7 +158,7 @@ std::string RandomBattle::scenario(bool reflected) const {
   } else {
     text += reflected ? "[8, 7]" : "[7, 8]";
   }
-  text += "\nspawn = [\n" + spawns(reflected);
+  text += "\n" + seats(reflected) + "spawn = [\n" + spawns(reflected);
   text += "]\nzone = [";
   for (const auto& [x, keys] : zones_) text += "{ at = [" + std::to_string(x * flip) + ", 1], " + keys + " }";
   text += "]\n[rules]\nmax_summons = 6\n";
@@ -116,6 +169,10 @@ std::string RandomBattle::scenario(bool reflected) const {
     text += "victory = 'count(enemies) * 2 < count(allies)'\ntiebreak = ['sum(allies, it.hp)', 'random()']\n";
   if (turns_ && seed_ % 3 == 0) text += "turn_limit = 9\n";
   if (turns_ && seed_ % 8 == 0) text += "turn_end = \"enemy\"\n";
+  if (turns_ && seed_ % 5 < 2) text += "turn_order = 'holder.power + chance(0.2)'\n";
+  const auto place = [&](std::size_t nth) { return point_text({lane_[nth].x * flip, lane_[nth].y}); };
+  text += "[conduct.lane]\nfollow = [" + place(0) + ", " + place(1) + ", " + place(2) +
+          "]\n[conduct.post]\nguard = " + place(1) + "\n";
   return text + rules_ + (map_ ? "\n" + map_->text(reflected) : "");
 }
 
@@ -124,6 +181,7 @@ namespace {
 CommandKind roll_command_kind(Dice& dice, bool turns) {
   CommandKind kind{dice.between(0, number(CommandKind::apply))};
   if (dice.one_in(10)) kind = CommandKind::cast_at;
+  if (dice.one_in(6)) kind = CommandKind::attack_move;
   return turns && dice.one_in(2) ? CommandKind::attack : kind;
 }
 
@@ -136,38 +194,54 @@ Point roll_point(Dice& dice, Team own, bool has_map, std::int32_t middle) {
           Fixed{point.y.raw * 3 / grain * grain}};
 }
 
-/// The commands that no player sends. Only a battle that is not its own mirror image has a `quitter`.
-void add_servers_commands(std::vector<Command>& commands, std::uint64_t seed, Tick tick,
-                          std::optional<Team> quitter) {
-  if (seed % 7 == 0 && quitter && tick.count == 100)
-    commands.push_back({.kind = CommandKind::concede, .subject = number(*quitter)});
-  if (seed % 2 == 0) commands.push_back({.kind = CommandKind::salt, .subject = tick.count});
+}  // namespace
+
+/// Only a battle that is not its own mirror image has a side that gives up.
+void RandomBattle::add_servers_commands(Tick tick, bool reflected, std::vector<Command>& commands) const {
+  const auto add = [&](CommandKind kind, std::int32_t side, std::int32_t owner) {
+    commands.push_back({.kind = kind, .subject = number(seat_of(team_of_side(side, reflected), owner))});
+  };
+  if (seed_ % 7 == 0 && !mirrored_ && tick.count % 50 == 0 && tick.count > 0)
+    add(CommandKind::concede, 0, tick.count / 50);
+  for (std::int32_t side = 0; side < (mirrored_ ? 2 : 1) && seed_ % 3 != 0 && tick.count % 40 == 20; ++side)
+    add(tick.count == 60 ? CommandKind::hand_back : CommandKind::stand_in, side, 1);
+  if (seed_ % 2 == 0) commands.push_back({.kind = CommandKind::salt, .subject = tick.count});
 }
 
-}  // namespace
+void RandomBattle::add_commands_of(std::int32_t side, const Battle& battle, bool reflected,
+                                   std::vector<Command>& commands) const {
+  Dice dice(seed_ * 1000 + static_cast<std::uint64_t>(battle.tick().count * 2 + (mirrored_ ? 0 : side)));
+  const Team own = team_of_side(side, reflected);
+  // The units of the higher places are mostly left to their conduct and to the computer.
+  const std::int32_t last_place = seed_ % 5 == 0 ? 1 : 5;
+  UnitId last = UnitId::none;
+  for (std::int32_t left = turns_ ? 6 : dice.between(-2, 3); left > 0; --left) {
+    Command command{.kind = roll_command_kind(dice, turns_)};
+    command.unit = unit_at_place(battle, own, dice.between(0, last_place));
+    const Team aimed_at = dice.one_in(4) ? own : team_of_side(1 - side, reflected);
+    command.target = unit_at_place(battle, aimed_at, dice.between(0, 5));
+    command.subject = dice.between(0, command.kind == CommandKind::apply ? 9 : 1);
+    command.point = roll_point(dice, own, map_.has_value(), middle_);
+    command.queue = dice.one_in(3) && can_be_queued(command.kind);
+    command.seat = dice.one_in(3) ? seat_of(own, dice.between(1, 2)) : SeatId::none;
+
+    // Several orders for one unit take a tick through several rounds.
+    if (left % 2 == 0 && last != UnitId::none) command.unit = last;
+    last = command.unit;
+    if (left == 1 && dice.one_in(4)) {
+      command.unit = UnitId::none;
+      if (dice.one_in(2)) command.kind = CommandKind::move;
+      for (std::int32_t more = dice.between(1, 5); more > 0; --more)
+        command.units.push_back(unit_at_place(battle, own, dice.between(0, last_place)));
+    }
+    if (command.unit != UnitId::none || !command.units.empty()) commands.push_back(command);
+  }
+}
 
 std::vector<Command> RandomBattle::commands(const Battle& battle, bool reflected) const {
   std::vector<Command> commands;
-  for (std::int32_t side = 0; side < 2; ++side) {
-    Dice dice(seed_ * 1000 + static_cast<std::uint64_t>(battle.tick().count * 2 + (mirrored_ ? 0 : side)));
-    const Team own = team_of_side(side, reflected);
-    for (std::int32_t left = turns_ ? 6 : dice.between(-2, 3); left > 0; --left) {
-      Command command{.kind = roll_command_kind(dice, turns_)};
-      command.unit = unit_at_place(battle, own, dice.between(0, 5));
-      const Team aimed_at = dice.one_in(4) ? own : team_of_side(1 - side, reflected);
-      command.target = unit_at_place(battle, aimed_at, dice.between(0, 5));
-      command.subject = dice.between(0, command.kind == CommandKind::apply ? 9 : 1);
-      command.point = roll_point(dice, own, map_.has_value(), middle_);
-
-      // Several orders for one unit take a tick through several rounds.
-      if (left % 2 == 0 && !commands.empty() &&
-          battle.tables().roster.team[number(commands.back().unit) - 1] == own)
-        command.unit = commands.back().unit;
-      if (command.unit != UnitId::none) commands.push_back(command);
-    }
-  }
-  add_servers_commands(commands, seed_, battle.tick(),
-                       mirrored_ ? std::nullopt : std::optional(team_of_side(0, reflected)));
+  for (std::int32_t side = 0; side < 2; ++side) add_commands_of(side, battle, reflected, commands);
+  add_servers_commands(battle.tick(), reflected, commands);
   return commands;
 }
 
@@ -185,7 +259,9 @@ std::vector<std::int64_t> without_ids(const Battle& battle, bool reflected) {
   for (const Table& table : battle.state().tables) {
     std::vector<std::vector<std::int64_t>> rows(table.rows());
     for (std::size_t column = 0; column < table.columns(); ++column) {
-      const ColumnSchema& schema = table.schema().columns[column];
+      ColumnSchema schema = table.schema().columns[column];
+      if (&table == &tables.seats.table() && column == 0) schema.name = "seat";
+      if (&table == &tables.spawns.table() && column == 0) schema.name = "spawn";
       for (Row row = 0; row < table.rows(); ++row) {
         Cell cell = table.column(column)[row];
         if (schema.name == "column")

@@ -14,6 +14,9 @@ namespace phalanx::sim::testing {
 /// Random rules that draw on every component, event and action, as TOML.
 std::string random_rules(Dice& dice, bool turns, bool has_map);
 
+/// Random tuning for the computer, and the overrides `c0` to `c4`, none of which names a position.
+std::string random_conduct(Dice& dice, bool turns, bool has_map);
+
 /// Two sides and what they are told to do, which can be set up either way round.
 class RandomBattle {
  public:
@@ -37,9 +40,18 @@ class RandomBattle {
     std::int32_t spacing = 0;
     /// On a map, in place of those two.
     Point at;
+    /// One of its side's two seats, from 1, or 0 for nobody.
+    std::int32_t owner = 1;
   };
 
+  void draw_on_field(Dice& dice);
   void draw_on_map(Dice& dice);
+  void draw_seats_and_waves(Dice& dice);
+  [[nodiscard]] std::string seats(bool reflected) const;
+  [[nodiscard]] SeatId seat_of(Team team, std::int32_t owner) const;
+  void add_commands_of(std::int32_t side, const Battle& battle, bool reflected,
+                       std::vector<Command>& commands) const;
+  void add_servers_commands(Tick tick, bool reflected, std::vector<Command>& commands) const;
   [[nodiscard]] std::string spawns(bool reflected) const;
 
   std::uint64_t seed_;
@@ -50,6 +62,9 @@ class RandomBattle {
   std::optional<RandomMap> map_;
   std::array<std::vector<Squad>, 2> sides_;
   std::vector<std::pair<std::int32_t, std::string>> zones_;
+  /// With these, each side has two seats. True is for the computer.
+  std::optional<std::array<std::array<bool, 2>, 2>> computers_;
+  std::array<Point, 3> lane_;
 };
 
 /// All of the state that a reflection must share, by side and place instead of by id.

@@ -143,6 +143,41 @@ std::string expand(Dice& dice, const Grammar& grammar, const std::string& patter
 
 }  // namespace
 
+std::string random_conduct(Dice& dice, bool turns, bool has_map) {
+  Grammar grammar = rules_grammar(turns, has_map);
+  grammar["who"] = {"holder"};
+  grammar["when"] = {"", R"(if = "<test>")", R"(if = "<test>")"};
+  grammar["until"] = {"", R"(until = "<test>")"};
+  grammar["whose"] = {"", R"(player = "human")", R"(player = "computer")"};
+  grammar["taste"] = {"", "", R"x(if = "other.hp > 20 or chance(0.5)")x",
+                      R"x(score = "amount * (1 + other.is(big)) + random()")x"};
+  return expand(dice, grammar, R"toml(
+[computer]
+caution = "<2> * holder.hp / 200"
+pace = "1 tick"
+<taste>
+[conduct.c0]
+if = "holder.hp < holder.max_hp * 0.<9>"
+<until>
+retreat = "home"
+[conduct.c1]
+<when>
+guard = "home"
+within = <6>
+[conduct.c2]
+<when>
+<until>
+<whose>
+guard = "here"
+[conduct.c3]
+<when>
+cast = "a<1>"
+[conduct.c4]
+if = "<test> and time > 0.<9>"
+consume = "t<1>"
+)toml");
+}
+
 std::string random_rules(Dice& dice, bool turns, bool has_map) {
   std::string pattern = R"toml(
 [attribute.rage]

@@ -6,7 +6,7 @@ namespace {
 using InitCommand = WithProgram;
 
 TEST_F(InitCommand, EveryPackStartsAGameThatChecksAndPassesItsTests) {
-  for (const std::string pack : {"autobattler", "mass-battle", "survival", "tactics"}) {
+  for (const std::string pack : {"autobattler", "lanes", "mass-battle", "survival", "tactics"}) {
     const std::string folder = "'my games/" + pack + "'";
     EXPECT_THAT(phalanx(std::string("init --pack ").append(pack).append(" ").append(folder)).out,
                 HasSubstr("phalanx run "));
@@ -24,7 +24,7 @@ TEST_F(InitCommand, ItOverwritesNothingAndNamesThePacks) {
   }
   EXPECT_EQ(read("mine/demo.toml"), "mine");
   EXPECT_THAT(phalanx("init new --pack ../packs").err,
-              HasSubstr("autobattler, mass-battle, survival, tactics"));
+              HasSubstr("autobattler, lanes, mass-battle, survival, tactics"));
   EXPECT_FALSE(std::filesystem::exists("new"));
 }
 

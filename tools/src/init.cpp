@@ -68,7 +68,7 @@ void add_init(Program& program) {
   const auto options = std::make_shared<InitOptions>();
   CLI::App* command = program.app->add_subcommand("init", "Start a game from a pack that ships");
   command->add_option("DIR", options->folder, "A new or empty folder")->required();
-  command->add_option("--pack", options->pack, "autobattler, mass-battle, survival or tactics")
+  command->add_option("--pack", options->pack, "autobattler, lanes, mass-battle, survival or tactics")
       ->capture_default_str();
   command->callback([&program, options] { program.exit = start_game(*options); });
 }

@@ -55,8 +55,9 @@ Score Appraisal::of_ground(Point at) {
   const auto of_field = [&](EffectId effect) {
     const bool counts =
         effect != EffectId::none && (suppressed_tags(*combat_, unit) & combat_->rules[effect].tags).none();
-    return counts ? of_holding({.effect = effect, .holder = unit, .beats = whole_score, .is_fresh = false})
-                  : 0;
+    return counts
+               ? of_holding({.effect = effect, .holder = unit, .beats = scene_->horizon(), .is_fresh = false})
+               : 0;
   };
   Score worth = 0;
   if (const Board* board = combat_->board.get())

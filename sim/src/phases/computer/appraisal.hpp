@@ -14,7 +14,7 @@ class Appraisal {
   Score of_applying(EffectId effect, Row holder) {
     return of_application(effect, holder, units_->id[scene_->unit()], whole_score, 0);
   }
-  /// Of its standing at a point for a beat, by the effects of the terrain and the zones there.
+  /// Of its standing at a point for a while, by the effects of the terrain and the zones there.
   Score of_ground(Point at);
 
   /// Of what the passing effects that it holds would do, such as a wound that bleeds, if it attacked or spent

@@ -95,9 +95,9 @@ class RealTimePlayer {
     if (!units_->can_walk(unit_)) return false;
     const Danger danger(scene_);
     Appraisal appraisal(scene_);
-    const auto ground_at = [&](Point at) { return times(appraisal.of_ground(at), scene_.horizon()); };
+
     const Point here = units_->position(unit_);
-    const Score worth_here = ground_at(here) - danger.at(here);
+    const Score worth_here = appraisal.of_ground(here) - danger.at(here);
     if (worth_here >= 0) return false;
 
     const Score pace = combat_->on_cells() ? value(AttributeId::move_speed).wide() * whole_score /
@@ -115,7 +115,8 @@ class RealTimePlayer {
       if (!is_open_from(scene_, attack, stand.at)) continue;
       const Score time_lost =
           std::max<Score>(multiply_divide(stand.cost, whole_score, pace) - time_until_attack(), 0);
-      const Fixed gain = Fixed::thousandths(ground_at(stand.at) - times(time_lost, scene_.output(unit_)));
+      const Fixed gain =
+          Fixed::thousandths(appraisal.of_ground(stand.at) - times(time_lost, scene_.output(unit_)));
       const Fixed risk = Fixed::thousandths(danger.at(stand.at));
       if (gain - risk <= best.score) continue;
       best = {best.motive, UnitId::none, gain - risk, gain, risk, best.next_best};

@@ -160,6 +160,8 @@ TEST_F(SeatFiles, AnOverrideThatCanNeverActIsWarnedOf) {
               ElementsAre(HasSubstr("consumes 'salve'")));
   EXPECT_THAT(said_of_conduct("conduct = [{ consume = 'salve' }]", "items = ['salve']"), IsEmpty());
   const std::string post = "{ guard = 'home', within = 3 }";
+  EXPECT_THAT(said_of_conduct("move_speed = 1\nconduct = [{ player = 'human', guard = 'here' }, 'flee']"),
+              IsEmpty());
   EXPECT_THAT(said_of_conduct("move_speed = 1\nconduct = [" + post + ", 'flee']"),
               ElementsAre(HasSubstr("has no 'if', and so always holds")));
   EXPECT_THAT(said_of_conduct("move_speed = 1\nconduct = [" + post + "]", "conduct = ['flee']"),

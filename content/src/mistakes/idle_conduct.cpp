@@ -1,5 +1,6 @@
 // Finds the overrides that a unit has and can never follow.
 #include <algorithm>
+#include <set>
 
 #include "mistakes/mistakes.hpp"
 
@@ -35,10 +36,12 @@ class ConductCheck {
   void check_entry(const Node& entry, const Node* spawn) {
     const Node& rule = entry.kind == Node::Kind::text ? content_->definition("conduct", entry.text) : entry;
     // A unit casts and consumes on its way, so only those that say where it goes hide each other.
-    if (is_hidden_ && rule.find("cast") == nullptr && rule.find("consume") == nullptr)
+    const std::string_view player = text_at(rule, "player");
+    const bool is_hidden = held_for_.contains("") || held_for_.contains(player);
+    if (is_hidden && rule.find("cast") == nullptr && rule.find("consume") == nullptr)
       findings_->add(entry,
                      title_ + " is never reached, since one before it has no 'if', and so always holds");
-    is_hidden_ = is_hidden_ || always_holds(rule);
+    if (always_holds(rule)) held_for_.insert(player);
     if (const Node* ability = rule.find("cast");
         ability != nullptr && !lists(*unit_, "abilities", ability->text))
       findings_->add(entry,
@@ -57,7 +60,8 @@ class ConductCheck {
   const Node* unit_;
   std::string title_;
   Findings* findings_;
-  bool is_hidden_ = false;
+  /// The `player` of each override so far that always holds. It is empty for one that is for any player.
+  std::set<std::string_view> held_for_;
 };
 
 }  // namespace

@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <set>
+#include <string>
+
 #include "phalanx/sample/player.hpp"
 #include "support/fake_network.hpp"
 
@@ -21,13 +24,16 @@ void flip_last_cell(sim::Table& table, std::size_t column, std::vector<sim::Diff
   cell ^= 1;
 }
 
-TEST_P(Desyncs, AChangeToEachColumnOfEachTableIsCaughtOnItsTickAndNamed) {
-  const content::Scenario scenario = served_scenario("every-table");
+/// Changes each column of the tables that are still `untried` and have rows in this battle.
+void change_each_column(const content::Scenario& scenario, client::Mode mode,
+                        std::set<std::string>& untried) {
   const sim::Battle offline = played_offline(scenario);
   std::vector<sim::Difference> expected;
   std::vector<client::Fault> faults;
   for (std::size_t table = 0; table < offline.state().tables.size(); ++table) {
-    for (std::size_t column = 0; column < offline.state().tables[table].columns(); ++column) {
+    const sim::Table& last = offline.state().tables[table];
+    if (last.rows() == 0 || untried.erase(last.schema().name) == 0) continue;
+    for (std::size_t column = 0; column < last.columns(); ++column) {
       faults.push_back(
           {sim::Tick{2} + 2 * static_cast<std::int32_t>(faults.size()),
            [=, &expected](sim::State& state) { flip_last_cell(state.tables[table], column, expected); }});
@@ -35,7 +41,7 @@ TEST_P(Desyncs, AChangeToEachColumnOfEachTableIsCaughtOnItsTickAndNamed) {
   }
   FakeNetwork network(scenario, {.wait_for_clients = 1}, {.snapshot_burst = 256});
   const FakeClient& watcher =
-      network.join({.mode = GetParam(), .registry = registry_with_wave(), .faults = faults});
+      network.join({.mode = mode, .registry = registry_with_wave(), .faults = faults});
   network.run_to_end();
 
   const auto desyncs = watcher.notices.all<client::Desync>();
@@ -45,8 +51,22 @@ TEST_P(Desyncs, AChangeToEachColumnOfEachTableIsCaughtOnItsTickAndNamed) {
     EXPECT_EQ(desyncs[i].differences, std::vector{expected[i]})
         << expected[i].table << "." << expected[i].column;
   }
-  EXPECT_EQ(watcher.status().verified_ticks, 400 - std::ssize(faults));
+  EXPECT_EQ(watcher.status().verified_ticks, offline.tick().count - std::ssize(faults));
   EXPECT_EQ(watcher.session->state(), offline.state());
+}
+
+TEST_P(Desyncs, AChangeToEachColumnOfEachTableIsCaughtOnItsTickAndNamed) {
+  const content::Scenario most_tables = served_scenario("every-table");
+  const sim::Battle battle(most_tables.rules, most_tables.setup);
+  std::set<std::string> untried;
+  for (const sim::Table& table : battle.state().tables) untried.insert(table.schema().name);
+  change_each_column(most_tables, GetParam(), untried);
+  change_each_column(scenario_at("tests/client/things-to-come.toml"), GetParam(), untried);
+  // No battle in real time has an order of initiative.
+  content::Scenario initiative = scenario_at("tests/client/initiative.toml");
+  initiative.setup.last_tick = {20};
+  change_each_column(initiative, GetParam(), untried);
+  EXPECT_THAT(untried, ::testing::IsEmpty());
 }
 
 TEST_P(Desyncs, TicksThatComeBeforeTheSnapshotAreVerifiedAfterIt) {

@@ -162,7 +162,8 @@ TEST(Seats, AlliesCommandTheirOwnGroupsAndQueuesInEitherMode) {
   ASSERT_TRUE(first.session->send({.kind = CommandKind::stop, .units = group}));
   ASSERT_TRUE(
       second.session->send({.kind = CommandKind::attack_move, .point = {{9000}, {0}}, .units = group}));
-  ASSERT_TRUE(second.session->send({.unit = UnitId{2}, .point = {{1000}, {-2000}}, .queue = true}));
+  ASSERT_TRUE(second.session->send(
+      {.kind = CommandKind::move, .unit = UnitId{2}, .point = {{1000}, {-2000}}, .queue = true}));
   network.tick(3);
   EXPECT_EQ(first.notices.all<client::Fate>().at(0).verdict, "not_your_unit");
   EXPECT_EQ(second.notices.all<client::Fate>().at(1).verdict, "done");

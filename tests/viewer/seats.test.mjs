@@ -94,14 +94,14 @@ test("seats", async (t) => {
     ];
     const server = start(t, ["serve", scripted("allies", []), ...options]);
     const [address] = await eventually(() => /127\.0\.0\.1:[1-9]\d*/.exec(server.stderr), "the address");
-    const input = Buffer.from("say_all <img src=x>\x01\xff\n", "latin1");
+    const input = Buffer.from("say_all <img src=x>\nsay \x01a\xff\n", "latin1");
     assert.equal(
       spawnSync(process.env.CLIENT, ["--connect", address, "--seat", "2"], { input, timeout: 60_000 }).status,
       0,
     );
     await server.stop();
     const file = scratch("replays/allies.phx");
-    const said = ["Seat 2 says to all: <img src=x>\\x01\\xff"];
+    const said = ["Seat 2 says to all: <img src=x>", "Seat 2 says to its team: bytes 01 61 ff"];
     await open(file);
     assert.deepEqual(await lines("say"), said);
     assert.equal(phalanx("replay", "view", file, "--out", scratch("said.html")).status, 0);

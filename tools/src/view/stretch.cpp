@@ -70,6 +70,18 @@ Json command_json(std::int32_t tick, const proto::RecordedCommand& recorded) {
           {"verdict", sim::number(recorded.verdict)}};
 }
 
+/// A game's own bytes need not be text, and then each of them counts.
+std::string payload_text(const std::string& payload) {
+  if (content::printable(payload) == payload) return payload;
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text = "bytes";
+  for (const char each : payload) {
+    const auto byte = static_cast<unsigned char>(each);
+    text += {' ', digits[byte / 16], digits[byte % 16]};
+  }
+  return text;
+}
+
 }  // namespace
 
 std::int32_t stretch_ticks_for(const sim::State& state) {
@@ -135,7 +147,7 @@ std::string StretchWriter::finish(std::span<const proto::SeatMessage> messages) 
     if (message.tick.count > tick_ || message.tick.count <= tick_ - std::ssize(hashes_)) continue;
     said.push_back({{"tick", message.tick.count},
                     {"seat", sim::number(message.seat)},
-                    {"text", content::printable(message.payload)},
+                    {"text", payload_text(message.payload)},
                     {"toAll", message.to_all}});
   }
   for (const OpenSpan& span : open_spans_) close_span(span, tick_);

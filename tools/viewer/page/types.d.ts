@@ -120,7 +120,7 @@ export interface Command {
   verdict: number;
 }
 
-/** What a seat said after this tick. Bytes that are not printable text are written as \xNN. */
+/** What a seat said after this tick. A message that is not printable text is written in hex. */
 export interface Said {
   tick: number;
   seat: number;

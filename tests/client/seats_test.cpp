@@ -202,7 +202,7 @@ class CSeat : public ::testing::Test {
   }
 
   /// Gives the last event of that kind.
-  const phx_event* hear(const ServerMessages& messages, std::int32_t kind) const {
+  [[nodiscard]] const phx_event* hear(const ServerMessages& messages, std::int32_t kind) const {
     const std::string bytes = stream_of(messages);
     phx_receive(handle.get(), reinterpret_cast<const std::uint8_t*>(bytes.data()),
                 static_cast<int>(bytes.size()));

@@ -56,7 +56,7 @@ export function drawBodies(scene) {
     if (scene.hasWords) {
       const [initial = "", second = ""] = session.words.name("unit_type", type[row]);
       pen.fillStyle = isNobodys ? teamColor(team[row]) : COLORS.ground;
-      pen.font = `600 ${Math.round(radius * 0.95)}px ${FONT}`;
+      pen.font = `600 ${Math.round(radius * (isNobodys ? 0.75 : 0.95))}px ${FONT}`;
       pen.fillText(initial.toUpperCase() + second, left[row], top[row] + 0.5);
     }
   }

@@ -30,9 +30,9 @@ const LAYERS = [
   drawProjectiles,
   drawHealthBars,
   drawEffectPips,
+  drawSelection,
   drawOwners,
   drawActiveUnit,
-  drawSelection,
   drawAmounts,
   drawMisses,
 ];

@@ -117,7 +117,7 @@ TEST(SeatOrders, APlayerCannotHandItsSeatOrAnothersToTheComputer) {
 }
 
 TEST(SeatOrders, TheTurnTimeEndsATeamsTurnThatOneAllyHoldsUp) {
-  content::Scenario scenario = served_scenario("allies-turns");
+  const content::Scenario scenario = served_scenario("allies-turns");
   FakeNetwork network(scenario, {.wait_for_clients = 1, .turn_time = 2s}, patient_limits);
   const FakeClient& watching = network.join({.spectate = true, .mode = client::Mode::lockstep});
   network.connect(hello_in(1) + request(1, {.kind = sim::CommandKind::end_turn}));
@@ -129,7 +129,7 @@ TEST(SeatOrders, TheTurnTimeEndsATeamsTurnThatOneAllyHoldsUp) {
 }
 
 TEST(SeatOrders, TheTurnTimeNeverCutsTheComputersTurnShort) {
-  content::Scenario scenario = with_computers(served_scenario("allies-turns"), {1, 2, 3});
+  const content::Scenario scenario = with_computers(served_scenario("allies-turns"), {1, 2, 3});
   FakeNetwork network(scenario, {.turn_time = 1ms});
   network.run_to_end();
   EXPECT_EQ(result_of(network).hash, played_offline(scenario).hash());

@@ -72,8 +72,8 @@ void read_unit_seat(sim::Keys& keys, RosterOwner owner, const content::Scenario&
   const sim::Field seat = keys.optional("seat");
   if (seat && owner.seat != sim::SeatId::none) seat.error("cannot be used in a seat's own roster");
   const sim::SeatId by_default = sim::owner_of({.team = owner.team}, scenario.setup.seats);
-  const bool is_later_seats = by_default != sim::SeatId::none && owner.seat > by_default;
-  if (!seat && !is_later_seats) return;
+  const bool needs_naming = by_default != sim::SeatId::none && owner.seat > by_default;
+  if (!seat && !needs_naming) return;
   // A spawn would read the key as that attribute.
   if (scenario.rules->catalog.attributes.find("seat") >= 0)
     keys.error("cannot be given a seat, since the rules have an attribute of that name");

@@ -6,7 +6,7 @@ source "$root/tests/support/shell.sh"
 
 mcs -nologo -langversion:7 -warn:4 -warnaserror -out:test.exe "$root"/client/unity/Runtime/*.cs "$root/tests/guides/SeatsTest.cs"
 for scenario in allies initiative; do
-  serve "$root/tests/client/$scenario.toml" --replays "$scenario"
+  serve "$root/tests/client/$scenario.toml" --replays "$scenario" --grace 0
   LD_LIBRARY_PATH=$build/lib exits 0 timeout 60 mono test.exe "$scenario" "$address"
   kill "$server"
   server_exits_cleanly

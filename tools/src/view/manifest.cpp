@@ -1,5 +1,6 @@
 
 #include "json.hpp"
+#include "json_output.hpp"
 #include "phalanx/proto/match_meta.hpp"
 #include "phalanx/sim/tables.hpp"
 #include "stretch.hpp"
@@ -7,31 +8,13 @@
 namespace phalanx::tools::view {
 namespace {
 
-Json node_json(const sim::Node& node) {
-  using enum sim::Node::Kind;
-  Json json = node.kind == list ? Json::array() : Json::object();
-  switch (node.kind) {
-    case table:
-      for (const sim::Node& member : node.children) json[member.key] = node_json(member);
-      break;
-    case list:
-      for (const sim::Node& entry : node.children) json.push_back(node_json(entry));
-      break;
-    case text: return node.text;
-    case integer: return node.number;
-    case decimal: return static_cast<double>(node.number) / 1000;
-    case flag: return node.number != 0;
-  }
-  return json;
-}
-
 /// A part of the rules, if they have it and this release can read them.
 const sim::Node* part_of(const sim::Result<sim::Node>& rules, std::string_view key) {
   return rules ? rules->find(key) : nullptr;
 }
 
 Json zones_json(const sim::Node* zones) {
-  return zones != nullptr && zones->kind == sim::Node::Kind::list ? node_json(*zones) : Json::array();
+  return zones != nullptr && zones->kind == sim::Node::Kind::list ? document_json(*zones) : Json::array();
 }
 
 Json shooters_json(const sim::Node* unit_types) {

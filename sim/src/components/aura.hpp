@@ -11,13 +11,12 @@ namespace phalanx::sim::components {
 class Aura final : public Component {
  public:
   explicit Aura(ComponentSetup& setup) {
-    static constexpr std::array<std::string_view, 3> sides{"allies", "enemies", "all"};
     if (const Field to = setup.optional("to")) {
       setup.give_aura(setup.required("effect"), {}, {}, setup.selector(to, {}, Side::allies));
       return;
     }
     const Fixed radius = setup.required("radius").size();
-    const Side affects = setup.optional("affects").choice(sides, Side::allies);
+    const Side affects = setup.optional("affects").choice(side_names, Side::allies);
     setup.give_aura(setup.required("effect"), radius, affects);
   }
 };

@@ -1,8 +1,10 @@
 #include "components/aura.hpp"
 #include "components/control.hpp"
+#include "components/convert.hpp"
 #include "components/enhance.hpp"
 #include "components/evade.hpp"
 #include "components/forced_target.hpp"
+#include "components/forced_walk.hpp"
 #include "components/immunity.hpp"
 #include "components/interceptors.hpp"
 #include "components/metabolism.hpp"
@@ -12,6 +14,7 @@
 #include "components/periodic_rate.hpp"
 #include "components/segmented_damage.hpp"
 #include "components/shield.hpp"
+#include "components/transform.hpp"
 #include "components/trigger.hpp"
 #include "components/work.hpp"
 
@@ -21,8 +24,10 @@ Registry::Registry() {
   using namespace components;
   add_component<Aura>("aura");
   add_component<ControlFlags>("control");
+  add_component<Convert>("convert");
   add_component<Evade>("evade");
   add_component<ForcedTarget>("forced_target");
+  add_component<ForcedWalk>("forced_walk");
   add_component<Immunity>("immunity");
   add_component<Modifier>("modifier");
   add_component<Periodic>("periodic");
@@ -33,6 +38,7 @@ Registry::Registry() {
   add_component<PreHeal>("pre_heal");
   add_component<SegmentedDamage>("segmented_damage");
   add_component<Shield>("shield");
+  add_component<Transform>("transform");
   add_component<Trigger>("trigger");
   add_component("work", make_work);
   add_work_function<Enhance>(0, "enhance");

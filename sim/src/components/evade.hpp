@@ -9,7 +9,8 @@ namespace phalanx::sim::components {
 class Evade final : public Component {
  public:
   explicit Evade(ComponentSetup& setup)
-      : script_(setup, setup.optional("do"), {.other = true, .event_amount = true, .hit = true}) {
+      : script_(setup, setup.optional("do"), setup.optional("if"),
+                {.other = true, .event_amount = true, .hit = true}) {
     setup.hook(Hook::evade);
     setup.foresee({.kind = Prospect::Kind::rewrite_hits,
                    .amount = Formula::constant({}),

@@ -13,7 +13,9 @@ class Interceptor : public Component {
   static constexpr Reads reads{.other = true, .event_amount = true, .hit = true};
 
   Interceptor(ComponentSetup& setup, Hook hook, const Field& amount)
-      : filter_(setup), script_(setup, setup.optional("do"), reads), amount_(setup.formula(amount, reads)) {
+      : filter_(setup),
+        script_(setup, setup.optional("do"), setup.optional("if"), reads_for(hook)),
+        amount_(setup.formula(amount, reads)) {
     if (const Field type = setup.optional("type"); type && hook != Hook::pre_damage)
       type.error("goes only with pre_damage");
     setup.hook(hook);
@@ -24,13 +26,19 @@ class Interceptor : public Component {
 
   /// Whether it acted.
   bool intercept(Instance& instance, Hit& hit) const {
-    const Inputs inputs{hit.attacker, hit.amount};
+    const Inputs inputs{.other = hit.attacker, .amount = hit.amount, .type = hit.type};
     if (!filter_.admits(hit.cause, hit.type) || !script_.run(instance, inputs)) return false;
     if (amount_) hit.amount = instance.evaluate(amount_, inputs);
     return true;
   }
 
  private:
+  static Reads reads_for(Hook hook) {
+    Reads all = reads;
+    all.hit_type = hook == Hook::pre_damage;
+    return all;
+  }
+
   HitFilter filter_;
   Script script_;
   Formula amount_;

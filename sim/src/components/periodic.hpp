@@ -8,7 +8,7 @@ namespace phalanx::sim::components {
 /// Runs actions on a beat.
 class Periodic final : public Component {
  public:
-  explicit Periodic(ComponentSetup& setup) : script_(setup, setup.required("do"), {}) {
+  explicit Periodic(ComponentSetup& setup) : script_(setup, setup.required("do"), setup.optional("if"), {}) {
     const Duration every = setup.interval(setup.required("every"));
     setup.pulse({every});
     script_.foresee(setup, Frequency::every(every, setup.catalog().tick_rate));

@@ -12,7 +12,8 @@ class Trigger final : public Component {
   explicit Trigger(ComponentSetup& setup)
       : filter_(setup),
         attribute_(setup.optional("attribute").id_in<AttributeId>(setup.catalog().attributes)),
-        script_(setup, setup.required("do"), listen(setup)) {
+        abilities_(setup.optional("ability").ids_in<AbilityId>(setup.catalog().abilities)),
+        script_(setup, setup.required("do"), setup.optional("if"), listen(setup)) {
     const Hooks& on = setup.part().hooks;
     Frequency frequency = frequency_of(on);
     frequency.on = on;
@@ -36,16 +37,20 @@ class Trigger final : public Component {
     if (attribute_ != AttributeId::none && occurrence.attribute != attribute_) return;
     if (reasons_ != 0 && occurrence.signal == Signal::removed && (reasons_ & bit(occurrence.reason)) == 0)
       return;
+    if (!abilities_.empty() && std::ranges::find(abilities_, occurrence.ability) == abilities_.end()) return;
     if (filter_.admits(occurrence.cause, occurrence.type))
-      script_.run(instance, {occurrence.other, occurrence.amount});
+      script_.run(instance,
+                  {.other = occurrence.other, .amount = occurrence.amount, .type = occurrence.type});
   }
 
  private:
   /// Most events come about once a turn or a second to a unit that is fighting.
   static Frequency frequency_of(const Hooks& on) {
     using enum Signal;
-    if (on.has(apply) || on.has(expire) || on.has(removed) || on.has(broken)) return Frequency::single();
-    if (on.has(dying) || on.has(death) || on.has(kill)) return {.once = Fixed{Fixed::scale / 3}};
+    if (on.has(apply) || on.has(expire) || on.has(removed) || on.has(broken) || on.has(spawn))
+      return Frequency::single();
+    if (on.has(dying) || on.has(death) || on.has(kill) || on.has(rise) || on.has(interrupted))
+      return {.once = Fixed{Fixed::scale / 3}};
     return Frequency::steady();
   }
 
@@ -59,12 +64,16 @@ class Trigger final : public Component {
       if (const Field cause = setup.optional("cause"); cause && !has_cause(signal)) {
         cause.error("cannot go with the event " + quote(entry.text()) + ", which has none");
       }
+      if (const Field ability = setup.optional("ability"); ability && !has_ability(signal))
+        ability.error("goes only with the events cast_start, cast and interrupted");
+      reads.hit_type = reads.hit_type || signal == Signal::damage_dealt || signal == Signal::damage_taken;
     }
     return reads;
   }
 
   HitFilter filter_;
   AttributeId attribute_;
+  std::vector<AbilityId> abilities_;
   Script script_;
   std::uint32_t reasons_ = 0;
 };

@@ -15,7 +15,9 @@ class Application {
         id_{action.subject},
         effect_(&combat.rules[id_]),
         at_birth_(at_birth),
-        stacks_(std::max(action.count, 1)) {}
+        stacks_(std::max(action.count, 1)),
+        original_(combat.waves.details_of(action).original),
+        duration_scale_(combat.waves.details_of(action).duration_scale) {}
 
   void run() {
     if (!at_birth_ && action_->item == ItemId::none && !get_past_interceptors()) return;
@@ -40,8 +42,10 @@ class Application {
   }
 
   bool get_past_interceptors() {
-    Arrival arrival{
-        {source(), action_->by.cause, DamageTypeId::none, Fixed::whole(stacks_)}, id_, &effect_->tags};
+    Arrival arrival{{source(), action_->by.cause, DamageTypeId::none, Fixed::whole(stacks_)},
+                    id_,
+                    &effect_->tags,
+                    duration_scale_};
     const auto is_blocked = [&] { return arrival.stacks.amount < Fixed::whole(1); };
     for_each_interceptor(*combat_, *action_, Hook::pre_apply,
                          [&](const Component& component, Instance& instance) {
@@ -68,7 +72,8 @@ class Application {
       combat_->log({.kind = EventKind::suppress, .target = combat_->units.id[holder()], .effect = id_},
                    instance);
     }
-    if (result == Applied::ignored || suppressed) return;
+    // A copy goes on where its original was, so what that did as it came is not done again.
+    if (result == Applied::ignored || suppressed || original_ != no_row) return;
     raise_own(Signal::apply, instance);
     // Within the same root, or two instant effects that apply each other on `expire` would never stop.
     if (effect_->is_instant()) raise_own(Signal::expire, instance);
@@ -91,7 +96,8 @@ class Application {
                      action_->root,
                      instance,
                      source(),
-                     combat_->drafts.all[instance.draft].stacks});
+                     combat_->drafts.all[instance.draft].stacks,
+                     action_->by.spot});
   }
 
   // The holder's instances of this effect are listed once a tick, however many sources come.
@@ -162,6 +168,15 @@ class Application {
   }
 
   [[nodiscard]] Duration duration() const {
+    if (original_ != no_row) {
+      Duration left = effect_->duration;
+      const EffectTable& effects = combat_->effects;
+      if (left.is_counted())
+        left.count = std::min(
+            effects.ends_at[original_] - combat_->clock_for(left, combat_->row_of(effects.holder[original_])),
+            limits::max_ticks);
+      return scaled(left, duration_scale_);
+    }
     return at_birth_ ? effect_->duration : duration_for(*combat_, id_, source(), holder(), duration_scale_);
   }
 
@@ -230,7 +245,16 @@ class Application {
     for (const Part& part : effect_->parts) {
       if (combat_->spend(work_cost::call)) part.component->start(instance);
     }
+    if (original_ != no_row) copy_state(combat_->drafts.all[position]);
     return effect_->is_instant() ? Applied::instant : Applied::added;
+  }
+
+  void copy_state(InstanceDraft& draft) const {
+    draft.is_copy = true;
+    draft.gained_stack = false;
+    for (std::size_t slot = 0; slot < effect_->state_slots; ++slot)
+      combat_->drafts.new_slots[draft.first_slot.value_or(0) + slot] =
+          combat_->effects.slots[slot][original_];
   }
 
   Applied join(Row position) {
@@ -262,7 +286,8 @@ class Application {
   const EffectDef* effect_;
   bool at_birth_;
   std::int32_t stacks_;
-  Fixed duration_scale_ = Fixed::whole(1);
+  Row original_;
+  Fixed duration_scale_;
 };
 
 }  // namespace
@@ -271,13 +296,14 @@ void apply_effect(Combat& combat, const Action& application) {
   Application(combat, application, false).run();
 }
 
-void give_at_birth(Combat& combat, Row unit, EffectId effect, ItemId item) {
+void give_at_birth(Combat& combat, Row unit, EffectId effect, ItemId item, std::int32_t stacks) {
   if (effect == EffectId::none || combat.rules[effect].is_instant()) return;
   const UnitId self = combat.units.id[unit];
   const Action application{.kind = Action::Kind::apply,
                            .item = item,
                            .target = unit,
                            .subject = number(effect),
+                           .count = stacks,
                            .by = {self, self}};
   Application(combat, application, true).run();
 }

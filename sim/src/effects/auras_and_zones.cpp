@@ -76,7 +76,7 @@ void reach_by_radius(Combat& combat, const AuraDef& aura, std::span<const Row> i
   });
   for (Row unit = 0; unit < units.rows(); ++unit) {
     const auto [bearer, strength] = bearers[unit];
-    if (bearer == no_row) continue;
+    if (bearer == no_row || units.has(unit, UnitFlag::prop)) continue;
     reached.push_back({unit, aura.effect, -strength, combat.source_rank(units.team[unit], units.id[bearer]),
                        units.id[bearer]});
   }
@@ -100,12 +100,45 @@ void reach_by_zones(Combat& combat, List<FieldContact>& reached) {
     if (zone.effect == EffectId::none || !zone.is_active(combat.now()) || !combat.spend(units.rows()))
       continue;
     for (Row unit = 0; unit < units.rows(); ++unit) {
-      if ((zone.team == Team::none || zone.team == units.team[unit]) &&
-          zone.is_within(units.position(unit), {})) {
+      if ((zone.team == Team::none || zone.team == units.allegiance[unit]) &&
+          !units.has(unit, UnitFlag::prop) && zone.is_within(units.position(unit), {})) {
         reached.push_back(contact_with(combat, unit, zone.effect, UnitId::none));
       }
     }
   }
+}
+
+void reach_by_left_zones(Combat& combat, List<FieldContact>& reached) {
+  const ZoneTable& zones = combat.zones;
+  for (Row zone = 0; zone < zones.rows() && !combat.is_overloaded(); ++zone) {
+    const List<Row> inside = combat.space.finder_for(combat, false)
+                                 .all_within(combat, zones.team[zone], {zones.x[zone], zones.y[zone]},
+                                             zones.radius[zone], static_cast<Side>(zones.side[zone]));
+    combat.spend(work_cost::candidate * (1 + std::ssize(inside)));
+    for (const Row unit : inside) {
+      if (!combat.units.has(unit, UnitFlag::prop))
+        reached.push_back(contact_with(combat, unit, zones.effect[zone], zones.source[zone]));
+    }
+  }
+}
+
+/// A unit holds the passives of its form as it would an aura's effect.
+void reach_by_forms(Combat& combat, List<FieldContact>& reached) {
+  const UnitTable& units = combat.units;
+  for (Row unit = 0; combat.rules.transforms && unit < units.rows(); ++unit) {
+    const UnitTypeId own = combat.roster.type[World::roster_row(units.id[unit])];
+    if (units.type[unit] == own) continue;
+    for (const EffectId effect : combat.rules[units.type[unit]].passives) {
+      if (std::ranges::count(combat.rules[own].passives, effect) == 0)
+        reached.push_back(contact_with(combat, unit, effect, units.id[unit]));
+    }
+  }
+}
+
+bool has_fields(const World& world) {
+  const Rules& rules = world.rules;
+  return !rules.auras.empty() || !rules.zones.empty() || rules.has_terrain_effects || rules.transforms ||
+         rules.leaves_zones;
 }
 
 void reach_by_terrain(Combat& combat, List<FieldContact>& reached) {
@@ -115,7 +148,8 @@ void reach_by_terrain(Combat& combat, List<FieldContact>& reached) {
   for (Row unit = 0; unit < units.rows(); ++unit) {
     const TerrainId terrain =
         board.at(board.cell_at(units.position(unit), combat.facing_of(units.team[unit])));
-    if (const EffectId effect = board.map()[terrain].effect; effect != EffectId::none)
+    if (const EffectId effect = board.map()[terrain].effect;
+        effect != EffectId::none && !units.has(unit, UnitFlag::prop))
       reached.push_back(contact_with(combat, unit, effect, UnitId::none));
   }
 }
@@ -136,11 +170,13 @@ Row find_field_instance(const World& world, const FieldContact& reach) {
 }  // namespace
 
 void update_auras_and_zones(Combat& combat, std::optional<std::span<const Row>> only) {
-  if (combat.rules.auras.empty() && combat.rules.zones.empty() && !combat.rules.has_terrain_effects) return;
+  if (!has_fields(combat)) return;
   List<FieldContact> reached(combat.pool);
   reach_by_auras(combat, reached);
   reach_by_zones(combat, reached);
+  reach_by_left_zones(combat, reached);
   reach_by_terrain(combat, reached);
+  reach_by_forms(combat, reached);
   const auto is_left_alone = [&](Row unit) { return only && !std::ranges::binary_search(*only, unit); };
   std::erase_if(reached, [&](const FieldContact& reach) { return is_left_alone(reach.unit); });
   if (!std::ranges::is_sorted(reached)) std::ranges::sort(reached);

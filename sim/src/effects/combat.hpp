@@ -13,6 +13,9 @@ struct Deaths {
   std::vector<Row> fallen;
   /// The rows, ascending, of those that have raised `dying`.
   std::vector<Row> dying;
+  /// The units that are to die with no killer, and those that have.
+  std::vector<Row> to_dismiss;
+  std::vector<Row> dismissed;
   /// The units that have raised `death`: a list, and a flag by row of `units`.
   std::vector<Row> rows;
   std::vector<std::uint8_t> is_dead;
@@ -47,6 +50,17 @@ struct Combat : World {
   Shape shape;
   std::vector<std::uint8_t> unit_marks;
 
+  /// The `ability` column of `casts` as the round began, if a formula reads it. Casts begin and end unit by
+  /// unit.
+  std::vector<Cell> casts_before;
+
+  [[nodiscard]] bool was_casting(Row unit) const {
+    return unit < casts_before.size() && casts_before[unit] >= 0;
+  }
+  void note_casts() {
+    if (rules.reads_casts) casts_before.assign(casts.ability.cells().begin(), casts.ability.cells().end());
+  }
+
   /// Rebuilds the indexes after rows have come or gone. Commit leaves the lists by row blank, so they need
   /// only the right length.
   void index_rows(bool units_changed) {
@@ -54,6 +68,7 @@ struct Combat : World {
     drafts.of_row.resize(effects.rows(), no_row);
     drafts.new_instances.resize(units.rows());
     deaths.is_dead.resize(units.rows());
+    if (units_changed) note_casts();
   }
 
   /// Forgets what the last round gathered.
@@ -66,7 +81,16 @@ struct Combat : World {
     waves.missed.assign(1, 0);
     waves.overheals.clear();
     waves.summons.clear();
+    waves.details.resize(1);
+    waves.spots.clear();
+    waves.zones.clear();
+    waves.rises.clear();
+    waves.dismissed_corpses.clear();
+    space.steps_itself.clear();
+    deaths.to_dismiss.clear();
+    deaths.dismissed.clear();
     spending.clear();
+    note_casts();
     deaths.fallen.clear();
     deaths.dying.clear();
   }

@@ -24,7 +24,7 @@ bool survives(const Combat& combat, const InstanceDraft& draft) {
 void tell_of_new_stacks(Combat& combat, Row position) {
   const InstanceDraft& draft = combat.drafts.all[position];
   const std::int32_t before = draft.row != no_row ? combat.effects.stacks[draft.row] : 1;
-  if (draft.stacks == before && !draft.gained_stack) return;
+  if ((draft.stacks == before || draft.is_copy) && !draft.gained_stack) return;
   Instance instance =
       drafted_instance(combat, position, draft.source, Cause::reaction, Attribution::new_root);
   for (const Part& part : combat.rules[draft.effect].parts)

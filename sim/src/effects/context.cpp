@@ -6,13 +6,25 @@
 #include "effects/selection.hpp"
 #include "effects/waves.hpp"
 #include "numbers/arithmetic.hpp"
-#include "space/terrain.hpp"
 
 namespace phalanx::sim {
 
 UnitView::UnitView(const Combat& combat, UnitId id) : combat_(&combat), id_(id), row_(combat.row_of(id)) {}
 
-Team UnitView::team() const { return last_position(*combat_, id_) ? combat_->team_of(id_) : Team::none; }
+Team UnitView::team() const {
+  return last_position(*combat_, id_) ? combat_->allegiance_of(id_) : Team::none;
+}
+
+SeatId UnitView::seat() const {
+  if (row_ != no_row) return combat_->units.seat[row_];
+  return team() != Team::none ? combat_->roster.seat[World::roster_row(id_)] : SeatId::none;
+}
+
+std::optional<Point> UnitView::home() const {
+  const LifeTable& lives = combat_->lives;
+  const auto [row, end] = lives.table().find_rows(std::array{number(id_)});
+  return row < end ? std::optional(Point{lives.home_x[row], lives.home_y[row]}) : std::nullopt;
+}
 Point UnitView::position() const { return last_position(*combat_, id_).value_or(Point{}); }
 std::int32_t UnitView::facing() const { return team() != Team::none ? combat_->facing_of(team()) : 0; }
 Fixed UnitView::base(AttributeId attribute) const { return base_of(*combat_, id_, attribute); }
@@ -28,10 +40,17 @@ Pool& Context::pool() const { return combat_->pool; }
 Tick Context::tick() const { return combat_->now(); }
 std::int32_t Context::tick_rate() const { return combat_->rules.catalog.tick_rate; }
 
+std::optional<Point> Context::place_of(UnitId id) const { return place_in_this_round(*combat_, id); }
+
+std::optional<Point> Context::spot() const {
+  if (attribution_.spot == 0) return std::nullopt;
+  return combat_->waves.spots[static_cast<std::size_t>(attribution_.spot - 1)];
+}
+
 List<UnitView> Context::units_near(Point point, Fixed distance, Side side) const {
   List<UnitView> found(pool());
   if (distance < Fixed{} || combat_->is_overloaded()) return found;
-  const Team own = combat_->team_of(attribution_.holder);
+  const Team own = combat_->allegiance_of(attribution_.holder);
   for (const Row row : combat_->space.finder_for(*combat_, false)
                            .all_within(*combat_, own, within_field(point), distance, side)) {
     if (combat_->units.id[row] != attribution_.holder) found.push_back(unit(combat_->units.id[row]));
@@ -49,83 +68,6 @@ List<const ZoneDef*> Context::zones_near(Point point, Fixed distance) const {
   return found;
 }
 
-void Context::damage(UnitId to, Fixed amount, DamageTypeId type) {
-  queue(*combat_, {.kind = Action::Kind::damage,
-                   .target = combat_->row_of(to),
-                   .subject = number(type),
-                   .amount = amount,
-                   .by = attribution_});
-}
-
-void Context::heal(UnitId to, Fixed amount) {
-  queue(*combat_,
-        {.kind = Action::Kind::heal, .target = combat_->row_of(to), .amount = amount, .by = attribution_});
-}
-
-void Context::add(UnitId to, AttributeId attribute, Fixed amount) {
-  queue(*combat_, {.kind = Action::Kind::add,
-                   .target = combat_->row_of(to),
-                   .subject = number(attribute),
-                   .amount = amount,
-                   .by = attribution_});
-}
-
-void Context::apply(UnitId to, EffectId effect, std::int32_t stacks) {
-  if (stacks < 1) return;
-  queue(*combat_, {.kind = Action::Kind::apply,
-                   .target = combat_->row_of(to),
-                   .subject = number(effect),
-                   .count = stacks,
-                   .by = attribution_});
-}
-
-void Context::remove_stacks_of(UnitId from, EffectId effect, std::int32_t count) {
-  queue(*combat_, {.kind = Action::Kind::remove_stacks,
-                   .target = combat_->row_of(from),
-                   .subject = number(effect),
-                   .count = std::max(count, 0),
-                   .by = attribution_});
-}
-
-void Context::move(UnitId unit, Way way, UnitId anchor, Fixed distance) {
-  queue(*combat_, {.kind = Action::Kind::move,
-                   .target = combat_->row_of(unit),
-                   .subject = number(way),
-                   .amount = distance,
-                   .anchor = anchor,
-                   .by = attribution_});
-}
-
-void Context::dispel(UnitId to, const Tags& tags, std::int32_t count) {
-  queue(*combat_, {.kind = Action::Kind::dispel,
-                   .target = combat_->row_of(to),
-                   .count = std::max(count, 0),
-                   .tags = &tags,
-                   .by = attribution_});
-}
-
-void Context::summon(UnitId beside, UnitTypeId type, std::int32_t count) {
-  queue(*combat_, {.kind = Action::Kind::summon,
-                   .target = combat_->row_of(beside),
-                   .subject = number(type),
-                   .count = std::max(count, 0),
-                   .by = attribution_});
-}
-
-void Context::change_terrain(UnitId under, std::optional<Point> at, Fixed radius, TerrainId terrain,
-                             TerrainSet only) {
-  const std::optional<Point> place = last_position(*combat_, under);
-  if (!combat_->board || !place || index(terrain) >= combat_->board->map().terrains.size()) return;
-  const Row row = combat_->row_of(under);
-  const Point standing = row != no_row ? standing_place(*combat_, combat_->space, row) : *place;
-  const TerrainPatch patch{within_field(at.value_or(standing)), radius, unit(under).facing(), only};
-  const std::int32_t cells = plan_terrain_change(*combat_, *combat_->space.map, patch, terrain);
-  if (cells == 0) return;
-  combat_->log({EventKind::terrain, attribution_.cause, attribution_.holder, at ? UnitId::none : under,
-                attribution_.effect, EffectUid::none, number(terrain), Fixed::whole(cells)},
-               attribution_.instance);
-}
-
 std::int32_t Instance::stacks() const {
   if (attribution().stacks > 0) return attribution().stacks;
   const InstanceRef self = attribution().instance;
@@ -140,25 +82,25 @@ Fixed Instance::stacked(Slot<Fixed> potency) const {
 Fixed Instance::remaining() const { return time_remaining(combat(), attribution().instance); }
 
 Fixed Instance::evaluate(const Formula& formula, const Inputs& inputs) const {
-  const std::int64_t result =
-      evaluate_formula(combat(), formula, {attribution().holder, source_, inputs, this});
+  const std::int64_t result = evaluate_formula(combat(), formula, scope(inputs));
   return combat().narrowed(result, attribution().holder, effect());
 }
 
 UnitId Instance::party(Formula::Party party, const Inputs& inputs) const {
-  return FormulaScope{attribution().holder, source_, inputs}.unit(party);
+  return scope(inputs).unit(combat(), party);
 }
 
 List<UnitId> Instance::select(SelectorId selector, const Inputs& inputs) const {
-  List<UnitId> units(pool());
-  for (const Row row : select_units(combat(), selector, {attribution().holder, source_, inputs, this}))
-    units.push_back(combat().units.id[row]);
-  return units;
+  return select_ids(combat(), selector, scope(inputs));
 }
 
 bool Instance::passes(const Formula& condition, const Inputs& inputs) const {
-  return !condition ||
-         evaluate_formula(combat(), condition, {attribution().holder, source_, inputs, this}) != 0;
+  return !condition || evaluate_formula(combat(), condition, scope(inputs)) != 0;
+}
+
+FormulaScope Instance::scope(const Inputs& inputs) const {
+  return {
+      .holder = attribution().holder, .source = source_, .inputs = inputs, .instance = this, .spot = spot()};
 }
 
 Cell Instance::cell(std::size_t slot) const {

@@ -17,19 +17,19 @@ Fixed with_spending(const Combat& combat, Row unit, AttributeId attribute, Fixed
   return std::clamp(Fixed::thousandths(amount.raw + added), least, most);
 }
 
-constexpr std::uint8_t gone = 1;
+constexpr std::uint8_t unreferred = 1;
 constexpr std::uint8_t referred_to = 2;
 
-/// Turns the marks of the units that something refers to from `gone` to `referred_to`.
+/// Turns the marks of the units that something refers to from `unreferred` to `referred_to`.
 void mark_references(Combat& combat) {
   std::vector<std::uint8_t>& marks = combat.unit_marks;
   const auto refer_to = [&](UnitId unit) {
-    if (marks[index(unit)] == gone) marks[index(unit)] = referred_to;
+    if (marks[index(unit)] == unreferred) marks[index(unit)] = referred_to;
   };
   const View<UnitId> sources = combat.effects.source.view();
   const View<UnitId> holders = combat.effects.holder.view();
   for (Row row = 0, rows = combat.effects.rows(); row < rows; ++row) {
-    if (marks[index(sources[row])] == gone && marks[index(holders[row])] == 0) refer_to(sources[row]);
+    if (marks[index(sources[row])] == unreferred && marks[index(holders[row])] == 0) refer_to(sources[row]);
   }
   for (const InstanceDraft& draft : combat.drafts.all) {
     if (combat.deaths.is_dead[draft.holder] == 0 && !combat.rules[draft.effect].is_instant())
@@ -39,8 +39,14 @@ void mark_references(Combat& combat) {
     if (!combat.rules[combat.drafts.all[draft].effect].is_instant()) refer_to(source);
   }
   for (const Column<UnitId>* column :
-       {&combat.contributors.source, &combat.projectiles.source, &combat.projectiles.target}) {
+       {&combat.contributors.source, &combat.projectiles.source, &combat.projectiles.target,
+        &combat.zones.source, &combat.corpses.unit}) {
     for (const Cell unit : column->cells()) refer_to(UnitId{unit});
+  }
+  for (const Action& summon : combat.waves.summons) refer_to(combat.units.id[summon.target]);
+  if (combat.roster.summoner.is_all(UnitId::none)) return;
+  for (const Column<UnitId>* column : {&combat.units.id, &combat.corpses.unit}) {
+    for (const Cell unit : column->cells()) refer_to(combat.roster.summoner[World::roster_row(UnitId{unit})]);
   }
 }
 
@@ -48,7 +54,7 @@ void mark_references(Combat& combat) {
 void forget(const Combat& combat, Table& table) {
   List<Row> leaving(combat.pool);
   for (Row row = 0; const Cell unit : table.column(0)) {
-    if (combat.unit_marks[static_cast<Row>(unit)] == gone) leaving.push_back(row);
+    if (combat.unit_marks[static_cast<Row>(unit)] == unreferred) leaving.push_back(row);
     ++row;
   }
   table.erase(leaving);
@@ -128,6 +134,12 @@ std::optional<Point> last_position(const World& world, UnitId unit) {
   return row != no_row ? std::optional(Point{world.departed.x[row], world.departed.y[row]}) : std::nullopt;
 }
 
+std::optional<Point> place_in_this_round(const Combat& combat, UnitId unit) {
+  const Row row = combat.row_of(unit);
+  return row != no_row && row < combat.space.moves.size() ? standing_place(combat, combat.space, row)
+                                                          : last_position(combat, unit);
+}
+
 Fixed base_of(const Combat& combat, UnitId unit, AttributeId attribute) {
   if (const Row row = combat.row_of(unit); row != no_row)
     return with_spending(combat, row, attribute, combat.units.base(attribute)[row]);
@@ -149,13 +161,13 @@ void keep_the_departed(Combat& combat) {
   for (const Row unit : dead) ids.push_back(number(combat.units.id[unit]));
   std::vector<std::uint8_t>& marks = combat.unit_marks;
   marks.resize(combat.unit_rows.size());
-  for (const Cell id : ids) marks[static_cast<Row>(id)] = gone;
+  for (const Cell id : ids) marks[static_cast<Row>(id)] = unreferred;
   mark_references(combat);
 
   forget(combat, combat.departed.table());
   forget(combat, combat.departed_effects.table());
   List<Row> kept(dead.begin(), dead.end(), combat.pool);
-  std::erase_if(kept, [&](Row unit) { return marks[index(combat.units.id[unit])] == gone; });
+  std::erase_if(kept, [&](Row unit) { return marks[index(combat.units.id[unit])] == unreferred; });
   keep_attributes(combat, kept);
   keep_effects(combat, kept);
   for (const Cell id : ids) marks[static_cast<Row>(id)] = 0;

@@ -12,11 +12,13 @@ namespace phalanx::sim {
 Row departed_row(const World& world, UnitId unit);
 
 std::optional<Point> last_position(const World& world, UnitId unit);
+/// The same, but for a move that the unit has made in this round of a turn.
+std::optional<Point> place_in_this_round(const Combat& combat, UnitId unit);
 /// A base and a value are read less what the components that are running have spent.
 Fixed base_of(const Combat& combat, UnitId unit, AttributeId attribute);
 Fixed value_of(const Combat& combat, UnitId unit, AttributeId attribute);
 
-/// At commit, before the dead leave: keeps those that an effect or a projectile refers to, and forgets the
+/// At commit, before the dead leave: keeps those that anything refers to, and forgets the
 /// departed that nothing does.
 void keep_the_departed(Combat& combat);
 

@@ -27,6 +27,8 @@ struct InstanceDraft {
   std::optional<std::int32_t> extended_at;
   bool refreshed = false;
   bool gained_stack = false;
+  /// A new instance has the state of another, with its shields as they were.
+  bool is_copy = false;
   /// The instance's shields were used up, and it goes unless this tick refills them.
   bool broken = false;
   /// The instance's time ran out, or one of its `until` events came.
@@ -63,6 +65,9 @@ struct Drafts {
   std::vector<Row> ending;
   /// The units whose attributes must be recomputed at commit.
   std::vector<UnitId> stale_at_commit;
+  /// The units that this commit has given another form, and those that it has put on another side.
+  std::vector<UnitId> transformed;
+  std::vector<UnitId> converted;
 };
 
 }  // namespace phalanx::sim

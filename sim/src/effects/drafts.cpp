@@ -2,6 +2,7 @@
 
 #include "effects/departed.hpp"
 #include "effects/held.hpp"
+#include "effects/waves.hpp"
 #include "numbers/arithmetic.hpp"
 
 namespace phalanx::sim {
@@ -40,6 +41,35 @@ void dispel_effects(Combat& combat, const Action& action) {
     draft.removal = Removal::dispelled;
     draft.remover = action.by.credited;
     --left;
+  });
+}
+
+void copy_instances(Combat& combat, const Action& action) {
+  const EffectTable& effects = combat.effects;
+  const bool takes = combat.waves.details_of(action).takes_original;
+  const Row recipient = combat.row_of(action.anchor);
+  std::int32_t left = action.count;
+  for_each_dispellable(combat, action.target, *action.tags, [&](Row row) {
+    const EffectId effect = effects.effect[row];
+    if (left == 0 || effects.ends_at[row] <= combat.clock_for(combat.rules[effect].duration, action.target))
+      return;
+    if (takes) {
+      InstanceDraft& draft = combat.drafts.all[draft_for(combat, row)];
+      if (draft.removal) return;
+      draft.removal = Removal::dispelled;
+      draft.remover = action.by.credited;
+    }
+    --left;
+    combat.log({EventKind::copy, action.by.cause, effects.holder[row], action.anchor, effect,
+                effects.uid[row], takes ? 1 : 0});
+    Attribution by = action.by;
+    by.root = action.root;
+    queue(combat, {.kind = Action::Kind::apply,
+                   .target = recipient,
+                   .subject = number(effect),
+                   .count = effects.stacks[row],
+                   .by = by,
+                   .details = combat.waves.add_details({.original = row})});
   });
 }
 

@@ -15,9 +15,12 @@ Instance drafted_instance(Combat& combat, Row draft, UnitId source, Cause cause,
 void apply_effect(Combat& combat, const Action& application);
 /// Does what `apply_effect` does for a newborn unit's passive or the effect of an item that it wears, with no
 /// event and no scaling.
-void give_at_birth(Combat& combat, Row unit, EffectId effect, ItemId item = ItemId::none);
+void give_at_birth(Combat& combat, Row unit, EffectId effect, ItemId item = ItemId::none,
+                   std::int32_t stacks = 1);
 
 void dispel_effects(Combat& combat, const Action& action);
+/// Picks the instances on the action's target, and queues their application to its `anchor`.
+void copy_instances(Combat& combat, const Action& action);
 /// Gives how many it took.
 std::int32_t take_stacks(Combat& combat, Row position, std::int32_t count, const Attribution& by);
 void remove_stacks(Combat& combat, const Action& action);

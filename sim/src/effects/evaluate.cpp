@@ -7,6 +7,7 @@
 #include "effects/held.hpp"
 #include "effects/selection.hpp"
 #include "numbers/arithmetic.hpp"
+#include "numbers/runs.hpp"
 #include "space/distance.hpp"
 
 namespace phalanx::sim {
@@ -83,16 +84,37 @@ std::int64_t distance_apart(const World& world, UnitId one_unit, UnitId other) {
 }
 
 std::int64_t aggregate(const Combat& combat, const Formula::Aggregate& sum, FormulaScope scope) {
-  const List<Row> units = select_units(combat, SelectorId{sum.selector}, scope);
+  const List<UnitId> units = select_ids(combat, SelectorId{sum.selector}, scope);
   if (sum.term.steps.empty()) return std::ssize(units) * one;
   std::int64_t total = 0;
   scope.inputs.nth = 0;
-  for (const Row unit : units) {
-    scope.inputs.it = combat.units.id[unit];
+  for (const UnitId unit : units) {
+    scope.inputs.it = unit;
     ++scope.inputs.nth;
     total = saturating_add(total, evaluate_formula(combat, sum.term, scope));
   }
   return total;
+}
+
+UnitTypeId present_type(const World& world, UnitId id) {
+  const Row row = world.row_of(id);
+  return row != no_row ? world.units.type[row] : world.roster.type[World::roster_row(id)];
+}
+
+std::int64_t count_types(const Combat& combat, const Formula::Aggregate& sum, const FormulaScope& scope) {
+  List<UnitTypeId> types(combat.pool);
+  for (const UnitId unit : select_ids(combat, SelectorId{sum.selector}, scope))
+    types.push_back(present_type(combat, unit));
+  sort_and_drop_repeats(types);
+  return std::ssize(types) * one;
+}
+
+/// x counts from the middle of the map, and grows the way that the reader's team faces.
+std::int64_t coordinate(const World& world, const FormulaScope& scope, UnitId id, Op op) {
+  const std::optional<Point> at = last_position(world, id);
+  if (!at) return 0;
+  const Team reader = scope.holder != UnitId::none ? world.allegiance_of(scope.holder) : scope.team;
+  return op == Op::y ? at->y.raw : (at->x.wide() - world.rules.axis.raw) * world.facing_of(reader);
 }
 
 std::int64_t ask_about_effects(const Combat& combat, UnitId id, Op op, const Formula::Match& match) {
@@ -135,10 +157,13 @@ T cell_of(const World& world, UnitId id, const Column<T>& living, const Column<T
 
 std::int64_t read_unit_property(const Combat& combat, const FormulaProgram& formula,
                                 const Formula::Step& step, const FormulaScope& scope) {
-  const UnitId id = scope.unit(step.party);
+  const UnitId id = scope.unit(combat, step.party);
   if (id == UnitId::none) return 0;
   switch (step.op) {
-    case Op::team: return number(combat.team_of(id)) * one;
+    case Op::team: return number(combat.allegiance_of(id)) * one;
+    case Op::x:
+    case Op::y: return coordinate(combat, scope, id, step.op);
+    case Op::casting: return truth(combat.row_of(id) != no_row && combat.was_casting(combat.row_of(id)));
     case Op::value: return value_of(combat, id, static_cast<AttributeId>(step.operand)).raw;
     case Op::base: return base_of(combat, id, static_cast<AttributeId>(step.operand)).raw;
     case Op::shield: return cell_of(combat, id, combat.units.shield, combat.departed.shield).raw;
@@ -146,9 +171,9 @@ std::int64_t read_unit_property(const Combat& combat, const FormulaProgram& form
       return truth((cell_of(combat, id, combat.units.blocked, combat.departed.blocked) &
                     bit(static_cast<Control>(step.operand))) != 0);
     case Op::distance:
-      return distance_apart(combat, id, scope.unit(static_cast<Formula::Party>(step.operand)));
+      return distance_apart(combat, id, scope.unit(combat, static_cast<Formula::Party>(step.operand)));
     case Op::is: {
-      const UnitTypeId type = combat.roster.type[World::roster_row(id)];
+      const UnitTypeId type = present_type(combat, id);
       return truth(is_match(formula.matches[static_cast<std::size_t>(step.operand)], number(type),
                             combat.rules[type].tags));
     }
@@ -170,6 +195,8 @@ std::int64_t load(const Combat& combat, const FormulaProgram& formula, const For
     case Op::random: return roll(combat, scope, step.operand);
     case Op::aggregate:
       return aggregate(combat, formula.aggregates[static_cast<std::size_t>(step.operand)], scope);
+    case Op::count_types:
+      return count_types(combat, formula.aggregates[static_cast<std::size_t>(step.operand)], scope);
     default: return read_unit_property(combat, formula, step, scope);
   }
 }

@@ -2,6 +2,7 @@
 
 #include "phalanx/sim/context.hpp"
 #include "phalanx/sim/formula.hpp"
+#include "world/world.hpp"
 
 namespace phalanx::sim {
 
@@ -17,8 +18,13 @@ struct FormulaScope {
   Fixed stacks;
   Fixed remaining;
 
-  [[nodiscard]] UnitId unit(Formula::Party party) const {
-    return std::array{holder, source, inputs.other, inputs.it}[index(party)];
+  /// Where the cast that led to this was aimed.
+  std::optional<Point> spot;
+
+  [[nodiscard]] UnitId unit(const World& world, Formula::Party party) const {
+    if (party != Formula::Party::summoner)
+      return std::array{holder, source, inputs.other, inputs.it}[index(party)];
+    return holder != UnitId::none ? world.roster.summoner[World::roster_row(holder)] : UnitId::none;
   }
 };
 

@@ -18,6 +18,46 @@ Fixed least_vision(const UnitTable& units, Row unit) {
   return units.has(unit, UnitFlag::vision_is_set) ? Fixed{} : units.value(AttributeId::range)[unit];
 }
 
+/// A form's own numbers stand in for the unit's bases.
+Fixed base_in_form(const World& world, Row unit, UnitTypeId form, AttributeId attribute) {
+  if (form != UnitTypeId::none) {
+    for (const auto& [given, amount] : world.rules[form].overrides) {
+      if (given == attribute) return amount;
+    }
+  }
+  return world.units.base(attribute)[unit];
+}
+
+void take_form(Combat& combat, Row unit) {
+  UnitTable& units = combat.units;
+  const UnitId id = units.id[unit];
+  const UnitTypeId form = combat.shape.form() != UnitTypeId::none ? combat.shape.form()
+                                                                  : combat.roster.type[World::roster_row(id)];
+  if (form == units.type[unit]) return;
+  units.type.set(unit, form);
+  units.set(unit, UnitFlag::prop, combat.rules[form].is_prop);
+  combat.drafts.transformed.push_back(id);
+  combat.space.forget_places();
+}
+
+void take_side(Combat& combat, Row unit) {
+  UnitTable& units = combat.units;
+  const UnitId id = units.id[unit];
+  Conversion side = combat.shape.conversion();
+  // It comes from an instance's slots, and a snapshot may have anything in those.
+  const Row seat = combat.seat_row(side.seat);
+  if (!std::ranges::binary_search(combat.teams.id.cells(), number(side.team)) ||
+      (side.seat != SeatId::none && (seat == no_row || combat.seats.team[seat] != side.team)))
+    side = {units.team[unit], combat.roster.seat[World::roster_row(id)]};
+  units.set(unit, UnitFlag::defected, side.is_for_good && side.team != units.team[unit]);
+  if (side.team == units.allegiance[unit] && side.seat == units.seat[unit]) return;
+  units.allegiance.set(unit, side.team);
+  units.seat.set(unit, side.seat);
+  combat.drafts.converted.push_back(id);
+  ++combat.lineup_edition;
+  combat.space.forget_places();
+}
+
 /// The effect that does most to an attribute, taking a factor before a percentage and that before a sum.
 EffectId most_to_blame(Combat& combat, Row unit, AttributeId attribute) {
   const std::vector<Adjustment> all = list_adjustments(combat, unit);
@@ -72,7 +112,7 @@ void rebuild_values(Combat& combat, Row unit) {
   for (std::size_t i = index(AttributeId::max_hp); i < combat.rules.attributes.size(); ++i) {
     const auto attribute = static_cast<AttributeId>(i);
     const AttributeDef& limits = combat.rules[attribute];
-    const Fixed base = units.base(attribute)[unit];
+    const Fixed base = base_in_form(combat, unit, shape.form(), attribute);
     const Fixed least = attribute == AttributeId::vision ? least_vision(units, unit) : base;
     const Fixed value =
         std::clamp(shape.value(attribute, std::max(base, least), combat.work_left), limits.min, limits.max);
@@ -103,6 +143,8 @@ void recompute_attributes(Combat& combat, Row unit) {
   update_suppression(combat, unit);
   rebuild_values(combat, unit);
   combat.units.blocked.set(unit, combat.shape.blocked());
+  if (combat.rules.transforms) take_form(combat, unit);
+  if (combat.rules.converts) take_side(combat, unit);
   if (combat.shape.shield() == Fixed::highest() && combat.units.shield[unit] != Fixed::highest())
     combat.count_refusal(Limit::amount, combat.units.id[unit], last_shield(combat, unit));
   combat.units.shield.set(unit, combat.shape.shield());

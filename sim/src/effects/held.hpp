@@ -127,7 +127,8 @@ void rebuild_values(Combat& combat, Row unit);
 
 std::vector<Adjustment> list_adjustments(Combat& combat, Row unit);
 
-/// Like `rebuild_values`, at commit, when also suppression, control flags and the shield's total may change.
+/// Like `rebuild_values`, at commit, when also suppression, control flags, the shield's total, its form and
+/// its side may change.
 void recompute_attributes(Combat& combat, Row unit);
 
 /// Reshapes the units in `drafts.stale_at_commit`. It leaves the list, and clamps no resource.

@@ -231,7 +231,7 @@ bool is_evaded(Combat& combat, const Action& attack, const Hit& incoming) {
 
 void measure_hit(Combat& combat, Action& hit) {
   Hit incoming{hit.by.credited, hit.by.cause, DamageTypeId{hit.subject}, hit.amount};
-  if (hit.blow != 0 && is_evaded(combat, hit, incoming)) return;
+  if (hit.blow != 0 && hit.by.cause == Cause::attack && is_evaded(combat, hit, incoming)) return;
   for_each_interceptor(combat, hit, Hook::pre_damage, [&](const Component& component, Instance& instance) {
     component.pre_damage(instance, incoming);
   });

@@ -88,7 +88,7 @@ void commit_potency(Combat& combat, Row position) {
   const EffectDef& effect = combat.rules[draft.effect];
   Instance instance =
       drafted_instance(combat, position, draft.source, Cause::reaction, Attribution::new_root);
-  const bool refills = draft.row == no_row || draft.refreshed || draft.gained_stack;
+  const bool refills = (draft.row == no_row && !draft.is_copy) || draft.refreshed || draft.gained_stack;
   for (const ShieldSlots& shield : effect.shields) {
     const auto of_all_stacks = [&](Fixed amount) { return std::max(Fixed{}, amount) * draft.stacks; };
     const Fixed full = of_all_stacks(drafted_potency(combat, draft, shield.full));

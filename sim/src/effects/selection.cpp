@@ -12,33 +12,32 @@ class Selection {
  public:
   Selection(const Combat& combat, SelectorId id, const FormulaScope& scope, const SearchOptions& search)
       : combat_(&combat), selector_(&combat.rules[id]), scope_(scope), search_(search), viewer_(search.body) {
-    const UnitId sided = scope.unit(selector_->of) != UnitId::none ? scope.unit(selector_->of) : scope.holder;
-    team_ = sided != UnitId::none ? combat.team_of(sided) : scope.team;
-    if (!selector_->at && !search.is_area) centre_ = combat.row_of(scope.unit(selector_->around));
-    const bool is_around_the_seeker = selector_->around == Formula::Party::holder || search.is_area;
-    if (selector_->at) {
-      from_ = selector_->at;
-    } else if (search.from && is_around_the_seeker) {
-      from_ = search.from;
-    } else if (!search.is_area) {
-      from_ = last_position(combat, scope.unit(selector_->around));
-    }
-    if (selector_->at || !is_around_the_seeker) search_.body = no_row;
+    const UnitId of = scope.unit(combat, selector_->of);
+    const UnitId sided = of != UnitId::none ? of : scope.holder;
+    team_ = sided != UnitId::none ? combat.allegiance_of(sided) : scope.team;
+    if (search.is_area) scope_.spot = search.from;
+    find_centre();
+    if (selector_->has_direction() && from_) heading_ = find_heading(*from_);
     if (selector_->within && !search.anywhere)
-      within_ = std::max(Fixed{}, Fixed::thousandths(evaluate_formula(combat, selector_->within, scope)));
+      within_ = std::max(Fixed{}, Fixed::thousandths(evaluate_formula(combat, selector_->within, scope_)));
   }
 
   List<Row> run() {
     List<Row> picked(combat_->pool);
-    const std::size_t most = wanted();
+    if (selector_->picks_the_dead) return picked;
+    const std::size_t most = wanted(combat_->units.rows());
     if (search_.first != no_row && most > 0) picked.push_back(search_.first);
     if (picked.size() >= most || combat_->is_overloaded()) return picked;
     if (picked.empty() && most == 1 && is_plain_nearest()) {
-      const auto in_sight = [&](Row unit) { return is_in_sight(unit); };
+      const auto in_sight = [&](Row unit) {
+        return is_in_sight(unit) && !combat_->units.has(unit, UnitFlag::prop);
+      };
       const Row nearest =
           combat_->space.finder_for(*combat_, search_.aims && selector_->side == Side::enemies)
               .nearest(*combat_, centre_, from_.value_or(Point{}), first_distance(), selector_->side,
-                       search_.obstacles != 0 ? PointTree::Filter(std::cref(in_sight)) : PointTree::Filter());
+                       search_.obstacles != 0 || combat_->rules.has_props
+                           ? PointTree::Filter(std::cref(in_sight))
+                           : PointTree::Filter());
       if (nearest != no_row) picked.push_back(nearest);
       if (nearest != no_row || !reaches_by_touch()) return picked;
     }
@@ -50,10 +49,43 @@ class Selection {
     return picked;
   }
 
+  List<UnitId> run_on_the_dead() {
+    const CorpseTable& corpses = combat_->corpses;
+    List<std::tuple<std::int64_t, std::int64_t, std::uint64_t, UnitId>> found(combat_->pool);
+    if (combat_->spend(work_cost::candidate * corpses.rows())) {
+      for (Row row = 0; row < corpses.rows(); ++row)
+        found.emplace_back(0, 0, combat_->source_rank(team_, corpses.unit[row]), corpses.unit[row]);
+    }
+    // A formula may roll, so the corpses are judged in source order.
+    std::ranges::sort(found);
+    std::erase_if(found, [&](const auto& entry) { return !admits_corpse(std::get<UnitId>(entry)); });
+    for (auto& [demerit, far, rank, id] : found) {
+      if (selector_->score) demerit = -judge(selector_->score, id);
+      if (from_) far = remoteness(*combat_, *from_, last_position(*combat_, id).value_or(Point{}));
+    }
+    std::ranges::sort(found);
+    List<UnitId> picked(combat_->pool);
+    for (const auto& entry : std::span(found).first(std::min(wanted(corpses.rows()), found.size())))
+      picked.push_back(std::get<UnitId>(entry));
+    return picked;
+  }
+
   bool admits(Row unit) {
-    const bool is_ally = combat_->units.team[unit] == team_;
-    if (selector_->side != Side::all && is_ally != (selector_->side == Side::allies)) return false;
-    return is_near(unit) && passes(unit);
+    return !selector_->picks_the_dead && combat_->units.is_on_side(unit, team_, selector_->side) &&
+           is_near(unit) && passes(unit);
+  }
+
+  bool admits_corpse(UnitId id) {
+    if (!combat_->is_corpse(id)) return false;
+    const bool is_ally = combat_->team_of(id) == team_;
+    const bool is_prop = combat_->rules[combat_->roster.type[World::roster_row(id)]].is_prop;
+    const Point at = last_position(*combat_, id).value_or(Point{});
+    const std::optional<Fixed> distance = first_distance();
+    return (selector_->side == Side::all || is_ally == (selector_->side == Side::allies)) &&
+           (!is_prop || selector_->picks_props) &&
+           (!distance || (from_ && is_within(*combat_, *from_, at, *distance))) && lies_ahead(at) &&
+           (!from_ || has_line_to(*combat_, *from_, at, search_.obstacles)) &&
+           (!selector_->filter || judge(selector_->filter, id) != 0);
   }
 
   [[nodiscard]] std::optional<Fixed> first_distance() const {
@@ -72,10 +104,55 @@ class Selection {
     friend auto operator<=>(const Candidate&, const Candidate&) = default;
   };
 
-  std::size_t wanted() {
-    if (!selector_->count) return search_.aims ? 1 : combat_->units.rows();
+  void find_centre() {
+    const UnitId around = scope_.unit(*combat_, selector_->around);
+    // An area lies around its spot, but a cone or a line starts from the caster.
+    const bool is_at_spot = selector_->is_around_spot || (search_.is_area && !selector_->has_direction());
+    const bool is_around_the_seeker =
+        search_.is_area || (selector_->around == Formula::Party::holder && !is_at_spot);
+    if (selector_->at) {
+      from_ = selector_->at;
+    } else if (is_at_spot) {
+      from_ = scope_.spot ? scope_.spot
+                          : last_position(*combat_,
+                                          scope_.inputs.other != UnitId::none ? scope_.inputs.other : around);
+    } else {
+      centre_ = combat_->row_of(around);
+      from_ = search_.from && is_around_the_seeker && !search_.is_area ? search_.from
+                                                                       : last_position(*combat_, around);
+    }
+    if (selector_->at || !is_around_the_seeker) search_.body = no_row;
+  }
+
+  /// Toward the first that is somewhere else, or else the way that the team faces.
+  [[nodiscard]] Heading find_heading(Point from) const {
+    const Row holder = combat_->row_of(scope_.holder);
+    const std::array ends{
+        selector_->toward ? last_position(*combat_, scope_.unit(*combat_, *selector_->toward)) : scope_.spot,
+        last_position(*combat_, scope_.inputs.other),
+        last_position(*combat_, holder != no_row ? combat_->units.target[holder] : UnitId::none)};
+    for (const std::optional<Point>& end : ends) {
+      if (end && *end != from) return Heading::between(from, *end);
+    }
+    return Heading::of(combat_->facing_of(team_), 0);
+  }
+
+  /// Whether a point is in the cone or on the line, if the selector is one. The edges count.
+  [[nodiscard]] bool lies_ahead(Point at) const {
+    if (!selector_->has_direction()) return true;
+    if (!from_) return false;
+    const std::int64_t ahead = heading_.ahead(*from_, at);
+    const auto aside = static_cast<std::int64_t>(magnitude(heading_.leftward(*from_, at)));
+    const std::int64_t rounding = 2 + (std::max(ahead, -ahead) + aside) / Heading::one * 2;
+    if (selector_->width) return ahead >= 0 && 2 * (aside - rounding) <= selector_->width->raw;
+    const auto [cosine, sine] = selector_->half_angle.value_or(std::pair(0, 0));
+    return (ahead >= 0 || cosine <= 0) && (aside * cosine - ahead * sine) / 1'000'000 <= rounding;
+  }
+
+  std::size_t wanted(Row all) {
+    if (!selector_->count) return search_.aims ? 1 : all;
     return static_cast<std::size_t>(std::clamp<std::int64_t>(
-        evaluate_formula(*combat_, selector_->count, scope_) / Fixed::scale, 0, combat_->units.rows()));
+        evaluate_formula(*combat_, selector_->count, scope_) / Fixed::scale, 0, all));
   }
 
   /// Whether the seeker could touch a unit that is past the distance.
@@ -97,13 +174,13 @@ class Selection {
   /// The index can answer this without listing anyone.
   [[nodiscard]] bool is_plain_nearest() const {
     return !selector_->filter && !selector_->score && search_.condition == nullptr && !includes_centre() &&
-           selector_->side != Side::all && centre_ != no_row && combat_->units.team[centre_] == team_ &&
-           combat_->deaths.rows.empty();
+           selector_->side != Side::all && centre_ != no_row && combat_->units.allegiance[centre_] == team_ &&
+           !selector_->picks_props && !selector_->has_direction() && combat_->deaths.rows.empty();
   }
 
-  std::int64_t judge(const Formula& formula, Row unit) {
+  std::int64_t judge(const Formula& formula, UnitId unit) {
     FormulaScope scope = scope_;
-    scope.inputs.it = combat_->units.id[unit];
+    scope.inputs.it = unit;
     return evaluate_formula(*combat_, formula, scope);
   }
 
@@ -112,15 +189,19 @@ class Selection {
   }
 
   bool passes(Row unit) {
-    if (combat_->deaths.is_dead[unit] != 0 || !is_in_sight(unit)) return false;
-    if (search_.aims && combat_->units.team[unit] != team_ &&
+    const bool is_unwanted_prop = combat_->units.has(unit, UnitFlag::prop) && !selector_->picks_props &&
+                                  !search_.is_named && unit != centre_;
+    if (combat_->deaths.is_dead[unit] != 0 || is_unwanted_prop ||
+        !lies_ahead(combat_->units.position(unit)) || !is_in_sight(unit))
+      return false;
+    if (search_.aims && combat_->units.allegiance[unit] != team_ &&
         combat_->units.is_blocked(unit, Control::targeting))
       return false;
     if (search_.condition != nullptr &&
         evaluate_formula(*combat_, *search_.condition,
                          {scope_.holder, scope_.source, {combat_->units.id[unit]}}) == 0)
       return false;
-    return !selector_->filter || judge(selector_->filter, unit) != 0;
+    return !selector_->filter || judge(selector_->filter, combat_->units.id[unit]) != 0;
   }
 
   void add_best(List<Row>& picked, std::size_t most, std::optional<Point> from, std::optional<Fixed> within,
@@ -141,7 +222,7 @@ class Selection {
     for (const Row unit : near) {
       if ((unit == centre_ && !includes_centre()) || std::ranges::count(picked, unit) > 0 || !passes(unit))
         continue;
-      candidates.push_back({selector_->score ? -judge(selector_->score, unit) : 0,
+      candidates.push_back({selector_->score ? -judge(selector_->score, combat_->units.id[unit]) : 0,
                             from ? remoteness(*combat_, *from, combat_->units.position(unit)) : 0,
                             unit == centre_ ? 0 : candidates.size() + 1, unit});
     }
@@ -169,6 +250,7 @@ class Selection {
   Row centre_ = no_row;
   std::optional<Point> from_;
   std::optional<Fixed> within_;
+  Heading heading_;
 };
 
 }  // namespace
@@ -186,6 +268,21 @@ std::optional<Fixed> search_distance(const Combat& combat, SelectorId id, const 
 bool could_select(const Combat& combat, SelectorId id, const FormulaScope& scope, const SearchOptions& search,
                   Row unit) {
   return Selection(combat, id, scope, search).admits(unit);
+}
+
+List<UnitId> select_ids(const Combat& combat, SelectorId id, const FormulaScope& scope,
+                        const SearchOptions& search) {
+  Selection selection(combat, id, scope, search);
+  if (combat.rules[id].picks_the_dead) return selection.run_on_the_dead();
+  const List<Row> rows = selection.run();
+  List<UnitId> ids(rows.size(), combat.pool);
+  std::ranges::transform(rows, ids.begin(), [&](Row row) { return combat.units.id[row]; });
+  return ids;
+}
+
+bool could_select_corpse(const Combat& combat, SelectorId id, const FormulaScope& scope,
+                         const SearchOptions& search, UnitId corpse) {
+  return Selection(combat, id, scope, search).admits_corpse(corpse);
 }
 
 }  // namespace phalanx::sim

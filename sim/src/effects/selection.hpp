@@ -29,9 +29,11 @@ struct SearchOptions {
   const Formula* condition = nullptr;
   /// The terrains that must not lie between `body` and a unit, or between two links of a chain.
   TerrainSet obstacles = 0;
+  /// A command names the unit, so it may be a prop.
+  bool is_named = false;
 };
 
-/// The rows of the units that a selector picks, best first. Ties break by source order.
+/// The rows of the living units that a selector picks, best first. Ties break by source order.
 List<Row> select_units(const Combat& combat, SelectorId id, const FormulaScope& scope,
                        const SearchOptions& search = {});
 
@@ -42,5 +44,11 @@ std::optional<Fixed> search_distance(const Combat& combat, SelectorId id, const 
 /// Whether a unit is on the selector's side, within its distance and through its filter.
 bool could_select(const Combat& combat, SelectorId id, const FormulaScope& scope, const SearchOptions& search,
                   Row unit);
+
+/// These two also serve a selector of the dead.
+List<UnitId> select_ids(const Combat& combat, SelectorId id, const FormulaScope& scope,
+                        const SearchOptions& search = {});
+bool could_select_corpse(const Combat& combat, SelectorId id, const FormulaScope& scope,
+                         const SearchOptions& search, UnitId corpse);
 
 }  // namespace phalanx::sim

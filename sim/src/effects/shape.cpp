@@ -17,6 +17,8 @@ void Shape::reset(std::size_t attributes) {
   factors_.clear();
   blocked_ = 0;
   shield_ = {};
+  form_ = UnitTypeId::none;
+  conversion_ = {};
 }
 
 std::vector<Adjustment> Shape::adjustments(EffectId effect, EffectUid uid) const {

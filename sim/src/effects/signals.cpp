@@ -17,9 +17,10 @@ void tell_instance(Combat& combat, const RaisedSignal& raised, EffectId effect, 
   const Occurrence& occurrence = raised.occurrence;
   const UnitId holder = combat.units.id[raised.holder];
   const UnitId credited = has_other_party(occurrence.signal) && !is_own(occurrence.signal) ? holder : source;
-  Instance instance(
-      combat, {holder, credited, cause_of_reaction(occurrence), raised.root, effect, self, raised.stacks},
-      source);
+  Instance instance(combat,
+                    {holder, credited, cause_of_reaction(occurrence), raised.root, effect, self,
+                     raised.stacks, raised.spot},
+                    source);
   for (const Part& part : combat.rules[effect].parts) {
     if (combat.spend(work_cost::call) && part.hooks.has(occurrence.signal))
       part.component->react(instance, occurrence);

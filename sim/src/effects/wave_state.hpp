@@ -11,7 +11,20 @@ namespace phalanx::sim {
 /// Something that is to happen to one unit in a wave.
 struct Action {
   /// In the order in which a wave takes them.
-  enum class Kind : std::uint8_t { damage, heal, add, apply, dispel, remove_stacks, summon, move };
+  enum class Kind : std::uint8_t {
+    damage,
+    heal,
+    add,
+    apply,
+    dispel,
+    remove_stacks,
+    summon,
+    move,
+    copy,
+    dismiss,
+    interrupt,
+    cooldown
+  };
 
   Kind kind = Kind::damage;
   /// Credited to all contributors of `by.instance`.
@@ -39,6 +52,35 @@ struct Action {
   Fixed raw;
   Fixed reacted;
   bool nullified = false;
+  /// A position in `Waves::details`, whose first entry has the defaults.
+  std::int32_t details = 0;
+};
+
+/// What only a few actions have, and would make the others large.
+struct ActionDetails {
+  /// Where summons stand, or the anchor of a move.
+  std::optional<Point> at;
+  Duration lifetime = Duration::permanent();
+  Fixed duration_scale = Fixed::whole(1);
+  /// The row of `effects` that an application copies.
+  Row original = no_row;
+  bool takes_original = false;
+  std::span<const AbilityId> abilities;
+};
+
+/// A zone that is there from commit.
+struct PendingZone {
+  NewZone zone;
+  Attribution by;
+};
+
+/// A wish that a unit rise, which counts at commit if it is dead by then.
+struct PendingRise {
+  UnitId unit = UnitId::none;
+  Fixed hp;
+  std::optional<Point> at;
+  Duration after;
+  Attribution by;
 };
 
 /// An occurrence that its holder has yet to hear.
@@ -50,6 +92,8 @@ struct RaisedSignal {
   InstanceRef only;
   UnitId source = UnitId::none;
   std::int32_t stacks = 0;
+  /// As in Attribution.
+  std::int32_t spot = 0;
 };
 
 /// An action's position in the queue, under the key that it is sorted by.
@@ -91,9 +135,27 @@ struct Waves {
   std::vector<RaisedSignal> raised;
   /// The units whose attributes must be recomputed before the next wave.
   std::vector<Row> stale_before_wave;
-  /// Overheals and summons wait for commit.
+  std::vector<ActionDetails> details{ActionDetails{}};
+  /// See `Attribution::spot`.
+  std::vector<Point> spots;
+  /// These all wait for commit.
   std::vector<Overheal> overheals;
   std::vector<Action> summons;
+  std::vector<PendingZone> zones;
+  std::vector<PendingRise> rises;
+  std::vector<UnitId> dismissed_corpses;
+
+  std::int32_t add_details(const ActionDetails& more) {
+    details.push_back(more);
+    return static_cast<std::int32_t>(details.size() - 1);
+  }
+  [[nodiscard]] const ActionDetails& details_of(const Action& action) const {
+    return details[static_cast<std::size_t>(action.details)];
+  }
+  std::int32_t add_spot(Point spot) {
+    spots.push_back(spot);
+    return static_cast<std::int32_t>(spots.size());
+  }
 };
 
 }  // namespace phalanx::sim

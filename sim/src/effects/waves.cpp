@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "effects/casts.hpp"
 #include "effects/departed.hpp"
 #include "effects/drafts.hpp"
 #include "numbers/radix_sort.hpp"
@@ -49,9 +50,9 @@ void take_next_wave(Combat& combat) {
   std::vector<SortEntry>& places = combat.waves.order;
   places.clear();
   for (const Action& action : combat.waves.next) {
-    places.push_back({action.target << 3U | static_cast<Row>(action.kind), static_cast<Row>(places.size())});
+    places.push_back({action.target << 4U | static_cast<Row>(action.kind), static_cast<Row>(places.size())});
   }
-  radix_sort(std::span(places), combat.waves.spare_order, std::uint64_t{combat.units.rows()} << 3U);
+  radix_sort(std::span(places), combat.waves.spare_order, std::uint64_t{combat.units.rows()} << 4U);
 
   const auto comes_first = [&](const SortEntry& first, const SortEntry& second) {
     const Action& a = combat.waves.next[first.position];
@@ -73,23 +74,27 @@ void take_next_wave(Combat& combat) {
 
 void force_move(Combat& combat, const Action& action) {
   const Row anchor = combat.row_of(action.anchor);
-  const std::optional<Point> to =
-      anchor != no_row ? standing_place(combat, combat.space, anchor) : last_position(combat, action.anchor);
+  const std::optional<Point> point = combat.waves.details_of(action).at;
+  const std::optional<Point> to = point ? point : place_in_this_round(combat, action.anchor);
   if (!to || anchor == action.target) return;
   const UnitId unit = combat.units.id[action.target];
   ForcedMove move{.unit = action.target,
                   .way = Way{action.subject},
                   .anchor = action.anchor,
                   .anchor_at = *to,
-                  .touching = value_of(combat, action.anchor, AttributeId::radius) +
-                              value_of(combat, unit, AttributeId::radius),
+                  .touching = point ? Fixed{}
+                                    : value_of(combat, action.anchor, AttributeId::radius) +
+                                          value_of(combat, unit, AttributeId::radius),
                   .event = combat.report.events.size()};
   const std::int64_t length = aim_forced_move(combat, combat.space, move, action.amount);
   if (length == 0) return;
   combat.space.forced_moves.push_back(move);
-  combat.log({EventKind::move, action.by.cause, action.anchor, unit, action.by.effect, EffectUid::none,
-              action.subject, Fixed::thousandths(length)},
-             action.by.instance);
+  combat.log(
+      {EventKind::move, action.by.cause, action.anchor, unit, action.by.effect, EffectUid::none,
+       action.subject, Fixed::thousandths(length), point.value_or(Point{}).x, point.value_or(Point{}).y},
+      action.by.instance);
+  if (is_channelling(combat, action.target))
+    interrupt_cast(combat, action.target, Interruption::moved, action.by.credited, action.root);
 }
 
 // All that reads comes before all that writes a base, so formulas see bases as the last wave left them.
@@ -105,6 +110,12 @@ void run_wave(Combat& combat) {
       case Action::Kind::summon: combat.waves.summons.push_back(action); break;
       case Action::Kind::move: force_move(combat, action); break;
       case Action::Kind::heal: measure_heal(combat, action); break;
+      case Action::Kind::copy: copy_instances(combat, action); break;
+      case Action::Kind::dismiss: combat.deaths.to_dismiss.push_back(action.target); break;
+      case Action::Kind::interrupt:
+        interrupt_cast(combat, action.target, Interruption::action, action.by.credited, action.root);
+        break;
+      case Action::Kind::cooldown: change_cooldowns(combat, action); break;
       case Action::Kind::add: break;
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "effects/departed.hpp"
 #include "effects/drafts.hpp"
 #include "effects/selection.hpp"
 #include "effects/waves.hpp"
@@ -41,9 +42,10 @@ class CastAttempt {
   /// With no target given, the ability picks its own.
   JudgedCast on_unit(UnitId target) {
     if (const Verdict verdict = check_caster(); verdict != Verdict::done) return {verdict};
+    if (aims_at_the_dead(combat_->rules, *ability_)) return on_corpse(target);
     const Row forced = forced_aim();
     Row aimed_at = target != UnitId::none ? combat_->row_of(target) : pick_target();
-    const bool is_ally = aimed_at != no_row && combat_->units.team[aimed_at] == combat_->units.team[unit_];
+    const bool is_ally = aimed_at != no_row && combat_->units.are_allies(aimed_at, unit_);
     const bool is_redirected = target == UnitId::none && forced != no_row && !is_ally;
     if (is_redirected) aimed_at = forced;
     if (aimed_at == no_row) return {Verdict::no_target};
@@ -51,8 +53,9 @@ class CastAttempt {
       if (const Verdict verdict = check_target(aimed_at, forced); verdict != Verdict::done) return {verdict};
     }
     const Point point = combat_->units.position(aimed_at);
-    return check_condition(ability_->aims_at_point ? Aim{no_row, point} : Aim{aimed_at},
-                           combat_->units.id[aimed_at]);
+    return check_condition(
+        ability_->aims_at_point ? Aim{UnitId::none, point} : Aim{combat_->units.id[aimed_at]},
+        combat_->units.id[aimed_at]);
   }
 
   JudgedCast at_point(Point point) {
@@ -61,10 +64,11 @@ class CastAttempt {
     point = aimed_place(*combat_, combat_->units.team[unit_], point);
     if (const Row forced = forced_aim(); forced != no_row && point != combat_->units.position(forced))
       return {Verdict::forced_target};
-    if (!is_in_range(point)) return {Verdict::out_of_range};
-    if (!has_line_to(*combat_, combat_->units.position(unit_), point, search_.obstacles))
-      return {Verdict::no_sight};
-    return check_condition({no_row, point}, UnitId::none);
+    // The point gives a straight projectile only its direction.
+    if (const Verdict verdict = ability_->flies_straight ? Verdict::done : check_point(point);
+        verdict != Verdict::done)
+      return {verdict};
+    return check_condition({UnitId::none, point}, UnitId::none);
   }
 
  private:
@@ -77,22 +81,40 @@ class CastAttempt {
     if (units.is_blocked(unit_, Control::act) || units.is_blocked(unit_, Control::cast))
       return Verdict::blocked;
     if (is_casting(*combat_, unit_)) return Verdict::casting;
-    if (combat_->cooldowns.ready_at[cooldown_] > combat_->clock_for(ability_->cooldown, unit_))
+    if (combat_->cooldowns.ready_at[cooldown_] > combat_->clock_for(ability_->cooldown, unit_) ||
+        (ability_->charges > 0 && combat_->cooldowns.charges[cooldown_] == 0))
       return Verdict::cooling_down;
     if (left(AttributeId::mana) < ability_->mana) return Verdict::not_enough_mana;
     if (left(AttributeId::ap) < ability_->ap) return Verdict::not_enough_ap;
     return Verdict::done;
   }
 
-  [[nodiscard]] bool is_in_range(Point point) const {
-    return !ability_->range || is_within(*combat_, combat_->units.position(unit_), point, *ability_->range);
+  [[nodiscard]] Verdict check_point(Point point) const {
+    const Point from = combat_->units.position(unit_);
+    if (ability_->range && !is_within(*combat_, from, point, *ability_->range)) return Verdict::out_of_range;
+    return has_line_to(*combat_, from, point, search_.obstacles) ? Verdict::done : Verdict::no_sight;
+  }
+
+  JudgedCast on_corpse(UnitId corpse) {
+    if (corpse == UnitId::none) {
+      const List<UnitId> found = select_ids(*combat_, ability_->target, scope_, search_);
+      if (found.empty()) return {Verdict::no_target};
+      corpse = found.front();
+    } else if (!could_select_corpse(*combat_, ability_->target, scope_, {}, corpse)) {
+      return {combat_->is_corpse(corpse) || combat_->row_of(corpse) != no_row ? Verdict::wrong_target
+                                                                              : Verdict::no_target};
+    }
+    const Point point = last_position(*combat_, corpse).value_or(Point{});
+    if (const Verdict verdict = check_point(point); verdict != Verdict::done) return {verdict};
+    return check_condition(ability_->aims_at_point ? Aim{UnitId::none, point} : Aim{corpse}, corpse);
   }
 
   /// Whom it must aim at in place of any other enemy.
   Row forced_aim() {
     const bool picks_enemies =
         ability_->target != SelectorId::none && combat_->rules[ability_->target].side != Side::allies;
-    return picks_enemies ? forced_target(*combat_, unit_) : no_row;
+    const Row forced = picks_enemies ? forced_target(*combat_, unit_) : no_row;
+    return forced != no_row && !combat_->units.are_allies(forced, unit_) ? forced : no_row;
   }
 
   Row pick_target() {
@@ -104,7 +126,7 @@ class CastAttempt {
   Verdict check_target(Row target, Row forced) {
     if (ability_->target == SelectorId::none) return target == unit_ ? Verdict::done : Verdict::wrong_target;
     const UnitTable& units = combat_->units;
-    if (units.team[target] != units.team[unit_]) {
+    if (!units.are_allies(target, unit_)) {
       if (units.is_blocked(target, Control::targeting)) return Verdict::untargetable;
       if (forced != no_row && target != forced) return Verdict::forced_target;
     }
@@ -112,14 +134,19 @@ class CastAttempt {
     SearchOptions anywhere = search_;
     if (anywhere.reach) anywhere.reach = Fixed::highest();
     anywhere.obstacles = 0;
+    anywhere.is_named = true;
     if (!could_select(*combat_, ability_->target, scope_, anywhere, target)) return Verdict::wrong_target;
     if (search_.reach && !reaches(*combat_, unit_, target, *search_.reach)) return Verdict::out_of_range;
     return has_line_to(*combat_, unit_, target, search_.obstacles) ? Verdict::done : Verdict::no_sight;
   }
 
   JudgedCast check_condition(Aim aim, UnitId other) {
-    const bool holds = !ability_->condition || evaluate_formula(*combat_, ability_->condition,
-                                                                {scope_.holder, scope_.source, {other}}) != 0;
+    const FormulaScope scope{
+        .holder = scope_.holder,
+        .source = scope_.source,
+        .inputs = {other},
+        .spot = aim.unit != UnitId::none ? last_position(*combat_, aim.unit) : aim.point};
+    const bool holds = !ability_->condition || evaluate_formula(*combat_, ability_->condition, scope) != 0;
     return {holds ? Verdict::done : Verdict::condition_unmet, aim};
   }
 
@@ -132,6 +159,17 @@ class CastAttempt {
   SearchOptions search_;
 };
 
+Duration recharge_time(const World& world, Row unit, const AbilityDef& ability) {
+  return scaled(ability.recharge, world.units.value(AttributeId::cooldown_scale)[unit]);
+}
+
+void spend_charge(World& world, Row unit, Row cooldown, const AbilityDef& ability) {
+  CooldownTable& cooldowns = world.cooldowns;
+  if (cooldowns.charges[cooldown] == ability.charges)
+    cooldowns.recharged_at.set(cooldown, end_of(world, recharge_time(world, unit, ability), unit));
+  cooldowns.charges.set(cooldown, cooldowns.charges[cooldown] - 1);
+}
+
 Verdict pay_and_cast(Combat& combat, Intents& intents, Actor& actor, Row cooldown, const JudgedCast& cast) {
   if (cast.verdict != Verdict::done) return cast.verdict;
   const Row unit = combat.row_of(combat.cooldowns.unit[cooldown]);
@@ -142,13 +180,9 @@ Verdict pay_and_cast(Combat& combat, Intents& intents, Actor& actor, Row cooldow
   // In real time an ability comes at most once a tick, like an attack.
   if (wait == Duration{} && !combat.rules.catalog.turns) wait = Duration::ticks(1);
   combat.cooldowns.ready_at.set(cooldown, end_of(combat, wait, unit));
+  if (ability.charges > 0) spend_charge(combat, unit, cooldown, ability);
   begin_cast(combat, intents, unit, combat.cooldowns.ability[cooldown], cast.aim);
   return Verdict::done;
-}
-
-Row cooldown_of(const World& world, UnitId unit, AbilityId ability) {
-  const auto [row, end] = world.cooldowns.table().find_rows(std::array{number(unit), number(ability)});
-  return row < end ? row : no_row;
 }
 
 void cast_first_possible(Combat& combat, Intents& intents, Row unit, Row first_cooldown, Row last_cooldown) {
@@ -163,6 +197,32 @@ void cast_first_possible(Combat& combat, Intents& intents, Row unit, Row first_c
 }
 
 }  // namespace
+
+Row cooldown_of(const World& world, Row unit, AbilityId ability) {
+  if (world.rules.transforms &&
+      std::ranges::count(world.rules[world.units.type[unit]].abilities, ability) == 0)
+    return no_row;
+  const auto [row, end] =
+      world.cooldowns.table().find_rows(std::array{number(world.units.id[unit]), number(ability)});
+  return row < end ? row : no_row;
+}
+
+void recharge(World& world) {
+  CooldownTable& cooldowns = world.cooldowns;
+  for (Row row = 0; world.rules.has_charges && row < cooldowns.rows(); ++row) {
+    const AbilityDef& ability = world.rules[cooldowns.ability[row]];
+    const Row unit = world.row_of(cooldowns.unit[row]);
+    // A unit that has risen catches up on the time that it was dead.
+    while (unit != no_row && cooldowns.charges[row] < ability.charges &&
+           cooldowns.recharged_at[row] <= world.clock_for(ability.recharge, unit)) {
+      const Duration next = recharge_time(world, unit, ability);
+      cooldowns.charges.set(row, cooldowns.charges[row] + 1);
+      const std::int32_t due =
+          next.is_counted() ? cooldowns.recharged_at[row] + next.count : Tick::never().count;
+      cooldowns.recharged_at.set(row, cooldowns.charges[row] < ability.charges ? due : 0);
+    }
+  }
+}
 
 Fixed Actor::left(AttributeId attribute) const {
   Fixed amount = holder().base(attribute);
@@ -186,7 +246,7 @@ void Actor::pay(AttributeId attribute, Fixed cost) {
 std::uint32_t Actor::blocked() const { return combat().units.blocked[combat().row_of(holder().id())]; }
 
 Verdict cast_ability(Combat& combat, Intents& intents, Actor& actor, const Command& command) {
-  const Row cooldown = cooldown_of(combat, command.unit, AbilityId{command.subject});
+  const Row cooldown = cooldown_of(combat, combat.row_of(command.unit), AbilityId{command.subject});
   if (cooldown == no_row) return Verdict::no_such_ability;
   CastAttempt attempt(combat, &actor, cooldown);
   return pay_and_cast(combat, intents, actor, cooldown,
@@ -195,13 +255,13 @@ Verdict cast_ability(Combat& combat, Intents& intents, Actor& actor, const Comma
 }
 
 bool could_cast(const Combat& combat, Row unit, AbilityId ability) {
-  const Row cooldown = cooldown_of(combat, combat.units.id[unit], ability);
+  const Row cooldown = cooldown_of(combat, unit, ability);
   return cooldown != no_row &&
          CastAttempt(combat, nullptr, cooldown).on_unit(UnitId::none).verdict == Verdict::done;
 }
 
 bool could_cast_if_near(const Combat& combat, Row unit, AbilityId ability, Row target) {
-  const Row cooldown = cooldown_of(combat, combat.units.id[unit], ability);
+  const Row cooldown = cooldown_of(combat, unit, ability);
   if (cooldown == no_row) return false;
   CastAttempt attempt(combat, nullptr, cooldown);
   attempt.look_from_anywhere();
@@ -213,6 +273,7 @@ void cast_automatically(Combat& combat, Intents& intents) {
   for (Row first = 0, last = 0; first < cooldowns.rows(); first = last) {
     while (last < cooldowns.rows() && cooldowns.unit[last] == cooldowns.unit[first]) ++last;
     const Row unit = combat.row_of(cooldowns.unit[first]);
+    if (unit == no_row) continue;
     const bool picked_its_own_fight =
         combat.units.order[unit] == Order::attack && combat.units.has(unit, UnitFlag::self_ordered);
     if ((obeys_an_order(combat, unit) && !picked_its_own_fight) ||

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "effects/casts.hpp"
 #include "effects/selection.hpp"
 #include "phalanx/sim/game_command.hpp"
 #include "phases/intents.hpp"
@@ -22,15 +23,21 @@ inline Actor actor_for(Combat& combat, Row unit, Cause cause) {
   return {combat, {.holder = combat.units.id[unit], .credited = combat.units.id[unit], .cause = cause}};
 }
 
-/// What a cast is aimed at: a unit, or with `no_row` only a point.
+/// What a cast is aimed at: a unit or a corpse, or with none only a point.
 struct Aim {
-  Row unit = no_row;
+  UnitId unit = UnitId::none;
   Point point;
 };
 
-inline bool is_casting(const World& world, Row unit) {
-  return world.casts.rows() > 0 && world.casts.ability[unit] != AbilityId::none;
+/// A unit's row of `cooldowns` for an ability, or `no_row` if its present form has no such ability.
+Row cooldown_of(const World& world, Row unit, AbilityId ability);
+
+inline bool aims_at_the_dead(const Rules& rules, const AbilityDef& ability) {
+  return ability.target != SelectorId::none && rules[ability.target].picks_the_dead;
 }
+
+/// Gives back the charges whose time has come.
+void recharge(World& world);
 
 /// How a unit looks for an ability's targets.
 SearchOptions search_for_cast(const World& world, Row caster, const AbilityDef& ability);
@@ -38,10 +45,7 @@ SearchOptions search_for_cast(const World& world, Row caster, const AbilityDef& 
 /// Releases it now, or after its cast time.
 void begin_cast(Combat& combat, Intents& intents, Row caster, AbilityId ability, Aim aim);
 
-/// Ends a unit's cast, if it has one.
-void interrupt_cast(World& world, SteeringModes& modes, Row caster, Interruption why);
-
-/// Interrupts the casts that cannot go on, and releases those that are due.
+/// Interrupts the casts that cannot go on, releases those that are due, and pulses the channels.
 void advance_casts(Combat& combat, Intents& intents);
 
 }  // namespace phalanx::sim

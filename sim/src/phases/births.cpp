@@ -54,18 +54,16 @@ void enlist(World& world, Row unit, const NewUnit& birth) {
   world.roster.place.set(listed, world.teams.places_taken[team]);
   world.teams.places_taken.set(team, world.teams.places_taken[team] + 1);
 
-  world.units.id.set(unit, id);
-  world.units.type.set(unit, spawn.type);
-  world.units.team.set(unit, spawn.team);
-  world.units.seat.set(unit, birth.seat);
-  Moves::place(world, unit, birth.at);
-  world.units.windup_tick.set(unit, world.now());
-  if (world.rules.keeps_last_commands) world.last_commands.unit.set(world.last_commands.append(), id);
-  if (world.board) world.map_tables->walkers.unit.set(world.map_tables->walkers.append(), id);
-  if (world.by_initiative()) world.initiative.unit.set(world.initiative.append(), id);
-  if (!world.rules.has_cast_times) return;
-  world.casts.unit.set(world.casts.append(), id);
-  world.casts.ability.set(unit, AbilityId::none);
+  world.roster.summoner.set(listed, birth.summoner);
+  take_the_field(world, unit, id, birth.at);
+  world.units.set(unit, UnitFlag::just_spawned, world.rules.hooks.has(Signal::spawn));
+  if (!world.rules.keeps_homes && birth.lifetime == Duration::permanent()) return;
+  const Row life = world.lives.append();
+  world.lives.unit.set(life, id);
+  world.lives.home_x.set(life, birth.at.x);
+  world.lives.home_y.set(life, birth.at.y);
+  world.lives.in_turns.set(life, birth.lifetime.in_turns() ? 1 : 0);
+  world.lives.ends_at.set(life, end_of(world, birth.lifetime, unit));
 }
 
 /// What a spawn's units wear, sorted. Its own gear takes a slot from the type's, which is then only carried.
@@ -103,6 +101,7 @@ void outfit(World& world, UnitId id, std::span<const AbilityId> abilities, std::
     const Row row = world.cooldowns.append();
     world.cooldowns.unit.set(row, id);
     world.cooldowns.ability.set(row, ability);
+    world.cooldowns.charges.set(row, world.rules[ability].charges);
   }
   InventoryTable& inventory = world.inventory;
   for_each_run(items, std::identity(), [&](std::span<const ItemId> copies) {
@@ -174,6 +173,21 @@ void shape_newborns(Combat& combat, Row first, std::span<const NewUnit> births) 
 
 }  // namespace
 
+void take_the_field(World& world, Row unit, UnitId id, Point at) {
+  UnitTable& units = world.units;
+  const Row listed = World::roster_row(id);
+  units.id.set(unit, id);
+  units.type.set(unit, world.roster.type[listed]);
+  units.team.set(unit, world.roster.team[listed]);
+  units.allegiance.set(unit, world.roster.team[listed]);
+  units.seat.set(unit, world.roster.seat[listed]);
+  units.set(unit, UnitFlag::prop, world.rules[world.roster.type[listed]].is_prop);
+  units.windup_tick.set(unit, world.now());
+  Moves::place(world, unit, at);
+  for_each_table_beside_units(world, [&](Table& table) { table.set(0, unit, number(id)); });
+  if (world.rules.has_cast_times) world.casts.ability.set(unit, AbilityId::none);
+}
+
 void clamp_resources(World& world, Row unit) {
   for (const AttributeId resource : resources) {
     Column<Fixed>& base = world.units.base(resource);
@@ -204,7 +218,9 @@ void give_birth(Combat& combat, std::span<const NewUnit> births) {
     });
   };
   combat.units.table().resize(first + static_cast<Row>(births.size()));
+  for_each_table_beside_units(combat, [&](Table& table) { table.resize(combat.units.rows()); });
   for_each_spawn(add_units);
+  combat.roster.table().survey();
   combat.units.table().survey();
   combat.index_rows(true);
   combat.space.forget_places();

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "effects/combat.hpp"
+#include "phases/corpses.hpp"
 
 namespace phalanx::sim {
 
@@ -11,7 +12,22 @@ struct NewUnit {
   const Spawn* spawn = nullptr;
   Point at;
   SeatId seat = SeatId::none;
+  UnitId summoner = UnitId::none;
+  Duration lifetime = Duration::permanent();
 };
+
+/// Visits the tables that have a row for each row of `units` in this battle.
+template <class Visit>
+void for_each_table_beside_units(World& world, Visit visit) {
+  if (world.rules.keeps_last_commands) visit(world.last_commands.table());
+  if (world.rules.has_cast_times) visit(world.casts.table());
+  if (world.by_initiative()) visit(world.initiative.table());
+  if (world.board) visit(world.map_tables->walkers.table());
+}
+
+/// Fills in a blank row of `units`, and those beside it, for a unit that is on the roster. It leaves the
+/// attributes.
+void take_the_field(World& world, Row unit, UnitId id, Point at);
 
 /// Adds units with their passives in force, and leaves the combat indexed. They take ids and places in
 /// the order given.
@@ -27,7 +43,7 @@ void deploy(Combat& combat, const Setup& setup);
 /// Keeps hp, mana and ap within their maxima.
 void clamp_resources(World& world, Row unit);
 
-/// The units that this round's summons and later spawns bring.
+/// The units that this round's summons and later spawns bring, and the dead that rise.
 class Arrivals {
  public:
   /// Decides who comes and where, while those who summoned them still have their rows.
@@ -47,6 +63,9 @@ class Arrivals {
   List<Spawn> spawns_;
   List<NewUnit> births_;
   List<Event> events_;
+  List<Rising> risings_;
+  /// For each birth: where it comes from, so that no wall lies between.
+  List<Point> origins_;
   /// By row of `teams`: how many more units each may have once its dead have left, and how many are coming.
   List<std::int64_t> room_;
   List<std::int64_t> coming_;

@@ -1,3 +1,4 @@
+#include "effects/departed.hpp"
 #include "effects/drafts.hpp"
 #include "effects/selection.hpp"
 #include "effects/waves.hpp"
@@ -7,49 +8,146 @@
 #include "space/walking.hpp"
 
 namespace phalanx::sim {
+
 namespace {
 
-UnitId aimed_unit(const World& world, Aim aim) {
-  return aim.unit != no_row ? world.units.id[aim.unit] : UnitId::none;
-}
+/// One unit's cast of one ability.
+class Cast {
+ public:
+  Cast(Combat& combat, Intents& intents, Row caster, AbilityId id, Aim aim)
+      : combat_(&combat),
+        intents_(&intents),
+        caster_(caster),
+        source_(combat.units.id[caster]),
+        id_(id),
+        ability_(&combat.rules[id]),
+        aim_(aim) {}
 
-void log_cast(World& world, EventKind kind, Row caster, AbilityId ability, Aim aim) {
-  world.log({.kind = kind,
-             .cause = Cause::ability,
-             .source = world.units.id[caster],
-             .target = aimed_unit(world, aim),
-             .subject = number(ability)});
-}
-
-void note_cast(World& world, Row caster, AbilityId ability, Aim aim, std::int32_t ends_at) {
-  CastTable& casts = world.casts;
-  casts.ability.set(caster, ability);
-  casts.target.set(caster, aimed_unit(world, aim));
-  casts.x.set(caster, aim.point.x);
-  casts.y.set(caster, aim.point.y);
-  casts.ends_at.set(caster, ends_at);
-}
-
-void release_cast(Combat& combat, ProjectileChanges& projectile_changes, Row caster, AbilityId id, Aim aim) {
-  const AbilityDef& ability = combat.rules[id];
-  const UnitId source = combat.units.id[caster];
-  log_cast(combat, EventKind::cast, caster, id, aim);
-  raise(combat, {caster, {Signal::cast, Cause::ability, aimed_unit(combat, aim)}});
-  const auto shoot_at = [&](Aim each) {
-    shoot(combat, projectile_changes,
-          {source, aimed_unit(combat, each), id, combat.units.position(each.unit)}, ability.projectile_speed);
-  };
-  if (aim.unit == no_row) {
-    shoot(combat, projectile_changes, {source, UnitId::none, id, aim.point}, ability.projectile_speed);
-  } else if (ability.target == SelectorId::none || ability.target == SelectorId::nearest_ally ||
-             ability.target == SelectorId::nearest_enemy) {
-    shoot_at(aim);
-  } else {
-    SearchOptions search = search_for_cast(combat, caster, ability);
-    search.first = aim.unit;
-    for (const Row unit : select_units(combat, ability.target, {source, source}, search)) shoot_at({unit});
+  void begin() {
+    if (!ability_->cast_time.is_counted()) {
+      announce(Signal::cast_start);
+      release();
+      return;
+    }
+    log(EventKind::cast_start);
+    announce(Signal::cast_start);
+    note(ability_->cast_time, 0);
   }
-}
+
+  void advance() {
+    const CastTable& casts = combat_->casts;
+    const bool channels = is_channelling(*combat_, caster_);
+    const std::int32_t now = combat_->clock_for(channels ? ability_->channel : ability_->cast_time, caster_);
+    if (channels && casts.ends_at[caster_] <= now) {
+      clear_cast(*combat_, caster_);
+      return;
+    }
+    if (const std::optional<Interruption> why = find_interruption(channels)) {
+      interrupt_cast(*combat_, caster_, *why);
+      return;
+    }
+    intents_->modes.bits[caster_] |= bit(SteeringMode::casting);
+    if (channels && casts.next_pulse_at[caster_] <= now) {
+      combat_->casts.next_pulse_at.set(caster_, end_of(*combat_, ability_->pulse, caster_));
+      log(EventKind::channel);
+      send();
+    } else if (!channels && casts.ends_at[caster_] <= now) {
+      clear_cast(*combat_, caster_);
+      release();
+    }
+  }
+
+ private:
+  [[nodiscard]] Point spot() const { return last_position(*combat_, aim_.unit).value_or(aim_.point); }
+
+  void log(EventKind kind) {
+    combat_->log({.kind = kind,
+                  .cause = Cause::ability,
+                  .source = source_,
+                  .target = aim_.unit,
+                  .subject = number(id_),
+                  .raw = aim_.point.x,
+                  .reacted = aim_.point.y});
+  }
+
+  void announce(Signal signal) {
+    if (!combat_->rules.hooks.has(signal)) return;
+    raise(*combat_,
+          {.holder = caster_,
+           .occurrence = {.signal = signal, .cause = Cause::ability, .other = aim_.unit, .ability = id_},
+           .spot = combat_->waves.add_spot(spot())});
+  }
+
+  void note(Duration time, std::int32_t next_pulse_at) {
+    CastTable& casts = combat_->casts;
+    casts.ability.set(caster_, id_);
+    casts.target.set(caster_, aim_.unit);
+    casts.x.set(caster_, aim_.point.x);
+    casts.y.set(caster_, aim_.point.y);
+    casts.ends_at.set(caster_, end_of(*combat_, time, caster_));
+    casts.next_pulse_at.set(caster_, next_pulse_at);
+    if (combat_->rules.converts) casts.allegiance.set(caster_, combat_->units.allegiance[caster_]);
+    intents_->modes.bits[caster_] |= bit(SteeringMode::casting);
+  }
+
+  void release() {
+    log(EventKind::cast);
+    announce(Signal::cast);
+    send();
+    if (ability_->channel.is_counted()) note(ability_->channel, end_of(*combat_, ability_->pulse, caster_));
+  }
+
+  void shoot_at(UnitId target, Point point) {
+    shoot(*combat_, intents_->projectile_changes, {source_, target, id_, point}, ability_->projectile_speed);
+  }
+
+  void send() {
+    const SelectorId targets = ability_->target;
+    shoot_at(aim_.unit, spot());
+    if (aim_.unit == UnitId::none || targets == SelectorId::none || targets == SelectorId::nearest_ally ||
+        targets == SelectorId::nearest_enemy)
+      return;
+    SearchOptions search = search_for_cast(*combat_, caster_, *ability_);
+    search.first = combat_->row_of(aim_.unit);
+    List<UnitId> others = select_ids(*combat_, targets, {source_, source_}, search);
+    // Corpses come best first, and the one that was aimed at takes the place of the last.
+    if (std::erase(others, aim_.unit) == 0 && !others.empty()) others.pop_back();
+    for (const UnitId other : others) shoot_at(other, last_position(*combat_, other).value_or(Point{}));
+  }
+
+  [[nodiscard]] std::optional<Interruption> find_interruption(bool channels) const {
+    const UnitTable& units = combat_->units;
+    const bool has_changed =
+        (combat_->rules.converts && combat_->casts.allegiance[caster_] != units.allegiance[caster_]) ||
+        cooldown_of(*combat_, caster_, id_) == no_row;
+    if (units.is_blocked(caster_, Control::act) || units.is_blocked(caster_, Control::cast) || has_changed)
+      return Interruption::control;
+    return aim_.unit == UnitId::none || has_its_target(channels) ? std::nullopt
+                                                                 : std::optional(Interruption::target_lost);
+  }
+
+  [[nodiscard]] bool has_its_target(bool channels) const {
+    if (aims_at_the_dead(combat_->rules, *ability_)) return combat_->is_corpse(aim_.unit);
+    const Row target = combat_->row_of(aim_.unit);
+    if (target == no_row) return false;
+    if (!combat_->units.are_allies(target, caster_) && combat_->units.is_blocked(target, Control::targeting))
+      return false;
+    if (!channels || target == caster_) return true;
+    // Half as far again, or a target that was caught at the edge would break the channel with its first step.
+    const bool is_near =
+        !ability_->range || reaches(*combat_, caster_, target, *ability_->range * Fixed{1500});
+    return is_near &&
+           has_line_to(*combat_, caster_, target, obstacles_to_aim(*combat_, ability_->projectile_speed));
+  }
+
+  Combat* combat_;
+  Intents* intents_;
+  Row caster_;
+  UnitId source_;
+  AbilityId id_;
+  const AbilityDef* ability_;
+  Aim aim_;
+};
 
 }  // namespace
 
@@ -62,45 +160,16 @@ SearchOptions search_for_cast(const World& world, Row caster, const AbilityDef& 
 }
 
 void begin_cast(Combat& combat, Intents& intents, Row caster, AbilityId ability, Aim aim) {
-  const Duration time = combat.rules[ability].cast_time;
-  if (!time.is_counted()) {
-    release_cast(combat, intents.projectile_changes, caster, ability, aim);
-    return;
-  }
-  log_cast(combat, EventKind::cast_start, caster, ability, aim);
-  note_cast(combat, caster, ability, aim, end_of(combat, time, caster));
-  intents.modes.bits[caster] |= bit(SteeringMode::casting);
-}
-
-void interrupt_cast(World& world, SteeringModes& modes, Row caster, Interruption why) {
-  if (!is_casting(world, caster)) return;
-  world.log({.kind = EventKind::interrupt,
-             .target = world.units.id[caster],
-             .subject = number(world.casts.ability[caster]),
-             .amount = Fixed::whole(number(why))});
-  note_cast(world, caster, AbilityId::none, {}, 0);
-  modes.bits[caster] &= ~bit(SteeringMode::casting);
+  Cast(combat, intents, caster, ability, aim).begin();
 }
 
 void advance_casts(Combat& combat, Intents& intents) {
-  const UnitTable& units = combat.units;
   const CastTable& casts = combat.casts;
   for (Row caster = 0; caster < casts.rows(); ++caster) {
-    const AbilityId ability = casts.ability[caster];
-    if (ability == AbilityId::none) continue;
-    const Aim aim{combat.row_of(casts.target[caster]), {casts.x[caster], casts.y[caster]}};
-    const bool is_hidden = aim.unit != no_row && units.team[aim.unit] != units.team[caster] &&
-                           units.is_blocked(aim.unit, Control::targeting);
-    if (units.is_blocked(caster, Control::act) || units.is_blocked(caster, Control::cast)) {
-      interrupt_cast(combat, intents.modes, caster, Interruption::control);
-    } else if (is_hidden || (aim.unit == no_row && casts.target[caster] != UnitId::none)) {
-      interrupt_cast(combat, intents.modes, caster, Interruption::target_lost);
-    } else {
-      intents.modes.bits[caster] |= bit(SteeringMode::casting);
-      if (casts.ends_at[caster] > combat.clock_for(combat.rules[ability].cast_time, caster)) continue;
-      note_cast(combat, caster, AbilityId::none, {}, 0);
-      release_cast(combat, intents.projectile_changes, caster, ability, aim);
-    }
+    if (!is_casting(combat, caster)) continue;
+    Cast(combat, intents, caster, casts.ability[caster],
+         {casts.target[caster], {casts.x[caster], casts.y[caster]}})
+        .advance();
   }
 }
 

@@ -67,7 +67,8 @@ Verdict CommandRunner::enqueue(const Command& command) {
   const CommandKind kind = command.kind;
   const bool has_target =
       kind == CommandKind::attack || (kind == CommandKind::cast && command.target != UnitId::none);
-  if (has_target && combat_->row_of(command.target) == no_row) return Verdict::no_target;
+  if (has_target && combat_->row_of(command.target) == no_row && !combat_->is_corpse(command.target))
+    return Verdict::no_target;
   queue_->push_back({kind, has_target ? command.target : UnitId::none,
                      is_standing_order(kind) ? 0 : command.subject,
                      is_a_move(kind) || kind == CommandKind::cast_at ? command.point : Point{}});
@@ -82,7 +83,8 @@ Verdict CommandRunner::run_now(const Command& command, Issuer issuer) {
   if (kind == CommandKind::cast || kind == CommandKind::cast_at || kind == CommandKind::custom)
     intents_->commands.busy_casters.push_back(unit_);
   if (is_standing_order(kind)) {
-    interrupt_cast(*combat_, intents_->modes, unit_, Interruption::command);
+    if (is_casting(*combat_, unit_)) intents_->modes.bits[unit_] &= ~bit(SteeringMode::casting);
+    interrupt_cast(*combat_, unit_, Interruption::command);
     if (!in_turns()) note_standing_order(command, issuer);
   }
   return verdict;
@@ -150,10 +152,10 @@ Verdict CommandRunner::attack(UnitId enemy) {
   if (units_->is_blocked(unit_, Control::act)) return Verdict::blocked;
   if (value(AttributeId::attack) == Fixed{}) return Verdict::cannot_attack;
   if (target == no_row) return Verdict::no_target;
-  if (units_->team[target] == units_->team[unit_]) return Verdict::wrong_target;
+  const Row forced = forced_target(*combat_, unit_);
+  if (units_->are_allies(target, unit_) && target != forced) return Verdict::wrong_target;
   if (units_->is_blocked(target, Control::targeting)) return Verdict::untargetable;
-  if (const Row forced = forced_target(*combat_, unit_); forced != no_row && forced != target)
-    return Verdict::forced_target;
+  if (forced != no_row && forced != target) return Verdict::forced_target;
   if (!in_turns()) {
     give_order(*combat_, unit_, Order::attack, enemy);
     return Verdict::done;
@@ -173,14 +175,19 @@ Verdict CommandRunner::apply(const Command& command) {
 }
 
 Verdict CommandRunner::run_game_command(const Command& command) {
-  const std::size_t queued = combat_->waves.next.size();
+  Waves& waves = combat_->waves;
+  const std::array queued{waves.next.size(), waves.zones.size(), waves.rises.size(),
+                          waves.dismissed_corpses.size()};
   Actor attempt = actor_;
   const Verdict verdict =
       combat_->rules.commands[static_cast<std::size_t>(command.subject)]->run(attempt, command);
   if (verdict == Verdict::done) {
     actor_ = attempt;
   } else {
-    combat_->waves.next.resize(queued);
+    waves.next.resize(queued[0]);
+    waves.zones.resize(queued[1]);
+    waves.rises.resize(queued[2]);
+    waves.dismissed_corpses.resize(queued[3]);
   }
   return verdict;
 }

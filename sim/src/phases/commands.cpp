@@ -84,6 +84,8 @@ void CommandQueue::add_group(const Command& command, std::size_t position) {
     if (unit != no_row && (!needs_the_turn || has_the_turn(world, unit))) group.push_back(unit);
   }
   sort_and_drop_repeats(group);
+  if (world.rules.converts)
+    sort_stably_by(world.pool, group, [&](Row unit) { return world.foreignness(unit); });
   // A tower that is selected with an army must not pull the army's shape toward itself.
   const auto can_move = [&](Row unit) {
     return world.rules.catalog.turns || world.units.value(AttributeId::move_speed)[unit] > Fixed{};
@@ -125,6 +127,12 @@ void CommandQueue::run_unit(std::span<const std::size_t> positions, QueueEdits& 
       later.push_back(position);
       continue;
     }
+    // An earlier round may have taken the unit from its sender.
+    if (const SeatId sender = each.command.from_seat();
+        each.issuer == Issuer::outside && sender != SeatId::none && sender != combat.units.seat[unit]) {
+      each.verdict = Verdict::not_your_unit;
+      continue;
+    }
     const bool has_waited = each.verdict == Verdict::cell_taken;
     each.verdict = runner.run(each.command, each.issuer);
     // The cell may be that of another member, who has yet to leave it.
@@ -143,9 +151,20 @@ void CommandQueue::run_round() {
   QueueEdits edits(*combat_);
   List<std::size_t> later(combat_->pool);
   anyone_acted_ = std::exchange(anyone_acts_, false);
+  // In a turn the first to move takes the cell, so units that have changed sides wait for the team's own.
+  const auto rank = [&](std::size_t position) {
+    const Row unit = combat_->row_of(commands_[position].command.unit);
+    return combat_->rules.converts && combat_->rules.catalog.turns && unit != no_row
+               ? combat_->foreignness(unit)
+               : 0;
+  };
+  const std::uint64_t first = waiting_.empty() ? 0 : rank(std::ranges::min(waiting_, {}, rank));
   for_each_run(
       waiting_, [&](std::size_t position) { return commands_[position].command.unit; },
-      [&](std::span<const std::size_t> positions) { run_unit(positions, edits, later); });
+      [&](std::span<const std::size_t> positions) {
+        if (rank(positions.front()) == first) return run_unit(positions, edits, later);
+        later.insert(later.end(), positions.begin(), positions.end());
+      });
   edits.commit();
   waiting_ = later;
   intents_->commands.holds_turn = anyone_acts_ || !waiting_.empty();

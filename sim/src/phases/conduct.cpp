@@ -119,6 +119,8 @@ Reason Override::reason() const {
 Directions consult_conduct(Combat& combat, Row unit) {
   ConductTable& conduct = combat.conduct;
   Directions directions;
+  // Its conduct is its own team's idea of where to go.
+  if (combat.units.allegiance[unit] != combat.units.team[unit]) return directions;
   for (auto [row, end] = conduct.table().find_rows(std::array{number(combat.units.id[unit])}); row < end;
        ++row) {
     const Override each(combat, row);

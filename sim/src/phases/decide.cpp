@@ -44,12 +44,33 @@ void launch_attacks(Combat& combat, std::span<const Attack> attacks, ProjectileC
     const UnitId victim = units.id[target];
     const UnitDef& type = combat.rules[units.type[attacker]];
     combat.log({.kind = EventKind::attack, .cause = Cause::attack, .source = source, .target = victim});
-    shoot(
-        combat, projectile_changes,
-        {source, victim, AbilityId::none, units.position(target), units.value(AttributeId::attack)[attacker]},
-        type.projectile_speed);
+    shoot(combat, projectile_changes,
+          {source, victim, AbilityId::none, units.position(target),
+           units.value(AttributeId::attack)[attacker], units.type[attacker]},
+          type.projectile_speed);
     raise(combat, {attacker, {Signal::after_attack, Cause::attack, victim}});
   }
+}
+
+/// Units move and arrive at commit, when it is too late for a wave, so their triggers hear of it now.
+void raise_news(Combat& combat) {
+  const Hooks& hooks = combat.rules.hooks;
+  if (!hooks.has(Signal::moved) && !hooks.has(Signal::spawn) && !hooks.has(Signal::rise)) return;
+  UnitTable& units = combat.units;
+  for (Row unit = 0; unit < units.rows(); ++unit) {
+    if (units.has(unit, UnitFlag::just_spawned)) raise(combat, {unit, {Signal::spawn}});
+    if (units.has(unit, UnitFlag::just_rose)) raise(combat, {unit, {Signal::rise}});
+    if (units.moved[unit] > Fixed{})
+      raise(combat, {unit, {.signal = Signal::moved, .amount = units.moved[unit]}});
+    units.flags.set(unit, units.flags[unit] & ~(bit(UnitFlag::just_spawned) | bit(UnitFlag::just_rose)));
+    units.moved.set(unit, {});
+  }
+}
+
+void note_who_steps(const World& world, Space& space) {
+  space.steps_itself.resize(world.units.rows());
+  for (Row unit = 0; unit < world.units.rows(); ++unit)
+    space.steps_itself[unit] = space.moves[unit] != world.units.position(unit);
 }
 
 void follow_routes(Combat& combat) {
@@ -69,12 +90,16 @@ void begin_round(Combat& combat, Intents& intents) {
   intents.attacks.clear();
   intents.projectile_changes.shots.clear();
   intents.projectile_changes.spent.clear();
+  intents.projectile_changes.pierced.clear();
+  recharge(combat);
   const Rules& rules = combat.rules;
-  if (!rules.abilities.empty() || rules.selects_targets || rules.hooks.has(Hook::compel))
+  if (!rules.abilities.empty() || rules.selects_targets || rules.hooks.has(Hook::compel) ||
+      rules.hooks.has(Hook::drive) || rules.converts)
     intents.modes.bits.assign(combat.units.rows(), 0);
 }
 
 void follow_commands(Combat& combat, Intents& intents) {
+  raise_news(combat);
   update_auras_and_zones(combat, intents.commands.commanded);
   // In a turn nobody can answer in between, so an arrow flies on as it would between orders a tick apart.
   if (combat.rules.catalog.turns) fly_projectiles(combat, intents.projectile_changes);
@@ -82,6 +107,7 @@ void follow_commands(Combat& combat, Intents& intents) {
 }
 
 void decide(Combat& combat, Intents& intents) {
+  raise_news(combat);
   advance_casts(combat, intents);
   if (!combat.rules.catalog.turns) {
     steer_attack_moves(combat);
@@ -92,6 +118,7 @@ void decide(Combat& combat, Intents& intents) {
     if (!combat.board) go_round_obstacles(combat, combat.space);
     write_steering(combat, intents.steering, intents.attacks);
     if (combat.board) follow_routes(combat);
+    if (combat.rules.hooks.has(Signal::moved) && !combat.on_cells()) note_who_steps(combat, combat.space);
   }
   update_auras_and_zones(combat);
   pulse_by_tick(combat);

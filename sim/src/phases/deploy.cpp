@@ -2,6 +2,7 @@
 
 #include "numbers/arithmetic.hpp"
 #include "phases/births.hpp"
+#include "phases/forms.hpp"
 #include "phases/later_spawns.hpp"
 #include "phases/phases.hpp"
 #include "phases/turns.hpp"
@@ -63,6 +64,7 @@ void deploy(Combat& combat, const Setup& setup) {
   combat.begin_round();
   open_map(combat, combat.space);
   give_birth(combat, form_up(combat, setup, seats));
+  commit_forms_and_sides(combat);
   if (combat.board) {
     keep_bodies_apart_from_walls(combat, combat.space);
     prepare_graphs(combat, *combat.space.map);

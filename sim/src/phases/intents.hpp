@@ -21,6 +21,10 @@ struct Shot {
   AbilityId ability = AbilityId::none;
   Point point;
   Fixed amount;
+  /// For an attack: the source's type when it shot.
+  UnitTypeId source_type = UnitTypeId::none;
+  /// For a projectile in straight flight: how many it has hit, this one included.
+  std::int32_t nth = 1;
 };
 
 /// The projectiles that this round launches and uses up.
@@ -28,6 +32,8 @@ struct ProjectileChanges {
   std::vector<Shot> shots;
   /// Rows of `projectiles`, ascending.
   std::vector<Row> spent;
+  /// A row of `projectiles` and the unit that it has passed through.
+  std::vector<std::pair<Row, UnitId>> pierced;
 };
 
 /// Where a unit's command comes from.
@@ -74,6 +80,7 @@ enum class SteeringMode : std::uint8_t {
   supporting,  ///< It has no attack, and keeps within `SteeringModes::stand_offs` of that target.
   casting,
   any_enemy,  ///< It is supporting, and another enemy would do as well as that target.
+  driven,     ///< An effect makes it walk, and it does nothing else.
 };
 
 struct SteeringModes {
@@ -81,6 +88,8 @@ struct SteeringModes {
   std::vector<std::uint32_t> bits;
   /// By row of `units`, for those that are supporting.
   std::vector<Fixed> stand_offs;
+  /// Likewise for those that are driven. The `unit` of a walk is `no_row` if there is nowhere to go.
+  std::vector<Walk> forced_walks;
 
   [[nodiscard]] bool has(Row unit, SteeringMode mode) const {
     return !bits.empty() && (bits[unit] & bit(mode)) != 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "phases/corpses.hpp"
 #include "phases/turns.hpp"
 
 namespace phalanx::sim {
@@ -122,7 +123,8 @@ List<Spawn> take_due_spawns(World& world) {
 }
 
 bool has_spawns_to_come(const World& world, Team team) {
-  return std::ranges::find(world.spawns.team.cells(), number(team)) != world.spawns.team.cells().end();
+  return std::ranges::find(world.spawns.team.cells(), number(team)) != world.spawns.team.cells().end() ||
+         has_dead_to_rise(world, team);
 }
 
 bool has_spawn_for_its_turn(const World& world, Team team) {
@@ -130,7 +132,7 @@ bool has_spawn_for_its_turn(const World& world, Team team) {
   for (Row row = 0; row < spawns.rows(); ++row) {
     if (spawns.team[row] == team && spawns.due_at[row] <= clock_of_spawn(world, row)) return true;
   }
-  return false;
+  return has_dead_for_its_turn(world, team);
 }
 
 }  // namespace phalanx::sim

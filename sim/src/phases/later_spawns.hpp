@@ -13,6 +13,7 @@ void keep_later_spawns(World& world, const Setup& setup, std::span<const SeatSet
 /// The spawns whose time has come, in file order. Each is then due again later, or gone.
 List<Spawn> take_due_spawns(World& world);
 
+/// These two also count the dead that are to rise.
 bool has_spawns_to_come(const World& world, Team team);
 
 /// Whether a team would get units if its turn began now.

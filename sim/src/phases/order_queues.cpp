@@ -34,7 +34,7 @@ bool must_wait(const World& world, Row unit, CommandKind kind) {
 bool is_over_at_once(const World& world, const QueuedOrder& order) {
   if (order.kind == CommandKind::attack) return world.row_of(order.target) == no_row;
   if (order.kind == CommandKind::cast || order.kind == CommandKind::cast_at)
-    return !world.rules[AbilityId{order.subject}].cast_time.is_counted();
+    return !world.rules[AbilityId{order.subject}].takes_time();
   return !is_a_move(order.kind);
 }
 
@@ -59,8 +59,8 @@ bool has_enemy_in_sight(const Combat& combat, Row unit) {
   if (units.value(AttributeId::attack)[unit] == Fixed{} && type.abilities.empty()) return false;
   const Fixed vision = units.value(AttributeId::vision)[unit];
   const Row target = combat.row_of(units.target[unit]);
-  if (target != no_row && units.team[target] != units.team[unit] &&
-      !units.is_blocked(target, Control::targeting) && reaches(combat, unit, target, vision))
+  if (target != no_row && !units.are_allies(target, unit) && !units.is_blocked(target, Control::targeting) &&
+      reaches(combat, unit, target, vision))
     return true;
   if (type.target != SelectorId::none) {
     const SearchOptions in_sight{

@@ -51,12 +51,11 @@ inline bool may_close_in(const UnitTable& units, Row unit) {
   return units.order[unit] != Order::hold && units.can_walk(unit);
 }
 
-/// The enemy that last hurt a unit, if that one can be targeted, or else `no_row`.
+/// The enemy that last hurt a unit, if that one draws fire, or else `no_row`.
 inline Row last_attacker(const World& world, Row unit) {
   const UnitTable& units = world.units;
   const Row attacker = world.row_of(units.last_hurt_by[unit]);
-  const bool counts = attacker != no_row && units.team[attacker] != units.team[unit] &&
-                      !units.is_blocked(attacker, Control::targeting);
+  const bool counts = attacker != no_row && !units.are_allies(attacker, unit) && units.draws_fire(attacker);
   return counts ? attacker : no_row;
 }
 

@@ -15,7 +15,8 @@ bool has_outgrown_its_limits(const World& world) {
   constexpr EffectUid last_safe_uid{2'000'000'000};
   const std::int64_t rows = std::int64_t{world.roster.rows()} + world.effects.rows() +
                             world.contributors.rows() + world.cooldowns.rows() + world.inventory.rows() +
-                            world.projectiles.rows() + world.departed_effects.rows() + world.conduct.rows();
+                            world.projectiles.rows() + world.departed_effects.rows() + world.conduct.rows() +
+                            world.zones.rows() + world.pierced.rows() + world.corpse_passives.rows();
   return rows > limits::rows + limits::rows_per_unit * world.starting_units() ||
          world.clock.last_uid[0] > last_safe_uid;
 }
@@ -69,9 +70,20 @@ bool is_out_of_time(const World& world, const TeamSet& standing) {
 
 TeamSet teams_standing(const World& world) {
   return teams_that(world, [&](Row team) {
-    return (world.living[team] > 0 || has_spawns_to_come(world, world.teams.id[team])) &&
+    return (world.fighters[team] > 0 || has_spawns_to_come(world, world.teams.id[team])) &&
            world.teams.conceded[team] == 0;
   });
+}
+
+/// A team that has only ever had props, such as the chests on a map, is no party to the battle.
+std::size_t count_contenders(const World& world) {
+  if (!world.rules.has_props) return world.teams.rows();
+  TeamSet teams = teams_that(world, [&](Row team) { return world.teams.places_taken[team] == 0; }) |
+                  teams_standing(world);
+  for (Row row = 0; row < world.roster.rows() && teams.count() < world.teams.rows(); ++row) {
+    if (!world.rules[world.roster.type[row]].is_prop) teams.set(world.team_row(world.roster.team[row]));
+  }
+  return teams.count();
 }
 
 /// How the battle has ended, whatever the time.
@@ -86,7 +98,7 @@ Outcome find_decision(const Combat& combat) {
     }
   }
   const TeamSet standing = teams_standing(combat);
-  if (standing.count() < combat.teams.rows() && standing.count() <= 1)
+  if (standing.none() || (standing.count() == 1 && count_contenders(combat) > 1))
     return {standing.any() ? Ending::victory : Ending::all_dead, only_team(combat, standing)};
   return {};
 }
@@ -126,7 +138,7 @@ Team winner_of_overload(const Combat& combat) {
   if (at_fault != teams) teams &= ~at_fault;
   std::array<std::int64_t, limits::max_teams> hp{};
   for (Row unit = 0; unit < combat.units.rows(); ++unit)
-    hp[combat.team_row(combat.units.team[unit])] +=
+    hp[combat.team_row(combat.units.allegiance[unit])] +=
         std::max(combat.units.base(AttributeId::hp)[unit], Fixed{}).raw;
   return only_team(combat,
                    best_of(combat, best_by_tiebreaks(combat, teams), [&](Row team) { return hp[team]; }));

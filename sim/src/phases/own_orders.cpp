@@ -64,8 +64,8 @@ class Course {
       return is_within(*combat_, course_.place(), units_->position(enemy), course_.within());
     };
     const Row kept = combat_->row_of(units_->target[unit_]);
-    if (kept != no_row && units_->team[kept] != units_->team[unit_] &&
-        !units_->is_blocked(kept, Control::targeting) && is_inside(kept))
+    if (kept != no_row && !units_->are_allies(kept, unit_) && !units_->is_blocked(kept, Control::targeting) &&
+        is_inside(kept))
       return kept;
     if (!combat_->is_due(unit_, combat_->ticks_a_look()) && has_set_out()) return no_row;
     const auto counts = [&](Row enemy) { return is_inside(enemy) && sees(*combat_, unit_, enemy); };
@@ -151,8 +151,9 @@ bool is_left_to_itself(const World& world, Row unit) {
 void follow_conduct(Combat& combat, UnitCommands& commands) {
   const Column<UnitId>& units = combat.conduct.unit;
   for (Row row = 0; row < combat.conduct.rows() && !combat.is_overloaded(); ++row) {
-    if (row == 0 || units[row - 1] != units[row])
-      follow_conduct_of(combat, commands, combat.row_of(units[row]));
+    const Row unit = combat.row_of(units[row]);
+    if (unit != no_row && (row == 0 || units[row - 1] != units[row]))
+      follow_conduct_of(combat, commands, unit);
   }
 }
 

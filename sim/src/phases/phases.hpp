@@ -14,7 +14,7 @@ struct Battle::Impl {
   Hasher hasher;
 };
 
-/// Forgets what the last round gathered.
+/// Forgets what the last round gathered, and gives back the charges that are due.
 void begin_round(Combat& combat, Intents& intents);
 
 /// Works out what units and their effects do by themselves, and queues it as the first wave. It reads the

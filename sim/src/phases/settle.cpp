@@ -118,6 +118,31 @@ void raise_deaths(Combat& combat) {
   combat.deaths.fallen.clear();
 }
 
+/// A unit that is killed in the same round has a true death.
+void raise_dismissals(Combat& combat) {
+  Deaths& deaths = combat.deaths;
+  for (const Row unit : deaths.to_dismiss) {
+    if (deaths.is_dead[unit] != 0) continue;
+    deaths.is_dead[unit] = 1;
+    deaths.rows.push_back(unit);
+    deaths.dismissed.push_back(unit);
+    combat.units.last_hurt_by.set(unit, UnitId::none);
+    combat.log(
+        {.kind = EventKind::death, .target = combat.units.id[unit], .subject = number(Demise::dismissed)});
+    raise(combat, {unit, {Signal::death}});
+  }
+  deaths.to_dismiss.clear();
+}
+
+void end_lifetimes(Combat& combat) {
+  const LifeTable& lives = combat.lives;
+  for_each_at_most(*combat.executor, lives.ends_at.cells(), combat.now().count, [&](Row row) {
+    const Row unit = combat.row_of(lives.unit[row]);
+    if (unit != no_row && (lives.in_turns[row] == 0 || lives.ends_at[row] <= combat.turns_ended(unit)))
+      combat.deaths.to_dismiss.push_back(unit);
+  });
+}
+
 }  // namespace
 
 void settle(Combat& combat) {
@@ -129,11 +154,15 @@ void settle(Combat& combat) {
   for_each_at_most(*combat.executor, combat.units.base(AttributeId::hp).cells(), 0,
                    [&](Row unit) { combat.deaths.fallen.push_back(unit); });
 
+  end_lifetimes(combat);
   while (!combat.is_overloaded()) {
-    if (combat.drafts.ending.empty() && combat.deaths.fallen.empty() && !raise_removals(combat)) break;
+    if (combat.drafts.ending.empty() && combat.deaths.fallen.empty() && combat.deaths.to_dismiss.empty() &&
+        !raise_removals(combat))
+      break;
     raise_expiries(combat);
     const List<Row> dying = raise_dying(combat);
     raise_deaths(combat);
+    if (dying.empty()) raise_dismissals(combat);
     run_waves(combat);
     judge_the_dying(combat, dying);
   }

@@ -63,6 +63,10 @@ class Steering {
     for (const Row unit : std::span(busy).first(is_plain ? list_the_busy(first, last, busy) : last - first)) {
       const Row target = world_->row_of(target_[unit]);
       if (is_plain && target != no_row && follows_plainly(unit, target)) continue;
+      if (modes_->has(unit, SteeringMode::driven)) {
+        drive(unit);
+        continue;
+      }
       const bool is_content =
           modes_->has(unit, SteeringMode::aimed)
               ? target != no_row
@@ -154,8 +158,7 @@ class Steering {
 
   [[nodiscard]] bool may_attack(Row unit, Row target) const {
     // A unit that had no attack a moment ago may have been following a friend.
-    const bool is_friend =
-        target != no_row && !modes_->bits.empty() && units_->team[target] == units_->team[unit];
+    const bool is_friend = target != no_row && !modes_->bits.empty() && units_->are_allies(target, unit);
     return target != no_row && order_[unit] != Order::move && !is_friend &&
            !is_blocked(target, Control::targeting);
   }
@@ -255,10 +258,17 @@ class Steering {
       return enemy != no_row && (may_close_in(*units_, unit) || reaches(*world_, unit, enemy, range_[unit]));
     };
     if (has(unit, UnitFlag::pursuing) && can_get_at(old) && !is_blocked(old, Control::targeting) &&
-        !has_just_stalled(*world_, unit))
+        !units_->are_allies(old, unit) && !has_just_stalled(*world_, unit))
       return {unit, old, true};
     const Row attacker = last_attacker(*world_, unit);
     return can_get_at(attacker) ? TargetChange{unit, attacker, true} : TargetChange{unit};
+  }
+
+  void drive(Row unit) {
+    const Walk& way = modes_->forced_walks[unit];
+    const std::size_t walks = walks_->size();
+    if (way.unit != no_row && !modes_->has(unit, SteeringMode::casting)) walk(way);
+    if (walks_->size() == walks && (flags_[unit] & walk_flags) != 0) findings_->halted.push_back(unit);
   }
 
   void act(Row unit, Row target) {
@@ -296,7 +306,7 @@ class Steering {
             .may_switch = is_own_choice || modes_->has(unit, SteeringMode::any_enemy)});
       return;
     }
-    if (world_->rules.keeps_distances && may_walk && units_->team[target] != units_->team[unit]) {
+    if (world_->rules.keeps_distances && may_walk && !units_->are_allies(target, unit)) {
       const Fixed keep = std::min(world_->rules[units_->type[unit]].keep_distance, range);
       if (const std::optional<Point> goal = retreat_point(*world_, unit, places_[target], keep))
         walk({.unit = unit, .goal = *goal, .retreats = true});
@@ -323,7 +333,7 @@ class Steering {
     if (on_map_ || order_[unit] == Order::hold || !can_walk(unit) ||
         modes_->has(unit, SteeringMode::supporting))
       return;
-    const std::optional<EnemyArea>& area = searches_.enemy_areas[world_->team_row(units_->team[unit])];
+    const std::optional<EnemyArea>& area = searches_.enemy_areas[world_->team_row(units_->allegiance[unit])];
     if (!area) return;
     if (!area->contains(places_[unit])) {
       walk({.unit = unit, .goal = area->centre});

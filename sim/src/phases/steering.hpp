@@ -12,7 +12,7 @@ void plan_steering(const World& world, const SteeringModes& modes, Space& space,
 /// Writes the planned targets, orders and wind-ups, and lists the attacks.
 void write_steering(World& world, std::span<SteeringFindings> findings, std::vector<Attack>& attacks);
 
-/// The enemy that an effect forces a unit to fight, or `no_row`. Of several, the last applied counts.
+/// The unit that an effect forces a unit to fight, or `no_row`. Of several, the last applied counts.
 Row forced_target(const World& world, Row unit);
 
 /// Sets the target of each unit that is forced, has a selector for it or only casts, and notes that in

@@ -37,7 +37,9 @@ void CasterPositioning::add_needs(AbilityId id) {
   if (!distance) return;
   // A short wait counts as none, or it would pace between its patient and the enemy with every cooldown.
   const Tick soon = combat_->now() + 3 * combat_->rules.catalog.tick_rate;
-  const bool is_ready = can_pay && combat_->cooldowns.ready_at[cooldown] <= soon.count;
+  const bool has_charge = ability.charges == 0 || combat_->cooldowns.charges[cooldown] > 0 ||
+                          combat_->cooldowns.recharged_at[cooldown] <= soon.count;
+  const bool is_ready = can_pay && has_charge && combat_->cooldowns.ready_at[cooldown] <= soon.count;
   RangeNeed need{ability.needs_near, *distance, is_ready, nullptr, distance == search.reach};
   if (ability.condition.reads(Formula::Party::other) && !ability.condition.rolls()) {
     needs_.push_back(need);
@@ -55,9 +57,8 @@ bool CasterPositioning::looks_around() const {
 }
 
 bool CasterPositioning::is_for(const RangeNeed& need, Row other) const {
-  const Side side = combat_->rules[need.selector].side;
-  return side == Side::all ||
-         (side == Side::allies) == (combat_->units.team[other] == combat_->units.team[unit_]);
+  return combat_->units.is_on_side(other, combat_->units.allegiance[unit_],
+                                   combat_->rules[need.selector].side);
 }
 
 bool CasterPositioning::admits(const RangeNeed& need, Row other) const {
@@ -115,14 +116,14 @@ Row CasterPositioning::friend_to_follow() {
   const UnitTable& units = combat_->units;
   const auto fights = [&](Row other) { return units.value(AttributeId::attack)[other] > Fixed{}; };
   if (std::ranges::none_of(needs_, [&](const RangeNeed& need) { return is_for(need, unit_); })) return no_row;
-  if (kept_ != no_row && units.team[kept_] == units.team[unit_] && fights(kept_)) return kept_;
+  if (kept_ != no_row && units.are_allies(kept_, unit_) && fights(kept_)) return kept_;
   if (!teams_with_fighters_) {
     std::uint64_t teams = 0;
     for (Row other = 0; other < units.rows(); ++other)
-      teams |= fights(other) ? std::uint64_t{1} << combat_->team_row(units.team[other]) : 0;
+      teams |= fights(other) ? std::uint64_t{1} << combat_->team_row(units.allegiance[other]) : 0;
     teams_with_fighters_ = teams;
   }
-  if ((*teams_with_fighters_ >> combat_->team_row(units.team[unit_]) & 1U) == 0 ||
+  if ((*teams_with_fighters_ >> combat_->team_row(units.allegiance[unit_]) & 1U) == 0 ||
       (!may_search_far(*combat_, unit_) && !looks_around()))
     return no_row;
   return combat_->space.finder_for(*combat_, false)
@@ -157,7 +158,7 @@ std::pair<Row, Fixed> CasterPositioning::choose(Row unit, Row forced) {
   Row chosen = forced != no_row ? forced : first_needed();
   if (chosen == no_row) chosen = friend_to_follow();
   const Fixed keep = combat_->rules[units.type[unit]].keep_distance;
-  if (keep > Fixed{} && (chosen == no_row || units.team[chosen] == units.team[unit])) {
+  if (keep > Fixed{} && (chosen == no_row || units.are_allies(chosen, unit))) {
     if (const Row threat = nearest_in_reach(*combat_, combat_->space.finder_for(*combat_, true), unit, keep);
         threat != no_row)
       return {threat, keep};

@@ -1,3 +1,4 @@
+#include "effects/departed.hpp"
 #include "effects/held.hpp"
 #include "effects/selection.hpp"
 #include "phases/orders.hpp"
@@ -78,6 +79,33 @@ class TargetChooser {
   Row kept_;
 };
 
+/// The row of the latest instance that makes a unit walk, or `no_row`.
+Row driving_instance(const World& world, Row unit) {
+  if (!world.rules.hooks.has(Hook::drive)) return no_row;
+  const EffectTable& effects = world.effects;
+  Row latest = no_row;
+  const auto drives = [&](EffectId effect) { return world.rules[effect].hooks.has(Hook::drive); };
+  for_each_in_force(world, unit, drives, [&](Row row) {
+    if (latest == no_row || effects.refreshed_tick[row] > effects.refreshed_tick[latest]) latest = row;
+  });
+  return latest;
+}
+
+Walk forced_walk(const World& world, Row unit, Row instance) {
+  const UnitId source = world.effects.source[instance];
+  const Row row = world.row_of(source);
+  const std::optional<Point> from = last_position(world, source);
+  if (!from || row == unit) return {};
+  if (world.rules[world.effects.effect[instance]].walk == Way::toward) {
+    if (row == no_row || reaches(world, unit, row, {})) return {};
+    return {.unit = unit, .target = row, .goal = *from, .stop = touching_distance(world, unit, row)};
+  }
+  const Fixed further = world.units.value(AttributeId::move_speed)[unit] + world.metric.cell_size;
+  const std::optional<Point> goal = retreat_point(
+      world, unit, *from, Fixed::thousandths(distance(world, world.units.position(unit), *from)) + further);
+  return goal ? Walk{.unit = unit, .goal = *goal, .retreats = true} : Walk{};
+}
+
 }  // namespace
 
 Row forced_target(const World& world, Row unit) {
@@ -87,8 +115,8 @@ Row forced_target(const World& world, Row unit) {
   const auto compels = [&](EffectId effect) { return world.rules[effect].hooks.has(Hook::compel); };
   for_each_in_force(world, unit, compels, [&](Row row) {
     const Row source = world.row_of(world.effects.source[row]);
-    if (source == no_row || world.units.team[source] == world.units.team[unit] ||
-        world.units.is_blocked(source, Control::targeting) || world.effects.refreshed_tick[row] <= latest)
+    if (source == no_row || source == unit || world.units.is_blocked(source, Control::targeting) ||
+        world.effects.refreshed_tick[row] <= latest)
       return;
     forced = source;
     latest = world.effects.refreshed_tick[row];
@@ -100,8 +128,14 @@ void choose_special_targets(Combat& combat, SteeringModes& modes) {
   if (modes.bits.empty()) return;
   const UnitTable& units = combat.units;
   modes.stand_offs.resize(units.rows());
+  if (combat.rules.hooks.has(Hook::drive)) modes.forced_walks.resize(units.rows());
   CasterPositioning support(combat);
   for (Row unit = 0; unit < units.rows(); ++unit) {
+    if (const Row instance = driving_instance(combat, unit); instance != no_row) {
+      modes.bits[unit] |= bit(SteeringMode::driven);
+      modes.forced_walks[unit] = forced_walk(combat, unit, instance);
+      continue;
+    }
     TargetChange choice{unit, forced_target(combat, unit)};
     std::uint32_t& mode = modes.bits[unit];
     if (choice.target != no_row) {

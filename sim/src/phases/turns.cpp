@@ -3,6 +3,7 @@
 #include "effects/evaluate.hpp"
 #include "effects/held.hpp"
 #include "effects/waves.hpp"
+#include "numbers/runs.hpp"
 #include "phases/abilities.hpp"
 #include "phases/later_spawns.hpp"
 #include "phases/seats.hpp"
@@ -25,15 +26,17 @@ List<Row> units_of(const World& world, Turn turn) {
     return rows;
   }
   for (Row unit = 0; unit < world.units.rows(); ++unit) {
-    if (world.units.team[unit] == turn.team) rows.push_back(unit);
+    if (world.units.allegiance[unit] == turn.team) rows.push_back(unit);
   }
+  if (world.rules.converts)
+    sort_stably_by(world.pool, rows, [&](Row unit) { return world.foreignness(unit); });
   return rows;
 }
 
 /// A unit that has just fallen gets no turn, unless it may yet survive.
 bool can_take_a_turn(const World& world, Row unit) {
   return (world.units.base(AttributeId::hp)[unit] > Fixed{} || listens_for_dying(world, unit)) &&
-         !world.has_conceded(world.units.team[unit]);
+         !world.has_conceded(world.units.allegiance[unit]);
 }
 
 void count_a_turn(World& world, Row team) {
@@ -41,19 +44,21 @@ void count_a_turn(World& world, Row team) {
 }
 
 /// A team that is passed over while it waits for units counts a turn all the same, or they would never be
-/// due.
+/// due. Nor would its zones, its corpses or a spell that has taken its units from it ever end.
 Turn next_team_to_play(World& world) {
   const Team active = world.clock.active_team[0];
   std::array<bool, limits::max_teams + 1> standing{};
   for (Row unit = 0; unit < world.units.rows(); ++unit) {
-    if (can_take_a_turn(world, unit)) standing[index(world.units.team[unit])] = true;
+    if (can_take_a_turn(world, unit)) standing[index(world.units.allegiance[unit])] = true;
   }
   for (Row steps = 1; steps < world.teams.rows(); ++steps) {
     const Row row = world.team_after(active, steps);
     const Team team = world.teams.id[row];
     if (standing[index(team)] || (!world.has_conceded(team) && has_spawn_for_its_turn(world, team)))
       return {team};
-    if (has_spawns_to_come(world, team)) count_a_turn(world, row);
+    if (has_spawns_to_come(world, team) || world.rules.converts || world.rules.leaves_zones ||
+        world.rules.keeps_corpses)
+      count_a_turn(world, row);
   }
   return {active};
 }
@@ -76,7 +81,7 @@ Turn next_in_round(Combat& combat) {
   }
   if (best == no_row) return {first};
   combat.initiative.round.set(best, round);
-  return {units.team[best], units.id[best]};
+  return {units.allegiance[best], units.id[best]};
 }
 
 Turn next_unit_to_play(Combat& combat) {
@@ -123,6 +128,10 @@ void start_turn(Combat& combat, Turn turn) {
 }
 
 bool is_done_for_the_turn(const World& world, Row unit) {
+  const UnitTable& units = world.units;
+  if (units.has(unit, UnitFlag::prop) && units.value(AttributeId::attack)[unit] == Fixed{} &&
+      world.rules[units.type[unit]].abilities.empty())
+    return true;
   const Row seat = seat_in_charge(world, unit);
   return seat != no_row ? world.seats.ended_turn[seat] != 0 : world.units.has(unit, UnitFlag::played_out);
 }

@@ -8,10 +8,10 @@ namespace phalanx::sim {
 
 inline bool has_the_turn(const World& world, Row unit) {
   return world.by_initiative() ? world.units.id[unit] == world.clock.active_unit[0]
-                               : world.units.team[unit] == world.clock.active_team[0];
+                               : world.units.allegiance[unit] == world.clock.active_team[0];
 }
 
-/// The rows, ascending, of the units that have the turn.
+/// The rows, in source order, of the units that have the turn.
 List<Row> units_in_turn(const World& world);
 
 /// How many of its turns a team has finished, or by initiative how many rounds are over.

@@ -21,7 +21,7 @@ struct Addition {
 };
 
 /// Every table and column that has come since `oldest_revision`.
-constexpr std::array<Addition, 15> additions{{
+constexpr std::array<Addition, 28> additions{{
     // A unit keeps the vision that it had.
     {3, "units", "flags", bit(UnitFlag::vision_is_set)},
     {3, "teams", "conceded"},
@@ -39,6 +39,19 @@ constexpr std::array<Addition, 15> additions{{
     {3, "spawns"},
     {3, "spawn_extras"},
     {3, "initiative"},
+    {3, "roster", "summoner"},
+    {3, "units", "allegiance", 0, "team"},
+    {3, "units", "moved"},
+    {3, "cooldowns", "charges"},
+    {3, "cooldowns", "recharged_at"},
+    {3, "casts", "next_pulse_at"},
+    {3, "casts", "allegiance"},
+    {3, "projectiles", "source_type"},
+    {3, "pierced"},
+    {3, "zones"},
+    {3, "lives"},
+    {3, "corpses"},
+    {3, "corpse_passives"},
 }};
 
 const Addition* added_after(std::uint32_t other, std::string_view table, std::string_view column) {
@@ -53,6 +66,15 @@ void fill(Table& table, std::size_t column, const Addition& added) {
     std::ranges::copy(table.column(*original), table.edit(column).begin());
   } else {
     std::ranges::fill(table.edit(column), added.filling);
+  }
+}
+
+void look_up_source_types(Table& projectiles, std::span<const Cell> types) {
+  const std::size_t source = projectiles.find_column("source").value_or(0);
+  const std::size_t source_type = projectiles.find_column("source_type").value_or(0);
+  for (Row row = 0; row < projectiles.rows(); ++row) {
+    const std::size_t listed = static_cast<std::size_t>(projectiles.column(source)[row]) - 1;
+    if (listed < types.size()) projectiles.set(source_type, row, types[listed]);
   }
 }
 
@@ -92,6 +114,8 @@ Result<Battle> upgrade(std::shared_ptr<const Rules> rules, const State& state, s
     }
     if (table.schema().name == "seats" && state.find("seats") == nullptr)
       seat_each_team(table, state.column("teams", "id"));
+    if (table.schema().name == "projectiles" && added_after(from, "projectiles", "source_type") != nullptr)
+      look_up_source_types(table, state.column("roster", "type"));
   }
   return Battle::restore(std::move(rules), std::move(upgraded));
 }

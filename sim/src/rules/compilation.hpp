@@ -14,7 +14,6 @@
 
 namespace phalanx::sim {
 
-inline constexpr std::array<std::string_view, 3> side_names{"allies", "enemies", "all"};
 /// In the order of SelectorId.
 inline constexpr std::array<std::string_view, 5> built_in_selectors{"allies", "enemies", "all",
                                                                     "nearest_ally", "nearest_enemy"};
@@ -82,6 +81,8 @@ void read_named_selectors(Compilation& compilation, std::span<const Field> defin
 Formula::Party read_party(const Field& field, Reads reads, Formula::Party fallback);
 UnitDef read_unit(Compilation& compilation, Keys& keys, UnitTypeId id);
 AbilityDef read_ability(Compilation& compilation, Keys& keys);
+/// Reads an ability's `do`. The components define it, since their actions are the same.
+std::shared_ptr<const components::Script> read_own_actions(ComponentSetup& setup, const Field& actions);
 ItemDef read_item(Compilation& compilation, Keys& keys, NameList& slots);
 /// Reads the terrains, and the map if there is one. It comes before any definition that names a cell.
 void read_map(Compilation& compilation, const Field& table, std::span<const Field> terrains);

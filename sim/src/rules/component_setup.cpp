@@ -9,6 +9,12 @@ const Catalog& Vocabulary::catalog() const { return compilation_->rules.catalog;
 
 void Vocabulary::keep_last_commands() { compilation_->rules.keeps_last_commands = true; }
 
+void Vocabulary::keep_homes() { compilation_->rules.keeps_homes = true; }
+
+void Vocabulary::keep_corpses() { compilation_->rules.keeps_corpses = true; }
+
+void Vocabulary::keep_zones() { compilation_->rules.leaves_zones = true; }
+
 void Vocabulary::error(std::string_view complaint) const {
   place_.diagnostics().error(place_.node()->origin, std::string(complaint));
 }
@@ -40,9 +46,13 @@ Tags Vocabulary::tag(std::string_view name) const {
 }
 
 ComponentSetup::ComponentSetup(Compilation& compilation, const Field& place, Keys& keys, EffectId effect)
-    : Vocabulary(compilation, place), keys_(&keys), effect_(effect) {}
+    : Vocabulary(compilation, place),
+      keys_(&keys),
+      effect_(effect),
+      definition_(&compilation.rules.effects[index(effect)]) {}
 
-EffectDef& ComponentSetup::definition() const { return compilation().rules.effects[index(effect_)]; }
+ComponentSetup::ComponentSetup(Compilation& compilation, const Field& place, Keys& keys, EffectDef& stand_in)
+    : Vocabulary(compilation, place), keys_(&keys), effect_(EffectId::none), definition_(&stand_in) {}
 
 Formula ComponentSetup::formula(const Field& field, Reads reads) const {
   return compile_formula(compilation(), field, reads);
@@ -62,7 +72,8 @@ SelectorId ComponentSetup::selector(const Field& field, Reads reads, Side side) 
 void ComponentSetup::note_surroundings(SelectorId id) const {
   if (id == SelectorId::none || definition().surroundings != SelectorId::none) return;
   const Selector& selector = compilation().rules[id];
-  if (selector.within && !selector.at && selector.around <= Formula::Party::source)
+  if (selector.within && !selector.at && !selector.picks_the_dead &&
+      selector.around <= Formula::Party::source)
     definition().surroundings = id;
 }
 
@@ -72,6 +83,16 @@ Formula::Party ComponentSetup::party(const Field& field, Reads reads, Formula::P
 
 Duration ComponentSetup::interval(const Field& field, Duration fallback) const {
   return compilation().interval(field, fallback);
+}
+
+Duration ComponentSetup::lifetime(const Field& field) const {
+  const Duration time = compilation().duration(field, Duration::permanent());
+  if (time == Duration{}) field.error("cannot be instant");
+  return time;
+}
+
+EffectId ComponentSetup::lasting_effect(const Field& field) const {
+  return compilation().lasting_effect(field);
 }
 
 DamageTypeId ComponentSetup::damage_type(const Field& field) const {
@@ -112,6 +133,14 @@ Duration ComponentSetup::table_step() const { return compilation().rules.setting
 
 bool ComponentSetup::is_instant() const { return definition().is_instant(); }
 
+bool ComponentSetup::is_permanent() const {
+  return definition().duration == Duration::permanent() && definition().until.is_empty();
+}
+
+bool ComponentSetup::picks_the_dead(SelectorId selector) const {
+  return selector != SelectorId::none && compilation().rules[selector].picks_the_dead;
+}
+
 std::size_t ComponentSetup::reserve_slot() { return definition().state_slots++; }
 
 Slot<Fixed> ComponentSetup::potency(Formula formula, Fixed neutral, AttributeId attribute) {
@@ -144,9 +173,19 @@ void ComponentSetup::foresee(Prospect prospect) { definition().prospects.push_ba
 
 void ComponentSetup::may_block(std::uint32_t controls) { compilation().rules.blocks |= controls; }
 
+void ComponentSetup::may_transform() { compilation().rules.transforms = true; }
+
+void ComponentSetup::may_convert() { compilation().rules.converts = true; }
+
+void ComponentSetup::force_walk(Way way) {
+  definition().walk = way;
+  hook(Hook::drive);
+}
+
 void ComponentSetup::give_aura(const Field& effect, Fixed radius, Side affects, SelectorId selector) {
   compilation().rules.auras.push_back(
       {effect_, compilation().lasting_effect(effect), radius, affects, selector});
+  if (picks_the_dead(selector)) keys().error("cannot pick the dead, since a corpse holds no effects");
   if (selector == SelectorId::none) {
     selector = compilation().add_selector({.side = affects, .within = Formula::constant(radius)});
     note_surroundings(selector);

@@ -17,31 +17,8 @@ void read_targeting(Compilation& compilation, Keys& keys, UnitDef& unit) {
   rules.selects_targets = true;
   if (rules[unit.target].side != Side::enemies)
     target.error("must pick enemies, since a unit attacks its target");
-}
-
-void read_aim(Compilation& compilation, Keys& keys, AbilityDef& ability) {
-  const Field target = keys.optional("target");
-  const std::string word = target.is(Node::Kind::text) ? target.text() : "";
-  ability.aims_at_point = keys.optional("at_point").flag() || word == "point";
-  if (word == "point" || (!target && ability.aims_at_point)) {
-    ability.target = SelectorId::nearest_enemy;
-  } else if (word != "self") {
-    ability.target = compilation.selector(target, {});
-  }
-
-  const Field area = keys.optional("area");
-  const Side side =
-      ability.target != SelectorId::none ? compilation.rules[ability.target].side : Side::enemies;
-  if (area.is(Node::Kind::integer) || area.is(Node::Kind::decimal)) {
-    ability.area = compilation.add_selector({.side = side, .within = Formula::constant(area.size())});
-  } else {
-    ability.area = compilation.selector(area, {.other = true}, side);
-  }
-  if (ability.aims_at_point && !area) keys.error("is aimed at a point, so it needs an 'area'");
-  ability.needs_near = ability.target != SelectorId::none ? ability.target : ability.area;
-  for (const EffectId effect : ability.effects) {
-    if (ability.needs_near == SelectorId::none) ability.needs_near = compilation.rules[effect].surroundings;
-  }
+  if (rules[unit.target].picks_the_dead)
+    target.error("must pick the living, since a unit attacks its target");
 }
 
 }  // namespace
@@ -71,6 +48,8 @@ UnitDef read_unit(Compilation& compilation, Keys& keys, UnitTypeId id) {
   };
   keys.optional("tags");
   unit.crosses = compilation.terrain_set(unless_an_attribute(keys, "crosses", compilation.rules));
+  unit.is_prop = unless_an_attribute(keys, "prop", compilation.rules).flag();
+  if (unit.is_prop) compilation.rules.has_props = true;
   read_targeting(compilation, keys, unit);
   unit.conduct = read_conduct(compilation, unless_an_attribute(keys, "conduct", compilation.rules));
   unit.computer = read_preference(compilation, unless_an_attribute(keys, "computer", compilation.rules));
@@ -78,26 +57,6 @@ UnitDef read_unit(Compilation& compilation, Keys& keys, UnitTypeId id) {
     if (std::ranges::find(unit.abilities, ability) == unit.abilities.end()) unit.abilities.push_back(ability);
   }
   return unit;
-}
-
-AbilityDef read_ability(Compilation& compilation, Keys& keys) {
-  const Field cast_time = keys.optional("cast_time");
-  AbilityDef ability{
-      .condition = compile_formula(compilation, keys.optional("if"), {.other = true}),
-      .cast_time = compilation.duration(cast_time, {}),
-      .projectile_speed = keys.optional("projectile_speed").size(),
-      .mana = keys.optional("mana").size(),
-      .ap = keys.optional("ap").size(),
-      .cooldown = compilation.duration(keys.optional("cooldown"), {}),
-      .automatic = keys.optional("auto").flag(true),
-      .effects = keys.optional("effects").ids_in<EffectId>(compilation.rules.catalog.effects),
-  };
-  if (const Field range = keys.optional("range")) ability.range = range.size();
-  read_aim(compilation, keys, ability);
-  ability.computer = read_preference(compilation, keys.optional("computer"));
-  if (ability.cast_time == Duration::permanent()) cast_time.error("cannot be permanent");
-  compilation.rules.has_cast_times = compilation.rules.has_cast_times || ability.cast_time.is_counted();
-  return ability;
 }
 
 ItemDef read_item(Compilation& compilation, Keys& keys, NameList& slots) {

@@ -9,7 +9,7 @@ namespace phalanx::sim {
 bool FormulaProgram::reads(Party party) const {
   return std::ranges::any_of(steps, [&](const Step& step) {
     const bool reads_a_unit = step.op >= Op::value && step.op <= Op::distance;
-    return step.op == Op::aggregate || (reads_a_unit && step.party == party) ||
+    return step.op == Op::aggregate || step.op == Op::count_types || (reads_a_unit && step.party == party) ||
            (step.op == Op::distance && step.operand == number(party));
   });
 }

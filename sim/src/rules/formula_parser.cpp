@@ -200,7 +200,9 @@ class Parser {
       text_.expect(")");
       emit_roll(Op::random);
     } else if (name == "count" || name == "sum") {
-      aggregate(name == "sum");
+      aggregate(Op::aggregate, name == "sum");
+    } else if (name == "count_types") {
+      aggregate(Op::count_types, false);
     } else if (name == "distance") {
       const Party from = party_or_fail(text_.take_word());
       text_.expect(",");
@@ -211,12 +213,12 @@ class Parser {
       emit(*op);
     } else {
       unknown("function", name,
-              {"if", "min", "max", "clamp", "abs", "floor", "round", "chance", "random", "count", "sum",
-               "distance"});
+              {"if", "min", "max", "clamp", "abs", "floor", "round", "chance", "random", "count",
+               "count_types", "sum", "distance"});
     }
   }
 
-  void aggregate(bool has_term) {
+  void aggregate(Op op, bool has_term) {
     const NameList& selectors = compilation_->selector_names;
     const std::string_view name = text_.take_name();
     Formula::Aggregate sum{selectors.find(name)};
@@ -230,12 +232,12 @@ class Parser {
       std::swap<FormulaProgram>(formula_, sum.term);
       reads_.it = had_it;
     }
-    emit(Op::aggregate, std::ssize(formula_.aggregates));
+    emit(op, std::ssize(formula_.aggregates));
     formula_.aggregates.push_back(std::move(sum));
   }
 
   std::optional<Party> party(std::string_view name) {
-    if (for_damage_ && (name == "holder" || name == "other")) return std::nullopt;
+    if (for_damage_ && (name == "holder" || name == "other" || name == "summoner")) return std::nullopt;
     const std::ptrdiff_t found = position_in(party_names, for_damage_ && name == "target" ? "holder" : name);
     if (found == std::ssize(party_names)) return std::nullopt;
     const auto named = static_cast<Party>(found);
@@ -248,7 +250,8 @@ class Parser {
 
   Party party_or_fail(std::string_view name) {
     const std::optional<Party> found = party(name);
-    if (!found) unknown("party", name, {for_damage_ ? "target" : "holder", "source", "other", "it"});
+    if (!found)
+      unknown("party", name, {for_damage_ ? "target" : "holder", "source", "other", "it", "summoner"});
     return found.value_or(Party::holder);
   }
 
@@ -298,8 +301,12 @@ class Parser {
     if (name == "base") {
       text_.expect(".");
       emit(Op::base, attribute(text_.take_name()), party);
-    } else if (name == "shield" || name == "team") {
-      emit(name == "team" ? Op::team : Op::shield, 0, party);
+    } else if (const auto plain =
+                   find({{"shield", Op::shield}, {"team", Op::team}, {"x", Op::x}, {"y", Op::y}}, name)) {
+      emit(*plain, 0, party);
+    } else if (name == "casting" && compilation_->rules.catalog.attributes.find(name) < 0) {
+      compilation_->rules.reads_casts = true;
+      emit(Op::casting, 0, party);
     } else if (name == "blocked") {
       text_.expect("(");
       emit(Op::blocked, control(text_.take_word()), party);

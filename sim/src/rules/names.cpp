@@ -163,8 +163,9 @@ Sections declare_names(Compilation& compilation, Keys& document) {
   for (const std::string_view name : built_in_selectors) compilation.selector_names.add({std::string(name)});
   for (const Field& selector : sections.selectors) {
     const std::string& name = selector.name();
-    if (std::ranges::count(built_in_selectors, name) + std::ranges::count(party_names, name) > 0 ||
-        name == "self" || name == "point")
+    // Format 1 lets a selector be called "summoner", so where either may stand that name means the selector.
+    const bool is_party = std::ranges::count(party_names, name) > 0 && name != "summoner";
+    if (std::ranges::count(built_in_selectors, name) > 0 || is_party || name == "self" || name == "point")
       selector.error("is a reserved word, and cannot be a selector's name");
   }
   declare(compilation.selector_names, sections.selectors);

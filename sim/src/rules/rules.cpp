@@ -20,6 +20,9 @@ void read_settings(Compilation& compilation, Keys& keys) {
   settings.table_step = compilation.interval(keys.optional("table_step"), settings.table_step);
   settings.max_summons =
       keys.optional("max_summons").integer(0, limits::max_team_summons, settings.max_summons);
+  settings.corpse_time =
+      compilation.duration(keys.optional("corpse_time"),
+                           catalog.turns ? Duration::permanent() : Duration::ticks(30 * catalog.tick_rate));
   const Field turn_limit = keys.optional("turn_limit");
   settings.turn_limit = turn_limit.integer(1, limits::max_value, 0);
   if (turn_limit && !catalog.turns) turn_limit.error("needs turns = true");
@@ -65,12 +68,14 @@ void read_each(Compilation& compilation, const std::vector<Field>& definitions, 
   }
 }
 
-/// Where a bearer's strength depends on who receives it, each bearer must list the units in its radius.
+/// Where a bearer's strength depends on who receives it, each bearer must list the units in its radius. So it
+/// must where units change sides, since the index of bearers goes by the teams that they were born to.
 void give_selectors_to_auras(Compilation& compilation) {
   for (AuraDef& aura : compilation.rules.auras) {
     if (aura.selector != SelectorId::none || aura.effect == EffectId::none) continue;
     const EffectDef& effect = compilation.rules[aura.effect];
-    if (effect.ranks_sources && effect.potencies.front().formula.reads(Formula::Party::holder))
+    if (compilation.rules.converts ||
+        (effect.ranks_sources && effect.potencies.front().formula.reads(Formula::Party::holder)))
       aura.selector =
           compilation.add_selector({.side = aura.affects, .within = Formula::constant(aura.radius)});
   }

@@ -1,10 +1,41 @@
 #include <algorithm>
 
+#include "numbers/arithmetic.hpp"
 #include "phalanx/sim/state.hpp"
 #include "rules/compilation.hpp"
 
 namespace phalanx::sim {
 namespace {
+
+/// The cosine and the sine, in millionths, of up to 180 degrees. It sums their series.
+std::pair<std::int64_t, std::int64_t> cosine_and_sine(std::int64_t thousandths_of_degrees) {
+  constexpr std::int64_t billion = 1'000'000'000;
+  constexpr std::int64_t pi = 3'141'592'654;
+  const std::int64_t angle = multiply_divide(thousandths_of_degrees, pi, Fixed::whole(180).raw);
+  std::array<std::int64_t, 2> sums{};
+  std::int64_t term = billion;
+  for (std::int64_t power = 0; term != 0; term = multiply_divide(term, angle, billion * ++power))
+    sums[static_cast<std::size_t>(power % 2)] += power % 4 < 2 ? term : -term;
+  return {divide_nearest(sums[0], 1000), divide_nearest(sums[1], 1000)};
+}
+
+bool says_spot(const Field& field) { return field.is(Node::Kind::text) && field.text() == "spot"; }
+
+void read_direction(Keys& keys, Reads reads, Selector& selector) {
+  const Field angle = keys.optional("angle");
+  const Field width = keys.optional("width");
+  const Field toward = keys.optional("toward");
+  if (angle) {
+    const Fixed degrees = angle.size();
+    if (degrees > Fixed::whole(360)) angle.error("is in degrees, and can be at most 360");
+    selector.half_angle = cosine_and_sine(std::min(degrees, Fixed::whole(360)).raw / 2);
+  }
+  if (width) selector.width = width.size();
+  if (angle && width) width.error("makes a line, so it cannot go with 'angle', which makes a cone");
+  if (toward && !says_spot(toward)) selector.toward = read_party(toward, reads, Formula::Party::holder);
+  if (toward && !selector.has_direction()) toward.error("goes only with 'angle' or 'width'");
+  if (selector.chains && selector.has_direction()) keys.error("cannot be both a chain and a cone or a line");
+}
 
 Selector read_selector(Compilation& compilation, Keys& keys, Reads reads, Side side) {
   const auto party = [&](const Field& field) { return read_party(field, reads, Formula::Party::holder); };
@@ -15,13 +46,19 @@ Selector read_selector(Compilation& compilation, Keys& keys, Reads reads, Side s
   Selector selector{.side = written_side.choice(side_names, side),
                     .leaves_side_open = !written_side,
                     .of = party(keys.optional("of")),
-                    .around = party(around),
+                    .around = says_spot(around) ? Formula::Party::holder : party(around),
                     .includes_centre = keys.optional("include_centre").flag(),
                     .chains = keys.optional("chain").flag(),
                     .within = compile_formula(compilation, keys.optional("within"), reads),
                     .filter = compile_formula(compilation, keys.optional("if"), candidate),
                     .score = compile_formula(compilation, keys.optional("score"), candidate),
-                    .count = compile_formula(compilation, keys.optional("count"), reads)};
+                    .count = compile_formula(compilation, keys.optional("count"), reads),
+                    .is_around_spot = says_spot(around),
+                    .picks_props = keys.optional("props").flag(),
+                    .picks_the_dead = keys.optional("dead").flag()};
+  read_direction(keys, reads, selector);
+  if (selector.picks_the_dead && selector.chains) keys.error("cannot chain through the dead");
+  if (selector.picks_the_dead) compilation.rules.keeps_corpses = true;
   if (const Field at = keys.optional("at")) {
     selector.at = at.position(compilation.rules.catalog);
     if (around) at.error("cannot go with 'around'");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "numbers/geometry.hpp"
+#include "numbers/heading.hpp"
 #include "space/unit_finder.hpp"
 
 // How far apart things are and who sees whom, for all the layers above. A range runs from centre to centre,
@@ -27,6 +28,21 @@ inline std::int64_t slack(Point a, Point b, Fixed range) { return squared(range)
 inline Point aimed_place(const World& world, Team team, Point point) {
   if (!world.on_cells()) return point;
   return within_field(world.board->centre(world.board->cell_at(point, world.facing_of(team))));
+}
+
+/// The far end of a straight flight. With no direction it goes the way that the team faces.
+inline Point end_of_flight(const World& world, Team team, Point from, Point toward, Fixed length) {
+  const Heading heading =
+      from != toward ? Heading::between(from, toward) : Heading::of(world.facing_of(team), 0);
+  return heading.moved(from, length.raw);
+}
+
+/// Whether a body comes within `margin` of the line between two points, however the map counts distances.
+inline bool is_grazed(Point from, Point to, Point centre, Fixed margin) {
+  const Heading heading = Heading::between(from, to);
+  const std::int64_t along =
+      std::clamp<std::int64_t>(heading.ahead(from, centre), 0, distance_between(from, to));
+  return distance_squared(heading.moved(from, along), centre) <= squared(margin + Fixed{1});
 }
 
 inline bool is_within(const World& world, Point a, Point b, Fixed range) {

@@ -79,10 +79,27 @@ std::span<const ForcedMove> in_way(std::span<const ForcedMove> forced, Way way) 
   return {found.begin(), found.end()};
 }
 
+/// A unit that is put onto a place goes nowhere else. `forced` is sorted by unit and way.
+void keep_only_first_teleports(World& world, std::vector<ForcedMove>& forced) {
+  List<ForcedMove> kept(world.pool);
+  for_each_run(forced, &ForcedMove::unit, [&](std::span<const ForcedMove> all) {
+    const std::span<const ForcedMove> teleports = in_way(all, Way::onto);
+    for (const ForcedMove& each : all) {
+      if (teleports.empty() || &each == teleports.data()) {
+        kept.push_back(each);
+      } else if (world.reports_events) {
+        world.report.events[each.event].amount = {};
+      }
+    }
+  });
+  forced.assign(kept.begin(), kept.end());
+}
+
 void land_on_map(World& world, Space& space, std::span<const ForcedMove> all, Point wanted) {
   const Row unit = all.front().unit;
   const Point from = standing_place(world, space, unit);
-  const std::span<const ForcedMove> leaps = in_way(all, Way::behind);
+  const std::span<const ForcedMove> leaps =
+      in_way(all, all.front().way == Way::onto ? Way::onto : Way::behind);
   const Point end = end_on_map(world, *space.map, unit, from, wanted,
                                leaps.empty() ? std::nullopt : std::optional(leaps.front().anchor_at));
   if (end != wanted) mend_events(world, all, from, end);
@@ -98,7 +115,11 @@ void land_on_map(World& world, Space& space, std::span<const ForcedMove> all, Po
 std::int64_t aim_forced_move(const World& world, const Space& space, ForcedMove& move, Fixed distance) {
   const Point from = standing_place(world, space, move.unit);
   const std::int64_t apart = sim::distance(world, from, move.anchor_at);
-  if (world.on_cells()) move.touching = world.metric.cell_size;
+  if (move.way == Way::onto) {
+    move.anchor_at = aimed_place(world, world.units.team[move.unit], move.anchor_at);
+    return sim::distance(world, from, move.anchor_at);
+  }
+  if (world.on_cells() && move.anchor != UnitId::none) move.touching = world.metric.cell_size;
   const std::int64_t asked = std::max<std::int64_t>(distance.raw, 0);
   std::int64_t forward = -asked;
   if (move.way == Way::toward)
@@ -116,10 +137,13 @@ void commit_forced_moves(World& world, Space& space) {
   if (world.on_cells() && !forced.empty())
     space.map->occupancy.fill(world, [&](Row unit) { return space.moves[unit]; });
   sort_stably_by(world.pool, forced, [](const ForcedMove& each) { return std::pair(each.unit, each.way); });
+  keep_only_first_teleports(world, forced);
   List<Pull> pulls(world.pool);
   for_each_run(forced, &ForcedMove::unit, [&](std::span<const ForcedMove> all) {
     const Point from = standing_place(world, space, all.front().unit);
-    pulls.push_back({all.front().unit, from, end_of_pulls(from, in_way(all, Way::toward))});
+    const bool teleports = all.front().way == Way::onto;
+    pulls.push_back({all.front().unit, from,
+                     teleports ? all.front().anchor_at : end_of_pulls(from, in_way(all, Way::toward))});
   });
   auto pull = pulls.begin();
   for_each_run(forced, &ForcedMove::unit, [&](std::span<const ForcedMove> all) {

@@ -13,6 +13,7 @@ class Moves {
   void begin(const World& world);
 
   [[nodiscard]] Point operator[](Row unit) const { return destinations_[unit]; }
+  [[nodiscard]] std::size_t size() const { return destinations_.size(); }
   /// Threads may call it for different units.
   void set(Row unit, Point destination) { destinations_[unit] = destination; }
 

@@ -101,7 +101,7 @@ class Navigator {
     } else if (!is_settled(walk, looks)) {
       choose_way(walk, looks);
     }
-    if (walk.target == no_row && is_stranded(unit)) {
+    if (walk.target == no_row && !walk.retreats && is_stranded(unit)) {
       arrived_.push_back(unit);
       return;
     }

@@ -50,6 +50,8 @@ class Space {
   /// By chunk of units, since each thread lists its own.
   std::vector<std::vector<Walk>> walks;
   std::vector<ForcedMove> forced_moves;
+  /// By row of `units`, where triggers listen for moves: whether it takes a step, and is not only jostled.
+  std::vector<bool> steps_itself;
   Separation separation;
   AuraBearerFinder bearers;
   /// An index of the bodies that do not give way.
@@ -57,9 +59,10 @@ class Space {
   /// Null on an open field.
   std::unique_ptr<MapSpace> map;
 
-  /// An index of all units or, for `targets`, of those that enemies can target. Call it on one thread.
+  /// An index of all units or, for `targets`, of those that draw fire. Call it on one thread.
   const UnitFinder& finder_for(const World& world, bool targets) const {
-    UnitFinder& wanted = targets && world.some_cannot_be_targeted() ? targets_ : all_;
+    UnitFinder& wanted =
+        targets && (world.rules.has_props || world.some_cannot_be_targeted()) ? targets_ : all_;
     wanted.index_all(world, &wanted == &targets_);
     return wanted;
   }

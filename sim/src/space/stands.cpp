@@ -45,7 +45,7 @@ class StandLister {
 
   [[nodiscard]] bool is_barred(MapCell cell) const {
     const Row other = body_on(cell);
-    return (other != no_row && world_->units.team[other] != world_->units.team[query_->unit]) ||
+    return (other != no_row && !world_->units.are_allies(other, query_->unit)) ||
            (world_->on_cells() && grid_->cost(cell) > query_->dearest_step);
   }
 

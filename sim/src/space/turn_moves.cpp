@@ -35,7 +35,7 @@ TurnMove move_on_cells(const World& world, Space& space, Row unit, Point goal, s
   if (has_body(world, unit) && end != start && map.occupancy[end] != no_row) return {Verdict::cell_taken};
   const auto has_enemy = [&](MapCell cell) {
     const Row other = map.occupancy[cell];
-    return has_body(world, unit) && other != no_row && world.units.team[other] != world.units.team[unit];
+    return has_body(world, unit) && other != no_row && !world.units.are_allies(unit, other);
   };
   TurnMove move{.end = board.centre(end)};
   // The margin covers what the search adds to each diagonal.

@@ -27,13 +27,43 @@ struct Spread {
   }
 };
 
+/// A team has one tree or, where units change sides, a second for those of its units that have.
+std::size_t count_trees(const World& world) {
+  return std::size_t{world.teams.rows()} * (world.rules.converts ? 2 : 1);
+}
+
+Row tree_of(const World& world, Row unit) {
+  const Team team = world.units.team[unit];
+  return world.team_row(team) + (world.units.allegiance[unit] != team ? world.teams.rows() : 0);
+}
+
+/// Calls `visit(tree, is_mixed)` for each tree that may have units on a side, in the order that breaks ties.
+/// Not all units of a mixed tree are on that side.
+template <class Visit>
+void for_each_tree(const World& world, std::span<const PointTree> trees, Team own, Side side, Visit visit) {
+  for (const Row steps : world.steps_to(side)) visit(trees[world.team_after(own, steps)], false);
+  for (Row steps = 0; world.rules.converts && steps < world.teams.rows(); ++steps) {
+    const PointTree& tree = trees[world.teams.rows() + world.team_after(own, steps)];
+    if (!tree.entries().empty()) visit(tree, true);
+  }
+}
+
+/// Drops those from `first` on that are not on the side, and sorts the rest.
+void tidy_found(const World& world, List<Row>& rows, std::ptrdiff_t first, Team own, Side side) {
+  if (world.rules.converts) {
+    const auto is_other = [&](Row row) { return !world.units.is_on_side(row, own, side); };
+    rows.erase(std::remove_if(rows.begin() + first, rows.end(), is_other), rows.end());
+  }
+  std::ranges::sort(rows.begin() + first, rows.end());
+}
+
 template <class Rows>
 void plant(const World& world, Rows&& rows, std::vector<PointTree>& trees) {
-  trees.resize(world.teams.rows());
+  trees.resize(count_trees(world));
   for (PointTree& tree : trees) tree.entries().clear();
   std::size_t count = 0;
   for (const Row row : std::forward<Rows>(rows)) {
-    trees[world.team_row(world.units.team[row])].entries().push_back({world.units.position(row), row});
+    trees[tree_of(world, row)].entries().push_back({world.units.position(row), row});
     ++count;
   }
   world.executor->share(count * cells_a_unit, trees.size(), [&](std::size_t team) {
@@ -66,13 +96,17 @@ void follow(const World& world, std::vector<UnitId>& members, PointTree& tree) {
 
 void UnitFinder::follow_all(const World& world) {
   const UnitTable& units = world.units;
-  trees_.resize(world.teams.rows());
-  members_.resize(world.teams.rows());
+  if (std::exchange(lineup_edition_, world.lineup_edition) != world.lineup_edition) {
+    members_.clear();
+    last_member_ = UnitId::none;
+  }
+  trees_.resize(count_trees(world));
+  members_.resize(count_trees(world));
   Row newest = units.rows();
   while (newest > 0 && units.id[newest - 1] > last_member_) --newest;
   for (; newest < units.rows(); ++newest) {
     last_member_ = units.id[newest];
-    members_[world.team_row(units.team[newest])].push_back(last_member_);
+    members_[tree_of(world, newest)].push_back(last_member_);
   }
   world.executor->share(units.rows() * cells_a_unit, trees_.size(),
                         [&](std::size_t team) { follow(world, members_[team], trees_[team]); });
@@ -84,7 +118,7 @@ void UnitFinder::index_all(const World& world, bool only_targets) {
     follow_all(world);
     return;
   }
-  const auto is_target = [&](Row row) { return !world.units.is_blocked(row, Control::targeting); };
+  const auto is_target = [&](Row row) { return world.units.draws_fire(row); };
   plant(world, std::views::iota(Row{0}, world.units.rows()) | std::views::filter(is_target), trees_);
 }
 
@@ -97,40 +131,49 @@ Row UnitFinder::nearest(const World& world, Row seeker, Point to, std::optional<
                         const PointTree::Filter& accepts) const {
   Row found = no_row;
   std::int64_t furthest = within ? squared(*within) : wide_max;
-  for (const Row steps : world.steps_to(side)) {
+  const Team own = world.units.allegiance[seeker];
+  const auto counts = [&](Row row) {
+    return world.units.is_on_side(row, own, side) && (!accepts || accepts(row));
+  };
+  for_each_tree(world, trees_, own, side, [&](const PointTree& tree, bool is_mixed) {
     PointTree::Nearest best{furthest};
-    trees_[world.team_after(world.units.team[seeker], steps)].find_nearest(world.metric, to, seeker, best,
-                                                                           accepts);
-    if (best.row == no_row) continue;
+    if (is_mixed) {
+      tree.find_nearest(world.metric, to, seeker, best, std::cref(counts));
+    } else {
+      tree.find_nearest(world.metric, to, seeker, best, accepts);
+    }
+    if (best.row == no_row) return;
     found = best.row;
     furthest = best.distance_squared - 1;
-  }
+  });
   return found;
 }
 
 List<Row> UnitFinder::bodies_within(const World& world, Team own, Point of, Fixed margin, Side side) const {
   List<Row> rows(world.pool);
   const auto add = [&](Row row) { rows.push_back(row); };
-  for (const Row steps : world.steps_to(side)) {
+  for_each_tree(world, trees_, own, side, [&](const PointTree& tree, bool /*is_mixed*/) {
     const std::ptrdiff_t before = std::ssize(rows);
-    trees_[world.team_after(own, steps)].find_bodies(of, margin, world.units.value(AttributeId::radius),
-                                                     std::cref(add));
-    std::ranges::sort(rows.begin() + before, rows.end());
-  }
+    tree.find_bodies(of, margin, world.units.value(AttributeId::radius), std::cref(add));
+    tidy_found(world, rows, before, own, side);
+  });
   return rows;
 }
 
 Row UnitFinder::nearest_body(const World& world, Row seeker, Point to, Fixed margin, Side side,
                              const PointTree::Filter& accepts) const {
   std::tuple best(wide_max, Row{0}, no_row);
-  for (const Row steps : world.steps_to(side)) {
+  const Team own = world.units.allegiance[seeker];
+  Row nth = 0;
+  for_each_tree(world, trees_, own, side, [&](const PointTree& tree, bool is_mixed) {
     const auto compare = [&](Row row) {
-      if (row != seeker && (!accepts || accepts(row)))
-        best = std::min(best, std::tuple(distance_squared(to, world.units.position(row)), steps, row));
+      if (row != seeker && (!is_mixed || world.units.is_on_side(row, own, side)) &&
+          (!accepts || accepts(row)))
+        best = std::min(best, std::tuple(distance_squared(to, world.units.position(row)), nth, row));
     };
-    trees_[world.team_after(world.units.team[seeker], steps)].find_bodies(
-        to, margin, world.units.value(AttributeId::radius), std::cref(compare));
-  }
+    tree.find_bodies(to, margin, world.units.value(AttributeId::radius), std::cref(compare));
+    ++nth;
+  });
   return std::get<2>(best);
 }
 
@@ -140,6 +183,11 @@ List<std::optional<EnemyArea>> UnitFinder::enemy_areas(const World& world) const
     for (const PointTree::Entry& entry : trees_[team].entries())
       spreads[team].add({1, entry.at.x.raw, entry.at.y.raw, entry.at, entry.at});
   });
+  for (const PointTree& tree : std::span(trees_).subspan(spreads.size())) {
+    for (const PointTree::Entry& entry : tree.entries())
+      spreads[world.team_row(world.units.allegiance[entry.row])].add(
+          {1, entry.at.x.raw, entry.at.y.raw, entry.at, entry.at});
+  }
   List<std::optional<EnemyArea>> areas(spreads.size(), std::nullopt, world.pool);
   for (Row own = 0; own < spreads.size(); ++own) {
     Spread enemies;
@@ -157,12 +205,11 @@ List<std::optional<EnemyArea>> UnitFinder::enemy_areas(const World& world) const
 List<Row> UnitFinder::all_within(const World& world, Team own, Point of, std::optional<Fixed> within,
                                  Side side) const {
   List<Row> rows(world.pool);
-  for (const Row steps : world.steps_to(side)) {
+  for_each_tree(world, trees_, own, side, [&](const PointTree& tree, bool /*is_mixed*/) {
     const std::ptrdiff_t before = std::ssize(rows);
-    trees_[world.team_after(own, steps)].find_all(world.metric, of, within ? squared(*within) : wide_max,
-                                                  rows);
-    std::ranges::sort(rows.begin() + before, rows.end());
-  }
+    tree.find_all(world.metric, of, within ? squared(*within) : wide_max, rows);
+    tidy_found(world, rows, before, own, side);
+  });
   return rows;
 }
 

@@ -22,7 +22,7 @@ struct EnemyArea {
 /// it, and a seeker never finds itself. `nearest` may run on many threads.
 class UnitFinder {
  public:
-  /// Indexes every unit, or each that can be targeted, unless it has since the last `forget`.
+  /// Indexes every unit, or each that draws fire, unless it has since the last `forget`.
   void index_all(const World& world, bool only_targets);
   void index(const World& world, std::span<const Row> rows);
   void forget() { has_all_ = false; }
@@ -47,11 +47,13 @@ class UnitFinder {
  private:
   void follow_all(const World& world);
 
-  /// By row of `teams`. Within a team, rows ascend with places.
+  /// By row of `teams`, and then again for the units that have changed sides. So within a tree, rows ascend
+  /// with places.
   std::vector<PointTree> trees_;
   /// For a finder of all units: each team's in the order of its tree, which changes little from tick to tick.
   std::vector<std::vector<UnitId>> members_;
   UnitId last_member_ = UnitId::none;
+  std::uint64_t lineup_edition_ = 0;
   bool has_all_ = false;
 };
 

@@ -15,7 +15,7 @@ class Validator {
     for (const auto check :
          {&Validator::shapes, &Validator::references, &Validator::clock_and_teams, &Validator::units,
           &Validator::belongings, &Validator::effects, &Validator::casts_and_projectiles,
-          &Validator::departed, &Validator::map, &Validator::seats}) {
+          &Validator::departed, &Validator::map, &Validator::lives, &Validator::seats}) {
       (this->*check)();
       if (!fault_.empty()) return Error{"the snapshot is not a battle under these rules: " + fault_};
     }
@@ -116,11 +116,15 @@ class Validator {
   }
 
   void belongings() {
-    const std::array<const TypedTable*, 5> tables{&world_->effects, &world_->cooldowns, &world_->inventory,
-                                                  &world_->orders, &world_->conduct};
-    for (const TypedTable* table : tables) {
+    for (const TypedTable* table : std::array<const TypedTable*, 2>{&world_->effects, &world_->orders}) {
       for (const Cell unit : table->table().column(0))
         require(has_key(world_->units, unit), "a row belongs to no living unit");
+    }
+    for (const TypedTable* table : std::array<const TypedTable*, 4>{&world_->cooldowns, &world_->inventory,
+                                                                    &world_->conduct, &world_->lives}) {
+      for (const Cell unit : table->table().column(0))
+        require(has_key(world_->units, unit) || has_key(world_->corpses, unit),
+                "a row belongs to no living unit");
     }
     for (Row row = 0; row < world_->cooldowns.rows(); ++row)
       require(world_->cooldowns.ability[row] != AbilityId::none, "a cooldown is of no ability");
@@ -182,6 +186,8 @@ class Validator {
   void map() {
     if (world_->board) fault_ = find_map_fault(*world_);
   }
+
+  void lives() { fault_ = find_life_fault(*world_); }
 
   void seats() { fault_ = find_seat_fault(*world_); }
 

@@ -1,25 +1,10 @@
 #include <algorithm>
 #include <ranges>
 
-#include "numbers/arithmetic.hpp"
-#include "world/world.hpp"
+#include "world/checks.hpp"
 
 namespace phalanx::sim {
 namespace {
-
-bool lies_in(std::int64_t value, std::int64_t least, std::int64_t most) {
-  return value >= least && value <= most;
-}
-
-bool is_position_in(std::int32_t position, std::size_t size) {
-  return position >= 0 && std::cmp_less(position, size);
-}
-
-bool lies_on_field(Point point) { return point == within_field(point); }
-
-bool is_a_team(const World& world, Team team) {
-  return std::ranges::binary_search(world.teams.id.cells(), number(team));
-}
 
 bool may_own(const World& world, SeatId seat, Team team) {
   const Row row = world.seat_row(seat);
@@ -33,7 +18,11 @@ bool is_sound_seat(const World& world, Row row) {
 }
 
 bool has_sound_owner(const World& world, Row unit) {
-  return may_own(world, world.units.seat[unit], world.units.team[unit]);
+  return may_own(world, world.units.seat[unit], world.units.allegiance[unit]);
+}
+
+bool had_sound_owner(const World& world, Row listed) {
+  return may_own(world, world.roster.seat[listed], world.roster.team[listed]);
 }
 
 bool is_sound_order(const World& world, Row row) {
@@ -91,21 +80,17 @@ bool has_sound_turns(const World& world, Row row) {
 }  // namespace
 
 std::string_view find_seat_fault(const World& world) {
-  const auto all_are = [&](const TypedTable& table, bool (*is_sound)(const World&, Row)) {
-    Row row = 0;
-    while (row < table.rows() && is_sound(world, row)) ++row;
-    return row == table.rows();
-  };
-  if (!all_are(world.seats, is_sound_seat)) return "a seat is wrong";
-  if (!all_are(world.units, has_sound_owner)) return "a unit's seat is not one of its team's";
-  if (!all_are(world.orders, is_sound_order)) return "a queued order is wrong";
-  if (!all_are(world.conduct, is_sound_override)) return "an override is wrong";
-  if (!all_are(world.spawns, is_sound_spawn) || !all_are(world.spawn_extras, is_sound_extra))
+  if (!all_are(world, world.seats, is_sound_seat)) return "a seat is wrong";
+  if (!all_are(world, world.units, has_sound_owner) || !all_are(world, world.roster, had_sound_owner))
+    return "a unit's seat is not one of its team's";
+  if (!all_are(world, world.orders, is_sound_order)) return "a queued order is wrong";
+  if (!all_are(world, world.conduct, is_sound_override)) return "an override is wrong";
+  if (!all_are(world, world.spawns, is_sound_spawn) || !all_are(world, world.spawn_extras, is_sound_extra))
     return "a spawn is wrong";
   const std::span<const Cell> living =
       world.by_initiative() ? world.units.id.cells() : std::span<const Cell>();
   if (!std::ranges::equal(world.initiative.unit.cells(), living) ||
-      !all_are(world.initiative, has_sound_turns))
+      !all_are(world, world.initiative, has_sound_turns))
     return "initiative does not match the units";
   return {};
 }

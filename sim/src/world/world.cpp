@@ -87,6 +87,12 @@ void World::count_living() {
     living[team_row(Team{*first})] += last - first;
     first = last;
   }
+  fighters = living;
+  for (Row unit = 0; (rules.has_props || rules.converts) && unit < units.rows(); ++unit) {
+    --fighters[team_row(units.team[unit])];
+    if (!units.has(unit, UnitFlag::prop))
+      ++fighters[team_row(units.has(unit, UnitFlag::defected) ? units.allegiance[unit] : units.team[unit])];
+  }
 }
 
 void World::begin_round() {

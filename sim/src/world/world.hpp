@@ -46,6 +46,10 @@ struct World : Tables {
   std::array<Row, limits::max_teams + 1> team_rows{};
   /// By row of `teams`: how many units each has.
   std::vector<std::int64_t> living;
+  /// The same, for the units that keep a team alive.
+  std::vector<std::int64_t> fighters;
+  /// It rises whenever a unit changes sides or rises from the dead.
+  std::uint64_t lineup_edition = 0;
   /// Of any unit, as the round began.
   Fixed largest_radius;
   TickReport report;
@@ -70,6 +74,31 @@ struct World : Tables {
   [[nodiscard]] static Row roster_row(UnitId unit) { return static_cast<Row>(number(unit) - 1); }
   [[nodiscard]] Row team_row(Team team) const { return team_rows[index(team)]; }
   [[nodiscard]] Team team_of(UnitId unit) const { return roster.team[roster_row(unit)]; }
+  /// The team that a unit fights for. The dead are back with their own.
+  [[nodiscard]] Team allegiance_of(UnitId unit) const {
+    const Row row = row_of(unit);
+    return row != no_row ? units.allegiance[row] : team_of(unit);
+  }
+  /// 0 for a unit that fights for its own team. Sorting by this and then by row gives source order, as the
+  /// team that a unit fights for sees it.
+  [[nodiscard]] std::uint64_t foreignness(Row unit) const {
+    return source_rank(units.allegiance[unit], units.id[unit]) >> 32U;
+  }
+  /// `no_row` unless the unit has a row of `corpses`.
+  [[nodiscard]] Row corpse_row(UnitId unit) const {
+    const auto [first, last] = corpses.table().find_rows(std::array{number(unit)});
+    return first < last ? first : no_row;
+  }
+  /// The clock that a duration runs on for what belongs to a team and to no living unit.
+  [[nodiscard]] std::int32_t team_clock(bool in_turns, Team team) const {
+    return in_turns ? teams.turns_ended[team_row(team)] : now().count;
+  }
+  /// Whether a unit lies dead, and can still be selected.
+  [[nodiscard]] bool is_corpse(UnitId unit) const {
+    const Row row = corpse_row(unit);
+    return row != no_row &&
+           corpses.rots_at[row] > team_clock(rules.settings.corpse_time.in_turns(), team_of(unit));
+  }
   [[nodiscard]] std::int32_t facing_of(Team team) const { return teams.facing[team_row(team)]; }
   [[nodiscard]] std::uint64_t seed_of(Team team) const;
 
@@ -134,5 +163,7 @@ Result<> validate(const World& world);
 std::string_view find_map_fault(const World& world);
 /// The same for seats, orders, conduct, spawns and initiative.
 std::string_view find_seat_fault(const World& world);
+/// The same for forms, sides, zones, lives and corpses.
+std::string_view find_life_fault(const World& world);
 
 }  // namespace phalanx::sim

@@ -20,6 +20,8 @@ struct Occurrence {
   DamageTypeId type = DamageTypeId::none;
   /// For `removed`.
   Removal reason = Removal::expired;
+  /// For `cast_start`, `cast` and `interrupted`.
+  AbilityId ability = AbilityId::none;
 };
 
 /// A hit or a heal on its way in.

@@ -26,6 +26,10 @@ class Vocabulary {
   [[nodiscard]] Tags tag(std::string_view name) const;
   /// Makes `UnitView::last_command` work. Refused commands then change the hash.
   void keep_last_commands();
+  /// These make `UnitView::home`, `Context::revive` and `Context::leave_zone` work.
+  void keep_homes();
+  void keep_corpses();
+  void keep_zones();
   void error(std::string_view complaint) const;
 
  protected:
@@ -46,9 +50,11 @@ struct Reads {
   bool it = false;
   /// False in a team's formula.
   bool holder = true;
+  /// The damage type of a hit.
+  bool hit_type = false;
 
   [[nodiscard]] bool has(Formula::Party party) const {
-    return std::array{holder, holder, other, it}[index(party)];
+    return std::array{holder, holder, other, it, holder}[index(party)];
   }
 };
 
@@ -56,6 +62,8 @@ struct Reads {
 class ComponentSetup : public Vocabulary {
  public:
   ComponentSetup(Compilation& compilation, const Field& place, Keys& keys, EffectId effect);
+  /// For an ability's own actions, which belong to no effect. What they declare goes into `stand_in`.
+  ComponentSetup(Compilation& compilation, const Field& place, Keys& keys, EffectDef& stand_in);
 
   [[nodiscard]] Keys& keys() const { return *keys_; }
   [[nodiscard]] Field optional(std::string_view key) const { return keys_->optional(key); }
@@ -70,6 +78,10 @@ class ComponentSetup : public Vocabulary {
   [[nodiscard]] static Formula::Party party(const Field& field, Reads reads, Formula::Party fallback);
   /// A duration in ticks or turns.
   [[nodiscard]] Duration interval(const Field& field, Duration fallback = Duration::ticks(1)) const;
+  /// The same, or "permanent".
+  [[nodiscard]] Duration lifetime(const Field& field) const;
+  /// An effect that can be held.
+  [[nodiscard]] EffectId lasting_effect(const Field& field) const;
   [[nodiscard]] DamageTypeId damage_type(const Field& field) const;
   /// An attribute that can have modifiers.
   [[nodiscard]] AttributeId modifiable(const Field& field) const;
@@ -81,6 +93,10 @@ class ComponentSetup : public Vocabulary {
   [[nodiscard]] Registry::WorkMaker work_function(const Field& field) const;
   [[nodiscard]] Duration table_step() const;
   [[nodiscard]] bool is_instant() const;
+  /// Whether neither time nor an event ends the effect.
+  [[nodiscard]] bool is_permanent() const;
+  [[nodiscard]] bool is_in_an_effect() const { return effect_ != EffectId::none; }
+  [[nodiscard]] bool picks_the_dead(SelectorId selector) const;
 
   template <class T>
   Slot<T> slot() {
@@ -100,6 +116,11 @@ class ComponentSetup : public Vocabulary {
   void suppress(const Tags& tags);
   /// Bits of Control that `shape` may set. A unit cannot be hidden from targeting without it.
   void may_block(std::uint32_t controls);
+  /// Likewise for `Shape::take_form` and `Shape::change_side`.
+  void may_transform();
+  void may_convert();
+  /// The holder walks away from the effect's source or toward it, and does nothing else by itself.
+  void force_walk(Way way);
   void give_aura(const Field& effect, Fixed radius, Side affects, SelectorId selector = SelectorId::none);
   /// An effect with no `duration` lasts as long as its components ask, or else for good.
   void last_at_least(std::int32_t ticks);
@@ -112,10 +133,11 @@ class ComponentSetup : public Vocabulary {
  private:
   std::size_t reserve_slot();
   void note_surroundings(SelectorId id) const;
-  [[nodiscard]] EffectDef& definition() const;
+  [[nodiscard]] EffectDef& definition() const { return *definition_; }
 
   Keys* keys_;
   EffectId effect_;
+  EffectDef* definition_;
   Part part_;
 };
 

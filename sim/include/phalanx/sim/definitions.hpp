@@ -26,7 +26,9 @@ enum class Signal : std::uint8_t {
   apply,
   expire,
   before_attack,
+  cast_start,
   cast,
+  interrupted,
   damage_dealt,
   damage_taken,
   healed,
@@ -37,22 +39,26 @@ enum class Signal : std::uint8_t {
   after_attack,
   turn_end,
   turn_start,
+  spawn,
+  rise,
+  moved,
   dying,
   kill,
   death,
   removed,
 };
 
-inline constexpr std::array<std::string_view, 18> signal_names{
-    "apply",    "expire",     "before_attack", "cast",   "damage_dealt", "damage_taken",
-    "healed",   "increase",   "decrease",      "broken", "miss",         "after_attack",
-    "turn_end", "turn_start", "dying",         "kill",   "death",        "removed"};
+inline constexpr std::array<std::string_view, 23> signal_names{
+    "apply",        "expire",       "before_attack", "cast_start", "cast",     "interrupted",
+    "damage_dealt", "damage_taken", "healed",        "increase",   "decrease", "broken",
+    "miss",         "after_attack", "turn_end",      "turn_start", "spawn",    "rise",
+    "moved",        "dying",        "kill",          "death",      "removed"};
 
 /// Whether an event is between the holder and another party, even one that is not known.
 constexpr bool has_other_party(Signal signal) {
   using enum Signal;
   return signal != apply && signal != expire && signal != increase && signal != decrease &&
-         signal != turn_end && signal != turn_start;
+         (signal < turn_end || signal > moved);
 }
 
 /// Whether only the effect that it befalls hears of it.
@@ -61,7 +67,10 @@ constexpr bool is_own(Signal signal) {
 }
 
 constexpr bool has_amount(Signal signal) {
-  return signal >= Signal::damage_dealt && signal <= Signal::decrease;
+  return (signal >= Signal::damage_dealt && signal <= Signal::decrease) || signal == Signal::moved;
+}
+constexpr bool has_ability(Signal signal) {
+  return signal >= Signal::cast_start && signal <= Signal::interrupted;
 }
 constexpr bool has_cause(Signal signal) { return signal < Signal::turn_end; }
 
@@ -78,7 +87,8 @@ enum class Hook : std::uint8_t {
   group,
   compel,
   tick_pulse,
-  turn_pulse
+  turn_pulse,
+  drive
 };
 
 /// A set of hooks and signals.
@@ -92,10 +102,12 @@ class Hooks {
   [[nodiscard]] bool has(Hook hook) const { return (bits_ & mask(hook)) != 0; }
 
  private:
-  static constexpr std::uint32_t mask(Signal signal) { return 1U << index(signal); }
-  static constexpr std::uint32_t mask(Hook hook) { return 1U << (index(hook) + signal_names.size()); }
+  static constexpr std::uint64_t mask(Signal signal) { return std::uint64_t{1} << index(signal); }
+  static constexpr std::uint64_t mask(Hook hook) {
+    return std::uint64_t{1} << (index(hook) + signal_names.size());
+  }
 
-  std::uint32_t bits_ = 0;
+  std::uint64_t bits_ = 0;
 };
 
 /// When a component pulses.

@@ -36,29 +36,43 @@ enum class EventKind : std::int32_t {
   lose_stacks,  ///< `effect` is down to `amount` stacks.
   suppress,     ///< `effect` on `target` stopped acting; `subject` is a Suppression.
   resume,       ///< It acts again.
-  death,        ///< `target` died; `source` is its killer, if any.
+  death,        ///< `target` died; `source` is its killer, if any, and `subject` a Demise.
   summon,       ///< `source` summoned `target`, of unit type `subject`.
   turn,         ///< The turn of team `subject` began; by initiative, that of its unit `target`.
   limit,        ///< `amount` things of `effect` for `target` were refused at the Limit `subject`.
   cast_start,   ///< `source` begins to cast ability `subject` on `target`.
   interrupt,    ///< `target` gave up casting ability `subject`; `amount` is an Interruption.
-  move,         ///< `target` is moved by `amount`, in the Way `subject` as seen from `source`.
-  survive,      ///< `target` was dying, and has `amount` hp again.
-  miss,         ///< `target` evaded the attack of `source`, by its `effect`.
-  terrain,      ///< `source` turned `amount` cells into terrain `subject`, at `target` if that is a unit.
-  arrive,       ///< `target`, of unit type `subject`, came in a later spawn.
-  order,  ///< The computer, or its own conduct, gave `source` a command of the CommandKind `subject`, on
-          ///< `target`, with the ability or item `amount`, at the point `raw`, `reacted`. For the end of a
-          ///< turn `amount` is the seat.
-  motive,  ///< Why `source` got the order before it: the Motive `subject`, which concerns `target`. For a
-           ///< choice by score, `amount` is the gain `raw` less the danger `reacted`, and the next best
-           ///< scored `absorbed`. For an override, `amount` is its place in the unit's conduct, from 1.
+  move,  ///< `target` is moved by `amount`, in the Way `subject` as seen from `source` or, if that is none,
+  ///< from the point `raw`, `reacted`.
+  survive,  ///< `target` was dying, and has `amount` hp again.
+  miss,     ///< `target` evaded the attack of `source`, by its `effect`.
+  terrain,  ///< `source` turned `amount` cells into terrain `subject`, at `target` if that is a unit.
+  arrive,   ///< `target`, of unit type `subject`, came in a later spawn.
+  order,    ///< The computer, or its own conduct, gave `source` a command of the CommandKind `subject`, on
+            ///< `target`, with the ability or item `amount`, at the point `raw`, `reacted`. For the end of a
+            ///< turn `amount` is the seat.
+  motive,   ///< Why `source` got the order before it: the Motive `subject`, which concerns `target`. For a
+            ///< choice by score, `amount` is the gain `raw` less the danger `reacted`, and the next best
+            ///< scored `absorbed`. For an override, `amount` is its place in the unit's conduct, from 1.
+  zone,     ///< `source` left a zone of `effect` and radius `amount` at `raw`, `reacted`, for the Side
+            ///< `subject`.
+  rise,     ///< `target` rose from the dead with `amount` hp; `source` raised it.
+  transform,  ///< `target` took the form of unit type `subject`, which may be its own again.
+  convert,    ///< `target` now fights for team `subject`, which may be its own again.
+  cooldown,   ///< `source` changed the wait for ability `subject` of `target` to `amount` seconds or turns.
+  copy,  ///< An instance of `effect` on `source` is copied to `target`; `subject` is 1 if it is taken away.
+  channel,  ///< The channel of `source` sends ability `subject` to `target` once more.
 };
 
-inline constexpr std::array<std::string_view, 24> event_kind_names{
-    "attack",      "cast",     "damage",  "heal",  "share",   "change", "apply", "remove",
-    "lose_stacks", "suppress", "resume",  "death", "summon",  "turn",   "limit", "cast_start",
-    "interrupt",   "move",     "survive", "miss",  "terrain", "arrive", "order", "motive"};
+inline constexpr std::array<std::string_view, 31> event_kind_names{
+    "attack",      "cast",     "damage",    "heal",    "share",    "change", "apply",  "remove",
+    "lose_stacks", "suppress", "resume",    "death",   "summon",   "turn",   "limit",  "cast_start",
+    "interrupt",   "move",     "survive",   "miss",    "terrain",  "arrive", "order",  "motive",
+    "zone",        "rise",     "transform", "convert", "cooldown", "copy",   "channel"};
+
+/// A unit is dismissed by an action, or when its lifetime is over.
+enum class Demise : std::int32_t { killed, dismissed };
+inline constexpr std::array<std::string_view, 2> demise_names{"killed", "dismissed"};
 
 /// The first five are the computer's, and the rest are those of overrides.
 enum class Motive : std::int32_t {
@@ -95,11 +109,12 @@ inline constexpr std::array<std::string_view, 5> removal_names{"expired", "dispe
 enum class Suppression : std::int32_t { immunity, outranked };
 inline constexpr std::array<std::string_view, 2> suppression_names{"immunity", "outranked"};
 
-enum class Interruption : std::int32_t { control, target_lost, command };
-inline constexpr std::array<std::string_view, 3> interruption_names{"control", "target_lost", "command"};
+enum class Interruption : std::int32_t { control, target_lost, command, moved, action };
+inline constexpr std::array<std::string_view, 5> interruption_names{"control", "target_lost", "command",
+                                                                    "moved", "action"};
 
-enum class Way : std::int32_t { away, toward, behind };
-inline constexpr std::array<std::string_view, 3> way_names{"away", "toward", "behind"};
+enum class Way : std::int32_t { away, toward, behind, onto };
+inline constexpr std::array<std::string_view, 4> way_names{"away", "toward", "behind", "onto"};
 
 /// `amount` is an attribute, a hit or another number that would have passed `Fixed::highest()`.
 enum class Limit : std::int32_t { reactions, instances, stacks, summons, amount };

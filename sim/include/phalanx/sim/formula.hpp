@@ -16,6 +16,6 @@ struct Formula : FormulaProgram {
   explicit operator bool() const { return !steps.empty(); }
 };
 
-inline constexpr std::array<std::string_view, 4> party_names{"holder", "source", "other", "it"};
+inline constexpr std::array<std::string_view, 5> party_names{"holder", "source", "other", "it", "summoner"};
 
 }  // namespace phalanx::sim

@@ -40,6 +40,7 @@ inline constexpr std::int32_t max_reactions = 512;
 inline constexpr std::int32_t max_stacks = 10'000;
 inline constexpr std::int32_t max_held_instances = 16'384;
 inline constexpr std::int32_t max_queued_orders = 64;
+inline constexpr std::int32_t max_charges = 10'000;
 inline constexpr std::int32_t max_flight_seconds = 60;
 inline constexpr std::int32_t default_max_summons = 4096;
 inline constexpr std::int32_t max_team_summons = 100'000;

@@ -39,6 +39,8 @@ struct Prospect {
     control,   ///< Blocks the bits of Control in `subject`.
     taunt,
     rewrite_hits,  ///< A hit on the holder becomes `amount`, which reads it as `amount`.
+    form,          ///< The holder has the form of the unit type `subject`.
+    conversion,    ///< It fights for the source.
   };
 
   Kind kind = Kind::damage;
@@ -54,6 +56,10 @@ struct Prospect {
   /// In place of `to`.
   SelectorId selector = SelectorId::none;
   Formula condition;
+  /// For an `apply`: it is a zone with this radius, around the recipient or the spot, for the units on
+  /// `side`.
+  Formula zone_radius;
+  Side side = Side::enemies;
 };
 
 }  // namespace phalanx::sim

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "phalanx/sim/formula.hpp"
 
@@ -9,6 +10,7 @@ namespace phalanx::sim {
 
 /// Whom something reaches, as seen from one unit.
 enum class Side : std::uint8_t { allies, enemies, all };
+inline constexpr std::array<std::string_view, 3> side_names{"allies", "enemies", "all"};
 
 /// A position in `Rules::selectors`. The first five are built in, and the first three are in the order of
 /// Side.
@@ -33,6 +35,19 @@ struct Selector {
   /// The highest come first, and then the nearest.
   Formula score;
   Formula count;
+  /// In place of `around`: the spot that a cast was aimed at.
+  bool is_around_spot = false;
+  bool picks_props = false;
+  /// It picks corpses, and no living unit.
+  bool picks_the_dead = false;
+  /// Of a cone: the cosine and the sine of half its angle, in millionths.
+  std::optional<std::pair<std::int64_t, std::int64_t>> half_angle;
+  /// Of a line.
+  std::optional<Fixed> width;
+  /// Whom a cone or a line points at. Absent for the spot.
+  std::optional<Formula::Party> toward;
+
+  [[nodiscard]] bool has_direction() const { return half_angle || width; }
 };
 
 }  // namespace phalanx::sim

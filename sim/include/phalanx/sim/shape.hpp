@@ -22,6 +22,14 @@ struct Adjustment {
   EffectUid uid = EffectUid::none;
 };
 
+/// A side that a unit fights for in place of its own.
+struct Conversion {
+  Team team = Team::none;
+  SeatId seat = SeatId::none;
+  /// Whether it now keeps that team alive, and no longer its own.
+  bool is_for_good = false;
+};
+
 /// What a unit's effects make of it, gathered in held order. It is always built from nothing, so an
 /// effect that goes can leave nothing behind.
 class Shape {
@@ -33,12 +41,17 @@ class Shape {
   /// Bits of Control.
   void block(std::uint32_t controls) { blocked_ |= controls; }
   void show_shield(Fixed amount) { shield_ += amount; }
+  /// Of these two, the last call counts.
+  void take_form(UnitTypeId type) { form_ = type; }
+  void change_side(const Conversion& conversion) { conversion_ = conversion; }
 
   void reset(std::size_t attributes);
   /// `(base + Σ add) × max(0, 1 + Σ percent / 100) × Π multiply`. Takes its steps from `work_left`.
   [[nodiscard]] Fixed value(AttributeId attribute, Fixed base, std::int64_t& work_left) const;
   [[nodiscard]] std::uint32_t blocked() const { return blocked_; }
   [[nodiscard]] Fixed shield() const { return shield_; }
+  [[nodiscard]] UnitTypeId form() const { return form_; }
+  [[nodiscard]] const Conversion& conversion() const { return conversion_; }
   /// All that it has gathered for attributes, put down to one instance.
   [[nodiscard]] std::vector<Adjustment> adjustments(EffectId effect, EffectUid uid) const;
 
@@ -58,6 +71,8 @@ class Shape {
   std::vector<Factor> factors_;
   std::uint32_t blocked_ = 0;
   Fixed shield_;
+  UnitTypeId form_ = UnitTypeId::none;
+  Conversion conversion_;
 };
 
 }  // namespace phalanx::sim

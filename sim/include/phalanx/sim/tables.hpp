@@ -10,8 +10,10 @@
 #include "phalanx/sim/catalog.hpp"
 #include "phalanx/sim/column.hpp"
 #include "phalanx/sim/command.hpp"
+#include "phalanx/sim/life_tables.hpp"
 #include "phalanx/sim/map_tables.hpp"
 #include "phalanx/sim/seat_tables.hpp"
+#include "phalanx/sim/selector.hpp"
 
 namespace phalanx::sim {
 
@@ -38,10 +40,14 @@ enum class UnitFlag : std::int32_t {
   self_ordered,  ///< Its order comes from its own conduct or from the computer, either of which may change
                  ///< it.
   played_out,    ///< The computer has nothing more for it to do in this turn.
+  prop,          ///< It keeps no team alive, and draws no fire.
+  defected,      ///< It has changed sides for good, so it keeps its new team alive and not its own.
+  just_spawned,  ///< Its triggers have yet to hear `spawn`.
+  just_rose,     ///< They have yet to hear `rise`.
 };
-inline constexpr std::array<std::string_view, 9> unit_flag_names{
-    "vision_is_set", "pursuing",    "caught_up",    "stalled",   "veering",
-    "detouring",     "keeps_right", "self_ordered", "played_out"};
+inline constexpr std::array<std::string_view, 13> unit_flag_names{
+    "vision_is_set", "pursuing",   "caught_up", "stalled",  "veering",      "detouring", "keeps_right",
+    "self_ordered",  "played_out", "prop",      "defected", "just_spawned", "just_rose"};
 
 /// The bits of `effects.flags`, lowest first.
 enum class InstanceFlag : std::int32_t { suppressed, passive, in_field };
@@ -96,6 +102,7 @@ struct RosterTable : TypedTable {
   /// The whole millions that have moved out of `dealt`, which they do only when it would overflow.
   Column<std::int32_t> dealt_millions = declare<std::int32_t>("dealt_millions");
   Column<SeatId> seat = declare<SeatId>("seat");
+  Column<UnitId> summoner = declare<UnitId>("summoner");
 
   /// All damage that a unit is credited with, in thousandths.
   [[nodiscard]] std::int64_t total_dealt(Row row) const {
@@ -141,7 +148,9 @@ struct UnitTable : AttributeTable {
   }
 
   Column<UnitId> id = declare<UnitId>("id");
+  /// The type whose form it has now. The roster has its own.
   Column<UnitTypeId> type = declare<UnitTypeId>("type");
+  /// The team that it was born to, which gives it its facing and its place in source order.
   Column<Team> team = declare<Team>("team");
   Column<Fixed> x = declare<Fixed>("x");
   Column<Fixed> y = declare<Fixed>("y");
@@ -156,16 +165,28 @@ struct UnitTable : AttributeTable {
   Column<std::uint32_t> blocked = declare<std::uint32_t>("blocked");
   Column<Fixed> shield = declare<Fixed>("shield");
   Column<std::uint32_t> flags = declare<std::uint32_t>("flags");
-  /// Its owner, or none if it is nobody's.
+  /// Its owner just now, or none if it is nobody's.
   Column<SeatId> seat = declare<SeatId>("seat");
+  /// The team that it fights for just now.
+  Column<Team> allegiance = declare<Team>("allegiance");
+  /// How far it went in the last round. It is 0 unless some trigger of the rules listens for that.
+  Column<Fixed> moved = declare<Fixed>("moved");
 
   [[nodiscard]] Point position(Row row) const { return {x[row], y[row]}; }
   [[nodiscard]] Places places() const { return {x.view(), y.view()}; }
   [[nodiscard]] bool is_blocked(Row row, Control control) const { return (blocked[row] & bit(control)) != 0; }
+  [[nodiscard]] bool are_allies(Row row, Row other) const { return allegiance[row] == allegiance[other]; }
+  [[nodiscard]] bool is_on_side(Row row, Team own, Side side) const {
+    return side == Side::all || (allegiance[row] == own) == (side == Side::allies);
+  }
   [[nodiscard]] bool can_walk(Row row) const {
     return value(AttributeId::move_speed)[row] > Fixed{} && !is_blocked(row, Control::move);
   }
   [[nodiscard]] bool has(Row row, UnitFlag flag) const { return (flags[row] & bit(flag)) != 0; }
+  /// Whether enemies pick it as a target by themselves.
+  [[nodiscard]] bool draws_fire(Row row) const {
+    return !is_blocked(row, Control::targeting) && !has(row, UnitFlag::prop);
+  }
   void set(Row row, UnitFlag flag, bool on) {
     flags.set(row, on ? flags[row] | bit(flag) : flags[row] & ~bit(flag));
   }
@@ -207,7 +228,7 @@ struct ContributorTable : TypedTable {
   Column<std::int32_t> weight = declare<std::int32_t>("weight");
 };
 
-/// One row for each ability of each living unit.
+/// One row for each ability of each living unit or corpse, and of each form that it has had.
 struct CooldownTable : TypedTable {
   explicit CooldownTable(State& state) : TypedTable(state, "cooldowns", 2) {}
 
@@ -215,6 +236,9 @@ struct CooldownTable : TypedTable {
   Column<AbilityId> ability = declare<AbilityId>("ability");
   /// A tick, or for a cooldown in turns a value of the team's `turns_ended`.
   Column<std::int32_t> ready_at = declare<std::int32_t>("ready_at");
+  /// For an ability with charges: how many are left and, unless that is all, when the next comes back.
+  Column<std::int32_t> charges = declare<std::int32_t>("charges");
+  Column<std::int32_t> recharged_at = declare<std::int32_t>("recharged_at");
 };
 
 struct InventoryTable : TypedTable {
@@ -240,7 +264,7 @@ struct LastCommandTable : TypedTable {
   Column<Verdict> verdict = declare<Verdict>("verdict");
 };
 
-/// Has a row for each living unit if any ability has a cast time, and otherwise none.
+/// Has a row for each living unit if any ability has a cast time or a channel, and otherwise none.
 struct CastTable : TypedTable {
   explicit CastTable(State& state) : TypedTable(state, "casts", 1) {}
 
@@ -251,8 +275,12 @@ struct CastTable : TypedTable {
   Column<UnitId> target = declare<UnitId>("target");
   Column<Fixed> x = declare<Fixed>("x");
   Column<Fixed> y = declare<Fixed>("y");
-  /// A tick, or for a cast time in turns a value of the team's `turns_ended`.
+  /// When the cast time or the channel is over: a tick, or for a time in turns a value of `turns_ended`.
   Column<std::int32_t> ends_at = declare<std::int32_t>("ends_at");
+  /// 0 unless it is channelling.
+  Column<std::int32_t> next_pulse_at = declare<std::int32_t>("next_pulse_at");
+  /// The caster's when it began, if units can change sides.
+  Column<Team> allegiance = declare<Team>("allegiance");
 };
 
 struct ProjectileTable : TypedTable {
@@ -272,9 +300,41 @@ struct ProjectileTable : TypedTable {
   /// That point, or where the target last stood.
   Column<Fixed> goal_x = declare<Fixed>("goal_x");
   Column<Fixed> goal_y = declare<Fixed>("goal_y");
+  /// The source's type at the launch.
+  Column<UnitTypeId> source_type = declare<UnitTypeId>("source_type");
 };
 
-/// The dead as they last stood, for as many ticks as an effect or a projectile refers to them.
+/// The units that each projectile in straight flight has passed through.
+struct PiercedTable : TypedTable {
+  explicit PiercedTable(State& state) : TypedTable(state, "pierced", 4) {}
+
+  Column<Tick> launch_tick = declare<Tick>("launch_tick");
+  Column<UnitId> source = declare<UnitId>("source");
+  Column<std::int32_t> order = declare<std::int32_t>("order");
+  Column<UnitId> unit = declare<UnitId>("unit");
+};
+
+/// The circles that actions have left. The zones of the rules are not among them.
+struct ZoneTable : TypedTable {
+  explicit ZoneTable(State& state) : TypedTable(state, "zones", 3) {}
+
+  Column<Tick> left_tick = declare<Tick>("left_tick");
+  Column<UnitId> source = declare<UnitId>("source");
+  /// Among those that the source left on that tick.
+  Column<std::int32_t> order = declare<std::int32_t>("order");
+  Column<EffectId> effect = declare<EffectId>("effect");
+  Column<Team> team = declare<Team>("team");
+  /// The Side that it reaches, as that team sees it.
+  Column<std::int32_t> side = declare<std::int32_t>("side");
+  Column<Fixed> x = declare<Fixed>("x");
+  Column<Fixed> y = declare<Fixed>("y");
+  Column<Fixed> radius = declare<Fixed>("radius");
+  /// 1 if `ends_at` is a value of the team's `turns_ended`, and 0 if it is a tick.
+  Column<std::int32_t> in_turns = declare<std::int32_t>("in_turns");
+  Column<std::int32_t> ends_at = declare<std::int32_t>("ends_at");
+};
+
+/// The dead as they last stood, for as many ticks as anything refers to them.
 struct DepartedTable : AttributeTable {
   DepartedTable(State& state, const Catalog& catalog) : AttributeTable(state, "departed", 1) {
     declare_attributes(catalog);
@@ -328,6 +388,11 @@ struct Tables {
   SpawnTable spawns{state};
   SpawnExtraTable spawn_extras{state};
   InitiativeTable initiative{state};
+  PiercedTable pierced{state};
+  ZoneTable zones{state};
+  LifeTable lives{state};
+  CorpseTable corpses{state};
+  CorpsePassiveTable corpse_passives{state};
   /// Null on an open field.
   std::unique_ptr<MapTables> map_tables;
 };

@@ -2,6 +2,7 @@
 
 #include "effects/held.hpp"
 #include "effects/selection.hpp"
+#include "space/distance.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -51,13 +52,16 @@ Score Appraisal::of_application(EffectId effect, Row holder, UnitId source, Scor
 
 Score Appraisal::of_ground(Point at) {
   const Row unit = scene_->unit();
-  const Team team = units_->team[unit];
-  const auto of_field = [&](EffectId effect) {
+  const Team team = units_->allegiance[unit];
+  const auto of_field = [&](EffectId effect, UnitId source = UnitId::none) {
     const bool counts =
         effect != EffectId::none && (suppressed_tags(*combat_, unit) & combat_->rules[effect].tags).none();
-    return counts
-               ? of_holding({.effect = effect, .holder = unit, .beats = scene_->horizon(), .is_fresh = false})
-               : 0;
+    return counts ? of_holding({.effect = effect,
+                                .holder = unit,
+                                .source = source,
+                                .beats = scene_->horizon(),
+                                .is_fresh = false})
+                  : 0;
   };
   Score worth = 0;
   if (const Board* board = combat_->board.get())
@@ -67,6 +71,12 @@ Score Appraisal::of_ground(Point at) {
     if (zone.is_active(combat_->now()) && (zone.team == Team::none || zone.team == team) &&
         zone.is_within(at, {}))
       worth += of_field(zone.effect);
+  }
+  const ZoneTable& left = combat_->zones;
+  for (Row zone = 0; zone < left.rows() && combat_->spend(1) && scene_->has_time(); ++zone) {
+    if (units_->is_on_side(unit, left.team[zone], static_cast<Side>(left.side[zone])) &&
+        is_within(*combat_, {left.x[zone], left.y[zone]}, at, left.radius[zone]))
+      worth += of_field(left.effect[zone], left.source[zone]);
   }
   return worth;
 }
@@ -92,6 +102,46 @@ Score Appraisal::of_exertion(bool attacks, bool spends_ap) {
   return worth;
 }
 
+Score Appraisal::of_own_actions(const AbilityDef& ability, Row target) {
+  is_understood_ = is_understood_ || !ability.prospects.empty();
+  Score worth = 0;
+  for (const Prospect& prospect : ability.prospects) {
+    if (!combat_->spend(work_cost::call) || !scene_->has_time()) break;
+    worth += of_prospect(prospect,
+                         {.holder = scene_->unit(), .source = units_->id[scene_->unit()], .target = target});
+  }
+  return worth;
+}
+
+Score Appraisal::of_zone(const Prospect& zone, const Holding& holding, const FormulaScope& scope) {
+  const Row centre = holding.target != no_row ? holding.target : holding.holder;
+  const Fixed radius = Fixed::thousandths(evaluate_formula(*combat_, zone.zone_radius, scope));
+  Score worth = 0;
+  for (const List<Row>* rows : {&scene_->friends(), &scene_->enemies()}) {
+    for (const Row unit : *rows) {
+      if (holding.depth >= deepest_appraisal ||
+          !units_->is_on_side(unit, units_->allegiance[scene_->unit()], zone.side) ||
+          !is_within(*combat_, units_->position(centre), units_->position(unit), radius))
+        continue;
+      worth += of_holding({.effect = EffectId{zone.subject},
+                           .holder = unit,
+                           .source = holding.source,
+                           .beats = scene_->horizon() / 2,
+                           .depth = holding.depth + 1});
+    }
+  }
+  return worth;
+}
+
+Score Appraisal::of_form(Row holder, UnitTypeId form, Score beats) const {
+  Score worth = 0;
+  for (const auto& [attribute, amount] : combat_->rules[form].overrides) {
+    if (!is_resource(attribute))
+      worth += of_change(holder, attribute, amount.wide() - units_->value(attribute)[holder].raw, beats);
+  }
+  return worth;
+}
+
 Score Appraisal::of_holding(const Holding& holding) {
   Score worth = 0;
   for (const Prospect& prospect : combat_->rules[holding.effect].prospects) {
@@ -110,12 +160,17 @@ Score Appraisal::of_prospect(const Prospect& prospect, const Holding& holding) {
                                 Fixed::thousandths(scene_->typical() / 2)},
                      .stacks = Fixed::thousandths(holding.stacks),
                      .remaining = Fixed::thousandths((holding.beats + whole_score) / 2)};
+  if (holding.target != no_row) {
+    scope.inputs.other = units_->id[holding.target];
+    scope.spot = units_->position(holding.target);
+  }
   const Score odds = likelihood(*combat_, prospect.condition, scope);
   if (odds == 0) return 0;
+  if (prospect.zone_radius) return times(of_zone(prospect, holding, scope), odds);
   List<Row> recipients(combat_->pool);
   if (prospect.selector != SelectorId::none) {
     recipients = select_units(*combat_, prospect.selector, scope);
-  } else if (const Row party = combat_->row_of(scope.unit(prospect.to)); party != no_row) {
+  } else if (const Row party = combat_->row_of(scope.unit(*combat_, prospect.to)); party != no_row) {
     recipients.push_back(party);
   }
   Score worth = 0;
@@ -168,6 +223,9 @@ Score Appraisal::for_recipient(const Prospect& prospect, const Holding& holding,
     case Kind::control:
       return times(of_control(recipient, static_cast<std::uint32_t>(prospect.subject)), beats_that_matter);
     case Kind::taunt: return -times(scene_->output(recipient) / 4, beats_that_matter);
+    case Kind::form: return of_form(recipient, UnitTypeId{prospect.subject}, beats_that_matter);
+    case Kind::conversion:
+      return scene_->is_friend(recipient) ? 0 : -times(2 * scene_->output(recipient), beats_that_matter);
     case Kind::rewrite_hits: return times(of_rewriting_hits(prospect, recipient, scope), beats);
   }
   return 0;

@@ -14,6 +14,8 @@ class Appraisal {
   Score of_applying(EffectId effect, Row holder) {
     return of_application(effect, holder, units_->id[scene_->unit()], whole_score, 0);
   }
+  /// Of what an ability's `do` would bring about.
+  Score of_own_actions(const AbilityDef& ability, Row target);
   /// Of its standing at a point for a while, by the effects of the terrain and the zones there.
   Score of_ground(Point at);
 
@@ -41,12 +43,15 @@ class Appraisal {
     std::int32_t depth = 0;
     /// Counts each prospect once, whatever its frequency.
     bool is_one_event = false;
+    /// For an ability's own actions: what it is cast on.
+    Row target = no_row;
   };
 
   [[nodiscard]] Score beats_of(const EffectDef& effect) const;
   Score of_application(EffectId effect, Row holder, UnitId source, Score stacks, std::int32_t depth);
   Score of_holding(const Holding& holding);
   Score of_prospect(const Prospect& prospect, const Holding& holding);
+  Score of_zone(const Prospect& zone, const Holding& holding, const FormulaScope& scope);
   /// This and those below give the worth to the recipient's own team.
   Score for_recipient(const Prospect& prospect, const Holding& holding, Row recipient,
                       const FormulaScope& scope);
@@ -56,6 +61,7 @@ class Appraisal {
   Score of_adding(Row recipient, AttributeId attribute, Score amount);
   Score of_removing(const Tags& tags, Row holder, std::int32_t depth);
   [[nodiscard]] Score of_change(Row holder, AttributeId attribute, Score change, Score beats) const;
+  [[nodiscard]] Score of_form(Row holder, UnitTypeId form, Score beats) const;
   [[nodiscard]] Score of_control(Row holder, std::uint32_t blocks) const;
   [[nodiscard]] Score of_rewriting_hits(const Prospect& prospect, Row holder, FormulaScope scope) const;
   /// How far strength matters for a unit just now, from 0 to 1.

@@ -107,6 +107,17 @@ class OptionLister {
   }
 
   void add_casts(AbilityId id) {
+    if (const AbilityDef& ability = combat_->rules[id]; aims_at_the_dead(combat_->rules, ability)) {
+      // It leaves the choice of a corpse to the ability, and takes the gain for that of one more unit.
+      if (could_cast(*combat_, unit_, id))
+        offer({.kind = CommandKind::cast,
+               .subject = number(id),
+               .target = unit_,
+               .ap = ability.ap,
+               .gains = {times(scene_->typical(), scene_->horizon())}},
+              ability.computer);
+      return;
+    }
     for (const List<Row>* rows : {&scene_->friends(), &scene_->enemies()}) {
       for (const Row target : *rows) {
         if (scene_->has_time() && could_cast_if_near(*combat_, unit_, id, target)) add_cast(id, target);
@@ -124,11 +135,15 @@ class OptionLister {
         if (scene_->has_time()) gain += appraisal.of_applying(effect, recipient);
       }
     }
+    gain += appraisal.of_own_actions(ability, target);
+    if (ability.channel.is_counted())
+      gain = times(gain, whole_score * std::min(divide_up(ability.channel.count, ability.pulse.count),
+                                                Scene::most_attacks));
     // An ability that says nothing of itself is presumably good for something in a fight.
     if (!appraisal.is_understood() && !recipients.empty() && scene_->can_strike(unit_))
       gain = scene_->typical() / 2;
     // Mana and cooldowns are better kept than spent on a trifle.
-    const bool is_scarce = ability.mana > Fixed{} || ability.cooldown != Duration{};
+    const bool is_scarce = ability.mana > Fixed{} || ability.cooldown != Duration{} || ability.charges > 0;
     if (is_scarce) gain -= appraisal.waste() / 2 + scene_->typical() / 10;
     offer({.kind = CommandKind::cast,
            .subject = number(id),
@@ -188,7 +203,9 @@ List<Option> list_options(const Scene& scene) { return OptionLister(scene).run()
 
 Command command_for(const Scene& scene, const Option& option) {
   const Column<UnitId>& ids = scene.combat().units.id;
-  const bool has_target = option.is_attack() || option.kind == CommandKind::cast;
+  const Rules& rules = scene.combat().rules;
+  const bool has_target = option.is_attack() || (option.kind == CommandKind::cast &&
+                                                 !aims_at_the_dead(rules, rules[AbilityId{option.subject}]));
   return {.kind = option.kind,
           .unit = ids[scene.unit()],
           .target = has_target ? ids[option.target] : UnitId::none,

@@ -30,7 +30,9 @@ Scene::Scene(const Combat& combat, Row unit)
 
 void Scene::add_nearest(List<Row>& rows, Side side) {
   const UnitFinder& finder = combat_->space.finder_for(*combat_, side == Side::enemies);
-  const auto is_new = [&](Row other) { return std::ranges::find(rows, other) == rows.end(); };
+  const auto is_new = [&](Row other) {
+    return std::ranges::find(rows, other) == rows.end() && !units_->has(other, UnitFlag::prop);
+  };
   while (rows.size() < limits::units_in_mind && combat_->spend(work_cost::action)) {
     const Row next =
         finder.nearest(*combat_, unit_, units_->position(unit_), std::nullopt, side, std::cref(is_new));

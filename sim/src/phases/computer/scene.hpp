@@ -34,7 +34,7 @@ class Scene {
 
   [[nodiscard]] const Combat& combat() const { return *combat_; }
   [[nodiscard]] Row unit() const { return unit_; }
-  [[nodiscard]] bool is_friend(Row other) const { return units_->team[other] == units_->team[unit_]; }
+  [[nodiscard]] bool is_friend(Row other) const { return units_->are_allies(other, unit_); }
   /// The nearest first, and so among the friends the unit itself. Enemies that cannot be targeted are left
   /// out.
   [[nodiscard]] const List<Row>& friends() const { return friends_; }

@@ -38,7 +38,7 @@ class TurnPlayer {
         course_(course),
         stands_(combat.pool),
         ap_(combat.units.base(AttributeId::ap)[unit]),
-        team_(combat.team_row(combat.units.team[unit])) {}
+        team_(combat.team_row(combat.units.allegiance[unit])) {}
 
   bool play(UnitCommands& commands) {
     choose_goal();

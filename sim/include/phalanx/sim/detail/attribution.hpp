@@ -9,6 +9,7 @@ namespace phalanx::sim {
 
 /// The engine behind a Context.
 struct Combat;
+struct FormulaScope;
 
 /// An instance that is held, one that this tick is making or changing, or both.
 struct InstanceRef {
@@ -30,6 +31,8 @@ struct Attribution {
   InstanceRef instance;
   /// During `apply`, the stacks that this application made, whatever others its wave brought.
   std::int32_t stacks = 0;
+  /// Where the cast that led to this was aimed, as a position in the round's list of such spots, from 1.
+  std::int32_t spot = 0;
 };
 
 }  // namespace phalanx::sim

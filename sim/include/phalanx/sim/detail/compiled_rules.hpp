@@ -2,6 +2,7 @@
 
 #include "phalanx/sim/catalog.hpp"
 #include "phalanx/sim/definitions.hpp"
+#include "phalanx/sim/event.hpp"
 #include "phalanx/sim/player.hpp"
 #include "phalanx/sim/prospect.hpp"
 
@@ -9,6 +10,9 @@ namespace phalanx::sim {
 
 class Component;
 class GameCommand;
+namespace components {
+class Script;
+}
 /// The rules while they are being compiled.
 struct Compilation;
 
@@ -73,6 +77,8 @@ struct EffectDef {
   SelectorId surroundings = SelectorId::none;
   bool per_source = false;
   bool dispellable = true;
+  /// How it makes its holder walk, as seen from its source. It counts with `Hook::drive`.
+  Way walk = Way::away;
   Tags tags;
   Tags suppresses;
   /// The signals that end it.
@@ -160,6 +166,7 @@ struct UnitDef {
   std::vector<OverrideId> conduct;
   /// For its attacks.
   Preference computer;
+  bool is_prop = false;
 };
 
 struct AbilityDef {
@@ -181,6 +188,22 @@ struct AbilityDef {
   bool automatic = true;
   std::vector<EffectId> effects;
   Preference computer;
+  /// What the caster does wherever a cast lands, if anything, and what that tells the computer.
+  std::shared_ptr<const components::Script> actions;
+  std::vector<Prospect> prospects;
+  /// 0 for an ability without charges.
+  std::int32_t charges = 0;
+  Duration recharge;
+  /// How long it goes on once it is released, and how often it lands meanwhile.
+  Duration channel;
+  Duration pulse;
+  /// Its projectile flies for its whole range, and hits the bodies that it meets.
+  bool flies_straight = false;
+  Fixed width;
+  /// How many of those it passes through.
+  std::int32_t pierces = 0;
+
+  [[nodiscard]] bool takes_time() const { return cast_time.is_counted() || channel.is_counted(); }
 };
 
 struct ItemDef {
@@ -221,6 +244,7 @@ struct Settings {
   std::vector<Formula> tiebreaks;
   /// Whether a server salts each tick's rolls.
   bool secret_chance = false;
+  Duration corpse_time;
 };
 
 /// The part of Rules that only the engine reads.
@@ -255,6 +279,14 @@ struct CompiledRules {
   bool selects_targets = false;
   bool keeps_distances = false;
   bool has_terrain_effects = false;
+  bool has_props = false;
+  bool has_charges = false;
+  bool reads_casts = false;
+  bool leaves_zones = false;
+  bool keeps_homes = false;
+  bool keeps_corpses = false;
+  bool transforms = false;
+  bool converts = false;
 
   [[nodiscard]] const EffectDef& operator[](EffectId id) const { return effects[index(id)]; }
   [[nodiscard]] const UnitDef& operator[](UnitTypeId id) const { return unit_types[index(id)]; }

@@ -21,8 +21,12 @@ struct FormulaProgram {
     is,
     blocked,
     team,
+    x,
+    y,
+    casting,
     distance,
     aggregate,
+    count_types,
     random,
     time,
     nth,
@@ -52,7 +56,7 @@ struct FormulaProgram {
     jump_if_zero,
   };
 
-  enum class Party : std::uint8_t { holder, source, other, it };
+  enum class Party : std::uint8_t { holder, source, other, it, summoner };
 
   struct Step {
     Op op = Op::constant;

@@ -13,7 +13,7 @@ static_assert(revision == 3);
 TEST(Pinned, TheFieldBattleEndsOnItsHash) {
   Play play(R"(include = [")" PHALANX_SOURCE_DIR R"(/tests/bench/field-1k.toml"])");
   play.to(600);
-  EXPECT_EQ(hash_text(play.battle.hash()), "c375c92500063970");
+  EXPECT_EQ(hash_text(play.battle.hash()), "ead9b3219b548e60");
 }
 
 std::string hash_of_random_battles(std::uint64_t first_seed) {
@@ -32,11 +32,11 @@ std::string hash_of_random_battles(std::uint64_t first_seed) {
 }
 
 TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
-  EXPECT_EQ(hash_of_random_battles(1), "1498ee80514bd767");
+  EXPECT_EQ(hash_of_random_battles(1), "2c8cafc44db8bce6");
 }
 
 TEST(Pinned, RandomBattlesOnMapsPassThroughTheirHashesAndEvents) {
-  EXPECT_EQ(hash_of_random_battles(RandomBattle::on_a_map + 1), "ff8d776a13ffbe6e");
+  EXPECT_EQ(hash_of_random_battles(RandomBattle::on_a_map + 1), "1afaba498adb4616");
 }
 
 }  // namespace

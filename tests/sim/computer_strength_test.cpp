@@ -10,7 +10,7 @@
 namespace phalanx::sim::testing {
 namespace {
 
-constexpr std::uint64_t seeds = 200;
+constexpr std::uint64_t seeds_played = 200;
 
 content::Scenario tactics(const std::string& name) {
   return scenario_from(R"(include = [")" PHALANX_SOURCE_DIR "/content/packs/tactics/" + name + R"(.toml"])");
@@ -66,19 +66,19 @@ class Tactics : public ::testing::TestWithParam<std::string> {};
 TEST_P(Tactics, TheComputerWinsThreeInFourAgainstAPlainPlayer) {
   const content::Scenario scenario = tactics(GetParam());
   std::uint64_t wins = 0;
-  for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+  for (std::uint64_t seed = 1; seed <= seeds_played; ++seed) {
     const sim::Setup setup = with_equal_armies(scenario, seed);
     wins += winner_of(scenario, setup, {Player::computer, Player::human}) == Team{1} ? 1 : 0;
     wins += winner_of(scenario, setup, {Player::human, Player::computer}) == Team{2} ? 1 : 0;
   }
-  std::cout << "The computer won " << wins << " of " << 2 * seeds << ".\n";
-  EXPECT_GE(wins, 2 * seeds * 3 / 4);
+  std::cout << "The computer won " << wins << " of " << 2 * seeds_played << ".\n";
+  EXPECT_GE(wins, 2 * seeds_played * 3 / 4);
 }
 
 TEST_P(Tactics, TwoComputersFightItOut) {
   const content::Scenario scenario = tactics(GetParam());
   std::array<std::uint64_t, 3> wins{};
-  for (std::uint64_t seed = 1; seed <= seeds; ++seed)
+  for (std::uint64_t seed = 1; seed <= seeds_played; ++seed)
     ++wins[index(
         winner_of(scenario, with_equal_armies(scenario, seed), {Player::computer, Player::computer}))];
   std::cout << "Team 1 won " << wins[1] << ", team 2 " << wins[2] << ", and nobody " << wins[0] << ".\n";

@@ -185,6 +185,24 @@ CommandKind roll_command_kind(Dice& dice, bool turns) {
   return turns && dice.one_in(2) ? CommandKind::attack : kind;
 }
 
+void make_a_group(Command& command, Dice& dice, const Battle& battle, Team own, std::int32_t last_place) {
+  command.unit = UnitId::none;
+  if (dice.one_in(2)) command.kind = CommandKind::move;
+  for (std::int32_t more = dice.between(1, 5); more > 0; --more)
+    command.units.push_back(unit_at_place(battle, own, dice.between(0, last_place)));
+}
+
+/// Names each instance by its holder and its place in held order.
+std::map<Cell, std::int64_t> name_instances(const Tables& tables, bool reflected) {
+  std::map<Cell, std::int64_t> instances;
+  for (Row row = 0, held = 0; row < tables.effects.rows(); ++row) {
+    held = row > 0 && tables.effects.holder[row] == tables.effects.holder[row - 1] ? held + 1 : 0;
+    instances[number(tables.effects.uid[row])] =
+        name_of(tables, number(tables.effects.holder[row]), reflected) * 100'000 + held;
+  }
+  return instances;
+}
+
 /// On a map it may lie a little past the edge, and is often on a border between cells.
 Point roll_point(Dice& dice, Team own, bool has_map, std::int32_t middle) {
   const Point point{{dice.between(-4000, 4000) * (own == Team{1} ? 1 : -1)}, {dice.between(-2000, 2000)}};
@@ -228,12 +246,7 @@ void RandomBattle::add_commands_of(std::int32_t side, const Battle& battle, bool
     // Several orders for one unit take a tick through several rounds.
     if (left % 2 == 0 && last != UnitId::none) command.unit = last;
     last = command.unit;
-    if (left == 1 && dice.one_in(4)) {
-      command.unit = UnitId::none;
-      if (dice.one_in(2)) command.kind = CommandKind::move;
-      for (std::int32_t more = dice.between(1, 5); more > 0; --more)
-        command.units.push_back(unit_at_place(battle, own, dice.between(0, last_place)));
-    }
+    if (left == 1 && dice.one_in(4)) make_a_group(command, dice, battle, own, last_place);
     if (command.unit != UnitId::none || !command.units.empty()) commands.push_back(command);
   }
 }
@@ -247,14 +260,7 @@ std::vector<Command> RandomBattle::commands(const Battle& battle, bool reflected
 
 std::vector<std::int64_t> without_ids(const Battle& battle, bool reflected) {
   const Tables& tables = battle.tables();
-  // An instance goes by its holder and its place in held order.
-  std::map<Cell, std::int64_t> instances;
-  for (Row row = 0, held = 0; row < tables.effects.rows(); ++row) {
-    held = row > 0 && tables.effects.holder[row] == tables.effects.holder[row - 1] ? held + 1 : 0;
-    instances[number(tables.effects.uid[row])] =
-        name_of(tables, number(tables.effects.holder[row]), reflected) * 100'000 + held;
-  }
-
+  const std::map<Cell, std::int64_t> instances = name_instances(tables, reflected);
   std::vector<std::int64_t> all;
   for (const Table& table : battle.state().tables) {
     std::vector<std::vector<std::int64_t>> rows(table.rows());

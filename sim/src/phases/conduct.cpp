@@ -10,8 +10,6 @@
 namespace phalanx::sim {
 namespace {
 
-using Verb = OverrideDef::Verb;
-
 bool holds_for(const Combat& combat, Row unit, const Formula& formula) {
   return !formula || evaluate_formula(combat, formula, {combat.units.id[unit], combat.units.id[unit]}) != 0;
 }
@@ -23,7 +21,7 @@ bool is_for(const World& world, Row unit, const OverrideDef& rule) {
 }
 
 bool can_do_deed(const Combat& combat, Row unit, const OverrideDef& rule) {
-  if (rule.verb == Verb::cast) return could_cast(combat, unit, AbilityId{rule.subject});
+  if (rule.verb == OverrideDef::Verb::cast) return could_cast(combat, unit, AbilityId{rule.subject});
   const auto [row, end] =
       combat.inventory.table().find_rows(std::array{number(combat.units.id[unit]), rule.subject});
   return row < end && combat.rules[ItemId{rule.subject}].consume != EffectId::none &&
@@ -82,7 +80,7 @@ bool takes_hold(Combat& combat, Row unit, const Override& course, bool was_in_fo
   const OverrideDef& rule = course.rule();
   const bool holds = (was_in_force && rule.until) || holds_for(combat, unit, rule.condition);
   if (!holds || (rule.until && holds_for(combat, unit, rule.until))) return false;
-  if (rule.verb == Verb::follow) return advance_on_lane(combat, unit, course, was_in_force);
+  if (rule.verb == OverrideDef::Verb::follow) return advance_on_lane(combat, unit, course, was_in_force);
   if (was_in_force) return true;
   combat.conduct.progress.set(course.row(), 0);
   if (rule.is_here) {
@@ -97,7 +95,7 @@ bool takes_hold(Combat& combat, Row unit, const Override& course, bool was_in_fo
 Point Override::place() const {
   const ConductTable& conduct = world_->conduct;
   const Point point =
-      rule().verb == Verb::follow
+      rule().verb == OverrideDef::Verb::follow
           ? waypoint(std::min(static_cast<std::size_t>(conduct.progress[row_]), rule().lane.size() - 1))
           : rule().place.value_or(Point{conduct.home_x[row_], conduct.home_y[row_]});
   return aimed_place(*world_, world_->units.team[unit_], point);
@@ -141,7 +139,7 @@ Directions consult_conduct(Combat& combat, Row unit) {
 }
 
 Command command_for_deed(const World& world, Row unit, const OverrideDef& rule) {
-  return {.kind = rule.verb == Verb::cast ? CommandKind::cast : CommandKind::consume,
+  return {.kind = rule.verb == OverrideDef::Verb::cast ? CommandKind::cast : CommandKind::consume,
           .unit = world.units.id[unit],
           .subject = rule.subject};
 }

@@ -44,8 +44,8 @@ void play_a_step_of_the_turn(Combat& combat, UnitCommands& commands) {
     return !is_played_by_computer(combat, unit) || (seat != no_row && combat.seats.ended_turn[seat] != 0);
   });
   // Rules may let a unit do something for nothing, again and again.
-  const bool has_had_enough =
-      ticks / ticks_a_step(combat.rules) > 2 * steps_a_turn + commands_a_unit * std::ssize(playing);
+  const bool has_had_enough = ticks / ticks_a_step(combat.rules) >
+                              std::int64_t{2} * steps_a_turn + commands_a_unit * std::ssize(playing);
   std::int64_t commands_left = 1 + commands_a_unit * (std::ssize(playing) - 1) / steps_a_turn;
   const std::int64_t least_work_left = combat.work_left - limits::thinking_work;
   for (const Row unit : playing) {

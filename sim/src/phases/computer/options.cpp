@@ -100,7 +100,7 @@ class OptionLister {
           .from = units_->position(target), .is_area = true, .body = target == unit_ ? unit_ : no_row};
       return select_units(*combat_, ability.area, {id_, id_, {units_->id[target]}}, area);
     }
-    if (ability.target == SelectorId::none) return List<Row>(1, target, combat_->pool);
+    if (ability.target == SelectorId::none) return {{target}, combat_->pool};
     SearchOptions search = search_for_cast(*combat_, unit_, ability);
     search.first = target;
     return select_units(*combat_, ability.target, {id_, id_}, search);

@@ -126,11 +126,11 @@ Score Scene::exposure(Row other) const {
   return entry->second;
 }
 
-bool Scene::can_strike(Row other) const {
-  return std::ranges::any_of(opponents_of(other), [&](Row opponent) {
-    return attack_output(other) > 0
-               ? attacks_on(other, opponent, units_->position(opponent)) > 0
-               : reaches(*combat_, other, opponent, units_->value(AttributeId::vision)[other]);
+bool Scene::can_strike(Row attacker) const {
+  return std::ranges::any_of(opponents_of(attacker), [&](Row victim) {
+    return attack_output(attacker) > 0
+               ? attacks_on(attacker, victim, units_->position(victim)) > 0
+               : reaches(*combat_, attacker, victim, units_->value(AttributeId::vision)[attacker]);
   });
 }
 

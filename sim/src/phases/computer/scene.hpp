@@ -63,7 +63,7 @@ class Scene {
   /// The damage that a unit can expect in a beat.
   [[nodiscard]] Score exposure(Row other) const;
   /// Whether a unit could get at an opponent in the next beat.
-  [[nodiscard]] bool can_strike(Row other) const;
+  [[nodiscard]] bool can_strike(Row attacker) const;
 
   /// How much a loss of hp hurts a unit's team. That is more for a weak or a dangerous unit, and most for a
   /// kill.

@@ -56,6 +56,7 @@ class ComputerSeats : public Loading {
     const sim::Battle battle(scenario.rules, setup);
     EXPECT_EQ(battle.hash(), sim::Battle(scenario.rules, scenario.setup).hash());
     std::vector<sim::Point> places;
+    places.reserve(battle.tables().units.rows());
     for (sim::Row row = 0; row < battle.tables().units.rows(); ++row)
       places.push_back(battle.tables().units.position(row));
     return places;
@@ -112,7 +113,7 @@ TEST_F(ComputerSeats, TheFrontIsTowardTheEnemyAlsoAlongY) {
 }
 
 TEST_F(ComputerSeats, ItKeepsOffAlliesAndNobodysUnitsAndLeavesWavesAlone) {
-  Scenario scenario = load_battle(std::string(two_zones) + R"(
+  const Scenario scenario = load_battle(std::string(two_zones) + R"(
     seat = [{ team = 1 }, { team = 1, player = 'computer' }, { team = 2 }]
     spawn = [
       { unit = 'squire', team = 1, seat = 2, at = [-30, 0], after = '1s' },

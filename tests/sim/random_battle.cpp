@@ -165,6 +165,7 @@ std::string RandomBattle::scenario(bool reflected) const {
   if (turns_)
     text += "turns = true\nturn_time = \"9 ticks\"\nfirst_team = " +
             std::to_string(number(team_of_side(0, reflected))) + "\n";
+  if (seed_ % 3 == 1) text += "corpse_time = \"12 ticks\"\n";
   if (seed_ % 3 == 0)
     text += "victory = 'count(enemies) * 2 < count(allies)'\ntiebreak = ['sum(allies, it.hp)', 'random()']\n";
   if (turns_ && seed_ % 3 == 0) text += "turn_limit = 9\n";
@@ -190,6 +191,18 @@ void make_a_group(Command& command, Dice& dice, const Battle& battle, Team own, 
   if (dice.one_in(2)) command.kind = CommandKind::move;
   for (std::int32_t more = dice.between(1, 5); more > 0; --more)
     command.units.push_back(unit_at_place(battle, own, dice.between(0, last_place)));
+}
+
+ColumnSchema schema_of(const Tables& tables, const Table& table, std::size_t column) {
+  if (&table == &tables.seats.table() && column == 0) return {"seat"};
+  if (&table == &tables.spawns.table() && column == 0) return {"spawn"};
+  return table.schema().columns[column];
+}
+
+/// The component keeps a team and a seat.
+ColumnSchema slot_of_convert(const ColumnSchema& column) {
+  if (column.name == "state.0") return {"team", ColumnType::team};
+  return column.name == "state.1" ? ColumnSchema{"seat"} : column;
 }
 
 /// Names each instance by its holder and its place in held order.
@@ -261,19 +274,22 @@ std::vector<Command> RandomBattle::commands(const Battle& battle, bool reflected
 std::vector<std::int64_t> without_ids(const Battle& battle, bool reflected) {
   const Tables& tables = battle.tables();
   const std::map<Cell, std::int64_t> instances = name_instances(tables, reflected);
+  const std::int32_t turncoat = battle.rules().catalog.effects.find("turncoat");
   std::vector<std::int64_t> all;
   for (const Table& table : battle.state().tables) {
     std::vector<std::vector<std::int64_t>> rows(table.rows());
     for (std::size_t column = 0; column < table.columns(); ++column) {
-      ColumnSchema schema = table.schema().columns[column];
-      if (&table == &tables.seats.table() && column == 0) schema.name = "seat";
-      if (&table == &tables.spawns.table() && column == 0) schema.name = "spawn";
+      const ColumnSchema schema = schema_of(tables, table, column);
       for (Row row = 0; row < table.rows(); ++row) {
         Cell cell = table.column(column)[row];
         if (schema.name == "column")
           cell = battle.rules().catalog.map->centre({cell, table.column(0)[row]}).x.raw;
-        rows[row].push_back(schema.name == "uid" ? instances.at(cell)
-                                                 : neutral(tables, schema, cell, reflected));
+        const bool is_turncoat =
+            &table == &tables.effects.table() && number(tables.effects.effect[row]) == turncoat;
+        rows[row].push_back(
+            schema.name == "uid"
+                ? instances.at(cell)
+                : neutral(tables, is_turncoat ? slot_of_convert(schema) : schema, cell, reflected));
       }
     }
     std::ranges::sort(rows);

@@ -110,6 +110,8 @@ Grammar rules_grammar(bool turns, bool has_map) {
       {"until", {"", "", "", R"(until = "<later>")"}},
       {"aim", {R"("self")", R"("nearest_enemy")", R"("nearest_enemy")", R"("nearest_ally")", "<selector>"}},
       {"radius", {"0.5", "0.5", "0.4", "0.1", "2"}},
+      {"aiming", {"target = <aim>\n<delivery>"}},
+      {"charges", {""}},
   };
   if (turns) grammar["time"].insert(grammar["time"].end(), {R"("1 turn")", R"("2 turns")"});
   if (!has_map) return grammar;
@@ -120,6 +122,55 @@ Grammar rules_grammar(bool turns, bool has_map) {
   grammar["gear"].emplace_back(R"(crosses = ["water", "mud"])");
   grammar["radius"] = {"0.5", "0.5", "0.4", "0.1", "0", "0.7", "1.2"};
   return grammar;
+}
+
+/// Adds places, the life of units, charges, channels and copies.
+void add_rarer_pieces(Grammar& grammar, bool turns) {
+  const auto add = [&](const std::string& name, const std::vector<std::string>& choices) {
+    grammar[name].insert(grammar[name].end(), choices.begin(), choices.end());
+  };
+  add("who", {"holder", "source", "other", "summoner"});
+  add("term", {"<who>.x", "<who>.y", "count_types(<named>)", "sum(fallen, it.power)", "<who>.casting"});
+  add("later", {"cast_start", "interrupted", "moved", "moved", "spawn", "rise"});
+  add("picking",
+      {"angle = 1<9>0, within = 5", R"(width = <3>, toward = "<who>")", "props = true, within = 4"});
+  add("selector", {R"({ side = "<side>", around = "spot", <picking> })", grammar["selector"].front()});
+  add("lasting",
+      {R"("e<7>")", R"("e<7>")", R"("e<7>")", R"("e<7>")", R"("e<7>")", R"("e<7>")", R"("turncoat")"});
+  add("way", {"away", "toward"});
+  add("place", {R"("<who>")", R"("spot")", R"("home")"});
+  add("at", {"", ", at = <place>"});
+  add("after", {"", ", after = <time>", ", after = <time>, after_scale = <formula>"});
+  add("dead", {R"("fallen")", R"x({ side = "<side>", dead = true, count = 1, score = "random()" })x"});
+  add("at_a_place", {R"({ zone = <lasting>, radius = <3>.5, duration = <time>, side = "<side>"<at> })",
+                     R"({ summon = "u<2>", duration = <time><at> })",
+                     R"({ summon = "totem", duration = <duration><at> })"});
+  add("on_a_unit", {R"(move = "onto", anchor = <place>)", R"(move = "<way>", distance = 2, anchor = <place>)",
+                    "cooldown = <formula>", R"(cooldown = "reset", ability = "a<1>")", "interrupt = true",
+                    R"(damage = <formula>, by = "<who>")", "apply = <effect>, duration_scale = <formula>"});
+  add("action",
+      {"<at_a_place>", "<at_a_place>", "{ <on_a_unit><to> }", "{ <on_a_unit><to> }", "{ <on_a_unit><to> }",
+       R"({ copy = [<tag>], to = "<named>", from = "<who>" })",
+       R"({ transfer = [<tag>], count = 1, to = "<named>", from = "<who>" })",
+       "{ raise = 50, to = <dead><at><after> }", "{ dismiss = true, to = <dead> }",
+       R"({ summon = "u<2>", to = <dead> })",
+       R"({ dismiss = true, to = { side = "<side>", props = true, if = "it.is(totem) or it.hp < 20" } })"});
+  add("component",
+      {R"({ kind = "transform", unit = "u<2>" })", R"({ kind = "transform", unit = "totem" })",
+       R"({ kind = "trigger", on = "death", do = [{ raise = "holder.max_hp / 2"<at><after> }] })",
+       R"({ kind = "trigger", on = "death", do = [{ raise = 30<at><after> }] })",
+       R"({ kind = "pre_damage", cause = "attack", amount = "amount / 2", do = [{ damage = "amount / 2", type = "event.type", to = "source", by = "other" }] })"});
+  if (!turns)
+    add("component",
+        {R"({ kind = "forced_walk", way = "away" })", R"({ kind = "forced_walk", way = "toward" })"});
+  add("own", {"<at_a_place>", R"({ <on_a_unit>, to = "<who>" })"});
+  add("aiming", {"target = <aim>\n<delivery>\ndo = [<own>]", "target = <aim>\n<delivery>\n<channel>",
+                 "flight = \"straight\"\nprojectile_speed = 2<9>\nwidth = <2>\npierce = <2>\ndo = [<own>]",
+                 "target = \"point\"\narea = <selector>\ndo = [<own>]\n<channel>",
+                 "target = <dead>\ndo = [{ raise = 40, to = \"other\" }]"});
+  add("channel", {"channel = \"9 ticks\"\nevery = \"4 ticks\"",
+                  turns ? "channel = \"2 turns\"\nevery = \"1 turn\"" : ""});
+  add("charges", {"charges = 2\nrecharge = <duration>"});
 }
 
 std::string expand(Dice& dice, const Grammar& grammar, const std::string& pattern) {
@@ -212,8 +263,8 @@ tags = [<tag>]
 components = [<body>])");
   define("effect.i", 2, R"(duration = "instant"
 components = [{ kind = "trigger", on = "apply", <do> }, <trigger>])");
-  define("ability.a", 2, R"(target = <aim>
-<delivery>
+  define("ability.a", 2, R"(<aiming>
+<charges>
 range = 1<9>
 mana = <9>
 cooldown = <time>
@@ -238,7 +289,28 @@ abilities = ["a<1>"]
 items = ["t0", "t1", "t<1>"]
 <gear>
 <habit>)");
-  return expand(dice, rules_grammar(turns, has_map), pattern);
+  Grammar grammar = rules_grammar(turns, has_map);
+  // A third of the battles go without them, so that the common pieces meet each other as often as in a real
+  // game.
+  if (!dice.one_in(3)) {
+    add_rarer_pieces(grammar, turns);
+    pattern += R"toml([selector.fallen]
+side = "<side>"
+dead = true
+within = 9
+[effect.turncoat]
+duration = <duration>
+per_source = <rarely>
+tags = [<tag>]
+components = [{ kind = "convert" }, <component>]
+[unit.totem]
+prop = true
+attack = <attack>
+radius = <radius>
+passives = [<lasting>]
+)toml";
+  }
+  return expand(dice, grammar, pattern);
 }
 
 }  // namespace phalanx::sim::testing

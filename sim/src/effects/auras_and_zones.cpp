@@ -39,6 +39,13 @@ FieldContact contact_with(Combat& combat, Row unit, EffectId effect, UnitId sour
           combat.source_rank(combat.units.team[unit], source), source};
 }
 
+/// A strength may roll, so each unit must weigh its sources in source order and not by their ids.
+void weigh(Combat& combat, std::span<FieldContact> contacts) {
+  std::ranges::sort(contacts);
+  for (FieldContact& contact : contacts)
+    contact = contact_with(combat, contact.unit, contact.effect, contact.source);
+}
+
 void reach_by_selector(Combat& combat, const AuraDef& aura, std::span<const Row> instances,
                        List<FieldContact>& reached) {
   const std::size_t first = reached.size();
@@ -50,11 +57,7 @@ void reach_by_selector(Combat& combat, const AuraDef& aura, std::span<const Row>
       reached.push_back(
           {unit, aura.effect, 0, combat.source_rank(combat.units.team[unit], carrier), carrier});
   }
-  // A strength may roll, so each unit must weigh its bearers in source order and not by their ids.
-  const std::span<FieldContact> found = std::span(reached).subspan(first);
-  std::ranges::sort(found);
-  for (FieldContact& contact : found)
-    contact = contact_with(combat, contact.unit, aura.effect, contact.source);
+  weigh(combat, std::span(reached).subspan(first));
 }
 
 // Each unit looks for one bearer, and not each bearer for all units, so overlapping auras stay linear.
@@ -110,6 +113,7 @@ void reach_by_zones(Combat& combat, List<FieldContact>& reached) {
 
 void reach_by_left_zones(Combat& combat, List<FieldContact>& reached) {
   const ZoneTable& zones = combat.zones;
+  const std::size_t first = reached.size();
   for (Row zone = 0; zone < zones.rows() && !combat.is_overloaded(); ++zone) {
     const List<Row> inside = combat.space.finder_for(combat, false)
                                  .all_within(combat, zones.team[zone], {zones.x[zone], zones.y[zone]},
@@ -117,9 +121,12 @@ void reach_by_left_zones(Combat& combat, List<FieldContact>& reached) {
     combat.spend(work_cost::candidate * (1 + std::ssize(inside)));
     for (const Row unit : inside) {
       if (!combat.units.has(unit, UnitFlag::prop))
-        reached.push_back(contact_with(combat, unit, zones.effect[zone], zones.source[zone]));
+        reached.push_back({unit, zones.effect[zone], 0,
+                           combat.source_rank(combat.units.team[unit], zones.source[zone]),
+                           zones.source[zone]});
     }
   }
+  weigh(combat, std::span(reached).subspan(first));
 }
 
 /// A unit holds the passives of its form as it would an aura's effect.

@@ -61,10 +61,9 @@ bool is_line_clear(const Board& board, Point from, Point to, TerrainSet obstacle
   return !board.any_along(from, to, 0, [&](MapCell cell) { return line.is_stopped_at(cell); });
 }
 
-bool is_flight_clear(const Board& board, Point from, Point to, Point goal) {
+bool is_flight_clear(const Board& board, Point from, Point to, Point goal, std::span<const Point> spared) {
   const TerrainSet obstacles = board.blocking(Blocks::projectile);
-  // It may leave the cell that it was fired in, and enter its target's.
-  const std::array spared{from, goal};
+
   if (is_line_clear(board, from, to, obstacles, spared)) return true;
   const Heading sideways = Heading::between(from, goal).turned(0, 1);
   const std::int64_t drift = std::max(board.cell_size.raw / 100, 2);

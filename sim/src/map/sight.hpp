@@ -13,6 +13,6 @@ bool is_line_clear(const Board& board, Point from, Point to, TerrainSet obstacle
 
 /// Whether a projectile gets through one step toward its goal. Rounding takes it a little off the line on
 /// which it was aimed, so a corner that this line only touched must not stop it.
-bool is_flight_clear(const Board& board, Point from, Point to, Point goal);
+bool is_flight_clear(const Board& board, Point from, Point to, Point goal, std::span<const Point> spared);
 
 }  // namespace phalanx::sim

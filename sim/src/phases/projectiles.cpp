@@ -100,8 +100,13 @@ class Flight {
                                    aims_at_the_dead(combat_->rules, *ability_));
   }
 
+  /// It may leave the cell that it was fired in and, if it homes, enter its target's.
   [[nodiscard]] bool is_clear(Point to) const {
-    return !combat_->board || is_flight_clear(*combat_->board, from_, to, shot_.point);
+    if (!combat_->board) return true;
+    if (ability_ == nullptr || !ability_->flies_straight)
+      return is_flight_clear(*combat_->board, from_, to, shot_.point, std::array{from_, shot_.point});
+    return is_flight_clear(*combat_->board, from_, to, shot_.point,
+                           std::array{last_position(*combat_, shot_.source).value_or(from_)});
   }
 
   /// The units that this step grazes and that it has not hit before, in the order in which it meets them.

@@ -45,6 +45,8 @@ struct Combat : World {
   Drafts drafts{pool};
   SpendingLedger spending{pool};
   Deaths deaths;
+  /// Under fog, by row of `teams` and then by unit id: its number in that team's view, or 0.
+  std::vector<std::vector<std::int32_t>> view_numbers;
   mutable Rolls rolls{pool};
   /// Working memory for a unit's modifiers, and for marks by unit id, which are all 0 between uses.
   Shape shape;
@@ -86,6 +88,7 @@ struct Combat : World {
     waves.zones.clear();
     waves.rises.clear();
     waves.dismissed_corpses.clear();
+    waves.reveals.clear();
     space.steps_itself.clear();
     deaths.to_dismiss.clear();
     deaths.dismissed.clear();

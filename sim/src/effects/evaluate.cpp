@@ -84,7 +84,7 @@ std::int64_t distance_apart(const World& world, UnitId one_unit, UnitId other) {
 }
 
 std::int64_t aggregate(const Combat& combat, const Formula::Aggregate& sum, FormulaScope scope) {
-  const List<UnitId> units = select_ids(combat, SelectorId{sum.selector}, scope);
+  const List<UnitId> units = select_ids(combat, SelectorId{sum.selector}, scope, {.counts = true});
   if (sum.term.steps.empty()) return std::ssize(units) * one;
   std::int64_t total = 0;
   scope.inputs.nth = 0;
@@ -103,7 +103,7 @@ UnitTypeId present_type(const World& world, UnitId id) {
 
 std::int64_t count_types(const Combat& combat, const Formula::Aggregate& sum, const FormulaScope& scope) {
   List<UnitTypeId> types(combat.pool);
-  for (const UnitId unit : select_ids(combat, SelectorId{sum.selector}, scope))
+  for (const UnitId unit : select_ids(combat, SelectorId{sum.selector}, scope, {.counts = true}))
     types.push_back(present_type(combat, unit));
   sort_and_drop_repeats(types);
   return std::ssize(types) * one;

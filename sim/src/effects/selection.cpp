@@ -16,6 +16,10 @@ class Selection {
     const UnitId sided = of != UnitId::none ? of : scope.holder;
     team_ = sided != UnitId::none ? combat.allegiance_of(sided) : scope.team;
     if (search.is_area) scope_.spot = search.from;
+    // An area reaches whoever is there, but nobody chooses or counts what they cannot see.
+    const bool chooses = search.aims || search.counts || selector_->count || selector_->chains ||
+                         !selector_->within || combat.rolls.are_averaged;
+    if (combat.has_fog() && chooses && !search.is_sweep && scope.holder != UnitId::none) eyes_ = team_;
     find_centre();
     if (selector_->has_direction() && from_) heading_ = find_heading(*from_);
     if (selector_->within && !search.anywhere)
@@ -76,7 +80,7 @@ class Selection {
   }
 
   bool admits_corpse(UnitId id) {
-    if (!combat_->is_corpse(id)) return false;
+    if (eyes_ != Team::none ? !combat_->knows_corpse(eyes_, id) : !combat_->is_corpse(id)) return false;
     const bool is_ally = combat_->team_of(id) == team_;
     const bool is_prop = combat_->rules[combat_->roster.type[World::roster_row(id)]].is_prop;
     const Point at = last_position(*combat_, id).value_or(Point{});
@@ -175,7 +179,8 @@ class Selection {
   [[nodiscard]] bool is_plain_nearest() const {
     return !selector_->filter && !selector_->score && search_.condition == nullptr && !includes_centre() &&
            selector_->side != Side::all && centre_ != no_row && combat_->units.allegiance[centre_] == team_ &&
-           !selector_->picks_props && !selector_->has_direction() && combat_->deaths.rows.empty();
+           (!combat_->has_fog() || eyes_ != Team::none) && !selector_->picks_props &&
+           !selector_->has_direction() && combat_->deaths.rows.empty();
   }
 
   std::int64_t judge(const Formula& formula, UnitId unit) {
@@ -189,6 +194,7 @@ class Selection {
   }
 
   bool passes(Row unit) {
+    if (eyes_ != Team::none && !combat_->is_seen_by(eyes_, unit)) return false;
     const bool is_unwanted_prop = combat_->units.has(unit, UnitFlag::prop) && !selector_->picks_props &&
                                   !search_.is_named && unit != centre_;
     if (combat_->deaths.is_dead[unit] != 0 || is_unwanted_prop ||
@@ -247,6 +253,8 @@ class Selection {
   SearchOptions search_;
   Row viewer_;
   Team team_ = Team::none;
+  /// Under fog, the team that must see whom it picks, if any.
+  Team eyes_ = Team::none;
   Row centre_ = no_row;
   std::optional<Point> from_;
   std::optional<Fixed> within_;

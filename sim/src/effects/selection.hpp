@@ -31,6 +31,10 @@ struct SearchOptions {
   TerrainSet obstacles = 0;
   /// A command names the unit, so it may be a prop.
   bool is_named = false;
+  /// A formula counts them, so under fog only those that are seen.
+  bool counts = false;
+  /// A projectile runs into them, seen or not.
+  bool is_sweep = false;
 };
 
 /// The rows of the living units that a selector picks, best first. Ties break by source order.

@@ -144,6 +144,8 @@ struct Waves {
   std::vector<PendingZone> zones;
   std::vector<PendingRise> rises;
   std::vector<UnitId> dismissed_corpses;
+  /// Under fog: a team, and an enemy that has struck one of its units.
+  std::vector<std::pair<Team, UnitId>> reveals;
 
   std::int32_t add_details(const ActionDetails& more) {
     details.push_back(more);

@@ -10,6 +10,7 @@
 #include "phases/orders.hpp"
 #include "phases/steering.hpp"
 #include "space/distance.hpp"
+#include "space/outlook.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -44,7 +45,7 @@ class CastAttempt {
     if (const Verdict verdict = check_caster(); verdict != Verdict::done) return {verdict};
     if (aims_at_the_dead(combat_->rules, *ability_)) return on_corpse(target);
     const Row forced = forced_aim();
-    Row aimed_at = target != UnitId::none ? combat_->row_of(target) : pick_target();
+    Row aimed_at = target != UnitId::none ? combat_->known_row(unit_, target) : pick_target();
     const bool is_ally = aimed_at != no_row && combat_->units.are_allies(aimed_at, unit_);
     const bool is_redirected = target == UnitId::none && forced != no_row && !is_ally;
     if (is_redirected) aimed_at = forced;
@@ -100,9 +101,11 @@ class CastAttempt {
       const List<UnitId> found = select_ids(*combat_, ability_->target, scope_, search_);
       if (found.empty()) return {Verdict::no_target};
       corpse = found.front();
-    } else if (!could_select_corpse(*combat_, ability_->target, scope_, {}, corpse)) {
-      return {combat_->is_corpse(corpse) || combat_->row_of(corpse) != no_row ? Verdict::wrong_target
-                                                                              : Verdict::no_target};
+    } else if (!could_select_corpse(*combat_, ability_->target, scope_, {.aims = true}, corpse)) {
+      return {combat_->knows_corpse(combat_->units.allegiance[unit_], corpse) ||
+                      combat_->known_row(unit_, corpse) != no_row
+                  ? Verdict::wrong_target
+                  : Verdict::no_target};
     }
     const Point point = last_position(*combat_, corpse).value_or(Point{});
     if (const Verdict verdict = check_point(point); verdict != Verdict::done) return {verdict};
@@ -248,10 +251,15 @@ std::uint32_t Actor::blocked() const { return combat().units.blocked[combat().ro
 Verdict cast_ability(Combat& combat, Intents& intents, Actor& actor, const Command& command) {
   const Row cooldown = cooldown_of(combat, combat.row_of(command.unit), AbilityId{command.subject});
   if (cooldown == no_row) return Verdict::no_such_ability;
+  // A refusal for want of sight must not tell of a wall that the team has not seen.
+  std::optional<Outlook> outlook;
+  if (command.kind == CommandKind::cast_at)
+    outlook.emplace(combat, combat.space, combat.allegiance_of(command.unit));
   CastAttempt attempt(combat, &actor, cooldown);
-  return pay_and_cast(combat, intents, actor, cooldown,
-                      command.kind == CommandKind::cast_at ? attempt.at_point(command.point)
-                                                           : attempt.on_unit(command.target));
+  const JudgedCast cast = command.kind == CommandKind::cast_at ? attempt.at_point(command.point)
+                                                               : attempt.on_unit(command.target);
+  outlook.reset();
+  return pay_and_cast(combat, intents, actor, cooldown, cast);
 }
 
 bool could_cast(const Combat& combat, Row unit, AbilityId ability) {

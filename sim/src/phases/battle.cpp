@@ -2,6 +2,7 @@
 
 #include "effects/held.hpp"
 #include "phases/births.hpp"
+#include "phases/fog.hpp"
 #include "phases/phases.hpp"
 #include "space/terrain.hpp"
 #include "world/world.hpp"
@@ -25,6 +26,7 @@ Result<Battle> Battle::restore(std::shared_ptr<const Rules> rules, State state) 
   combat.index_rows(true);
   open_map(combat, combat.space);
   combat.count_living();
+  open_fog(combat);
   return Battle(std::move(impl));
 }
 

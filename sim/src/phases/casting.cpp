@@ -127,8 +127,9 @@ class Cast {
   }
 
   [[nodiscard]] bool has_its_target(bool channels) const {
-    if (aims_at_the_dead(combat_->rules, *ability_)) return combat_->is_corpse(aim_.unit);
-    const Row target = combat_->row_of(aim_.unit);
+    if (aims_at_the_dead(combat_->rules, *ability_))
+      return combat_->knows_corpse(combat_->units.allegiance[caster_], aim_.unit);
+    const Row target = combat_->known_row(caster_, aim_.unit);
     if (target == no_row) return false;
     if (!combat_->units.are_allies(target, caster_) && combat_->units.is_blocked(target, Control::targeting))
       return false;

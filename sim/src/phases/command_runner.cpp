@@ -67,7 +67,8 @@ Verdict CommandRunner::enqueue(const Command& command) {
   const CommandKind kind = command.kind;
   const bool has_target =
       kind == CommandKind::attack || (kind == CommandKind::cast && command.target != UnitId::none);
-  if (has_target && combat_->row_of(command.target) == no_row && !combat_->is_corpse(command.target))
+  if (has_target && combat_->known_row(unit_, command.target) == no_row &&
+      !combat_->knows_corpse(units_->allegiance[unit_], command.target))
     return Verdict::no_target;
   queue_->push_back({kind, has_target ? command.target : UnitId::none,
                      is_standing_order(kind) ? 0 : command.subject,
@@ -141,14 +142,16 @@ Verdict CommandRunner::move(Point goal) {
       price > Fixed{} ? actor_.left(AttributeId::ap).wide() * Fixed::scale / price.raw : wide_max / 4;
   const TurnMove way = plan_turn_move(*combat_, combat_->space, unit_, goal, affordable);
   if (way.verdict != Verdict::done) return way.verdict;
-  if (way.cost > affordable || !pay_ap(Fixed::thousandths(divide_up(way.cost * price.raw, Fixed::scale))))
+  if (way.cost > affordable) return Verdict::not_enough_ap;
+  const TurnMove walked = meet_the_unseen(*combat_, combat_->space, unit_, way);
+  if (!pay_ap(Fixed::thousandths(divide_up(walked.cost * price.raw, Fixed::scale))))
     return Verdict::not_enough_ap;
-  make_turn_move(*combat_, combat_->space, unit_, way);
+  make_turn_move(*combat_, combat_->space, unit_, walked);
   return Verdict::done;
 }
 
 Verdict CommandRunner::attack(UnitId enemy) {
-  const Row target = combat_->row_of(enemy);
+  const Row target = combat_->known_row(unit_, enemy);
   if (units_->is_blocked(unit_, Control::act)) return Verdict::blocked;
   if (value(AttributeId::attack) == Fixed{}) return Verdict::cannot_attack;
   if (target == no_row) return Verdict::no_target;
@@ -179,8 +182,13 @@ Verdict CommandRunner::run_game_command(const Command& command) {
   const std::array queued{waves.next.size(), waves.zones.size(), waves.rises.size(),
                           waves.dismissed_corpses.size()};
   Actor attempt = actor_;
+  Command known = command;
+  if (combat_->has_fog() && command.target != UnitId::none &&
+      combat_->known_row(unit_, command.target) == no_row &&
+      !combat_->knows_corpse(units_->allegiance[unit_], command.target))
+    known.target = no_such_unit;
   const Verdict verdict =
-      combat_->rules.commands[static_cast<std::size_t>(command.subject)]->run(attempt, command);
+      combat_->rules.commands[static_cast<std::size_t>(command.subject)]->run(attempt, known);
   if (verdict == Verdict::done) {
     actor_ = attempt;
   } else {

@@ -80,7 +80,7 @@ void CommandQueue::add_group(const Command& command, std::size_t position) {
   const bool needs_the_turn = world.rules.catalog.turns && command.kind != CommandKind::apply;
   List<Row> group(world.pool);
   for (const UnitId id : command.units) {
-    const Row unit = world.row_of(id);
+    const Row unit = row_for_sender(world, command, id);
     if (unit != no_row && (!needs_the_turn || has_the_turn(world, unit))) group.push_back(unit);
   }
   sort_and_drop_repeats(group);

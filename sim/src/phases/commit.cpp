@@ -8,6 +8,7 @@
 #include "numbers/runs.hpp"
 #include "phases/births.hpp"
 #include "phases/corpses.hpp"
+#include "phases/fog.hpp"
 #include "phases/forms.hpp"
 #include "phases/phases.hpp"
 #include "phases/projectiles.hpp"
@@ -93,6 +94,7 @@ void commit(Combat& combat, const CommandResults& commands, ProjectileChanges& p
   if (combat.rules.leaves_zones) commit_zones(combat);
   const List<UnitId> gone = commit_corpses(combat);
   const Arrivals arrivals(combat);
+  note_last_sight(combat);
   combat.space.moves.commit(combat);
   keep_the_departed(combat);
   replace_rows(combat, gone, commands.used_up_items);
@@ -102,6 +104,7 @@ void commit(Combat& combat, const CommandResults& commands, ProjectileChanges& p
   if (combat.board) commit_map(combat);
   commit_overheals(combat);
   combat.count_living();
+  commit_sight(combat);
 }
 
 }  // namespace phalanx::sim

@@ -2,6 +2,7 @@
 
 #include "numbers/arithmetic.hpp"
 #include "phases/births.hpp"
+#include "phases/fog.hpp"
 #include "phases/forms.hpp"
 #include "phases/later_spawns.hpp"
 #include "phases/phases.hpp"
@@ -70,6 +71,8 @@ void deploy(Combat& combat, const Setup& setup) {
     prepare_graphs(combat, *combat.space.map);
   }
   combat.count_living();
+  open_fog(combat);
+  commit_sight(combat);
   if (combat.rules.catalog.turns) begin_first_turn(combat);
   judge_outcome(combat);
 }

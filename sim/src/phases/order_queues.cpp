@@ -31,8 +31,8 @@ bool must_wait(const World& world, Row unit, CommandKind kind) {
 }
 
 /// Whether the orders behind this one can start on the same tick, so that the unit is not idle in between.
-bool is_over_at_once(const World& world, const QueuedOrder& order) {
-  if (order.kind == CommandKind::attack) return world.row_of(order.target) == no_row;
+bool is_over_at_once(const World& world, Row unit, const QueuedOrder& order) {
+  if (order.kind == CommandKind::attack) return world.known_row(unit, order.target) == no_row;
   if (order.kind == CommandKind::cast || order.kind == CommandKind::cast_at)
     return !world.rules[AbilityId{order.subject}].takes_time();
   return !is_a_move(order.kind);
@@ -49,7 +49,7 @@ void start_orders_of(const World& world, Row unit, Row row, UnitCommands& comman
                          .subject = order.subject,
                          .point = order.point},
                         Issuer::queue});
-    if (!is_over_at_once(world, order)) return;
+    if (!is_over_at_once(world, unit, order)) return;
   }
 }
 

@@ -54,7 +54,7 @@ inline bool may_close_in(const UnitTable& units, Row unit) {
 /// The enemy that last hurt a unit, if that one draws fire, or else `no_row`.
 inline Row last_attacker(const World& world, Row unit) {
   const UnitTable& units = world.units;
-  const Row attacker = world.row_of(units.last_hurt_by[unit]);
+  const Row attacker = world.known_row(unit, units.last_hurt_by[unit]);
   const bool counts = attacker != no_row && !units.are_allies(attacker, unit) && units.draws_fire(attacker);
   return counts ? attacker : no_row;
 }
@@ -63,7 +63,7 @@ inline Row last_attacker(const World& world, Row unit) {
 /// cost of all such searches grows only with the battle's size.
 inline bool may_search_far(const World& world, Row unit) {
   constexpr Row searches_a_tick = 16;
-  return world.is_due(unit, 1 + world.units.rows() / searches_a_tick);
+  return world.is_due(unit, 1 + world.crowd_for(unit) / searches_a_tick);
 }
 
 }  // namespace phalanx::sim

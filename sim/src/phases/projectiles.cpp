@@ -129,8 +129,8 @@ class Flight {
       return units.id[unit] == shot_.source || first != last || (ahead < 0 && age_ == 1) ||
              !is_grazed(from_, to, at, half_width + units.value(AttributeId::radius)[unit]) ||
              !is_clear(heading.moved(from_, std::max<std::int64_t>(ahead, 0))) ||
-             !could_select(*combat_, ability_->target, {shot_.source, shot_.source}, {.anywhere = true},
-                           unit);
+             !could_select(*combat_, ability_->target, {shot_.source, shot_.source},
+                           {.anywhere = true, .is_sweep = true}, unit);
     });
     sort_stably_by(combat_->pool, met, [&](Row unit) { return heading.ahead(from_, units.position(unit)); });
     return met;
@@ -187,8 +187,12 @@ void commit_pierced(World& world, ProjectileChanges& changes) {
 void deliver_shot(Combat& combat, const Shot& shot) {
   const std::size_t queued = combat.waves.next.size();
   queue_shot(combat, shot);
-  for (Action& action : std::span(combat.waves.next).subspan(queued))
+  for (Action& action : std::span(combat.waves.next).subspan(queued)) {
     action.blow = static_cast<std::int32_t>(combat.waves.missed.size());
+    const Team struck = combat.units.allegiance[action.target];
+    if (combat.has_fog() && struck != combat.allegiance_of(shot.source))
+      combat.waves.reveals.emplace_back(struck, shot.source);
+  }
   combat.waves.missed.push_back(0);
 }
 

@@ -21,7 +21,7 @@ bool looks_for_nearer(const World& world, Row unit) {
   // One that can get no nearer has mostly nothing new to find.
   const std::int64_t longest =
       std::int64_t{world.ticks_a_look()} * (world.map_tables->walkers.has(unit, WalkerFlag::waiting) ? 4 : 1);
-  return world.is_due(unit, std::min<std::int64_t>(1 + world.units.rows() / looks_a_tick, longest));
+  return world.is_due(unit, std::min<std::int64_t>(1 + world.crowd_for(unit) / looks_a_tick, longest));
 }
 
 Row nearest_in_the_open(const World& world, const UnitFinder& targets, Row unit, Row left_out) {

@@ -51,7 +51,7 @@ Verdict check_units(const World& world, const Command& command) {
   bool any_lives = false;
   bool any_has_the_turn = !world.rules.catalog.turns || command.kind == CommandKind::apply;
   for (const UnitId id : command.units.empty() ? std::span(&command.unit, 1) : std::span(command.units)) {
-    const Row unit = world.row_of(id);
+    const Row unit = row_for_sender(world, command, id);
     if (unit == no_row) continue;
     if (sender != SeatId::none && world.units.seat[unit] != sender) return Verdict::not_your_unit;
     any_lives = true;

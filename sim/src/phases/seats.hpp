@@ -22,6 +22,14 @@ inline bool is_played_by_computer(const World& world, Row unit) {
   return seat != no_row ? is_computers(world, seat) : world.rules.catalog.turns;
 }
 
+/// The row of a unit that a command names. To a seat, one that its team does not see is as good as none.
+inline Row row_for_sender(const World& world, const Command& command, UnitId id) {
+  const Row unit = world.row_of(id);
+  if (unit == no_row || !world.has_fog() || command.from_seat() == SeatId::none) return unit;
+  const Row seat = world.seat_row(command.from_seat());
+  return seat != no_row && world.is_seen_by(world.seats.team[seat], unit) ? unit : no_row;
+}
+
 /// Whether this sender may give this command now. For a group that is so if it may for each living member.
 Verdict check_authority(const World& world, const Command& command);
 

@@ -21,7 +21,7 @@ struct Addition {
 };
 
 /// Every table and column that has come since `oldest_revision`.
-constexpr std::array<Addition, 28> additions{{
+constexpr std::array<Addition, 30> additions{{
     // A unit keeps the vision that it had.
     {3, "units", "flags", bit(UnitFlag::vision_is_set)},
     {3, "teams", "conceded"},
@@ -47,6 +47,8 @@ constexpr std::array<Addition, 28> additions{{
     {3, "casts", "next_pulse_at"},
     {3, "casts", "allegiance"},
     {3, "projectiles", "source_type"},
+    {3, "units", "seen_by"},
+    {3, "projectiles", "seen_by"},
     {3, "pierced"},
     {3, "zones"},
     {3, "lives"},

@@ -58,6 +58,7 @@ std::span<const std::string_view> built_in_attributes() {
 
 AttributeDef read_attribute(Keys& keys, AttributeId id) {
   AttributeDef attribute = built_in_definition(id);
+  keys.optional("private");
   const Field initial = keys.optional("default");
   if (initial) attribute.initial = initial.amount();
   attribute.has_own_default = static_cast<bool>(initial);

@@ -104,10 +104,11 @@ void read_component(Compilation& compilation, const Field& entry, EffectId id) {
 void read_effect(Compilation& compilation, Keys& keys, EffectId id) {
   Rules& rules = compilation.rules;
   EffectDef& effect = rules.effects[index(id)];
-  // The keys `id`, `table_row` and `tags` were used when the names were declared.
+  // The keys `id`, `table_row`, `tags` and `private` were used when the names were declared.
   (void)keys.optional("id").integer(-limits::max_value, limits::max_value, 0);
   (void)keys.optional("table_row").integer(1, limits::max_value, 1);
   keys.optional("tags");
+  keys.optional("private");
   effect.tags = compilation.tags_of(rules.catalog.effects.labels()[index(id)]);
 
   const Field duration = keys.optional("duration");

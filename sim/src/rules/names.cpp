@@ -84,6 +84,8 @@ void declare(NameList& names, const std::vector<Field>& definitions, NameList* t
     } else if (meta) {
       meta.error("must be a table");
     }
+    if (names.kind() == "attribute" || names.kind() == "effect")
+      label.is_private = member_of(definition, "private").flag();
     if (tags != nullptr) label.tags = declare_tags(*tags, definition);
     names.add(std::move(label));
   }
@@ -142,6 +144,11 @@ Sections declare_names(Compilation& compilation, Keys& document) {
       .overrides = definitions_in(document.optional("conduct")),
   };
   sort_in_held_order(sections.effects);
+  // Only rules that speak of fog have it, so that it costs the others nothing.
+  const Field settings = document.optional("rules");
+  if (member_of(settings, "fog") && !member_of(document.optional("attribute"), "true_sight"))
+    sections.attributes.push_back(member_of(document.optional("attribute"), "true_sight"));
+  if (member_of(settings, "fog")) document.diagnostics().note_use("attribute", "true_sight");
   for (const Field& attribute : sections.attributes) {
     if (std::ranges::find(reserved_words(), attribute.name()) != reserved_words().end()) {
       attribute.error("is a reserved word, and cannot be an attribute's name");

@@ -14,6 +14,7 @@ void read_settings(Compilation& compilation, Keys& keys) {
   Settings& settings = compilation.rules.settings;
   catalog.tick_rate = keys.optional("tick_rate").integer(1, limits::max_tick_rate, catalog.tick_rate);
   catalog.turns = keys.optional("turns").flag();
+  catalog.fog = keys.optional("fog").flag();
   settings.first_team = Team{keys.optional("first_team").integer(1, limits::max_teams, 1)};
   settings.turn_ends_with_enemy = keys.optional("turn_end").choice(turn_end_names, 0) == 1;
   settings.turn_ticks = compilation.ticks(keys.optional("turn_time"), 0);
@@ -122,6 +123,7 @@ std::shared_ptr<const Rules> compile_rules(const Node& document, const Registry&
   Keys settings(top.optional("rules"), "[rules]");
   read_settings(compilation, settings);
   const Sections sections = declare_names(compilation, top);
+  compilation.rules.true_sight = AttributeId{compilation.rules.catalog.attributes.find("true_sight")};
   read_map(compilation, top.optional("map"), sections.terrains);
   read_definitions(compilation, sections);
   read_game_commands(compilation, settings.optional("commands"));

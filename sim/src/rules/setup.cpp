@@ -43,7 +43,8 @@ Spawn read_spawn(const Field& entry, const Rules& rules, std::span<const SeatSet
   const bool on_cells = map != nullptr && map->movement == Movement::cells;
   Spawn spawn{
       .type = keys.required("unit").id_in<UnitTypeId>(rules.catalog.unit_types),
-      .team = Team{keys.required("team").integer(1, limits::max_teams, 1)},
+      .team = Team{keys.required("team").integer(
+          1, rules.catalog.fog ? limits::max_teams_in_fog : limits::max_teams, 1)},
       .at = keys.required("at").position(rules.catalog),
       .count = keys.optional("count").integer(0, limits::max_starting_units, 1),
       .columns = keys.optional("columns").integer(1, limits::max_starting_units, 1),

@@ -13,7 +13,7 @@ std::int64_t take_bypass(World& world, MapSpace& map, const NavGrid& grid, const
   list_points(grid, mover_of(world, walk.unit), world.units.position(walk.unit), path.corners, end, map.way);
   if (set_on_way(world, walk.unit, map.way, walk.goal))
     world.map_tables->walkers.set(walk.unit, WalkerFlag::bypassing, true);
-  return work_of_storing(world);
+  return work_of_storing(world, walk.unit);
 }
 
 bool is_obstacle_on_cell(const World& world, const Walk& walk, Row other) {

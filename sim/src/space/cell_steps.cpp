@@ -4,6 +4,7 @@
 #include "space/cell_moves.hpp"
 #include "space/distance.hpp"
 #include "space/following.hpp"
+#include "space/outlook.hpp"
 #include "space/routes.hpp"
 #include "space/walking.hpp"
 
@@ -15,7 +16,6 @@ class CellStepper {
   CellStepper(World& world, MapSpace& map)
       : world_(&world),
         map_(&map),
-        board_(world.board.get()),
         walkers_(&world.map_tables->walkers),
         wishes_(world.units.rows(), {}, world.pool) {}
 
@@ -24,8 +24,8 @@ class CellStepper {
     if (walkers_->route[unit] == 0 && walkers_->has(unit, WalkerFlag::needs_route)) return;
     const Mover mover = mover_of(*world_, unit);
     const MapCell from = cell_of(unit);
-    const MapCell aim = board_->cell_at(aim_of(*world_, walk));
-    const std::optional<MapCell> best = next_cell(*board_, mover, from, aim);
+    const MapCell aim = world_->board->cell_at(aim_of(*world_, walk));
+    const std::optional<MapCell> best = next_cell(*world_->board, mover, from, aim);
     if (!best) {
       if (from != aim) walkers_->flags.set(unit, bit(WalkerFlag::needs_route));
       return;
@@ -64,12 +64,15 @@ class CellStepper {
     bool swaps = false;
   };
 
-  [[nodiscard]] MapCell cell_of(Row unit) const { return board_->cell_at(world_->units.position(unit)); }
+  [[nodiscard]] MapCell cell_of(Row unit) const {
+    return world_->board->cell_at(world_->units.position(unit));
+  }
 
   [[nodiscard]] bool is_as_good(const Walk& walk, const Mover& mover, MapCell cell, MapCell best) const {
     const Point aim = aim_of(*world_, walk);
     return stride_to(*world_, mover, cell) <= stride_to(*world_, mover, best) &&
-           travel(*board_, mover, board_->centre(cell), aim, aim == walk.goal ? walk.stop : Fixed{});
+           travel(*world_->board, mover, world_->board->centre(cell), aim,
+                  aim == walk.goal ? walk.stop : Fixed{});
   }
 
   /// A free cell that is as good as the best.
@@ -77,10 +80,10 @@ class CellStepper {
     if (walkers_->has(walk.unit, WalkerFlag::bypassing)) return std::nullopt;
     const MapCell from = cell_of(walk.unit);
     const Point aim = aim_of(*world_, walk);
-    const StepsToward steps(*board_, mover.facing, from, board_->cell_at(aim));
+    const StepsToward steps(*world_->board, mover.facing, from, world_->board->cell_at(aim));
     for (const Direction direction : steps.all()) {
-      const MapCell cell = neighbour(*board_, from, direction);
-      if (can_step(*board_, mover, from, direction) && map_->occupancy[cell] == no_row &&
+      const MapCell cell = neighbour(*world_->board, from, direction);
+      if (can_step(*world_->board, mover, from, direction) && map_->occupancy[cell] == no_row &&
           is_as_good(walk, mover, cell, best))
         return cell;
     }
@@ -91,7 +94,8 @@ class CellStepper {
   /// those are follows from its place and position, so a unit and its mirror image still choose alike.
   [[nodiscard]] bool backs_off(Row unit) const {
     const Wish& wish = wishes_[unit];
-    if (walkers_->rival[unit] == UnitId::none || board_->centre(wish.to) == wish.walk->goal) return false;
+    if (walkers_->rival[unit] == UnitId::none || world_->board->centre(wish.to) == wish.walk->goal)
+      return false;
     const UnitTable& units = world_->units;
     const std::int64_t x =
         (units.x[unit].wide() - world_->rules.axis.raw) * world_->facing_of(units.team[unit]);
@@ -110,7 +114,7 @@ class CellStepper {
     const Wish& theirs = wishes_[target];
     if (theirs.walk == nullptr || theirs.walk->target != unit || !theirs.is_ready || theirs.is_blocked)
       return false;
-    return distance(*world_, board_->centre(ours.to), board_->centre(theirs.to)) >=
+    return distance(*world_, world_->board->centre(ours.to), world_->board->centre(theirs.to)) >=
            distance(*world_, world_->units.position(unit), world_->units.position(target));
   }
 
@@ -135,15 +139,16 @@ class CellStepper {
     const Mover mover = mover_of(*world_, other);
     const Point aim = aim_of(*world_, *wishes_[unit].walk);
     const MapCell from = cell_of(other);
-    const std::span<const Direction> directions = directions_on(*board_, mover.facing);
+    const std::span<const Direction> directions = directions_on(*world_->board, mover.facing);
     const auto aside = std::ranges::find_if(directions, [&](Direction direction) {
-      const MapCell cell = neighbour(*board_, from, direction);
-      return can_step(*board_, mover, from, direction) && map_->occupancy[cell] == no_row &&
-             distance(*world_, board_->centre(cell), aim) >= distance(*world_, board_->centre(from), aim);
+      const MapCell cell = neighbour(*world_->board, from, direction);
+      return can_step(*world_->board, mover, from, direction) && map_->occupancy[cell] == no_row &&
+             distance(*world_, world_->board->centre(cell), aim) >=
+                 distance(*world_, world_->board->centre(from), aim);
     });
     if (aside == directions.end()) return false;
     wishes_[other].swaps = true;
-    map_->cell_moves.push_back({other, neighbour(*board_, from, *aside)});
+    map_->cell_moves.push_back({other, neighbour(*world_->board, from, *aside)});
     return true;
   }
 
@@ -157,9 +162,9 @@ class CellStepper {
     if (wish.walk == nullptr || !wish.is_blocked || wish.swaps) return false;
     const Mover mover = mover_of(*world_, unit);
     const Point aim = aim_of(*world_, *wish.walk);
-    return cell == wish.to || (distance(*world_, board_->centre(cell), aim) <
+    return cell == wish.to || (distance(*world_, world_->board->centre(cell), aim) <
                                    distance(*world_, world_->units.position(unit), aim) &&
-                               next_cell(*board_, mover, cell_of(unit), cell) == cell &&
+                               next_cell(*world_->board, mover, cell_of(unit), cell) == cell &&
                                is_as_good(*wish.walk, mover, cell, wish.to));
   }
 
@@ -167,11 +172,11 @@ class CellStepper {
   [[nodiscard]] Row find_oncoming_friend(Row unit) const {
     const Team team = world_->units.team[unit];
     const MapCell from = cell_of(unit);
-    const StepsToward steps(*board_, world_->facing_of(team), from,
-                            board_->cell_at(aim_of(*world_, *wishes_[unit].walk)));
+    const StepsToward steps(*world_->board, world_->facing_of(team), from,
+                            world_->board->cell_at(aim_of(*world_, *wishes_[unit].walk)));
     for (const Direction direction : steps.all()) {
-      const MapCell cell = neighbour(*board_, from, direction);
-      const Row other = board_->contains(cell) ? map_->occupancy[cell] : no_row;
+      const MapCell cell = neighbour(*world_->board, from, direction);
+      const Row other = world_->board->contains(cell) ? map_->occupancy[cell] : no_row;
       if (other != no_row && world_->units.team[other] == team && gains_by(other, from) &&
           gains_by(unit, cell))
         return other;
@@ -185,7 +190,7 @@ class CellStepper {
     const Walk& walk = *wishes_[unit].walk;
     if (!walkers_->has(unit, WalkerFlag::waiting) || !units.can_walk(other) || walk.retreats ||
         (units.position(other) == walk.goal && wishes_[other].walk == nullptr) ||
-        next_cell(*board_, mover_of(*world_, other), cell_of(other), cell_of(unit)) != cell_of(unit))
+        next_cell(*world_->board, mover_of(*world_, other), cell_of(other), cell_of(unit)) != cell_of(unit))
       return false;
     const Walk* theirs = wishes_[other].walk;
     // Of those that all have orders the first in place goes first, so that no jam lasts.
@@ -202,7 +207,6 @@ class CellStepper {
 
   World* world_;
   MapSpace* map_;
-  const Board* board_;
   WalkerTable* walkers_;
   /// By row of `units`.
   List<Wish> wishes_;
@@ -213,9 +217,13 @@ class CellStepper {
 void step_on_cells(World& world, Space& space, std::span<const std::uint8_t> walks) {
   CellStepper stepper(world, *space.map);
   for_each_walk(space, [&](const Walk& walk) {
+    const Outlook outlook(world, space, world.units.allegiance[walk.unit]);
     if (walks[walk.unit] != 0) stepper.choose(walk);
   });
-  for (Row unit = 0; unit < world.units.rows(); ++unit) stepper.step(unit);
+  for (Row unit = 0; unit < world.units.rows(); ++unit) {
+    const Outlook outlook(world, space, world.units.allegiance[unit]);
+    stepper.step(unit);
+  }
 }
 
 bool are_cells_taken(const World& world, const Occupancy& occupancy, Row unit, std::span<const Point> way) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "map/field_of_view.hpp"
 #include "map/path_search.hpp"
 #include "world/world.hpp"
 
@@ -26,8 +27,9 @@ class Occupancy {
   /// `place_of` gives a unit's position, or nothing to leave it out.
   template <class PlaceOf>
   void fill(const World& world, PlaceOf place_of) {
-    board_ = world.board.get();
-    rows_.resize(board_->map().cells.size(), no_row);
+    world_ = &world;
+    board_ = &world.board->map();
+    rows_.resize(board_->cells.size(), no_row);
     for (const std::size_t cell : used_) rows_[cell] = no_row;
     used_.clear();
     for (Row unit = 0; unit < world.units.rows(); ++unit) {
@@ -37,14 +39,21 @@ class Occupancy {
   }
 
   /// `no_row` for a free cell. The cell must be on the map.
-  [[nodiscard]] Row operator[](MapCell cell) const { return rows_[board_->index_of(cell)]; }
+  [[nodiscard]] Row operator[](MapCell cell) const {
+    const Row unit = rows_[board_->index_of(cell)];
+    return viewer_ == Team::none || unit >= barred || world_->is_seen_by(viewer_, unit) ? unit : no_row;
+  }
+  /// From now on it leaves out whom this team does not see, or with none nobody. Gives the team before.
+  Team look_as(Team viewer) { return std::exchange(viewer_, viewer); }
   void set(MapCell cell, Row unit) {
     rows_[board_->index_of(cell)] = unit;
     used_.push_back(board_->index_of(cell));
   }
 
  private:
-  const Board* board_ = nullptr;
+  const World* world_ = nullptr;
+  const TerrainMap* board_ = nullptr;
+  Team viewer_ = Team::none;
   std::vector<Row> rows_;
   std::vector<std::size_t> used_;
 };
@@ -63,6 +72,13 @@ struct TerrainChange {
   TerrainId terrain = TerrainId::floor;
 };
 
+/// The terrain as a team last saw it.
+struct KnownGround {
+  /// Null for as long as the team has seen every change.
+  std::unique_ptr<Board> board;
+  NavGrids grids;
+};
+
 /// What a battle on a map keeps besides its tables. Making it anew changes nothing.
 struct MapSpace {
   NavGrids grids;
@@ -77,6 +93,9 @@ struct MapSpace {
   std::int64_t turn_work = 0;
   /// The edition of the units' radii with which every body was last found to have room, or else 0.
   std::uint64_t settled_radii = 0;
+  /// These two are for fog. The first goes by row of `teams`.
+  std::vector<KnownGround> known;
+  FieldsOfView fields_of_view;
   /// Working memory for a way.
   std::vector<Point> way;
 };

@@ -6,6 +6,7 @@
 #include "space/cell_steps.hpp"
 #include "space/distance.hpp"
 #include "space/following.hpp"
+#include "space/outlook.hpp"
 #include "space/router.hpp"
 #include "space/walking.hpp"
 
@@ -17,27 +18,32 @@ class Navigator {
   Navigator(World& world, Space& space)
       : world_(&world),
         space_(&space),
-        board_(world.board.get()),
         units_(&world.units),
         walkers_(&world.map_tables->walkers),
-        near_squared_(squared(board_->cell_size * near_cells)),
+        near_squared_(squared(world.board->cell_size * near_cells)),
         ticks_a_look_(world.ticks_a_look()),
         walks_(world.units.rows(), 0, world.pool),
         requests_(world.pool),
         arrived_(world.pool) {}
 
   List<Row> run() && {
-    if (board_->on_cells())
+    if (world_->board->on_cells())
       space_->map->occupancy.fill(*world_, [&](Row unit) { return units_->position(unit); });
     if (!space_->separation.obstacles().empty())
       space_->obstacles.index(*world_, space_->separation.obstacles());
     // A walk arrives early where there is no room nearer. That reads other units' routes, so it comes before
     // any is written.
-    for_each_walk(*space_, [&](Walk& walk) { walk.arrives = !walk.retreats && finds_no_room_nearer(walk); });
-    for_each_walk(*space_, [&](const Walk& walk) { review(walk); });
+    for_each_walk(*space_, [&](Walk& walk) {
+      const Outlook outlook(*world_, *space_, units_->allegiance[walk.unit]);
+      walk.arrives = !walk.retreats && finds_no_room_nearer(walk);
+    });
+    for_each_walk(*space_, [&](const Walk& walk) {
+      const Outlook outlook(*world_, *space_, units_->allegiance[walk.unit]);
+      review(walk);
+    });
     rest_the_others();
     plan_routes(*world_, *space_, requests_, walks_);
-    if (board_->on_cells()) {
+    if (world_->board->on_cells()) {
       step_on_cells(*world_, *space_, walks_);
     } else {
       space_->separation.passages().assign(units_->rows(), {});
@@ -69,7 +75,7 @@ class Navigator {
   /// Between its looks, a unit that moves freely mostly has nothing to think about.
   [[nodiscard]] bool is_settled(const Walk& walk, bool looks) const {
     const Row unit = walk.unit;
-    if (looks || board_->on_cells() || walk.retreats) return false;
+    if (looks || world_->board->on_cells() || walk.retreats) return false;
     if (walkers_->route[unit] == 0)
       return walkers_->flags[unit] == bit(WalkerFlag::straight) || is_stranded(unit);
     return distance_squared(units_->position(unit), aim_of(*world_, unit)) > squared(walk.step);
@@ -112,7 +118,7 @@ class Navigator {
   /// Of those that can get no nearer, only the ones in front look again, or the crowd would never come to
   /// rest.
   [[nodiscard]] bool stands_in_a_queue(const Walk& walk) const {
-    if (board_->on_cells()) return false;
+    if (world_->board->on_cells()) return false;
     const Point from = units_->position(walk.unit);
     const Fixed margin = touch_margin(*world_, walk.unit);
     const Point ahead = Heading::between(from, walk.goal).moved(from, 2 * margin.wide());
@@ -131,9 +137,11 @@ class Navigator {
     }
     if (!units_->has(unit, UnitFlag::stalled)) return;
     const bool waits = walkers_->has(unit, WalkerFlag::waiting);
-    if ((waits || !board_->on_cells()) && tries_again() && has_met_an_obstacle(*world_, *space_, walk)) {
+    if ((waits || !world_->board->on_cells()) && tries_again() &&
+        has_met_an_obstacle(*world_, *space_, walk)) {
       requests_.push_back({&walk, way_round_obstacles});
-    } else if (board_->on_cells() && !walkers_->has(unit, WalkerFlag::bypassing) && (looks || !waits)) {
+    } else if (world_->board->on_cells() && !walkers_->has(unit, WalkerFlag::bypassing) &&
+               (looks || !waits)) {
       if (is_hemmed_in(*world_, space_->map->occupancy, walk)) {
         walkers_->set(unit, WalkerFlag::waiting, true);
       } else {
@@ -148,9 +156,10 @@ class Navigator {
     const Mover mover = mover_of(*world_, walk.unit);
 
     // Where the target cannot be seen from the edge of the range, the unit needs the whole way to it.
-    if (const std::optional<Travel> way = travel(*board_, mover, from, walk.goal, walk.stop);
+    if (const std::optional<Travel> way = travel(*world_->board, mover, from, walk.goal, walk.stop);
         way && way->length > 0) {
-      if (!is_quickest(*board_, mover, *way) && way->length > board_->cell_size.raw) return false;
+      if (!is_quickest(*world_->board, mover, *way) && way->length > world_->board->cell_size.raw)
+        return false;
 
       return walk.target == no_row ||
              has_line_to(*world_, way->end, walk.goal, obstacles_for(*world_, walk.unit));
@@ -162,11 +171,11 @@ class Navigator {
   /// heeds that only if its route ends short, since it would otherwise press its friends against a wall.
   [[nodiscard]] bool finds_no_room_nearer(const Walk& walk) const {
     const Row unit = walk.unit;
-    const bool is_stuck =
-        board_->on_cells() ? units_->has(unit, UnitFlag::stalled) && walkers_->has(unit, WalkerFlag::waiting)
-                           : has_just_stalled(*world_, unit);
+    const bool is_stuck = world_->board->on_cells() ? units_->has(unit, UnitFlag::stalled) &&
+                                                          walkers_->has(unit, WalkerFlag::waiting)
+                                                    : has_just_stalled(*world_, unit);
     if (!is_stuck || walkers_->has(unit, WalkerFlag::needs_route) ||
-        (walk.target != no_row && (board_->on_cells() || walkers_->route[unit] == 0)))
+        (walk.target != no_row && (world_->board->on_cells() || walkers_->route[unit] == 0)))
       return false;
     std::vector<Point>& way = space_->map->way;
     way.assign(1, units_->position(unit));
@@ -179,8 +188,9 @@ class Navigator {
     }
     if (walk.target != no_row && way.back() == Point{walkers_->goal_x[unit], walkers_->goal_y[unit]})
       return false;
-    return board_->on_cells() ? are_cells_taken(*world_, space_->map->occupancy, unit, way)
-                              : has_no_room_nearer(*world_, space_->finder_for(*world_, false), unit, way);
+    return world_->board->on_cells()
+               ? are_cells_taken(*world_, space_->map->occupancy, unit, way)
+               : has_no_room_nearer(*world_, space_->finder_for(*world_, false), unit, way);
   }
 
   void step_freely(Walk& walk) {
@@ -191,8 +201,8 @@ class Navigator {
       walk = {.unit = unit, .target = walk.target, .goal = from, .arrives = true};
       return;
     }
-    if (board_->has_costs()) {
-      const Fixed cost = board_->cost_at(from, mover_of(*world_, unit));
+    if (world_->board->has_costs()) {
+      const Fixed cost = world_->board->cost_at(from, mover_of(*world_, unit));
       const std::int64_t speed =
           units_->value(AttributeId::move_speed)[unit].wide() * Fixed::scale / cost.raw;
       walk.step = step_length(*world_, Fixed::thousandths(std::max<std::int64_t>(speed, 1)));
@@ -212,7 +222,6 @@ class Navigator {
 
   World* world_;
   Space* space_;
-  const Board* board_;
   UnitTable* units_;
   WalkerTable* walkers_;
   std::int64_t near_squared_;

@@ -9,6 +9,7 @@
 #include "space/distance.hpp"
 #include "space/firing_places.hpp"
 #include "space/following.hpp"
+#include "space/outlook.hpp"
 #include "space/routes.hpp"
 
 namespace phalanx::sim {
@@ -72,7 +73,7 @@ class Router {
   }
 
   void store(std::span<const Point> way, bool is_shared) {
-    work_ += work_of_storing(*world_);
+    work_ += work_of_storing(*world_, unit_);
     if (set_on_way(*world_, unit_, way, walk_->goal) && is_shared) share_route(*world_, unit_);
   }
 
@@ -243,6 +244,7 @@ void plan_routes(World& world, Space& space, std::span<RouteRequest> requests,
   if (!std::ranges::is_sorted(requests, {}, order)) std::ranges::sort(requests, {}, order);
   for (Row team = 0; team < world.teams.rows(); ++team) {
     const auto own = std::ranges::equal_range(requests, world.teams.id[team], {}, team_of);
+    const Outlook outlook(world, space, world.teams.id[team]);
     serve_team(world, space, team, {own.begin(), own.end()}, walks);
   }
 }

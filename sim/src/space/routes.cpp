@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "numbers/runs.hpp"
+#include "tables/keyed_rows.hpp"
 
 namespace phalanx::sim {
 
@@ -81,10 +82,13 @@ void forget_route(World& world, Row unit) {
   walkers.set(unit, WalkerFlag::bypassing, false);
 }
 
-void outdate_routes(World& world) {
+void outdate_routes(World& world, Team team) {
   WalkerTable& walkers = world.map_tables->walkers;
-  world.map_tables->shared_routes.table().resize(0);
+  Table& shared = world.map_tables->shared_routes.table();
+  if (team == Team::none) shared.resize(0);
+  erase_keys(world.pool, shared, std::array{team});
   for (Row unit = 0; unit < walkers.rows() && !world.rules.catalog.turns; ++unit) {
+    if (team != Team::none && world.units.team[unit] != team) continue;
     if (walkers.route[unit] != 0) walkers.set(unit, WalkerFlag::needs_route, true);
     if (walkers.route[unit] != 0 || world.units.order[unit] != Order::move)
       walkers.set(unit, WalkerFlag::waiting, false);

@@ -15,7 +15,7 @@ std::pair<Row, Row> waypoints_of(const World& world, Team team, std::int32_t rou
 /// False if its team has no number left for it.
 bool set_on_way(World& world, Row unit, std::span<const Point> way, Point goal);
 /// What that counts for against a team's allowance. The rows that it shifts are about as many as the units.
-inline std::int64_t work_of_storing(const World& world) { return 40 + world.units.rows() / 64; }
+inline std::int64_t work_of_storing(const World& world, Row unit) { return 40 + world.crowd_for(unit) / 64; }
 
 /// Lets a unit's friends join its route.
 void share_route(World& world, Row unit);
@@ -37,7 +37,8 @@ void make_for(World& world, Row unit, Row waypoint, Point aim);
 void forget_route(World& world, Row unit);
 
 /// After a change of terrain nobody joins an older route, and all that are on one, or wait, ask for another.
-void outdate_routes(World& world);
+/// With a team, that holds only for its units.
+void outdate_routes(World& world, Team team = Team::none);
 
 void erase_unused_routes(World& world);
 

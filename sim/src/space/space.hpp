@@ -7,6 +7,7 @@
 #include "space/map_space.hpp"
 #include "space/moves.hpp"
 #include "space/separation.hpp"
+#include "space/team_sight.hpp"
 #include "space/unit_finder.hpp"
 
 namespace phalanx::sim {
@@ -56,13 +57,18 @@ class Space {
   AuraBearerFinder bearers;
   /// An index of the bodies that do not give way.
   UnitFinder obstacles;
+  /// Under fog, by row of `teams`.
+  std::vector<TeamSight> sights;
+  /// By id: where the units that an enemy saw stood as the round began.
+  std::vector<std::pair<UnitId, Point>> seen_places;
   /// Null on an open field.
   std::unique_ptr<MapSpace> map;
 
   /// An index of all units or, for `targets`, of those that draw fire. Call it on one thread.
   const UnitFinder& finder_for(const World& world, bool targets) const {
     UnitFinder& wanted =
-        targets && (world.rules.has_props || world.some_cannot_be_targeted()) ? targets_ : all_;
+        targets && (world.rules.has_props || world.has_fog() || world.some_cannot_be_targeted()) ? targets_
+                                                                                                 : all_;
     wanted.index_all(world, &wanted == &targets_);
     return wanted;
   }

@@ -5,6 +5,7 @@
 #include "space/distance.hpp"
 #include "space/placing.hpp"
 #include "space/routes.hpp"
+#include "tables/keyed_rows.hpp"
 
 namespace phalanx::sim {
 namespace {
@@ -49,6 +50,38 @@ bool lay_terrain(Board& board, NavGrids& grids, std::span<const TerrainChange> c
   return changes_paths;
 }
 
+bool lay_all(const World& world, Board& board, NavGrids& grids, std::vector<TerrainChange>& changes) {
+  // Two gates at the ends of a map must not make it look again at all that lies between them.
+  const auto block_of = [](const TerrainChange& each) {
+    return std::pair(each.cell.row / 128, each.cell.column / 128);
+  };
+  sort_stably_by(world.pool, changes, block_of);
+  bool changes_paths = false;
+  for_each_run(changes, block_of, [&](std::span<const TerrainChange> block) {
+    changes_paths = lay_terrain(board, grids, block) || changes_paths;
+  });
+  if (changes_paths) grids.label_regions();
+  return changes_paths;
+}
+
+/// Call it before the terrain changes.
+void keep_what_teams_know(const World& world, MapSpace& map) {
+  for (KnownGround& known : map.known) {
+    if (!known.board) known.board = std::make_unique<Board>(*world.board);
+  }
+}
+
+void recall_what_teams_know(const World& world, MapSpace& map) {
+  const KnownTerrainTable& table = world.fog_tables->known_terrain;
+  map.known.resize(world.teams.rows());
+  if (table.rows() == 0 && world.map_tables->terrain_changes.rows() == 0) return;
+  for (KnownGround& known : map.known) known.board = std::make_unique<Board>(world.board->map());
+  for (Row row = 0; row < table.rows(); ++row)
+    map.known[world.team_row(table.team[row])].board->set({table.column[row], table.row[row]},
+                                                          static_cast<TerrainId>(table.terrain[row]));
+  for (const KnownGround& known : map.known) known.board->refresh(known.board->whole());
+}
+
 void apply_changes(World& world, MapSpace& map) {
   std::vector<TerrainChange>& changes = map.terrain_changes;
   if (changes.empty()) return;
@@ -57,22 +90,15 @@ void apply_changes(World& world, MapSpace& map) {
   const auto repeats = std::ranges::unique(changes, {}, key_of);
   changes.erase(repeats.begin(), repeats.end());
 
+  if (world.has_fog()) keep_what_teams_know(world, map);
   record_changes(world, changes);
-
-  // Two gates at the ends of a map must not make it look again at all that lies between them.
-  const auto block_of = [](const TerrainChange& each) {
-    return std::pair(each.cell.row / 128, each.cell.column / 128);
-  };
-  sort_stably_by(world.pool, changes, block_of);
-  bool changes_paths = false;
-  for_each_run(changes, block_of, [&](std::span<const TerrainChange> block) {
-    changes_paths = lay_terrain(*world.board, map.grids, block) || changes_paths;
-  });
+  const bool changes_paths = lay_all(world, *world.board, map.grids, changes);
   changes.clear();
+  map.fields_of_view.forget();
   if (!changes_paths) return;
-  map.grids.label_regions();
   map.settled_radii = 0;
-  outdate_routes(world);
+  // Under fog a team thinks again when it sees the change.
+  if (!world.has_fog()) outdate_routes(world);
 }
 
 }  // namespace
@@ -130,6 +156,38 @@ void open_map(World& world, Space& space) {
   for (Row row = 0; row < table.rows(); ++row)
     world.board->set({table.column[row], table.row[row]}, static_cast<TerrainId>(table.terrain[row]));
   if (table.rows() > 0) world.board->refresh(world.board->whole());
+  if (world.has_fog()) recall_what_teams_know(world, *space.map);
+}
+
+void learn_terrain(World& world, MapSpace& map, Team team, const std::function<bool(MapCell)>& sees) {
+  KnownGround& known = map.known[world.team_row(team)];
+  if (!known.board) return;
+  KnownTerrainTable& table = world.fog_tables->known_terrain;
+  const TerrainChangeTable& truth = world.map_tables->terrain_changes;
+  std::vector<TerrainChange> news;
+  const auto look_at = [&](MapCell cell) {
+    if (known.board->at(cell) != world.board->at(cell) && sees(cell))
+      news.push_back({cell, world.board->at(cell)});
+  };
+  for (Row row = 0; row < truth.rows(); ++row) look_at({truth.column[row], truth.row[row]});
+  for (auto [row, end] = table.table().find_rows(std::array{number(team)}); row < end; ++row) {
+    const MapCell cell{table.column[row], table.row[row]};
+    if (world.board->at(cell) == world.board->map().at(cell)) look_at(cell);
+  }
+  if (news.empty()) return;
+  std::ranges::sort(news, {}, key_of);
+  List<Row> outdated(world.pool);
+  List<std::array<Cell, 4>> rows(world.pool);
+  for (const auto [cell, terrain] : news) {
+    if (const auto [row, end] = table.table().find_rows(std::array{number(team), cell.row, cell.column});
+        row < end)
+      outdated.push_back(row);
+    if (terrain != world.board->map().at(cell))
+      rows.push_back({number(team), cell.row, cell.column, number(terrain)});
+  }
+  table.table().erase(outdated);
+  insert_keys(world.pool, table.table(), rows);
+  if (lay_all(world, *known.board, known.grids, news)) outdate_routes(world, team);
 }
 
 void prepare_graphs(const World& world, MapSpace& map) {

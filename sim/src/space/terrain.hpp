@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "space/space.hpp"
 
 // Changing a map's terrain.
@@ -29,5 +31,8 @@ void open_map(World& world, Space& space);
 
 /// Makes the graphs that the present units will need, so that no tick has to.
 void prepare_graphs(const World& world, MapSpace& map);
+
+/// Under fog: brings what a team knows of the cells that it sees up to date.
+void learn_terrain(World& world, MapSpace& map, Team team, const std::function<bool(MapCell)>& sees);
 
 }  // namespace phalanx::sim

@@ -1,8 +1,10 @@
 #include "space/turn_moves.hpp"
 
+#include "map/collision.hpp"
 #include "map/travel.hpp"
 #include "map/ways.hpp"
 #include "space/distance.hpp"
+#include "space/outlook.hpp"
 #include "space/routes.hpp"
 
 namespace phalanx::sim {
@@ -77,7 +79,61 @@ TurnMove move_freely(const World& world, MapSpace& map, Row unit, Point goal, st
   return move;
 }
 
+/// The way may have been planned past cells that the team has not seen. These two leave the part that can be
+/// walked in `map.way`.
+TurnMove walk_cells_until_stopped(const World& world, MapSpace& map, Row unit) {
+  const Board& board = *world.board;
+  const Board& known = map.known[world.team_row(world.units.allegiance[unit])].board
+                           ? *map.known[world.team_row(world.units.allegiance[unit])].board
+                           : board;
+  const Mover mover = mover_of(world, unit);
+  const auto occupant = [&](MapCell cell) { return has_body(world, unit) ? map.occupancy[cell] : no_row; };
+  MapCell cell = board.cell_at(map.way.front());
+  TurnMove move{.end = map.way.front()};
+  std::int64_t cost = 0;
+  std::size_t corners = 1;
+  for (std::size_t leg = 1; leg < map.way.size(); ++leg) {
+    for (const MapCell corner = board.cell_at(map.way[leg]); cell != corner;) {
+      const MapCell next = next_cell(known, mover, cell, corner).value_or(corner);
+      if (next_cell(board, mover, cell, next) != next ||
+          (occupant(next) != no_row && !world.units.are_allies(unit, occupant(next)))) {
+        map.way.resize(corners);
+        map.way.push_back(move.end);
+        return move;
+      }
+      cell = next;
+      cost += known.cost(known.at(cell), mover).raw;
+      if (occupant(cell) == no_row)
+        std::tie(move, corners) = std::pair(TurnMove{.end = board.centre(cell), .cost = cost}, leg);
+    }
+  }
+  return move;
+}
+
+TurnMove walk_until_stopped(const World& world, MapSpace& map, Row unit) {
+  const Board& board = *world.board;
+  const Mover mover = mover_of(world, unit);
+  TurnMove move{.end = map.way.back()};
+  for (std::size_t leg = 1;
+       leg < map.way.size() && map.known[world.team_row(world.units.allegiance[unit])].board; ++leg) {
+    if (!can_sweep(board, mover, map.way[leg - 1], map.way[leg])) {
+      move.end = map.way[leg] = stop_at_wall(board, mover, map.way[leg - 1], map.way[leg]);
+      map.way.resize(leg + 1);
+    }
+    move.cost += cost_of_line(board, mover, map.way[leg - 1], map.way[leg]);
+  }
+  return move;
+}
+
 }  // namespace
+
+TurnMove meet_the_unseen(const World& world, Space& space, Row unit, const TurnMove& planned) {
+  if (!world.has_fog() || !world.board) return planned;
+  TurnMove move = world.on_cells() ? walk_cells_until_stopped(world, *space.map, unit)
+                                   : walk_until_stopped(world, *space.map, unit);
+  move.cost = move.end == planned.end ? planned.cost : std::min(move.cost, planned.cost);
+  return move;
+}
 
 void note_who_stands_where(const World& world, Space& space) {
   if (!std::exchange(space.map->follows_turn, true))
@@ -86,6 +142,7 @@ void note_who_stands_where(const World& world, Space& space) {
 
 TurnMove plan_turn_move(const World& world, Space& space, Row unit, Point goal, std::int64_t most_cost) {
   if (!world.board) return {Verdict::done, goal, distance_rounded_up(world.units.position(unit), goal)};
+  const Outlook outlook(world, space, world.units.allegiance[unit]);
   return world.on_cells() ? move_on_cells(world, space, unit, goal, most_cost)
                           : move_freely(world, *space.map, unit, goal, most_cost);
 }

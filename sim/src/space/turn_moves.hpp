@@ -20,6 +20,9 @@ void note_who_stands_where(const World& world, Space& space);
 /// The cheapest way to a goal. It need not look at ways that cost more than `most_cost`.
 TurnMove plan_turn_move(const World& world, Space& space, Row unit, Point goal, std::int64_t most_cost);
 
+/// Cuts the move that was planned last short where it runs into what the unit's team had not seen.
+TurnMove meet_the_unseen(const World& world, Space& space, Row unit, const TurnMove& planned);
+
 /// Makes the move that was planned last.
 void make_turn_move(World& world, Space& space, Row unit, const TurnMove& move);
 

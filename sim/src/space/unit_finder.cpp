@@ -118,7 +118,11 @@ void UnitFinder::index_all(const World& world, bool only_targets) {
     follow_all(world);
     return;
   }
-  const auto is_target = [&](Row row) { return world.units.draws_fire(row); };
+  const auto is_target = [&](Row row) {
+    const bool is_unseen =
+        world.has_fog() && (world.units.seen_by[row] & ~sight_bit(world.units.allegiance[row])) == 0;
+    return world.units.draws_fire(row) && !is_unseen;
+  };
   plant(world, std::views::iota(Row{0}, world.units.rows()) | std::views::filter(is_target), trees_);
 }
 
@@ -133,11 +137,11 @@ Row UnitFinder::nearest(const World& world, Row seeker, Point to, std::optional<
   std::int64_t furthest = within ? squared(*within) : wide_max;
   const Team own = world.units.allegiance[seeker];
   const auto counts = [&](Row row) {
-    return world.units.is_on_side(row, own, side) && (!accepts || accepts(row));
+    return world.units.is_on_side(row, own, side) && world.is_seen_by(own, row) && (!accepts || accepts(row));
   };
   for_each_tree(world, trees_, own, side, [&](const PointTree& tree, bool is_mixed) {
     PointTree::Nearest best{furthest};
-    if (is_mixed) {
+    if (is_mixed || world.has_fog()) {
       tree.find_nearest(world.metric, to, seeker, best, std::cref(counts));
     } else {
       tree.find_nearest(world.metric, to, seeker, best, accepts);
@@ -168,7 +172,7 @@ Row UnitFinder::nearest_body(const World& world, Row seeker, Point to, Fixed mar
   for_each_tree(world, trees_, own, side, [&](const PointTree& tree, bool is_mixed) {
     const auto compare = [&](Row row) {
       if (row != seeker && (!is_mixed || world.units.is_on_side(row, own, side)) &&
-          (!accepts || accepts(row)))
+          world.is_seen_by(own, row) && (!accepts || accepts(row)))
         best = std::min(best, std::tuple(distance_squared(to, world.units.position(row)), nth, row));
     };
     tree.find_bodies(to, margin, world.units.value(AttributeId::radius), std::cref(compare));
@@ -178,21 +182,25 @@ Row UnitFinder::nearest_body(const World& world, Row seeker, Point to, Fixed mar
 }
 
 List<std::optional<EnemyArea>> UnitFinder::enemy_areas(const World& world) const {
-  List<Spread> spreads(world.teams.rows(), {}, world.pool);
-  world.executor->share(world.units.rows(), spreads.size(), [&](std::size_t team) {
+  List<std::optional<EnemyArea>> areas(world.teams.rows(), std::nullopt, world.pool);
+  // A tree's spread serves every enemy alike, unless they see different parts of it.
+  const bool differ = world.has_fog() || world.rules.converts;
+  List<Spread> spreads(trees_.size(), {}, world.pool);
+  world.executor->share(differ ? 0 : world.units.rows(), differ ? 0 : spreads.size(), [&](std::size_t team) {
     for (const PointTree::Entry& entry : trees_[team].entries())
       spreads[team].add({1, entry.at.x.raw, entry.at.y.raw, entry.at, entry.at});
   });
-  for (const PointTree& tree : std::span(trees_).subspan(spreads.size())) {
-    for (const PointTree::Entry& entry : tree.entries())
-      spreads[world.team_row(world.units.allegiance[entry.row])].add(
-          {1, entry.at.x.raw, entry.at.y.raw, entry.at, entry.at});
-  }
-  List<std::optional<EnemyArea>> areas(spreads.size(), std::nullopt, world.pool);
-  for (Row own = 0; own < spreads.size(); ++own) {
+  for (Row own = 0; own < areas.size(); ++own) {
+    const Team team = world.teams.id[own];
     Spread enemies;
-    for (const Row steps : world.steps_to(Side::enemies))
-      enemies.add(spreads[world.team_after(world.teams.id[own], steps)]);
+    for_each_tree(world, trees_, team, Side::enemies, [&](const PointTree& tree, bool /*is_mixed*/) {
+      enemies.add(spreads[static_cast<std::size_t>(&tree - trees_.data())]);
+      for (const PointTree::Entry& entry :
+           std::span(tree.entries()).first(differ ? tree.entries().size() : 0)) {
+        if (world.units.allegiance[entry.row] != team && world.is_seen_by(team, entry.row))
+          enemies.add({1, entry.at.x.raw, entry.at.y.raw, entry.at, entry.at});
+      }
+    });
     if (enemies.count == 0) continue;
     const Point centre =
         within_field(divide_down(enemies.x, enemies.count), divide_down(enemies.y, enemies.count));

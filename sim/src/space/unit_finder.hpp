@@ -19,7 +19,8 @@ struct EnemyArea {
 };
 
 /// Finds units by where they stood when the tick began. Ties break by source order, as the seeker sees
-/// it, and a seeker never finds itself. `nearest` may run on many threads.
+/// it, and a seeker never finds itself or a unit that its team does not see. `nearest` may run on many
+/// threads.
 class UnitFinder {
  public:
   /// Indexes every unit, or each that draws fire, unless it has since the last `forget`.

@@ -30,7 +30,7 @@ List<Circle> obstacles_near(const World& world, const UnitFinder& obstacles, con
     const Circle circle{units.position(other), touching_distance(world, walk.unit, other)};
     const bool covers_goal =
         walk.target == no_row && distance_squared(circle.centre, walk.goal) < squared(circle.radius);
-    if (other != walk.target && !covers_goal) circles.push_back(circle);
+    if (other != walk.target && !covers_goal && world.knows_of(walk.unit, other)) circles.push_back(circle);
   }
   return circles;
 }

@@ -54,7 +54,9 @@ void Table::survey() {
   }
 }
 
-std::size_t Table::add_column(ColumnSchema schema) {
+std::size_t Table::add_column(ColumnSchema schema, Shown shown) {
+  shown_.resize(columns());
+  shown_.push_back(shown);
   schema_.columns.push_back(std::move(schema));
   notes_.push_back({++edition_, rows_});
   cells_.resize(columns() * stride_);

@@ -5,9 +5,10 @@ namespace phalanx::sim {
 void AttributeTable::declare_attributes(const Catalog& catalog) {
   for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
     const auto attribute = static_cast<AttributeId>(i);
-    bases_.push_back(declare<Fixed>(base_column(catalog, attribute)));
+    const Shown shown = catalog.attributes.labels()[i].is_private ? Shown::to_own_team : Shown::to_all;
+    bases_.push_back(declare<Fixed>(base_column(catalog, attribute), shown));
     values_.push_back(is_resource(attribute) ? bases_.back()
-                                             : declare<Fixed>(value_column(catalog, attribute)));
+                                             : declare<Fixed>(value_column(catalog, attribute), shown));
   }
 }
 

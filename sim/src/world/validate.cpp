@@ -15,7 +15,7 @@ class Validator {
     for (const auto check :
          {&Validator::shapes, &Validator::references, &Validator::clock_and_teams, &Validator::units,
           &Validator::belongings, &Validator::effects, &Validator::casts_and_projectiles,
-          &Validator::departed, &Validator::map, &Validator::lives, &Validator::seats}) {
+          &Validator::departed, &Validator::map, &Validator::lives, &Validator::seats, &Validator::fog}) {
       (this->*check)();
       if (!fault_.empty()) return Error{"the snapshot is not a battle under these rules: " + fault_};
     }
@@ -188,6 +188,10 @@ class Validator {
   }
 
   void lives() { fault_ = find_life_fault(*world_); }
+
+  void fog() {
+    if (world_->has_fog()) fault_ = find_fog_fault(*world_);
+  }
 
   void seats() { fault_ = find_seat_fault(*world_); }
 

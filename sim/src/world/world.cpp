@@ -97,6 +97,10 @@ void World::count_living() {
 
 void World::begin_round() {
   work_left = limits::tick_work + limits::tick_work_per_unit * starting_units();
+  note_largest_radius();
+}
+
+void World::note_largest_radius() {
   const Column<Fixed>& radii = units.value(AttributeId::radius);
   largest_radius = {
       units.rows() == 0 ? 0 : std::ranges::max(radii.cells().first(radii.is_even() ? 1 : units.rows()))};

@@ -31,8 +31,10 @@ struct World : Tables {
 
   std::shared_ptr<const Rules> owned_rules;
   const Rules& rules;
-  /// The map with `terrain_changes` on it, or null on an open field.
-  std::unique_ptr<Board> board = rules.catalog.map ? std::make_unique<Board>(*rules.catalog.map) : nullptr;
+  /// The map with `terrain_changes` on it, or null on an open field. An Outlook swaps it for a team's idea of
+  /// it.
+  mutable std::unique_ptr<Board> board =
+      rules.catalog.map ? std::make_unique<Board>(*rules.catalog.map) : nullptr;
   Metric metric = board ? board->metric() : Metric{};
   const Executor* executor = &serial_executor;
   bool reports_events = true;
@@ -83,6 +85,28 @@ struct World : Tables {
   /// team that a unit fights for sees it.
   [[nodiscard]] std::uint64_t foreignness(Row unit) const {
     return source_rank(units.allegiance[unit], units.id[unit]) >> 32U;
+  }
+  [[nodiscard]] bool has_fog() const { return rules.catalog.fog; }
+  [[nodiscard]] bool is_seen_by(Team team, Row unit) const {
+    return !has_fog() || (units.seen_by[unit] & sight_bit(team)) != 0;
+  }
+  /// Whether the team that `viewer` fights for sees another unit.
+  [[nodiscard]] bool knows_of(Row viewer, Row other) const {
+    return is_seen_by(units.allegiance[viewer], other);
+  }
+  /// Like `row_of`, but to a viewer an unseen unit is as good as none.
+  [[nodiscard]] Row known_row(Row viewer, UnitId other) const {
+    const Row row = row_of(other);
+    return row != no_row && knows_of(viewer, row) ? row : no_row;
+  }
+  /// The same for a corpse.
+  [[nodiscard]] bool knows_corpse(Team team, UnitId unit) const {
+    return is_corpse(unit) && (!has_fog() || (corpses.seen_by[corpse_row(unit)] & sight_bit(team)) != 0);
+  }
+  /// How large a unit takes the battle to be, when it paces its searches. Under fog it knows only its own
+  /// side.
+  [[nodiscard]] std::int64_t crowd_for(Row unit) const {
+    return has_fog() ? 2 * living[team_row(units.team[unit])] : units.rows();
   }
   /// `no_row` unless the unit has a row of `corpses`.
   [[nodiscard]] Row corpse_row(UnitId unit) const {
@@ -154,6 +178,7 @@ struct World : Tables {
   void count_living();
   /// Renews the limit on work, and notes the largest radius.
   void begin_round();
+  void note_largest_radius();
 };
 
 /// Whether a state from outside is one that a battle can go on from with no bad index, overflow or
@@ -165,5 +190,7 @@ std::string_view find_map_fault(const World& world);
 std::string_view find_seat_fault(const World& world);
 /// The same for forms, sides, zones, lives and corpses.
 std::string_view find_life_fault(const World& world);
+/// The same for the tables of fog.
+std::string_view find_fog_fault(const World& world);
 
 }  // namespace phalanx::sim

@@ -22,6 +22,8 @@ struct Label {
   std::vector<std::string> tags;
   /// The definition's free `meta` table.
   Node meta;
+  /// Of an attribute or an effect: under fog, enemies are not shown it.
+  bool is_private = false;
 };
 
 /// The names of one kind of definition, in the order of their ids.
@@ -65,6 +67,7 @@ struct Catalog {
   NameList terrains{"terrain"};
   /// Null on an open field.
   std::shared_ptr<const TerrainMap> map;
+  bool fog = false;
 };
 
 /// The column of the `units` table that holds an attribute's present value: "base.hp", "value.armor".

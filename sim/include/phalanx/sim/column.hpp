@@ -60,7 +60,7 @@ constexpr ColumnType column_type() {
 }
 
 /// Adds a table to a state. Each `declare` in a derived class adds a column and is its only mention:
-/// hashing, deltas and diffs find it in the table.
+/// hashing, deltas, diffs and views find it in the table.
 class TypedTable {
  public:
   TypedTable(State& state, std::string name, std::size_t key_columns)
@@ -78,8 +78,8 @@ class TypedTable {
 
  protected:
   template <class T>
-  Column<T> declare(std::string name) {
-    return Column<T>(*table_, table_->add_column({std::move(name), column_type<T>()}));
+  Column<T> declare(std::string name, Shown shown = Shown::to_own_team) {
+    return Column<T>(*table_, table_->add_column({std::move(name), column_type<T>()}, shown));
   }
 
  private:

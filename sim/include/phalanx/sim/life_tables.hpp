@@ -24,7 +24,7 @@ struct LifeTable : TypedTable {
 struct CorpseTable : TypedTable {
   explicit CorpseTable(State& state) : TypedTable(state, "corpses", 1) {}
 
-  Column<UnitId> unit = declare<UnitId>("unit");
+  Column<UnitId> unit = declare<UnitId>("unit", Shown::to_all);
   /// When it can no longer be selected: a tick, or for a `corpse_time` in turns its team's `turns_ended`.
   Column<std::int32_t> rots_at = declare<std::int32_t>("rots_at");
   /// The hp that it will rise with, or 0 if nothing has raised it. The next five go with this.
@@ -38,6 +38,8 @@ struct CorpseTable : TypedTable {
   /// What it keeps of its `units.flags` and, by initiative, of its own clock.
   Column<std::uint32_t> flags = declare<std::uint32_t>("flags");
   Column<std::int32_t> turns_ended = declare<std::int32_t>("turns_ended");
+  /// Under fog: the teams that see it, with a bit for each from the lowest.
+  Column<std::uint32_t> seen_by = declare<std::uint32_t>("seen_by", Shown::to_nobody);
 
   [[nodiscard]] bool will_rise(Row row) const { return hp[row] > Fixed{}; }
 };

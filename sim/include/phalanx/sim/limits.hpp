@@ -12,6 +12,8 @@ inline constexpr std::int32_t max_position = 1'000'000;
 inline constexpr std::int32_t max_ticks = 100'000'000;
 inline constexpr std::int32_t max_tick_rate = 1000;
 inline constexpr std::int32_t max_teams = 64;
+/// The highest number of a team under fog.
+inline constexpr std::int32_t max_teams_in_fog = 32;
 inline constexpr std::int32_t max_seats = 256;
 inline constexpr std::int32_t max_starting_units = 2'000'000;
 inline constexpr std::size_t max_starting_cells = 256'000'000;
@@ -34,6 +36,8 @@ inline constexpr std::size_t max_terrains = 64;
 inline constexpr std::int32_t max_terrain_cost = 1000;
 /// A larger body keeps only this far from walls.
 inline constexpr std::int32_t max_radius_in_cells = 16;
+/// Under fog no unit sees further.
+inline constexpr std::int32_t max_sight_in_cells = 64;
 
 // What would pass one of these in a battle is refused and counted.
 inline constexpr std::int32_t max_reactions = 512;

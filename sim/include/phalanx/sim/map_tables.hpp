@@ -67,7 +67,7 @@ struct WaypointTable : TypedTable {
 struct SharedRouteTable : TypedTable {
   explicit SharedRouteTable(State& state) : TypedTable(state, "shared_routes", 2) {}
 
-  Column<Team> team = declare<Team>("team");
+  Column<Team> team = declare<Team>("team", Shown::to_nobody);
   Column<std::int32_t> route = declare<std::int32_t>("route");
   Column<UnitTypeId> type = declare<UnitTypeId>("type");
   Column<Fixed> radius = declare<Fixed>("radius");
@@ -79,7 +79,7 @@ struct SharedRouteTable : TypedTable {
 struct SearchDebtTable : TypedTable {
   explicit SearchDebtTable(State& state) : TypedTable(state, "search_debts", 1) {}
 
-  Column<Team> team = declare<Team>("team");
+  Column<Team> team = declare<Team>("team", Shown::to_nobody);
   Column<std::int32_t> work = declare<std::int32_t>("work");
   /// For how many ticks in a row some of its units have had to wait for a route.
   Column<std::int32_t> behind_ticks = declare<std::int32_t>("behind_ticks");

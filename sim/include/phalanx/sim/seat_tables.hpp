@@ -15,13 +15,13 @@ namespace phalanx::sim {
 struct SeatTable : TypedTable {
   explicit SeatTable(State& state) : TypedTable(state, "seats", 1) {}
 
-  Column<SeatId> id = declare<SeatId>("id");
-  Column<Team> team = declare<Team>("team");
-  Column<Player> player = declare<Player>("player");
+  Column<SeatId> id = declare<SeatId>("id", Shown::to_all);
+  Column<Team> team = declare<Team>("team", Shown::to_all);
+  Column<Player> player = declare<Player>("player", Shown::to_all);
   /// 1 once the seat has given up.
-  Column<std::int32_t> conceded = declare<std::int32_t>("conceded");
+  Column<std::int32_t> conceded = declare<std::int32_t>("conceded", Shown::to_all);
   /// 1 while it has ended the turn, and its team has not.
-  Column<std::int32_t> ended_turn = declare<std::int32_t>("ended_turn");
+  Column<std::int32_t> ended_turn = declare<std::int32_t>("ended_turn", Shown::to_all);
 };
 
 /// Only an attack-move stays in its queue once it has begun.
@@ -103,12 +103,12 @@ struct SpawnExtraTable : TypedTable {
 struct InitiativeTable : TypedTable {
   explicit InitiativeTable(State& state) : TypedTable(state, "initiative", 1) {}
 
-  Column<UnitId> unit = declare<UnitId>("unit");
+  Column<UnitId> unit = declare<UnitId>("unit", Shown::to_all);
   /// The clock on which this unit's durations and cooldowns in turns run, in place of its team's.
-  Column<std::int32_t> turns_ended = declare<std::int32_t>("turns_ended");
+  Column<std::int32_t> turns_ended = declare<std::int32_t>("turns_ended", Shown::to_all);
   /// The last round, from 1, in which its turn came. Every team's `turns_ended` counts the rounds that are
   /// over.
-  Column<std::int32_t> round = declare<std::int32_t>("round");
+  Column<std::int32_t> round = declare<std::int32_t>("round", Shown::to_all);
 };
 
 }  // namespace phalanx::sim

@@ -33,6 +33,13 @@ enum class ColumnType : std::uint8_t {
   item,
 };
 
+/// Who gets a column under fog. For a table's first column it says who gets the rows at all.
+enum class Shown : std::uint8_t {
+  to_own_team,  ///< The team of the unit, or the team, that the row belongs to.
+  to_all,       ///< Also any enemy that sees it.
+  to_nobody,
+};
+
 class Executor;
 
 struct ColumnSchema {
@@ -96,7 +103,11 @@ class Table {
   }
 
   /// Gives its position.
-  std::size_t add_column(ColumnSchema schema);
+  std::size_t add_column(ColumnSchema schema, Shown shown = Shown::to_own_team);
+  /// Only a table that was declared, as those of `Tables` are, knows this. It is no part of the schema.
+  [[nodiscard]] Shown shown(std::size_t column) const {
+    return column < shown_.size() ? shown_[column] : Shown::to_own_team;
+  }
   /// New rows are zero.
   void resize(Row rows);
   /// Drops the rows `leaving`, and opens rows of zeros at the positions that `coming` have afterwards. Both
@@ -129,6 +140,7 @@ class Table {
   TableSchema schema_;
   std::vector<Cell> cells_;
   std::vector<ColumnNote> notes_;
+  std::vector<Shown> shown_;
   std::vector<Shift> shifts_;
   std::uint64_t edition_ = 1;
   /// The rows that each column has room for.

@@ -10,6 +10,7 @@
 #include "phalanx/sim/catalog.hpp"
 #include "phalanx/sim/column.hpp"
 #include "phalanx/sim/command.hpp"
+#include "phalanx/sim/fog_tables.hpp"
 #include "phalanx/sim/life_tables.hpp"
 #include "phalanx/sim/map_tables.hpp"
 #include "phalanx/sim/seat_tables.hpp"
@@ -25,8 +26,9 @@ enum class Order : std::int32_t { none, move, attack, hold };
 inline constexpr std::array<std::string_view, 4> order_names{"none", "move", "attack", "hold"};
 
 /// The bits of `units.blocked`, lowest first.
-enum class Control : std::int32_t { act, move, cast, item, targeting };
-inline constexpr std::array<std::string_view, 5> control_names{"act", "move", "cast", "item", "targeting"};
+enum class Control : std::int32_t { act, move, cast, item, targeting, sight };
+inline constexpr std::array<std::string_view, 6> control_names{"act",  "move",      "cast",
+                                                               "item", "targeting", "sight"};
 
 /// The bits of `units.flags`, lowest first.
 enum class UnitFlag : std::int32_t {
@@ -57,35 +59,35 @@ inline constexpr std::array<std::string_view, 3> instance_flag_names{"suppressed
 struct ClockTable : TypedTable {
   explicit ClockTable(State& state) : TypedTable(state, "clock", 1) {}
 
-  Column<std::int32_t> id = declare<std::int32_t>("id");
-  Column<Tick> tick = declare<Tick>("tick");
-  Column<Tick> last_tick = declare<Tick>("last_tick");
-  Column<EffectUid> last_uid = declare<EffectUid>("last_uid");
-  Column<Team> active_team = declare<Team>("active_team");
-  Column<Tick> turn_began_tick = declare<Tick>("turn_began_tick");
-  Column<Ending> ending = declare<Ending>("ending");
-  Column<Team> winner = declare<Team>("winner");
-  Column<std::int32_t> dropped_reactions = declare<std::int32_t>("dropped_reactions");
-  Column<std::int32_t> refused_at_limits = declare<std::int32_t>("refused_at_limits");
+  Column<std::int32_t> id = declare<std::int32_t>("id", Shown::to_all);
+  Column<Tick> tick = declare<Tick>("tick", Shown::to_all);
+  Column<Tick> last_tick = declare<Tick>("last_tick", Shown::to_all);
+  Column<EffectUid> last_uid = declare<EffectUid>("last_uid", Shown::to_nobody);
+  Column<Team> active_team = declare<Team>("active_team", Shown::to_all);
+  Column<Tick> turn_began_tick = declare<Tick>("turn_began_tick", Shown::to_all);
+  Column<Ending> ending = declare<Ending>("ending", Shown::to_all);
+  Column<Team> winner = declare<Team>("winner", Shown::to_all);
+  Column<std::int32_t> dropped_reactions = declare<std::int32_t>("dropped_reactions", Shown::to_nobody);
+  Column<std::int32_t> refused_at_limits = declare<std::int32_t>("refused_at_limits", Shown::to_nobody);
   /// The unit whose turn it is, if turns go by initiative.
-  Column<UnitId> active_unit = declare<UnitId>("active_unit");
+  Column<UnitId> active_unit = declare<UnitId>("active_unit", Shown::to_all);
 };
 
 struct TeamTable : TypedTable {
   explicit TeamTable(State& state) : TypedTable(state, "teams", 1) {}
 
-  Column<Team> id = declare<Team>("id");
-  Column<std::int32_t> seed_low = declare<std::int32_t>("seed_low");
-  Column<std::int32_t> seed_high = declare<std::int32_t>("seed_high");
+  Column<Team> id = declare<Team>("id", Shown::to_all);
+  Column<std::int32_t> seed_low = declare<std::int32_t>("seed_low", Shown::to_nobody);
+  Column<std::int32_t> seed_high = declare<std::int32_t>("seed_high", Shown::to_nobody);
   /// +1 or -1, along x.
-  Column<std::int32_t> facing = declare<std::int32_t>("facing");
+  Column<std::int32_t> facing = declare<std::int32_t>("facing", Shown::to_all);
   /// This counts each spawn once, also one that comes later.
   Column<std::int32_t> starting_units = declare<std::int32_t>("starting_units");
   Column<std::int32_t> places_taken = declare<std::int32_t>("places_taken");
   /// The clock on which this team's durations and cooldowns in turns run.
-  Column<std::int32_t> turns_ended = declare<std::int32_t>("turns_ended");
+  Column<std::int32_t> turns_ended = declare<std::int32_t>("turns_ended", Shown::to_all);
   /// 1 once all of its seats have given up. Its units stay, but it takes no turns and cannot win.
-  Column<std::int32_t> conceded = declare<std::int32_t>("conceded");
+  Column<std::int32_t> conceded = declare<std::int32_t>("conceded", Shown::to_all);
   /// Its `turns_ended` when the computer last got on with the fight for it. Waiting wears down its caution.
   Column<std::int32_t> busy_turn = declare<std::int32_t>("busy_turn");
 };
@@ -94,14 +96,14 @@ struct TeamTable : TypedTable {
 struct RosterTable : TypedTable {
   explicit RosterTable(State& state) : TypedTable(state, "roster", 1) {}
 
-  Column<UnitId> id = declare<UnitId>("id");
-  Column<UnitTypeId> type = declare<UnitTypeId>("type");
-  Column<Team> team = declare<Team>("team");
+  Column<UnitId> id = declare<UnitId>("id", Shown::to_all);
+  Column<UnitTypeId> type = declare<UnitTypeId>("type", Shown::to_all);
+  Column<Team> team = declare<Team>("team", Shown::to_all);
   Column<std::int32_t> place = declare<std::int32_t>("place");
-  Column<Fixed> dealt = declare<Fixed>("dealt");
+  Column<Fixed> dealt = declare<Fixed>("dealt", Shown::to_nobody);
   /// The whole millions that have moved out of `dealt`, which they do only when it would overflow.
-  Column<std::int32_t> dealt_millions = declare<std::int32_t>("dealt_millions");
-  Column<SeatId> seat = declare<SeatId>("seat");
+  Column<std::int32_t> dealt_millions = declare<std::int32_t>("dealt_millions", Shown::to_nobody);
+  Column<SeatId> seat = declare<SeatId>("seat", Shown::to_all);
   Column<UnitId> summoner = declare<UnitId>("summoner");
 
   /// All damage that a unit is credited with, in thousandths.
@@ -147,13 +149,13 @@ struct UnitTable : AttributeTable {
     declare_attributes(catalog);
   }
 
-  Column<UnitId> id = declare<UnitId>("id");
+  Column<UnitId> id = declare<UnitId>("id", Shown::to_all);
   /// The type whose form it has now. The roster has its own.
-  Column<UnitTypeId> type = declare<UnitTypeId>("type");
+  Column<UnitTypeId> type = declare<UnitTypeId>("type", Shown::to_all);
   /// The team that it was born to, which gives it its facing and its place in source order.
-  Column<Team> team = declare<Team>("team");
-  Column<Fixed> x = declare<Fixed>("x");
-  Column<Fixed> y = declare<Fixed>("y");
+  Column<Team> team = declare<Team>("team", Shown::to_all);
+  Column<Fixed> x = declare<Fixed>("x", Shown::to_all);
+  Column<Fixed> y = declare<Fixed>("y", Shown::to_all);
   Column<UnitId> target = declare<UnitId>("target");
   Column<Order> order = declare<Order>("order");
   Column<Fixed> order_x = declare<Fixed>("order_x");
@@ -162,15 +164,17 @@ struct UnitTable : AttributeTable {
   Column<Tick> windup_tick = declare<Tick>("windup_tick");
   Column<Fixed> windup = declare<Fixed>("windup");
   Column<UnitId> last_hurt_by = declare<UnitId>("last_hurt_by");
-  Column<std::uint32_t> blocked = declare<std::uint32_t>("blocked");
-  Column<Fixed> shield = declare<Fixed>("shield");
+  Column<std::uint32_t> blocked = declare<std::uint32_t>("blocked", Shown::to_all);
+  Column<Fixed> shield = declare<Fixed>("shield", Shown::to_all);
   Column<std::uint32_t> flags = declare<std::uint32_t>("flags");
   /// Its owner just now, or none if it is nobody's.
-  Column<SeatId> seat = declare<SeatId>("seat");
+  Column<SeatId> seat = declare<SeatId>("seat", Shown::to_all);
   /// The team that it fights for just now.
-  Column<Team> allegiance = declare<Team>("allegiance");
+  Column<Team> allegiance = declare<Team>("allegiance", Shown::to_all);
   /// How far it went in the last round. It is 0 unless some trigger of the rules listens for that.
   Column<Fixed> moved = declare<Fixed>("moved");
+  /// Under fog: the teams that see it, with a bit for each from the lowest.
+  Column<std::uint32_t> seen_by = declare<std::uint32_t>("seen_by", Shown::to_nobody);
 
   [[nodiscard]] Point position(Row row) const { return {x[row], y[row]}; }
   [[nodiscard]] Places places() const { return {x.view(), y.view()}; }
@@ -196,21 +200,21 @@ struct UnitTable : AttributeTable {
 struct EffectTable : TypedTable {
   EffectTable(State& state, std::size_t state_slots);
 
-  Column<UnitId> holder = declare<UnitId>("holder");
-  Column<EffectId> effect = declare<EffectId>("effect");
-  Column<EffectUid> uid = declare<EffectUid>("uid");
+  Column<UnitId> holder = declare<UnitId>("holder", Shown::to_all);
+  Column<EffectId> effect = declare<EffectId>("effect", Shown::to_all);
+  Column<EffectUid> uid = declare<EffectUid>("uid", Shown::to_all);
   /// The first contributor, or an aura's strongest bearer. Any others are in `contributors`.
-  Column<UnitId> source = declare<UnitId>("source");
-  Column<std::int32_t> weight = declare<std::int32_t>("weight");
-  Column<std::int32_t> stacks = declare<std::int32_t>("stacks");
-  Column<std::uint32_t> flags = declare<std::uint32_t>("flags");
+  Column<UnitId> source = declare<UnitId>("source", Shown::to_all);
+  Column<std::int32_t> weight = declare<std::int32_t>("weight", Shown::to_nobody);
+  Column<std::int32_t> stacks = declare<std::int32_t>("stacks", Shown::to_all);
+  Column<std::uint32_t> flags = declare<std::uint32_t>("flags", Shown::to_all);
   /// The equipment that gives it, if any.
   Column<ItemId> item = declare<ItemId>("item");
   Column<Tick> applied_tick = declare<Tick>("applied_tick");
   Column<std::int32_t> applied_turn = declare<std::int32_t>("applied_turn");
   Column<Tick> refreshed_tick = declare<Tick>("refreshed_tick");
   /// A tick, or for a duration in turns a value of the holder's team's `turns_ended`.
-  Column<std::int32_t> ends_at = declare<std::int32_t>("ends_at");
+  Column<std::int32_t> ends_at = declare<std::int32_t>("ends_at", Shown::to_all);
   Column<Tick> next_pulse_tick = declare<Tick>("next_pulse_tick");
   /// "state.0" and on: the cells that an effect's components reserved.
   std::vector<Column<Cell>> slots;
@@ -222,7 +226,7 @@ struct EffectTable : TypedTable {
 struct ContributorTable : TypedTable {
   explicit ContributorTable(State& state) : TypedTable(state, "contributors", 2) {}
 
-  Column<EffectUid> uid = declare<EffectUid>("uid");
+  Column<EffectUid> uid = declare<EffectUid>("uid", Shown::to_nobody);
   Column<std::int32_t> order = declare<std::int32_t>("order");
   Column<UnitId> source = declare<UnitId>("source");
   Column<std::int32_t> weight = declare<std::int32_t>("weight");
@@ -268,17 +272,17 @@ struct LastCommandTable : TypedTable {
 struct CastTable : TypedTable {
   explicit CastTable(State& state) : TypedTable(state, "casts", 1) {}
 
-  Column<UnitId> unit = declare<UnitId>("unit");
+  Column<UnitId> unit = declare<UnitId>("unit", Shown::to_all);
   /// None unless it is casting.
-  Column<AbilityId> ability = declare<AbilityId>("ability");
+  Column<AbilityId> ability = declare<AbilityId>("ability", Shown::to_all);
   /// None for a cast at the point `x`, `y`.
   Column<UnitId> target = declare<UnitId>("target");
   Column<Fixed> x = declare<Fixed>("x");
   Column<Fixed> y = declare<Fixed>("y");
   /// When the cast time or the channel is over: a tick, or for a time in turns a value of `turns_ended`.
-  Column<std::int32_t> ends_at = declare<std::int32_t>("ends_at");
+  Column<std::int32_t> ends_at = declare<std::int32_t>("ends_at", Shown::to_all);
   /// 0 unless it is channelling.
-  Column<std::int32_t> next_pulse_at = declare<std::int32_t>("next_pulse_at");
+  Column<std::int32_t> next_pulse_at = declare<std::int32_t>("next_pulse_at", Shown::to_all);
   /// The caster's when it began, if units can change sides.
   Column<Team> allegiance = declare<Team>("allegiance");
 };
@@ -286,29 +290,31 @@ struct CastTable : TypedTable {
 struct ProjectileTable : TypedTable {
   explicit ProjectileTable(State& state) : TypedTable(state, "projectiles", 3) {}
 
-  Column<Tick> launch_tick = declare<Tick>("launch_tick");
-  Column<UnitId> source = declare<UnitId>("source");
+  Column<Tick> launch_tick = declare<Tick>("launch_tick", Shown::to_all);
+  Column<UnitId> source = declare<UnitId>("source", Shown::to_all);
   /// Among those that the source launched on that tick.
-  Column<std::int32_t> order = declare<std::int32_t>("order");
+  Column<std::int32_t> order = declare<std::int32_t>("order", Shown::to_all);
   /// None for one that flies to a point.
-  Column<UnitId> target = declare<UnitId>("target");
+  Column<UnitId> target = declare<UnitId>("target", Shown::to_all);
   /// None for an attack, which carries `amount`.
-  Column<AbilityId> ability = declare<AbilityId>("ability");
+  Column<AbilityId> ability = declare<AbilityId>("ability", Shown::to_all);
   Column<Fixed> amount = declare<Fixed>("amount");
-  Column<Fixed> x = declare<Fixed>("x");
-  Column<Fixed> y = declare<Fixed>("y");
+  Column<Fixed> x = declare<Fixed>("x", Shown::to_all);
+  Column<Fixed> y = declare<Fixed>("y", Shown::to_all);
   /// That point, or where the target last stood.
   Column<Fixed> goal_x = declare<Fixed>("goal_x");
   Column<Fixed> goal_y = declare<Fixed>("goal_y");
   /// The source's type at the launch.
-  Column<UnitTypeId> source_type = declare<UnitTypeId>("source_type");
+  Column<UnitTypeId> source_type = declare<UnitTypeId>("source_type", Shown::to_all);
+  /// Under fog: the teams that see it, with a bit for each from the lowest.
+  Column<std::uint32_t> seen_by = declare<std::uint32_t>("seen_by", Shown::to_nobody);
 };
 
 /// The units that each projectile in straight flight has passed through.
 struct PiercedTable : TypedTable {
   explicit PiercedTable(State& state) : TypedTable(state, "pierced", 4) {}
 
-  Column<Tick> launch_tick = declare<Tick>("launch_tick");
+  Column<Tick> launch_tick = declare<Tick>("launch_tick", Shown::to_nobody);
   Column<UnitId> source = declare<UnitId>("source");
   Column<std::int32_t> order = declare<std::int32_t>("order");
   Column<UnitId> unit = declare<UnitId>("unit");
@@ -318,20 +324,22 @@ struct PiercedTable : TypedTable {
 struct ZoneTable : TypedTable {
   explicit ZoneTable(State& state) : TypedTable(state, "zones", 3) {}
 
-  Column<Tick> left_tick = declare<Tick>("left_tick");
-  Column<UnitId> source = declare<UnitId>("source");
+  Column<Tick> left_tick = declare<Tick>("left_tick", Shown::to_all);
+  Column<UnitId> source = declare<UnitId>("source", Shown::to_all);
   /// Among those that the source left on that tick.
-  Column<std::int32_t> order = declare<std::int32_t>("order");
-  Column<EffectId> effect = declare<EffectId>("effect");
-  Column<Team> team = declare<Team>("team");
+  Column<std::int32_t> order = declare<std::int32_t>("order", Shown::to_all);
+  Column<EffectId> effect = declare<EffectId>("effect", Shown::to_all);
+  Column<Team> team = declare<Team>("team", Shown::to_all);
   /// The Side that it reaches, as that team sees it.
-  Column<std::int32_t> side = declare<std::int32_t>("side");
-  Column<Fixed> x = declare<Fixed>("x");
-  Column<Fixed> y = declare<Fixed>("y");
-  Column<Fixed> radius = declare<Fixed>("radius");
+  Column<std::int32_t> side = declare<std::int32_t>("side", Shown::to_all);
+  Column<Fixed> x = declare<Fixed>("x", Shown::to_all);
+  Column<Fixed> y = declare<Fixed>("y", Shown::to_all);
+  Column<Fixed> radius = declare<Fixed>("radius", Shown::to_all);
   /// 1 if `ends_at` is a value of the team's `turns_ended`, and 0 if it is a tick.
-  Column<std::int32_t> in_turns = declare<std::int32_t>("in_turns");
-  Column<std::int32_t> ends_at = declare<std::int32_t>("ends_at");
+  Column<std::int32_t> in_turns = declare<std::int32_t>("in_turns", Shown::to_all);
+  Column<std::int32_t> ends_at = declare<std::int32_t>("ends_at", Shown::to_all);
+  /// Under fog: the teams that see it, with a bit for each from the lowest.
+  Column<std::uint32_t> seen_by = declare<std::uint32_t>("seen_by", Shown::to_nobody);
 };
 
 /// The dead as they last stood, for as many ticks as anything refers to them.
@@ -340,9 +348,9 @@ struct DepartedTable : AttributeTable {
     declare_attributes(catalog);
   }
 
-  Column<UnitId> id = declare<UnitId>("id");
-  Column<Fixed> x = declare<Fixed>("x");
-  Column<Fixed> y = declare<Fixed>("y");
+  Column<UnitId> id = declare<UnitId>("id", Shown::to_all);
+  Column<Fixed> x = declare<Fixed>("x", Shown::to_all);
+  Column<Fixed> y = declare<Fixed>("y", Shown::to_all);
   Column<std::uint32_t> blocked = declare<std::uint32_t>("blocked");
   Column<Fixed> shield = declare<Fixed>("shield");
 };
@@ -364,7 +372,8 @@ struct Tables {
       : units(state, catalog),
         effects(state, state_slots),
         departed(state, catalog),
-        map_tables(catalog.map ? std::make_unique<MapTables>(state) : nullptr) {}
+        map_tables(catalog.map ? std::make_unique<MapTables>(state) : nullptr),
+        fog_tables(catalog.fog ? std::make_unique<FogTables>(state) : nullptr) {}
   Tables(const Tables&) = delete;
   Tables& operator=(const Tables&) = delete;
 
@@ -395,6 +404,8 @@ struct Tables {
   CorpsePassiveTable corpse_passives{state};
   /// Null on an open field.
   std::unique_ptr<MapTables> map_tables;
+  /// Null without fog.
+  std::unique_ptr<FogTables> fog_tables;
 };
 
 }  // namespace phalanx::sim

@@ -74,7 +74,8 @@ Score Appraisal::of_ground(Point at) {
   }
   const ZoneTable& left = combat_->zones;
   for (Row zone = 0; zone < left.rows() && combat_->spend(1) && scene_->has_time(); ++zone) {
-    if (units_->is_on_side(unit, left.team[zone], static_cast<Side>(left.side[zone])) &&
+    if ((!combat_->has_fog() || (left.seen_by[zone] & sight_bit(team)) != 0) &&
+        units_->is_on_side(unit, left.team[zone], static_cast<Side>(left.side[zone])) &&
         is_within(*combat_, {left.x[zone], left.y[zone]}, at, left.radius[zone]))
       worth += of_field(left.effect[zone], left.source[zone]);
   }

@@ -3,10 +3,13 @@
 #include "phases/computer/danger.hpp"
 #include "phases/computer/options.hpp"
 #include "phases/computer/players.hpp"
+#include "phases/computer/scouting.hpp"
 #include "phases/conduct.hpp"
+#include "phases/order_queues.hpp"
 #include "phases/orders.hpp"
 #include "phases/steering.hpp"
 #include "space/distance.hpp"
+#include "space/outlook.hpp"
 #include "space/stands.hpp"
 
 namespace phalanx::sim {
@@ -45,8 +48,11 @@ class RealTimePlayer {
         (option.is_attack() ? attack : deed).consider(option);
     }
     const std::optional<Override> course = course_of(*combat_, unit_);
-    if (units_->order[unit_] != Order::move &&
-        (!course || course->rule().verb == OverrideDef::Verb::follow)) {
+    if (combat_->has_fog() && !course &&
+        (scene_.enemies().empty() || first_queued(*combat_, unit_) != no_row)) {
+      scout();
+    } else if (units_->order[unit_] != Order::move &&
+               (!course || course->rule().verb == OverrideDef::Verb::follow)) {
       const bool steps_aside = !course && attack.option != nullptr && step_aside(*attack.option);
       if (!steps_aside) pick_target(attack);
     }
@@ -55,6 +61,24 @@ class RealTimePlayer {
 
  private:
   [[nodiscard]] Fixed value(AttributeId attribute) const { return units_->value(attribute)[unit_]; }
+
+  /// It searches for as long as its team sees no enemy.
+  void scout() {
+    if (!scene_.enemies().empty()) {
+      commands_->push_back({{.unit = units_->id[unit_]}, Issuer::release});
+      return;
+    }
+    const Row order = first_queued(*combat_, unit_);
+    const std::optional<Point> place = units_->can_walk(unit_) && scene_.output(unit_) > 0
+                                           ? place_to_scout(*combat_, combat_->space, unit_)
+                                           : std::nullopt;
+    if (!place || *place == units_->position(unit_) ||
+        (order != no_row && Point{combat_->orders.x[order], combat_->orders.y[order]} == *place))
+      return;
+    issue(*combat_, *commands_,
+          {.kind = CommandKind::attack_move, .unit = units_->id[unit_], .point = *place},
+          {.motive = Motive::advance});
+  }
 
   void give(const Choice& choice) {
     const Option& option = *choice.option;
@@ -142,6 +166,7 @@ void play_in_real_time(Combat& combat, Row unit, UnitCommands& commands) {
   if (!is_left_to_itself(combat, unit) || is_casting(combat, unit) || forced_target(combat, unit) != no_row)
     return;
   combat.rolls.are_averaged = true;
+  const Outlook outlook(combat, combat.space, combat.units.allegiance[unit]);
   RealTimePlayer(combat, unit, commands).play();
 }
 

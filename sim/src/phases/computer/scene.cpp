@@ -122,7 +122,8 @@ Score Scene::exposure(Row other) const {
   for (const Row opponent : opponents_of(other)) {
     const Score attacks = attacks_on(opponent, other, units_->position(other));
     // An opponent may as well pick somebody else, unless it has picked this unit already.
-    const Score share = units_->target[opponent] == units_->id[other] ? 1 : 2;
+    const bool is_known = !combat_->has_fog() || is_friend(opponent);
+    const Score share = is_known && units_->target[opponent] == units_->id[other] ? 1 : 2;
     if (attacks > 0) entry->second += times(attacks, attack_damage(opponent, other)) / share;
   }
   return entry->second;

@@ -2,9 +2,11 @@
 #include "phases/computer/appraisal.hpp"
 #include "phases/computer/danger.hpp"
 #include "phases/computer/players.hpp"
+#include "phases/computer/scouting.hpp"
 #include "phases/computer/turn_plans.hpp"
 #include "phases/conduct.hpp"
 #include "space/distance.hpp"
+#include "space/outlook.hpp"
 #include "space/stands.hpp"
 #include "space/turn_moves.hpp"
 
@@ -124,6 +126,7 @@ class TurnPlayer {
     StandQuery query{unit_, stops, approaches, std::nullopt, cost_for(value(AttributeId::max_ap))};
     if (goal_unit_ != no_row) query.goal = units_->position(goal_unit_);
     if (course_ && goal_unit_ == no_row) query.goal = course_->place();
+    if (!query.goal && !is_harmless()) query.goal = place_to_scout(*combat_, combat_->space, unit_);
     stands_ = list_stands(*combat_, combat_->space, query);
     // There is no need to come nearer than its range.
     for (Stand& stand : stands_) {
@@ -267,6 +270,7 @@ bool play_in_turn(Combat& combat, Row unit, UnitCommands& commands) {
     return true;
   }
   combat.rolls.are_averaged = true;
+  const Outlook outlook(combat, combat.space, combat.units.allegiance[unit]);
   return TurnPlayer(combat, unit, directions.course).play(commands);
 }
 

@@ -287,6 +287,8 @@ struct CompiledRules {
   bool keeps_corpses = false;
   bool transforms = false;
   bool converts = false;
+  /// None unless the rules have that attribute.
+  AttributeId true_sight = AttributeId::none;
 
   [[nodiscard]] const EffectDef& operator[](EffectId id) const { return effects[index(id)]; }
   [[nodiscard]] const UnitDef& operator[](UnitTypeId id) const { return unit_types[index(id)]; }

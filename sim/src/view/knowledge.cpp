@@ -1,0 +1,60 @@
+#include "view/knowledge.hpp"
+
+namespace phalanx::sim {
+
+namespace {
+
+std::uint64_t edition_of(const State& state, std::string_view table, std::string_view column) {
+  const Table& found = *state.find(table);
+  return found.edition(found.find_column(column).value_or(0));
+}
+
+}  // namespace
+
+void Knowledge::read(const State& battle, bool afresh) {
+  const Table& sightings = *battle.find("sightings");
+  const std::array editions{sightings.edition(), edition_of(battle, "units", "seen_by"),
+                            edition_of(battle, "units", "allegiance"), edition_of(battle, "corpses", "unit"),
+                            edition_of(battle, "corpses", "seen_by")};
+  if (std::exchange(read_editions_, editions) == editions && !afresh) return;
+  ++edition_;
+  const std::span<const Cell> teams = battle.column("roster", "team");
+  const auto [first, end] = sightings.find_rows(std::array{number(team_)});
+  const std::span<const Cell> sighted = battle.column("sightings", "unit").subspan(first, end - first);
+  first_sighting_ = first;
+  units_.assign(sighted.begin(), sighted.end());
+  numbers_.assign(teams.size() + 1, 0);
+  names_.assign(teams.size() + 1, 0);
+  acquaintance_.assign(teams.size() + 1, Acquaintance::stranger);
+  for (Cell known = 0; const Cell unit : units_) {
+    ++known;
+    if (unit == 0 || !is_listed(unit)) continue;
+    const auto id = static_cast<std::size_t>(unit);
+    const bool was_own = teams[id - 1] == number(team_);
+    numbers_[id] = known;
+    names_[id] = was_own ? known : 0;
+    acquaintance_[id] = was_own ? Acquaintance::late : Acquaintance::remembered;
+  }
+  const auto meet = [&](std::span<const Cell> ids, std::span<const Cell> seen_by, auto is_own) {
+    for (std::size_t row = 0; row < ids.size(); ++row) {
+      if (number_of(ids[row]) == 0) continue;
+      const auto id = static_cast<std::size_t>(ids[row]);
+      const bool is_seen = (static_cast<std::uint32_t>(seen_by[row]) & sight_bit(team_)) != 0;
+      if (is_seen) acquaintance_[id] = is_own(row, id) ? Acquaintance::own : Acquaintance::seen;
+      if (is_seen) names_[id] = numbers_[id];
+    }
+  };
+  const std::span<const Cell> allegiances = battle.column("units", "allegiance");
+  meet(battle.column("units", "id"), battle.column("units", "seen_by"),
+       [&](std::size_t row, std::size_t /*id*/) { return allegiances[row] == number(team_); });
+  meet(battle.column("corpses", "unit"), battle.column("corpses", "seen_by"),
+       [&](std::size_t /*row*/, std::size_t id) { return teams[id - 1] == number(team_); });
+}
+
+Cell instance_number(const Table& seen_instances, Team team, Cell holder, Cell effect, Cell uid) {
+  const std::array key{number(team), holder, effect, uid};
+  const auto [row, end] = seen_instances.find_rows(key);
+  return row < end ? seen_instances.column(key.size())[row] : 0;
+}
+
+}  // namespace phalanx::sim

@@ -179,6 +179,7 @@ Json details_json(const sim::Catalog& catalog, const sim::Event& event) {
     case interrupt:
       return {{"reason", name_json(sim::interruption_names, event.amount.raw / sim::Fixed::scale)},
               {"ability", subject(catalog.abilities.names())}};
+    case channel:
     case cast_start:
     case cast: return {{"ability", subject(catalog.abilities.names())}};
     case damage:
@@ -190,6 +191,7 @@ Json details_json(const sim::Catalog& catalog, const sim::Event& event) {
     case heal: return {{"amount", amount}, {"raw", raw}, {"reacted", reacted}};
     case move: return {{"amount", amount}, {"way", subject(sim::way_names)}};
     case suppress: return {{"reason", subject(sim::suppression_names)}};
+    case rise:
     case survive:
     case share: return {{"amount", amount}};
     case change: return {{"amount", amount}, {"attribute", subject(catalog.attributes.names())}};
@@ -198,15 +200,20 @@ Json details_json(const sim::Catalog& catalog, const sim::Event& event) {
     case lose_stacks: return {{"stacks", amount}};
     case order: return order_json(catalog, command_of(event));
     case motive: return motive_json(event);
+    case transform:
     case arrive:
     case summon: return {{"type", subject(catalog.unit_types.names())}};
+    case convert:
     case turn: return {{"team", event.subject}};
     case limit: return {{"limit", subject(sim::limit_names)}};
     case terrain: return {{"terrain", subject(catalog.terrains.names())}, {"cells", amount}};
+    case zone: return {{"side", subject(sim::side_names)}, {"x", raw}, {"y", reacted}, {"radius", amount}};
+    case cooldown: return {{"ability", subject(catalog.abilities.names())}, {"amount", amount}};
+    case copy: return {{"taken", event.subject == 1}};
+    case death: return {{"reason", subject(sim::demise_names)}};
     case attack:
     case miss:
-    case resume:
-    case death: break;
+    case resume: break;
   }
   return Json::object();
 }

@@ -238,6 +238,17 @@ std::string Narrator::event(std::span<const sim::Event> events, std::size_t posi
     case arrive: return fmt::format("{} arrives for team {}", target, team_of(event.target));
     case order: return this->order(events, position);
     case motive: return fmt::format("{} was given that order {}", source, this->motive(event));
+    case zone: return fmt::format("{} leaves a zone of {}", source, what);
+    case rise: return fmt::format("{} rises with {} hp", target, to_string(event.amount));
+    case transform:
+      return fmt::format("{} takes the form of {}", target,
+                         name_at(catalog_->unit_types.names(), event.subject));
+    case convert: return fmt::format("{} now fights for team {}", target, event.subject);
+    case cooldown:
+      return fmt::format("{} sets the wait for {} of {} to {}", by(event, false), ability, target,
+                         to_string(event.amount));
+    case copy: return fmt::format("{} is copied from {} to {}", what, source, target);
+    case channel: return fmt::format("{} channels {}", source, ability);
   }
   return "?";
 }

@@ -12,7 +12,7 @@ namespace {
 
 using Of = Expectation::Of;
 
-constexpr std::array<std::pair<const char*, Of>, 14> plain_keys{{{"x", Of::x},
+constexpr std::array<std::pair<const char*, Of>, 19> plain_keys{{{"x", Of::x},
                                                                  {"y", Of::y},
                                                                  {"cell", Of::cell},
                                                                  {"shield", Of::shield},
@@ -22,10 +22,19 @@ constexpr std::array<std::pair<const char*, Of>, 14> plain_keys{{{"x", Of::x},
                                                                  {"uids", Of::uids},
                                                                  {"blocked", Of::blocked},
                                                                  {"seat", Of::seat},
+                                                                 {"team", Of::team},
+                                                                 {"type", Of::type},
+                                                                 {"summoner", Of::summoner},
+                                                                 {"corpse", Of::corpse},
+                                                                 {"casting", Of::casting},
                                                                  {"active_team", Of::active_team},
                                                                  {"active_unit", Of::active_unit},
                                                                  {"winner", Of::winner},
                                                                  {"ending", Of::ending}}};
+
+/// These take a table with a value for each effect or ability that it names.
+constexpr std::array<std::pair<const char*, Of>, 3> table_keys{
+    {{"stacks", Of::stacks}, {"charges", Of::charges}, {"cooldowns", Of::cooldowns}}};
 
 bool is_of_battle(Of of) {
   return of == Of::winner || of == Of::ending || of == Of::active_team || of == Of::active_unit;
@@ -68,11 +77,17 @@ std::string read_list_entry(Expectation& expectation, const sim::Field& entry, c
 
 std::string read_value(Expectation& expectation, const sim::Field& field, const sim::Catalog& catalog) {
   switch (expectation.of) {
-    case Of::alive: return spell_flag(field.flag());
+    case Of::alive:
+    case Of::corpse:
+    case Of::casting: return spell_flag(field.flag());
+    case Of::type: return sim::quote(catalog.unit_types.name(field.id_in<std::int32_t>(catalog.unit_types)));
     case Of::cell: return spell_cell(field.cell(catalog));
     case Of::active_unit:
+    case Of::summoner:
+    case Of::charges:
     case Of::stacks: return add_bounds(expectation, read_count_bounds(field, any_count));
     case Of::seat: return add_bounds(expectation, read_count_bounds(field, sim::limits::max_seats));
+    case Of::team:
     case Of::active_team:
     case Of::winner: return add_bounds(expectation, read_count_bounds(field, sim::limits::max_teams));
     case Of::ending:
@@ -90,6 +105,11 @@ std::string read_value(Expectation& expectation, const sim::Field& field, const 
   return spell_list(entries);
 }
 
+std::int32_t id_of_key(const sim::Field& member, const char* table, const sim::NameList& names) {
+  const sim::Node name = sim::Node::make_text(member.name(), member.node()->origin);
+  return sim::Field(&name, table, member.diagnostics()).id_in<std::int32_t>(names);
+}
+
 void read_expect_entry(const sim::Field& entry, const sim::Catalog& catalog, std::vector<Expectation>& all) {
   const std::size_t errors_before = entry.diagnostics().errors();
   const std::size_t count_before = all.size();
@@ -97,18 +117,17 @@ void read_expect_entry(const sim::Field& entry, const sim::Catalog& catalog, std
   const sim::Tick tick{keys.required("tick").integer(0, sim::limits::max_ticks, 0)};
   const sim::Field unit_field = keys.optional("unit");
   const sim::UnitId unit = read_unit_id(unit_field);
-  const auto add = [&](const sim::Field& field, Of of, std::int32_t subject) {
+  const auto add = [&](const sim::Field& field, Of of, std::int32_t subject, const std::string& prefix = "") {
     if (!field) return;
     if (is_of_battle(of) && unit_field)
       field.error("is of the whole battle, so it needs an expectation with no 'unit'");
     if (!is_of_battle(of) && !unit_field) field.error("is of one unit, so its expectation needs 'unit'");
-    Expectation& added =
-        all.emplace_back(Expectation{.tick = tick,
-                                     .unit = unit,
-                                     .of = of,
-                                     .subject = subject,
-                                     .key = (of == Of::stacks ? "stacks." : "") + field.name(),
-                                     .origin = field.node()->origin});
+    Expectation& added = all.emplace_back(Expectation{.tick = tick,
+                                                      .unit = unit,
+                                                      .of = of,
+                                                      .subject = subject,
+                                                      .key = prefix + field.name(),
+                                                      .origin = field.node()->origin});
     added.value = read_value(added, field, catalog);
   };
 
@@ -119,13 +138,13 @@ void read_expect_entry(const sim::Field& entry, const sim::Catalog& catalog, std
     ++attribute;
   }
   for (const auto& [key, of] : plain_keys) {
-    if (!unit_field || catalog.attributes.find(key) < 0) add(keys.optional(key), of, 0);
+    if ((!unit_field && is_of_battle(of)) || catalog.attributes.find(key) < 0) add(keys.optional(key), of, 0);
   }
-  for (const sim::Field& stacks : keys.optional("stacks").members()) {
-    const sim::Node name = sim::Node::make_text(stacks.name(), stacks.node()->origin);
-    const auto effect =
-        sim::Field(&name, "stacks", entry.diagnostics()).id_in<sim::EffectId>(catalog.effects);
-    add(stacks, Of::stacks, sim::number(effect));
+  for (const auto& [key, of] : table_keys) {
+    if (catalog.attributes.find(key) >= 0) continue;
+    for (const sim::Field& member : keys.optional(key).members())
+      add(member, of, id_of_key(member, key, of == Of::stacks ? catalog.effects : catalog.abilities),
+          std::string(key) + ".");
   }
   keys.reject_unknown();
   if (all.size() == count_before && entry.diagnostics().errors() == errors_before) {
@@ -169,11 +188,49 @@ std::string found_blocked(const sim::UnitTable& units, sim::Row row) {
   return spell_list(flags);
 }
 
+sim::Row row_of_team(const sim::Tables& tables, sim::Team team) {
+  return tables.teams.table().find_rows(std::array{sim::number(team)}).first;
+}
+
 sim::MapCell found_cell(const sim::Battle& battle, sim::Row row) {
   const sim::Tables& tables = battle.tables();
-  const sim::Row team = tables.teams.table().find_rows(std::array{sim::number(tables.units.team[row])}).first;
-  return battle.rules().catalog.map->cell_at({tables.units.x[row], tables.units.y[row]},
-                                             tables.teams.facing[team]);
+  return battle.rules().catalog.map->cell_at(
+      {tables.units.x[row], tables.units.y[row]},
+      tables.teams.facing[row_of_team(tables, tables.units.team[row])]);
+}
+
+/// A unit that waits to rise keeps its row after its corpse is gone.
+bool has_corpse(const sim::Battle& battle, sim::UnitId unit, sim::Team team) {
+  const sim::Tables& tables = battle.tables();
+  const auto [row, end] = tables.corpses.table().find_rows(std::array{sim::number(unit)});
+  const bool in_turns = battle.rules().settings.corpse_time.in_turns();
+  return row != end &&
+         tables.corpses.rots_at[row] >
+             (in_turns ? tables.teams.turns_ended[row_of_team(tables, team)] : battle.tick().count);
+}
+
+sim::Result<FoundValue> found_in_cooldowns(const Expectation& expectation, const sim::Battle& battle,
+                                           sim::Row unit) {
+  const sim::Tables& tables = battle.tables();
+  const auto [row, end] =
+      tables.cooldowns.table().find_rows(std::array{sim::number(expectation.unit), expectation.subject});
+  if (row == end) return sim::Error{"the unit has no such ability"};
+  const sim::AbilityDef& ability = battle.rules()[sim::AbilityId{expectation.subject}];
+  if (expectation.of == Of::charges) {
+    if (ability.charges == 0) return sim::Error{"that ability has no 'charges'"};
+    return found_count(tables.cooldowns.charges[row]);
+  }
+  const std::int64_t ready_at = tables.cooldowns.ready_at[row];
+  if (ready_at == sim::Tick::never().count) return found_amount(sim::Fixed::highest().raw);
+  if (ability.cooldown.in_turns()) {
+    const std::int32_t turns = tables.initiative.rows() > 0
+                                   ? tables.initiative.turns_ended[unit]
+                                   : tables.teams.turns_ended[row_of_team(tables, tables.units.team[unit])];
+    return found_count(std::max<std::int64_t>(ready_at - turns, 0));
+  }
+  const std::int64_t ticks = ready_at - battle.tick().count;
+  // A unit never casts one ability twice in a tick, so a wait that ends with the next tick is none.
+  return found_amount(ticks > 1 ? ticks * sim::Fixed::scale / battle.rules().catalog.tick_rate : 0);
 }
 
 sim::Error ended_too_soon(const sim::Battle& battle) {
@@ -193,6 +250,26 @@ sim::Result<FoundValue> found_in_battle(const Expectation& expectation, const si
   return found_count(sim::number(outcome.winner));
 }
 
+sim::Result<FoundValue> found_in_living_unit(const Expectation& expectation, const sim::Battle& battle,
+                                             sim::Row row) {
+  const sim::Tables& tables = battle.tables();
+  switch (expectation.of) {
+    case Of::attribute:
+      return found_amount(tables.units.value(sim::AttributeId{expectation.subject})[row].wide());
+    case Of::x: return found_amount(tables.units.x[row].wide());
+    case Of::y: return found_amount(tables.units.y[row].wide());
+    case Of::cell: return FoundValue{spell_cell(found_cell(battle, row))};
+    case Of::shield: return found_amount(tables.units.shield[row].wide());
+    case Of::blocked: return FoundValue{found_blocked(tables.units, row)};
+    case Of::casting:
+      return FoundValue{
+          spell_flag(tables.casts.rows() > 0 && tables.casts.ability[row] != sim::AbilityId::none)};
+    case Of::charges:
+    case Of::cooldowns: return found_in_cooldowns(expectation, battle, row);
+    default: return found_in_effects(expectation, battle);
+  }
+}
+
 sim::Result<FoundValue> found_in_unit(const Expectation& expectation, const sim::Battle& battle,
                                       bool may_summon) {
   if (battle.tick() != expectation.tick) return ended_too_soon(battle);
@@ -205,20 +282,23 @@ sim::Result<FoundValue> found_in_unit(const Expectation& expectation, const sim:
     return sim::Error{std::string(cause) + "; the last is " + std::to_string(tables.roster.rows())};
   }
   const auto [row, end] = tables.units.table().find_rows(std::array{sim::number(expectation.unit)});
-  if (expectation.of == Of::alive) return FoundValue{spell_flag(row != end)};
-  if (expectation.of == Of::dealt) return found_amount(tables.roster.total_dealt(roster_row));
-  if (expectation.of == Of::seat) return found_count(number(tables.roster.seat[roster_row]));
-  if (row == end) return sim::Error{"the unit has died and left the battle"};
+  const bool lives = row != end;
+  const sim::RosterTable& roster = tables.roster;
   switch (expectation.of) {
-    case Of::attribute:
-      return found_amount(tables.units.value(sim::AttributeId{expectation.subject})[row].wide());
-    case Of::x: return found_amount(tables.units.x[row].wide());
-    case Of::y: return found_amount(tables.units.y[row].wide());
-    case Of::cell: return FoundValue{spell_cell(found_cell(battle, row))};
-    case Of::shield: return found_amount(tables.units.shield[row].wide());
-    case Of::blocked: return FoundValue{found_blocked(tables.units, row)};
-    default: return found_in_effects(expectation, battle);
+    case Of::alive: return FoundValue{spell_flag(lives)};
+    case Of::corpse:
+      return FoundValue{spell_flag(has_corpse(battle, expectation.unit, roster.team[roster_row]))};
+    case Of::dealt: return found_amount(roster.total_dealt(roster_row));
+    case Of::summoner: return found_count(number(roster.summoner[roster_row]));
+    case Of::seat: return found_count(number(lives ? tables.units.seat[row] : roster.seat[roster_row]));
+    case Of::team: return found_count(number(lives ? tables.units.allegiance[row] : roster.team[roster_row]));
+    case Of::type:
+      return FoundValue{sim::quote(battle.rules().catalog.unit_types.name(
+          number(lives ? tables.units.type[row] : roster.type[roster_row])))};
+    default: break;
   }
+  if (!lives) return sim::Error{"the unit has died and left the battle"};
+  return found_in_living_unit(expectation, battle, row);
 }
 
 bool meets(const FoundValue& found, const Expectation& expectation) {

@@ -120,8 +120,18 @@ TEST_F(ComputerSeats, ItKeepsOffAlliesAndNobodysUnitsAndLeavesWavesAlone) {
       { unit = 'knight', team = 1, seat = 1, at = [-4, 0] }, { unit = 'knight', team = 1, seat = 0, at = [-4, 1.2] },
       { unit = 'squire', team = 1, seat = 2, at = [-30, 5], every = '1s' },
       { unit = 'knight', team = 1, seat = 2, at = [-19, 0] }, { unit = 'knight', team = 2, at = [19, 0] }])",
-                                  {});
+                                        {});
   EXPECT_THAT(deployed(scenario), ElementsAre(at(-4, 0), at(-4, 1.2), at(-30, 5), at(-4, -1.5), at(19, 0)));
+}
+
+TEST_F(ComputerSeats, APropStaysWhereItIsEvenIfItCanWalk) {
+  const Scenario scenario = load_battle(std::string(two_zones) + R"(
+    spawn = [{ unit = 'cart', team = 1, at = [-15, 3] }, { unit = 'knight', team = 1, at = [-19, 0] },
+             { unit = 'knight', team = 2, at = [19, 0] }]
+    [unit.cart]
+    prop = true
+    move_speed = 1)");
+  EXPECT_THAT(deployed(scenario), ElementsAre(at(-15, 3), at(-4, 0), at(4, 0)));
 }
 
 TEST_F(ComputerSeats, ATightZoneIsPackedAndOneWithNoRoomChangesNothing) {

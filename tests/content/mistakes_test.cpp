@@ -259,6 +259,107 @@ TEST_F(Mistakes, ThePacksThatShipHaveNone) {
   }
 }
 
+TEST_F(Mistakes, TheRecipesHaveNone) {
+  for (const auto& file : std::filesystem::directory_iterator(PHALANX_SOURCE_DIR "/tests/cases/cookbook"))
+    EXPECT_THAT(said_of(file.path()), IsEmpty()) << file;
+}
+
+TEST_F(Mistakes, ASpotNeedsACast) {
+  const std::string action = ", do = [{ summon = 'a', at = 'spot' }]";
+  const std::string ability = "[ability.b]\neffects = ['ward']";
+  expect_named("abilities = ['b']\n" + passive("kind = 'trigger', on = '@'" + action) + ability,
+               {"kill", "has no 'spot'", {"cast", "cast_start"}});
+  expect_named(
+      "[effect.e]\ncomponents = [{ kind = 'trigger', on = 'apply', do = [{ damage = 1, to = { of = 'source', "
+      "around = 'spot' } }] }]\n@",
+      {"[item.i]\nconsume = 'e'",
+       "has no 'spot'",
+       {"[ability.b]\ntarget = 'nearest_enemy'\neffects = ['e']",
+        "[ability.b]\ndo = [{ apply = 'e', to = 'holder' }]"}});
+}
+
+TEST_F(Mistakes, ASummonerNeedsASummon) {
+  const std::string call = "[unit.z]\n[ability.call]\ndo = [{ summon = '@' }]";
+  expect_named(passive("kind = 'modifier', attribute = 'armor', add = 'summoner.power'") + call,
+               {"z", "never held by a summon", {"a"}});
+  expect_named("abilities = ['b']\n[ability.b]\ndo = [{ heal = 1, to = 'summoner' }]\n" + call,
+               {"z", "never cast by a summon", {"a"}});
+  expect_named(passive("kind = 'periodic', every = '1s', do = [{ heal = 1, to = 'summoner' }]") + "@",
+               {"", "no 'summoner'", {"[selector.summoner]\nside = 'allies'"}});
+}
+
+TEST_F(Mistakes, TheEventsOfALifeAndOfACastNeedTheirCause) {
+  expect_named(passive("kind = 'trigger', on = 'rise', do = [{ heal = 1 }]") + "@",
+               {"",
+                "no 'raise' action",
+                {"[ability.b]\ndo = [{ raise = 5, to = { side = 'allies', dead = true } }]"}});
+  expect_named("abilities = ['b']\n" + passive("kind = 'trigger', on = 'interrupted', do = [{ heal = 1 }]") +
+                   "[ability.b]\neffects = ['ward']\n@",
+               {"", "no 'cast_time' or 'channel'", {"cast_time = '1s'", "channel = '1s'\nevery = '1s'"}});
+  expect_named(
+      "@\n[effect.e]\ncomponents = [{ kind = 'trigger', on = 'spawn', do = [{ heal = 1 }] "
+      "}]\n[ability.b]\neffects = ['e']",
+      {"", "too late for 'spawn'", {"passives = ['e']"}});
+}
+
+TEST_F(Mistakes, ACastMustSuitWhatItIsAimedAt) {
+  const std::string on_a_corpse = "[ability.b]\ntarget = { side = 'allies', dead = true }\n";
+  expect_named(on_a_corpse + "effects = ['ward']\n@", {"", "holds no 'effects'", {"area = 3"}});
+  expect_named(on_a_corpse + "do = [{ @ = 5, to = 'other' }]", {"heal", "needs a living unit", {"raise"}});
+  expect_named("[ability.b]\ndo = [{ raise = 5, to = 'other' }]\ntarget = { side = 'allies'@ }",
+               {"", "dead = true", {", dead = true"}});
+  expect_named("[ability.b]\ndo = [{ damage = 5, to = 'other' }]\n@",
+               {"target = 'point'",
+                "has no 'other'",
+                {"target = 'nearest_enemy'", "flight = 'straight'\nrange = 5\nprojectile_speed = 5"}});
+}
+
+TEST_F(Mistakes, AnAbilitysOwnActionsAreNotLeftToReachTheWrongSideByDefault) {
+  expect_named("[ability.b]\ndo = [{ damage = 5, to = '@' }]",
+               {"other", "only harms", {"holder", "enemies"}});
+  expect_named("[ability.b]\ndo = [{ raise = 5, to = 'other' }]\ntarget = { dead = true@ }",
+               {"", "picks enemies by default", {", side = 'allies'"}});
+  expect_named("[ability.b]\ndo = [{ @, to = { dead = true } }]",
+               {"raise = 5", "picks enemies by default", {"summon = 'a'"}});
+  expect_named("[ability.b]\ndo = [{ radius = 1, duration = '1s', zone = @ }]",
+               {"'ward'", "reaches enemies by default", {"'slow'", "'ward', side = 'allies'"}});
+  expect_named("[ability.b]\ndo = [{ heal = @, to = 'holder' }]", {"0", "'heal' is 0", {"1"}});
+}
+
+TEST_F(Mistakes, AChangeOfSideOrWalkNeedsAnotherUnitAndTime) {
+  for (const std::string component : {"kind = 'convert'", "kind = 'forced_walk', way = 'away'"}) {
+    const std::string effect = "[effect.e]\ncomponents = [{ " + component + " }";
+    expect_named("attack = 1\n@ = ['e']\n" + effect + "]", {"passives", "does nothing", {"on_hit"}});
+    expect_named(effect + ", { kind = 'trigger', on = 'apply', do = [{ damage = 1 }] }]\nduration = '@'",
+                 {"instant", "never held", {"1s"}});
+  }
+}
+
+TEST_F(Mistakes, FormsZonesChargesAndOwnActionsAreAllowedFor) {
+  const std::string bear =
+      "[effect.f]\ncomponents = [{ kind = 'transform', unit = 'bear' }]\n[ability.shift]\ncooldown = "
+      "'1s'\neffects = ['f']\n[unit.bear]\n";
+  const std::string costly = "\n[ability.b]\nmana = 50\neffects = ['ward']";
+  expect_named("abilities = ['shift']\n" +
+                   passive("kind = 'trigger', on = 'after_attack', do = [{ heal = 1 }]") + bear + "@",
+               {"", "waits for an attack", {"attack = 5"}});
+  expect_named("abilities = ['shift']\nconduct = [{ cast = 'b' }]\n" + bear + "abilities = ['b']\n@" + costly,
+               {"max_mana = 0", "can never cast", {"", "max_mana = 50"}});
+  expect_named(
+      "max_mana = 50\nmana = 0\nabilities = ['b', 'c']\n[ability.c]\ndo = [{ attribute = '@', add = 1, to = "
+      "'holder' }]" +
+          costly,
+      {"hp", "nothing gives it more", {"mana"}});
+  expect_named("abilities = ['b', 'c']\n[ability.c]\neffects = ['ward']\n[ability.b]\neffects = ['ward']\n@",
+               {"", "never casts 'c'", {"charges = 1\nrecharge = '1s'"}});
+  expect_named(
+      "[effect.e]\nduration = '1 tick'\ncomponents = [{ kind = 'periodic_damage', every = '1s', per_second = "
+      "'source.power' }]\n@",
+      {"[[zone]]\neffect = 'e'",
+       "has no source",
+       {"[ability.b]\ndo = [{ zone = 'e', radius = 1, duration = '5s' }]"}});
+}
+
 TEST_F(Mistakes, AZeroOrAnEmptyListThatLeavesNothingToDoIsNamed) {
   expect_named("[ability.b]\n@", {"", "no 'effects'", {"effects = ['ward']"}});
   expect_named("[selector.s]\ncount = @", {"0", "'count' is 0", {"1", "'holder.power'"}});

@@ -70,6 +70,44 @@ TEST_F(Script, EveryKindOfExpectationCanFailAndShowsBothValues) {
   }
 }
 
+TEST_F(Script, SidesFormsCorpsesAndAbilitiesCanBeExpected) {
+  const std::string reasons = ::testing::PrintToString(unmet(R"(
+command = [{ tick = 1, unit = 1, cast = 'b' }]
+expect = [
+  { tick = 4, unit = 1, team = 2, type = 'dummy', summoner = 2, corpse = true, casting = false },
+  { tick = 4, unit = 1, charges = { b = 3, c = 1 }, cooldowns = { b = 2, c = 1, d = 0 } },
+]
+[[spawn]]
+unit = 'mage'
+team = 1
+at = [5, 0]
+[unit.mage]
+abilities = ['b', 'c']
+[ability]
+b = { cast_time = '1s', cooldown = '2s', charges = 3, recharge = '5s' }
+c = { auto = false }
+d = {})"));
+  for (const char* reason :
+       {"team = 2, but it is 1", "type = 'dummy', but it is 'mage'", "summoner = 2, but it is 0",
+        "corpse = true, but it is false", "casting = false, but it is true", "charges.b = 3, but it is 2",
+        "charges.c = 1, but that ability has no 'charges'", "cooldowns.b = 2, but it is 1.9",
+        "cooldowns.c = 1, but it is 0", "cooldowns.d = 0, but the unit has no such ability"}) {
+    EXPECT_THAT(reasons, HasSubstr(std::string("tick 4, unit 1: expected ") + reason));
+  }
+  EXPECT_THAT(messages("expect = [{ tick = 1, unit = 1, type = 'dumy' }]"),
+              ElementsAre(HasSubstr("'dummy'")));
+  EXPECT_THAT(messages("expect = [{ tick = 1, unit = 1, charges = { b = 1 } }]"),
+              ElementsAre(HasSubstr("unknown ability 'b'")));
+}
+
+TEST_F(Script, AnAttributeWinsOverAKeyOfItsName) {
+  for (const std::string name : {"type", "summoner", "corpse", "casting", "charges", "cooldowns"}) {
+    EXPECT_THAT(
+        unmet("expect = [{ tick = 1, unit = 1, " + name + " = 7 }]\n[attribute." + name + "]\ndefault = 7.5"),
+        ElementsAre("tick 1, unit 1: expected " + name + " = 7, but it is 7.5"));
+  }
+}
+
 TEST_F(Script, AnExpectationWithNothingToCompareFailsAndSaysWhy) {
   EXPECT_THAT(unmet("expect = [{ tick = 11, unit = 1, hp = 100 }]"),
               ElementsAre(HasSubstr("ended on tick 10")));

@@ -25,7 +25,8 @@ std::vector<bool> find_movable(const sim::Setup& setup, const sim::UnitTable& un
   }
   std::vector<bool> by_row(units.rows());
   for (sim::Row row = 0; row < units.rows(); ++row)
-    by_row[row] = movable.at(index(units.id[row]) - 1) && units.can_walk(row);
+    by_row[row] =
+        movable.at(index(units.id[row]) - 1) && units.can_walk(row) && !units.has(row, sim::UnitFlag::prop);
   return by_row;
 }
 

@@ -34,7 +34,8 @@ void add_boosts(Boosts& sum, const Boosts& more) {
 
 class CeilingFinder {
  public:
-  CeilingFinder(const CheckedContent& content, const Deliveries& deliveries) : content_(&content) {
+  CeilingFinder(const CheckedContent& content, const Deliveries& deliveries)
+      : content_(&content), summoned_(content.summoned_types()), forms_(content.forms()) {
     for (const Node& effect : content.definitions("effect")) {
       Boosts& boosts = of_effects_[effect.key];
       for (const Node& component : entries(effect, "components")) add_component(boosts, effect, component);
@@ -43,6 +44,10 @@ class CeilingFinder {
     for (const Node& ability : content.definitions("ability")) {
       if (side_of_ability(content, ability) == "self")
         add_named(of_abilities_[ability.key], entries(ability, "effects"));
+      for (const Node& action : entries(ability, "do")) {
+        add_action(for_anyone_, action);
+        add_named(of_abilities_[ability.key], entries(action, "apply"));
+      }
     }
   }
 
@@ -51,7 +56,7 @@ class CeilingFinder {
     std::map<std::string_view, Boosts> of_types;
     for (const Node& unit : content_->definitions("unit")) {
       of_types[unit.key] = with_belongings(for_anyone_, unit);
-      if (content_->scenario == nullptr || summoned_.contains(unit.key))
+      if (content_->scenario == nullptr || summoned_.contains(unit.key) || forms_.contains(unit.key))
         all[unit.key] = ceilings_of(unit, unit, of_types[unit.key]);
     }
     for (const Node& spawn : content_->spawns()) {
@@ -92,13 +97,17 @@ class CeilingFinder {
     if (const Node* enhance = component.find("enhance")) {
       for (const Node& amount : enhance->children) raise(boosts, amount.key, amount, "add", true);
     }
-    for (const Node& action : entries(component, "do")) {
-      if (const Node* type = action.find("summon")) summoned_.insert(type->text);
-      if (const Node* amount = action.find("add")) {
-        raise(action.find("to") != nullptr ? for_anyone_ : boosts, text_at(action, "attribute"), *amount,
-              "add", true);
-      }
+    if (text_at(component, "kind") == "transform") {
+      for (const Node& amount : content_->definition("unit", text_at(component, "unit")).children)
+        raise(boosts, amount.key, amount, "add", false);
     }
+    for (const Node& action : entries(component, "do"))
+      add_action(action.find("to") != nullptr ? for_anyone_ : boosts, action);
+  }
+
+  void add_action(Boosts& boosts, const Node& action) const {
+    if (const Node* amount = action.find("add"))
+      raise(boosts, text_at(action, "attribute"), *amount, "add", true);
   }
 
   void add_named(Boosts& boosts, std::span<const Node> effects) const {
@@ -124,7 +133,10 @@ class CeilingFinder {
   [[nodiscard]] double base_of(const Node& unit, const Node& spawn, std::size_t attribute) const {
     const std::string_view name = sim::built_in_attributes()[attribute];
     const std::optional<sim::Fixed> initial = content_->rules->attributes[attribute].initial;
-    const double by_default = initial ? static_cast<double>(initial->raw) / sim::Fixed::scale : boundless;
+    // What a form does not set comes from the unit that takes it.
+    const double by_default = initial && !forms_.contains(unit.key)
+                                  ? static_cast<double>(initial->raw) / sim::Fixed::scale
+                                  : boundless;
     const double least =
         static_cast<double>(content_->rules->attributes[attribute].min.raw) / sim::Fixed::scale;
     return std::max(least, number_at(spawn, name).value_or(number_at(unit, name).value_or(by_default)));
@@ -135,7 +147,8 @@ class CeilingFinder {
     for (std::size_t i = 0; i < built_in_count; ++i)
       ceilings.values[i] = boosts[i].applied_to(base_of(unit, spawn, i));
     constexpr std::size_t attack_ap = sim::index(AttributeId::attack_ap);
-    if (!boosts[attack_ap].is_changed) ceilings.cheapest_attack = ceilings.values[attack_ap];
+    if (!boosts[attack_ap].is_changed && !forms_.contains(unit.key))
+      ceilings.cheapest_attack = ceilings.values[attack_ap];
     if (ceilings[AttributeId::mana_regen] > 0) ceilings.values[sim::index(AttributeId::mana)] = boundless;
     if (content_->rules->catalog.turns) ceilings.values[sim::index(AttributeId::ap)] = boundless;
     return ceilings;
@@ -147,6 +160,7 @@ class CeilingFinder {
   std::map<std::string_view, Boosts> of_abilities_;
   Boosts for_anyone_;
   std::set<std::string_view> summoned_;
+  std::set<std::string_view> forms_;
 };
 
 }  // namespace

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "merge.hpp"
 #include "phalanx/content/scenario.hpp"
@@ -28,6 +30,11 @@ struct CheckedContent {
   [[nodiscard]] const Node& definition(std::string_view kind, std::string_view name) const;
   [[nodiscard]] std::span<const Node> spawns() const;
   [[nodiscard]] std::span<const Node> commands() const;
+  /// The actions of every component and every ability.
+  [[nodiscard]] std::vector<const Node*> actions() const;
+  /// The unit types that an action summons, and those that a `transform` gives as a form.
+  [[nodiscard]] std::set<std::string_view> summoned_types() const;
+  [[nodiscard]] std::set<std::string_view> forms() const;
   /// A game's own code may do anything, so little is sure never to happen beside it.
   [[nodiscard]] bool has_own_code() const { return !rules->needs.empty(); }
 };
@@ -42,6 +49,7 @@ std::optional<double> number_at(const Node& table, std::string_view key);
 bool is_any_of(std::string_view word, std::initializer_list<std::string_view> words);
 /// Whether the component is a trigger that listens for no events but these.
 bool listens_only_for(const Node& component, std::initializer_list<std::string_view> events);
+const sim::AbilityDef& compiled_ability(const CheckedContent& content, std::string_view name);
 /// "effect 'burn'".
 std::string titled(std::string_view kind, const Node& definition);
 
@@ -50,13 +58,18 @@ struct SelectorSides {
   /// Empty if that is left to the default.
   std::string_view side;
   std::string_view of;
+  bool picks_the_dead = false;
 };
 
+/// The table of a selector that is written in place or named. For any other value it has no keys.
+const Node& selector_table(const CheckedContent& content, const Node* selector);
 /// Nothing for an absent value, or for a word that is no selector, such as "holder" or "self".
 std::optional<SelectorSides> sides_of(const CheckedContent& content, const Node* selector);
 /// The side that gets an ability's effects. It is empty where that is enemies by default, and "self" where
 /// they go to the caster.
 std::string_view side_of_ability(const CheckedContent& content, const Node& ability);
+/// The side that an action in an ability's `do` goes to, in the same terms.
+std::string_view side_of_own_action(const CheckedContent& content, const Node& ability, const Node& action);
 /// The side that gets an aura's effect. It is empty where that is allies by default.
 std::string_view side_of_aura(const CheckedContent& content, const Node& aura);
 

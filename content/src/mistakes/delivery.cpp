@@ -1,5 +1,6 @@
 #include "mistakes/delivery.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace phalanx::content::mistakes {
@@ -30,6 +31,11 @@ class DeliveryFinder {
     for (const Node& terrain : content_->definitions("terrain")) {
       if (const Node* effect = terrain.find("effect")) add_field(effect->text).by_terrain = true;
     }
+    for (const std::string_view form : content_->forms()) {
+      for (const Node& name : entries(content_->definition("unit", form), "passives"))
+        add_field(name.text).by_sourced_field = true;
+    }
+    add_copies();
     for (int round = 0; round < longest_chain; ++round) {
       for (const Node& effect : content_->definitions("effect")) {
         for (const Node& component : entries(effect, "components"))
@@ -79,25 +85,63 @@ class DeliveryFinder {
     }
   }
 
+  void add_cast(std::string_view effect, std::string_view side) {
+    Delivery& delivery = side == "self" ? all_[effect] : add_application(effect);
+    delivery.applied = delivery.with_spot = true;
+    note_side(delivery, side.empty() ? "enemies" : side);
+  }
+
   void add_ability(const Node& ability) {
-    const std::string_view side = side_of_ability(*content_, ability);
-    for (const Node& name : entries(ability, "effects")) {
-      Delivery& delivery = side == "self" ? all_[name.text] : add_application(name.text);
-      delivery.applied = true;
-      note_side(delivery, side.empty() ? "enemies" : side);
+    for (const Node& name : entries(ability, "effects"))
+      add_cast(name.text, side_of_ability(*content_, ability));
+    for (const Node& action : entries(ability, "do")) {
+      if (const Node* effect = action.find("apply")) {
+        add_cast(effect->text, side_of_own_action(*content_, ability, action));
+        // Either key can name a unit other than the caster.
+        if (action.find("by") != nullptr || text_at(action, "to") == "summoner")
+          add_application(effect->text);
+      }
+      add_left_zone(action, {.friendly = true});
+    }
+  }
+
+  /// The side is as the unit that is credited sees it, which may be the carrier's holder or its source.
+  void add_left_zone(const Node& action, Delivery credited) {
+    const Node* effect = action.find("zone");
+    if (effect == nullptr) return;
+    Delivery& delivery = add_field(effect->text);
+    delivery.by_sourced_field = delivery.from_another = true;
+    pass_on(delivery, action.find("side") != nullptr ? text_at(action, "side") : "enemies", credited);
+  }
+
+  /// A copy can come to any unit, and has a new source.
+  void add_copies() {
+    std::set<std::string_view> copied;
+    for (const Node* action : content_->actions()) {
+      for (const char* verb : {"copy", "transfer"}) {
+        for (const Node& tag : entries(*action, verb)) copied.insert(tag.text);
+      }
+    }
+    for (const Node& effect : content_->definitions("effect")) {
+      if (std::ranges::any_of(entries(effect, "tags"),
+                              [&](const Node& tag) { return copied.contains(tag.text); }))
+        all_[effect.key].to_anyone = all_[effect.key].from_another = true;
     }
   }
 
   void add_component(const Node& component, Delivery carrier) {
     if (text_at(component, "kind") == "aura") {
       Delivery& delivery = add_field(text_at(component, "effect"));
-      delivery.by_aura = delivery.from_another = true;
+      delivery.by_sourced_field = delivery.from_another = true;
       pass_on(delivery, side_of_aura(*content_, component), carrier);
     }
     for (const Node& action : entries(component, "do")) {
+      add_left_zone(action,
+                    listens_only_for(component, {"apply", "expire"}) ? Delivery{.friendly = true} : carrier);
       const Node* effect = action.find("apply");
       if (effect == nullptr) continue;
       Delivery& delivery = add_application(effect->text);
+      delivery.with_spot = delivery.with_spot || knows_spot(component, carrier);
       if (const auto sides = sides_of(*content_, action.find("to"))) {
         pass_on(delivery, sides->side.empty() ? "enemies" : sides->side,
                 sides->of == "source" ? Delivery{.friendly = true} : carrier);
@@ -125,5 +169,12 @@ class DeliveryFinder {
 }  // namespace
 
 Deliveries find_deliveries(const CheckedContent& content) { return DeliveryFinder(content).find(); }
+
+bool knows_spot(const Node& component, const Delivery& delivery) {
+  return std::ranges::any_of(entries(component, "on"), [&](const Node& event) {
+    return is_any_of(event.text, {"cast_start", "cast"}) ||
+           (delivery.with_spot && is_any_of(event.text, {"apply", "expire"}));
+  });
+}
 
 }  // namespace phalanx::content::mistakes

@@ -12,11 +12,13 @@ struct Delivery {
   bool at_birth = false;
   /// By an application, which raises `apply` and has a duration.
   bool applied = false;
-  /// From an aura, a zone or a terrain, or from gear, where it lasts for as long as those do.
+  /// From an aura, a zone, a terrain or a form, or from gear, where it lasts for as long as those do.
   bool by_field = false;
   bool by_gear = false;
-  /// Of the fields, an aura has a source and the others have none.
-  bool by_aura = false;
+  /// Of the fields, an aura, a form and a zone that an action leaves have a source, and the others have none.
+  bool by_sourced_field = false;
+  /// By a cast, or by what a cast has led to, so that its `apply` triggers know the spot.
+  bool with_spot = false;
   bool by_terrain = false;
   /// Its source can be a unit other than its holder.
   bool from_another = false;
@@ -27,7 +29,7 @@ struct Delivery {
   bool hostile = false;
 
   [[nodiscard]] bool comes() const { return at_birth || applied || by_field || by_gear; }
-  [[nodiscard]] bool has_source() const { return at_birth || applied || by_aura || by_gear; }
+  [[nodiscard]] bool has_source() const { return at_birth || applied || by_sourced_field || by_gear; }
   [[nodiscard]] bool only_friendly() const { return friendly && !hostile; }
   [[nodiscard]] bool only_hostile() const { return hostile && !friendly; }
 };
@@ -36,5 +38,8 @@ struct Delivery {
 using Deliveries = std::map<std::string_view, Delivery>;
 
 Deliveries find_deliveries(const CheckedContent& content);
+
+/// Whether a component of an effect that comes in those ways can run where a cast's spot is known.
+bool knows_spot(const Node& component, const Delivery& delivery);
 
 }  // namespace phalanx::content::mistakes

@@ -26,6 +26,16 @@ void find_zeros_in_selector(const Node* selector, const std::string& owner, Find
   if (selector != nullptr) find_zeros(*selector, {"count", "if"}, owner, findings);
 }
 
+void find_zeros_in_actions(const Node& table, const std::string& owner, Findings& findings) {
+  for (const Node& action : entries(table, "do")) {
+    find_zeros(action,
+               {"damage", "heal", "raise", "count", "stacks", "remove_stacks", "dispel", "copy", "transfer",
+                "duration_scale"},
+               owner, findings);
+    find_zeros_in_selector(action.find("to"), owner, findings);
+  }
+}
+
 void find_zeros_in_component(const Node& component, const std::string& owner, Findings& findings) {
   const std::string_view kind = text_at(component, "kind");
   if (is_any_of(kind, {"trigger", "periodic"})) find_zeros(component, {"on", "do"}, owner, findings);
@@ -33,10 +43,7 @@ void find_zeros_in_component(const Node& component, const std::string& owner, Fi
   if (kind == "aura") find_zeros(component, {"radius"}, owner, findings);
   find_zeros(component, {"if", "blocks", "per_second", "total"}, owner, findings);
   find_zeros_in_selector(component.find("to"), owner, findings);
-  for (const Node& action : entries(component, "do")) {
-    find_zeros(action, {"damage", "heal", "count", "stacks", "remove_stacks", "dispel"}, owner, findings);
-    find_zeros_in_selector(action.find("to"), owner, findings);
-  }
+  find_zeros_in_actions(component, owner, findings);
 }
 
 }  // namespace
@@ -55,10 +62,13 @@ void find_empty_values(const CheckedContent& content, Findings& findings) {
     const std::string owner = titled("ability", ability);
     find_zeros(ability, {"if"}, owner, findings);
     for (const char* key : {"target", "area"}) find_zeros_in_selector(ability.find(key), owner, findings);
-    if (!entries(ability, "effects").empty()) continue;
+    find_zeros_in_actions(ability, owner, findings);
+    if (!entries(ability, "effects").empty() || !entries(ability, "do").empty()) continue;
     const bool has_cost = number_at(ability, "mana") > 0 || number_at(ability, "ap") > 0;
-    const bool is_heard = heard.has(sim::Signal::cast) || (has_cost && heard.has(sim::Signal::decrease));
-    findings.judge(!is_heard, ability, owner + " has no 'effects', so casting it does nothing");
+    const bool is_heard = heard.has(sim::Signal::cast) || heard.has(sim::Signal::cast_start) ||
+                          heard.has(sim::Signal::interrupted) || content.rules->reads_casts ||
+                          (has_cost && heard.has(sim::Signal::decrease));
+    findings.judge(!is_heard, ability, owner + " has no 'effects' and no 'do', so casting it does nothing");
   }
 }
 

@@ -21,7 +21,9 @@ void find_faulty_waves(const CheckedContent& content, Findings& findings) {
     if (is_own && spawn.after.is_counted() && spawn.after.count > setup.last_tick.count)
       findings.add(written[i],
                    "this spawn never comes, since 'ticks' ends the battle before its 'after' is over");
-    if (spawn.count == 0 || !spawn.every.is_counted() || spawn.times != 0) continue;
+    if (spawn.count == 0 || !spawn.every.is_counted() || spawn.times != 0 ||
+        (*content.rules)[spawn.type].is_prop)
+      continue;
     findings.judge(is_won_by_last_team, written[i],
                    "this spawn comes for ever, so team " + std::to_string(number(spawn.team)) +
                        " can never lose; give it 'times', or give [rules] a 'victory' or a 'tiebreak'");

@@ -38,8 +38,9 @@ class EffectCheck {
     // Loading has already warned of pulses, and of an instant effect in which nothing acts.
     if (!acts_at_once(compiled_->hooks) || part.beat.every.is_counted()) return;
     const std::string_view kind = text_at(component, "kind");
-    const bool needs_holding = is_any_of(kind, {"modifier", "shield", "control", "forced_target", "immunity",
-                                                "aura", "pre_damage", "pre_heal", "pre_apply", "evade"});
+    const bool needs_holding =
+        is_any_of(kind, {"modifier", "shield", "control", "forced_target", "immunity", "aura", "pre_damage",
+                         "pre_heal", "pre_apply", "evade", "forced_walk", "transform", "convert"});
     if (!needs_holding && (kind != "trigger" || acts_at_once(part.hooks))) return;
     findings_->add(component, title_ + " is instant and never held, so this " + std::string(kind) +
                                   " does nothing; move it to an effect with a 'duration'");
@@ -55,6 +56,12 @@ class EffectCheck {
                              " is only held from birth, as a passive or as gear, which raises no 'apply', so "
                              "this never runs");
       }
+    }
+    if (listens_only_for(component, {"spawn", "rise"}) && delivery_.comes()) {
+      findings_->judge(!delivery_.at_birth && !delivery_.by_gear && !content_->has_own_code(), component,
+                       title_ +
+                           " is never held from birth, so it comes too late for 'spawn' or 'rise'; make it a "
+                           "passive, or listen for 'apply'");
     }
     if (listens_only_for(component, {"expire"})) {
       const bool ends =
@@ -85,10 +92,9 @@ class EffectCheck {
     for (const Node& action : entries(component, "do")) {
       const bool restores = action.find("heal") != nullptr || text_at(action, "attribute") == "hp";
       if (!restores || (action.find("to") != nullptr && text_at(action, "to") != "holder")) continue;
-      findings_->add(
-          action,
-          title_ +
-              " heals its holder on 'death', but the dead stay dead; listen for 'dying', or give it a 'to'");
+      findings_->add(action, title_ +
+                                 " heals its holder on 'death', but the dead stay dead; listen for 'dying', "
+                                 "use 'raise', or give it a 'to'");
     }
   }
 
@@ -105,10 +111,16 @@ void find_unraised_events(const CheckedContent& content, Findings& findings) {
   for (const Node& effect : content.definitions("effect")) {
     for (const Node& component : entries(effect, "components")) kinds.insert(text_at(component, "kind"));
   }
+  const bool raises = std::ranges::any_of(
+      content.actions(), [](const Node* action) { return action->find("raise") != nullptr; });
   const auto judge = [&](std::span<const Node> events) {
     for (const Node& event : events) {
       const std::string start = sim::quote(event.text) + " never comes, since these rules have no ";
-      if (event.text == "cast") findings.judge(content.rules->abilities.empty(), event, start + "ability");
+      if (is_any_of(event.text, {"cast_start", "cast"}))
+        findings.judge(content.rules->abilities.empty(), event, start + "ability");
+      if (event.text == "interrupted")
+        findings.judge(!content.rules->has_cast_times, event, start + "'cast_time' or 'channel'");
+      if (event.text == "rise") findings.judge(!raises, event, start + "'raise' action");
       if (event.text == "broken") findings.judge(!kinds.contains("shield"), event, start + "shield");
       if (event.text == "miss") findings.judge(!kinds.contains("evade"), event, start + "evade component");
     }

@@ -7,6 +7,8 @@
 namespace phalanx::content::mistakes {
 namespace {
 
+using Names = std::set<std::string_view>;
+
 bool lists(const Node& owner, std::string_view key, std::string_view name) {
   return std::ranges::count(entries(owner, key), name, &Node::text) > 0;
 }
@@ -19,8 +21,10 @@ bool always_holds(const Node& rule) {
 
 class ConductCheck {
  public:
-  ConductCheck(const CheckedContent& content, const Node& unit, Findings& findings)
+  ConductCheck(const CheckedContent& content, const Node& unit, const Names& form_abilities,
+               Findings& findings)
       : content_(&content),
+        form_abilities_(&form_abilities),
         unit_(&unit),
         title_("an override of " + titled("unit", unit)),
         findings_(&findings) {}
@@ -42,8 +46,9 @@ class ConductCheck {
       findings_->add(entry,
                      title_ + " is never reached, since one before it has no 'if', and so always holds");
     if (always_holds(rule)) held_for_.insert(player);
-    if (const Node* ability = rule.find("cast");
-        ability != nullptr && !lists(*unit_, "abilities", ability->text))
+    if (const Node* ability = rule.find("cast"); ability != nullptr &&
+                                                 !lists(*unit_, "abilities", ability->text) &&
+                                                 !form_abilities_->contains(ability->text))
       findings_->add(entry,
                      title_ + " casts " + sim::quote(ability->text) + ", which is not among its 'abilities'");
     const Node* item = rule.find("consume");
@@ -57,19 +62,28 @@ class ConductCheck {
   }
 
   const CheckedContent* content_;
+  /// The abilities that a unit may come by through a form.
+  const Names* form_abilities_;
   const Node* unit_;
   std::string title_;
   Findings* findings_;
   /// The `player` of each override so far that always holds. It is empty for one that is for any player.
-  std::set<std::string_view> held_for_;
+  Names held_for_;
 };
 
 }  // namespace
 
 void find_idle_conduct(const CheckedContent& content, Findings& findings) {
-  for (const Node& unit : content.definitions("unit")) ConductCheck(content, unit, findings).check(nullptr);
+  Names form_abilities;
+  for (const std::string_view form : content.forms()) {
+    for (const Node& name : entries(content.definition("unit", form), "abilities"))
+      form_abilities.insert(name.text);
+  }
+  for (const Node& unit : content.definitions("unit"))
+    ConductCheck(content, unit, form_abilities, findings).check(nullptr);
   for (const Node& spawn : content.spawns())
-    ConductCheck(content, content.definition("unit", text_at(spawn, "unit")), findings).check(&spawn);
+    ConductCheck(content, content.definition("unit", text_at(spawn, "unit")), form_abilities, findings)
+        .check(&spawn);
 }
 
 }  // namespace phalanx::content::mistakes

@@ -63,7 +63,7 @@ void check_potency(const Node& effect, const sim::EffectDef& compiled, const Del
   if (compiled.group >= 0) return;
   const Node* strength = effect.find("strength");
   if (strength != nullptr && compiled.potency != sim::PotencyRule::strongest) {
-    findings.judge(!delivery.by_aura, *strength,
+    findings.judge(!delivery.by_sourced_field, *strength,
                    "'strength' does nothing, since " + titled("effect", effect) +
                        R"( has no 'group', is not potency = "strongest" and comes from no aura)");
   }
@@ -73,7 +73,7 @@ void check_potency(const Node& effect, const sim::EffectDef& compiled, const Del
   });
   const bool freezes = std::ssize(compiled.potencies) > live + (strength != nullptr ? 1 : 0);
   if (freezes || compiled.potency == sim::PotencyRule::first) return;
-  findings.judge(strength == nullptr || !delivery.by_aura, *effect.find("potency"),
+  findings.judge(strength == nullptr || !delivery.by_sourced_field, *effect.find("potency"),
                  "'potency' does nothing, since " + titled("effect", effect) +
                      " freezes no amount; actions and live modifiers work theirs out each time");
 }

@@ -69,8 +69,10 @@ class UnitCheck {
     const std::string passive = "the passive " + sim::quote(name.text);
     if (std::ranges::all_of(components, waits_for_attack))
       findings_->judge(!can_attack(), name, passive + " waits for an attack" + never_attacks());
-    if (entries(*unit_, "abilities").empty() &&
-        std::ranges::all_of(components, [](const Node& each) { return listens_only_for(each, {"cast"}); }))
+    if (entries(*unit_, "abilities").empty() && !content_->rules->transforms &&
+        std::ranges::all_of(components, [](const Node& each) {
+          return listens_only_for(each, {"cast_start", "cast", "interrupted"});
+        }))
       findings_->add(name, passive + " waits for a cast, but " + title_ + " has no 'abilities'");
   }
 
@@ -97,7 +99,7 @@ class UnitCheck {
       return std::ranges::any_of(std::array{"abilities", "passives", "items", "equipped"},
                                  [&](const char* key) { return !entries(owner, key).empty(); });
     };
-    return lists_any(*unit_) ||
+    return lists_any(*unit_) || content_->rules->transforms ||
            std::ranges::any_of(
                content_->spawns(),
                [&](const Node& spawn) { return text_at(spawn, "unit") == unit_->key && lists_any(spawn); }) ||
@@ -145,16 +147,15 @@ class UnitCheck {
     if (in_turns()) return;
     const Node* always_ready = nullptr;
     for (const Node& name : entries(*unit_, "abilities")) {
-      const sim::AbilityDef& ability =
-          content_->rules->abilities[content_->rules->catalog.abilities.find(name.text)];
+      const sim::AbilityDef& ability = compiled_ability(*content_, name.text);
       if (!ability.automatic) continue;
       if (always_ready != nullptr && always_ready->text != name.text) {
         findings_->add(name, title_ + " never casts " + sim::quote(name.text) + " by itself, since " +
                                  sim::quote(always_ready->text) +
                                  " comes first and has no 'cooldown', cost, target or 'if'");
-      } else if (ability.cooldown == sim::Duration{} && ability.mana == sim::Fixed{} &&
-                 ability.ap == sim::Fixed{} && ability.target == sim::SelectorId::none &&
-                 !ability.condition) {
+      } else if (ability.cooldown == sim::Duration{} && ability.charges == 0 &&
+                 ability.mana == sim::Fixed{} && ability.ap == sim::Fixed{} &&
+                 ability.target == sim::SelectorId::none && !ability.condition) {
         always_ready = &name;
       }
     }
@@ -183,7 +184,7 @@ class CommandCheck {
   void check_owner(const Node& owner) const {
     for (const Node& name : entries(owner, "items")) check_item(name);
     for (const Node& name : entries(owner, "abilities")) {
-      if (content_->rules->abilities[content_->rules->catalog.abilities.find(name.text)].automatic) continue;
+      if (compiled_ability(*content_, name.text).automatic) continue;
       findings_->judge(
           !can_come(sim::CommandKind::cast, "cast", name), name,
           "ability " + sim::quote(name.text) +

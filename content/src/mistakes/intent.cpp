@@ -70,8 +70,14 @@ HarmOrHelp Intents::of_effects(std::span<const Node> names) const {
 }
 
 HarmOrHelp Intents::of_action(const Node& action) const {
-  if (action.find("damage") != nullptr) return harmful;
-  if (action.find("heal") != nullptr || action.find("summon") != nullptr) return helpful;
+  const auto is_one_of = [&](std::initializer_list<std::string_view> verbs) {
+    return std::ranges::any_of(verbs, [&](std::string_view verb) { return action.find(verb) != nullptr; });
+  };
+  if (is_one_of({"damage", "interrupt"})) return harmful;
+  if (is_one_of({"heal", "summon", "raise"})) return helpful;
+  if (is_one_of({"zone", "dismiss", "copy", "transfer"})) return unclear;
+  if (const Node* wait = action.find("cooldown"))
+    return wait->text == "reset" ? helpful : intent_of_gain(*wait).reversed();
   if (const Node* amount = action.find("add"))
     return intent_of_change(text_at(action, "attribute"), intent_of_gain(*amount));
   if (const Node* effect = action.find("apply")) return of_effect(effect->text);
@@ -82,7 +88,8 @@ HarmOrHelp Intents::of_action(const Node& action) const {
 
 HarmOrHelp Intents::of_component(const Node& component) const {
   const std::string_view kind = text_at(component, "kind");
-  if (is_any_of(kind, {"periodic_damage", "segmented_damage", "forced_target"})) return harmful;
+  if (is_any_of(kind, {"periodic_damage", "segmented_damage", "forced_target", "forced_walk", "convert"}))
+    return harmful;
   if (is_any_of(kind, {"periodic_heal", "shield", "immunity", "evade"})) return helpful;
   if (kind == "modifier") return intent_of_modifier(component);
   if (kind == "work") return intent_of_table_row(component);

@@ -14,7 +14,8 @@ bool reads_source(const Node& node) {
 bool moves_by_source(const Node& component, const Node& action) {
   if (action.find("move") == nullptr || action.find("anchor") != nullptr) return false;
   if (action.find("to") != nullptr && !is_any_of(text_at(action, "to"), {"holder", "source"})) return false;
-  return text_at(component, "kind") == "periodic" || listens_only_for(component, {"apply", "expire"});
+  return text_at(component, "kind") == "periodic" ||
+         listens_only_for(component, {"apply", "expire", "spawn", "rise", "moved"});
 }
 
 void check_source(const Node& effect, const Node& component, const Delivery& delivery, Findings& findings) {
@@ -26,9 +27,11 @@ void check_source(const Node& effect, const Node& component, const Delivery& del
         title + " comes only from " + ground + ", which has no source, so 'source' reads as 0 here");
   }
   const std::string start = title + " never comes from a unit other than its holder, so ";
-  if (text_at(component, "kind") == "forced_target") {
-    findings.judge(!delivery.from_another, component,
-                   start + "this forced_target does nothing; give it to enemies by an ability or an aura");
+  if (const std::string_view kind = text_at(component, "kind");
+      is_any_of(kind, {"forced_target", "forced_walk", "convert"})) {
+    findings.judge(
+        !delivery.from_another, component,
+        start + "this " + std::string(kind) + " does nothing; give it to enemies by an ability or an aura");
   }
   for (const Node& action : entries(component, "do")) {
     if (!moves_by_source(component, action)) continue;

@@ -25,6 +25,8 @@ void find_all(const CheckedContent& content, Findings& findings) {
   find_idle_effect_keys(content, deliveries, findings);
   find_idle_unit_keys(content, deliveries, findings);
   find_idle_zones(content, findings);
+  find_misaimed_casts(content, findings);
+  find_missing_parties(content, deliveries, findings);
   find_missing_sources(content, deliveries, findings);
   find_wrong_recipients(content, deliveries, findings);
 }

@@ -38,6 +38,8 @@ void find_idle_components(const CheckedContent& content, const Deliveries& deliv
 void find_idle_effect_keys(const CheckedContent& content, const Deliveries& deliveries, Findings& findings);
 void find_idle_unit_keys(const CheckedContent& content, const Deliveries& deliveries, Findings& findings);
 void find_idle_zones(const CheckedContent& content, Findings& findings);
+void find_misaimed_casts(const CheckedContent& content, Findings& findings);
+void find_missing_parties(const CheckedContent& content, const Deliveries& deliveries, Findings& findings);
 void find_missing_sources(const CheckedContent& content, const Deliveries& deliveries, Findings& findings);
 void find_wrong_recipients(const CheckedContent& content, const Deliveries& deliveries, Findings& findings);
 

@@ -9,8 +9,8 @@ namespace {
 /// Whether the component answers an event in which its holder faces another unit.
 bool faces_another(const Node& component) {
   return is_any_of(text_at(component, "kind"), {"pre_damage", "evade"}) ||
-         listens_only_for(component, {"before_attack", "after_attack", "damage_dealt", "damage_taken", "cast",
-                                      "miss", "broken", "death"});
+         listens_only_for(component, {"before_attack", "after_attack", "damage_dealt", "damage_taken",
+                                      "cast_start", "cast", "miss", "broken", "death"});
 }
 
 /// An end, a condition or anything else in the effect would mark its harm as a price that is meant.
@@ -28,9 +28,8 @@ class RecipientCheck {
   void check_ability(const Node& ability) const {
     const std::string title = titled("ability", ability);
     const std::string_view side = side_of_ability(*content_, ability);
-    const HarmOrHelp intent = intents_.of_effects(entries(ability, "effects"));
-    const sim::AbilityDef& compiled =
-        content_->rules->abilities[content_->rules->catalog.abilities.find(ability.key)];
+    const HarmOrHelp intent = intent_of(ability);
+    const sim::AbilityDef& compiled = compiled_ability(*content_, ability.key);
     if (ability.find("target") == nullptr && !compiled.aims_at_point) {
       const std::string advice =
           R"(; give it a 'target', such as "nearest_enemy", or "self" if that is meant)";
@@ -45,6 +44,11 @@ class RecipientCheck {
       findings_->add(ability, title + " only helps, but its " +
                                   (ability.find("area") != nullptr ? "'area'" : "'target'") +
                                   R"( picks enemies by default; give it a selector with side = "allies")");
+    }
+    for (const Node& action : entries(ability, "do")) {
+      check_zone(title, action);
+      if (const auto sides = sides_of(*content_, action.find("to")))
+        check_selection(title, action, *sides, {});
     }
   }
 
@@ -62,13 +66,34 @@ class RecipientCheck {
       if (text_at(component, "kind") == "aura") check_aura(effect, component, delivery);
       for (const Node& action : entries(component, "do")) {
         if (action.find("to") == nullptr) check_action_on_holder(effect, component, action, delivery);
+        check_zone(titled("effect", effect), action);
         if (const auto sides = sides_of(*content_, action.find("to")))
-          check_selection(effect, action, *sides, delivery);
+          check_selection(titled("effect", effect), action, *sides, delivery);
       }
     }
   }
 
  private:
+  /// For whoever gets its effects. Whatever its `do` does elsewhere may be what a harm is the price of.
+  [[nodiscard]] HarmOrHelp intent_of(const Node& ability) const {
+    HarmOrHelp intent = intents_.of_effects(entries(ability, "effects"));
+    const bool is_on_itself = side_of_ability(*content_, ability) == "self";
+    for (const Node& action : entries(ability, "do")) {
+      if (text_at(action, "to") == "other" && ability.find("area") == nullptr) {
+        intent |= intents_.of_action(action);
+      } else if (is_on_itself) {
+        intent.helps = true;
+      }
+    }
+    return intent;
+  }
+
+  void check_zone(const std::string& title, const Node& action) const {
+    if (action.find("side") == nullptr && intents_.of_effect(text_at(action, "zone")).only_helps())
+      findings_->add(action, "this zone of " + title +
+                                 R"( only helps, but reaches enemies by default; write side = "allies")");
+  }
+
   void check_aura(const Node& effect, const Node& aura, const Delivery& delivery) const {
     if (!side_of_aura(*content_, aura).empty() || !intents_.of_effect(text_at(aura, "effect")).only_harms())
       return;
@@ -107,22 +132,23 @@ class RecipientCheck {
     }
   }
 
-  void check_selection(const Node& effect, const Node& action, SelectorSides sides,
+  void check_selection(const std::string& title, const Node& action, SelectorSides sides,
                        const Delivery& delivery) const {
+    // A corpse gives a summon only its place.
+    if (sides.picks_the_dead && action.find("summon") != nullptr) return;
     const HarmOrHelp intent = intents_.of_action(action);
     if (sides.of.empty() && delivery.hostile) {
       const bool picks_enemies = sides.side.empty() || sides.side == "enemies";
       if (picks_enemies ? intent.only_harms() : sides.side == "allies" && intent.only_helps()) {
         findings_->judge(
             delivery.only_hostile(), action,
-            titled("effect", effect) +
-                " lands on an enemy, and this selector takes sides as that holder sees them, so it " +
+            title + " lands on an enemy, and this selector takes sides as that holder sees them, so it " +
                 (picks_enemies ? "harms the source's allies" : "helps the source's enemies") +
                 R"(; write of = "source", or of = "holder" if that is meant)");
       }
     } else if (sides.side.empty() && intent.only_helps() && is_any_of(sides.of, {"", "source"})) {
       findings_->add(action,
-                     "this action of " + titled("effect", effect) +
+                     "this action of " + title +
                          R"( only helps, but its selector picks enemies by default; write side = "allies")");
     }
   }

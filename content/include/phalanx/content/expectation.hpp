@@ -41,14 +41,21 @@ struct Expectation {
     cell,
     seat,
     active_team,
-    active_unit
+    active_unit,
+    team,
+    type,
+    summoner,
+    corpse,
+    casting,
+    charges,
+    cooldowns
   };
 
   sim::Tick tick;
   /// None for a value of the whole battle.
   sim::UnitId unit = sim::UnitId::none;
   Of of = Of::attribute;
-  /// The attribute, the effect whose stacks are meant, or the ending.
+  /// The attribute, the effect or the ability that is meant, or the ending.
   std::int32_t subject = 0;
   /// As the file has it: "hp", "stacks.burn".
   std::string key;

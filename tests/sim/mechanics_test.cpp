@@ -166,7 +166,7 @@ TEST(Cookbook, EachRecipeStandsWordForWordInACase) {
     at += fence.size();
     EXPECT_THAT(cases, HasSubstr(page.substr(at, page.find("```", at) - at)));
   }
-  EXPECT_EQ(recipes, 23);
+  EXPECT_EQ(recipes, 45);
 }
 
 TEST(Departed, AUnitIsKeptOnlyWhileSomethingRefersToIt) {

@@ -127,6 +127,14 @@ bool has_spawns_to_come(const World& world, Team team) {
          has_dead_to_rise(world, team);
 }
 
+bool has_fighters_to_come(const World& world, Team team) {
+  const SpawnTable& spawns = world.spawns;
+  for (Row row = 0; row < spawns.rows(); ++row) {
+    if (spawns.team[row] == team && !world.rules[spawns.type[row]].is_prop) return true;
+  }
+  return has_dead_to_rise(world, team);
+}
+
 bool has_spawn_for_its_turn(const World& world, Team team) {
   const SpawnTable& spawns = world.spawns;
   for (Row row = 0; row < spawns.rows(); ++row) {

@@ -15,6 +15,8 @@ List<Spawn> take_due_spawns(World& world);
 
 /// These two also count the dead that are to rise.
 bool has_spawns_to_come(const World& world, Team team);
+/// The same without props, which keep no team alive.
+bool has_fighters_to_come(const World& world, Team team);
 
 /// Whether a team would get units if its turn began now.
 bool has_spawn_for_its_turn(const World& world, Team team);

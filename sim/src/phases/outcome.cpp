@@ -70,7 +70,7 @@ bool is_out_of_time(const World& world, const TeamSet& standing) {
 
 TeamSet teams_standing(const World& world) {
   return teams_that(world, [&](Row team) {
-    return (world.fighters[team] > 0 || has_spawns_to_come(world, world.teams.id[team])) &&
+    return (world.fighters[team] > 0 || has_fighters_to_come(world, world.teams.id[team])) &&
            world.teams.conceded[team] == 0;
   });
 }
@@ -78,7 +78,11 @@ TeamSet teams_standing(const World& world) {
 /// A team that has only ever had props, such as the chests on a map, is no party to the battle.
 std::size_t count_contenders(const World& world) {
   if (!world.rules.has_props) return world.teams.rows();
-  TeamSet teams = teams_that(world, [&](Row team) { return world.teams.places_taken[team] == 0; }) |
+  TeamSet teams = teams_that(world,
+                             [&](Row team) {
+                               return world.teams.places_taken[team] == 0 &&
+                                      !has_spawns_to_come(world, world.teams.id[team]);
+                             }) |
                   teams_standing(world);
   for (Row row = 0; row < world.roster.rows() && teams.count() < world.teams.rows(); ++row) {
     if (!world.rules[world.roster.type[row]].is_prop) teams.set(world.team_row(world.roster.team[row]));

@@ -12,7 +12,7 @@ class RuleErrors : public Loading {
     for (const auto& [text, words] : faults) {
       const std::string filled = std::string(frame).replace(frame.find('@'), 1, text);
       EXPECT_THAT(
-          messages(filled + "\n[effect.lasting]\n[effect.brief]\nduration = 'instant'"),
+          messages(filled + "\n[effect.lasting]\ntags = ['t']\n[effect.brief]\nduration = 'instant'"),
           ElementsAre(AllOf(HasSubstr("main.toml:" + std::to_string(line) + ": error: "), HasSubstr(words))))
           << filled;
     }

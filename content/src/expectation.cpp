@@ -110,6 +110,12 @@ std::int32_t id_of_key(const sim::Field& member, const char* table, const sim::N
   return sim::Field(&name, table, member.diagnostics()).id_in<std::int32_t>(names);
 }
 
+void check_scope(const sim::Field& field, Of of, const sim::Field& unit) {
+  if (is_of_battle(of) && unit)
+    field.error("is of the whole battle, so it needs an expectation with no 'unit'");
+  if (!is_of_battle(of) && !unit) field.error("is of one unit, so its expectation needs 'unit'");
+}
+
 void read_expect_entry(const sim::Field& entry, const sim::Catalog& catalog, std::vector<Expectation>& all) {
   const std::size_t errors_before = entry.diagnostics().errors();
   const std::size_t count_before = all.size();
@@ -119,9 +125,7 @@ void read_expect_entry(const sim::Field& entry, const sim::Catalog& catalog, std
   const sim::UnitId unit = read_unit_id(unit_field);
   const auto add = [&](const sim::Field& field, Of of, std::int32_t subject, const std::string& prefix = "") {
     if (!field) return;
-    if (is_of_battle(of) && unit_field)
-      field.error("is of the whole battle, so it needs an expectation with no 'unit'");
-    if (!is_of_battle(of) && !unit_field) field.error("is of one unit, so its expectation needs 'unit'");
+    check_scope(field, of, unit_field);
     Expectation& added = all.emplace_back(Expectation{.tick = tick,
                                                       .unit = unit,
                                                       .of = of,

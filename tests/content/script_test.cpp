@@ -102,9 +102,10 @@ d = {})"));
 
 TEST_F(Script, AnAttributeWinsOverAKeyOfItsName) {
   for (const std::string name : {"type", "summoner", "corpse", "casting", "charges", "cooldowns"}) {
-    EXPECT_THAT(
-        unmet("expect = [{ tick = 1, unit = 1, " + name + " = 7 }]\n[attribute." + name + "]\ndefault = 7.5"),
-        ElementsAre("tick 1, unit 1: expected " + name + " = 7, but it is 7.5"));
+    const std::string attribute = "attribute." + name + ".default = 7.5\n";
+    const std::string expect = "expect = [{ tick = 1, unit = 1, " + name + " = 7 }]";
+    EXPECT_THAT(unmet(attribute + expect),
+                ElementsAre("tick 1, unit 1: expected " + name + " = 7, but it is 7.5"));
   }
 }
 

@@ -113,24 +113,25 @@ void find_unraised_events(const CheckedContent& content, Findings& findings) {
   }
   const bool raises = std::ranges::any_of(
       content.actions(), [](const Node* action) { return action->find("raise") != nullptr; });
+  // What each event needs, and whether these rules have it.
+  const std::map<std::string_view, std::pair<const char*, bool>> needs{
+      {"cast_start", {"ability", !content.rules->abilities.empty()}},
+      {"cast", {"ability", !content.rules->abilities.empty()}},
+      {"interrupted", {"'cast_time' or 'channel'", content.rules->has_cast_times}},
+      {"rise", {"'raise' action", raises}},
+      {"broken", {"shield", kinds.contains("shield")}},
+      {"miss", {"evade component", kinds.contains("evade")}}};
   const auto judge = [&](std::span<const Node> events) {
-    for (const Node& event : events) {
-      const std::string start = sim::quote(event.text) + " never comes, since these rules have no ";
-      if (is_any_of(event.text, {"cast_start", "cast"}))
-        findings.judge(content.rules->abilities.empty(), event, start + "ability");
-      if (event.text == "interrupted")
-        findings.judge(!content.rules->has_cast_times, event, start + "'cast_time' or 'channel'");
-      if (event.text == "rise") findings.judge(!raises, event, start + "'raise' action");
-      if (event.text == "broken") findings.judge(!kinds.contains("shield"), event, start + "shield");
-      if (event.text == "miss") findings.judge(!kinds.contains("evade"), event, start + "evade component");
-    }
+    // An effect may well list all that could end it, or all that it answers, so only a lone event is judged.
+    const auto need = events.size() == 1 ? needs.find(events.front().text) : needs.end();
+    if (need == needs.end()) return;
+    const auto [what, is_there] = need->second;
+    findings.judge(!is_there, events.front(),
+                   sim::quote(need->first) + " never comes, since these rules have no " + what);
   };
   for (const Node& effect : content.definitions("effect")) {
-    // An effect may well list all that could end it, or all that it answers, so only a lone event is judged.
-    if (entries(effect, "until").size() == 1) judge(entries(effect, "until"));
-    for (const Node& component : entries(effect, "components")) {
-      if (entries(component, "on").size() == 1) judge(entries(component, "on"));
-    }
+    judge(entries(effect, "until"));
+    for (const Node& component : entries(effect, "components")) judge(entries(component, "on"));
   }
 }
 

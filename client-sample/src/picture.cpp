@@ -6,10 +6,13 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <numbers>
 #include <span>
 
 #include "canvas.hpp"
+#include "life_words.hpp"
 #include "map_view.hpp"
+#include "phalanx/client/abilities.hpp"
 #include "phalanx/sample/describe.hpp"
 #include "scene.hpp"
 #include "seat_words.hpp"
@@ -157,17 +160,43 @@ void draw_figures(Canvas& canvas, Box box, const std::vector<UnitView>& figures,
   }
 }
 
-void draw_open_field(Canvas& canvas, Box box, const Extent& extent, const std::vector<UnitView>& figures) {
-  draw_figures(canvas, box, figures, 0, [&](const UnitView& figure) {
+/// Marks each corpse and the rim of each zone, wherever no living unit is drawn.
+template <class Place>
+void draw_ground(Canvas& canvas, Box box, const client::Session& session, Place place) {
+  constexpr int marks_in_a_rim = 48;
+  const auto mark = [&](const UnitView& spot, std::string_view glyph) {
+    const auto [row, column] = place(spot);
+    if (row >= box.row && row < box.row + box.rows && column >= box.column && column < box.right() &&
+        canvas.is_blank(row, column))
+      canvas.write(row, column, glyph, {team_style(spot.team).ink});
+  };
+  for (const UnitView& corpse : read_corpses(session.state(), session.catalog())) mark(corpse, "†");
+  for (const client::Zone& zone : client::zones_in(session.state())) {
+    for (int i = 0; i < marks_in_a_rim; ++i) {
+      const double angle = 2 * std::numbers::pi * i / marks_in_a_rim;
+      mark({.team = number(zone.team),
+            .x = (zone.at.x.raw + std::cos(angle) * zone.radius.raw) / sim::Fixed::scale,
+            .y = (zone.at.y.raw + std::sin(angle) * zone.radius.raw) / sim::Fixed::scale},
+           "░");
+    }
+  }
+}
+
+void draw_open_field(Canvas& canvas, Box box, const Extent& extent, const client::Session& session,
+                     const std::vector<UnitView>& figures) {
+  const auto place = [&](const UnitView& figure) {
     return std::pair(box.row + box.rows - 1 - place_on_axis(figure.y, extent.bottom, extent.top, box.rows),
                      box.column + place_on_axis(figure.x, extent.left, extent.right, box.columns));
-  });
+  };
+  draw_figures(canvas, box, figures, 0, place);
+  draw_ground(canvas, box, session, place);
 }
 
 void draw_map(Canvas& canvas, Box box, const client::Session& session, const std::vector<UnitView>& figures) {
   const MapView view(session.catalog(), session.state(), box);
-  draw_figures(canvas, view.box(), figures, view.label_columns(),
-               [&](const UnitView& figure) { return view.place(figure); });
+  const auto place = [&](const UnitView& figure) { return view.place(figure); };
+  draw_figures(canvas, view.box(), figures, view.label_columns(), place);
+  draw_ground(canvas, view.box(), session, place);
   view.draw(canvas, session.deployment());
   view.draw_legend(canvas, {box.row + box.rows, box.column, 1, box.columns});
 }
@@ -203,6 +232,8 @@ void draw_unit(Canvas& canvas, int row, Box box, const UnitView& figure, const c
   }
   if (const std::size_t orders = client::orders_of(session.state(), id).size(); orders > 0)
     column = canvas.write(row, column, fmt::format(" »{}", orders), {221}, box.right());
+  for (const std::string& note : life_notes(session, figure))
+    column = canvas.write(row, column, " [" + note + "]", faint, box.right());
   for (const HeldEffect& effect : figure.effects) {
     std::string text = fmt::format(" {}#{}", effect.name, effect.uid);
     if (effect.stacks > 1) text += fmt::format("×{}", effect.stacks);
@@ -228,13 +259,13 @@ std::string seats_text(sim::Cell team, std::span<const client::Seat> seats, cons
 void draw_team(Canvas& canvas, Box box, sim::Cell team, std::vector<const UnitView*> members,
                const client::Session& session) {
   double hp = 0;
-  for (const UnitView* member : members) hp += member->hp;
+  for (const UnitView* member : members) hp += member->is_prop ? 0 : member->hp;
+  const auto standing = std::ranges::count(members, false, &UnitView::is_prop);
   const bool is_ours = team == number(session.status().team);
   const int column =
       canvas.write(box.row, box.column, fmt::format("team {}{}", team, is_ours ? " (you)" : ""),
                    team_style(team), box.right());
-  canvas.write(box.row, column, fmt::format("  {} standing, {:.0f} hp", members.size(), hp), faint,
-               box.right());
+  canvas.write(box.row, column, fmt::format("  {} standing, {:.0f} hp", standing, hp), faint, box.right());
 
   int row = box.row;
   const std::vector<client::Seat> seats = session.seats();
@@ -346,6 +377,7 @@ std::vector<std::string> Picture::draw(const client::Session& session, Size size
   if (map == nullptr) {
     if (deploying != nullptr) widen(extent_, *deploying);
     widen(extent_, figures);
+    widen(extent_, read_corpses(session.state(), session.catalog()));
   }
   Teams teams;
   for (const sim::Cell team : session.state().column("teams", "id")) teams.try_emplace(team);
@@ -362,7 +394,7 @@ std::vector<std::string> Picture::draw(const client::Session& session, Size size
   if (map != nullptr) {
     draw_map(canvas, inside, session, figures);
   } else {
-    draw_open_field(canvas, inside, extent_, figures);
+    draw_open_field(canvas, inside, extent_, session, figures);
   }
   draw_link(canvas, field, session.status());
   const Box panel{teams_row, 1, team_rows, size.columns - 1};

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "life_words.hpp"
 #include "phalanx/sample/describe.hpp"
 #include "phalanx/sample/player.hpp"
 #include "scene.hpp"
@@ -31,6 +32,7 @@ std::string unit_line(const client::Session& session, const UnitView& unit) {
                   owner == sim::SeatId::none ? "nobody's" : fmt::format("seat {}", number(owner)),
                   place_text(unit.at(), session.catalog()), unit.hp, unit.max_hp);
   if (session.catalog().turns) line += fmt::format(", {:g} ap", unit.ap);
+  for (const std::string& note : life_notes(session, unit)) line += ", " + note;
   for (const client::QueuedOrder& order : client::orders_of(session.state(), id))
     line += "; " + order_text(session, order);
   return line;
@@ -99,6 +101,7 @@ bool Player::follow(ListUnits /*list*/, const std::string& /*line*/) {
   if (const client::Deploying* deploying = session().deployment()) tell_roster(*deploying);
   for (const UnitView& unit : read_figures(session().state(), session().catalog()))
     tell(Tone::plain, unit_line(session(), unit));
+  for (const std::string& each : ground_lines(session())) tell(Tone::plain, each);
   return true;
 }
 

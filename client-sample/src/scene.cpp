@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "phalanx/client/abilities.hpp"
 #include "phalanx/sim/tables.hpp"
 
 namespace phalanx::sample {
@@ -28,6 +29,11 @@ bool is_tagged_negative(const sim::Catalog& catalog, sim::Cell effect) {
   return std::ranges::count(catalog.effects.labels()[effect].tags, "negative") > 0;
 }
 
+UnitView* find_figure(std::vector<UnitView>& figures, sim::Cell unit) {
+  const auto found = std::ranges::lower_bound(figures, unit, {}, &UnitView::id);
+  return found != figures.end() && found->id == unit ? &*found : nullptr;
+}
+
 void add_effects(std::vector<UnitView>& figures, const sim::State& state, const sim::Catalog& catalog) {
   const NamedColumn holder(state, "effects", "holder");
   const NamedColumn effect(state, "effects", "effect");
@@ -35,14 +41,17 @@ void add_effects(std::vector<UnitView>& figures, const sim::State& state, const 
   const NamedColumn stacks(state, "effects", "stacks");
   const NamedColumn flags(state, "effects", "flags");
   const NamedColumn source(state, "effects", "source");
-  const NamedColumn team(state, "roster", "team");
+  const NamedColumn own_team(state, "roster", "team");
+  const auto side_of = [&](sim::Cell unit) {
+    const UnitView* living = find_figure(figures, unit);
+    return living != nullptr ? living->team : own_team[roster_row(unit)];
+  };
   auto figure = figures.begin();
   for (std::size_t row = 0; row < holder.size(); ++row) {
     while (figure != figures.end() && figure->id < holder[row]) ++figure;
     if (figure == figures.end()) break;
     if (figure->id != holder[row] || (flags[row] & bit(sim::InstanceFlag::passive)) != 0) continue;
-    const bool is_debuff =
-        is_tagged_negative(catalog, effect[row]) || team[roster_row(source[row])] != figure->team;
+    const bool is_debuff = is_tagged_negative(catalog, effect[row]) || side_of(source[row]) != figure->team;
     figure->effects.push_back({catalog.effects.name(effect[row]), uid[row], stacks[row], is_debuff});
   }
   for (UnitView& each : figures) std::ranges::stable_partition(each.effects, &HeldEffect::is_debuff);
@@ -53,7 +62,8 @@ void add_effects(std::vector<UnitView>& figures, const sim::State& state, const 
 std::vector<UnitView> read_figures(const sim::State& state, const sim::Catalog& catalog) {
   const auto column = [&](std::string_view name) { return NamedColumn(state, "units", name); };
   const NamedColumn id = column("id");
-  const NamedColumn team = column("team");
+  const NamedColumn team = column(column("allegiance").size() > 0 ? "allegiance" : "team");
+  const NamedColumn flags = column("flags");
   const NamedColumn type = column("type");
   const NamedColumn x = column("x");
   const NamedColumn y = column("y");
@@ -65,9 +75,26 @@ std::vector<UnitView> read_figures(const sim::State& state, const sim::Catalog& 
   figures.reserve(id.size());
   for (std::size_t row = 0; row < id.size(); ++row) {
     figures.push_back({id[row], team[row], catalog.unit_types.name(type[row]), x.amount(row), y.amount(row),
-                       hp.amount(row), max_hp.amount(row), shield.amount(row), ap.amount(row)});
+                       hp.amount(row), max_hp.amount(row), shield.amount(row), ap.amount(row),
+                       (flags[row] & bit(sim::UnitFlag::prop)) != 0});
+  }
+  for (const client::Cast& cast : client::casts_in(state)) {
+    UnitView* caster = find_figure(figures, number(cast.unit));
+    if (caster == nullptr) continue;
+    caster->cast = catalog.abilities.name(number(cast.ability));
+    caster->channels = cast.is_channel();
   }
   add_effects(figures, state, catalog);
+  return figures;
+}
+
+std::vector<UnitView> read_corpses(const sim::State& state, const sim::Catalog& catalog) {
+  std::vector<UnitView> figures;
+  for (const client::Corpse& corpse : client::corpses_in(state)) {
+    figures.push_back({number(corpse.unit), number(corpse.team), catalog.unit_types.name(number(corpse.type)),
+                       corpse.at.x.raw / double{sim::Fixed::scale},
+                       corpse.at.y.raw / double{sim::Fixed::scale}});
+  }
   return figures;
 }
 

@@ -20,6 +20,7 @@ struct HeldEffect {
 
 struct UnitView {
   sim::Cell id = 0;
+  /// These are the team that it fights for and the form that it has.
   sim::Cell team = 0;
   std::string_view type;
   double x = 0;
@@ -28,6 +29,10 @@ struct UnitView {
   double max_hp = 0;
   double shield = 0;
   double ap = 0;
+  bool is_prop = false;
+  /// The ability that it is casting or channelling, if any.
+  std::string_view cast;
+  bool channels = false;
   /// Debuffs first. Passives are left out.
   std::vector<HeldEffect> effects;
 
@@ -40,6 +45,9 @@ struct UnitView {
 
 /// The living units, read by the names of their columns. Names point into the catalog.
 std::vector<UnitView> read_figures(const sim::State& state, const sim::Catalog& catalog);
+
+/// The corpses, which have only an id, a team, a type and a place.
+std::vector<UnitView> read_corpses(const sim::State& state, const sim::Catalog& catalog);
 
 /// A seat's units while it deploys, and then its allies'. They have a place, and no health yet.
 std::vector<UnitView> read_figures(const client::Deploying& deploying, sim::Team team,

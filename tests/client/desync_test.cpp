@@ -62,6 +62,7 @@ TEST_P(Desyncs, AChangeToEachColumnOfEachTableIsCaughtOnItsTickAndNamed) {
   for (const sim::Table& table : battle.state().tables) untried.insert(table.schema().name);
   change_each_column(most_tables, GetParam(), untried);
   change_each_column(scenario_at("tests/client/things-to-come.toml"), GetParam(), untried);
+  change_each_column(scenario_at("tests/client/remains.toml"), GetParam(), untried);
   // No battle in real time has an order of initiative.
   content::Scenario initiative = scenario_at("tests/client/initiative.toml");
   initiative.setup.last_tick = {20};

@@ -24,6 +24,7 @@ guide_test(FourLanguagesPlayOneMatchThroughADesyncAndARestart four-languages.sh)
 guide_test(TheCSharpBindingReadsDeploysAndCommands binding.sh)
 guide_test(TheCSharpBindingAndTheTerminalClientKnowTheMap map.sh)
 guide_test(TheCSharpBindingAndTheTerminalClientKnowSeats seats.sh)
+guide_test(TheCSharpBindingAndTheTerminalClientKnowCorpsesFormsAndZones lives.sh)
 guide_test(TheClientNamesItsServerAndTakesSeveralAddresses addresses.sh)
 
 add_test(NAME guides.TheTypeScriptClientPassesItsTests COMMAND npm test --prefix ${PROJECT_SOURCE_DIR}/client/typescript)

@@ -20,6 +20,15 @@ class EventWriter {
 
   [[nodiscard]] std::int32_t now() const { return handle_->game->current().tick().count; }
 
+  void operator()(const client::Ticked& ticked) const {
+    for (const sim::Event& event : ticked.events) {
+      handle_->log.push_back({ticked.tick.count, number(event.kind) + PHX_LOG_ATTACK, number(event.cause),
+                              number(event.source), number(event.target), number(event.effect),
+                              number(event.effect_uid), event.subject, event.amount.raw, event.raw.raw,
+                              event.reacted.raw, event.absorbed.raw});
+    }
+  }
+
   void operator()(const client::PhaseChanged& change) const {
     add({.kind = PHX_EVENT_PHASE, .tick = now(), .subject = sim::number(change.phase)});
   }
@@ -87,6 +96,7 @@ class EventWriter {
 
 static_assert(PHX_CLOSED == sim::number(client::Link::closed) &&
               PHX_OVER == sim::number(client::Phase::over));
+static_assert(PHX_LOG_CHANNEL == sim::event_kind_names.size());
 
 }  // namespace
 
@@ -100,6 +110,11 @@ client::Callbacks callbacks_into(phx_client& handle) {
   const auto of_effect = [out](std::int32_t kind) {
     return [out, kind](const client::Effect& effect) {
       out.add({.kind = kind, .tick = out.now(), .effect = to_c(effect)});
+    };
+  };
+  const auto of_zone = [out](std::int32_t kind) {
+    return [out, kind](const client::Zone& zone) {
+      out.add({.kind = kind, .tick = out.now(), .zone = to_c(zone)});
     };
   };
   const auto on_hit = [out](const client::Hit& hit) {
@@ -146,7 +161,11 @@ client::Callbacks callbacks_into(phx_client& handle) {
           [out](const client::Seat& seat) {
             out.add({.kind = PHX_EVENT_SEAT, .tick = out.now(), .seat = number(seat.id)});
           },
-      .on_decision = out};
+      .on_decision = out,
+      .on_rise = of_unit(PHX_EVENT_RISE),
+      .on_unit_changed = of_unit(PHX_EVENT_UNIT_CHANGED),
+      .on_zone_added = of_zone(PHX_EVENT_ZONE_ADDED),
+      .on_zone_removed = of_zone(PHX_EVENT_ZONE_REMOVED)};
 }
 
 }  // namespace phalanx::c
@@ -158,6 +177,7 @@ int32_t phx_poll(phx_client* client) {
   return with_client(client, -1, [](phx_client& handle) {
     handle.events.clear();
     handle.event_texts.clear();
+    handle.log.clear();
     handle.game->poll();
     return static_cast<int32_t>(handle.events.size());
   });
@@ -167,6 +187,12 @@ const phx_event* phx_get_event(phx_client* client, int32_t index) {
   return with_client<const phx_event*>(client, nullptr, [&](phx_client& handle) {
     require(index >= 0 && std::cmp_less(index, handle.events.size()), "the last poll gave no such event");
     return &handle.events[index];
+  });
+}
+
+int32_t phx_read_log(phx_client* client, phx_log_entry* entries, int32_t room) {
+  return with_client(client, -1, [&](phx_client& handle) {
+    return phalanx::c::copy_out<phx_log_entry>(handle.log, entries, room, std::identity());
   });
 }
 

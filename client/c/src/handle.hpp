@@ -18,6 +18,7 @@ struct phx_client {  // NOLINT(readability-identifier-naming): the C header name
   bool has_own_sockets = false;
   std::vector<phx_event> events;
   std::deque<std::string> event_texts;
+  std::vector<phx_log_entry> log;
   phx_status status{};
   std::string address;
   std::string server_name;
@@ -85,6 +86,7 @@ const char* keep_meta(phx_client& handle, const sim::Node& table, const char* ke
 
 phx_unit to_c(const client::Unit& unit);
 phx_effect to_c(const client::Effect& effect);
+phx_zone to_c(const client::Zone& zone);
 
 /// They add to the handle's events.
 client::Callbacks callbacks_into(phx_client& handle);

@@ -45,7 +45,9 @@ void Frame::assign(sim::Tick tick, const sim::State& state) {
   RowReader units(state, "units", units_);
   units.read("id", &Unit::id);
   units.read("type", &Unit::type);
+  // The state of an earlier release has only the first of these.
   units.read("team", &Unit::team);
+  units.read("allegiance", &Unit::team);
   units.each("x", [](Unit& unit, sim::Cell cell) { unit.at.x = {cell}; });
   units.each("y", [](Unit& unit, sim::Cell cell) { unit.at.y = {cell}; });
   units.read("target", &Unit::target);
@@ -54,6 +56,7 @@ void Frame::assign(sim::Tick tick, const sim::State& state) {
   units.read("shield", &Unit::shield);
   units.read("blocked", &Unit::blocked);
   units.read(owner_column(state), &Unit::seat);
+  units.each("flags", [](Unit& unit, sim::Cell cell) { unit.is_prop = is_flagged_prop(cell); });
 
   RowReader effects(state, "effects", effects_);
   effects.read("uid", &Effect::uid);

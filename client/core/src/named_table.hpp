@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "phalanx/sim/state.hpp"
+#include "phalanx/sim/tables.hpp"
 
 namespace phalanx::client {
 
@@ -40,6 +41,11 @@ class NamedTable {
 /// The column of `units` and of `roster` that has a unit's owner. Before there were seats, its team owned it.
 inline std::string_view owner_column(const sim::State& state) {
   return state.find("seats") != nullptr ? "seat" : "team";
+}
+
+/// `flags` is a cell of `units.flags`.
+inline bool is_flagged_prop(sim::Cell flags) {
+  return (static_cast<std::uint32_t>(flags) & bit(sim::UnitFlag::prop)) != 0;
 }
 
 }  // namespace phalanx::client

@@ -16,6 +16,14 @@ sim::Cell read_clock(const sim::State& state, std::string_view column) {
   return cells.empty() ? 0 : cells.front();
 }
 
+/// The battle does not wait for a prop that has no attack and no abilities.
+bool can_act(const sim::State& state, sim::UnitId unit) {
+  const NamedTable units(state, "units");
+  return !is_flagged_prop(units.cell_of(number(unit), "flags").value_or(0)) ||
+         units.cell_of(number(unit), "value.attack") != 0 ||
+         NamedTable(state, "cooldowns").cell_of(number(unit), "ability").has_value();
+}
+
 }  // namespace
 
 std::vector<Seat> seats_in(const sim::State& state) {
@@ -35,6 +43,8 @@ std::vector<Seat> seats_in(const sim::State& state) {
 }
 
 sim::SeatId owner_of(const sim::State& state, sim::UnitId unit) {
+  if (const auto present = NamedTable(state, "units").cell_of(number(unit), owner_column(state)))
+    return sim::SeatId{*present};
   return sim::SeatId{NamedTable(state, "roster").cell_of(number(unit), owner_column(state)).value_or(0)};
 }
 
@@ -58,7 +68,8 @@ bool is_turn_of(const sim::State& state, sim::SeatId seat) {
   if (found == seats.end() || found->team != active_team || found->has_conceded || found->has_ended_turn)
     return false;
   const sim::UnitId unit = active_unit(state);
-  return unit != sim::UnitId::none ? owner_of(state, unit) == seat : !units_of(state, seat).empty();
+  if (unit != sim::UnitId::none) return owner_of(state, unit) == seat && can_act(state, unit);
+  return std::ranges::any_of(units_of(state, seat), [&](sim::UnitId each) { return can_act(state, each); });
 }
 
 std::int32_t turns_ended(const sim::State& state, sim::UnitId unit) {

@@ -15,6 +15,7 @@ void call(const Callback& callback, const Argument& argument) {
 
 auto key_of(const Unit& unit) { return unit.id; }
 auto key_of(const Seat& seat) { return seat.id; }
+auto key_of(const Zone& zone) { return std::tuple(zone.left_tick, zone.source, zone.order); }
 auto key_of(const Effect& effect) { return std::tuple(effect.holder, effect.effect, effect.uid); }
 
 /// Visits each of `items` with its like among `others`, or with null. Both are in key order.
@@ -124,7 +125,10 @@ void Game::tell_of_frame(std::span<const sim::Event> events) const {
     for (const TerrainChange& change : terrain_changes(*map(), previous_.state(), current_.state()))
       callbacks_.on_terrain(change);
   }
-  tell_of_those_not_in(previous_.units(), current_.units(), callbacks_.on_spawn);
+  const std::vector<Zone> old_zones = previous_.zones();
+  const std::vector<Zone> zones = current_.zones();
+  tell_of_living_units();
+  tell_of_those_not_in<Zone>(old_zones, zones, callbacks_.on_zone_added);
   match_up(current_.effects(), previous_.effects(), [&](const Effect& effect, const Effect* before) {
     if (before == nullptr || *before != effect)
       call(before == nullptr ? callbacks_.on_effect_added : callbacks_.on_effect_changed, effect);
@@ -132,7 +136,20 @@ void Game::tell_of_frame(std::span<const sim::Event> events) const {
   tell_of_events(events);
   tell_of_those_not_in(current_.effects(), previous_.effects(), callbacks_.on_effect_removed);
   tell_of_those_not_in(current_.units(), previous_.units(), callbacks_.on_death);
+  tell_of_those_not_in<Zone>(zones, old_zones, callbacks_.on_zone_removed);
   call(callbacks_.on_frame, current_);
+}
+
+void Game::tell_of_living_units() const {
+  const auto facts = [](const Unit& unit) { return std::tuple(unit.type, unit.team, unit.seat); };
+  match_up(current_.units(), previous_.units(), [&](const Unit& unit, const Unit* before) {
+    if (before == nullptr) {
+      call(callbacks_.on_spawn, unit);
+      if (callbacks_.on_rise && previous_.life_of(unit.id)) callbacks_.on_rise(unit);
+    } else if (facts(*before) != facts(unit)) {
+      call(callbacks_.on_unit_changed, unit);
+    }
+  });
 }
 
 void Game::tell_of_seats() const {

@@ -4,6 +4,7 @@ export type { WrongCell } from "./diff.js";
 export { Failure, type FailureCode } from "./failure.js";
 export { formatHash } from "./hash.js";
 export type { LinkState } from "./link.js";
+export type { Cast, Cooldown, Corpse, Due, Zone } from "./lives.js";
 export type { BattleMap, Cell, Point, Terrain } from "./map.js";
 export type { Desync, Ticked } from "./mirror.js";
 export type { ClientOptions } from "./options.js";

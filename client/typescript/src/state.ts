@@ -1,19 +1,43 @@
 import type { Columns } from "./delta.js";
 import type { Layout } from "./layout.js";
+import {
+  type Cast,
+  castsIn,
+  type Cooldown,
+  cooldownsOf,
+  type Corpse,
+  corpsesIn,
+  type Due,
+  lifetimeOf,
+  nameIn,
+  rosterRowOf,
+  type Zone,
+  zonesIn,
+} from "./lives.js";
 import type { BattleMap, Cell, Point, Terrain } from "./map.js";
 import { ordersOf, type QueuedOrder } from "./orders.js";
 import { pathOf } from "./path.js";
-import type { Catalog, Label } from "./protocol.js";
+import type { Catalog } from "./protocol.js";
 import { cellOf, ownerColumn, type Seat, seatsIn } from "./seats.js";
 
 /** A living unit. */
 export interface Unit {
   id: number;
-  /** The name of its unit type. */
+  /** The name of the unit type whose form it has just now. */
   type: string;
+  /** The team that it fights for just now. */
   team: number;
-  /** Its owner, or 0 if it is nobody's. */
+  /** Its owner just now, or 0 if it is nobody's. */
   seat: number;
+  /** What it was born as, and to. */
+  ownType: string;
+  ownTeam: number;
+  /** It is a thing, such as a trap, that keeps no team alive. */
+  isProp: boolean;
+  /** A unit's id, or 0. */
+  summoner: number;
+  /** When a summon is dismissed, if it ever is. Turns are its `turnsEnded`. */
+  ends?: Due;
   xThousandths: number;
   yThousandths: number;
   hpThousandths: number;
@@ -37,9 +61,8 @@ export interface Effect {
   endsAt: number;
 }
 
-function label(labels: readonly Label[], position: number): Pick<Label, "name" | "tags"> {
-  return labels[position] ?? { name: `unknown_${position}`, tags: [] };
-}
+/** A bit of `units.flags`. */
+const PROP = 1 << 9;
 
 /** The battle after one tick. Later ticks leave it as it is, so it may be kept. */
 export class State {
@@ -95,15 +118,18 @@ export class State {
     const found = this.seats.find(({ number }) => number === seat);
     if (found?.team !== this.activeTeam || found.hasConceded || found.hasEndedTurn) return false;
     if (this.readClock("ending") !== 0) return false;
-    if (this.activeUnit !== 0) return this.unit(this.activeUnit)?.seat === seat;
-    return this.column("units", ownerColumn(this)).includes(seat);
+    // The battle does not wait for a prop that has no attack and no abilities.
+    const mayAct = (unit?: Unit) =>
+      unit?.seat === seat &&
+      (!unit.isProp || unit.attributeThousandths("attack") !== 0 || this.cooldownsOf(unit.id).length > 0);
+    return this.activeUnit !== 0 ? mayAct(this.unit(this.activeUnit)) : this.units.some(mayAct);
   }
 
-  /** The clock on which a living unit's times in turns run: its own by initiative, and otherwise its team's. */
+  /** The clock on which a living unit's times in turns run: its own by initiative, and otherwise its own team's. */
   turnsEnded(unit: number): number {
     return (
       cellOf(this, "initiative", "unit", unit, "turns_ended") ??
-      cellOf(this, "teams", "id", this.unit(unit)?.team ?? 0, "turns_ended") ??
+      cellOf(this, "teams", "id", this.unit(unit)?.ownTeam ?? 0, "turns_ended") ??
       0
     );
   }
@@ -133,6 +159,26 @@ export class State {
     const held: Effect[] = [];
     for (let row = holders.indexOf(unit); holders[row] === unit; row++) held.push(this.readEffect(row));
     return held;
+  }
+
+  /** By ascending id. */
+  get corpses(): Corpse[] {
+    return corpsesIn(this);
+  }
+
+  /** Those that actions have left, the oldest first. */
+  get zones(): Zone[] {
+    return zonesIn(this);
+  }
+
+  /** The cast times and channels that are going on, by caster. */
+  get casts(): Cast[] {
+    return castsIn(this);
+  }
+
+  /** A unit keeps those of each form that it has had, and a corpse keeps its own. */
+  cooldownsOf(unit: number): Cooldown[] {
+    return cooldownsOf(this, unit);
   }
 
   /** The cells that have changed since the battle began, row by row, each with its terrain now. */
@@ -172,11 +218,17 @@ export class State {
 
   private readUnit(row: number): Unit {
     const cell = (column: string) => this.column("units", column)[row];
+    const listed = rosterRowOf(this, cell("id"));
     return {
       id: cell("id"),
-      type: label(this.catalog.unitTypes, cell("type")).name,
-      team: cell("team"),
+      type: nameIn(this.catalog.unitTypes, cell("type")),
+      team: cell(this.has("units", "allegiance") ? "allegiance" : "team"),
       seat: cell(ownerColumn(this)),
+      ownType: nameIn(this.catalog.unitTypes, listed("type")),
+      ownTeam: cell("team"),
+      isProp: this.has("units", "flags") && (cell("flags") & PROP) !== 0,
+      summoner: listed("summoner"),
+      ends: lifetimeOf(this, cell("id")),
       xThousandths: cell("x"),
       yThousandths: cell("y"),
       hpThousandths: cell("base.hp"),
@@ -189,11 +241,10 @@ export class State {
 
   private readEffect(row: number): Effect {
     const cell = (column: string) => this.column("effects", column)[row];
-    const { name, tags } = label(this.catalog.effects, cell("effect"));
     return {
       uid: cell("uid"),
-      name,
-      tags,
+      name: nameIn(this.catalog.effects, cell("effect")),
+      tags: this.catalog.effects[cell("effect")]?.tags ?? [],
       holder: cell("holder"),
       source: cell("source"),
       stacks: cell("stacks"),

@@ -40,22 +40,32 @@ namespace Phalanx
         public int? Attribute(int unit, string name) =>
             Native.phx_read_attribute(client, which, unit, Native.ToUtf8(name), out int value) == 0 ? value : (int?)null;
 
-        /// <summary>The seat that owns a unit, living or dead, or 0 if it is nobody's.</summary>
+        /// <summary>The seat that owns a unit just now, or that a dead one was born to, or 0 if it is nobody's.</summary>
         public int Owner(int unit) => Native.Checked(Native.phx_read_owner(client, which, unit));
 
         /// <summary>Whether the seat's team has the turn, the seat has not ended it, and it owns a unit that may act.</summary>
         public bool IsTurnOf(int seat) => Native.Checked(Native.phx_is_turn_of(client, which, seat)) != 0;
 
-        /// <summary>The clock on which a unit's times in turns run: its own by initiative, and otherwise its team's.</summary>
+        /// <summary>The clock on which a unit's times in turns run: its own by initiative, and otherwise its own team's.</summary>
         public int TurnsEnded(int unit) => Native.Checked(Native.phx_read_turns_ended(client, which, unit));
 
         /// <summary>What a unit has yet to do, the first first.</summary>
-        public UnitOrder[] Orders(int unit)
-        {
-            var orders = new UnitOrder[Native.Checked(Native.phx_read_orders(client, which, unit, null, 0))];
-            Native.phx_read_orders(client, which, unit, orders, orders.Length);
-            return orders;
-        }
+        public UnitOrder[] Orders(int unit) =>
+            Native.ReadAll<UnitOrder>((items, room) => Native.phx_read_orders(client, which, unit, items, room));
+
+        /// <summary>Null unless the unit has been in the battle. It may be dead.</summary>
+        public Life? Life(int unit) => Native.phx_read_life(client, which, unit, out Life life) == 0 ? life : (Life?)null;
+
+        public Corpse[] Corpses() => Native.ReadAll<Corpse>((items, room) => Native.phx_read_corpses(client, which, items, room));
+
+        /// <summary>Those that actions have left, the oldest first.</summary>
+        public Zone[] Zones() => Native.ReadAll<Zone>((items, room) => Native.phx_read_zones(client, which, items, room));
+
+        public Cast[] Casts() => Native.ReadAll<Cast>((items, room) => Native.phx_read_casts(client, which, items, room));
+
+        /// <summary>A unit keeps those of each form that it has had.</summary>
+        public Cooldown[] Cooldowns(int unit) =>
+            Native.ReadAll<Cooldown>((items, room) => Native.phx_read_cooldowns(client, which, unit, items, room));
 
         /// <summary>Any column of the state, such as the "x" of "projectiles".</summary>
         public int[] Column(string table, string column)
@@ -70,22 +80,13 @@ namespace Phalanx
         public int TerrainAt(int column, int row) => Native.Checked(Native.phx_terrain_at(client, which, column, row));
 
         /// <summary>The terrain of every cell, row by row. Throws if there is no map.</summary>
-        public byte[] TerrainCells()
-        {
-            var cells = new byte[Native.Checked(Native.phx_read_terrain(client, which, null, 0))];
-            Native.phx_read_terrain(client, which, cells, cells.Length);
-            return cells;
-        }
+        public byte[] TerrainCells() => Native.ReadAll<byte>((items, room) => Native.phx_read_terrain(client, which, items, room));
 
         /// <summary>The corners of a unit's way or, on cells, each cell's centre. In real time they lead from where it
         /// stands, and in turns they are of its last move. There are none if it stands, or only closes in on
         /// its target.</summary>
-        public MapPoint[] Path(int unit)
-        {
-            var points = new MapPoint[Native.Checked(Native.phx_read_path(client, which, unit, null, 0))];
-            Native.phx_read_path(client, which, unit, points, points.Length);
-            return points;
-        }
+        public MapPoint[] Path(int unit) =>
+            Native.ReadAll<MapPoint>((items, room) => Native.phx_read_path(client, which, unit, items, room));
 
         // The arrays are used again, so that a tick leaves the collector nothing.
         internal void Read()

@@ -22,8 +22,13 @@ namespace Phalanx
         }
 
         public event Action Joined;
-        /// <summary>Also for each unit that is there on joining.</summary>
+        /// <summary>Also for each unit that is there on joining, and each time that one rises from the dead.</summary>
         public event Action<Unit> Spawned;
+        /// <summary>The unit had died before. It comes just after its Spawned.</summary>
+        public event Action<Unit> Rose;
+        /// <summary>It has another form, team or owner.</summary>
+        public event Action<Unit> UnitChanged;
+        public event Action<Zone> ZoneAdded, ZoneRemoved;
         public event Action<Unit> Died;
         public event Action<Effect> EffectAdded, EffectChanged, EffectRemoved;
         public event Action<Hit> Hit;
@@ -59,15 +64,10 @@ namespace Phalanx
             Native.FromUtf8(Marshal.PtrToStructure<Native.StatusWithAddress>(Native.phx_get_status(client)).Address);
 
         /// <summary>By number, each with who plays it now. It is there while the match deploys.</summary>
-        public Seat[] Seats
-        {
-            get
-            {
-                var seats = new Seat[Native.Checked(Native.phx_read_seats(client, null, 0))];
-                Native.phx_read_seats(client, seats, seats.Length);
-                return seats;
-            }
-        }
+        public Seat[] Seats => Native.ReadAll<Seat>((items, room) => Native.phx_read_seats(client, items, room));
+
+        /// <summary>The combat log of the ticks that the last Poll took, with its casts, teleports and copies.</summary>
+        public LogEntry[] Log() => Native.ReadAll<LogEntry>((items, room) => Native.phx_read_log(client, items, room));
 
         public bool IsMyTurn => Current.IsTurnOf(Status.Seat);
 
@@ -222,6 +222,10 @@ namespace Phalanx
                 case Native.EventKind.Joined: Joined?.Invoke(); break;
                 case Native.EventKind.Frame: Ticked?.Invoke(e.Tick); break;
                 case Native.EventKind.Spawn: Spawned?.Invoke(e.Unit); break;
+                case Native.EventKind.Rise: Rose?.Invoke(e.Unit); break;
+                case Native.EventKind.UnitChanged: UnitChanged?.Invoke(e.Unit); break;
+                case Native.EventKind.ZoneAdded: ZoneAdded?.Invoke(e.Zone); break;
+                case Native.EventKind.ZoneRemoved: ZoneRemoved?.Invoke(e.Zone); break;
                 case Native.EventKind.Death: Died?.Invoke(e.Unit); break;
                 case Native.EventKind.EffectAdded: EffectAdded?.Invoke(e.Effect); break;
                 case Native.EventKind.EffectChanged: EffectChanged?.Invoke(e.Effect); break;

@@ -19,7 +19,7 @@ namespace Phalanx
         public enum EventKind
         {
             Joined = 1, Frame, Spawn, Death, EffectAdded, EffectChanged, EffectRemoved, Hit, Fate, Desync, Link, Phase,
-            Deployment, Ended, Failed, Miss, Terrain, Seat, Decision, Said,
+            Deployment, Ended, Failed, Miss, Terrain, Seat, Decision, Said, Rise, UnitChanged, ZoneAdded, ZoneRemoved,
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -45,6 +45,7 @@ namespace Phalanx
             public MapCell Cell;
             public int Seat;
             public UnitOrder Order;
+            public Zone Zone;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -124,6 +125,14 @@ namespace Phalanx
 
         public static int Checked(int answer) => answer >= 0 ? answer : throw LastError();
 
+        /// <summary>Asks how many items there are, and then for all of them.</summary>
+        public static T[] ReadAll<T>(Func<T[], int, int> read)
+        {
+            var items = new T[Checked(read(null, 0))];
+            read(items, items.Length);
+            return items;
+        }
+
         [DllImport(Library, CallingConvention = C)] public static extern int phx_version();
         [DllImport(Library, CallingConvention = C)] static extern IntPtr phx_last_error();
         [DllImport(Library, CallingConvention = C)] public static extern Client phx_open(ref Options options);
@@ -180,6 +189,18 @@ namespace Phalanx
         public static extern int phx_read_turns_ended(Client client, int frame, int unit);
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_read_orders(Client client, int frame, int unit, [Out] UnitOrder[] orders, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_life(Client client, int frame, int unit, out Life life);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_corpses(Client client, int frame, [Out] Corpse[] corpses, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_zones(Client client, int frame, [Out] Zone[] zones, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_casts(Client client, int frame, [Out] Cast[] casts, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_cooldowns(Client client, int frame, int unit, [Out] Cooldown[] cooldowns, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_log(Client client, [Out] LogEntry[] entries, int room);
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_place(Client client, Placement[] units, int count);
         [DllImport(Library, CallingConvention = C)]

@@ -16,6 +16,7 @@ namespace Phalanx
     [Flags]
     public enum Control : uint { Act = 1, Move = 2, Cast = 4, Item = 8, Targeting = 16 }
 
+    /// <summary>Type is the form that it has, and Team the side that it fights for. Frame.Life has its own.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct Unit
     {

@@ -88,7 +88,8 @@ PHX_API void phx_close(phx_client* client);
 
 typedef struct phx_unit {
   int32_t id;
-  /* An id in PHX_UNIT_TYPES. */
+  /* The form that it has, as an id in PHX_UNIT_TYPES, and the team that it fights for. phx_life has its own.
+   */
   int32_t type;
   int32_t team;
   int32_t x;
@@ -173,12 +174,13 @@ PHX_API int32_t phx_read_seats(phx_client* client, phx_seat* seats, int32_t room
 PHX_API const char* phx_seat_meta(phx_client* client, int32_t seat, const char* key);
 PHX_API const char* phx_match_meta(phx_client* client, const char* key);
 
-/* These three give -1 on failure. This is the seat that owns a unit, living or dead, or 0 for nobody. */
+/* These three give -1 on failure. This is the seat that owns a unit just now, or that a dead one was born to,
+ * or 0 for nobody. */
 PHX_API int32_t phx_read_owner(phx_client* client, int32_t frame, int32_t unit);
 /* 1 if the seat's team has the turn, the seat has not ended it, and it owns a unit that may act. */
 PHX_API int32_t phx_is_turn_of(phx_client* client, int32_t frame, int32_t seat);
-/* The clock on which a unit's durations and cooldowns in turns run: its own by initiative, and otherwise its
- * team's. */
+/* The clock on which a unit's durations and cooldowns in turns run: its own by initiative, and otherwise that
+ * of the team that it was born to. */
 PHX_API int32_t phx_read_turns_ended(phx_client* client, int32_t frame, int32_t unit);
 
 /* Only an attack-move stays in its queue once it has begun. */
@@ -266,6 +268,92 @@ PHX_API int32_t phx_cell_at(phx_client* client, int32_t x, int32_t y, phx_cell* 
 PHX_API int32_t phx_read_path(phx_client* client, int32_t frame, int32_t unit, phx_point* points,
                               int32_t room);
 
+/* ---- Lives, corpses, zones and abilities ---- */
+
+/* When something happens: on a tick, or once a count of turns has reached `at`. INT32_MAX is never. */
+typedef struct phx_due {
+  int32_t at;
+  int32_t in_turns;
+} phx_due;
+
+/* What a unit is in itself, whatever form or side it has just now. */
+typedef struct phx_life {
+  int32_t own_type;
+  int32_t own_team;
+  /* It is alive, and a thing, such as a trap, that keeps no team alive. */
+  int32_t is_prop;
+  int32_t summoner;
+  /* When a summon is dismissed. Turns are its phx_read_turns_ended. */
+  phx_due ends;
+} phx_life;
+
+/* 0, or -1 if no such unit has been in the battle. */
+PHX_API int32_t phx_read_life(phx_client* client, int32_t frame, int32_t unit, phx_life* life);
+
+/* A dead unit that an ability can still be cast on, or that is to rise. */
+typedef struct phx_corpse {
+  int32_t unit;
+  int32_t type;
+  int32_t team;
+  phx_point at;
+  /* When it can no longer be picked: a tick or, for a corpse_time in turns, a count of its team's turns. */
+  int32_t rots_at;
+  /* Turns are those that its team has played. The fields below mean nothing if it is never to rise. */
+  phx_due rises;
+  phx_point rises_where;
+  int32_t rises_with_hp;
+  int32_t raised_by;
+} phx_corpse;
+
+enum { PHX_ALLIES, PHX_ENEMIES, PHX_EVERYONE };
+
+/* A circle that an action has left on the ground. The first three fields name it for the whole match. */
+typedef struct phx_zone {
+  int32_t left_tick;
+  int32_t source;
+  int32_t order;
+  /* An id in PHX_EFFECTS. */
+  int32_t effect;
+  int32_t team;
+  /* Whom it reaches, as that team sees it: PHX_ALLIES or one of its neighbours. */
+  int32_t side;
+  phx_point at;
+  int32_t radius;
+  /* Turns are those that the team has ended. */
+  phx_due ends;
+} phx_zone;
+
+/* A cast time or a channel that is going on. A time is a tick, or a value of phx_read_turns_ended. */
+typedef struct phx_cast {
+  int32_t unit;
+  /* An id in PHX_ABILITIES. */
+  int32_t ability;
+  /* If this is 0, it is aimed at `point`. */
+  int32_t target;
+  phx_point point;
+  int32_t ends_at;
+  /* When a channel lands next. It is 0 during a cast time. */
+  int32_t next_pulse_at;
+} phx_cast;
+
+/* How one of a unit's abilities stands. Its times are as in phx_cast. */
+typedef struct phx_cooldown {
+  int32_t ability;
+  int32_t ready_at;
+  /* How many are left, or -1 for an ability without charges. */
+  int32_t charges;
+  /* When the next charge comes back, or 0 if it has all. */
+  int32_t recharged_at;
+} phx_cooldown;
+
+/* These four write at most `room` items, and give how many there are, or -1. A unit keeps the cooldowns of
+ * each form that it has had. */
+PHX_API int32_t phx_read_corpses(phx_client* client, int32_t frame, phx_corpse* corpses, int32_t room);
+PHX_API int32_t phx_read_zones(phx_client* client, int32_t frame, phx_zone* zones, int32_t room);
+PHX_API int32_t phx_read_casts(phx_client* client, int32_t frame, phx_cast* casts, int32_t room);
+PHX_API int32_t phx_read_cooldowns(phx_client* client, int32_t frame, int32_t unit, phx_cooldown* cooldowns,
+                                   int32_t room);
+
 /* ---- What happens ---- */
 
 /* There will be no other links. */
@@ -317,7 +405,7 @@ enum {
   PHX_EVENT_JOINED = 1,
   /* A new state, after the six kinds below that tell how it differs. */
   PHX_EVENT_FRAME,
-  /* `unit` */
+  /* `unit`. One that rises from the dead spawns again. */
   PHX_EVENT_SPAWN,
   PHX_EVENT_DEATH,
   /* `effect` */
@@ -356,7 +444,14 @@ enum {
   PHX_EVENT_DECISION,
   /* `seat` said the `amount` bytes at `text`, after `tick`. They may be any bytes, so check them before use.
    * `subject` is 1 if they were for everyone. `detail` is why nobody got what this client said, or empty. */
-  PHX_EVENT_SAID
+  PHX_EVENT_SAID,
+  /* `unit` had died before. It comes just after that unit's PHX_EVENT_SPAWN, and not on joining. */
+  PHX_EVENT_RISE,
+  /* `unit` has another form, team or owner. These come among the spawns. */
+  PHX_EVENT_UNIT_CHANGED,
+  /* `zone` */
+  PHX_EVENT_ZONE_ADDED,
+  PHX_EVENT_ZONE_REMOVED
 };
 
 /* `tick` is that of the current state unless its kind says otherwise. Other fields that the kind does not
@@ -378,12 +473,69 @@ typedef struct phx_event {
   phx_cell cell;
   int32_t seat;
   phx_order order;
+  phx_zone zone;
 } phx_event;
 
 /* Call it every frame, also in menus. It gives the number of events, or -1. */
 PHX_API int32_t phx_poll(phx_client* client);
 /* It holds until the next phx_poll. */
 PHX_API const phx_event* phx_get_event(phx_client* client, int32_t index);
+
+/* These are the numbers of EventKind in event.proto, which says what an entry's fields mean for each. */
+enum {
+  PHX_LOG_ATTACK = 1,
+  PHX_LOG_CAST,
+  PHX_LOG_DAMAGE,
+  PHX_LOG_HEAL,
+  PHX_LOG_SHARE,
+  PHX_LOG_CHANGE,
+  PHX_LOG_APPLY,
+  PHX_LOG_REMOVE,
+  PHX_LOG_LOSE_STACKS,
+  PHX_LOG_SUPPRESS,
+  PHX_LOG_RESUME,
+  PHX_LOG_DEATH,
+  PHX_LOG_SUMMON,
+  PHX_LOG_TURN,
+  PHX_LOG_LIMIT,
+  PHX_LOG_CAST_START,
+  PHX_LOG_INTERRUPT,
+  PHX_LOG_MOVE,
+  PHX_LOG_SURVIVE,
+  PHX_LOG_MISS,
+  PHX_LOG_TERRAIN,
+  PHX_LOG_ARRIVE,
+  PHX_LOG_ORDER,
+  PHX_LOG_MOTIVE,
+  PHX_LOG_ZONE,
+  PHX_LOG_RISE,
+  PHX_LOG_TRANSFORM,
+  PHX_LOG_CONVERT,
+  PHX_LOG_COOLDOWN,
+  PHX_LOG_COPY,
+  PHX_LOG_CHANNEL
+};
+
+typedef struct phx_log_entry {
+  int32_t tick;
+  /* PHX_LOG_ATTACK or one of its neighbours. Pass over a kind that you do not know. */
+  int32_t kind;
+  int32_t cause;
+  int32_t source;
+  int32_t target;
+  /* An id in PHX_EFFECTS, or -1. */
+  int32_t effect;
+  int32_t effect_uid;
+  int32_t subject;
+  int32_t amount;
+  int32_t raw;
+  int32_t reacted;
+  int32_t absorbed;
+} phx_log_entry;
+
+/* The combat log of the ticks that the last phx_poll took, for what no state shows, such as casts, teleports
+ * and copies. It writes at most `room` entries, and gives how many there are, or -1. */
+PHX_API int32_t phx_read_log(phx_client* client, phx_log_entry* entries, int32_t room);
 
 /* ---- Playing ---- */
 

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "phalanx/client/abilities.hpp"
+#include "phalanx/client/lives.hpp"
 #include "phalanx/client/orders.hpp"
 #include "phalanx/client/seats.hpp"
 #include "phalanx/sim/state.hpp"
@@ -16,6 +18,7 @@ namespace phalanx::client {
 /// A living unit. `Frame::attribute` has the rest of its numbers.
 struct Unit {
   sim::UnitId id = sim::UnitId::none;
+  /// The form that it has and the team that it fights for, just now. `Frame::life_of` has its own.
   sim::UnitTypeId type = sim::UnitTypeId::none;
   sim::Team team = sim::Team::none;
   sim::Point at;
@@ -26,8 +29,10 @@ struct Unit {
   sim::Fixed shield;
   /// Bits of `sim::Control`.
   std::uint32_t blocked = 0;
-  /// Its owner, or none if it is nobody's.
+  /// Its owner just now, or none if it is nobody's.
   sim::SeatId seat = sim::SeatId::none;
+  /// It is a thing, such as a trap, that keeps no team alive.
+  bool is_prop = false;
 
   [[nodiscard]] bool is_blocked(sim::Control control) const { return (blocked & bit(control)) != 0; }
   friend bool operator==(const Unit&, const Unit&) = default;
@@ -78,7 +83,16 @@ class Frame {
   [[nodiscard]] std::span<const Effect> effects() const { return effects_; }
   [[nodiscard]] std::span<const Effect> effects_of(sim::UnitId holder) const;
 
-  /// For cooldowns, casts, projectiles and all else in docs/state.md.
+  /// lives.hpp and abilities.hpp describe these five.
+  [[nodiscard]] std::optional<Life> life_of(sim::UnitId unit) const { return client::life_of(state_, unit); }
+  [[nodiscard]] std::vector<Corpse> corpses() const { return corpses_in(state_); }
+  [[nodiscard]] std::vector<Zone> zones() const { return zones_in(state_); }
+  [[nodiscard]] std::vector<Cast> casts() const { return casts_in(state_); }
+  [[nodiscard]] std::vector<Cooldown> cooldowns_of(sim::UnitId unit) const {
+    return client::cooldowns_of(state_, unit);
+  }
+
+  /// For projectiles and all else in docs/state.md.
   [[nodiscard]] const sim::State& state() const { return state_; }
 
  private:

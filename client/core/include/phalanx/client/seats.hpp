@@ -29,7 +29,8 @@ struct Seat {
 /// By id.
 std::vector<Seat> seats_in(const sim::State& state);
 
-/// The seat that owns a unit, living or dead. It is none for a unit that is nobody's.
+/// The seat that owns a unit just now, or that a dead one was born to. It is none for a unit that is
+/// nobody's.
 sim::SeatId owner_of(const sim::State& state, sim::UnitId unit);
 
 /// A seat's living units, by id.
@@ -43,7 +44,7 @@ sim::UnitId active_unit(const sim::State& state);
 bool is_turn_of(const sim::State& state, sim::SeatId seat);
 
 /// The clock on which a living unit's durations and cooldowns in turns run: its own by initiative, and
-/// otherwise its team's.
+/// otherwise that of the team that it was born to.
 std::int32_t turns_ended(const sim::State& state, sim::UnitId unit);
 
 }  // namespace phalanx::client

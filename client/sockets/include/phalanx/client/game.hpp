@@ -40,7 +40,7 @@ struct Miss {
 struct Callbacks {
   /// With the first state.
   std::function<void()> on_joined;
-  /// Also for each unit that is there on joining.
+  /// Also for each unit that is there on joining, and each time that one rises from the dead.
   std::function<void(const Unit&)> on_spawn;
   std::function<void(const Effect&)> on_effect_added;
   /// Its stacks, its source, its end or its suppression have changed.
@@ -71,6 +71,13 @@ struct Callbacks {
   /// as hits are.
   std::function<void(const Decision&)> on_decision;
   std::function<void(const Said&)> on_said;
+  /// The unit had died before. It comes just after that unit's `on_spawn`, and not on joining.
+  std::function<void(const Unit&)> on_rise;
+  /// Its form, its team or its owner has changed. These come among the spawns.
+  std::function<void(const Unit&)> on_unit_changed;
+  /// For the zones that actions leave. They come after the spawns, and after the deaths.
+  std::function<void(const Zone&)> on_zone_added;
+  std::function<void(const Zone&)> on_zone_removed;
 };
 
 /// A match as a game loop wants it. It belongs to one thread at a time.
@@ -115,6 +122,7 @@ class Game {
   void tell_of_frame(std::span<const sim::Event> events) const;
   void tell_of_events(std::span<const sim::Event> events) const;
   void tell_of_seats() const;
+  void tell_of_living_units() const;
 
   std::unique_ptr<Connection> connection_;
   std::unique_ptr<Session> bare_session_;

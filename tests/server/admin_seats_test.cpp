@@ -121,6 +121,15 @@ TEST_F(SeatRequests, AStoredResultKeepsItsSeatsAndEachUnitsOwner) {
   EXPECT_EQ(call("GET", "/v1/results").body().at("results").at(0).at("seats"), result.at("seats"));
 }
 
+TEST(SeatResults, ASummonerAndAConversionAreKeptAndOtherwiseLeftOut) {
+  UnitResult unit{.id = sim::UnitId{3}, .team = sim::Team{1}};
+  EXPECT_FALSE(unit_json(unit).contains("summoner") || unit_json(unit).contains("converted_to"));
+  unit.summoner = sim::UnitId{1};
+  unit.converted_to = sim::Team{2};
+  const UnitResult read = unit_from_json(unit_json(unit));
+  EXPECT_EQ(std::pair(read.summoner, read.converted_to), std::pair(sim::UnitId{1}, sim::Team{2}));
+}
+
 TEST(SeatResults, AUnitOfTheFirstReleaseBelongsToItsTeamsSeat) {
   const UnitResult unit = unit_from_json(Json::parse(
       R"({"id": 1, "reference": "", "type": "a", "team": 2, "alive": true, "hp": 1, "x": 0, "y": 0, "dealt": 0})"));

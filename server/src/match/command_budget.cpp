@@ -25,7 +25,7 @@ bool CommandBudget::has_room(const Limits& limits, std::size_t members, bool is_
   const std::int64_t burst = limits.command_burst;
   // Stray commands stop at half of the burst, so that they cannot crowd out a seat's real orders.
   return commands_this_tick_ < limits.max_commands_per_tick && commands_ < (is_stray ? burst / 2 : burst) &&
-         members_ + static_cast<std::int64_t>(members) <= burst + armies_in_a_burst * units_;
+         members_ + static_cast<std::int64_t>(members) <= burst + armies_in_a_burst * army();
 }
 
 void CommandBudget::spend(std::size_t members, bool is_stray) {
@@ -36,8 +36,8 @@ void CommandBudget::spend(std::size_t members, bool is_stray) {
 
 void CommandBudget::on_tick() {
   commands_this_tick_ = 0;
-  commands_ = std::max<std::int64_t>(commands_ - units_ - 1, 0);
-  members_ = std::max<std::int64_t>(members_ - units_ - 1, 0);
+  commands_ = std::max<std::int64_t>(commands_ - army() - 1, 0);
+  members_ = std::max<std::int64_t>(members_ - army() - 1, 0);
 }
 
 }  // namespace phalanx::server

@@ -21,9 +21,14 @@ class CommandBudget {
   void on_tick();
   /// Counts one more unit among all that the seat has had.
   void add_unit() { ++units_; }
+  /// Sets how many units obey the seat just now that were born to another.
+  void set_converts(std::int64_t count) { converts_ = count; }
 
  private:
+  [[nodiscard]] std::int64_t army() const { return units_ + converts_; }
+
   std::int64_t units_ = 0;
+  std::int64_t converts_ = 0;
   std::uint32_t commands_this_tick_ = 0;
   /// The seat has used these, and not yet earned them back.
   std::int64_t commands_ = 0;

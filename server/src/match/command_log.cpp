@@ -83,6 +83,23 @@ void CommandLog::count_new_units() {
     const sim::Cell owner = owners[counted_units_];
     if (owner != 0) seats_[static_cast<std::uint32_t>(owner)].budget.add_unit();
   }
+  if (simulation_->rules().converts &&
+      std::exchange(converts_counted_on_, simulation_->tick()) != simulation_->tick())
+    count_converts();
+}
+
+void CommandLog::count_converts() {
+  const auto ids = simulation_->column("units", "id");
+  const auto owners = simulation_->column("units", "seat");
+  const auto first_owners = simulation_->column("roster", "seat");
+  std::map<std::uint32_t, std::int64_t> converts;
+  for (std::size_t row = 0; row < owners.size(); ++row) {
+    const std::size_t listed = static_cast<std::size_t>(ids[row]) - 1;
+    if (owners[row] != 0 && listed < first_owners.size() && owners[row] != first_owners[listed])
+      ++converts[static_cast<std::uint32_t>(owners[row])];
+  }
+  for (auto& [seat, sent] : seats_) sent.budget.set_converts(0);
+  for (const auto& [seat, count] : converts) seats_[seat].budget.set_converts(count);
 }
 
 Bytes CommandLog::submit(sim::SeatId seat, sim::Team team, const v1::CommandRequest& request, bool is_playing,

@@ -57,8 +57,9 @@ class CommandLog {
   [[nodiscard]] bool is_stray(const sim::Command& command) const;
   [[nodiscard]] const SeatCommands& commands_of(sim::SeatId seat) const;
 
-  /// Gives the budgets the units that have been born since the last call.
+  /// Gives the budgets the units that have been born or have changed hands since the last call.
   void count_new_units();
+  void count_converts();
 
   Context* context_;
   Journal* journal_;
@@ -66,6 +67,7 @@ class CommandLog {
   std::uint32_t player_commands_;
   std::map<std::uint32_t, SeatCommands> seats_;
   std::size_t counted_units_ = 0;
+  std::optional<sim::Tick> converts_counted_on_;
   TickInput waiting_;
 };
 

@@ -12,10 +12,6 @@ bool knows_client(const Seat& seat, std::uint64_t rejoin_key) {
   return rejoin_key != 0 && seat.rejoin_key == rejoin_key;
 }
 
-bool lists_team(std::span<const sim::Cell> column, sim::Team team) {
-  return std::ranges::find(column, number(team)) != column.end();
-}
-
 }  // namespace
 
 Seats::Seats(const Context& context, Journal& journal, const Lifecycle& lifecycle,
@@ -78,7 +74,7 @@ std::variant<sim::SeatId, Rejection> Seats::choose_numbered(sim::SeatId id, cons
 std::variant<sim::SeatId, Rejection> Seats::choose_in_team(sim::Team team, std::uint64_t rejoin_key) const {
   if (const sim::SeatId id = find_seat(team, rejoin_key); id != sim::SeatId::none) return id;
   const std::span<const sim::Cell> teams = simulation_->column("teams", "id");
-  if (!lists_team(teams, team)) {
+  if (std::ranges::count(teams, number(team)) == 0) {
     return reject(v1::REASON_BAD_SEAT,
                   fmt::format("there is no team {}; the teams are: {}", number(team), fmt::join(teams, " ")));
   }
@@ -162,12 +158,8 @@ bool Seats::has_given_up(sim::Team team) const {
 std::vector<sim::Team> Seats::contenders() const {
   std::vector<sim::Team> seated;
   std::vector<sim::Team> seatless;
-  for (const sim::Cell id : simulation_->column("teams", "id")) {
-    const sim::Team team{id};
-    if (has_given_up(team)) continue;
-    if (lists_team(simulation_->column("units", "team"), team) ||
-        lists_team(simulation_->column("spawns", "team"), team))
-      (has_seats(team) ? seated : seatless).push_back(team);
+  for (const sim::Team team : simulation_->teams_with_units()) {
+    if (!has_given_up(team)) (has_seats(team) ? seated : seatless).push_back(team);
   }
   return seated.empty() ? seatless : seated;
 }

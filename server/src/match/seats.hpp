@@ -69,7 +69,7 @@ class Seats {
   [[nodiscard]] std::optional<EndReason> last_concession() const { return last_concession_; }
   /// A team has given up when it has seats, and all of them have.
   [[nodiscard]] bool has_given_up(sim::Team team) const;
-  /// Lists the teams that have not given up, and have a unit that lives or is still to come. A team with no
+  /// Lists the teams that have not given up, and have a unit that keeps them alive. A team with no
   /// seat, such as a map's wild beasts, is listed only if no other is.
   [[nodiscard]] std::vector<sim::Team> contenders() const;
 

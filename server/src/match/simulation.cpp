@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "match/salt.hpp"
+#include "phalanx/sim/rules.hpp"
 #include "phalanx/sim/tables.hpp"
 
 namespace phalanx::server {
@@ -74,7 +75,7 @@ bool Simulation::turn_waits_for_human() const {
   const sim::Cell unit = cell_or_zero(column("clock", "active_unit"), 0);
   return std::ranges::any_of(seats(), [&](const sim::SeatSetup& seat) {
     const sim::Cell id = number(seat.id);
-    const bool has_the_turn = unit != 0 ? cell("roster", unit, "seat") == id : seat.team == team;
+    const bool has_the_turn = unit != 0 ? cell("units", unit, "seat") == id : seat.team == team;
     return has_the_turn && seat.player == sim::Player::human && cell("seats", id, "conceded") == 0 &&
            cell("seats", id, "ended_turn") == 0;
   });
@@ -123,6 +124,29 @@ std::int32_t Simulation::dropped_reactions() const {
                            : cell_or_zero(column("clock", "dropped_reactions"), 0);
 }
 
+std::set<sim::Team> Simulation::teams_with_units() const {
+  std::set<sim::Team> teams;
+  const auto own_teams = column("units", "team");
+  const auto sides = column("units", "allegiance");
+  const auto flags = column("units", "flags");
+  for (std::size_t row = 0; row < own_teams.size(); ++row) {
+    const auto bits = static_cast<std::uint32_t>(cell_or_zero(flags, row));
+    if ((bits & bit(sim::UnitFlag::prop)) != 0) continue;
+    teams.insert(
+        sim::Team{cell_or_zero((bits & bit(sim::UnitFlag::defected)) != 0 ? sides : own_teams, row)});
+  }
+  for (const sim::Cell team : column("spawns", "team")) teams.insert(sim::Team{team});
+  const auto dead = column("corpses", "unit");
+  const auto rising_hp = column("corpses", "hp");
+  for (std::size_t row = 0; row < dead.size(); ++row) {
+    if (cell_or_zero(rising_hp, row) == 0) continue;
+    const auto type = static_cast<std::size_t>(cell("roster", dead[row], "type"));
+    if (type >= rules().unit_types.size() || !rules().unit_types[type].is_prop)
+      teams.insert(sim::Team{cell("roster", dead[row], "team")});
+  }
+  return teams;
+}
+
 std::size_t Simulation::starting_units() const {
   std::size_t units = 0;
   for (const sim::Cell count : state().column("teams", "starting_units")) units += count;
@@ -135,6 +159,7 @@ std::vector<UnitResult> Simulation::unit_results() const {
   const auto types = state().column("roster", "type");
   const auto teams = state().column("roster", "team");
   const auto owners = column("roster", "seat");
+  const auto summoners = column("roster", "summoner");
   const auto dealt = state().column("roster", "dealt");
   const auto dealt_millions = column("roster", "dealt_millions");
   std::vector<UnitResult> units;
@@ -144,7 +169,8 @@ std::vector<UnitResult> Simulation::unit_results() const {
                      .reference = row < references.size() ? references[row] : std::string(),
                      .type = std::string(catalog.unit_types.name(types[row])),
                      .team = sim::Team{cell_or_zero(teams, row)},
-                     .seat = sim::SeatId{cell_or_zero(owners.empty() ? teams : owners, row)}});
+                     .seat = sim::SeatId{cell_or_zero(owners.empty() ? teams : owners, row)},
+                     .summoner = sim::UnitId{cell_or_zero(summoners, row)}});
     units.back().set_total_dealt(
         sim::RosterTable::total_dealt(cell_or_zero(dealt, row), cell_or_zero(dealt_millions, row)));
   }
@@ -153,11 +179,13 @@ std::vector<UnitResult> Simulation::unit_results() const {
   const auto hp = state().column("units", sim::value_column(catalog, sim::AttributeId::hp));
   const auto x = state().column("units", "x");
   const auto y = state().column("units", "y");
+  const auto sides = column("units", "allegiance");
   for (std::size_t row = 0; row < living.size(); ++row) {
     UnitResult& unit = units.at(living[row] - 1);
     unit.alive = true;
     unit.hp = {cell_or_zero(hp, row)};
     unit.at = {{cell_or_zero(x, row)}, {cell_or_zero(y, row)}};
+    if (const sim::Team side{cell_or_zero(sides, row)}; side != unit.team) unit.converted_to = side;
   }
   return units;
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -48,6 +49,8 @@ class Simulation {
   [[nodiscard]] sim::Player player_of(sim::SeatId seat) const;
   [[nodiscard]] sim::Outcome outcome() const { return source_->outcome(); }
   [[nodiscard]] bool is_over() const { return outcome().ending != sim::Ending::running; }
+  /// Lists the teams that a unit keeps alive, whether it lives, is still to come or is to rise.
+  [[nodiscard]] std::set<sim::Team> teams_with_units() const;
   [[nodiscard]] std::size_t starting_units() const;
   [[nodiscard]] std::int32_t dropped_reactions() const;
 

@@ -88,16 +88,19 @@ MatchResult summary_from_json(const Json& json) {
 }
 
 Json unit_json(const UnitResult& unit) {
-  return {{"id", sim::number(unit.id)},
-          {"reference", unit.reference},
-          {"type", unit.type},
-          {"team", team_json(unit.team)},
-          {"seat", seat_json(unit.seat)},
-          {"alive", unit.alive},
-          {"hp", amount_json(unit.hp.raw)},
-          {"x", amount_json(unit.at.x.raw)},
-          {"y", amount_json(unit.at.y.raw)},
-          {"dealt", amount_json(unit.total_dealt())}};
+  Json json{{"id", sim::number(unit.id)},
+            {"reference", unit.reference},
+            {"type", unit.type},
+            {"team", team_json(unit.team)},
+            {"seat", seat_json(unit.seat)},
+            {"alive", unit.alive},
+            {"hp", amount_json(unit.hp.raw)},
+            {"x", amount_json(unit.at.x.raw)},
+            {"y", amount_json(unit.at.y.raw)},
+            {"dealt", amount_json(unit.total_dealt())}};
+  if (unit.summoner != sim::UnitId::none) json["summoner"] = sim::number(unit.summoner);
+  if (unit.converted_to != sim::Team::none) json["converted_to"] = sim::number(unit.converted_to);
+  return json;
 }
 
 UnitResult unit_from_json(const Json& json) {
@@ -111,6 +114,8 @@ UnitResult unit_from_json(const Json& json) {
   unit.set_total_dealt(amount_from_json(json.at("dealt")));
   // In the first release a unit was its team's, whose one seat was numbered as the team.
   unit.seat = id_from_json<sim::SeatId>(json.at(json.contains("seat") ? "seat" : "team"));
+  unit.summoner = sim::UnitId{json.value("summoner", 0)};
+  unit.converted_to = sim::Team{json.value("converted_to", 0)};
   return unit;
 }
 

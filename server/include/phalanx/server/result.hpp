@@ -37,6 +37,7 @@ struct SeatStatus {
   friend bool operator==(const SeatStatus&, const SeatStatus&) = default;
 };
 
+/// Its type, its team and its owner are those that it was born with.
 struct UnitResult {
   sim::UnitId id = sim::UnitId::none;
   std::string reference;
@@ -52,6 +53,9 @@ struct UnitResult {
   std::int64_t excess_dealt = 0;
   /// Its owner, or none if it is nobody's.
   sim::SeatId seat = sim::SeatId::none;
+  sim::UnitId summoner = sim::UnitId::none;
+  /// The other team that it fought for at the end, if it did.
+  sim::Team converted_to = sim::Team::none;
 
   /// All damage that the unit is credited with, in thousandths.
   [[nodiscard]] std::int64_t total_dealt() const { return dealt.wide() + excess_dealt; }

@@ -160,7 +160,7 @@ test("the page", async (t) => {
   await t.test("words casts that take time, shoves and narrow escapes", async (t) => {
     for (const [mechanic, kind, lines] of [
       ["interruptible-cast", "interrupt", ["mage #4 stops casting meteor (control)"]],
-      ["interruptible-cast", "cast", ["mage #1 casts meteor at a point"]],
+      ["interruptible-cast", "cast", ["mage #1 casts meteor at 6, 0"]],
       ["knockback", "move", ["dummy #2 is moved away from brute #1 by knockback (5)"]],
       ["cheat-death", "survive", ["dummy #2 survives with 1 hp"]],
     ]) {

@@ -28,6 +28,19 @@ Json shooters_json(const sim::Node* unit_types) {
   return names;
 }
 
+Json straight_widths_json(const sim::Node* abilities) {
+  Json widths = Json::array();
+  if (abilities == nullptr) return widths;
+  for (const sim::Node& ability : abilities->children) {
+    const sim::Node* flight = ability.find("flight");
+    if (flight == nullptr || flight->text != "straight") continue;
+    const sim::Node* width = ability.find("width");
+    widths.push_back(
+        {{"ability", ability.key}, {"width", width != nullptr ? Json(document_json(*width)) : Json(0)}});
+  }
+  return widths;
+}
+
 Json schema_json(const sim::State& schema) {
   Json tables = Json::array();
   for (const sim::Table& table : schema.tables) {
@@ -90,6 +103,9 @@ Json names_json(const sim::Catalog& catalog) {
           {"suppression", sim::suppression_names},
           {"interruption", sim::interruption_names},
           {"way", sim::way_names},
+          {"side", sim::side_names},
+          {"demise", sim::demise_names},
+          {"unit_flag", sim::unit_flag_names},
           {"control", sim::control_names},
           {"ending", sim::ending_names},
           {"command_kind", sim::command_kind_names},
@@ -119,6 +135,7 @@ std::string describe_recording(const RecordingFile& recording, std::int32_t stre
                     {"tables", schema_json(header.schema)},
                     {"zones", zones_json(part_of(rules, "zone"))},
                     {"shooters", shooters_json(part_of(rules, "unit"))},
+                    {"straightFlights", straight_widths_json(part_of(rules, "ability"))},
                     {"seatNames", seat_names_json(proto::read_match_meta(recording.source()))},
                     {"map", map_json(header.catalog)},
                     {"names", names_json(header.catalog)}});

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "named_column.hpp"
+#include "unit_columns.hpp"
 
 namespace phalanx::tools::view {
 namespace {
@@ -10,13 +10,15 @@ namespace {
 constexpr std::size_t max_buckets = 2048;
 
 std::map<sim::Cell, std::int64_t> health_by_team(const sim::State& state) {
-  const NamedColumn team(state, "units", "team");
+  const NamedColumn team = sides_in(state);
+  const NamedColumn flags(state, "units", "flags");
   const NamedColumn hp(state, "units", "base.hp");
   std::map<sim::Cell, std::int64_t> health;
   for (std::size_t row = 0; row < team.rows();) {
     const sim::Cell run = team[row];
     std::int64_t& sum = health[run];
-    for (; row < team.rows() && team[row] == run; ++row) sum += hp[row];
+    for (; row < team.rows() && team[row] == run; ++row)
+      sum += has_flag(flags[row], sim::UnitFlag::prop) ? 0 : hp[row];
   }
   return health;
 }

@@ -83,6 +83,9 @@ export function effectLink(words, effect, uid) {
   return tinted(titled(link, "Show this instance in the log"), effectColor(effect));
 }
 
+/** A term and its value. @param {Child} name @param {Child[]} value */
+export const pair = (name, ...value) => make("div.pair", make("dt", name), make("dd", ...value));
+
 /** @param {number} tick */
 export const tickLink = (tick) => linked(make("button.link", `tick ${tick}`), "tick", tick);
 

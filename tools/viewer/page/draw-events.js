@@ -2,6 +2,7 @@
 // the tick, so a paused or scrubbed picture is the one that playing shows.
 
 /** @import { Scene } from "./scene.js" */
+import { formOf, sideOf } from "./lives.js";
 import { COLORS, FONT, teamColor } from "./palette.js";
 import { AFTERGLOW_TICKS } from "./replica.js";
 import { roughAmountText } from "./words.js";
@@ -21,11 +22,11 @@ export function drawAttacks(scene) {
   pen.lineWidth = scene.hasWords ? 2 : 1;
   pen.globalAlpha = 0.8;
   scene.recent("attack", scene.hasDetail ? 7 : 2, (events, row, age) => {
-    if (session.words.shoots(events.source[row])) return;
+    if (session.words.shoots(formOf(session, events.source[row]))) return;
     const [from, to] = [scene.place(events.source[row]), scene.place(events.target[row])];
     if (!from || !to || !(scene.isInSight(from.left, from.top) || scene.isInSight(to.left, to.top))) return;
     if (Math.hypot(to.left - from.left, to.top - from.top) < MIN_TRACER_PIXELS) return;
-    pen.strokeStyle = teamColor(session.words.teamOf(events.source[row]));
+    pen.strokeStyle = teamColor(sideOf(session, events.source[row]));
     pen.beginPath();
     pen.moveTo(from.left + (to.left - from.left) * age, from.top + (to.top - from.top) * age);
     pen.lineTo(to.left, to.top);
@@ -40,9 +41,13 @@ export function drawCasts(scene) {
   pen.lineWidth = scene.hasWords ? 2 : 1;
   pen.font = `italic 11px ${FONT}`;
   pen.textAlign = "center";
+  /** @type {Map<number, { left: number, top: number, ability: string, age: number }>} Each caster's latest. */
+  const labels = new Map();
   scene.recent("cast", scene.hasDetail ? AFTERGLOW_TICKS : 2, (events, row, age) => {
     const from = scene.place(events.source[row]);
-    const to = scene.place(events.target[row]) ?? from;
+    const point = { left: camera.left(events.raw[row]), top: camera.top(events.reacted[row]) };
+    const isAtPoint = events.target[row] === 0 && session.words.knowsAimedPoints;
+    const to = isAtPoint ? point : (scene.place(events.target[row]) ?? from);
     if (!from || !to) return;
     pen.globalAlpha = 1 - age;
     pen.beginPath();
@@ -59,8 +64,15 @@ export function drawCasts(scene) {
     pen.arc(to.left, to.top, (600 + 700 * age) * camera.closeness, 0, 2 * Math.PI);
     pen.stroke();
     const ability = session.words.name("ability", events.subject[row]);
-    if (scene.hasWords) pen.fillText(ability, from.left, from.top - 500 * camera.closeness - 13);
+    labels.set(events.source[row], { ...from, ability, age });
   });
+  const casts = session.state.table("casts");
+  for (const [id, { left, top, ability, age }] of scene.hasWords ? labels : []) {
+    // A cast in progress has a label of its own in that place.
+    if (casts.column("ability")[casts.find(id)] >= 0) continue;
+    pen.globalAlpha = 1 - age;
+    pen.fillText(ability, left, top - 500 * camera.closeness - 13);
+  }
 }
 
 /**

@@ -47,22 +47,23 @@ export function drawActiveUnit(scene) {
 }
 
 /**
- * A ring that closes on each unit of a later spawn.
+ * A ring that closes on each unit of a later spawn, and on each that rises from the dead.
  * @param {Scene} scene
  */
 export function drawArrivals(scene) {
   if (!scene.hasDetail) return;
   const { pen, session } = scene;
   pen.lineWidth = 2;
-  scene.recent("arrive", AFTERGLOW_TICKS, ({ target }, event, age) => {
-    const row = scene.units.find(target[event]);
-    if (row < 0) return;
-    pen.globalAlpha = 1 - age;
-    pen.strokeStyle = teamColor(session.words.teamOf(target[event]));
-    pen.beginPath();
-    pen.arc(scene.left[row], scene.top[row], scene.radius(row) * (2.2 - age), 0, 2 * Math.PI);
-    pen.stroke();
-  });
+  for (const kind of ["arrive", "rise"])
+    scene.recent(kind, AFTERGLOW_TICKS, ({ target }, event, age) => {
+      const row = scene.units.find(target[event]);
+      if (row < 0) return;
+      pen.globalAlpha = 1 - age;
+      pen.strokeStyle = teamColor(session.words.teamOf(target[event]));
+      pen.beginPath();
+      pen.arc(scene.left[row], scene.top[row], scene.radius(row) * (2.2 - age), 0, 2 * Math.PI);
+      pen.stroke();
+    });
 }
 
 /** @param {Scene} scene @param {number} row */

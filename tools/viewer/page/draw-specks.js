@@ -2,6 +2,7 @@
 // frames on a machine with no graphics card, so the squares are written as pixels and drawn as one image.
 
 /** @import { Scene } from "./scene.js" */
+import { sidesOf } from "./lives.js";
 import { pixelOf, teamColor } from "./palette.js";
 
 const sheet = document.createElement("canvas");
@@ -17,7 +18,8 @@ export function drawSpecks(scene) {
     Object.assign(sheet, { width, height });
   }
   const pixels = new Uint32Array(image.data.buffer).fill(0);
-  const [team, hp, maxHp] = ["team", "base.hp", "value.max_hp"].map((name) => scene.units.column(name));
+  const team = sidesOf(scene.units);
+  const [hp, maxHp] = ["base.hp", "value.max_hp"].map((name) => scene.units.column(name));
   /** @type {number[]} */
   const colors = [];
   for (const row of scene.visible) {

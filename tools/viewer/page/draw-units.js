@@ -1,17 +1,33 @@
 /** @import { Scene } from "./scene.js" */
+import { propFlag, sideOf, sidesOf } from "./lives.js";
 import { COLORS, FONT, effectColor, healthColor, teamColor } from "./palette.js";
-import { AFTERGLOW_TICKS } from "./replica.js";
 import { lowerBound } from "./search.js";
 import { ownerColumn } from "./seats.js";
 
 const MAX_PIPS = 6;
 
-/** @param {Scene} scene */
+/** @param {CanvasRenderingContext2D} pen @param {number} left @param {number} top @param {number} size */
+function traceDiamond(pen, left, top, size) {
+  pen.moveTo(left, top - size);
+  pen.lineTo(left + size, top);
+  pen.lineTo(left, top + size);
+  pen.lineTo(left - size, top);
+  pen.closePath();
+}
+
+/**
+ * A unit has the colour of the side that it fights for, and a rim of its own team's if that is another. A prop is
+ * square, and a unit in another form is a diamond.
+ * @param {Scene} scene
+ */
 export function drawBodies(scene) {
   if (!scene.hasDetail) return;
   const { pen, units, left, top, session } = scene;
-  const [team, type, shield, blocked, owner] = [
+  const team = sidesOf(units);
+  const [ids, ownTeam, flags, type, shield, blocked, owner] = [
+    "id",
     "team",
+    "flags",
     "type",
     "shield",
     "blocked",
@@ -20,14 +36,19 @@ export function drawBodies(scene) {
   pen.textAlign = "center";
   pen.textBaseline = "middle";
   pen.lineWidth = 1.5;
+  const prop = propFlag(session);
   for (const row of scene.visible) {
     const radius = scene.radius(row);
+    const isProp = (flags[row] & prop) !== 0;
+    const hasOtherForm = type[row] !== session.words.units[ids[row]]?.type;
     /** @param {number} size */
-    const circle = (size) => {
+    const outline = (size) => {
       pen.beginPath();
-      pen.arc(left[row], top[row], size, 0, 2 * Math.PI);
+      if (hasOtherForm) traceDiamond(pen, left[row], top[row], size * 1.15);
+      else if (isProp) pen.rect(left[row] - size * 0.9, top[row] - size * 0.9, size * 1.8, size * 1.8);
+      else pen.arc(left[row], top[row], size, 0, 2 * Math.PI);
     };
-    circle(radius);
+    outline(radius);
     if (session.map) {
       // A terrain may have any colour, even a team's.
       pen.strokeStyle = COLORS.ground;
@@ -35,19 +56,23 @@ export function drawBodies(scene) {
     }
     pen.fillStyle = teamColor(team[row]);
     pen.fill();
+    if (team[row] !== ownTeam[row]) {
+      pen.strokeStyle = teamColor(ownTeam[row]);
+      pen.stroke();
+    }
     const isNobodys = owner[row] === 0;
     if (isNobodys) {
-      circle(radius * 0.75);
+      outline(radius * 0.75);
       pen.fillStyle = COLORS.ground;
       pen.fill();
     }
     if (shield[row] > 0) {
-      circle(radius + 2);
+      outline(radius + 2);
       pen.strokeStyle = COLORS.shield;
       pen.stroke();
     }
     if (blocked[row] !== 0) {
-      circle(radius + (shield[row] > 0 ? 4.5 : 2));
+      outline(radius + (shield[row] > 0 ? 4.5 : 2));
       pen.strokeStyle = COLORS.wounded;
       pen.setLineDash([3, 3]);
       pen.stroke();
@@ -108,24 +133,6 @@ export function drawEffectPips(scene) {
   }
 }
 
-/** @param {Scene} scene */
-export function drawFallen({ pen, camera, session, hasDetail }) {
-  if (!hasDetail) return;
-  const arm = 350 * camera.closeness;
-  pen.lineWidth = Math.max(arm / 3, 1);
-  for (const [id, { x, y, tick }] of session.replica.fallen) {
-    const [left, top] = [camera.left(x), camera.top(y)];
-    pen.globalAlpha = 1 - (session.tick - tick) / AFTERGLOW_TICKS;
-    pen.strokeStyle = teamColor(session.words.teamOf(id));
-    pen.beginPath();
-    for (const slope of [1, -1]) {
-      pen.moveTo(left - arm, top - arm * slope);
-      pen.lineTo(left + arm, top + arm * slope);
-    }
-    pen.stroke();
-  }
-}
-
 /**
  * A ring and a name for the selected unit, with its reach and a line to its target. The line is green
  * if the target is an ally that it follows.
@@ -164,7 +171,7 @@ export function drawSelection(scene) {
   const targetId = units.column("target")[row];
   const target = scene.place(targetId);
   if (!target) return;
-  if (session.words.teamOf(targetId) === units.column("team")[row]) pen.strokeStyle = COLORS.health;
+  if (sideOf(session, targetId) === sideOf(session, session.unit)) pen.strokeStyle = COLORS.health;
   pen.beginPath();
   pen.moveTo(place.left, place.top);
   pen.lineTo(target.left, target.top);

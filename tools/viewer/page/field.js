@@ -4,11 +4,12 @@ import { Camera } from "./camera.js";
 import { byId, find } from "./dom.js";
 import { drawAmounts, drawAttacks, drawCasts, drawMisses } from "./draw-events.js";
 import { drawGrid, drawZones } from "./draw-ground.js";
+import { drawFallen, drawLeftZones, drawTeleports } from "./draw-lives.js";
 import { drawActiveUnit, drawArrivals, drawOwners, drawQueues } from "./draw-orders.js";
 import { drawPath } from "./draw-path.js";
 import { drawCastsInProgress, drawProjectiles } from "./draw-pending.js";
 import { drawSpecks } from "./draw-specks.js";
-import { drawBodies, drawEffectPips, drawFallen, drawHealthBars, drawSelection } from "./draw-units.js";
+import { drawBodies, drawEffectPips, drawHealthBars, drawSelection } from "./draw-units.js";
 import { MapPicture } from "./map-picture.js";
 import { Scene } from "./scene.js";
 import { Surface } from "./surface.js";
@@ -18,7 +19,9 @@ import { amountText, cellText } from "./words.js";
 const LAYERS = [
   drawGrid,
   drawZones,
+  drawLeftZones,
   drawFallen,
+  drawTeleports,
   drawAttacks,
   drawCasts,
   drawCastsInProgress,
@@ -40,14 +43,16 @@ const LAYERS = [
 const CLICK_SLACK_PIXELS = 5;
 const CLOSE_SCALE = 0.02;
 
-/** @param {Table} units There is at least one. */
-function boundsOf(units) {
+/** @param {Table} units There is at least one. @param {Table | null} departed The dead to take in too. */
+function boundsOf(units, departed) {
   const [x, y] = ["x", "y"].map((name) => {
     const cells = units.column(name);
     let [low, high] = [cells[0], cells[0]];
-    for (let row = 1; row < cells.length; row++) {
-      if (cells[row] < low) low = cells[row];
-      if (cells[row] > high) high = cells[row];
+    for (const places of [cells, departed?.column(name) ?? new Int32Array()]) {
+      for (let row = 0; row < places.length; row++) {
+        if (places[row] < low) low = places[row];
+        if (places[row] > high) high = places[row];
+      }
     }
     return [low - 500, high + 500];
   });
@@ -118,24 +123,39 @@ export class Field {
     const row = this.#tracks ? units.find(session.unit) : -1;
     const share = session.playing && !session.scrubbing && this.#scene?.left.length ? 0.03 : 1;
     if (camera.automatic) {
+      const dead = session.state.table("corpses").rows > 0 ? session.state.table("departed") : null;
       if (session.map) camera.fit(session.map.bounds, 1);
-      else if (units.rows > 0) camera.fit(boundsOf(units), share);
+      else if (units.rows > 0) camera.fit(boundsOf(units, dead), share);
     } else if (row >= 0) {
       camera.x += (units.column("x")[row] - camera.x) * Math.min(share * 4, 1);
       camera.y += (units.column("y")[row] - camera.y) * Math.min(share * 4, 1);
     }
   }
 
-  /** The row of the unit under the pointer, or -1. @param {MouseEvent} event */
-  #rowAt({ offsetX, offsetY }) {
+  /** The unit under the pointer, or else the corpse, or 0. @param {MouseEvent} event */
+  #unitAt({ offsetX, offsetY }) {
     const scene = this.#scene;
-    if (!scene) return -1;
-    let nearest = { row: -1, gap: CLICK_SLACK_PIXELS };
-    for (const row of scene.visible) {
-      const gap = Math.hypot(scene.left[row] - offsetX, scene.top[row] - offsetY) - scene.radius(row);
-      if (gap < nearest.gap) nearest = { row, gap };
-    }
-    return nearest.row;
+    if (!scene) return 0;
+    const ids = scene.units.column("id");
+    let nearest = { id: 0, gap: CLICK_SLACK_PIXELS };
+    /** @param {number} id @param {number} left @param {number} top @param {number} radius */
+    const consider = (id, left, top, radius) => {
+      const gap = Math.hypot(left - offsetX, top - offsetY) - radius;
+      if (gap < nearest.gap) nearest = { id, gap };
+    };
+    for (const row of scene.visible)
+      consider(ids[row] ?? 0, scene.left[row], scene.top[row], scene.radius(row));
+    const { camera } = this;
+    for (const { id, x, y } of nearest.id ? [] : scene.corpses.values())
+      consider(id, camera.left(x), camera.top(y), 400 * camera.closeness);
+    return nearest.id;
+  }
+
+  /** @param {number} id */
+  #tooltipOf(id) {
+    const units = this.session.state.table("units");
+    const hp = units.column("base.hp")[units.find(id)];
+    return `${this.session.words.unit(id)}: ${hp === undefined ? "dead" : `${amountText(hp)} hp`}`;
   }
 
   /** The cell under the pointer and its terrain, or nothing. @param {MouseEvent} event */
@@ -149,8 +169,6 @@ export class Field {
   /** @param {HTMLCanvasElement} canvas */
   #takePointer(canvas) {
     const { session } = this;
-    /** @param {string} name @param {number} row */
-    const cell = (name, row) => session.state.table("units").column(name)[row] ?? 0;
     /** @type {{ left: number, top: number, pans: boolean } | null} */
     let drag = null;
     canvas.onpointerdown = (event) => {
@@ -160,12 +178,9 @@ export class Field {
     };
     canvas.onpointermove = (event) => {
       if (!drag) {
-        const row = this.#rowAt(event);
-        canvas.style.cursor = row < 0 ? "" : "pointer";
-        canvas.title =
-          row < 0
-            ? this.#groundAt(event)
-            : `${session.words.unit(cell("id", row))}: ${amountText(cell("base.hp", row))} hp`;
+        const id = this.#unitAt(event);
+        canvas.style.cursor = id ? "pointer" : "";
+        canvas.title = id ? this.#tooltipOf(id) : this.#groundAt(event);
         return;
       }
       const [right, down] = [event.offsetX - drag.left, event.offsetY - drag.top];
@@ -176,7 +191,7 @@ export class Field {
       session.version++;
     };
     canvas.onpointerup = (event) => {
-      if (drag && !drag.pans) session.select(cell("id", this.#rowAt(event)));
+      if (drag && !drag.pans) session.select(this.#unitAt(event));
     };
     canvas.onlostpointercapture = () => (drag = null);
     canvas.onwheel = (event) => {

@@ -10,11 +10,14 @@ import {
   linked,
   make,
   meter,
+  pair,
   tickLink,
   tinted,
   titled,
   unitLink,
 } from "./dom.js";
+import { corpsePairs, lifePairs, zonePairs } from "./inspect-life.js";
+import { NEVER, sideOf, sidesOf } from "./lives.js";
 import { describeOrder } from "./order-sentences.js";
 import { COLORS, healthColor, teamColor } from "./palette.js";
 import { pathOf } from "./path.js";
@@ -24,10 +27,6 @@ import { describeEvent } from "./sentences.js";
 import { EFFECT_FLAGS, amountText, cellText, countText } from "./words.js";
 
 const MAX_LISTED = 60;
-const NEVER = 2 ** 31 - 1;
-
-/** @param {Child} name @param {Child[]} value */
-const pair = (name, ...value) => make("div.pair", make("dt", name), make("dd", ...value));
 
 /** @param {string} title @param {string} kind @param {Child[]} pairs */
 const section = (title, kind, pairs) =>
@@ -85,10 +84,14 @@ function belongings(session) {
   const abilities = rowsOf(cooldowns, unit).map((row) => {
     const cell = readerOf(cooldowns, row);
     const isReady = cell("ready_at") <= (manifest.turns ? 0 : tick);
-    return pair(
-      words.name("ability", cell("ability")),
-      isReady ? "ready" : whenText(session, "ready_at", cell("ready_at")),
-    );
+    const wait = !isReady && whenText(session, "ready_at", cell("ready_at"));
+    const name = words.name("ability", cell("ability"));
+    const [charges, rechargedAt] = [cell("charges"), cell("recharged_at")];
+    if (charges === 0 && rechargedAt === 0) return pair(name, wait || "ready");
+    const entry = pair(name, countText(charges, "charge"), wait && `, ${wait}`);
+    const next = manifest.turns ? `recharged_at ${rechargedAt}` : `one more on tick ${rechargedAt}`;
+    if (rechargedAt !== 0 && rechargedAt !== NEVER) entry.append(make("dd.note", next));
+    return entry;
   });
   const items = rowsOf(inventory, unit).map((row) => {
     const cell = readerOf(inventory, row);
@@ -161,11 +164,12 @@ function livingUnit(session, units, row) {
       pair("shield", amountText(shield)),
       shield > 0 && meter(shield / maxHp, COLORS.shield),
       pair("owner", owner === 0 ? "nobody" : words.seat(owner)),
+      ...lifePairs(session),
       manifest.turns && pair("turns ended", String(turnsEnded(state, unit, cell("team")))),
       pair("position", `${amountText(cell("x"))}, ${amountText(cell("y"))}`),
       ...mapPairs(session, { x: cell("x"), y: cell("y") }),
       pair(
-        words.teamOf(cell("target")) === cell("team") ? "follows" : "target",
+        sideOf(session, cell("target")) === sideOf(session, unit) ? "follows" : "target",
         unitLink(words, cell("target")),
       ),
       cell("blocked") !== 0 && pair("blocked", words.blocked(cell("blocked")).join(", ")),
@@ -173,19 +177,23 @@ function livingUnit(session, units, row) {
     section("Orders", "orders", orderPairs(session)),
     lastDecision(session),
     section("Effects", "effects", effectPairs(session)),
+    section("Zones", "zones", zonePairs(session).slice(0, MAX_LISTED)),
     section("Attributes", "attributes", attributePairs(session, units, row)),
     ...belongings(session),
   ];
 }
 
 /** @param {Session} session */
-function absentUnit({ state, words, unit, loaded }) {
+function absentUnit(session) {
+  const { state, words, unit, loaded, tick } = session;
   if (state.table("roster").find(unit) < 0) return [make("p.empty", "There is no such unit on this tick.")];
   const [death, damage] = [words.eventKind("death"), words.eventKind("damage")];
   /** @type {[import("./types.js").Columns, number][]} */
   const story = [];
   for (const { events } of loaded) {
     for (let row = events.target.indexOf(unit); row >= 0; row = events.target.indexOf(unit, row + 1)) {
+      // It may rise and die again after this tick.
+      if (events.tick[row] > tick) break;
       if (events.kind[row] === death || events.kind[row] === damage) story.push([events, row]);
     }
   }
@@ -197,6 +205,8 @@ function absentUnit({ state, words, unit, loaded }) {
     );
   return [
     make("p.empty", "Dead."),
+    make("dl.corpse", ...corpsePairs(session)),
+    section("Zones", "zones", zonePairs(session).slice(0, MAX_LISTED)),
     lines.length > 0 && make("section", make("h3", "Last moments"), ...lines),
   ];
 }
@@ -225,7 +235,7 @@ function unitList({ state, words }) {
   const units = state.table("units");
   const rows = Array.from({ length: Math.min(units.rows, MAX_LISTED) }, (_, row) => {
     const cell = readerOf(units, row);
-    const health = meter(cell("base.hp") / cell("value.max_hp"), teamColor(cell("team")));
+    const health = meter(cell("base.hp") / cell("value.max_hp"), teamColor(sidesOf(units)[row]));
     const hp = make("span.figure", String(Math.ceil(cell("base.hp") / 1000)));
     return linked(make("div.bar-row", unitLink(words, cell("id")), health, hp), "unit", cell("id"));
   });

@@ -1,5 +1,6 @@
 /** @import { Stretch } from "./stretch.js" */
-/** @import { Manifest } from "./types.js" */
+/** @import { Manifest, Point } from "./types.js" */
+import { lowerBound } from "./search.js";
 import { State } from "./state.js";
 import { Strides } from "./strides.js";
 
@@ -28,12 +29,16 @@ export class Replica {
   before = /** @type {{ x: Int32Array, y: Int32Array } | null} */ (null);
   /** @type {Map<number, { x: number, y: number, tick: number }>} Where the newly dead fell. */
   fallen = new Map();
+  /** @type {Map<number, { from: Point, to: Point, tick: number }>} Each unit's teleport, if it is recent. */
+  teleports = new Map();
   #old = REMEMBERED.map(() => new Copy());
   #beforeX = new Copy();
   #beforeY = new Copy();
 
   /** @param {Manifest} manifest */
   constructor(manifest) {
+    this.moveKind = manifest.names.event_kind.indexOf("move");
+    this.teleportWay = manifest.names.way.indexOf("onto");
     this.state = new State(manifest.tables);
     this.strides = new Strides(manifest);
   }
@@ -41,7 +46,8 @@ export class Replica {
   /** @param {Stretch} stretch @param {number} target One of its ticks. */
   moveTo(stretch, target) {
     const jumps = this.tick > target || this.tick < stretch.first - 1;
-    if (jumps) this.fallen.clear();
+    const traces = [this.fallen, this.teleports];
+    if (jumps) for (const each of traces) each.clear();
     for (let tick = jumps ? stretch.first : this.tick + 1; tick <= target; tick++) {
       const remembers = target - tick < AFTERGLOW_TICKS && this.tick === tick - 1;
       const units = this.state.table("units");
@@ -50,11 +56,34 @@ export class Replica {
       this.state.apply(stretch.deltas[tick - stretch.first]);
       this.tick = tick;
       this.before = old && this.#match(old);
+      if (this.before) this.#noteTeleports(stretch, this.before);
       if (this.before) this.strides.take(this.state, tick, this.before);
       else this.strides.clear();
     }
     this.hash = stretch.hashes[target - stretch.first];
-    for (const [id, { tick }] of this.fallen) if (target - tick >= AFTERGLOW_TICKS) this.fallen.delete(id);
+    for (const each of traces) {
+      for (const [id, { tick }] of each) if (target - tick >= AFTERGLOW_TICKS) each.delete(id);
+    }
+    for (const id of this.fallen.keys()) if (this.state.table("units").find(id) >= 0) this.fallen.delete(id);
+  }
+
+  /**
+   * A unit that teleports must not glide, so it counts as having stood where it now is.
+   * @param {Stretch} stretch @param {{ x: Int32Array, y: Int32Array }} before
+   */
+  #noteTeleports({ events }, before) {
+    const units = this.state.table("units");
+    const end = lowerBound(events.tick, this.tick + 1);
+    for (let event = lowerBound(events.tick, this.tick); event < end; event++) {
+      if (events.kind[event] !== this.moveKind || events.subject[event] !== this.teleportWay) continue;
+      const id = events.target[event];
+      const row = units.find(id);
+      if (row < 0 || this.teleports.get(id)?.tick === this.tick) continue;
+      const to = { x: units.column("x")[row], y: units.column("y")[row] };
+      this.teleports.set(id, { from: { x: before.x[row], y: before.y[row] }, to, tick: this.tick });
+      [before.x[row], before.y[row]] = [to.x, to.y];
+      this.strides.forget(id);
+    }
   }
 
   /** @param {Int32Array[]} old The ids and positions of the tick before. */

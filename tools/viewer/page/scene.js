@@ -1,6 +1,7 @@
 /** @import { Camera } from "./camera.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Columns } from "./types.js" */
+import { corpseAt } from "./lives.js";
 import { lowerBound } from "./search.js";
 
 const MAX_DETAILED_UNITS = 1200;
@@ -37,6 +38,11 @@ export class Scene {
     /** Whether there is room for bars and effects, and then for words. */
     this.hasDetail = camera.closeness >= 0.006 && this.visible.length <= MAX_DETAILED_UNITS;
     this.hasWords = camera.closeness >= 0.014 && this.visible.length <= 150;
+    const corpses = { length: this.hasDetail ? session.state.table("corpses").rows : 0 };
+    /** By id. From afar there are none. */
+    this.corpses = new Map(
+      Array.from(corpses, (_, row) => corpseAt(session, row)).map((each) => [each.id, each]),
+    );
   }
 
   /** @param {number} left @param {number} top */
@@ -72,13 +78,13 @@ export class Scene {
   }
 
   /**
-   * Where a unit is on screen, or where it has just fallen.
+   * Where a unit is on screen, or where it lies or has just fallen.
    * @param {number} id
    */
   place(id) {
     const row = this.units.find(id);
     if (row >= 0) return { left: this.left[row], top: this.top[row] };
-    const fallen = this.session.replica.fallen.get(id);
+    const fallen = this.corpses.get(id) ?? this.session.replica.fallen.get(id);
     return fallen && { left: this.camera.left(fallen.x), top: this.camera.top(fallen.y) };
   }
 

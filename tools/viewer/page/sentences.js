@@ -35,7 +35,25 @@ function stages(cell) {
 const by = (effect) => (effect ? [" by ", effect] : []);
 
 /** @param {Parts} p */
-const aim = (p) => (p.cell("target") ? [" on ", p.target] : [" at a point"]);
+const point = (p) => p.words.place({ x: p.cell("raw"), y: p.cell("reacted") });
+
+/** @param {Parts} p */
+const aim = (p) =>
+  p.cell("target") ? [" on ", p.target] : [` at ${p.words.knowsAimedPoints ? point(p) : "a point"}`];
+
+/** @param {Parts} p */
+function move(p) {
+  const anchor = p.cell("source") ? p.source : point(p);
+  if (p.subject === "onto") return [p.target, " teleports to ", anchor, ...by(p.effect)];
+  const way = p.subject === "away" ? "away from" : p.subject;
+  return [p.target, ` is moved ${way} `, anchor, ...by(p.effect), aside(p.amount)];
+}
+
+/** @param {Parts} p */
+function death(p) {
+  if (p.subject === "dismissed") return [p.target, " is dismissed"];
+  return p.cell("source") ? [p.target, " is killed by ", p.source] : [p.target, " dies"];
+}
 
 /** @param {Parts} p */
 function order({ source, subject, cell, words }) {
@@ -86,15 +104,10 @@ const SENTENCES = {
     p.target,
     " stops casting ",
     make("b", p.subject),
+    ...by(p.cell("source") !== 0 && p.source),
     aside(p.words.name("interruption", Number(p.amount))),
   ],
-  move: (p) => [
-    p.target,
-    ` is moved ${p.subject === "away" ? "away from" : p.subject} `,
-    p.source,
-    ...by(p.effect),
-    aside(p.amount),
-  ],
+  move,
   survive: (p) => [p.target, " survives with ", make("b.help", p.amount), " hp"],
   damage: (p) => [
     ...(p.cell("source") ? [p.source, " hits ", p.target, " for "] : [p.target, " takes "]),
@@ -119,7 +132,43 @@ const SENTENCES = {
   lose_stacks: (p) => [p.effect, " on ", p.target, ` is down to ×${p.amount}`],
   suppress: (p) => [p.effect, " on ", p.target, " is suppressed", aside(p.subject)],
   resume: (p) => [p.effect, " on ", p.target, " resumes"],
-  death: (p) => (p.cell("source") ? [p.target, " is killed by ", p.source] : [p.target, " dies"]),
+  death,
+  rise: (p) => [
+    p.target,
+    " rises with ",
+    make("b.help", p.amount),
+    " hp",
+    ...(p.cell("source") && p.cell("source") !== p.cell("target") ? [", raised by ", p.source] : []),
+  ],
+  transform: (p) =>
+    p.cell("subject") === p.words.units[p.cell("target")]?.type
+      ? [p.target, " has its own form again"]
+      : [p.target, " takes the form of ", make("b", p.subject)],
+  convert: (p) => [p.target, " now fights for ", make("b", `team ${p.subject}`)],
+  zone: (p) => [
+    p.source,
+    " leaves a zone of ",
+    p.effect,
+    ` at ${point(p)}`,
+    aside(`radius ${p.amount}`, p.subject),
+  ],
+  channel: (p) => [p.source, " channels ", make("b", p.subject), ...aim(p)],
+  cooldown: (p) => [
+    p.source,
+    " sets the wait of ",
+    p.target,
+    " for ",
+    make("b", p.subject),
+    ` to ${p.amount}${p.words.manifest.turns ? "" : " s"}`,
+    ...by(p.effect),
+  ],
+  copy: (p) => [
+    p.effect,
+    ` is ${p.subject === "1" ? "transferred" : "copied"} from `,
+    p.source,
+    " to ",
+    p.target,
+  ],
   summon: (p) => [p.source, " summons ", p.target],
   arrive: (p) => [p.target, " arrives"],
   order,

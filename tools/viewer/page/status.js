@@ -1,5 +1,6 @@
 /** @import { Session } from "./session.js" */
 import { byId, fill, make, tickLink, tinted } from "./dom.js";
+import { propFlag, sidesOf } from "./lives.js";
 import { teamColor } from "./palette.js";
 import { activeUnit, seatsOf } from "./seats.js";
 import { countText } from "./words.js";
@@ -53,10 +54,14 @@ function notices({ manifest, overview, missingTick, connected, library, wanted, 
 }
 
 /** @param {Session} session */
-function teamChips({ state, words, manifest }) {
+function teamChips(session) {
+  const { state, words, manifest } = session;
   /** @type {Map<number, number>} */
   const living = new Map([...state.table("teams").column("id")].map((team) => [team, 0]));
-  for (const team of state.table("units").column("team")) living.set(team, (living.get(team) ?? 0) + 1);
+  const [flags, prop] = [state.table("units").column("flags"), propFlag(session)];
+  sidesOf(state.table("units")).forEach((team, row) => {
+    if ((flags[row] & prop) === 0) living.set(team, (living.get(team) ?? 0) + 1);
+  });
   const [active, ending, winner] = ["active_team", "ending", "winner"].map(
     (name) => state.table("clock").column(name)[0] ?? 0,
   );

@@ -21,6 +21,11 @@ export class Strides {
     this.#latest.clear();
   }
 
+  /** @param {number} id */
+  forget(id) {
+    this.#latest.delete(id);
+  }
+
   /** @param {State} state @param {number} tick @param {{ x: Int32Array, y: Int32Array }} before By row. */
   take(state, tick, before) {
     if (!this.isNeeded) return;

@@ -68,6 +68,8 @@ export interface Manifest {
   seatNames: Record<number, string | undefined>;
   /** The unit types whose attacks are projectiles. */
   shooters: string[];
+  /** The abilities whose projectiles fly straight, each with its width in whole lengths. */
+  straightFlights: { ability: string; width: number }[];
   /** The catalog's lists and the simulation's enums, each in the order of its ids. */
   names: Record<string, string[]>;
 }

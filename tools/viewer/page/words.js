@@ -44,6 +44,11 @@ const SUBJECT_LISTS = new Map([
   ["arrive", "unit_type"],
   ["order", "command_kind"],
   ["motive", "motive"],
+  ["death", "demise"],
+  ["zone", "side"],
+  ["transform", "unit_type"],
+  ["cooldown", "ability"],
+  ["channel", "ability"],
 ]);
 
 /** Names for ids. An id with no name, as from another release, is shown as its number. */
@@ -67,6 +72,11 @@ export class Words {
     return this.manifest.names[list]?.[id] ?? `${list} ${id}`;
   }
 
+  /** Whether a cast's event has the point that it is aimed at, as it has not in an earlier release. */
+  get knowsAimedPoints() {
+    return this.manifest.tables.some(({ name }) => name === "zones");
+  }
+
   /** @param {string} name */
   eventKind(name) {
     return this.manifest.names.event_kind.indexOf(name);
@@ -78,7 +88,7 @@ export class Words {
     return `${known ? this.name("unit_type", known.type) : "unit"} #${id}`;
   }
 
-  /** @param {number} id */
+  /** The team that a unit was born to. @param {number} id */
   teamOf(id) {
     return this.units[id]?.team ?? 0;
   }
@@ -94,9 +104,9 @@ export class Words {
     return name ? `seat ${seat} (${name})` : `seat ${seat}`;
   }
 
-  /** Whether a unit's attacks are projectiles. @param {number} id */
-  shoots(id) {
-    return this.manifest.shooters.includes(this.name("unit_type", this.units[id]?.type ?? -1));
+  /** Whether the attacks of a unit type are projectiles. @param {number} type */
+  shoots(type) {
+    return this.manifest.shooters.includes(this.name("unit_type", type));
   }
 
   /** @param {number} tick */

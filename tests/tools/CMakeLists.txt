@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 phalanx_test(tools ${sources})
 target_include_directories(tools_test PRIVATE ${PROJECT_SOURCE_DIR}/tools/src)
-target_link_libraries(tools_test PRIVATE phalanx::content phalanx::proto phalanx::tools nlohmann_json::nlohmann_json)
+target_link_libraries(tools_test PRIVATE phalanx::client phalanx::content phalanx::proto phalanx::tools nlohmann_json::nlohmann_json)
 target_compile_definitions(tools_test PRIVATE PHALANX_PROGRAM="$<TARGET_FILE:phalanx>")
 add_dependencies(tools_test phalanx)
 

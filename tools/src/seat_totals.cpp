@@ -7,6 +7,7 @@
 #include "credits.hpp"
 #include "phalanx/sim/player.hpp"
 #include "replay/narrator.hpp"
+#include "unit_columns.hpp"
 
 namespace phalanx::tools {
 
@@ -44,13 +45,18 @@ ReportTable seat_totals(const sim::State& state) {
   const NamedColumn ids(state, "roster", "id");
   const NamedColumn teams(state, "roster", "team");
   const NamedColumn owners = owners_in(state, "roster");
-  const NamedColumn living(state, "units", "id");
   const DamageDealt dealt(state);
   for (std::size_t row = 0; row < ids.rows(); ++row) {
     Totals& sums = by_team_and_seat[{teams[row], owners[row]}];
     ++sums.units;
-    if (living.find(ids[row])) ++sums.alive;
     sums.dealt += dealt[row];
+  }
+  const NamedColumn sides = sides_in(state);
+  const NamedColumn present_owners = owners_in(state, "units");
+  const NamedColumn flags(state, "units", "flags");
+  for (std::size_t row = 0; row < sides.rows(); ++row) {
+    if (!has_flag(flags[row], sim::UnitFlag::prop))
+      ++by_team_and_seat[{sides[row], present_owners[row]}].alive;
   }
   ReportTable table{"Seats at the end", {{"seat"}, {"team"}, {"player"}, {"units"}, {"alive"}, {"dealt"}}};
   for (const auto& [key, sums] : by_team_and_seat)

@@ -1,5 +1,6 @@
 #include "trace.hpp"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -8,6 +9,8 @@
 #include "phalanx/content/blueprint.hpp"
 #include "phalanx/sim/tables.hpp"
 #include "seat_totals.hpp"
+#include "trace_lives.hpp"
+#include "unit_columns.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -70,11 +73,12 @@ class UnitTracer {
     }
     // An object that grows copies its members, so room is made for all of them first.
     Json::object_t unit;
-    unit.reserve(14);
+    unit.reserve(21);
     unit["id"] = id_[row];
     unit["type"] = name_json(catalog_->unit_types.names(), type_[row]);
-    unit["team"] = team_[row];
+    unit["team"] = side_[row];
     unit["seat"] = seat_[row];
+    add_life(unit, row);
     unit["x"] = amount_json(x_[row]);
     unit["y"] = amount_json(y_[row]);
     if (catalog_->map) unit["cell"] = cell_at(row);
@@ -82,6 +86,11 @@ class UnitTracer {
     unit["shield"] = amount_json(shield_[row]);
     unit["blocked"] = std::move(blocked);
     if (casting_.rows() > 0) unit["casting"] = name_json(catalog_->abilities.names(), casting_[row]);
+    if (next_pulse_[row] != 0) unit["channelling"] = true;
+    if (has_charges_) {
+      if (Json charges = charges_json(*catalog_, *state_, sim::UnitId{id_[row]}); !charges.empty())
+        unit["charges"] = std::move(charges);
+    }
     unit["effects"] = effects_of(id_[row]);
     if (ordered_.find(id_[row])) unit["orders"] = orders_of(id_[row]);
     for (const UnitOverride& each :
@@ -89,6 +98,17 @@ class UnitTracer {
       if (each.is_in_force) unit["override"] = each.place;
     }
     return unit;
+  }
+
+  void add_life(Json::object_t& unit, std::size_t row) const {
+    const std::size_t listed = static_cast<std::size_t>(id_[row]) - 1;
+    if (own_type_[listed] != type_[row])
+      unit["own_type"] = name_json(catalog_->unit_types.names(), own_type_[listed]);
+    if (team_[row] != side_[row]) unit["own_team"] = team_[row];
+    if (has_flag(flags_[row], sim::UnitFlag::prop)) unit["prop"] = true;
+    if (summoner_[listed] == 0) return;
+    unit["summoner"] = summoner_[listed];
+    unit["ends"] = due_json(client::life_of(*state_, sim::UnitId{id_[row]}).value_or(client::Life{}).ends);
   }
 
   [[nodiscard]] Json orders_of(sim::Cell unit) const {
@@ -124,6 +144,13 @@ class UnitTracer {
   NamedColumn id_{*state_, "units", "id"};
   NamedColumn type_{*state_, "units", "type"};
   NamedColumn team_{*state_, "units", "team"};
+  NamedColumn side_ = sides_in(*state_);
+  NamedColumn flags_{*state_, "units", "flags"};
+  NamedColumn own_type_{*state_, "roster", "type"};
+  NamedColumn summoner_{*state_, "roster", "summoner"};
+  NamedColumn next_pulse_{*state_, "casts", "next_pulse_at"};
+  bool has_charges_ = std::ranges::any_of(state_->column("cooldowns", "charges"), std::identity()) ||
+                      std::ranges::any_of(state_->column("cooldowns", "recharged_at"), std::identity());
   NamedColumn seat_ = owners_in(*state_, "units");
   NamedColumn ordered_{*state_, "orders", "unit"};
   NamedColumn ruled_{*state_, "conduct", "unit"};
@@ -218,13 +245,23 @@ Json details_json(const sim::Catalog& catalog, const sim::Event& event) {
   return Json::object();
 }
 
+/// Says whether the event names a point in place of a unit.
+bool has_point(const sim::Event& event, bool has_aimed_points) {
+  using enum sim::EventKind;
+  if (event.kind == move) return event.source == sim::UnitId::none;
+  const bool is_aimed = event.kind == cast || event.kind == cast_start || event.kind == channel;
+  return has_aimed_points && is_aimed && event.target == sim::UnitId::none;
+}
+
 }  // namespace
 
-Json event_json(const sim::Catalog& catalog, const sim::Event& event) {
+Json event_json(const sim::Catalog& catalog, const sim::Event& event, bool has_aimed_points) {
   Json json{{"kind", name_json(sim::event_kind_names, sim::number(event.kind))},
             {"source", sim::number(event.source)},
             {"target", sim::number(event.target)}};
   json.update(details_json(catalog, event));
+  if (has_point(event, has_aimed_points))
+    json.update({{"x", amount_json(event.raw.raw)}, {"y", amount_json(event.reacted.raw)}});
   json["effect"] = name_json(catalog.effects.names(), sim::number(event.effect));
   json["effect_uid"] = sim::number(event.effect_uid);
   json["cause"] = name_json(sim::cause_names, sim::number(event.cause));
@@ -234,7 +271,7 @@ Json event_json(const sim::Catalog& catalog, const sim::Event& event) {
 std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
                        std::span<const sim::Event> events) {
   Json::object_t line;
-  line.reserve(9);
+  line.reserve(11);
   line["tick"] = NamedColumn(state, "clock", "tick")[0];
   line["hash"] = sim::hash_text(sim::hash(state));
   if (catalog.turns) line["active_team"] = NamedColumn(state, "clock", "active_team")[0];
@@ -243,9 +280,12 @@ std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
   line["seats"] = seats_json(state);
   line["units"] = UnitTracer(catalog, state).units();
   line["projectiles"] = projectiles_json(catalog, state);
+  if (Json corpses = corpses_json(catalog, state); !corpses.empty()) line["corpses"] = std::move(corpses);
+  if (Json zones = left_zones_json(catalog, state); !zones.empty()) line["zones"] = std::move(zones);
   if (catalog.map) line["terrain_changes"] = terrain_changes_json(catalog, state);
   Json& logged = line["events"] = Json::array();
-  for (const sim::Event& event : events) logged.push_back(event_json(catalog, event));
+  for (const sim::Event& event : events)
+    logged.push_back(event_json(catalog, event, logs_aimed_points(state)));
   return json_line(std::move(line));
 }
 

@@ -15,6 +15,7 @@ namespace phalanx::tools {
 std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
                        std::span<const sim::Event> events);
 
-Json event_json(const sim::Catalog& catalog, const sim::Event& event);
+/// The casts of an earlier release do not say at which point they are aimed.
+Json event_json(const sim::Catalog& catalog, const sim::Event& event, bool has_aimed_points = true);
 
 }  // namespace phalanx::tools

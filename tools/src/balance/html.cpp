@@ -146,8 +146,9 @@ std::string balance_html(std::span<const Trial> trials) {
   if (trials.size() > 1) html += report_section(change_of(trials[0], trials[1]), {}, {});
   html += report_section(side_by_side(tables, &TrialTables::length), length_histogram(trials), {"battles"});
   const ReportTable seats = side_by_side(tables, &TrialTables::seats);
+  const ReportTable lives = side_by_side(tables, &TrialTables::lives);
   return html + report_section(seats, seats, {"dealt"}) + report_section(units, units, {"dealt", "uptime"}) +
-         report_section(effects, effects, {"damage", "uptime"}) + "</html>\n";
+         report_section(lives, {}, {}) + report_section(effects, effects, {"damage", "uptime"}) + "</html>\n";
 }
 
 }  // namespace phalanx::tools

@@ -88,6 +88,27 @@ ReportTable unit_table(const Trial& trial) {
   return table;
 }
 
+ReportTable life_table(const Trial& trial) {
+  ReportTable table{"Lives: means for one unit",
+                    {{"unit"},
+                     {"killed", Style::rounded},
+                     {"risen", Style::rounded},
+                     {"dismissed", Style::rounded},
+                     {"by_summons", Style::rounded},
+                     {"converted", Style::percent},
+                     {"dealt_converted", Style::rounded}}};
+  for (const auto& [key, sums] : trial.tally.units) {
+    if (sums.risen + sums.dismissed + sums.dealt_by_summons + sums.ticks_converted == 0) continue;
+    const std::int64_t thousandths = sums.count * sim::Fixed::scale;
+    table.rows.push_back({fmt::format("team {} {}", key.first, key.second), ratio(sums.killed, sums.count),
+                          ratio(sums.risen, sums.count), ratio(sums.dismissed, sums.count),
+                          ratio(sums.dealt_by_summons, thousandths),
+                          ratio(sums.ticks_converted, sums.ticks_alive),
+                          ratio(sums.dealt_converted, thousandths)});
+  }
+  return table;
+}
+
 ReportTable seat_table(const Trial& trial) {
   ReportTable table{"Seats: means for one battle",
                     {{"seat"},
@@ -131,8 +152,8 @@ ReportTable effect_table(const Trial& trial) {
 }  // namespace
 
 TrialTables tables_of(const Trial& trial) {
-  return {outcome_table(trial), length_table(trial), unit_table(trial), effect_table(trial),
-          seat_table(trial)};
+  return {outcome_table(trial), length_table(trial), unit_table(trial),
+          effect_table(trial),  seat_table(trial),   life_table(trial)};
 }
 
 ReportTable change_of(const Trial& a, const Trial& b) {
@@ -187,8 +208,8 @@ std::string balance_text(std::span<const Trial> trials) {
   for (const std::string& line : describe_trials(trials)) text += content::printable(line) + "\n";
   std::vector<TrialTables> tables;
   std::ranges::transform(trials, std::back_inserter(tables), tables_of);
-  for (const auto which : {&TrialTables::effects, &TrialTables::units, &TrialTables::seats,
-                           &TrialTables::length, &TrialTables::outcomes})
+  for (const auto which : {&TrialTables::effects, &TrialTables::units, &TrialTables::lives,
+                           &TrialTables::seats, &TrialTables::length, &TrialTables::outcomes})
     text += table_text(side_by_side(tables, which));
   return trials.size() > 1 ? text + table_text(change_of(trials[0], trials[1])) : text;
 }
@@ -207,7 +228,8 @@ Json balance_json(std::span<const Trial> trials) {
                               {"length", table_json(tables.length)},
                               {"units", table_json(tables.units)},
                               {"effects", table_json(tables.effects)},
-                              {"seats", table_json(tables.seats)}});
+                              {"seats", table_json(tables.seats)},
+                              {"lives", table_json(tables.lives)}});
   }
   json["change"] = trials.size() > 1 ? table_json(change_of(trials[0], trials[1])) : Json();
   return json;

@@ -16,6 +16,9 @@ struct TrialTables {
   ReportTable effects;
   /// This has no rows unless some team's units have several owners.
   ReportTable seats;
+  /// This has a row for each type whose units rose, were dismissed or converted, or had summons that did
+  /// damage.
+  ReportTable lives;
 };
 
 TrialTables tables_of(const Trial& trial);

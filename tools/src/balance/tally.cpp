@@ -1,5 +1,7 @@
 #include "balance/tally.hpp"
 
+#include <algorithm>
+
 #include "credits.hpp"
 #include "phalanx/sim/battle.hpp"
 
@@ -8,8 +10,10 @@ namespace {
 
 void add_sums(BalanceTotals::Units& to, const BalanceTotals::Units& from) {
   using Units = BalanceTotals::Units;
-  for (const auto field : {&Units::count, &Units::survivors, &Units::ticks_alive, &Units::ticks_possible,
-                           &Units::dealt, &Units::taken, &Units::healing})
+  for (const auto field :
+       {&Units::count, &Units::survivors, &Units::ticks_alive, &Units::ticks_possible, &Units::dealt,
+        &Units::taken, &Units::healing, &Units::killed, &Units::risen, &Units::dismissed,
+        &Units::dealt_by_summons, &Units::ticks_converted, &Units::dealt_converted})
     to.*field += from.*field;
 }
 
@@ -21,7 +25,14 @@ class Scorer {
 
   void before_tick() {
     const sim::Tables& tables = battle_->tables();
-    for (sim::Row row = 0; row < tables.units.rows(); ++row) ++unit(tables.units.id[row]).ticks_alive;
+    converted_.clear();
+    for (sim::Row row = 0; row < tables.units.rows(); ++row) {
+      BalanceTotals::Units& sums = unit(tables.units.id[row]);
+      ++sums.ticks_alive;
+      if (tables.units.allegiance[row] == tables.units.team[row]) continue;
+      ++sums.ticks_converted;
+      converted_.push_back(tables.units.id[row]);
+    }
     const std::int32_t tick = battle_->tick().count;
     for (sim::Row row = 0; row < tables.effects.rows(); ++row) {
       if (tables.effects.has(row, sim::InstanceFlag::suppressed)) continue;
@@ -32,7 +43,7 @@ class Scorer {
 
   void after_tick(std::span<const sim::Event> events) {
     for (const sim::Event& event : events) {
-      if (event.kind == sim::EventKind::arrive) unit(event.target).ticks_possible = -battle_->tick().count;
+      count_life(event);
       if (event.kind == sim::EventKind::apply && sim::Applied{event.subject} < sim::Applied::ignored)
         ++effects_[index(event.effect)].applications;
     }
@@ -40,6 +51,8 @@ class Scorer {
       const bool is_hit = event.kind == sim::EventKind::damage;
       (is_hit ? unit(source).dealt : unit(source).healing) += amount.raw;
       if (is_hit) unit(event.target).taken += amount.raw;
+      if (is_hit && std::ranges::binary_search(converted_, source))
+        unit(source).dealt_converted += amount.raw;
       if (event.effect == sim::EffectId::none) return;
       BalanceTotals::Effect& effect = effects_[index(event.effect)];
       (is_hit ? effect.damage : effect.healing) += amount.raw;
@@ -51,12 +64,15 @@ class Scorer {
     const sim::Catalog& catalog = battle_->rules().catalog;
     BalanceTotals tally{.overloaded = battle_->outcome().ending == sim::Ending::overloaded ? 1 : 0};
     for (sim::Row row = 0; row < tables.units.rows(); ++row) unit(tables.units.id[row]).survivors = 1;
+    credit_summoners();
     for (sim::Row row = 0; row < tables.roster.rows(); ++row) {
       BalanceTotals::Units& sums = unit(tables.roster.id[row]);
       sums.count = 1;
       sums.ticks_possible += battle_->tick().count;
       const std::string type(catalog.unit_types.name(number(tables.roster.type[row])));
       add_sums(tally.units[{number(tables.roster.team[row]), type}], sums);
+      if (battle_->rules()[tables.roster.type[row]].is_prop || (sums.dismissed > 0 && sums.survivors == 0))
+        sums.count = sums.survivors = 0;
       add_sums(tally.seats[{tables.roster.team[row], tables.roster.seat[row]}], sums);
     }
     for (std::size_t i = 0; i < effects_.size(); ++i) {
@@ -67,6 +83,26 @@ class Scorer {
   }
 
  private:
+  void count_life(const sim::Event& event) {
+    using enum sim::EventKind;
+    if (event.kind == arrive || event.kind == summon)
+      unit(event.target).ticks_possible = -battle_->tick().count;
+    if (event.kind == rise) ++unit(event.target).risen;
+    if (event.kind != death) return;
+    BalanceTotals::Units& sums = unit(event.target);
+    ++(sim::Demise{event.subject} == sim::Demise::dismissed ? sums.dismissed : sums.killed);
+  }
+
+  /// A summon has a higher id than its summoner, so one pass from the last unit carries each sum all the way
+  /// up.
+  void credit_summoners() {
+    const sim::RosterTable& roster = battle_->tables().roster;
+    for (sim::Row row = roster.rows(); row-- > 0;) {
+      const BalanceTotals::Units summon = unit(roster.id[row]);
+      unit(roster.summoner[row]).dealt_by_summons += summon.dealt + summon.dealt_by_summons;
+    }
+  }
+
   BalanceTotals::Units& unit(sim::UnitId id) {
     if (index(id) >= units_.size()) units_.resize(index(id) + 1);
     return units_[index(id)];
@@ -77,6 +113,8 @@ class Scorer {
   std::vector<BalanceTotals::Units> units_;
   std::vector<BalanceTotals::Effect> effects_;
   std::vector<std::int32_t> last_in_force_;
+  /// These fought for another team as the tick began.
+  std::vector<sim::UnitId> converted_;
 };
 
 }  // namespace

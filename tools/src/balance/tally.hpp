@@ -17,11 +17,20 @@ struct BalanceTotals {
     std::int64_t count = 0;
     std::int64_t survivors = 0;
     std::int64_t ticks_alive = 0;
-    /// The length of the battle for each of them, from its arrival if it came in a later spawn.
+    /// The length of the battle for each of them, from its arrival if it was summoned or came later.
     std::int64_t ticks_possible = 0;
     std::int64_t dealt = 0;
     std::int64_t taken = 0;
     std::int64_t healing = 0;
+    /// One unit may be killed and rise many times.
+    std::int64_t killed = 0;
+    std::int64_t risen = 0;
+    std::int64_t dismissed = 0;
+    /// The summons of their summons count too.
+    std::int64_t dealt_by_summons = 0;
+    /// These are the parts of `ticks_alive` and of `dealt` in which they fought for another team.
+    std::int64_t ticks_converted = 0;
+    std::int64_t dealt_converted = 0;
   };
 
   struct Effect {
@@ -34,7 +43,7 @@ struct BalanceTotals {
 
   /// By team and type.
   std::map<std::pair<std::int32_t, std::string>, Units> units;
-  /// By team and owner.
+  /// By team and owner. Props and dismissed units are not in `count` or `survivors`.
   std::map<std::pair<sim::Team, sim::SeatId>, Units> seats;
   std::map<std::string, Effect> effects;
   std::int64_t overloaded = 0;

@@ -107,7 +107,7 @@ void MirrorClient::command() {
   const client::Status& status = session_.status();
   if (!status.joined || status.finished || status.phase != client::Phase::running) return;
   const auto ids = session_.state().column("units", "id");
-  const auto teams = session_.state().column("units", "team");
+  const auto teams = session_.state().column("units", "allegiance");
   const auto seats = session_.state().column("units", "seat");
   const auto any_unit = [&](bool ours) {
     const std::size_t start = context_->random() >> 1U;

@@ -40,16 +40,44 @@ std::string adjustment_in_words(const sim::Adjustment& adjustment, const Narrato
   return amount + " " + narrator.instance(adjustment.effect, adjustment.uid);
 }
 
+/// What stands in for a unit's base, and why.
+struct StandIn {
+  sim::Fixed base;
+  std::string words;
+};
+
 /// Gives nothing unless the modifiers account for the value, as under another revision they may not.
-std::optional<std::string> modifiers_in_words(std::span<const sim::Adjustment> adjustments, sim::Fixed base,
-                                              sim::Fixed value, const sim::AttributeDef& limits,
-                                              const Narrator& narrator) {
-  const sim::Fixed unlimited = adjusted(base, adjustments);
+std::optional<std::string> modifiers_in_words(std::span<const sim::Adjustment> adjustments,
+                                              const StandIn& start, sim::Fixed value,
+                                              const sim::AttributeDef& limits, const Narrator& narrator) {
+  const sim::Fixed unlimited = adjusted(start.base, adjustments);
   if (std::clamp(unlimited, limits.min, limits.max) != value) return std::nullopt;
   std::vector<std::string> parts;
+  if (!start.words.empty()) parts.push_back(start.words);
   for (const sim::Adjustment& each : adjustments) parts.push_back(adjustment_in_words(each, narrator));
   if (unlimited != value) parts.push_back(fmt::format("held at its {}", unlimited > value ? "max" : "min"));
   return fmt::to_string(fmt::join(parts, ", "));
+}
+
+/// A form's own numbers stand in for the bases, and a vision that nobody set is at least the range.
+std::optional<StandIn> stand_in_for(const sim::Battle& battle, sim::Row unit, sim::AttributeId attribute) {
+  const sim::Tables& tables = battle.tables();
+  const sim::UnitTable& units = tables.units;
+  if (sim::is_resource(attribute)) return std::nullopt;
+  const sim::Fixed own = units.base(attribute)[unit];
+  std::optional<StandIn> stand_in;
+  if (const sim::UnitTypeId form = units.type[unit]; form != tables.roster.type[number(units.id[unit]) - 1]) {
+    for (const auto& [given, amount] : battle.rules()[form].overrides) {
+      if (given != attribute || amount == own) continue;
+      stand_in = {amount, fmt::format("{} in the form of {}", to_string(amount),
+                                      battle.rules().catalog.unit_types.name(number(form)))};
+    }
+  }
+  const sim::Fixed range = units.value(sim::AttributeId::range)[unit];
+  if (attribute == sim::AttributeId::vision && !units.has(unit, sim::UnitFlag::vision_is_set) &&
+      range > (stand_in ? stand_in->base : own))
+    return StandIn{range, to_string(range) + " as its range"};
+  return stand_in;
 }
 
 }  // namespace
@@ -76,8 +104,11 @@ ReportTable attributes_of(const RecordingFile& recording, sim::UnitId unit, cons
     if (base.raw == 0 && value.raw == 0 && own.empty()) continue;
     std::ranges::stable_sort(own, {}, &sim::Adjustment::layer);
     const bool has_limits = battle && !sim::is_resource(attribute) && i < battle->rules().attributes.size();
-    const auto modifiers = modifiers_in_words(
-        own, base, value, has_limits ? battle->rules()[attribute] : sim::AttributeDef{}, narrator);
+    const auto stand_in =
+        has_limits ? stand_in_for(*battle, static_cast<sim::Row>(*row), attribute) : std::nullopt;
+    const auto modifiers =
+        modifiers_in_words(own, stand_in.value_or(StandIn{base}), value,
+                           has_limits ? battle->rules()[attribute] : sim::AttributeDef{}, narrator);
     table.rows.push_back({catalog.attributes.names()[i], amount_json(value.raw), amount_json(base.raw),
                           modifiers.value_or("this build cannot tell which")});
   }

@@ -7,6 +7,7 @@
 #include "phalanx/content/blueprint.hpp"
 #include "replay/narrator.hpp"
 #include "trace.hpp"
+#include "unit_columns.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -79,8 +80,9 @@ void join_damage_dealt(std::vector<CellDifference>& cells, const sim::State& a, 
   cells.erase(repeats.begin(), repeats.end());
 }
 
-Json event_by_names(const BattleView& battle, std::size_t position) {
-  return position < battle.events.size() ? event_json(*battle.catalog, battle.events[position]) : Json();
+Json event_by_names(const BattleView& battle, std::size_t position, bool with_points) {
+  return position < battle.events.size() ? event_json(*battle.catalog, battle.events[position], with_points)
+                                         : Json();
 }
 
 std::string log_line(const BattleView& battle, std::size_t position) {
@@ -106,8 +108,10 @@ void Divergence::watch(sim::Tick tick, const BattleView& a, const BattleView& b)
     if (!cells.empty()) in_state_ = {tick, std::move(cells)};
   }
   if (in_log_ || (same_rules_ && std::ranges::equal(a.events, b.events))) return;
+  const bool with_points = logs_aimed_points(*a.state) && logs_aimed_points(*b.state);
   for (std::size_t i = 0; i < std::max(a.events.size(), b.events.size()) && !in_log_; ++i) {
-    if (event_by_names(a, i) != event_by_names(b, i)) in_log_ = {tick, log_line(a, i), log_line(b, i)};
+    if (event_by_names(a, i, with_points) != event_by_names(b, i, with_points))
+      in_log_ = {tick, log_line(a, i), log_line(b, i)};
   }
 }
 

@@ -14,6 +14,7 @@
 #include "replay/subcommands.hpp"
 #include "report_table.hpp"
 #include "trace.hpp"
+#include "unit_columns.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -48,7 +49,7 @@ constexpr std::array export_columns{
     "raw",      "reacted", "absorbed", "effect",      "effect_uid", "cause",       "ability", "attribute",
     "stacks",   "result",  "reason",   "team",        "limit",      "way",         "command", "item",
     "x",        "y",       "seat",     "motive",      "score",      "gain",        "danger",  "next_best",
-    "override", "to_all",  "text",     "hex"};
+    "override", "to_all",  "text",     "hex",         "side",       "radius",      "taken"};
 
 /// A spreadsheet runs text that begins like a formula, unless an apostrophe comes first.
 std::string spreadsheet_cell(const Json& value) {
@@ -62,7 +63,7 @@ std::string spreadsheet_cell(const Json& value) {
 
 Json exported_json(const RecordingFile& recording, const sim::Event& event, const Narrator& narrator) {
   Json json{{"tick", recording->tick().count}};
-  json.update(event_json(recording.catalog(), event));
+  json.update(event_json(recording.catalog(), event, logs_aimed_points(recording->state())));
   if (narrator.knows(event.source)) json["source_type"] = narrator.type_of(event.source);
   if (narrator.knows(event.target)) json["target_type"] = narrator.type_of(event.target);
   return json;

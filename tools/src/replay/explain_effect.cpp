@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <map>
+#include <tuple>
+
 #include "console.hpp"
 #include "credits.hpp"
 #include "replay/amount_totals.hpp"
@@ -8,6 +11,24 @@
 
 namespace phalanx::tools {
 namespace {
+
+/// For each event that is the arrival of a copy, gives the `copy` event that sent it. Copies of one effect to
+/// one unit arrive in the order in which they were sent, and with the same cause.
+std::vector<const sim::Event*> copies_behind(std::span<const sim::Event> events) {
+  std::vector<const sim::Event*> behind(events.size());
+  std::multimap<std::tuple<sim::EffectId, sim::UnitId, sim::Cause>, const sim::Event*> on_their_way;
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    const sim::Event& event = events[i];
+    const std::tuple key(event.effect, event.target, event.cause);
+    if (event.kind == sim::EventKind::copy) on_their_way.emplace(key, &event);
+    if (event.kind != sim::EventKind::apply) continue;
+    if (const auto [first, end] = on_their_way.equal_range(key); first != end) {
+      behind[i] = first->second;
+      on_their_way.erase(first);
+    }
+  }
+  return behind;
+}
 
 class EffectHistory {
  public:
@@ -21,9 +42,14 @@ class EffectHistory {
     tick_ = recording->tick();
     if (is_suppressed_) ++suppressed_ticks_;
     if (!began_) begin(recording, narrator);
+    const std::vector<const sim::Event*> copies = copies_behind(recording->events());
     for (std::size_t i = 0; i < recording->events().size(); ++i) {
       const sim::Event& event = recording->events()[i];
       if (event.effect_uid != uid_ || event.kind == sim::EventKind::share) continue;
+      if (const sim::Event* copy = copies[i]) {
+        timeline_.rows.push_back({tick_.count, narrator.event({copy, 1}, 0)});
+        if (sim::Applied{event.subject} == sim::Applied::added) copied_by_ = *copy;
+      }
       timeline_.rows.push_back({tick_.count, narrator.event(recording->events(), i)});
       count(event);
     }
@@ -46,6 +72,8 @@ class EffectHistory {
              {"effect", name_at(recording.catalog().effects.names(), number(effect_))},
              {"holder", number(holder_)},
              {"source", source_ == sim::UnitId::none ? Json() : Json(number(source_))},
+             {"copy_of", copied_by_ ? Json(number(copied_by_->effect_uid)) : Json()},
+             {"copied_from", copied_by_ ? Json(number(copied_by_->source)) : Json()},
              {"applied_tick", began_->count},
              {"ended_tick", removal_ ? Json(tick_.count) : Json()},
              {"reason", removal_ ? Json(name_at(sim::removal_names, *removal_)) : Json()},
@@ -121,6 +149,11 @@ class EffectHistory {
     text += removal_ ? fmt::format("ended on {}: {}.", narrator.moment(tick_),
                                    spaced(name_at(sim::removal_names, *removal_)))
                      : fmt::format("is still held on {}.", narrator.moment(tick_));
+    if (copied_by_) {
+      text += fmt::format(" It is a copy of {}, {} {}.", narrator.instance(effect_, copied_by_->effect_uid),
+                          copied_by_->subject == 1 ? "which was taken from" : "on",
+                          narrator.unit(copied_by_->source));
+    }
     return text +
            fmt::format(" It reached {}, was refreshed {} and suppressed for {}, dealt {} and healed {}.",
                        count_of(most_stacks_, "stack"), count_of(refreshes_, "time"),
@@ -135,6 +168,8 @@ class EffectHistory {
   sim::Tick tick_;
   std::optional<sim::Tick> began_;
   std::optional<std::int32_t> removal_;
+  /// This is the `copy` event that made the instance, if one did.
+  std::optional<sim::Event> copied_by_;
   bool is_innate_ = false;
   bool is_suppressed_ = false;
   std::int32_t most_stacks_ = 0;

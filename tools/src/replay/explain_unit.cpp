@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "credits.hpp"
 #include "own_orders.hpp"
+#include "phalanx/client/seats.hpp"
 #include "replay/amount_totals.hpp"
+#include "replay/explain_life.hpp"
 #include "replay/explain_orders.hpp"
 #include "replay/explanation.hpp"
 #include "replay/narrator.hpp"
@@ -14,13 +17,13 @@ namespace {
 
 class UnitHistory {
  public:
-  explicit UnitHistory(sim::UnitId unit) : unit_(unit) {}
+  explicit UnitHistory(sim::UnitId unit) : unit_(unit), life_(unit) {}
 
   void follow(const RecordingFile& recording) {
     const Narrator narrator(recording.catalog(), recording->state());
     if (!narrator.knows(unit_)) return;
     tick_ = recording->tick();
-    owner_ = sim::SeatId{owners_in(recording->state(), "roster")[index(unit_) - 1]};
+    owner_ = client::owner_of(recording->state(), unit_);
     if (!born_) conduct_ = WrittenConduct(recording, unit_);
     const std::size_t lines_before = timeline_.rows.size();
     for (const proto::RecordedCommand& recorded : recording->commands()) {
@@ -39,6 +42,7 @@ class UnitHistory {
     if (!row) {
       // A summon may die within its first tick, and then no state holds it.
       if (!born_) born_ = last_alive_ = tick_;
+      attributes_.clear();
       return;
     }
     if (!born_) note_birth(recording, *row, narrator);
@@ -55,24 +59,21 @@ class UnitHistory {
                     fmt::format("there is no unit {} by tick {}; the last is {}", number(unit_),
                                 recording->tick().count, recording->state().column("roster", "id").size()));
     }
-    const auto id_or_null = [](sim::UnitId id) {
-      return id == sim::UnitId::none ? Json() : Json(number(id));
-    };
-    Explanation explanation{summary(narrator, *born_),
+    Explanation explanation{life_.summary(recording, *born_) + totals(narrator),
                             {{"unit", number(unit_)},
                              {"type", narrator.type_of(unit_)},
                              {"team", narrator.team_of(unit_)},
-                             {"seat", number(owner_)},
-                             {"born_tick", born_->count},
-                             {"summoner", id_or_null(summoner_)},
-                             {"died_tick", died_ ? Json(died_->count) : Json()},
-                             {"killer", id_or_null(killer_)},
-                             {"damage_taken", taken_.total()},
-                             {"damage_dealt", dealt_.total()}}};
+                             {"seat", owners_in(recording->state(), "roster")[index(unit_) - 1]},
+                             {"born_tick", born_->count}}};
+    explanation.facts.update(life_.facts(recording));
+    explanation.facts.update({{"damage_taken", taken_.total()}, {"damage_dealt", dealt_.total()}});
+    ReportTable summons = summons_table(recording, unit_);
     recording.seek(last_alive_);
     explanation.tables = {{"timeline", std::move(timeline_)},
                           {"orders", queue_table(recording, unit_)},
                           {"conduct", conduct_.table(recording, unit_)},
+                          {"summons", std::move(summons)},
+                          {"charges", charges_table(recording, unit_)},
                           {"attributes", attributes_of(recording, unit_, registry)},
                           {"healing_done", healing_.table("Healing done", "to")},
                           {"hits_dealt", dealt_.table("Damage dealt", "to")},
@@ -85,7 +86,7 @@ class UnitHistory {
   void note(const std::string& text) { timeline_.rows.push_back({tick_.count, nullptr, text}); }
 
   [[nodiscard]] bool is_its_owner(std::int32_t seat) const {
-    return !died_ && seat != 0 && seat == number(owner_);
+    return !life_.is_dead() && seat != 0 && seat == number(owner_);
   }
 
   [[nodiscard]] bool is_concerned_by(const sim::Command& command) const {
@@ -111,16 +112,12 @@ class UnitHistory {
     if (event.kind == order) hear_order(events, position, narrator);
     if (event.kind == order || event.kind == motive) return;
     const bool befalls_it = event.target == unit_ && event.kind != attack && event.kind != share;
-    const bool is_its_deed =
-        event.source == unit_ && (event.kind == cast || event.kind == cast_start || event.kind == death ||
-                                  event.kind == summon || event.kind == miss || event.kind == terrain);
+    static constexpr std::array deeds{cast, cast_start, channel, interrupt, death,    summon,
+                                      rise, miss,       terrain, zone,      cooldown, copy};
+    const bool is_its_deed = event.source == unit_ && std::ranges::count(deeds, event.kind) > 0;
     if (befalls_it || is_its_deed) note(narrator.event(events, position));
-    if (befalls_it && event.kind == summon) summoner_ = event.source;
+    if (befalls_it) life_.hear(event, tick_);
     if (befalls_it && event.kind == damage && !first_hit_) first_hit_ = tick_;
-    if (befalls_it && event.kind == death) {
-      died_ = tick_;
-      killer_ = event.source;
-    }
   }
 
   void note_birth(const RecordingFile& recording, std::size_t row, const Narrator& narrator) {
@@ -158,19 +155,8 @@ class UnitHistory {
     attributes_ = std::move(now);
   }
 
-  [[nodiscard]] std::string summary(const Narrator& narrator, sim::Tick born) const {
-    std::string text = fmt::format("{} of team {} ", narrator.unit(unit_), narrator.team_of(unit_));
-    if (born.count > 0) {
-      text += (summoner_ == sim::UnitId::none ? "arrived" : "was summoned by " + narrator.unit(summoner_)) +
-              " on " + narrator.moment(born) + ", and ";
-    }
-    if (died_) {
-      text += (killer_ == sim::UnitId::none ? "died" : "was killed by " + narrator.unit(killer_)) + " on " +
-              narrator.moment(*died_);
-    } else {
-      text += "is alive on " + narrator.moment(tick_);
-    }
-    text += fmt::format(". It took {} damage", taken_.total_text());
+  [[nodiscard]] std::string totals(const Narrator& narrator) const {
+    std::string text = fmt::format(" It took {} damage", taken_.total_text());
     if (first_hit_) text += " from " + narrator.moment(*first_hit_) + " on";
     text += fmt::format(", was healed for {} and dealt {}.", healed_.total_text(), dealt_.total_text());
     if (owner_ == sim::SeatId::none) return text + " It belongs to nobody.";
@@ -178,15 +164,14 @@ class UnitHistory {
   }
 
   sim::UnitId unit_;
+  LifeStory life_;
+  /// This is who gives it orders just now.
   sim::SeatId owner_ = sim::SeatId::none;
   WrittenConduct conduct_;
   sim::Tick tick_;
   sim::Tick last_alive_;
   std::optional<sim::Tick> born_;
   std::optional<sim::Tick> first_hit_;
-  std::optional<sim::Tick> died_;
-  sim::UnitId summoner_ = sim::UnitId::none;
-  sim::UnitId killer_ = sim::UnitId::none;
   /// Each base and value on the last tick.
   std::vector<std::pair<sim::Fixed, sim::Fixed>> attributes_;
   ReportTable timeline_{"What happened", {{"tick"}, {"hp"}, {"event"}}};

@@ -13,6 +13,7 @@
 #include "replay/subcommands.hpp"
 #include "report_table.hpp"
 #include "seat_totals.hpp"
+#include "unit_columns.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -31,9 +32,11 @@ ReportTable team_totals(const sim::State& state) {
     ++teams[listed[row]].units;
     teams[listed[row]].dealt += dealt[row];
   }
-  const NamedColumn living(state, "units", "team");
+  const NamedColumn living = sides_in(state);
+  const NamedColumn flags(state, "units", "flags");
   const NamedColumn hp(state, "units", "base.hp");
   for (std::size_t row = 0; row < living.rows(); ++row) {
+    if (has_flag(flags[row], sim::UnitFlag::prop)) continue;
     ++teams[living[row]].alive;
     teams[living[row]].hp += hp[row];
   }

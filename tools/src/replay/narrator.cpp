@@ -58,7 +58,8 @@ std::string choice_in_words(std::string_view table, std::string_view column, sim
   if (column == "verdict") return name_at(sim::verdict_names, cell);
   if (column == "blocked") return flags_in_words(sim::control_names, cell);
   if (table == "effects" && column == "flags") return flags_in_words(sim::instance_flag_names, cell);
-  if (table == "units" && column == "flags") return flags_in_words(sim::unit_flag_names, cell);
+  if ((table == "units" || table == "corpses") && column == "flags")
+    return flags_in_words(sim::unit_flag_names, cell);
   if (table == "walkers" && column == "flags") return flags_in_words(walker_flag_names, cell);
   return std::to_string(cell);
 }
@@ -66,6 +67,10 @@ std::string choice_in_words(std::string_view table, std::string_view column, sim
 std::string integer_in_words(std::string_view table, std::string_view column, sim::Cell cell) {
   if (column == "seat" || (table == "seats" && column == "id"))
     return cell == 0 ? "nobody" : fmt::format("seat {}", cell);
+  if (table == "zones" && column == "side") return name_at(sim::side_names, cell);
+  if ((column == "ends_at" || column == "rots_at" || column == "recharged_at") &&
+      cell == sim::Tick::never().count)
+    return "never";
   if (column == "spawn" || (table == "spawns" && column == "id")) return fmt::format("spawn {}", cell);
   if (table == "spawns" && column == "times_left" && cell == 0) return "no end";
   const bool is_flag = column == "ended_turn" || column == "in_force" || column == "in_turns" ||
@@ -115,9 +120,12 @@ std::string Narrator::moment(sim::Tick tick) const {
   return fmt::format("tick {} ({:.1f} s)", tick.count, static_cast<double>(tick.count) / catalog_->tick_rate);
 }
 
+std::string Narrator::means_with_id(const sim::Event& event) const {
+  return event.effect != sim::EffectId::none ? instance(event.effect, event.effect_uid) : means(event);
+}
+
 std::string Narrator::by(const sim::Event& event, bool is_shared) const {
-  const std::string what =
-      event.effect != sim::EffectId::none ? instance(event.effect, event.effect_uid) : means(event);
+  const std::string what = means_with_id(event);
   return is_shared || event.source == sim::UnitId::none ? what : unit(event.source) + "'s " + what;
 }
 
@@ -188,22 +196,14 @@ std::string Narrator::event(std::span<const sim::Event> events, std::size_t posi
   const std::string source = unit(event.source);
   const std::string target = unit(event.target);
   const std::string what = instance(event.effect, event.effect_uid);
-  const std::string ability = name_at(catalog_->abilities.names(), event.subject);
   using enum sim::EventKind;
   switch (event.kind) {
     case attack: return fmt::format("{} attacks {}", source, target);
-    case cast:
-    case cast_start:
-      return fmt::format("{} {} {} {}", source, event.kind == cast ? "casts" : "begins to cast", ability,
-                         event.target == sim::UnitId::none ? "at a point" : "on " + target);
-    case interrupt:
-      return fmt::format("{} is interrupted in {}: {}", target, ability,
-                         spaced(name_at(sim::interruption_names, event.amount.raw / sim::Fixed::scale)));
-    case move:
-      return fmt::format(
-          "{} moves {} by {}, {} {}", what, target, to_string(event.amount),
-          sim::Way{event.subject} == sim::Way::away ? "away from" : name_at(sim::way_names, event.subject),
-          source);
+    case cast: return this->cast(event, "casts");
+    case cast_start: return this->cast(event, "begins to cast");
+    case channel: return this->cast(event, "channels");
+    case interrupt: return interruption(event);
+    case move: return forced_move(event);
     case survive:
       return fmt::format("{} was dying, and survives with {} hp", target, to_string(event.amount));
     case damage:
@@ -223,7 +223,7 @@ std::string Narrator::event(std::span<const sim::Event> events, std::size_t posi
                              : "an immunity",
                          what, target);
     case resume: return fmt::format("{} acts again on {}", what, target);
-    case death: return event.source == sim::UnitId::none ? target + " dies" : source + " kills " + target;
+    case death: return this->death(event);
     case summon: return fmt::format("{} summons {}", source, target);
     case turn:
       return (event.target == sim::UnitId::none ? fmt::format("team {}", event.subject) : target) +
@@ -238,17 +238,14 @@ std::string Narrator::event(std::span<const sim::Event> events, std::size_t posi
     case arrive: return fmt::format("{} arrives for team {}", target, team_of(event.target));
     case order: return this->order(events, position);
     case motive: return fmt::format("{} was given that order {}", source, this->motive(event));
-    case zone: return fmt::format("{} leaves a zone of {}", source, what);
-    case rise: return fmt::format("{} rises with {} hp", target, to_string(event.amount));
-    case transform:
-      return fmt::format("{} takes the form of {}", target,
-                         name_at(catalog_->unit_types.names(), event.subject));
-    case convert: return fmt::format("{} now fights for team {}", target, event.subject);
-    case cooldown:
-      return fmt::format("{} sets the wait for {} of {} to {}", by(event, false), ability, target,
-                         to_string(event.amount));
-    case copy: return fmt::format("{} is copied from {} to {}", what, source, target);
-    case channel: return fmt::format("{} channels {}", source, ability);
+    case zone: return zone_left(event);
+    case rise: return rising(event);
+    case transform: return change_of_form(event);
+    case convert: return change_of_side(event);
+    case cooldown: return wait_changed(event);
+    case copy:
+      return fmt::format("{} is {} from {} to {}", what, event.subject == 1 ? "transferred" : "copied",
+                         source, target);
   }
   return "?";
 }

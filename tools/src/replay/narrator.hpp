@@ -7,8 +7,10 @@
 #include <utility>
 
 #include "named_column.hpp"
+#include "phalanx/client/lives.hpp"
 #include "phalanx/proto/recording.hpp"
 #include "seat_totals.hpp"
+#include "unit_columns.hpp"
 
 namespace phalanx::tools {
 
@@ -32,7 +34,8 @@ class Narrator {
       : catalog_(&catalog),
         types_(state, "roster", "type"),
         teams_(state, "roster", "team"),
-        has_own_seat_numbers_(has_own_seat_numbers(state)) {}
+        has_own_seat_numbers_(has_own_seat_numbers(state)),
+        knows_aimed_points_(logs_aimed_points(state)) {}
 
   [[nodiscard]] bool knows(sim::UnitId id) const { return sim::index(id) - 1 < types_.rows(); }
   [[nodiscard]] std::string type_of(sim::UnitId id) const;
@@ -50,6 +53,8 @@ class Narrator {
   [[nodiscard]] std::string means(const sim::Event& event) const;
   /// "tick 45 (1.5 s)"
   [[nodiscard]] std::string moment(sim::Tick tick) const;
+  /// "on tick 45 (1.5 s)", or "after turn 3"
+  [[nodiscard]] std::string due(client::Due when) const;
 
   /// A sentence for the event at `position`, with its shares or its motive.
   [[nodiscard]] std::string event(std::span<const sim::Event> events, std::size_t position) const;
@@ -60,11 +65,21 @@ class Narrator {
                                  sim::Cell value) const;
 
  private:
+  [[nodiscard]] std::string means_with_id(const sim::Event& event) const;
   [[nodiscard]] std::string by(const sim::Event& event, bool is_shared) const;
   [[nodiscard]] std::string hit(const sim::Event& event) const;
   [[nodiscard]] std::string application(const sim::Event& event) const;
   [[nodiscard]] std::string change_of_base(const sim::Event& event) const;
   [[nodiscard]] std::string limit_met(const sim::Event& event) const;
+  [[nodiscard]] std::string cast(const sim::Event& event, std::string_view verb) const;
+  [[nodiscard]] std::string interruption(const sim::Event& event) const;
+  [[nodiscard]] std::string forced_move(const sim::Event& event) const;
+  [[nodiscard]] std::string zone_left(const sim::Event& event) const;
+  [[nodiscard]] std::string wait_changed(const sim::Event& event) const;
+  [[nodiscard]] std::string death(const sim::Event& event) const;
+  [[nodiscard]] std::string rising(const sim::Event& event) const;
+  [[nodiscard]] std::string change_of_form(const sim::Event& event) const;
+  [[nodiscard]] std::string change_of_side(const sim::Event& event) const;
   [[nodiscard]] std::string group(std::span<const sim::UnitId> members) const;
   [[nodiscard]] std::string order(std::span<const sim::Event> events, std::size_t position) const;
   [[nodiscard]] std::string motive(const sim::Event& event) const;
@@ -73,6 +88,7 @@ class Narrator {
   NamedColumn types_;
   NamedColumn teams_;
   bool has_own_seat_numbers_;
+  bool knows_aimed_points_;
 };
 
 }  // namespace phalanx::tools

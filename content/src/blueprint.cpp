@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "extends.hpp"
 #include "merge.hpp"
 
 namespace phalanx::content {
@@ -93,8 +94,11 @@ Blueprint blueprint_of(const Scenario& scenario) {
 std::optional<Scenario> build(const Blueprint& blueprint, const sim::Registry& registry,
                               sim::Diagnostics& diagnostics) {
   const std::size_t errors_before = diagnostics.errors();
+  Documents documents{.rules = blueprint.rules};
+  // A patch leaves behind each `extends` that it could not follow, and this says why.
+  resolve_extends(documents.rules, documents.repeats, diagnostics);
   Scenario scenario{.name = blueprint.name,
-                    .rules = sim::compile_rules(blueprint.rules, registry, diagnostics),
+                    .rules = compile_merged_rules(documents, registry, diagnostics),
                     .setup_document = blueprint.setup,
                     .script = blueprint.script};
   scenario.setup = sim::read_setup(blueprint.setup, *scenario.rules, diagnostics);
@@ -120,7 +124,7 @@ std::optional<sim::Node> load_patch(const std::filesystem::path& path, sim::Diag
   FileReader reader;
   std::vector<Source> sources = read_sources(files, reader, diagnostics);
   warn_of_map_without_terrains(sources, diagnostics);
-  std::optional<Documents> documents = merge(std::move(sources), reader, diagnostics);
+  std::optional<Documents> documents = merge_patch(std::move(sources), reader, diagnostics);
   if (!documents || diagnostics.errors() > errors_before) return std::nullopt;
   if (!documents->rules.children.empty()) return std::move(documents->rules);
   diagnostics.error(origin_of_file(path), "has no rules");
@@ -131,7 +135,8 @@ std::vector<std::string> apply_patch(sim::Node& rules, const sim::Node& patch) {
   std::vector<std::string> changed;
   const sim::Node* new_map = patch.find("map");
   const bool keeps_rows = new_map == nullptr || new_map->find("rows") == nullptr;
-  for (const sim::Node& section : patch.children) {
+  const sim::Node written_out = extended_over(patch, rules);
+  for (const sim::Node& section : written_out.children) {
     sim::Node* old = rules.find(section.key);
     if (section.key == "zone") {
       if (replace_if_different(rules, "zone", old != nullptr ? patched_zones(*old, section) : section))

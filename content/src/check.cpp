@@ -2,6 +2,7 @@
 #include <map>
 #include <tuple>
 
+#include "extends.hpp"
 #include "mistakes/mistakes.hpp"
 #include "phalanx/content/survey.hpp"
 #include "script.hpp"
@@ -15,8 +16,7 @@ namespace fs = std::filesystem;
 class Usage {
  public:
   void add(const Source& source, const sim::Diagnostics& uses, bool in_scenario) {
-    for (const std::string_view kind :
-         {"attribute", "damage", "unit", "effect", "ability", "item", "selector", "terrain", "conduct"}) {
+    for (const std::string_view kind : definition_kinds) {
       const sim::Node* section = source.document.find(kind);
       if (section == nullptr || section->kind != sim::Node::Kind::table) continue;
       // Units, items, terrains and conduct are what a pack offers; it takes a scenario to use them.
@@ -120,7 +120,9 @@ class Checker {
   void check_all() {
     for (const fs::path& scenario : survey_->scenarios) check_one({&scenario, 1}, true);
     for (const std::vector<fs::path>& pack : survey_->packs) check_one(pack, false);
-    findings_.warn(*diagnostics_);
+    sim::Diagnostics warnings;
+    findings_.warn(warnings);
+    repeats_.pass_on(warnings, *diagnostics_);
     usage_.warn_of_unused(*diagnostics_);
   }
 
@@ -129,9 +131,9 @@ class Checker {
     sim::Diagnostics found;
     FileReader reader(survey_->root);
     const std::vector<Source> sources = read_sources(files, reader, found);
-    if (const auto documents = sources.empty() ? std::nullopt : merge(sources, reader, found)) {
+    if (auto documents = sources.empty() ? std::nullopt : merge(sources, reader, found)) {
       compile(*documents, is_scenario, found);
-      note_terrains_on_map(documents->rules, found);
+      repeats_.add(documents->repeats);
       for (const Source& source : sources) {
         if (survey_->files.contains(source.path)) usage_.add(source, found, is_scenario);
       }
@@ -139,17 +141,19 @@ class Checker {
     pass_on(found);
   }
 
-  void compile(const Documents& documents, bool is_scenario, sim::Diagnostics& found) {
-    if (!is_scenario) {
-      const auto rules = sim::compile_rules(documents.rules, *registry_, found);
-      if (found.errors() == 0) mistakes::find_all({&documents, rules.get()}, findings_);
-    } else if (const Scenario scenario = compile_scenario(documents, *registry_, found);
-               found.errors() == 0) {
+  void compile(Documents& documents, bool is_scenario, sim::Diagnostics& found) {
+    const Scenario scenario = is_scenario
+                                  ? compile_scenario(documents, *registry_, found)
+                                  : Scenario{.rules = compile_merged_rules(documents, *registry_, found)};
+    note_terrains_on_map(documents.rules, found);
+    documents.repeats.excuse_bases(documents.rules, found);
+    if (found.errors() > 0) return;
+    if (is_scenario) {
       warn_of_the_impossible(scenario, can_summon(*scenario.rules, documents.rules), found);
       warn_of_real_time_orders(scenario, found);
       warn_of_misplaced_units(scenario, found);
-      mistakes::find_all({&documents, scenario.rules.get(), &scenario}, findings_);
     }
+    mistakes::find_all({&documents, scenario.rules.get(), is_scenario ? &scenario : nullptr}, findings_);
   }
 
   /// Scenarios that share a pack find the same faults in it.
@@ -172,6 +176,7 @@ class Checker {
   sim::Diagnostics* diagnostics_;
   Usage usage_;
   mistakes::Findings findings_;
+  Repeats repeats_;
   std::set<std::string> reported_;
 };
 

@@ -23,7 +23,7 @@ std::optional<sim::Catalog> load_map(const std::filesystem::path& file, const si
   FileReader files(root);
   const std::optional<Documents> documents = documents_with_map(file, files, diagnostics);
   if (!documents || diagnostics.errors() > errors_before) return std::nullopt;
-  const auto rules = sim::compile_rules(documents->rules, registry, diagnostics);
+  const auto rules = compile_merged_rules(*documents, registry, diagnostics);
   if (diagnostics.errors() > errors_before) return std::nullopt;
   if (!rules->catalog.map) {
     diagnostics.error(origin_of_file(file), "has no [map], so its field is open");

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "extends.hpp"
 #include "maps/import.hpp"
 #include "phalanx/sim/keys.hpp"
 #include "sources.hpp"
@@ -213,18 +214,41 @@ bool import_named_map(std::span<const Source> sources, FileReader& files, Docume
 
 }  // namespace
 
-std::optional<Documents> merge(std::vector<Source> sources, FileReader& files,
-                               sim::Diagnostics& diagnostics) {
+std::optional<Documents> merge_patch(std::vector<Source> sources, FileReader& files,
+                                     sim::Diagnostics& diagnostics) {
   note_homes(diagnostics);
   for (const Source& source : sources) check_top_keys(source.document, diagnostics);
-  link_tables(sources, diagnostics);
 
   const Node empty = Node::make_table(sources.empty() ? sim::Origin{} : sources.back().document.origin);
   Documents documents{empty, empty, empty};
+  link_tables(sources, documents.repeats, diagnostics);
   Merger merger(sources, diagnostics);
   for (const TopKey& key : top_keys) merger.merge_into(documents.*key.part, key);
   if (!import_named_map(sources, files, documents, diagnostics)) return std::nullopt;
   return documents;
+}
+
+std::optional<Documents> merge(std::vector<Source> sources, FileReader& files,
+                               sim::Diagnostics& diagnostics) {
+  std::optional<Documents> documents = merge_patch(std::move(sources), files, diagnostics);
+  if (documents) resolve_extends(documents->rules, documents->repeats, diagnostics);
+  return documents;
+}
+
+std::shared_ptr<const sim::Rules> compile_merged_rules(const Documents& documents,
+                                                       const sim::Registry& registry,
+                                                       sim::Diagnostics& diagnostics) {
+  if (documents.repeats.is_empty()) return sim::compile_rules(documents.rules, registry, diagnostics);
+  sim::Diagnostics found;
+  note_homes(found);
+  std::shared_ptr<const sim::Rules> rules = sim::compile_rules(documents.rules, registry, found);
+  documents.repeats.pass_on(found, diagnostics);
+  for (const Node& section : documents.rules.children) {
+    for (const Node& definition : section.children) {
+      if (found.is_used(section.key, definition.key)) diagnostics.note_use(section.key, definition.key);
+    }
+  }
+  return rules;
 }
 
 }  // namespace phalanx::content

@@ -48,7 +48,7 @@ bool can_summon(const sim::Rules& rules, const sim::Node& document) {
 
 Scenario compile_scenario(const Documents& documents, const sim::Registry& registry,
                           sim::Diagnostics& diagnostics) {
-  Scenario scenario{.rules = sim::compile_rules(documents.rules, registry, diagnostics)};
+  Scenario scenario{.rules = compile_merged_rules(documents, registry, diagnostics)};
   const sim::Rules& rules = *scenario.rules;
   scenario.setup = sim::read_setup(documents.setup, rules, diagnostics);
   scenario.setup_document = documents.setup;

@@ -40,18 +40,20 @@ class SourceReader {
                     "includes nest more than " + std::to_string(limits::max_include_depth) + " deep");
     }
 
-    std::optional<sim::Node> document = parse(file, asker);
-    if (!document) return read_[path];
-    if (found_in_folder && describes_battle(*document)) {
+    std::optional<Source> source = parse(file, asker);
+    if (!source) return read_[path];
+    const sim::Node& document = source->document;
+    if (found_in_folder && describes_battle(document)) {
       left_out_.insert(path);
-      diagnostics_->warn(asker, "the scenario " + *document->origin.file +
+      diagnostics_->warn(asker, "the scenario " + *document.origin.file +
                                     " is left out of its folder; to include it, name the file itself");
       return {};
     }
-    open_.push_back({path, *document->origin.file});
-    const SourceSet includes = read_includes(*document, file.parent_path());
+    open_.push_back({path, *document.origin.file});
+    const SourceSet includes = read_includes(document, file.parent_path());
     open_.pop_back();
-    sources_.push_back({path, std::move(*document), includes, is_table_file(file), file.parent_path()});
+    sources_.push_back(
+        {path, std::move(source->document), includes, std::move(source->table), file.parent_path()});
     return read_[path] = SourceSet(includes).set(sources_.size() - 1);
   }
 
@@ -79,7 +81,7 @@ class SourceReader {
     return loop + first->shown;
   }
 
-  std::optional<sim::Node> parse(const fs::path& file, const sim::Origin& asker) {
+  std::optional<Source> parse(const fs::path& file, const sim::Origin& asker) {
     if (files_->is_exhausted()) return std::nullopt;
     const sim::Result<std::string> bytes = files_->read(file);
     if (!bytes) {
@@ -94,7 +96,10 @@ class SourceReader {
              "a map is named by 'file' under a scenario's [map], and `phalanx map show` draws one");
       return std::nullopt;
     }
-    return (is_table_file(file) ? read_table : read_toml)(*text, whole, *diagnostics_);
+    if (is_table_file(file)) return read_table(*text, whole, *diagnostics_);
+    std::optional<sim::Node> document = read_toml(*text, whole, *diagnostics_);
+    if (!document) return std::nullopt;
+    return Source{.document = std::move(*document)};
   }
 
   SourceSet read_folder(const fs::path& folder, const sim::Origin& asker) {

@@ -2,6 +2,7 @@
 
 #include <bitset>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -12,6 +13,8 @@
 #include "phalanx/content/limits.hpp"
 #include "phalanx/sim/diagnostics.hpp"
 #include "phalanx/sim/document.hpp"
+#include "repeats.hpp"
+#include "tables/table.hpp"
 
 namespace phalanx::content {
 
@@ -25,9 +28,12 @@ struct Source {
   sim::Node document;
   /// All that it includes, however indirectly.
   SourceSet includes;
-  bool is_table = false;
+  /// Null for a TOML file.
+  std::shared_ptr<const Table> table;
   /// Where the files that it names are looked for.
   std::filesystem::path folder;
+
+  [[nodiscard]] bool has_fixed_columns() const { return table && table->has_fixed_columns; }
 };
 
 /// Reads the files and all that they include, each once and after those that it includes. A file that
@@ -42,13 +48,13 @@ bool describes_battle(const sim::Node& document);
 std::optional<sim::Node> read_toml(std::string_view text, const sim::Origin& file,
                                    sim::Diagnostics& diagnostics);
 
-/// A CSV table of buffs or items, as the `effect` or `item` table that a TOML file would have. Its
-/// buffs are not complete until `link_tables` has run. Empty if it is no such table.
-std::optional<sim::Node> read_table(std::string_view text, const sim::Origin& file,
-                                    sim::Diagnostics& diagnostics);
+/// A CSV file's `document` and `table`. The document has the section that a TOML file would have, but its
+/// definitions are not complete until `link_tables` has run. Empty if the file is no such table.
+std::optional<Source> read_table(std::string_view text, const sim::Origin& file,
+                                 sim::Diagnostics& diagnostics);
 
-/// Completes CSV tables with what only all the files together tell: each buff's place in held order, the
-/// attribute that each name in its `Enhance` stands for, and the spelling of each item's slot.
-void link_tables(std::span<Source> sources, sim::Diagnostics& diagnostics);
+/// Completes CSV tables with what only all the files together tell: the attribute that each heading or name
+/// stands for, each buff's place in held order, and the spelling of each item's slot.
+void link_tables(std::span<Source> sources, Repeats& repeats, sim::Diagnostics& diagnostics);
 
 }  // namespace phalanx::content

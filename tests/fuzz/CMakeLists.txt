@@ -10,6 +10,7 @@ endforeach()
 
 target_link_libraries(fuzz_frames PRIVATE phalanx::proto)
 target_link_libraries(fuzz_maps PRIVATE phalanx::content)
+target_link_libraries(fuzz_tables PRIVATE phalanx::content)
 target_link_libraries(fuzz_delta PRIVATE phalanx::proto phalanx::content)
 target_link_libraries(fuzz_recording PRIVATE phalanx::proto phalanx::content)
 target_include_directories(fuzz_recording PRIVATE ${PROJECT_SOURCE_DIR}/recording/src ${PROJECT_SOURCE_DIR}/tests)

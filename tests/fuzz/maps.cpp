@@ -1,21 +1,16 @@
 // Loads a scenario whose map, tileset or template has been damaged, and starts the battles that load.
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include "mutate.hpp"
+#include "pack.hpp"
 #include "phalanx/content/scenario.hpp"
 #include "phalanx/sim/battle.hpp"
 
 namespace {
 
-namespace fs = std::filesystem;
 using namespace phalanx;
 
 /// A file of tests/content/maps, and the map that leads to it.
@@ -28,38 +23,11 @@ constexpr std::array<std::pair<const char*, const char*>, 8> victims{{{"arena.tm
                                                                       {"guard.tx", "arena.tmx"},
                                                                       {"guard.tj", "arena.tmj"}}};
 
-/// A copy of those files, which is also the root that no damaged path may leave.
-class Pack {
- public:
-  Pack() { fs::copy(PHALANX_SOURCE_DIR "/tests/content/maps", folder_); }
-  Pack(const Pack&) = delete;
-  Pack& operator=(const Pack&) = delete;
-  ~Pack() {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-  }
-
-  [[nodiscard]] const fs::path& folder() const { return folder_; }
-  [[nodiscard]] std::string read(const char* file) const {
-    std::ostringstream bytes;
-    bytes << std::ifstream(folder_ / file, std::ios::binary).rdbuf();
-    return bytes.str();
-  }
-  void write(const char* file, const std::string& bytes) const {
-    // Truncating a file makes some file systems write it out first.
-    fs::remove(folder_ / file);
-    std::ofstream(folder_ / file, std::ios::binary) << bytes;
-  }
-
- private:
-  fs::path folder_ = fs::canonical(fs::temp_directory_path()) / ("phalanx-fuzz-" + std::to_string(getpid()));
-};
-
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const sim::Registry registry;
-  static const Pack pack;
+  static const fuzz::Pack pack("tests/content/maps");
   FuzzedDataProvider input(data, size);
   const auto [victim, map] = input.PickValueInArray(victims);
   const std::string clean = pack.read(victim);

@@ -30,7 +30,8 @@ std::optional<Scenario> build(const Blueprint& blueprint, const sim::Registry& r
 std::optional<sim::Node> load_patch(const std::filesystem::path& path, sim::Diagnostics& diagnostics);
 
 /// Each definition, setting and zone of the patch takes the place of the one with its name, or is added.
-/// Zones with no name go together. Gives those that differ, such as "unit.knight".
+/// It may extend a definition of the rules, even the one that it replaces. Zones with no name go together.
+/// Gives those that differ, such as "unit.knight".
 std::vector<std::string> apply_patch(sim::Node& rules, const sim::Node& patch);
 
 /// The list in which a command's `subject` is a position, or null if it has no subject.

@@ -5,7 +5,6 @@
 #include <map>
 #include <optional>
 #include <set>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,17 +40,5 @@ Sheet split_sheet(std::string_view text, char delimiter);
 
 /// "A" for 0, "AA" for 26.
 std::string column_letters(std::size_t column);
-
-/// An ignored column with cells that could be the rest of the cell before them, as the 5 of `attack:1,5`.
-struct Spill {
-  /// The first of `count` such rows.
-  const SheetRow* row = nullptr;
-  std::size_t column = 0;
-  std::size_t count = 0;
-};
-
-/// `columns` has the column of each of `buff_headings`.
-std::vector<Spill> find_spills(const SheetRow& header, std::span<const SheetRow* const> rows,
-                               std::span<const std::size_t> columns, char delimiter);
 
 }  // namespace phalanx::content

@@ -1,12 +1,10 @@
-#include "table_rows.hpp"
+#include "tables/buff_rows.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "phalanx/content/number.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "text.hpp"
 
@@ -30,36 +28,6 @@ std::vector<std::string> split_parts(const TableCell& cell, sim::Diagnostics& di
   }
   while (!parts.empty() && parts.back().empty()) parts.pop_back();
   return parts;
-}
-
-bool may_group_thousands(std::string_view number, std::size_t mark) {
-  return mark != std::string::npos && number.size() - mark == 4 && !number.starts_with('0') &&
-         !number.starts_with("-0");
-}
-
-std::optional<Node> read_cell_number(const std::string& written, const TableCell& cell,
-                                     sim::Diagnostics& diagnostics) {
-  std::string text = written.substr(written.starts_with('+') && !written.starts_with("+-") ? 1 : 0);
-  if (const std::size_t comma = text.find(','); comma != std::string::npos) {
-    if (may_group_thousands(text, comma) || !cell.may_have_decimal_comma) {
-      diagnostics.error(cell.origin,
-                        "the comma in " + sim::quote(written) +
-                            " is ambiguous; write numbers as 1500 or 1.5, with ';' between them");
-      return std::nullopt;
-    }
-    text[comma] = '.';
-  } else if (cell.may_have_decimal_comma && may_group_thousands(text, text.find('.'))) {
-    diagnostics.warn(cell.origin, "the point in " + sim::quote(written) +
-                                      " is read as a decimal point; if it groups thousands, leave it out");
-  }
-  double value = 0;
-  const char* end = text.data() + text.size();
-  if (const auto read = std::from_chars(text.data(), end, value); read.ec != std::errc{} || read.ptr != end) {
-    diagnostics.error(cell.origin,
-                      text.empty() ? "a number is missing" : sim::quote(written) + " is not a number");
-    return std::nullopt;
-  }
-  return exact_number(value, cell.origin, diagnostics);
 }
 
 Node read_enhance(const TableCell& cell, sim::Diagnostics& diagnostics) {
@@ -93,14 +61,12 @@ Node read_steps(const TableCell& cell, sim::Diagnostics& diagnostics) {
 }
 
 Node read_repeat(const TableCell& cell, sim::Diagnostics& diagnostics) {
-  std::string word = fold_case(cell.text);
-  const std::size_t point = word.find_first_of(".,");
-  if (point == 1 && word.find_first_not_of('0', 2) == std::string::npos) word.resize(1);
-  const bool repeats = word == "1" || word == "true" || word == "yes";
-  if (!repeats && word != "0" && word != "false" && word != "no") {
-    diagnostics.error(cell.origin, "must be 1 or 0, not " + (word.empty() ? "empty" : sim::quote(cell.text)));
+  const std::optional<bool> repeats = as_flag(cell.text);
+  if (!repeats) {
+    diagnostics.error(cell.origin,
+                      "must be 1 or 0, not " + (cell.text.empty() ? "empty" : sim::quote(cell.text)));
   }
-  return Node::make_flag(repeats, cell.origin);
+  return Node::make_flag(repeats.value_or(false), cell.origin);
 }
 
 Node read_function(const std::string& text, const TableCell& cell, sim::Diagnostics& diagnostics) {
@@ -121,6 +87,18 @@ void read_work(Node& component, const TableCell& cell, sim::Diagnostics& diagnos
     parameters.children.push_back(
         read_cell_number(parts[i], cell, diagnostics).value_or(Node::make_integer(0, cell.origin)));
   }
+}
+
+bool is_numeral(std::string_view text) {
+  return text.find_first_not_of("0123456789+-.,") == std::string::npos &&
+         text.find_first_of("0123456789") != std::string::npos;
+}
+
+/// A space after the colon is the mark of prose, as in "Tier: 2".
+bool is_enhancement(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  return colon != std::string::npos && !is_numeral(text.substr(0, colon)) &&
+         is_numeral(text.substr(colon + 1));
 }
 
 }  // namespace
@@ -144,6 +122,11 @@ Node read_item_row(std::span<const TableCell> cells, sim::Diagnostics& /*diagnos
     if (!cell.text.empty()) item.set(key, Node::make_text(cell.text, cell.origin));
   }
   return item;
+}
+
+bool is_part_of_buff_cell(std::string_view heading, std::string_view text, char delimiter) {
+  if (heading == "Enhance") return is_enhancement(text);
+  return heading == "BuffWorkFunction" && delimiter == ';' && is_numeral(text);
 }
 
 }  // namespace phalanx::content

@@ -1,4 +1,4 @@
-#include "sheet.hpp"
+#include "tables/sheet.hpp"
 
 #include <csv.h>
 

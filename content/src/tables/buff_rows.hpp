@@ -5,17 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "phalanx/sim/diagnostics.hpp"
-#include "phalanx/sim/document.hpp"
+#include "tables/cell.hpp"
 
 namespace phalanx::content {
-
-struct TableCell {
-  std::string text;
-  sim::Origin origin;
-  /// Spreadsheets that write 1,5 for one and a half put something other than commas between cells.
-  bool may_have_decimal_comma = false;
-};
 
 inline constexpr std::array<std::string_view, 5> buff_headings{"BuffName", "Enhance", "Duration", "Repeat",
                                                                "BuffWorkFunction"};
@@ -25,5 +17,8 @@ inline constexpr std::array<std::string_view, 4> item_headings{"ItemName", "Equi
 /// Each takes a row's cells in the order of its headings, and gives a definition.
 sim::Node read_buff_row(std::span<const TableCell> cells, sim::Diagnostics& diagnostics);
 sim::Node read_item_row(std::span<const TableCell> cells, sim::Diagnostics& diagnostics);
+
+/// Whether the text could be one more part of a cell under the heading, in a table with this delimiter.
+bool is_part_of_buff_cell(std::string_view heading, std::string_view text, char delimiter);
 
 }  // namespace phalanx::content

@@ -46,6 +46,11 @@ TEST_F(DefinitionTables, EveryWayOfSavingATableGivesTheRulesOfItsToml) {
   }
 }
 
+TEST_F(DefinitionTables, AFenceRemarksAndADashChangeNothing) {
+  expect_same("```csv\nunit,armor,target.score,Remarks\na,–2,0 – it.hp,frail\n```",
+              "[unit.a]\narmor = -2\ntarget.score = '0 - it.hp'");
+}
+
 TEST_F(DefinitionTables, ACellIsReadAsWhatItsKeyTakes) {
   expect_same("unit,damage_type,passives,tags,equipped,abilities,conduct\n007,TRUE,1001,yes;2,5,1.0,3",
               "[unit.007]\ndamage_type = 'true'\npassives = ['1001']\ntags = ['yes', '2']\nequipped = ['5']\n"
@@ -122,6 +127,7 @@ TEST_F(DefinitionTables, AFaultNamesItsRowColumnAndCause) {
   for (const auto& [row, message] : std::vector<std::pair<std::string, std::string>>{
            {"a,lots", "Max HP: 'max_hp' must be a number, not the text 'lots'"},
            {"a,\"1,500\"", "Max HP: the comma in '1,500' is ambiguous"},
+           {"a,,,,,#REF!", "meta.x: '#REF!' is what a spreadsheet saves"},
            {"a,1;2", "Max HP: 'max_hp' must be a number, not a list"},
            {"a,,burm", "on_hit: 'on_hit' names the unknown effect 'burm'; did you mean 'burn'?"},
            {"a,," + std::string(300, ';') + "[", "on_hit: this is not valid TOML"},
@@ -152,6 +158,7 @@ TEST_F(DefinitionTables, ACellThatMayBeLostGetsAWarning) {
            {"unit,attack,notes\na,1,5", "column attack: '1' is followed by '5' in the ignored column C"},
            {"unit;on_hit;notes\na;burn;slow", "column on_hit: 'burn' is followed by 'slow'"},
            {"unit,attack,armor\na,1,5,\nb,1,", "the row has 4 cells and the header 3"},
+           {"unit,armor\nTotal,5", "column unit: this row defines the unit 'Total'"},
            {"unit,,armor\na,x,5\nb,y,5", "column B: has no heading, so 'x' is ignored"}}) {
     EXPECT_THAT(messages_of(table, two_effects), ElementsAre(StartsWith("t.csv:2: warning: " + warning)));
   }

@@ -11,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace phalanx;
   static constexpr std::array victims{"units.csv", "abilities.csv", "gear.csv", "effects.csv"};
   static const sim::Registry registry;
-  static const fuzz::Pack pack("tests/cases/tables/rules");
+  static const fuzz::Pack pack("tests/cases/tables/rules/archers");
   FuzzedDataProvider input(data, size);
   const char* victim = input.PickValueInArray(victims);
   const std::string clean = pack.read(victim);

@@ -1,6 +1,7 @@
 #include "tables/cell_value.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "phalanx/sim/limits.hpp"
@@ -11,6 +12,9 @@ namespace phalanx::content {
 namespace {
 
 using sim::Node;
+
+constexpr std::array<std::string_view, 6> spreadsheet_errors{"#DIV/0!", "#N/A",  "#NAME?",
+                                                             "#NUM!",   "#REF!", "#VALUE!"};
 
 std::string with_replaced(std::string_view text, std::string_view what, char by) {
   std::string replaced;
@@ -117,8 +121,14 @@ class CellReader {
   }
 
   [[nodiscard]] std::optional<Node> read_plain_part(const std::string& part) const {
+    if (std::ranges::count(spreadsheet_errors, part) > 0) {
+      diagnostics_->error(cell_->origin,
+                          sim::quote(part) + " is what a spreadsheet saves when its own formula fails");
+      return std::nullopt;
+    }
     if (type_.is_free) return read_free_part(part);
-    const std::string plain = plain_forms(part);
+    // A spreadsheet may turn a typed minus into a dash.
+    const std::string plain = with_replaced(plain_forms(part), "\u2013", '-');
     if (type_.number && looks_like_number(plain)) return read_cell_number(plain, *cell_, *diagnostics_);
     if (const auto flag = type_.flag ? as_flag(part) : std::nullopt)
       return Node::make_flag(*flag, cell_->origin);

@@ -1,11 +1,15 @@
 #include "tables/headings.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "text.hpp"
 
 namespace phalanx::content {
 namespace {
+
+constexpr std::array<std::string_view, 6> notes_headings{"note",     "notes",  "comment",
+                                                         "comments", "remark", "remarks"};
 
 bool joins_words(char letter) { return std::string_view(" _-\n").find(letter) != std::string::npos; }
 
@@ -36,8 +40,7 @@ std::string heading_letters(std::string_view heading) {
 
 bool is_notes_heading(std::string_view heading) {
   const std::string word = heading_letters(heading);
-  return word.starts_with('#') || word == "note" || word == "notes" || word == "comment" ||
-         word == "comments";
+  return word.starts_with('#') || std::ranges::count(notes_headings, word) > 0;
 }
 
 KeyPath key_path_of(std::string_view heading) {

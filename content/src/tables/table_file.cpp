@@ -102,7 +102,11 @@ class TableReader {
       const std::string quoted = sim::quote(heading);
       table_.headings[column] = quoted.substr(1, quoted.size() - 2);
     }
-    for (SheetRow& row : body_) take_row(row);
+    for (SheetRow& row : body_) {
+      // A table that was copied out of Markdown may still end in its fence.
+      if (row.cells.size() > 1 || row.cells.begin()->second != "```") take_row(row);
+    }
+    warn_of_totals();
     warn_of_cells_without_heading();
     warn_of_long_rows(table_, *diagnostics_);
     return finish();
@@ -163,6 +167,16 @@ class TableReader {
     if (!is_new || !is_whole) return false;
     table_.rows.push_back(std::move(row));
     return true;
+  }
+
+  void warn_of_totals() const {
+    static constexpr std::array<std::string_view, 5> words{"total", "totals", "grandtotal", "sum", "average"};
+    for (const SheetRow& row : table_.rows) {
+      const TableCell name = table_.cell(row, table_.name_column);
+      if (std::ranges::count(words, heading_letters(name.text)) == 0) continue;
+      diagnostics_->warn(name.origin, "this row defines the " + table_.kind + " " + sim::quote(name.text) +
+                                          "; if it only sums up the others, take it out");
+    }
   }
 
   void warn_of_cells_without_heading() const {

@@ -48,6 +48,9 @@ bool describes_battle(const sim::Node& document);
 std::optional<sim::Node> read_toml(std::string_view text, const sim::Origin& file,
                                    sim::Diagnostics& diagnostics);
 
+/// The position of the last character of the TOML string that opens at `at`.
+std::size_t end_of_toml_string(std::string_view text, std::size_t at);
+
 /// A CSV file's `document` and `table`. The document has the section that a TOML file would have, but its
 /// definitions are not complete until `link_tables` has run. Empty if the file is no such table.
 std::optional<Source> read_table(std::string_view text, const sim::Origin& file,

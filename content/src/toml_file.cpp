@@ -15,27 +15,12 @@ std::string too_deep() {
   return "values are nested more than " + std::to_string(sim::limits::max_document_depth) + " deep";
 }
 
-/// The position of the last character of the string that opens at `at`.
-std::size_t end_of_string(std::string_view text, std::size_t at) {
-  const char mark = text[at];
-  const std::size_t marks = text.substr(at, 3) == std::string(3, mark) ? 3 : 1;
-  const std::string closing(marks, mark);
-  for (at += marks; at < text.size(); ++at) {
-    if (mark == '"' && text[at] == '\\') {
-      ++at;
-    } else if (text.substr(at, marks) == closing) {
-      return marks == 1 ? at : std::min(text.find_first_not_of(mark, at), text.size()) - 1;
-    }
-  }
-  return text.size();
-}
-
 /// toml++ bounds the nesting of brackets but not of dotted keys, where it would run out of stack.
 std::optional<std::size_t> find_overlong_key(std::string_view text) {
   std::size_t dots = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
-    if (letter == '"' || letter == '\'') at = end_of_string(text, at);
+    if (letter == '"' || letter == '\'') at = end_of_toml_string(text, at);
     if (letter == '#') at = std::min(text.find('\n', at), text.size()) - 1;
     if (letter == '=' || letter == ',' || letter == '\n') dots = 0;
     if (letter == '.' && ++dots > sim::limits::max_document_depth) return at;
@@ -87,6 +72,20 @@ class TomlConverter {
 };
 
 }  // namespace
+
+std::size_t end_of_toml_string(std::string_view text, std::size_t at) {
+  const char mark = text[at];
+  const std::size_t marks = text.substr(at, 3) == std::string(3, mark) ? 3 : 1;
+  const std::string closing(marks, mark);
+  for (at += marks; at < text.size(); ++at) {
+    if (mark == '"' && text[at] == '\\') {
+      ++at;
+    } else if (text.substr(at, marks) == closing) {
+      return marks == 1 ? at : std::min(text.find_first_not_of(mark, at), text.size()) - 1;
+    }
+  }
+  return text.size();
+}
 
 std::optional<sim::Node> read_toml(std::string_view text, const sim::Origin& file,
                                    sim::Diagnostics& diagnostics) {

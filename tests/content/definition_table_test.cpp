@@ -27,11 +27,11 @@ constexpr const char* two_effects = "[effect.burn]\n[effect.slow]\n";
 TEST_F(DefinitionTables, EveryWayOfSavingATableGivesTheRulesOfItsToml) {
   const std::string header = "unit,max_hp,attack_speed,on_hit,retarget,target.score,meta.icon\n";
   const std::string clean = header + "archer,80,1.5,burn;slow,0.5s,2 * it.hp,a.png\nmonk,,,burn,,,\n";
+  const std::string titled = "Unit\nUnit,of the north\n\n" + clean + ",,\n# a, note\n" + header;
   std::string utf16 = "\xFF\xFE";
   for (const char letter : clean) utf16 += {letter == ',' ? '\t' : letter, '\0'};
   for (const std::string& table : std::vector<std::string>{
-           clean, utf16, "\xEF\xBB\xBF" + clean,
-           "Unit\nUnit,of the north\n\n" + clean + ",,\n# a, note\n" + header,
+           clean, utf16, "\xEF\xBB\xBF" + clean, titled,
            "sep=;\r\nUNIT;MAX_HP;ATTACK SPEED;ON-HIT;RETARGET;TARGET.SCORE;META.ICON\r\n"
            "archer;80,0;1,5;\"burn; slow;\";0,5s;2 * it.hp;a.png\r\nmonk;;;burn",
            "#|OnHit|Unit|MaxHP|attackspeed|Notes|Retarget|Target . Score|Meta.Icon\n"
@@ -98,7 +98,7 @@ TEST_F(DefinitionTables, MetaKeepsTextAsItIsWritten) {
                                                         {"No", "'No'"},
                                                         {"007", "'007'"},
                                                         {"\"1,500\"", "'1,500'"},
-                                                        {"\"\"\"7\"\"\"", "'7'"},
+                                                        {R"("""7""")", "'7'"},
                                                         {"a;2", "['a', 2]"},
                                                         {"0.5", "0.5"},
                                                         {"FALSE", "false"},
@@ -167,6 +167,13 @@ TEST_F(DefinitionTables, ACellThatMayBeLostGetsAWarning) {
 TEST_F(DefinitionTables, ABuffOrItemTableKeepsIgnoringAColumnCalledEffect) {
   expect_same("Item\nItemName,Effect,EquipBuff,ConsumeBuff,Slot\nAxe,chops,,,Hand",
               "[item.Axe]\nslot = 'hand'");
+}
+
+TEST_F(DefinitionTables, ALogWithAColumnOfUnitsIsOneError) {
+  std::string log = "tick,unit,amount\n";
+  for (int tick = 0; tick < 50; ++tick) log += std::to_string(tick) + ",1,5\n";
+  EXPECT_THAT(messages_of(log),
+              ElementsAre(StartsWith("t.csv:1: error: column unit: most rows repeat a name")));
 }
 
 TEST_F(DefinitionTables, TooManyShapesAreRefused) {

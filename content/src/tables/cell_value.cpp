@@ -25,28 +25,28 @@ std::string with_replaced(std::string_view text, std::string_view what, char by)
   return replaced.append(text);
 }
 
-bool opens_toml(std::string_view text) { return text.find_first_of("[{\"") == 0; }
+bool opens_toml(std::string_view text) { return text.substr(0, 1).find_first_of("[{\"") == 0; }
 
-/// The length of the text before the first `;` that is not inside a TOML value. In `meta`, a `;` with a space
-/// after it is the punctuation of a sentence.
-std::size_t length_of_part(std::string_view text, bool may_be_prose) {
-  const bool is_toml = opens_toml(text.substr(std::min(text.find_first_not_of(' '), text.size())));
+/// The length of the text before the first `;` that is outside all strings and brackets.
+std::size_t length_of_toml_part(std::string_view text) {
   std::ptrdiff_t depth = 0;
-  char quote = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
-    if (quote != 0) {
-      if (letter == '\\' && quote == '"') ++at;
-      if (letter == quote) quote = 0;
-    } else if (letter == ';' && depth <= 0) {
-      if (!may_be_prose || text.substr(at + 1).find_first_of(" \n") != 0) return at;
-    } else if (is_toml) {
-      if (letter == '"' || letter == '\'') quote = letter;
-      if (letter == '[' || letter == '{') ++depth;
-      if (letter == ']' || letter == '}') --depth;
-    }
+    if (letter == ';' && depth <= 0) return at;
+    if (letter == '"' || letter == '\'') at = end_of_toml_string(text, at);
+    if (letter == '[' || letter == '{') ++depth;
+    if (letter == ']' || letter == '}') --depth;
   }
   return text.size();
+}
+
+/// Where the text may be prose, a `;` with a space after it is the punctuation of a sentence.
+std::size_t length_of_part(std::string_view text, bool may_be_prose) {
+  const bool is_toml = opens_toml(text.substr(std::min(text.find_first_not_of(" \n"), text.size())));
+  std::size_t end = is_toml ? length_of_toml_part(text) : text.find(';');
+  while (may_be_prose && end < text.size() - 1 && (text[end + 1] == ' ' || text[end + 1] == '\n'))
+    end = text.find(';', end + 1);
+  return std::min(end, text.size());
 }
 
 void place_at(Node& node, const sim::Origin& origin) {

@@ -148,7 +148,8 @@ class RowReader {
 
   bool read_member(Node& member, const KeyColumn& column) {
     if (column.is_attribute || member.key == "extends" || member.key == "meta") {
-      const KeyType type = column.is_attribute ? number_key : member.key == "meta" ? KeyType{} : name_key;
+      KeyType type = member.key == "meta" ? KeyType{} : name_key;
+      if (column.is_attribute) type = number_key;
       for (Node* leaf : leaves_of(member)) read_leaf(*leaf, type);
       return true;
     }

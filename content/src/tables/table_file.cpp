@@ -94,13 +94,18 @@ class TableReader {
   }
 
   /// The definitions stay empty, since what a heading means depends on the other files.
-  Source read_names(std::size_t name_column) && {
+  std::optional<Source> read_names(std::size_t name_column) && {
     table_.kind = heading_letters(table_.header.cells.at(name_column));
     table_.name_column = name_column;
     for (const auto& [column, heading] : table_.header.cells) {
       if (is_notes_heading(heading)) continue;
       const std::string quoted = sim::quote(heading);
       table_.headings[column] = quoted.substr(1, quoted.size() - 2);
+    }
+    if (is_other_data()) {
+      diagnostics_->error(table_.at(table_.header.number, name_column),
+                          "most rows repeat a name or have none, so this is no table of definitions");
+      return std::nullopt;
     }
     for (SheetRow& row : body_) {
       // A table that was copied out of Markdown may still end in its fence.
@@ -137,6 +142,19 @@ class TableReader {
                          (table_.name_column == 0 || row.cells.size() == 1);
     const auto is_read = [this](const auto& cell) { return table_.headings.contains(cell.first); };
     return !is_note && row.cells != table_.header.cells && std::ranges::any_of(row.cells, is_read);
+  }
+
+  /// A combat log has a column `unit` too, and deserves one error instead of one a row.
+  [[nodiscard]] bool is_other_data() const {
+    constexpr std::size_t fewest_rows = 10;
+    std::set<std::string> names;
+    std::size_t rows = 0;
+    for (const SheetRow& row : body_) {
+      if (!defines_something(row)) continue;
+      ++rows;
+      names.insert(table_.name_of(row));
+    }
+    return rows >= fewest_rows && 2 * names.size() < rows;
   }
 
   [[nodiscard]] bool is_within_header(const SheetRow& row) const {

@@ -38,8 +38,9 @@ class EffectCheck {
     // Loading has already warned of pulses, and of an instant effect in which nothing acts.
     if (!acts_at_once(compiled_->hooks) || part.beat.every.is_counted()) return;
     const std::string_view kind = text_at(component, "kind");
-    const bool needs_holding = is_any_of(kind, {"modifier", "shield", "control", "forced_target", "immunity",
-                                                "aura", "pre_damage", "pre_heal", "pre_apply", "evade"});
+    const bool needs_holding =
+        is_any_of(kind, {"modifier", "shield", "control", "forced_target", "immunity", "aura", "pre_damage",
+                         "pre_heal", "pre_apply", "evade", "forced_walk", "transform", "convert"});
     if (!needs_holding && (kind != "trigger" || acts_at_once(part.hooks))) return;
     findings_->add(component, title_ + " is instant and never held, so this " + std::string(kind) +
                                   " does nothing; move it to an effect with a 'duration'");
@@ -55,6 +56,12 @@ class EffectCheck {
                              " is only held from birth, as a passive or as gear, which raises no 'apply', so "
                              "this never runs");
       }
+    }
+    if (listens_only_for(component, {"spawn", "rise"}) && delivery_.comes()) {
+      findings_->judge(!delivery_.at_birth && !delivery_.by_gear && !content_->has_own_code(), component,
+                       title_ +
+                           " is never held from birth, so it comes too late for 'spawn' or 'rise'; make it a "
+                           "passive, or listen for 'apply'");
     }
     if (listens_only_for(component, {"expire"})) {
       const bool ends =
@@ -85,10 +92,9 @@ class EffectCheck {
     for (const Node& action : entries(component, "do")) {
       const bool restores = action.find("heal") != nullptr || text_at(action, "attribute") == "hp";
       if (!restores || (action.find("to") != nullptr && text_at(action, "to") != "holder")) continue;
-      findings_->add(
-          action,
-          title_ +
-              " heals its holder on 'death', but the dead stay dead; listen for 'dying', or give it a 'to'");
+      findings_->add(action, title_ +
+                                 " heals its holder on 'death', but the dead stay dead; listen for 'dying', "
+                                 "use 'raise', or give it a 'to'");
     }
   }
 
@@ -105,20 +111,27 @@ void find_unraised_events(const CheckedContent& content, Findings& findings) {
   for (const Node& effect : content.definitions("effect")) {
     for (const Node& component : entries(effect, "components")) kinds.insert(text_at(component, "kind"));
   }
+  const bool raises = std::ranges::any_of(
+      content.actions(), [](const Node* action) { return action->find("raise") != nullptr; });
+  // What each event needs, and whether these rules have it.
+  const std::map<std::string_view, std::pair<const char*, bool>> needs{
+      {"cast_start", {"ability", !content.rules->abilities.empty()}},
+      {"cast", {"ability", !content.rules->abilities.empty()}},
+      {"interrupted", {"'cast_time' or 'channel'", content.rules->has_cast_times}},
+      {"rise", {"'raise' action", raises}},
+      {"broken", {"shield", kinds.contains("shield")}},
+      {"miss", {"evade component", kinds.contains("evade")}}};
   const auto judge = [&](std::span<const Node> events) {
-    for (const Node& event : events) {
-      const std::string start = sim::quote(event.text) + " never comes, since these rules have no ";
-      if (event.text == "cast") findings.judge(content.rules->abilities.empty(), event, start + "ability");
-      if (event.text == "broken") findings.judge(!kinds.contains("shield"), event, start + "shield");
-      if (event.text == "miss") findings.judge(!kinds.contains("evade"), event, start + "evade component");
-    }
+    // An effect may well list all that could end it, or all that it answers, so only a lone event is judged.
+    const auto need = events.size() == 1 ? needs.find(events.front().text) : needs.end();
+    if (need == needs.end()) return;
+    const auto [what, is_there] = need->second;
+    findings.judge(!is_there, events.front(),
+                   sim::quote(need->first) + " never comes, since these rules have no " + what);
   };
   for (const Node& effect : content.definitions("effect")) {
-    // An effect may well list all that could end it, or all that it answers, so only a lone event is judged.
-    if (entries(effect, "until").size() == 1) judge(entries(effect, "until"));
-    for (const Node& component : entries(effect, "components")) {
-      if (entries(component, "on").size() == 1) judge(entries(component, "on"));
-    }
+    judge(entries(effect, "until"));
+    for (const Node& component : entries(effect, "components")) judge(entries(component, "on"));
   }
 }
 

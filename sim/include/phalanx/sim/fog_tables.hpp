@@ -91,16 +91,17 @@ struct FogTables {
   explicit FogTables(State& state)
       : viewers(state),
         sightings(state),
+        seen_cells(state),
         seen_instances(state),
         reveals(state),
-        seen_cells(state),
         known_terrain(state) {}
 
   ViewerTable viewers;
   SightingTable sightings;
+  SeenCellTable seen_cells;
   SeenInstanceTable seen_instances;
   RevealTable reveals;
-  SeenCellTable seen_cells;
+
   KnownTerrainTable known_terrain;
 };
 

@@ -38,6 +38,7 @@ std::int64_t name_of_row(const TypedTable& table, const Column<Team>& teams, Cel
 std::int64_t neutral(const Tables& tables, const ColumnSchema& column, Cell cell, bool reflected) {
   if (column.type == ColumnType::unit) return name_of(tables, cell, reflected);
   if (column.type == ColumnType::team) return side_of(cell, reflected);
+  if (column.name == "seen_by") return reflected ? (cell & 1) << 1 | cell >> 1 : cell;
   if (column.name == "seat") return name_of_row(tables.seats, tables.seats.team, cell, reflected);
   if (column.name == "spawn") return name_of_row(tables.spawns, tables.spawns.team, cell, reflected);
   const bool along_x = column.name == "x" || column.name == "order_x" || column.name == "goal_x" ||
@@ -165,6 +166,7 @@ std::string RandomBattle::scenario(bool reflected) const {
   if (turns_)
     text += "turns = true\nturn_time = \"9 ticks\"\nfirst_team = " +
             std::to_string(number(team_of_side(0, reflected))) + "\n";
+  text += has_fog() ? "fog = true\n" : "fog = false\n";
   if (seed_ % 3 == 1) text += "corpse_time = \"12 ticks\"\n";
   if (seed_ % 3 == 0)
     text += "victory = 'count(enemies) * 2 < count(allies)'\ntiebreak = ['sum(allies, it.hp)', 'random()']\n";
@@ -203,6 +205,24 @@ ColumnSchema schema_of(const Tables& tables, const Table& table, std::size_t col
 ColumnSchema slot_of_convert(const ColumnSchema& column) {
   if (column.name == "state.0") return {"team", ColumnType::team};
   return column.name == "state.1" ? ColumnSchema{"seat"} : column;
+}
+
+/// A number for each cell that a team has seen, which says where it lies and whether the team sees it now.
+std::vector<std::int64_t> seen_cells(const Battle& battle, bool reflected) {
+  const SeenCellTable& table = battle.tables().fog_tables->seen_cells;
+  std::vector<std::int64_t> cells;
+  for (Row row = 0; row < table.rows(); ++row) {
+    for (std::int32_t bit = 0; bit < 32; ++bit) {
+      const MapCell cell{table.word[row] * 32 + bit, table.row[row]};
+      const TerrainMap& map = *battle.rules().catalog.map;
+      // Reflected hexes are padded with a terrain of their own.
+      if ((table.ever[row] >> bit & 1U) == 0 || map[map.at(cell)].symbol == "v") continue;
+      const std::int64_t place = map.centre(cell).x.wide() * (reflected ? -1000 : 1000) + cell.row;
+      cells.push_back(place * 8 + side_of(number(table.team[row]), reflected) * 2 + (table.now[row] >> bit & 1U));
+    }
+  }
+  std::ranges::sort(cells);
+  return cells;
 }
 
 /// Names each instance by its holder and its place in held order.
@@ -273,22 +293,26 @@ std::vector<Command> RandomBattle::commands(const Battle& battle, bool reflected
 
 std::vector<std::int64_t> without_ids(const Battle& battle, bool reflected) {
   const Tables& tables = battle.tables();
-  const std::map<Cell, std::int64_t> instances = name_instances(tables, reflected);
+  // One that has just gone is 0.
+  std::map<Cell, std::int64_t> instances = name_instances(tables, reflected);
   const std::int32_t turncoat = battle.rules().catalog.effects.find("turncoat");
   std::vector<std::int64_t> all;
   for (const Table& table : battle.state().tables) {
+    if (table.schema().name == "seen_cells") {
+      std::ranges::copy(seen_cells(battle, reflected), std::back_inserter(all));
+      continue;
+    }
     std::vector<std::vector<std::int64_t>> rows(table.rows());
     for (std::size_t column = 0; column < table.columns(); ++column) {
       const ColumnSchema schema = schema_of(tables, table, column);
       for (Row row = 0; row < table.rows(); ++row) {
         Cell cell = table.column(column)[row];
         if (schema.name == "column")
-          cell = battle.rules().catalog.map->centre({cell, table.column(0)[row]}).x.raw;
+          cell = battle.rules().catalog.map->centre({cell, table.column(column - 1)[row]}).x.raw;
         const bool is_turncoat =
             &table == &tables.effects.table() && number(tables.effects.effect[row]) == turncoat;
         rows[row].push_back(
-            schema.name == "uid"
-                ? instances.at(cell)
+            schema.name == "uid" ? instances[cell]
                 : neutral(tables, is_turncoat ? slot_of_convert(schema) : schema, cell, reflected));
       }
     }

@@ -28,6 +28,7 @@ class RandomBattle {
   /// A mirror match on a map is fought about x = `middle`.
   RandomBattle(std::uint64_t seed, Armies armies, std::int32_t middle = 0);
 
+  [[nodiscard]] bool has_fog() const { return seed_ % 7 < 3; }
   /// Reflected, x is negated, the teams change numbers, and the spawns come in another order.
   [[nodiscard]] std::string scenario(bool reflected) const;
   /// The next tick's commands, legal or not.

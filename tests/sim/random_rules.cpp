@@ -83,7 +83,7 @@ Grammar rules_grammar(bool turns, bool has_map) {
         "<trigger>",
         "<trigger>",
         "<trigger>"}},
-      {"control", {"act", "move", "cast", "item", "targeting"}},
+      {"control", {"act", "move", "cast", "item", "targeting", "sight"}},
       {"side", {"allies", "enemies", "all"}},
       {"rarely", {"false", "false", "true"}},
       {"stacking",
@@ -232,6 +232,7 @@ consume = "t<1>"
 std::string random_rules(Dice& dice, bool turns, bool has_map) {
   std::string pattern = R"toml(
 [attribute.rage]
+private = <rarely>
 min = 0
 max = 10
 [effect.tagged]
@@ -258,6 +259,7 @@ stacking = <stacking>
 <policy>
 max_stacks = 4
 per_source = <rarely>
+private = <rarely>
 tags = [<tag>]
 <until>
 components = [<body>])");
@@ -282,6 +284,7 @@ move_speed = <speed>
 radius = <radius>
 power = <9>
 lifesteal = 0.<2>
+true_sight = <3>
 damage_type = <type>
 passives = [<lasting>]
 on_hit = [<effect>]

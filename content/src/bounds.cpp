@@ -10,6 +10,7 @@ namespace {
 constexpr std::int64_t largest_amount = Bounds{}.max / sim::Fixed::scale;
 
 std::int64_t read_amount(const sim::Field& field) {
+  field.declare({sim::ValueForm::Kind::number});
   const std::int64_t number = field.node()->number;
   if (field.is(sim::Node::Kind::decimal)) return number;
   // Any other kind of value gets `amount`'s complaint.
@@ -29,10 +30,10 @@ Bounds read_bounds(const sim::Field& field, ReadNumber read_number) {
     return {exact, exact};
   }
   const std::size_t errors_before = field.diagnostics().errors();
-  sim::Keys keys(field, "the bounds of " + sim::quote(field.name()));
+  sim::Keys keys(field, "the bounds of " + sim::quote(field.name()), "bounds");
   Bounds bounds;
-  if (const sim::Field min = keys.optional("min")) bounds.min = read_number(min);
-  if (const sim::Field max = keys.optional("max")) bounds.max = read_number(max);
+  if (const sim::Field min = keys.optional("min", "The least that it may be.")) bounds.min = read_number(min);
+  if (const sim::Field max = keys.optional("max", "The most that it may be.")) bounds.max = read_number(max);
   keys.reject_unknown();
   if (field.node()->children.empty()) keys.error("need 'min', 'max' or both");
   if (bounds.min > bounds.max && field.diagnostics().errors() == errors_before) {

@@ -28,6 +28,7 @@ sim::Result<fs::path> FileReader::resolve(const fs::path& folder, std::string na
 }
 
 sim::Result<fs::path> FileReader::locate(const fs::path& file, const sim::Diagnostics& diagnostics) {
+  note(file);
   std::error_code error;
   fs::path path = fs::canonical(file, error);
   if (error) return sim::Error{error.message() + nearest_neighbour(file, diagnostics)};

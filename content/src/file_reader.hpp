@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "phalanx/content/input_files.hpp"
 #include "phalanx/sim/diagnostics.hpp"
 #include "phalanx/sim/result.hpp"
 
@@ -14,7 +15,14 @@ namespace phalanx::content {
 class FileReader {
  public:
   /// `root` is the canonical folder that no file may lie outside, or empty if there is none.
-  explicit FileReader(std::filesystem::path root = {}) : root_(std::move(root)) {}
+  /// `inputs`, if given, gets every file that is looked for.
+  explicit FileReader(std::filesystem::path root = {}, InputFiles* inputs = nullptr)
+      : root_(std::move(root)), inputs_(inputs) {}
+
+  /// Adds a file or a folder to the inputs, before it is read.
+  void note(const std::filesystem::path& path) {
+    if (inputs_ != nullptr) inputs_->add(path);
+  }
 
   /// The path of what a file in `folder` names. An error is a complaint about the key that holds the name.
   [[nodiscard]] sim::Result<std::filesystem::path> resolve(const std::filesystem::path& folder,
@@ -34,6 +42,7 @@ class FileReader {
   std::string nearest_neighbour(const std::filesystem::path& file, const sim::Diagnostics& diagnostics);
 
   std::filesystem::path root_;
+  InputFiles* inputs_;
   std::size_t files_read_ = 0;
   std::uintmax_t bytes_read_ = 0;
   std::size_t neighbours_seen_ = 0;

@@ -43,6 +43,10 @@ bool is_table_file(const fs::path& file) {
   return extension_of(file) == ".csv" || extension_of(file) == ".tsv";
 }
 
+bool is_rules_folder(const fs::path& folder) {
+  return fs::weakly_canonical(folder / ".").filename() == "rules";
+}
+
 bool is_map_file(const fs::path& file) {
   static const std::set<std::string> extensions{".tmx", ".tmj", ".tsx",  ".tsj", ".tx",
                                                 ".tj",  ".xml", ".json", ".map"};

@@ -12,6 +12,9 @@ namespace phalanx::content {
 /// By its extension. Any other file that is named is read as TOML.
 bool is_table_file(const std::filesystem::path& file);
 
+/// Whether it is the folder of a pack's rules, whose files lean on each other.
+bool is_rules_folder(const std::filesystem::path& folder);
+
 /// The TOML files and tables in a folder and the folders below it, in the byte order of their names.
 /// Hidden files and spreadsheets' lock files are passed over. `entries_seen` counts toward one limit
 /// over several calls.

@@ -98,6 +98,7 @@ class SourceReader {
   }
 
   SourceSet read_folder(const fs::path& folder, const sim::Origin& asker) {
+    files_->note(folder);
     std::error_code error;
     const fs::path path = fs::canonical(folder, error);
     if (const auto known = read_.find(path); known != read_.end()) return known->second;
@@ -111,11 +112,9 @@ class SourceReader {
 
   SourceSet read_includes(const sim::Node& document, const fs::path& folder) {
     SourceSet reached;
-    const sim::Field include(document.find("include"), "include", *diagnostics_);
-    for (const sim::Field& entry : include.list(limits::max_files)) {
-      const std::string name = entry.text();
-      if (files_->is_exhausted() || !entry.is(sim::Node::Kind::text)) continue;
-      const sim::Result<fs::path> path = files_->resolve(folder, name);
+    for (const sim::Field& entry : include_entries(document, *diagnostics_)) {
+      if (files_->is_exhausted()) break;
+      const sim::Result<fs::path> path = files_->resolve(folder, entry.text());
       if (!path) {
         entry.error(path.error().message);
         continue;
@@ -145,6 +144,15 @@ std::vector<Source> read_sources(std::span<const fs::path> paths, FileReader& fi
   SourceReader reader(files, diagnostics);
   for (const fs::path& file : paths) reader.read_file(file, {}, false);
   return std::move(reader).sources();
+}
+
+std::vector<sim::Field> include_entries(const sim::Node& document, sim::Diagnostics& diagnostics) {
+  std::vector<sim::Field> entries;
+  for (const sim::Field& entry :
+       sim::Field(document.find("include"), "include", diagnostics).list(limits::max_files)) {
+    if (!entry.text().empty() || entry.is(sim::Node::Kind::text)) entries.push_back(entry);
+  }
+  return entries;
 }
 
 bool describes_battle(const sim::Node& document) {

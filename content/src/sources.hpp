@@ -12,6 +12,7 @@
 #include "phalanx/content/limits.hpp"
 #include "phalanx/sim/diagnostics.hpp"
 #include "phalanx/sim/document.hpp"
+#include "phalanx/sim/keys.hpp"
 
 namespace phalanx::content {
 
@@ -34,6 +35,9 @@ struct Source {
 /// cannot be read is reported and left out.
 std::vector<Source> read_sources(std::span<const std::filesystem::path> paths, FileReader& files,
                                  sim::Diagnostics& diagnostics);
+
+/// The entries of a file's `include` that are text. Any other is reported.
+std::vector<sim::Field> include_entries(const sim::Node& document, sim::Diagnostics& diagnostics);
 
 /// Whether a file's document sets a battle up, and does not only define rules.
 bool describes_battle(const sim::Node& document);

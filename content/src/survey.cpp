@@ -22,10 +22,6 @@ struct FoundFile {
   std::set<fs::path> includes;
 };
 
-bool is_rules_folder(const fs::path& folder) {
-  return fs::weakly_canonical(folder / ".").filename() == "rules";
-}
-
 /// The `rules` folder that holds the file, at or below `top`, or else `top`.
 fs::path pack_of(const fs::path& file, const fs::path& top) {
   fs::path folder = top;

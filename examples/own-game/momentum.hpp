@@ -13,10 +13,11 @@ namespace sim = phalanx::sim;
 class Momentum final : public sim::Component {
  public:
   explicit Momentum(sim::ComponentSetup& setup)
-      : percent_(setup.required("percent").amount()),
-        most_(setup.optional("most").integer(1, 100, 5)),
+      : percent_(setup.required("percent", "What each attack in a row adds to `attack`.").amount()),
+        most_(setup.optional("most", "How many attacks count; 5 by default.").integer(1, 100, 5)),
         last_target_(setup.slot<sim::UnitId>()),
         streak_(setup.slot<std::int32_t>()) {
+    setup.describe("Attacks in a row on one target raise `attack`.");
     setup.listen(sim::Signal::after_attack);
     setup.hook(sim::Hook::shape);
   }

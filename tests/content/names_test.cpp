@@ -27,10 +27,9 @@ TEST_F(Names, ASlipOrAUsualSynonymGetsAGuess) {
 }
 
 TEST_F(Names, ANameLikeNoneGetsTheChoices) {
-  EXPECT_THAT(
-      messages("[item.a]\nmana = 1"),
-      ElementsAre(
-          "main.toml:3: error: unknown key 'mana' in item 'a'; the choices are computer, consume, equip, meta, slot"));
+  EXPECT_THAT(messages("[item.a]\nmana = 1"),
+              ElementsAre("main.toml:3: error: unknown key 'mana' in item 'a'; the choices are computer, "
+                          "consume, equip, meta, slot"));
   EXPECT_THAT(messages("[selector.a]\nside = 'left'"),
               ElementsAre(EndsWith("cannot be 'left'. It is one of allies, enemies, all")));
 }

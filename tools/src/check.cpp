@@ -5,6 +5,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "phalanx/content/survey.hpp"
+#include "watch.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -13,6 +14,7 @@ struct CheckOptions {
   std::vector<std::string> paths;
   bool strict = false;
   bool json = false;
+  bool watch = false;
 };
 
 Exit check_content(const CheckOptions& options, const sim::Registry& registry) {
@@ -45,7 +47,12 @@ void add_check(Program& program) {
   command->add_option("PATH", options->paths, "Files and folders")->required();
   command->add_flag("--strict", options->strict, "Fail on warnings too");
   command->add_flag("--json", options->json, "Print the result as one JSON object");
-  command->callback([&program, options] { program.exit = check_content(*options, *program.registry); });
+  command->add_flag("--watch", options->watch, "Run again whenever a file changes, until Ctrl-C");
+  command->callback([&program, options] {
+    const auto run = [&] { return check_content(*options, *program.registry); };
+    if (options->watch) watch(options->paths, run);
+    program.exit = run();
+  });
 }
 
 }  // namespace phalanx::tools

@@ -21,6 +21,7 @@ void add_demo(Program& program);
 void add_init(Program& program);
 void add_check(Program& program);
 void add_test(Program& program);
+void add_schema(Program& program);
 void add_map(Program& program);
 void add_run(Program& program);
 void add_serve(Program& program);

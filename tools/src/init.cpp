@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "editor_setup.hpp"
 #include "phalanx/content/packs.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/sim/diagnostics.hpp"
@@ -29,7 +30,7 @@ std::vector<std::string> names_in(const fs::path& folder, const fs::path& extens
   return names;
 }
 
-Exit start_game(const InitOptions& options) {
+Exit start_game(const InitOptions& options, const sim::Registry& registry) {
   const fs::path shipped = content::shipped_packs();
   const std::vector<std::string> packs = names_in(shipped, "");
   if (std::ranges::count(packs, options.pack) == 0) {
@@ -55,10 +56,14 @@ Exit start_game(const InitOptions& options) {
   };
   const auto first = std::ranges::find_if(scenarios, is_for_a_start);
   const std::string& scenario = first != scenarios.end() ? *first : scenarios.at(0);
+  set_up_editors(folder, registry);
   std::cout << fmt::format(
       "Started a game in {} from the {} pack. In that folder:\n\n"
-      "  phalanx check .\n  phalanx test .\n  phalanx run {}\n  phalanx serve {} --listen 127.0.0.1:7777\n",
-      content::printable(options.folder), options.pack, scenario, scenario);
+      "  phalanx check .\n  phalanx test .\n  phalanx run {}\n  phalanx serve {} --listen 127.0.0.1:7777\n\n"
+      "A TOML editor completes and explains the keys from {}. After you add an attribute, renew it:\n\n"
+      "  phalanx schema . --out {}\n",
+      content::printable(options.folder), options.pack, scenario, scenario, schema_file_name,
+      schema_file_name);
   return Exit::fine;
 }
 
@@ -70,7 +75,7 @@ void add_init(Program& program) {
   command->add_option("DIR", options->folder, "A new or empty folder")->required();
   command->add_option("--pack", options->pack, "autobattler, lanes, mass-battle, survival or tactics")
       ->capture_default_str();
-  command->callback([&program, options] { program.exit = start_game(*options); });
+  command->callback([&program, options] { program.exit = start_game(*options, *program.registry); });
 }
 
 }  // namespace phalanx::tools

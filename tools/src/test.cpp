@@ -8,6 +8,7 @@
 #include "phalanx/content/printable.hpp"
 #include "phalanx/content/survey.hpp"
 #include "scripted_battle.hpp"
+#include "watch.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 struct TestOptions {
   std::vector<std::string> paths;
   bool json = false;
+  bool watch = false;
 };
 
 class TestRun {
@@ -105,7 +107,12 @@ void add_test(Program& program) {
   CLI::App* command = program.app->add_subcommand("test", "Run scenarios and compare what they expect");
   command->add_option("PATH", options->paths, "Files and folders")->required();
   command->add_flag("--json", options->json, "Print the result as one JSON object");
-  command->callback([&program, options] { program.exit = TestRun(*options, *program.registry).run(); });
+  command->add_flag("--watch", options->watch, "Run again whenever a file changes, until Ctrl-C");
+  command->callback([&program, options] {
+    const auto run = [&] { return TestRun(*options, *program.registry).run(); };
+    if (options->watch) watch(options->paths, run);
+    program.exit = run();
+  });
 }
 
 }  // namespace phalanx::tools

@@ -7,7 +7,7 @@ export default [
   { rules: { eqeqeq: "error", "max-lines": ["error", 400], "no-var": "error", "prefer-const": "error" } },
   { files: ["tools/viewer/page/*.js"], languageOptions: { globals: globals.browser } },
   {
-    files: ["deploy/*.mjs", "tests/{bench,delivery,platforms,package/released-clients}/*.mjs"],
+    files: ["deploy/*.mjs", "tests/{bench,delivery,editing,platforms,package/released-clients}/*.mjs"],
     languageOptions: { globals: globals.node },
   },
   // Tests hand functions to the browser.

@@ -23,7 +23,7 @@ Script::Script(ComponentSetup& setup, const Field& actions, Reads reads)
 Script::ScriptedAction Script::read_action(ComponentSetup& setup, const Field& entry, Reads reads) {
   static constexpr std::array<std::string_view, 9> verbs{
       "damage", "heal", "add", "apply", "dispel", "remove_stacks", "summon", "move", "terrain"};
-  Keys keys(entry, "an action");
+  Keys keys(entry, "an action", "action");
   const std::size_t verb = keys.one_of(verbs);
   if (verb == verbs.size()) {
     for (const std::string_view key : {"to", "type", "attribute", "count", "stacks", "effect", "distance",

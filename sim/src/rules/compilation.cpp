@@ -61,6 +61,7 @@ std::vector<ItemId> read_equipped(Keys& keys, const Rules& rules) {
 Tags Compilation::tags(const Field& field) const {
   Tags found;
   for (const Field& entry : field.list()) {
+    entry.suggest(rules.tags);
     const std::string name = entry.text();
     if (const std::int32_t tag = rules.tags.find(name); tag >= 0) {
       found.set(static_cast<std::size_t>(tag));

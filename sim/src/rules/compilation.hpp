@@ -128,6 +128,12 @@ void check_starting_places(const Setup& setup, const Rules& rules, std::span<con
 template <class Maker>
 const Maker* find_registered(Compilation& compilation, const Registry::Entries<Maker>& entries,
                              const Field& field, const std::string& name, const std::string& kind) {
+  if (field.diagnostics().listener() != nullptr) {
+    std::vector<std::string_view> words;
+    words.reserve(entries.size());
+    for (const auto& entry : entries) words.push_back(entry.first);
+    field.declare({.kind = ValueForm::Kind::only_choice, .words = words});
+  }
   const auto found = entries.find(name);
   if (found == entries.end()) {
     std::vector<std::string> names;

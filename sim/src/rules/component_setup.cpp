@@ -49,6 +49,7 @@ Formula ComponentSetup::formula(const Field& field, Reads reads) const {
 }
 
 bool ComponentSetup::names_selector(const Field& field) const {
+  field.suggest(compilation().selector_names);
   return field.is(Node::Kind::table) ||
          (field.is(Node::Kind::text) && compilation().selector_names.find(field.text()) >= 0);
 }
@@ -96,7 +97,9 @@ Registry::WorkMaker ComponentSetup::work_function(const Field& field) const {
   std::string name = field.is(Node::Kind::integer) ? std::to_string(field.node()->number) : field.text();
   if (name.empty() && !field.is(Node::Kind::text)) return {};
   for (const auto& [position, registered] : registry.work_function_names()) {
-    if (name == std::to_string(position)) name = registered;
+    const std::string digits = std::to_string(position);
+    field.declare({.kind = ValueForm::Kind::only_choice, .words = std::array{std::string_view(digits)}});
+    if (name == digits) name = registered;
   }
   const auto* make = find_registered(compilation(), registry.work_functions(), field, name, "work function");
   return make != nullptr ? *make : Registry::WorkMaker();

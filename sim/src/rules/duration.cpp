@@ -1,5 +1,7 @@
 #include "phalanx/sim/duration.hpp"
 
+#include <array>
+
 #include "numbers/arithmetic.hpp"
 #include "phalanx/sim/limits.hpp"
 #include "rules/decimal.hpp"
@@ -31,7 +33,10 @@ std::optional<TimeUnit> find_time_unit(std::string_view word, const Catalog& cat
 }  // namespace
 
 Duration read_duration(const Field& field, const Catalog& catalog, Duration table_step, Duration fallback) {
+  static constexpr std::array<std::string_view, 6> examples{"1s",     "500ms",   "3 ticks",
+                                                            "1 turn", "instant", "permanent"};
   if (!field) return fallback;
+  field.suggest(examples);
   std::string_view text;
   if (field.is(Node::Kind::text)) text = trimmed(field.node()->text);
   if (text == "instant") return {};

@@ -81,7 +81,8 @@ void read_until(const Compilation& compilation, const Field& field, EffectDef& e
 void read_component(Compilation& compilation, const Field& entry, EffectId id) {
   const std::string owner = " of effect " + quote(compilation.rules.catalog.effects.name(number(id)));
   const Node* kind_node = entry.node()->find("kind");
-  Keys keys(entry, (kind_node != nullptr ? "component " + quote(kind_node->text) : "a component") + owner);
+  Keys keys(entry, (kind_node != nullptr ? "component " + quote(kind_node->text) : "a component") + owner,
+            "component");
   const Field kind = keys.required("kind");
   const std::string name = kind.text();
   if (!kind.is(Node::Kind::text)) return;

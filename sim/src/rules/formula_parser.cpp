@@ -370,6 +370,7 @@ class Parser {
 Formula compile_field(Compilation& compilation, const Field& field, Reads reads, bool for_damage) {
   if (!field) return {};
   if (!field.is(Node::Kind::text)) return Formula::constant(field.amount());
+  field.declare({ValueForm::Kind::text});
   return Parser(compilation, field, reads, for_damage).parse();
 }
 

@@ -37,12 +37,27 @@ std::string advice_on_key(std::string_view key, std::span<const std::string> kno
   return (guessed.empty() ? "; it belongs " : guessed + " If not, it belongs ") + home;
 }
 
+using Form = ValueForm::Kind;
+using Presence = KeyListener::Presence;
+
 Origin origin_of(const Node* node) { return node != nullptr ? node->origin : Origin{}; }
 
 }  // namespace
 
 Field::Field(const Node* node, std::string name, Diagnostics& diagnostics)
     : node_(node), name_(std::move(name)), diagnostics_(&diagnostics) {}
+
+const Node* Field::node() const {
+  if (node_ != nullptr && diagnostics_->listener() != nullptr) diagnostics_->listener()->on_inspected(*node_);
+  return node_;
+}
+
+bool Field::is(Node::Kind kind) const { return node() != nullptr && node_->kind == kind; }
+
+void Field::declare(const ValueForm& form) const {
+  if (node_ != nullptr && diagnostics_->listener() != nullptr)
+    diagnostics_->listener()->on_read(*node_, form);
+}
 
 void Field::error(std::string_view complaint) const {
   diagnostics_->error(origin_of(node_), quote(name_).append(" ").append(complaint));
@@ -56,18 +71,21 @@ bool Field::expect(Node::Kind kind, std::string_view wanted) const {
   if (node_ != nullptr && node_->kind != kind) {
     error("must be " + std::string(wanted) + ", not " + describe_value(*node_));
   }
-  return is(kind);
+  return has_kind(kind);
 }
 
 bool Field::flag(bool fallback) const {
+  declare({Form::flag});
   return expect(Node::Kind::flag, "true or false") ? node_->number != 0 : fallback;
 }
 
 std::string Field::text(std::string_view fallback) const {
+  declare({Form::text});
   return expect(Node::Kind::text, "text in quotes") ? node_->text : std::string(fallback);
 }
 
 std::int32_t Field::integer(std::int32_t least, std::int32_t most, std::int32_t fallback) const {
+  declare({Form::integer, least, most});
   if (!expect(Node::Kind::integer, "a whole number")) return fallback;
   if (node_->number >= least && node_->number <= most) return static_cast<std::int32_t>(node_->number);
   error("must be from " + std::to_string(least) + " to " + std::to_string(most) + ", not " +
@@ -76,7 +94,7 @@ std::int32_t Field::integer(std::int32_t least, std::int32_t most, std::int32_t 
 }
 
 Fixed Field::number_within(std::int32_t bound, Fixed fallback) const {
-  const bool decimal = is(Node::Kind::decimal);
+  const bool decimal = has_kind(Node::Kind::decimal);
   if (!decimal && !expect(Node::Kind::integer, "a number")) return fallback;
   const std::int64_t most = decimal ? std::int64_t{bound} * Fixed::scale : bound;
   if (node_->number < -most || node_->number > most) {
@@ -87,16 +105,21 @@ Fixed Field::number_within(std::int32_t bound, Fixed fallback) const {
   return Fixed::thousandths(decimal ? node_->number : node_->number * Fixed::scale);
 }
 
-Fixed Field::amount(Fixed fallback) const { return number_within(limits::max_value, fallback); }
+Fixed Field::amount(Fixed fallback) const {
+  declare({Form::number, -limits::max_value, limits::max_value});
+  return number_within(limits::max_value, fallback);
+}
 
 Fixed Field::size(Fixed fallback) const {
-  const Fixed value = amount(fallback);
+  declare({Form::number, 0, limits::max_value});
+  const Fixed value = number_within(limits::max_value, fallback);
   if (value >= Fixed{}) return value;
   error("must not be negative");
   return fallback;
 }
 
 Point Field::point(Point fallback) const {
+  declare({Form::point, -limits::max_position, limits::max_position});
   if (!expect(Node::Kind::list, "a pair such as [1, 2]")) return fallback;
   if (node_->children.size() != 2) {
     error("must have two numbers, x and y, not " + std::to_string(node_->children.size()));
@@ -107,6 +130,7 @@ Point Field::point(Point fallback) const {
 }
 
 std::vector<Field> Field::list(std::size_t most) const {
+  declare({Form::list});
   if (node_ == nullptr) return {};
   if (node_->kind != Node::Kind::list) return {*this};
   std::vector<Field> entries;
@@ -122,6 +146,7 @@ std::vector<Field> Field::list(std::size_t most) const {
 std::vector<Field> Field::list() const { return list(limits::max_list_entries); }
 
 std::vector<Field> Field::members() const {
+  declare({Form::members});
   std::vector<Field> fields;
   if (!expect(Node::Kind::table, "a table")) return fields;
   for (const Node& child : node_->children) fields.emplace_back(&child, child.key, *diagnostics_);
@@ -129,6 +154,7 @@ std::vector<Field> Field::members() const {
 }
 
 std::size_t Field::position_in(std::span<const std::string_view> names, std::size_t fallback) const {
+  declare({.kind = Form::choice, .words = names});
   if (!expect(Node::Kind::text, "one of " + join_names(names))) return fallback;
   const auto found = std::ranges::find(names, node_->text);
   if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
@@ -140,6 +166,7 @@ std::size_t Field::position_in(std::span<const std::string_view> names, std::siz
 }
 
 std::int32_t Field::find_in(const NameList& names) const {
+  suggest(names);
   if (!expect(Node::Kind::text, "a name in quotes")) return -1;
   const std::int32_t id = names.find(node_->text);
   if (id >= 0) {
@@ -152,23 +179,30 @@ std::int32_t Field::find_in(const NameList& names) const {
   return id;
 }
 
-Keys::Keys(const Field& table, std::string what)
+Keys::Keys(const Field& table, std::string what, std::string_view shared_name)
     : what_(std::move(what)), diagnostics_(&table.diagnostics()) {
-  if (table.is(Node::Kind::table)) {
-    table_ = table.node();
-  } else if (table) {
-    diagnostics_->error(table.node()->origin,
-                        what_ + " must be a table, not " + describe_value(*table.node()));
+  if (!table) return;
+  if (diagnostics_->listener() != nullptr) diagnostics_->listener()->on_table(*table.node_, shared_name);
+  if (table.has_kind(Node::Kind::table)) {
+    table_ = table.node_;
+  } else {
+    diagnostics_->error(table.node_->origin, what_ + " must be a table, not " + describe_value(*table.node_));
   }
 }
 
-Field Keys::optional(std::string_view key) {
-  known_.emplace_back(key);
-  return {table_ != nullptr ? table_->find(key) : nullptr, std::string(key), *diagnostics_};
+Field Keys::ask(const Key& key, Presence presence) {
+  known_.emplace_back(key.name);
+  if (table_ != nullptr && diagnostics_->listener() != nullptr)
+    diagnostics_->listener()->on_key(*table_, key, presence);
+  return {table_ != nullptr ? table_->find(key.name) : nullptr, std::string(key.name), *diagnostics_};
 }
 
-Field Keys::required(std::string_view key) {
-  Field field = optional(key);
+Field Keys::optional(std::string_view key, std::string_view help) {
+  return ask({key, help}, Presence::optional);
+}
+
+Field Keys::required(std::string_view key, std::string_view help) {
+  Field field = ask({key, help}, Presence::required);
   if (!field && table_ != nullptr) error("needs " + quote(key));
   return field;
 }
@@ -177,7 +211,7 @@ std::size_t Keys::one_of(std::span<const std::string_view> keys) {
   std::vector<std::string_view> present;
   std::size_t position = 0;
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (!optional(keys[i])) continue;
+    if (!ask({keys[i]}, Presence::one_of)) continue;
     present.push_back(keys[i]);
     position = i;
   }
@@ -187,8 +221,22 @@ std::size_t Keys::one_of(std::span<const std::string_view> keys) {
   return keys.size();
 }
 
+std::size_t Keys::one_of(std::span<const Key> keys) {
+  std::vector<std::string_view> names(keys.size());
+  std::ranges::transform(keys, names.begin(), &Key::name);
+  const std::size_t position = one_of(names);
+  if (position < keys.size()) ask(keys[position], Presence::one_of);
+  return position;
+}
+
+void Keys::describe(std::string_view help) const {
+  if (table_ != nullptr && diagnostics_->listener() != nullptr)
+    diagnostics_->listener()->on_described(*table_, help);
+}
+
 void Keys::reject_unknown() const {
   if (table_ == nullptr) return;
+  if (diagnostics_->listener() != nullptr) diagnostics_->listener()->on_closed(*table_);
   for (const Node& member : table_->children) {
     if (std::ranges::find(known_, member.key) != known_.end()) continue;
     diagnostics_->error(member.origin, "unknown key " + quote(member.key) + " in " + what_ +

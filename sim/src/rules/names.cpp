@@ -61,6 +61,7 @@ void sort_in_held_order(std::vector<Field>& effects) {
 std::vector<std::string> declare_tags(NameList& tags, const Field& definition) {
   std::vector<std::string> names;
   for (const Field& entry : member_of(definition, "tags").list()) {
+    entry.suggest(tags);
     const std::string name = entry.text();
     if (!entry.is(Node::Kind::text)) continue;
     check_name(entry, name);

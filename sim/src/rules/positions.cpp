@@ -6,6 +6,7 @@
 namespace phalanx::sim {
 
 MapCell Field::cell(const Catalog& catalog) const {
+  declare({ValueForm::Kind::cell, 0, limits::max_map_side - 1});
   if (!expect(Node::Kind::list, "a column and a row, such as [1, 2]")) return {};
   if (!catalog.map) {
     error("names a cell, but there is no [map]");
@@ -27,8 +28,9 @@ MapCell Field::cell(const Catalog& catalog) const {
 
 Point Field::position(const Catalog& catalog, Point fallback) const {
   if (!is(Node::Kind::table)) return point(fallback);
-  Keys keys(*this, quote(name_));
-  const MapCell named = keys.required("cell").cell(catalog);
+  Keys keys(*this, quote(name_), "cell");
+  const MapCell named =
+      keys.required("cell", "The centre of the map's cell [column, row], counted from [0, 0].").cell(catalog);
   keys.reject_unknown();
   return catalog.map ? catalog.map->centre(named) : fallback;
 }

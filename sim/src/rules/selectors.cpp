@@ -94,7 +94,7 @@ SelectorId Compilation::selector(const Field& field, Reads reads, Side side) {
     turned.side = side;
     return add_selector(std::move(turned));
   }
-  Keys keys(field, "the selector " + quote(field.name()));
+  Keys keys(field, "the selector " + quote(field.name()), "inline-selector");
   Selector read = read_selector(*this, keys, reads, side);
   keys.reject_unknown();
   return add_selector(std::move(read));

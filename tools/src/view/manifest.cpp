@@ -14,7 +14,8 @@ const sim::Node* part_of(const sim::Result<sim::Node>& rules, std::string_view k
 }
 
 Json zones_json(const sim::Node* zones) {
-  return zones != nullptr && zones->kind == sim::Node::Kind::list ? document_json(*zones) : Json::array();
+  return zones != nullptr && zones->kind == sim::Node::Kind::list ? Json(document_json(*zones))
+                                                                  : Json::array();
 }
 
 Json shooters_json(const sim::Node* unit_types) {

@@ -58,8 +58,14 @@ class ComponentSetup : public Vocabulary {
   ComponentSetup(Compilation& compilation, const Field& place, Keys& keys, EffectId effect);
 
   [[nodiscard]] Keys& keys() const { return *keys_; }
-  [[nodiscard]] Field optional(std::string_view key) const { return keys_->optional(key); }
-  [[nodiscard]] Field required(std::string_view key) const { return keys_->required(key); }
+  /// `help` explains a key in an editor, and `describe` the component as a whole.
+  [[nodiscard]] Field optional(std::string_view key, std::string_view help = {}) const {
+    return keys_->optional(key, help);
+  }
+  [[nodiscard]] Field required(std::string_view key, std::string_view help = {}) const {
+    return keys_->required(key, help);
+  }
+  void describe(std::string_view help) const { keys_->describe(help); }
 
   /// A number or a formula in quotes. Empty if the field is absent.
   [[nodiscard]] Formula formula(const Field& field, Reads reads = {}) const;

@@ -15,6 +15,8 @@
 
 namespace phalanx::sim {
 
+class KeyListener;
+
 struct Diagnostic {
   enum class Severity : std::uint8_t { error, warning };
 
@@ -57,7 +59,12 @@ class Diagnostics {
   /// The guess, or else "; the choices are a, b, c", cut short if there are many.
   [[nodiscard]] std::string suggest(std::string_view name, std::span<const std::string> candidates) const;
 
+  /// Every `Field` and `Keys` that reports here also tells the listener what it is asked. Null for none.
+  void set_listener(KeyListener* listener) { listener_ = listener; }
+  [[nodiscard]] KeyListener* listener() const { return listener_; }
+
  private:
+  KeyListener* listener_ = nullptr;
   std::vector<Diagnostic> all_;
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;

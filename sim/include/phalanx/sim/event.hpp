@@ -47,9 +47,9 @@ enum class EventKind : std::int32_t {
   miss,         ///< `target` evaded the attack of `source`, by its `effect`.
   terrain,      ///< `source` turned `amount` cells into terrain `subject`, at `target` if that is a unit.
   arrive,       ///< `target`, of unit type `subject`, came in a later spawn.
-  order,  ///< The computer, or its own conduct, gave `source` a command of the CommandKind `subject`, on
-          ///< `target`, with the ability or item `amount`, at the point `raw`, `reacted`. For the end of a
-          ///< turn `amount` is the seat.
+  order,   ///< The computer, or its own conduct, gave `source` a command of the CommandKind `subject`, on
+           ///< `target`, with the ability or item `amount`, at the point `raw`, `reacted`. For the end of a
+           ///< turn `amount` is the seat.
   motive,  ///< Why `source` got the order before it: the Motive `subject`, which concerns `target`. For a
            ///< choice by score, `amount` is the gain `raw` less the danger `reacted`, and the next best
            ///< scored `absorbed`. For an override, `amount` is its place in the unit's conduct, from 1.

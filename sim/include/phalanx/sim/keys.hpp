@@ -12,6 +12,7 @@
 #include "phalanx/sim/diagnostics.hpp"
 #include "phalanx/sim/document.hpp"
 #include "phalanx/sim/fixed.hpp"
+#include "phalanx/sim/key_listener.hpp"
 
 namespace phalanx::sim {
 
@@ -22,9 +23,9 @@ class Field {
   Field(const Node* node, std::string name, Diagnostics& diagnostics);
 
   explicit operator bool() const { return node_ != nullptr; }
-  [[nodiscard]] const Node* node() const { return node_; }
+  [[nodiscard]] const Node* node() const;
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] bool is(Node::Kind kind) const { return node_ != nullptr && node_->kind == kind; }
+  [[nodiscard]] bool is(Node::Kind kind) const;
   [[nodiscard]] Diagnostics& diagnostics() const { return *diagnostics_; }
 
   [[nodiscard]] bool flag(bool fallback = false) const;
@@ -67,11 +68,20 @@ class Field {
     return ids;
   }
 
+  /// The calls above tell the schema what they take. These three do so for a value that is read by hand, and
+  /// check nothing. `suggest` means any text, for which an editor offers some words or names.
+  void declare(const ValueForm& form) const;
+  void suggest(std::span<const std::string_view> words) const { declare({.words = words}); }
+  void suggest(const NameList& names) const { declare({.names = &names}); }
+
   /// Reports "'name' <complaint>" at this value.
   void error(std::string_view complaint) const;
   void warn(std::string_view complaint) const;
 
  private:
+  friend class Keys;
+
+  [[nodiscard]] bool has_kind(Node::Kind kind) const { return node_ != nullptr && node_->kind == kind; }
   [[nodiscard]] bool expect(Node::Kind kind, std::string_view wanted) const;
   [[nodiscard]] Fixed number_within(std::int32_t bound, Fixed fallback) const;
   [[nodiscard]] std::size_t position_in(std::span<const std::string_view> names, std::size_t fallback) const;
@@ -86,13 +96,19 @@ class Field {
 class Keys {
  public:
   /// `what` names the table in messages, such as "effect 'burn'". An absent table reads as empty.
-  Keys(const Field& table, std::string what);
+  /// A table that takes the same keys in many places has a `shared_name`, under which the schema describes it
+  /// once.
+  Keys(const Field& table, std::string what, std::string_view shared_name = {});
 
-  Field optional(std::string_view key);
-  Field required(std::string_view key);
+  /// `help` explains the key in an editor. A key that is asked for twice needs it only once.
+  Field optional(std::string_view key, std::string_view help = {});
+  Field required(std::string_view key, std::string_view help = {});
   /// The position in `keys` of the only one that is there. None or several is an error, and gives
   /// `keys.size()`.
   std::size_t one_of(std::span<const std::string_view> keys);
+  std::size_t one_of(std::span<const Key> keys);
+  /// Explains the table as a whole in an editor.
+  void describe(std::string_view help) const;
   /// Reports every key that nobody asked for, with what may have been meant. Call it last.
   void reject_unknown() const;
 
@@ -102,6 +118,8 @@ class Keys {
   [[nodiscard]] Diagnostics& diagnostics() const { return *diagnostics_; }
 
  private:
+  Field ask(const Key& key, KeyListener::Presence presence);
+
   const Node* table_ = nullptr;
   std::string what_;
   Diagnostics* diagnostics_;

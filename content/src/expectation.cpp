@@ -12,20 +12,29 @@ namespace {
 
 using Of = Expectation::Of;
 
-constexpr std::array<std::pair<const char*, Of>, 14> plain_keys{{{"x", Of::x},
-                                                                 {"y", Of::y},
-                                                                 {"cell", Of::cell},
-                                                                 {"shield", Of::shield},
-                                                                 {"dealt", Of::dealt},
-                                                                 {"alive", Of::alive},
-                                                                 {"effects", Of::effects},
-                                                                 {"uids", Of::uids},
-                                                                 {"blocked", Of::blocked},
-                                                                 {"seat", Of::seat},
-                                                                 {"active_team", Of::active_team},
-                                                                 {"active_unit", Of::active_unit},
-                                                                 {"winner", Of::winner},
-                                                                 {"ending", Of::ending}}};
+struct PlainKey {
+  const char* name;
+  Of of;
+  const char* help;
+};
+
+constexpr auto plain_keys = std::to_array<PlainKey>({
+    {"x", Of::x, "The unit's position along x."},
+    {"y", Of::y, "The unit's position along y."},
+    {"cell", Of::cell, "The cell that the unit's centre is in, as [column, row]."},
+    {"shield", Of::shield, "All that the unit's shields can still absorb."},
+    {"dealt", Of::dealt, "All damage credited to the unit so far, dead or alive."},
+    {"alive", Of::alive, "Whether the unit is alive."},
+    {"effects", Of::effects, "The names of all that the unit holds, in held order."},
+    {"uids", Of::uids, "The unique ids of all that the unit holds, in held order."},
+    {"blocked", Of::blocked,
+     "The unit's control flags, in the order `act`, `move`, `cast`, `item`, `targeting`."},
+    {"seat", Of::seat, "The unit's owner, or 0 if it is nobody's."},
+    {"active_team", Of::active_team, "The team whose turn it is; 0 in real time."},
+    {"active_unit", Of::active_unit, "The unit whose turn it is; 0 unless turns go by initiative."},
+    {"winner", Of::winner, "The team that has won by this tick, or 0 if the battle ended with no winner."},
+    {"ending", Of::ending, "How the battle has ended by this tick, or `running`."},
+});
 
 bool is_of_battle(Of of) {
   return of == Of::winner || of == Of::ending || of == Of::active_team || of == Of::active_unit;
@@ -33,7 +42,7 @@ bool is_of_battle(Of of) {
 
 bool is_key_of_battle(std::string_view name) {
   return std::ranges::any_of(plain_keys,
-                             [&](const auto& key) { return key.first == name && is_of_battle(key.second); });
+                             [&](const auto& key) { return key.name == name && is_of_battle(key.of); });
 }
 
 std::string spell_flag(bool flag) { return flag ? "true" : "false"; }
@@ -94,8 +103,10 @@ void read_expect_entry(const sim::Field& entry, const sim::Catalog& catalog, std
   const std::size_t errors_before = entry.diagnostics().errors();
   const std::size_t count_before = all.size();
   sim::Keys keys(entry, "an expectation");
-  const sim::Tick tick{keys.required("tick").integer(0, sim::limits::max_ticks, 0)};
-  const sim::Field unit_field = keys.optional("unit");
+  const sim::Tick tick{keys.required("tick", "The tick at whose end the values are compared, from 0.")
+                           .integer(0, sim::limits::max_ticks, 0)};
+  const sim::Field unit_field =
+      keys.optional("unit", "The id of the unit that it is about. With none it is about the battle.");
   const sim::UnitId unit = read_unit_id(unit_field);
   const auto add = [&](const sim::Field& field, Of of, std::int32_t subject) {
     if (!field) return;
@@ -115,13 +126,15 @@ void read_expect_entry(const sim::Field& entry, const sim::Catalog& catalog, std
   // A game may have an attribute called `winner` or the like, and beside `unit` that is what is meant.
   std::int32_t attribute = 0;
   for (const std::string& name : catalog.attributes.names()) {
-    if (unit_field || !is_key_of_battle(name)) add(keys.optional(name), Of::attribute, attribute);
+    if (unit_field || !is_key_of_battle(name))
+      add(keys.optional(name, "The value of this attribute, with modifiers."), Of::attribute, attribute);
     ++attribute;
   }
-  for (const auto& [key, of] : plain_keys) {
-    if (!unit_field || catalog.attributes.find(key) < 0) add(keys.optional(key), of, 0);
+  for (const auto& [key, of, help] : plain_keys) {
+    if (!unit_field || catalog.attributes.find(key) < 0) add(keys.optional(key, help), of, 0);
   }
-  for (const sim::Field& stacks : keys.optional("stacks").members()) {
+  for (const sim::Field& stacks :
+       keys.optional("stacks", "The total stacks of each effect named; 0 if it is not held.").members()) {
     const sim::Node name = sim::Node::make_text(stacks.name(), stacks.node()->origin);
     const auto effect =
         sim::Field(&name, "stacks", entry.diagnostics()).id_in<sim::EffectId>(catalog.effects);

@@ -52,13 +52,23 @@ class Extender {
       section_ = rules_->find(kind);
       if (section_ == nullptr) continue;
       names_.clear();
-      for (Node& definition : section_->children) resolve_chain(definition);
+      for (Node& definition : section_->children) {
+        if (diagnostics_->listener() != nullptr) declare_extends(definition);
+        resolve_chain(definition);
+      }
     }
     if (patched_ != nullptr) return;
     for (Node* definition : failed_) drop_extends(*definition);
   }
 
  private:
+  /// The key is gone by the time that the definition's own reader runs, so the schema learns of it here.
+  void declare_extends(const Node& definition) const {
+    sim::Keys keys(sim::Field(&definition, definition.key, *diagnostics_), section_->key);
+    keys.optional("extends", "Another definition of this kind, whose keys this one starts from.")
+        .suggest(sim::NameList(section_->key));
+  }
+
   /// A number under `extends` sets the attribute of that name, in a game that has one.
   [[nodiscard]] const Node* extends_of(const Node& definition) const {
     const Node* extends = definition.find("extends");

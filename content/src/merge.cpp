@@ -23,32 +23,43 @@ struct TopKey {
   const char* name;
   MergeRule joining;
   Node Documents::* part;
+  const char* help;
 };
 
 constexpr std::array<TopKey, 23> top_keys{{
-    {"rules", MergeRule::settings, &Documents::rules},
-    {"attribute", MergeRule::definitions, &Documents::rules},
-    {"aliases", MergeRule::definitions, &Documents::rules},
-    {"damage", MergeRule::definitions, &Documents::rules},
-    {"unit", MergeRule::definitions, &Documents::rules},
-    {"effect", MergeRule::definitions, &Documents::rules},
-    {"ability", MergeRule::definitions, &Documents::rules},
-    {"item", MergeRule::definitions, &Documents::rules},
-    {"selector", MergeRule::definitions, &Documents::rules},
-    {"terrain", MergeRule::definitions, &Documents::rules},
-    {"conduct", MergeRule::definitions, &Documents::rules},
-    {"computer", MergeRule::settings, &Documents::rules},
-    {"map", MergeRule::settings, &Documents::rules},
-    {"zone", MergeRule::list, &Documents::rules},
-    {"seed", MergeRule::setting, &Documents::setup},
-    {"team_seeds", MergeRule::setting, &Documents::setup},
-    {"ticks", MergeRule::setting, &Documents::setup},
-    {"seat", MergeRule::list, &Documents::setup},
-    {"spawn", MergeRule::list, &Documents::setup},
-    {"command", MergeRule::list, &Documents::script},
-    {"expect", MergeRule::list, &Documents::script},
-    {"player_commands", MergeRule::setting, &Documents::script},
-    {"deployment", MergeRule::setting, &Documents::script},
+    {"rules", MergeRule::settings, &Documents::rules, "Settings for the whole battle."},
+    {"attribute", MergeRule::definitions, &Documents::rules,
+     "Adds a number that every unit has, or changes a built-in one: `[attribute.NAME]`."},
+    {"aliases", MergeRule::definitions, &Documents::rules,
+     "Other names for attributes, which CSV tables may use."},
+    {"damage", MergeRule::definitions, &Documents::rules,
+     "Adds a damage type, or changes a built-in one: `[damage.NAME]`."},
+    {"unit", MergeRule::definitions, &Documents::rules, "The unit types: `[unit.NAME]`."},
+    {"effect", MergeRule::definitions, &Documents::rules, "Buffs, debuffs and passives: `[effect.NAME]`."},
+    {"ability", MergeRule::definitions, &Documents::rules, "What units cast: `[ability.NAME]`."},
+    {"item", MergeRule::definitions, &Documents::rules, "What units consume or equip: `[item.NAME]`."},
+    {"selector", MergeRule::definitions, &Documents::rules, "Named ways to choose units: `[selector.NAME]`."},
+    {"terrain", MergeRule::definitions, &Documents::rules, "The kinds of cell on a map: `[terrain.NAME]`."},
+    {"conduct", MergeRule::definitions, &Documents::rules,
+     "Named overrides of what a unit does by itself: `[conduct.NAME]`."},
+    {"computer", MergeRule::settings, &Documents::rules, "Tunes how the computer plays."},
+    {"map", MergeRule::settings, &Documents::rules, "The grid of terrain. Without it the field is open."},
+    {"zone", MergeRule::list, &Documents::rules,
+     "Parts of the field that give an effect to the units in them."},
+    {"seed", MergeRule::setting, &Documents::setup, "The number that all chance follows from."},
+    {"team_seeds", MergeRule::setting, &Documents::setup,
+     "A seed for each team in turn. Equal ones give the teams the same luck."},
+    {"ticks", MergeRule::setting, &Documents::setup, "The tick on which time is up; ten minutes by default."},
+    {"seat", MergeRule::list, &Documents::setup,
+     "Who gives the orders. With none, each team has one seat, numbered as the team."},
+    {"spawn", MergeRule::list, &Documents::setup,
+     "The units that come onto the field. They get their ids in this order, from 1."},
+    {"command", MergeRule::list, &Documents::script, "Orders that the scenario gives, each on its tick."},
+    {"expect", MergeRule::list, &Documents::script, "What `phalanx test` compares with the battle."},
+    {"player_commands", MergeRule::setting, &Documents::script,
+     "The commands that a server takes from players; all by default."},
+    {"deployment", MergeRule::setting, &Documents::script,
+     "A phase before tick 0 in which players place their units."},
 }};
 
 constexpr std::int64_t known_format = 1;
@@ -84,12 +95,13 @@ void warn_of_strays(const Node& table, sim::Diagnostics& diagnostics) {
 
 void check_top_keys(const Node& document, sim::Diagnostics& diagnostics) {
   sim::Keys keys(sim::Field(&document, "", diagnostics), "the file");
-  const sim::Field format = keys.optional("format");
+  const sim::Field format = keys.optional("format", "The version of the file format, which is 1.");
   if (format && (!format.is(Node::Kind::integer) || format.node()->number != known_format)) {
     format.error("must be 1, the only format that this release reads");
   }
-  keys.optional("include");
-  for (const TopKey& key : top_keys) keys.optional(key.name);
+  keys.optional("include",
+                "TOML files, CSV tables and folders that load before this file. Paths are relative to it.");
+  for (const TopKey& key : top_keys) keys.optional(key.name, key.help);
   keys.reject_unknown();
   for (const TopKey& key : top_keys) {
     const Node* section = document.find(key.name);
@@ -199,7 +211,10 @@ class Merger {
 bool import_named_map(std::span<const Source> sources, FileReader& files, Documents& documents,
                       sim::Diagnostics& diagnostics) {
   const Node* map = documents.rules.find("map");
-  const sim::Field file(map != nullptr ? map->find("file") : nullptr, "file", diagnostics);
+  const sim::Field file =
+      sim::Keys(sim::Field(map, "map", diagnostics), "[map]")
+          .optional("file",
+                    "A Tiled or Moving AI map, in place of `rows`. The path is relative to this file.");
   if (!file) return true;
   const std::string name = file.text();
   if (!file.is(Node::Kind::text)) return false;

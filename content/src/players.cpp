@@ -21,22 +21,24 @@ std::uint32_t read_player_commands(const sim::Field& list) {
 
 DeploymentZone read_deployment_zone(const sim::Field& entry, const sim::Catalog& catalog) {
   sim::Keys keys(entry, "a deployment zone");
-  const sim::Team team{keys.required("team").integer(1, sim::limits::max_teams, 0)};
-  const sim::Field from = keys.required("from");
-  const auto [low, high] = sim::read_rectangle(from, keys.required("to"), catalog);
+  const sim::Team team{
+      keys.required("team", "The team that places its units here.").integer(1, sim::limits::max_teams, 0)};
+  const sim::Field from = keys.required("from", "One corner of the rectangle.");
+  const auto [low, high] = sim::read_rectangle(from, keys.required("to", "The opposite corner."), catalog);
   keys.reject_unknown();
   return {team, low, high};
 }
 
 Deployment read_deployment(const sim::Field& table, const sim::Catalog& catalog) {
   sim::Keys keys(table, "[deployment]");
-  const sim::Field time = keys.required("time");
+  const sim::Field time = keys.required("time", "How long the phase may last.");
   const sim::Duration one_tick = sim::Duration::ticks(1);
   const sim::Duration duration = sim::read_duration(time, catalog, one_tick, one_tick);
   if (duration.unit != sim::Duration::Unit::ticks) time.error(R"(must be a time such as "30s")");
 
   Deployment deployment{.ticks = duration.count};
-  const sim::Field zones = keys.required("zones");
+  const sim::Field zones =
+      keys.required("zones", "At most one rectangle a team. A team with none places nothing.");
   if (zones.is(sim::Node::Kind::list) && zones.node()->children.empty()) zones.error("must have a zone");
   for (const sim::Field& entry : zones.list(sim::limits::max_teams)) {
     const DeploymentZone zone = read_deployment_zone(entry, catalog);

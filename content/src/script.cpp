@@ -9,6 +9,32 @@ namespace {
 
 using sim::CommandKind;
 
+std::string_view help_on(CommandKind kind) {
+  switch (kind) {
+    case CommandKind::move: return "The unit goes to this point.";
+    case CommandKind::attack_move:
+      return "The unit goes to this point, and fights what it sees on the way. Real time only.";
+    case CommandKind::attack: return "The unit attacks the one with this id.";
+    case CommandKind::stop: return "With `true`, the unit stands and fights what comes into range.";
+    case CommandKind::cast_at:
+    case CommandKind::cast:
+      return "The unit casts this ability on `target`, `at` a point, or on the ability's own choice.";
+    case CommandKind::consume: return "The unit uses up one of this item.";
+    case CommandKind::equip: return "The unit puts this item on.";
+    case CommandKind::unequip: return "The unit takes this item off.";
+    case CommandKind::drop: return "The unit drops this item.";
+    case CommandKind::end_turn:
+      return "With `true`, ends the turn of the unit's team, of the `seat`, or of the active team.";
+    case CommandKind::apply: return "The unit applies this effect to `target`, or else to itself.";
+    case CommandKind::custom: return "The unit runs this command of the game's own.";
+    case CommandKind::salt: return "Mixes this number into the tick's rolls, as a server does.";
+    case CommandKind::concede: return "This seat gives up.";
+    case CommandKind::stand_in: return "The computer takes this seat.";
+    case CommandKind::hand_back: return "The computer gives this seat back.";
+  }
+  return {};
+}
+
 void read_action(sim::Command& command, const sim::Field& field, const sim::Catalog& catalog) {
   switch (command.kind) {
     case CommandKind::attack_move:
@@ -46,8 +72,9 @@ void read_action(sim::Command& command, const sim::Field& field, const sim::Cata
 std::string key_of(const sim::Command& command) { return sim::quote(command_keys.at(index(command.kind))); }
 
 void read_units(sim::Keys& keys, sim::Command& command) {
-  const sim::Field group = keys.optional("units");
-  const sim::Field unit = keys.optional("unit");
+  const sim::Field group =
+      keys.optional("units", "The ids of a group that gets the command, in place of `unit`.");
+  const sim::Field unit = keys.optional("unit", "The id of the unit that gets the command.");
   if (sim::is_for_the_battle(command.kind)) {
     for (const sim::Field& field : {unit, group}) {
       if (field) field.error("cannot go with " + key_of(command) + ", which is for no unit");
@@ -93,7 +120,8 @@ void read_sender(sim::Keys& keys, std::span<const sim::SeatSetup> seats, sim::Co
       subject.error(no_such_seat(command.subject, seats));
     }
   }
-  const sim::Field field = keys.optional("seat");
+  const sim::Field field =
+      keys.optional("seat", "The seat that sends it. Without one, the scenario commands any unit.");
   const std::int32_t sender = field.integer(1, sim::limits::max_seats, 0);
   if (sender == 0) return;
   if (!sim::is_for_players(command.kind)) {
@@ -116,12 +144,14 @@ sim::Command read_command(sim::Keys& keys, const sim::Catalog& catalog) {
   }();
   const std::size_t position = keys.one_of(distinct_keys);
   const std::size_t kind = position < index(CommandKind::cast_at) ? position : position + 1;
-  const sim::Field target = keys.optional("target");
-  const sim::Field at = keys.optional("at");
-  const sim::Field arguments = keys.optional("arguments");
+  const sim::Field target = keys.optional(
+      "target", "The id of the unit that a cast, an `apply` or a game's own command is aimed at.");
+  const sim::Field at = keys.optional("at", "The point that a cast or a game's own command is aimed at.");
+  const sim::Field arguments = keys.optional("arguments", "Numbers for a game's own command.");
   sim::Command command{.kind = static_cast<CommandKind>(kind)};
   read_units(keys, command);
-  read_queue(keys.optional("queue"), command);
+  read_queue(keys.optional("queue", "Whether the unit does this after the orders that it already has."),
+             command);
   if (command.kind == CommandKind::cast && at) command.kind = CommandKind::cast_at;
   if (kind == command_keys.size()) return {};
 
@@ -137,7 +167,7 @@ sim::Command read_command(sim::Keys& keys, const sim::Catalog& catalog) {
   for (const sim::Field& argument : arguments.list(sim::limits::max_command_arguments)) {
     command.arguments.push_back(argument.amount());
   }
-  read_action(command, keys.optional(command_keys[kind]), catalog);
+  read_action(command, keys.optional(command_keys[kind], help_on(command.kind)), catalog);
   return command;
 }
 
@@ -159,7 +189,8 @@ std::vector<ScriptedCommand> read_script(const sim::Field& list, const sim::Cata
   std::vector<ScriptedCommand> script;
   for (const sim::Field& entry : list.list(limits::max_script_entries)) {
     sim::Keys keys(entry, "a command");
-    const sim::Tick tick{keys.required("tick").integer(1, sim::limits::max_ticks, 1)};
+    const sim::Tick tick{keys.required("tick", "The tick on which the command is given, from 1.")
+                             .integer(1, sim::limits::max_ticks, 1)};
     script.push_back({tick, read_command(keys, catalog), entry.node()->origin});
     read_sender(keys, seats, script.back().command);
     keys.reject_unknown();

@@ -38,8 +38,11 @@ void set_up_editors(const fs::path& folder, const sim::Registry& registry) {
       folder / ".taplo.toml",
       fmt::format("[[rule]]\nexclude = [\"**/.*.toml\"]\ninclude = [\"**/*.toml\"]\nschema.path = \"{}\"\n",
                   schema_file_name));
-  write_report(folder / ".tombi.toml",
-               fmt::format("[[schemas]]\ninclude = [\"**/[!.]*.toml\"]\npath = \"{}\"\n", schema_file_name));
+  write_report(
+      folder / ".tombi.toml",
+      fmt::format(
+          "[files]\nexclude = [\"**/.*.toml\"]\n\n[[schemas]]\ninclude = [\"**/*.toml\"]\npath = \"{}\"\n",
+          schema_file_name));
 }
 
 }  // namespace phalanx::tools

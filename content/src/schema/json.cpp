@@ -42,7 +42,7 @@ std::string help_of(const KeyOutline& key) {
   return text;
 }
 
-/// It keeps to the keywords of draft 4, which is all that Taplo promises.
+/// Editors complete only from the keywords of draft 4, so the later `propertyNames` does no more than narrow.
 class SchemaWriter {
  public:
   SchemaWriter(const Outline& outline, const Words* own_attributes)
@@ -112,6 +112,14 @@ class SchemaWriter {
       for (SchemaJson& form : forms) {
         if (!help.empty() && !form.contains("$ref")) form["description"] = help;
       }
+      // Taplo marks the whole of a value that fits no alternative, so entries are judged apart from them.
+      if (!value.entry.empty() && !value.pair && !value.entry.front().tables.empty() &&
+          !value.entry.front().pair) {
+        SchemaJson& list =
+            *std::ranges::find_if(forms, [](const SchemaJson& form) { return form.contains("items"); });
+        schema["items"] = std::move(list["items"]);
+        list.erase("items");
+      }
       schema["anyOf"] = forms;
     }
     return schema;
@@ -148,14 +156,8 @@ class SchemaWriter {
     }
     for (const auto& [verb, beside] : table.verbs) {
       if (table.is_closed && !beside.contains(any_attribute))
-        schema["dependencies"][verb] = only_keys(beside);
+        schema["dependencies"][verb]["propertyNames"]["enum"] = beside;
     }
-    return schema;
-  }
-
-  static SchemaJson only_keys(const Words& keys) {
-    SchemaJson schema{{"additionalProperties", false}};
-    for (const std::string& key : keys) schema["properties"][key] = SchemaJson::object();
     return schema;
   }
 

@@ -30,7 +30,9 @@ Scene::Scene(const Combat& combat, Row unit)
 
 void Scene::add_nearest(List<Row>& rows, Side side) {
   const UnitFinder& finder = combat_->space.finder_for(*combat_, side == Side::enemies);
-  const auto is_new = [&](Row other) { return std::ranges::find(rows, other) == rows.end(); };
+  const auto is_new = [&](Row other) {
+    return std::ranges::find(rows, other) == rows.end() && !units_->has(other, UnitFlag::prop);
+  };
   while (rows.size() < limits::units_in_mind && combat_->spend(work_cost::action)) {
     const Row next =
         finder.nearest(*combat_, unit_, units_->position(unit_), std::nullopt, side, std::cref(is_new));
@@ -126,11 +128,11 @@ Score Scene::exposure(Row other) const {
   return entry->second;
 }
 
-bool Scene::can_strike(Row other) const {
-  return std::ranges::any_of(opponents_of(other), [&](Row opponent) {
-    return attack_output(other) > 0
-               ? attacks_on(other, opponent, units_->position(opponent)) > 0
-               : reaches(*combat_, other, opponent, units_->value(AttributeId::vision)[other]);
+bool Scene::can_strike(Row attacker) const {
+  return std::ranges::any_of(opponents_of(attacker), [&](Row victim) {
+    return attack_output(attacker) > 0
+               ? attacks_on(attacker, victim, units_->position(victim)) > 0
+               : reaches(*combat_, attacker, victim, units_->value(AttributeId::vision)[attacker]);
   });
 }
 

@@ -34,7 +34,7 @@ class Scene {
 
   [[nodiscard]] const Combat& combat() const { return *combat_; }
   [[nodiscard]] Row unit() const { return unit_; }
-  [[nodiscard]] bool is_friend(Row other) const { return units_->team[other] == units_->team[unit_]; }
+  [[nodiscard]] bool is_friend(Row other) const { return units_->are_allies(other, unit_); }
   /// The nearest first, and so among the friends the unit itself. Enemies that cannot be targeted are left
   /// out.
   [[nodiscard]] const List<Row>& friends() const { return friends_; }
@@ -63,7 +63,7 @@ class Scene {
   /// The damage that a unit can expect in a beat.
   [[nodiscard]] Score exposure(Row other) const;
   /// Whether a unit could get at an opponent in the next beat.
-  [[nodiscard]] bool can_strike(Row other) const;
+  [[nodiscard]] bool can_strike(Row attacker) const;
 
   /// How much a loss of hp hurts a unit's team. That is more for a weak or a dangerous unit, and most for a
   /// kill.

@@ -120,7 +120,7 @@ TEST_F(ComputerSeats, ItKeepsOffAlliesAndNobodysUnitsAndLeavesWavesAlone) {
       { unit = 'knight', team = 1, seat = 1, at = [-4, 0] }, { unit = 'knight', team = 1, seat = 0, at = [-4, 1.2] },
       { unit = 'squire', team = 1, seat = 2, at = [-30, 5], every = '1s' },
       { unit = 'knight', team = 1, seat = 2, at = [-19, 0] }, { unit = 'knight', team = 2, at = [19, 0] }])",
-                                  {});
+                                        {});
   EXPECT_THAT(deployed(scenario), ElementsAre(at(-4, 0), at(-4, 1.2), at(-30, 5), at(-4, -1.5), at(19, 0)));
 }
 

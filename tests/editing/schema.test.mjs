@@ -94,6 +94,8 @@ conduct.flee = { retreat = "home" % }
 item.herb = { consume = "hex", computer = { score = 1 % } % }
 ability.zap = { effects = "hex", target = { within = 4 % }, area = { within = 1 % } % }
 unit.imp = { luck = 3, conduct = ["flee", { guard = "here" % }], target = { count = 1 % } % }
+ability.blink = { target = "point", do = [{ move = "onto", anchor = "spot", to = "holder" % }] % }
+unit.elder = { extends = "imp" % }
 effect.lone = { components = { kind = "periodic", every = "1s", do = { heal = 1 % } % } }
 effect.hex = { meta = { icon = "any" }, components = [
   { kind = "modifier", attribute = "luck", add = 1 % },

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "phalanx/sim/rules.hpp"
+
 namespace phalanx::content::schema {
 namespace {
 
@@ -40,6 +42,25 @@ std::string help_of(const KeyOutline& key) {
     text += (text.empty() ? "" : "\n\n") + (list.empty() ? "" : "With " + list + ": ") + sentence;
   }
   return text;
+}
+
+/// This is a plain `anyOf`, arranged so that Taplo makes the most of it.
+void add_alternatives(SchemaJson& schema, std::vector<SchemaJson> forms) {
+  const auto is_list = [](const SchemaJson& form) { return form.contains("items"); };
+  // It marks the whole of a value that fits no alternative, so a list's tables are judged apart from them.
+  if (const auto list = std::ranges::find_if(forms, is_list);
+      std::ranges::count_if(forms, is_list) == 1 && (*list)["items"].contains("$ref")) {
+    schema["items"] = (*list)["items"];
+    list->erase("items");
+  }
+  // It completes a key with the help of an alternative, and on hover shows that beside the help of the whole.
+  const auto plain =
+      std::ranges::find_if(forms, [](const SchemaJson& form) { return !form.contains("$ref"); });
+  if (schema.contains("description") && plain != forms.end()) {
+    (*plain)["description"] = schema["description"];
+    schema["x-taplo"]["docs"]["main"] = "";
+  }
+  schema["anyOf"] = std::move(forms);
 }
 
 /// Editors complete only from the keywords of draft 4, so the later `propertyNames` does no more than narrow.
@@ -108,19 +129,7 @@ class SchemaWriter {
       schema = table_schema(outline_->tables.at(*value.tables.begin()));
       schema["description"] = help;
     } else if (!forms.empty()) {
-      // Taplo shows the help of each alternative, and not that of the whole.
-      for (SchemaJson& form : forms) {
-        if (!help.empty() && !form.contains("$ref")) form["description"] = help;
-      }
-      // Taplo marks the whole of a value that fits no alternative, so entries are judged apart from them.
-      if (!value.entry.empty() && !value.pair && !value.entry.front().tables.empty() &&
-          !value.entry.front().pair) {
-        SchemaJson& list =
-            *std::ranges::find_if(forms, [](const SchemaJson& form) { return form.contains("items"); });
-        schema["items"] = std::move(list["items"]);
-        list.erase("items");
-      }
-      schema["anyOf"] = forms;
+      add_alternatives(schema, std::move(forms));
     }
     return schema;
   }
@@ -128,7 +137,14 @@ class SchemaWriter {
   [[nodiscard]] std::map<std::string, KeyOutline, std::less<>> keys_of(const TableOutline& table) const {
     std::map<std::string, KeyOutline, std::less<>> keys = table.keys;
     const auto attribute = keys.extract(std::string(any_attribute));
-    if (attribute.empty() || own_attributes_ == nullptr) return keys;
+    if (attribute.empty()) return keys;
+    if (own_attributes_ == nullptr) {
+      // A game's attribute may have the name of any key that is not reserved.
+      for (auto& [name, key] : keys) {
+        if (std::ranges::count(sim::reserved_words(), name) == 0) key.value.add(attribute.mapped().value);
+      }
+      return keys;
+    }
     for (const std::string& name : *own_attributes_) {
       const auto [key, is_new] = keys.emplace(name, attribute.mapped());
       if (!is_new) key->second.value.add(attribute.mapped().value);
@@ -139,10 +155,9 @@ class SchemaWriter {
   [[nodiscard]] SchemaJson table_schema(const TableOutline& table) const {
     SchemaJson schema{{"type", "object"}};
     if (!table.help.empty()) schema["description"] = table.help;
-    if (!table.kinds.empty()) {
-      for (const auto& [kind, name] : table.kinds) schema["anyOf"].push_back(reference_to(name));
-      return schema;
-    }
+    // The key that names the kind is described here too, since Tombi offers only kinds that the table already
+    // fits.
+    for (const auto& [kind, name] : table.kinds) schema["anyOf"].push_back(reference_to(name));
     SchemaJson& properties = schema["properties"] = SchemaJson::object();
     for (const auto& [name, key] : keys_of(table))
       properties[name] =

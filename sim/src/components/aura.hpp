@@ -11,13 +11,17 @@ namespace phalanx::sim::components {
 class Aura final : public Component {
  public:
   explicit Aura(ComponentSetup& setup) {
-    if (const Field to = setup.optional("to")) {
+    if (const Field to = setup.optional(
+            "to", "A selector of the units that hold the effect, in place of `radius` and `affects`.")) {
+      setup.describe("Gives an effect to the other units in a radius, or to those that a selector picks.");
       setup.give_aura(setup.required("effect"), {}, {}, setup.selector(to, {}, Side::allies));
       return;
     }
-    const Fixed radius = setup.required("radius").size();
-    const Side affects = setup.optional("affects").choice(side_names, Side::allies);
-    setup.give_aura(setup.required("effect"), radius, affects);
+    const Fixed radius = setup.required("radius", "How far it reaches.").size();
+    const Side affects =
+        setup.optional("affects", "Whom it reaches; `allies` by default.").choice(side_names, Side::allies);
+    setup.give_aura(setup.required("effect", "The effect that they hold while it reaches them."), radius,
+                    affects);
   }
 };
 

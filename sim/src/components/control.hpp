@@ -9,7 +9,12 @@ namespace phalanx::sim::components {
 class ControlFlags final : public Component {
  public:
   explicit ControlFlags(ComponentSetup& setup) {
-    for (const Field& entry : setup.required("blocks").list())
+    setup.describe("Stuns, roots, silences or hides the holder.");
+    for (const Field& entry : setup
+                                  .required("blocks",
+                                            "What the holder cannot do. `act` stops attacks and casts, and "
+                                            "`targeting` hides it from enemies.")
+                                  .list())
       blocks_ |= bit(entry.choice(control_names, Control::act));
     setup.may_block(blocks_);
     setup.foresee({.kind = Prospect::Kind::control, .subject = static_cast<std::int32_t>(blocks_)});

@@ -10,6 +10,7 @@ class Convert final : public Component {
  public:
   explicit Convert(ComponentSetup& setup)
       : team_(setup.slot<Team>()), seat_(setup.slot<SeatId>()), is_for_good_(setup.is_permanent()) {
+    setup.describe("The holder fights for the team of the effect's source, and obeys that source's owner.");
     setup.may_convert();
     setup.hook(Hook::shape);
     setup.foresee({.kind = Prospect::Kind::conversion});

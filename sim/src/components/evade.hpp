@@ -9,8 +9,11 @@ namespace phalanx::sim::components {
 class Evade final : public Component {
  public:
   explicit Evade(ComponentSetup& setup)
-      : script_(setup, setup.optional("do"), setup.optional("if"),
-                {.other = true, .event_amount = true, .hit = true}) {
+      : script_(
+            setup, setup.optional("do", "Actions that run when it does."),
+            setup.optional("if", "A formula that must hold, such as `chance(0.2)`. `other` is the attacker."),
+            {.other = true, .event_amount = true, .hit = true}) {
+    setup.describe("Makes an attack on the holder miss.");
     setup.hook(Hook::evade);
     setup.foresee({.kind = Prospect::Kind::rewrite_hits,
                    .amount = Formula::constant({}),

@@ -8,6 +8,7 @@ namespace phalanx::sim::components {
 class ForcedTarget final : public Component {
  public:
   explicit ForcedTarget(ComponentSetup& setup) {
+    setup.describe("Taunts the holder, which must fight the effect's source.");
     setup.hook(Hook::compel);
     setup.foresee({.kind = Prospect::Kind::taunt});
   }

@@ -9,7 +9,9 @@ namespace phalanx::sim::components {
 class ForcedWalk final : public Component {
  public:
   explicit ForcedWalk(ComponentSetup& setup) {
-    setup.force_walk(setup.required("way").choice(std::span(way_names).first(2), Way::away));
+    setup.describe("The holder walks away from the effect's source or toward it, whatever it is told.");
+    setup.force_walk(setup.required("way", "Which way the holder walks, as seen from the effect's source.")
+                         .choice(std::span(way_names).first(2), Way::away));
     setup.foresee(
         {.kind = Prospect::Kind::control, .subject = static_cast<std::int32_t>(bit(Control::move))});
     if (setup.catalog().turns)

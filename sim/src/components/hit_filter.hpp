@@ -12,9 +12,11 @@ namespace phalanx::sim::components {
 class HitFilter {
  public:
   explicit HitFilter(ComponentSetup& setup)
-      : types_(setup.optional("type").ids_in<DamageTypeId>(setup.catalog().damage_types)) {
+      : types_(setup.optional("type", "The damage types of the hits that count; all by default.")
+                   .ids_in<DamageTypeId>(setup.catalog().damage_types)) {
     // Files cannot name Cause::none, which comes first.
-    for (const Field& entry : setup.optional("cause").list()) {
+    for (const Field& entry :
+         setup.optional("cause", "What must have brought it about; anything by default.").list()) {
       causes_ |= bit(Cause{1 + entry.choice(std::span(cause_names).subspan(1), 0)});
     }
   }

@@ -8,8 +8,9 @@ namespace phalanx::sim::components {
 class Immunity final : public Component {
  public:
   explicit Immunity(ComponentSetup& setup) {
-    const Field tags = setup.optional("tags");
-    const Field damage = setup.optional("damage");
+    setup.describe("Suppresses effects by their tags, or nullifies hits.");
+    const Field tags = setup.optional("tags", "Held effects with one of these tags do nothing.");
+    const Field damage = setup.optional("damage", "Whether hits on the holder are nullified.");
     if (!tags && !damage) setup.keys().error("needs 'tags' or 'damage'");
     setup.suppress(setup.tags(tags));
     if (!damage.flag()) return;

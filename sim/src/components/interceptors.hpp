@@ -14,7 +14,8 @@ class Interceptor : public Component {
 
   Interceptor(ComponentSetup& setup, Hook hook, const Field& amount)
       : filter_(setup),
-        script_(setup, setup.optional("do"), setup.optional("if"), reads_for(hook)),
+        script_(setup, setup.optional("do", "Actions that run when it acts."),
+                setup.optional("if", "A formula that must hold for it to act."), reads_for(hook)),
         amount_(setup.formula(amount, reads)) {
     if (const Field type = setup.optional("type"); type && hook != Hook::pre_damage)
       type.error("goes only with pre_damage");
@@ -48,14 +49,23 @@ class Interceptor : public Component {
 class PreDamage final : public Interceptor {
  public:
   explicit PreDamage(ComponentSetup& setup)
-      : Interceptor(setup, Hook::pre_damage, setup.required("amount")) {}
+      : Interceptor(setup, Hook::pre_damage,
+                    setup.required("amount",
+                                   "A formula for the new hit, which reads the incoming one as `amount`.")) {
+    setup.describe("Rewrites a hit on the holder, before the damage type's formula.");
+  }
 
   void pre_damage(Instance& instance, Hit& hit) const override { intercept(instance, hit); }
 };
 
 class PreHeal final : public Interceptor {
  public:
-  explicit PreHeal(ComponentSetup& setup) : Interceptor(setup, Hook::pre_heal, setup.required("amount")) {}
+  explicit PreHeal(ComponentSetup& setup)
+      : Interceptor(setup, Hook::pre_heal,
+                    setup.required("amount",
+                                   "A formula for the new heal, which reads the incoming one as `amount`.")) {
+    setup.describe("Rewrites a heal on the holder.");
+  }
 
   void pre_heal(Instance& instance, Hit& heal) const override { intercept(instance, heal); }
 };
@@ -64,10 +74,15 @@ class PreHeal final : public Interceptor {
 class PreApply final : public Interceptor {
  public:
   explicit PreApply(ComponentSetup& setup)
-      : Interceptor(setup, Hook::pre_apply, setup.optional("amount")),
-        picks_(setup.optional("tags")),
+      : Interceptor(setup, Hook::pre_apply,
+                    setup.optional("amount",
+                                   "A formula for the stacks that arrive, which reads the incoming ones as "
+                                   "`amount`. 0 blocks the effect.")),
+        picks_(setup.optional("tags", "It acts only on effects with one of these tags.")),
         tags_(setup.tags(setup.optional("tags"))),
-        duration_scale_(setup.formula(setup.optional("duration_scale"), reads)) {
+        duration_scale_(setup.formula(
+            setup.optional("duration_scale", "A formula that multiplies the effect's duration."), reads)) {
+    setup.describe("Rewrites or blocks an effect that is applied to the holder.");
     if (!setup.optional("amount") && !setup.optional("duration_scale") && !setup.optional("do"))
       setup.keys().error("needs 'amount', 'duration_scale' or 'do'");
   }

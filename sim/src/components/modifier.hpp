@@ -11,15 +11,21 @@ namespace phalanx::sim::components {
 class Modifier final : public Component {
  public:
   explicit Modifier(ComponentSetup& setup)
-      : attribute_(setup.modifiable(setup.required("attribute"))),
-        from_(edge(setup, "from")),
-        until_(edge(setup, "until")),
-        condition_(setup.formula(setup.optional("if"))),
-        is_live_(setup.optional("live").flag()) {
-    static constexpr std::array<std::string_view, 3> layers{"add", "percent", "multiply"};
+      : attribute_(setup.modifiable(setup.required("attribute", "The attribute that it changes."))),
+        from_(edge(setup, setup.optional("from", "An event from which it counts."))),
+        until_(edge(setup, setup.optional("until", "An event until which it counts."))),
+        condition_(setup.formula(setup.optional("if", "It counts only while this formula holds."))),
+        is_live_(
+            setup.optional("live", "Whether the amount is evaluated on every tick, and not frozen.").flag()) {
+    setup.describe("Changes an attribute's value while the effect is held.");
+    static constexpr auto layers = std::to_array<Key>({
+        {"add", "What each stack adds to the base."},
+        {"percent", "What each stack adds to the sum of percentages."},
+        {"multiply", "A factor, which is applied once for each stack."},
+    });
     if (const std::size_t layer = setup.keys().one_of(layers); layer < layers.size()) {
       layer_ = static_cast<Layer>(layer);
-      amount_ = setup.formula(setup.optional(layers[layer]));
+      amount_ = setup.formula(setup.optional(layers[layer].name));
     }
     potency_ = setup.potency(amount_, Fixed::whole(layer_ == Layer::multiply ? 1 : 0), attribute_);
     if (has_window()) open_ = setup.slot<std::int32_t>();
@@ -61,8 +67,7 @@ class Modifier final : public Component {
   }
 
  private:
-  static std::optional<Signal> edge(ComponentSetup& setup, std::string_view key) {
-    const Field field = setup.optional(key);
+  static std::optional<Signal> edge(ComponentSetup& setup, const Field& field) {
     if (!field) return std::nullopt;
     const Signal signal = setup.signal(field);
     setup.listen(signal);

@@ -8,10 +8,12 @@ namespace phalanx::sim::components {
 class PeriodicRate : public Component {
  public:
   PeriodicRate(ComponentSetup& setup, Prospect::Kind kind)
-      : every_(setup.interval(setup.required("every"))),
-        per_second_(setup.formula(setup.required("per_second"))),
+      : every_(setup.interval(setup.required("every", "The time between two pulses."))),
+        per_second_(setup.formula(setup.required(
+            "per_second", "The rate for each stack, which is frozen when the effect is applied."))),
         potency_(setup.potency(per_second_)),
-        type_(setup.damage_type(setup.optional("type"))) {
+        type_(setup.damage_type(
+            setup.optional("type", "The damage type; `physical` by default. A heal ignores it."))) {
     setup.pulse({every_});
     setup.foresee({kind, per_second_, number(type_), Frequency::steady(), true});
   }
@@ -31,7 +33,9 @@ class PeriodicRate : public Component {
 
 class PeriodicDamage final : public PeriodicRate {
  public:
-  explicit PeriodicDamage(ComponentSetup& setup) : PeriodicRate(setup, Prospect::Kind::damage) {}
+  explicit PeriodicDamage(ComponentSetup& setup) : PeriodicRate(setup, Prospect::Kind::damage) {
+    setup.describe("Damages the holder at a rate.");
+  }
 
   void pulse(Instance& instance, std::int32_t number) const override {
     instance.pulse_damage(due(instance, number), type());
@@ -40,7 +44,9 @@ class PeriodicDamage final : public PeriodicRate {
 
 class PeriodicHeal final : public PeriodicRate {
  public:
-  explicit PeriodicHeal(ComponentSetup& setup) : PeriodicRate(setup, Prospect::Kind::heal) {}
+  explicit PeriodicHeal(ComponentSetup& setup) : PeriodicRate(setup, Prospect::Kind::heal) {
+    setup.describe("Heals the holder at a rate.");
+  }
 
   void pulse(Instance& instance, std::int32_t number) const override {
     instance.pulse_heal(due(instance, number));

@@ -7,9 +7,25 @@ namespace {
 using Party = Formula::Party;
 using Verb = ScriptedAction::Verb;
 
-constexpr std::array<std::string_view, 16> verb_names{
-    "damage",  "heal", "add",   "apply",   "dispel",    "remove_stacks", "summon", "move",
-    "terrain", "zone", "raise", "dismiss", "interrupt", "cooldown",      "copy",   "transfer"};
+/// In the order of Verb.
+constexpr auto action_verbs = std::to_array<Key>({
+    {"damage", "Deals this much damage."},
+    {"heal", "Heals this much."},
+    {"add", "Adds this to the base of `attribute`, for good."},
+    {"apply", "Applies this effect."},
+    {"dispel", "Removes instances that have one of these tags."},
+    {"remove_stacks", "Takes this many stacks from this effect, or from `effect`."},
+    {"summon", "Makes units of this type, which join the team of the unit that it goes to."},
+    {"move", "Moves the unit this way, as seen from its `anchor`."},
+    {"terrain", "Turns cells of the map into this terrain."},
+    {"zone", "Leaves a circle on the ground that gives this effect."},
+    {"raise", "Brings a dead unit back with this much hp."},
+    {"dismiss", "With `true`, ends a unit with no killer, or uses up a corpse."},
+    {"interrupt", "With `true`, cuts a cast or a channel short."},
+    {"cooldown", "Adds this many seconds or turns to the wait for abilities, or ends the wait with `reset`."},
+    {"copy", "Copies the instances that have one of these tags."},
+    {"transfer", "Moves the instances that have one of these tags."},
+});
 
 /// Reads the keys that go with an action's verb.
 class VerbReader {
@@ -19,7 +35,7 @@ class VerbReader {
         keys_(&keys),
         reads_(reads),
         action_(&action),
-        field_(keys.optional(verb_names[index(action.verb)])) {}
+        field_(keys.optional(action_verbs[index(action.verb)].name)) {}
 
   void read() {
     switch (action_->verb) {
@@ -70,19 +86,24 @@ class VerbReader {
 
   /// An ability's own action happens where the cast lands, unless it names a unit or a place.
   void site() {
-    action_->at = place(keys_->optional("at"));
+    action_->at = place(keys_->optional("at",
+                                        "Where it happens: a party, `spot`, `home` or a position. By default "
+                                        "that is by the unit that it goes to."));
     if (!action_->at && !setup_->is_in_an_effect() && !keys_->optional("to"))
       action_->at = ActionPlace{ActionPlace::Kind::spot};
   }
 
   void lifetime(const Field& duration) {
     action_->time = setup_->lifetime(duration);
-    action_->time_scale = formula(keys_->optional("duration_scale"));
+    action_->time_scale = formula(keys_->optional(
+        "duration_scale", "A formula that multiplies the duration, unless that is in turns."));
   }
 
   void damage() {
     action_->amount = formula(field_);
-    const Field type = keys_->optional("type");
+    const Field type = keys_->optional(
+        "type", "The damage type; `physical` by default. `event.type` is that of the hit that it answers.");
+    type.suggest(std::array<std::string_view, 1>{"event.type"});
     const bool is_the_events = type.is(Node::Kind::text) && type.text() == "event.type";
     action_->subject = number(is_the_events ? DamageTypeId::none : setup_->damage_type(type));
     if (is_the_events && !reads_.hit_type)
@@ -91,23 +112,29 @@ class VerbReader {
 
   void add() {
     action_->amount = formula(field_);
-    action_->subject = keys_->required("attribute").id_in<std::int32_t>(catalog().attributes);
+    action_->subject = keys_->required("attribute", "The attribute whose base changes.")
+                           .id_in<std::int32_t>(catalog().attributes);
   }
 
   void apply() {
     action_->subject = field_.id_in<std::int32_t>(catalog().effects);
-    action_->amount = formula_or_one(keys_->optional("stacks"));
-    action_->time_scale = formula(keys_->optional("duration_scale"));
+    action_->amount =
+        formula_or_one(keys_->optional("stacks", "A formula for how many stacks it applies; 1 by default."));
+    action_->time_scale = formula(keys_->optional(
+        "duration_scale", "A formula that multiplies the duration, unless that is in turns."));
   }
 
   void instances() {
     action_->tags = setup_->tags(field_);
-    action_->count = keys_->optional("count").integer(0, limits::max_value, limits::max_held_instances);
+    action_->count = keys_->optional("count", "How many instances it takes, in held order; all by default.")
+                         .integer(0, limits::max_value, limits::max_held_instances);
   }
 
   void copy() {
     instances();
-    action_->from = ComponentSetup::party(keys_->optional("from"), reads_, Party::holder);
+    action_->from = ComponentSetup::party(
+        keys_->optional("from", "The party that holds the originals; the `holder` by default."), reads_,
+        Party::holder);
     if (action_->from == action_->to && action_->selector == SelectorId::none)
       keys_->error("goes from a unit to that same unit; name another as 'from' or 'to'");
   }
@@ -115,7 +142,9 @@ class VerbReader {
   void remove_stacks() {
     action_->amount = formula(field_);
     if (!field_.is(Node::Kind::text)) (void)field_.integer(0, limits::max_value, 1);
-    const Field effect = setup_->is_in_an_effect() ? keys_->optional("effect") : keys_->required("effect");
+    constexpr std::string_view help = "The effect that loses the stacks; this one by default.";
+    const Field effect =
+        setup_->is_in_an_effect() ? keys_->optional("effect", help) : keys_->required("effect", help);
     action_->subject = effect.id_in<std::int32_t>(catalog().effects);
     if (!effect && !goes_to_the_holder())
       keys_->optional("to").error(
@@ -125,20 +154,22 @@ class VerbReader {
 
   void summon() {
     action_->subject = field_.id_in<std::int32_t>(catalog().unit_types);
-    const Field count = keys_->optional("count");
+    const Field count = keys_->optional("count", "A formula for how many units come; 1 by default.");
     if (!count.is(Node::Kind::text)) (void)count.integer(0, limits::max_value, 1);
     action_->amount = formula_or_one(count);
     site();
-    lifetime(keys_->optional("duration"));
+    lifetime(
+        keys_->optional("duration", "How long they stay before they are dismissed; for good by default."));
   }
 
   void move() {
     const Way way = field_.choice(way_names, Way::behind);
     action_->subject = number(way);
+    constexpr std::string_view help = "A formula for how far the unit is moved, or how far behind it lands.";
     if (way != Way::onto)
       action_->amount =
-          formula(way == Way::behind ? keys_->optional("distance") : keys_->required("distance"));
-    action_->at = place(keys_->optional("anchor"));
+          formula(way == Way::behind ? keys_->optional("distance", help) : keys_->required("distance", help));
+    action_->at = place(keys_->optional("anchor", "The party or the place that the move is measured from."));
     if (action_->at) return;
     if (!goes_to_the_holder()) {
       action_->at = ActionPlace{.party = Party::holder};
@@ -151,32 +182,38 @@ class VerbReader {
 
   void terrain() {
     action_->subject = number(setup_->terrain(field_));
-    action_->amount = formula(keys_->optional("radius"));
+    action_->amount = formula(keys_->optional("radius", "A formula for how far the change reaches."));
     site();
-    if (const Field only = keys_->optional("only")) action_->only = setup_->terrains(only);
+    if (const Field only = keys_->optional("only", "The terrains that it changes; all by default."))
+      action_->only = setup_->terrains(only);
   }
 
   void zone() {
     setup_->keep_zones();
     action_->subject = number(setup_->lasting_effect(field_));
-    action_->amount = formula(keys_->required("radius"));
-    action_->side = keys_->optional("side").choice(side_names, Side::enemies);
+    action_->amount = formula(keys_->required("radius", "A formula for the zone's radius."));
+    action_->side =
+        keys_->optional("side", "Whom the zone reaches, as its source's team sees it; `enemies` by default.")
+            .choice(side_names, Side::enemies);
     site();
-    lifetime(keys_->required("duration"));
+    lifetime(keys_->required("duration", "How long the zone stays."));
   }
 
   void raise() {
     setup_->keep_corpses();
     action_->amount = formula(field_);
-    action_->at = place(keys_->optional("at"));
-    action_->time = setup_->interval(keys_->optional("after"), {});
-    action_->time_scale = formula(keys_->optional("after_scale"));
+    action_->at = place(keys_->optional("at", "Where the unit rises; where it fell by default."));
+    action_->time = setup_->interval(keys_->optional("after", "How long the unit stays dead."), {});
+    action_->time_scale = formula(keys_->optional("after_scale", "A formula that multiplies `after`."));
   }
 
   void cooldown() {
+    field_.suggest(std::array<std::string_view, 1>{"reset"});
     const bool resets = field_.is(Node::Kind::text) && field_.text() == "reset";
     action_->amount = resets ? Formula::constant(Fixed::lowest()) : formula(field_);
-    action_->abilities = keys_->optional("ability").ids_in<AbilityId>(catalog().abilities);
+    action_->abilities =
+        keys_->optional("ability", "The abilities whose wait changes; all of the unit's by default.")
+            .ids_in<AbilityId>(catalog().abilities);
   }
 
   ComponentSetup* setup_;
@@ -208,9 +245,9 @@ void check_recipient(const ComponentSetup& setup, const Keys& keys, const Field&
 }  // namespace
 
 ScriptedAction read_action(ComponentSetup& setup, const Field& entry, Reads reads) {
-  Keys keys(entry, "an action");
-  const std::size_t verb = keys.one_of(verb_names);
-  if (verb == verb_names.size()) {
+  Keys keys(entry, "an action", "action");
+  const std::size_t verb = keys.one_of(action_verbs);
+  if (verb == action_verbs.size()) {
     for (const std::string_view key :
          {"to", "by", "type", "attribute", "count", "stacks", "effect", "distance", "anchor", "radius", "at",
           "only", "side", "duration", "duration_scale", "after", "after_scale", "ability", "from"})
@@ -219,14 +256,17 @@ ScriptedAction read_action(ComponentSetup& setup, const Field& entry, Reads read
     return {};
   }
   ScriptedAction action{.verb = static_cast<Verb>(verb)};
-  const Field to = keys.optional("to");
+  const Field to = keys.optional(
+      "to",
+      "Whom it goes to: a party, or each unit of a selector. In an effect that is the `holder` by default.");
   if (setup.names_selector(to)) {
     action.selector = setup.selector(to, reads);
     reads.it = true;
   } else {
     action.to = ComponentSetup::party(to, reads, Party::holder);
   }
-  if (const Field by = keys.optional("by")) action.by = ComponentSetup::party(by, reads, Party::holder);
+  if (const Field by = keys.optional("by", "The party that gets the credit, in place of the usual one."))
+    action.by = ComponentSetup::party(by, reads, Party::holder);
   VerbReader(setup, keys, reads, action).read();
   check_recipient(setup, keys, to, action);
   keys.reject_unknown();

@@ -10,12 +10,16 @@ namespace phalanx::sim::components {
 class SegmentedDamage final : public Component {
  public:
   explicit SegmentedDamage(ComponentSetup& setup)
-      : amount_(setup.formula(setup.required("total"))),
+      : amount_(setup.formula(setup.required(
+            "total", "All the damage for each stack, which is frozen when the effect is applied."))),
         total_(setup.potency(amount_)),
-        segments_(setup.optional("segments").integer(1, limits::max_value, 4)),
-        type_(setup.damage_type(setup.optional("type"))) {
+        segments_(setup.optional("segments", "How many parts there are; 4 by default.")
+                      .integer(1, limits::max_value, 4)),
+        type_(setup.damage_type(setup.optional("type", "The damage type; `physical` by default."))) {
+    setup.describe("Deals a total in equal parts, the first on the next tick.");
     const Duration half_a_second = Duration::ticks((setup.catalog().tick_rate + 1) / 2);
-    const Duration every = setup.interval(setup.optional("every"), half_a_second);
+    const Duration every = setup.interval(
+        setup.optional("every", "The time between two parts; half a second by default."), half_a_second);
     setup.pulse({.every = every, .first_after_ticks = 1, .pulses = segments_, .restarts = true});
     setup.foresee({Prospect::Kind::damage, amount_, number(type_), Frequency::single(), true});
 

@@ -9,7 +9,9 @@ namespace phalanx::sim::components {
 /// Absorbs damage until it is used up.
 class Shield final : public Component {
  public:
-  explicit Shield(ComponentSetup& setup) : left_(setup.shield(setup.formula(setup.required("amount")))) {
+  explicit Shield(ComponentSetup& setup)
+      : left_(setup.shield(setup.formula(setup.required("amount", "How much each stack absorbs.")))) {
+    setup.describe("Absorbs damage until it is used up.");
     setup.hook(Hook::absorb);
     setup.hook(Hook::shape);
   }

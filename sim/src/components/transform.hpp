@@ -8,7 +8,9 @@ namespace phalanx::sim::components {
 class Transform final : public Component {
  public:
   explicit Transform(ComponentSetup& setup)
-      : form_(setup.required("unit").id_in<UnitTypeId>(setup.catalog().unit_types)) {
+      : form_(setup.required("unit", "The type whose form it takes.")
+                  .id_in<UnitTypeId>(setup.catalog().unit_types)) {
+    setup.describe("Gives the holder the form of another unit type.");
     setup.may_transform();
     setup.hook(Hook::shape);
     setup.foresee({.kind = Prospect::Kind::form, .subject = number(form_)});

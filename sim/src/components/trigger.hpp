@@ -11,9 +11,14 @@ class Trigger final : public Component {
  public:
   explicit Trigger(ComponentSetup& setup)
       : filter_(setup),
-        attribute_(setup.optional("attribute").id_in<AttributeId>(setup.catalog().attributes)),
-        abilities_(setup.optional("ability").ids_in<AbilityId>(setup.catalog().abilities)),
-        script_(setup, setup.required("do"), setup.optional("if"), listen(setup)) {
+        attribute_(setup.optional("attribute", "The base that `increase` and `decrease` are about.")
+                       .id_in<AttributeId>(setup.catalog().attributes)),
+        abilities_(
+            setup.optional("ability", "The abilities that `cast_start`, `cast` and `interrupted` are about.")
+                .ids_in<AbilityId>(setup.catalog().abilities)),
+        script_(setup, setup.required("do", "The actions that it runs."),
+                setup.optional("if", "A formula that must hold for it to act."), listen(setup)) {
+    setup.describe("Runs actions when the holder has an event.");
     const Hooks& on = setup.part().hooks;
     Frequency frequency = frequency_of(on);
     frequency.on = on;
@@ -22,7 +27,8 @@ class Trigger final : public Component {
     if (attribute_ != AttributeId::none && !on.has(Signal::increase) && !on.has(Signal::decrease)) {
       setup.optional("attribute").error("goes only with the events increase and decrease");
     }
-    for (const Field& entry : setup.optional("reason").list()) {
+    for (const Field& entry :
+         setup.optional("reason", "Why the effect must have gone, for the event `removed`.").list()) {
       reasons_ |= bit(entry.choice(removal_names, Removal::expired));
       if (!on.has(Signal::removed)) entry.error("goes only with the event removed");
     }
@@ -56,7 +62,7 @@ class Trigger final : public Component {
 
   static Reads listen(ComponentSetup& setup) {
     Reads reads;
-    for (const Field& entry : setup.required("on").list()) {
+    for (const Field& entry : setup.required("on", "The events that it answers.").list()) {
       const Signal signal = setup.signal(entry);
       setup.listen(signal);
       reads.other = reads.other || has_other_party(signal);

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "rules/compilation.hpp"
 
 namespace phalanx::sim {
@@ -6,9 +8,12 @@ namespace {
 
 void read_flight(Keys& keys, AbilityDef& ability) {
   static constexpr std::array<std::string_view, 2> flight_names{"homing", "straight"};
-  const Field flight = keys.optional("flight");
-  const Field width = keys.optional("width");
-  const Field pierce = keys.optional("pierce");
+  const Field flight = keys.optional(
+      "flight",
+      "With `straight`, the projectile flies toward the spot and lands on the first body that it meets.");
+  const Field width = keys.optional("width", "How wide a straight projectile is; 0 by default.");
+  const Field pierce =
+      keys.optional("pierce", "How many bodies a straight projectile passes through, or `true` for all.");
   ability.flies_straight = flight.choice(flight_names, 0) == 1;
   ability.width = width.size();
   ability.pierces = pierce.is(Node::Kind::flag) ? (pierce.flag() ? limits::max_value : 0)
@@ -21,9 +26,15 @@ void read_flight(Keys& keys, AbilityDef& ability) {
 }
 
 void read_aim(Compilation& compilation, Keys& keys, AbilityDef& ability) {
-  const Field target = keys.optional("target");
+  const Field target =
+      keys.optional("target", "Whom it is cast on: `self`, which is the default, a selector, or `point`.");
+  target.suggest(std::array<std::string_view, 2>{"self", "point"});
   const std::string word = target.is(Node::Kind::text) ? target.text() : "";
-  ability.aims_at_point = keys.optional("at_point").flag() || word == "point" || ability.flies_straight;
+  ability.aims_at_point =
+      keys.optional("at_point",
+                    "Whether it is aimed at a spot: a command's `at`, or else where its target stands.")
+          .flag() ||
+      word == "point" || ability.flies_straight;
   if (word == "point" || (!target && ability.aims_at_point)) {
     ability.target = SelectorId::nearest_enemy;
   } else if (word != "self") {
@@ -33,7 +44,9 @@ void read_aim(Compilation& compilation, Keys& keys, AbilityDef& ability) {
   if (ability.flies_straight && (word == "self" || (aimed != nullptr && aimed->picks_the_dead)))
     target.error("must pick the living units that a straight projectile can hit");
   const Side side = aimed != nullptr ? aimed->side : Side::enemies;
-  const Field area = keys.optional("area");
+  const Field area = keys.optional(
+      "area",
+      "A radius or a selector around the target or the spot. The units in it get the effects instead.");
   if (area.is(Node::Kind::integer) || area.is(Node::Kind::decimal)) {
     ability.area = compilation.add_selector({.side = side, .within = Formula::constant(area.size())});
   } else {
@@ -49,8 +62,9 @@ void read_aim(Compilation& compilation, Keys& keys, AbilityDef& ability) {
 }
 
 void read_charges(Compilation& compilation, Keys& keys, AbilityDef& ability) {
-  const Field charges = keys.optional("charges");
-  const Field recharge = charges ? keys.required("recharge") : keys.optional("recharge");
+  const Field charges = keys.optional("charges", "How many casts it stores.");
+  const Field recharge = charges ? keys.required("recharge")
+                                 : keys.optional("recharge", "How long each charge takes to come back.");
   ability.charges = charges.integer(1, limits::max_charges, 0);
   ability.recharge = compilation.duration(recharge, Duration::permanent());
   if (recharge && !charges) recharge.error("goes only with 'charges'");
@@ -59,9 +73,9 @@ void read_charges(Compilation& compilation, Keys& keys, AbilityDef& ability) {
 }
 
 void read_timing(Compilation& compilation, Keys& keys, AbilityDef& ability) {
-  const Field cast_time = keys.optional("cast_time");
-  const Field channel = keys.optional("channel");
-  const Field every = channel ? keys.required("every") : keys.optional("every");
+  const Field cast_time = keys.optional("cast_time", "How long the cast takes.");
+  const Field channel = keys.optional("channel", "How long it goes on after it is released.");
+  const Field every = channel ? keys.required("every") : keys.optional("every", "How often a channel lands.");
   ability.cast_time = compilation.duration(cast_time, {});
   if (ability.cast_time == Duration::permanent()) cast_time.error("cannot be permanent");
   if (channel) {
@@ -79,17 +93,24 @@ void read_timing(Compilation& compilation, Keys& keys, AbilityDef& ability) {
 
 AbilityDef read_ability(Compilation& compilation, Keys& keys) {
   AbilityDef ability{
-      .condition = compile_formula(compilation, keys.optional("if"), {.other = true}),
-      .projectile_speed = keys.optional("projectile_speed").size(),
-      .mana = keys.optional("mana").size(),
-      .ap = keys.optional("ap").size(),
-      .cooldown = compilation.duration(keys.optional("cooldown"), {}),
-      .automatic = keys.optional("auto").flag(true),
-      .effects = keys.optional("effects").ids_in<EffectId>(compilation.rules.catalog.effects),
+      .condition = compile_formula(
+          compilation, keys.optional("if", "A formula that must hold for any cast. `other` is the target."),
+          {.other = true}),
+      .projectile_speed = keys.optional("projectile_speed",
+                                        "With one, the effects travel as a projectile, this far a second.")
+                              .size(),
+      .mana = keys.optional("mana", "Its cost in mana.").size(),
+      .ap = keys.optional("ap", "Its cost in action points.").size(),
+      .cooldown = compilation.duration(
+          keys.optional("cooldown", "The time between two casts. `permanent` allows one cast a battle."), {}),
+      .automatic = keys.optional("auto", "With `false`, it is cast only on command.").flag(true),
+      .effects = keys.optional("effects", "The effects that it applies to each target.")
+                     .ids_in<EffectId>(compilation.rules.catalog.effects),
   };
-  if (const Field range = keys.optional("range")) ability.range = range.size();
+  if (const Field range = keys.optional("range", "How far away the target may be; no limit by default."))
+    ability.range = range.size();
   EffectDef own;
-  if (const Field actions = keys.optional("do")) {
+  if (const Field actions = keys.optional("do", "Actions that the caster does where it lands.")) {
     ComponentSetup setup(compilation, actions, keys, own);
     ability.actions = read_own_actions(setup, actions);
     ability.prospects = std::move(own.prospects);
@@ -98,7 +119,8 @@ AbilityDef read_ability(Compilation& compilation, Keys& keys) {
   read_aim(compilation, keys, ability);
   read_charges(compilation, keys, ability);
   read_timing(compilation, keys, ability);
-  ability.computer = read_preference(compilation, keys.optional("computer"));
+  ability.computer =
+      read_preference(compilation, keys.optional("computer", "Tunes when the computer casts it."));
 
   ability.needs_near = ability.target != SelectorId::none ? ability.target : ability.area;
   for (const EffectId effect : ability.effects) {

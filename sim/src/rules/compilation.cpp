@@ -26,7 +26,7 @@ Signal Compilation::signal(const Field& field) const {
 }
 
 std::vector<EffectId> read_passives(Keys& keys, const Rules& rules) {
-  const Field field = keys.optional("passives");
+  const Field field = keys.optional("passives", "Effects that a unit holds from birth.");
   std::vector<EffectId> passives = field.ids_in<EffectId>(rules.catalog.effects);
   for (const EffectId effect : passives) {
     if (!rules[effect].is_instant()) continue;
@@ -41,7 +41,7 @@ std::vector<ItemId> read_equipped(Keys& keys, const Rules& rules) {
   // The word is not reserved, so a game's attribute of this name keeps its meaning.
   if (rules.catalog.attributes.find("equipped") >= 0) return worn;
   const NameList& names = rules.catalog.items;
-  for (const Field& entry : keys.optional("equipped").list()) {
+  for (const Field& entry : keys.optional("equipped", "Items that a unit wears from birth.").list()) {
     const auto item = entry.id_in<ItemId>(names);
     if (item == ItemId::none) continue;
     const auto rival =

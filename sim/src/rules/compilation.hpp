@@ -71,6 +71,9 @@ struct Sections {
   std::vector<Field> overrides;
 };
 
+inline constexpr std::string_view meta_help =
+    "Your own data, such as an icon. Clients receive it, and the battle ignores it.";
+
 /// Fills the catalog's lists and the tags.
 Sections declare_names(Compilation& compilation, Keys& document);
 
@@ -100,8 +103,9 @@ std::vector<std::pair<AttributeId, Fixed>> read_overrides(Keys& keys, const Rule
 
 /// A key of a unit type or a spawn that is no reserved word, so that a game's attribute of its name keeps its
 /// meaning.
-inline Field unless_an_attribute(Keys& keys, std::string_view key, const Rules& rules) {
-  return rules.catalog.attributes.find(key) < 0 ? keys.optional(key)
+inline Field unless_an_attribute(Keys& keys, std::string_view key, const Rules& rules,
+                                 std::string_view help) {
+  return rules.catalog.attributes.find(key) < 0 ? keys.optional(key, help)
                                                 : Field(nullptr, std::string(key), keys.diagnostics());
 }
 

@@ -5,11 +5,21 @@
 namespace phalanx::sim {
 namespace {
 
+/// In the order of OverrideDef::Verb.
+constexpr auto override_verbs = std::to_array<Key>({
+    {"retreat", "The unit walks to this place without fighting, and then stands."},
+    {"guard", "The unit goes after enemies near this place, and then goes back."},
+    {"follow", "The unit attack-moves along these positions, from the end that is nearer to its home."},
+    {"cast", "The unit casts this ability whenever it can."},
+    {"consume", "The unit uses up one of this item whenever it can."},
+});
+
 void read_place(const Field& field, const Catalog& catalog, OverrideDef& rule) {
   if (field.is(Node::Kind::list) || field.is(Node::Kind::table)) {
     rule.place = field.position(catalog);
     return;
   }
+  field.declare({.kind = ValueForm::Kind::choice, .words = std::array<std::string_view, 2>{"home", "here"}});
   const std::string word = field.is(Node::Kind::text) ? field.text() : "";
   rule.is_here = word == "here";
   if (word != "home" && word != "here") field.error(R"(must be "home", "here" or a position such as [0, 5])");
@@ -31,18 +41,22 @@ std::vector<Point> read_lane(const Field& list, const Catalog& catalog) {
 
 OverrideDef read_override(Compilation& compilation, Keys& keys) {
   using Verb = OverrideDef::Verb;
-  static constexpr std::array<std::string_view, 5> verbs{"retreat", "guard", "follow", "cast", "consume"};
   const Catalog& catalog = compilation.rules.catalog;
-  const Field until = keys.optional("until");
-  const Field within = keys.optional("within");
-  OverrideDef rule{.condition = compile_formula(compilation, keys.optional("if"), {}),
-                   .until = compile_formula(compilation, until, {})};
-  if (const Field player = keys.optional("player"))
+  const Field until = keys.optional("until", "Once it holds, it goes on holding until this formula does.");
+  const Field within =
+      keys.optional("within", "How far from its place a guard goes after enemies; its `vision` by default.");
+  OverrideDef rule{
+      .condition = compile_formula(
+          compilation, keys.optional("if", "The override holds only while this formula does."), {}),
+      .until = compile_formula(compilation, until, {})};
+  if (const Field player = keys.optional(
+          "player",
+          "With `human` it is only for a unit that a person plays, and with `computer` only for any other."))
     rule.player = player.choice(std::span(player_names).first(2), Player::computer);
-  const std::size_t verb = keys.one_of(verbs);
-  if (verb == verbs.size()) return rule;
+  const std::size_t verb = keys.one_of(override_verbs);
+  if (verb == override_verbs.size()) return rule;
   rule.verb = static_cast<Verb>(verb);
-  const Field field = keys.optional(verbs[verb]);
+  const Field field = keys.optional(override_verbs[verb].name);
   switch (rule.verb) {
     case Verb::retreat:
     case Verb::guard: read_place(field, catalog, rule); break;

@@ -32,11 +32,12 @@ Terrain read_terrain(Compilation& compilation, const Field& definition, TerrainI
   if (id == TerrainId::floor) terrain.symbol = ".";
   if (id == TerrainId::wall) terrain = {.symbol = "#", .blocks = (1U << blocks_names.size()) - 1};
   Keys keys(definition, "terrain " + quote(definition.name()));
-  keys.optional("meta");
-  read_symbol(keys.optional("symbol"), terrain);
-  terrain.effect = compilation.lasting_effect(keys.optional("effect"));
-  const Field cost = keys.optional("cost");
-  const Field blocks = keys.optional("blocks");
+  keys.optional("meta", meta_help);
+  read_symbol(keys.optional("symbol", "The one character that stands for it in `rows`."), terrain);
+  terrain.effect =
+      compilation.lasting_effect(keys.optional("effect", "An effect that whoever stands on it holds."));
+  const Field cost = keys.optional("cost", "What entering it costs; 1 by default.");
+  const Field blocks = keys.optional("blocks", "What cannot pass through it.");
   keys.reject_unknown();
 
   if (const Fixed read = cost.amount(terrain.cost);
@@ -117,17 +118,24 @@ bool read_rows(const Field& rows, const Legend& legend, TerrainMap& map) {
 void read_layout(Keys& keys, Grid& grid) {
   constexpr Fixed smallest_cell{10};
   constexpr Fixed largest_cell = Fixed::whole(256);
-  grid.shape = keys.optional("grid").choice(grid_shape_names, GridShape::square);
-  grid.movement = keys.optional("movement").choice(movement_names, Movement::free);
-  grid.origin = keys.optional("origin").point();
-  const Field steps = keys.optional("steps");
+  grid.shape =
+      keys.optional(
+              "grid",
+              "The shape of the cells. Hexes have their points up, and odd rows half a cell to the right.")
+          .choice(grid_shape_names, GridShape::square);
+  grid.movement =
+      keys.optional("movement", "Whether units move freely, which is the default, or stand on cells.")
+          .choice(movement_names, Movement::free);
+  grid.origin = keys.optional("origin", "The centre of cell [0, 0].").point();
+  const Field steps = keys.optional("steps", "On square cells, whether a unit has 4 or 8 neighbours.");
   grid.steps = steps.integer(-limits::max_value, limits::max_value, 4);
   if (grid.steps != 4 && grid.steps != 8) {
     steps.error("must be 4 or 8; leave it out on hexes");
   } else if (steps && (grid.is_hex() || grid.movement == Movement::free)) {
     steps.warn(R"(counts only with movement = "cells" on a square grid)");
   }
-  const Field size = keys.optional("cell_size");
+  const Field size =
+      keys.optional("cell_size", "The distance from a cell's centre to its neighbour's; 1 by default.");
   if (const Fixed read = size.size(grid.cell_size);
       read >= smallest_cell && read <= largest_cell && read.raw % 2 == 0) {
     grid.cell_size = read;
@@ -167,7 +175,7 @@ void read_map(Compilation& compilation, const Field& table, std::span<const Fiel
   if (!table) return;
   Keys keys(table, "[map]");
   read_layout(keys, map);
-  const Field rows = keys.required("rows");
+  const Field rows = keys.required("rows", "One symbol for each cell. `.` is floor and `#` is wall.");
   keys.reject_unknown();
   const std::size_t errors = keys.diagnostics().errors();
   bool is_usable = read_rows(rows, legend, map);

@@ -12,18 +12,30 @@ void read_settings(Compilation& compilation, Keys& keys) {
   static constexpr std::array<std::string_view, 2> turn_end_names{"own", "enemy"};
   Catalog& catalog = compilation.rules.catalog;
   Settings& settings = compilation.rules.settings;
-  catalog.tick_rate = keys.optional("tick_rate").integer(1, limits::max_tick_rate, catalog.tick_rate);
-  catalog.turns = keys.optional("turns").flag();
-  settings.first_team = Team{keys.optional("first_team").integer(1, limits::max_teams, 1)};
-  settings.turn_ends_with_enemy = keys.optional("turn_end").choice(turn_end_names, 0) == 1;
-  settings.turn_ticks = compilation.ticks(keys.optional("turn_time"), 0);
-  settings.table_step = compilation.interval(keys.optional("table_step"), settings.table_step);
+  catalog.tick_rate = keys.optional("tick_rate", "Ticks a second; 30 by default.")
+                          .integer(1, limits::max_tick_rate, catalog.tick_rate);
+  catalog.turns = keys.optional("turns", "Whether the battle is turn-based.").flag();
+  settings.first_team = Team{keys.optional("first_team", "The team that has the first turn; 1 by default.")
+                                 .integer(1, limits::max_teams, 1)};
+  settings.turn_ends_with_enemy =
+      keys.optional("turn_end",
+                    "With `enemy`, a team's `turn_end` and its countdown come just before its own next turn.")
+          .choice(turn_end_names, 0) == 1;
+  settings.turn_ticks =
+      compilation.ticks(keys.optional("turn_time", "How long a turn may last before it ends by itself."), 0);
+  settings.table_step = compilation.interval(
+      keys.optional("table_step", "The unit of time in CSV buff tables; one tick by default."),
+      settings.table_step);
   settings.max_summons =
-      keys.optional("max_summons").integer(0, limits::max_team_summons, settings.max_summons);
-  settings.corpse_time =
-      compilation.duration(keys.optional("corpse_time"),
-                           catalog.turns ? Duration::permanent() : Duration::ticks(30 * catalog.tick_rate));
-  const Field turn_limit = keys.optional("turn_limit");
+      keys.optional("max_summons",
+                    "How many units a team may have beyond its starting size; 4096 by default.")
+          .integer(0, limits::max_team_summons, settings.max_summons);
+  settings.corpse_time = compilation.duration(
+      keys.optional(
+          "corpse_time",
+          "How long a corpse can be selected or raised; 30 seconds by default, and for good in turns."),
+      catalog.turns ? Duration::permanent() : Duration::ticks(30 * catalog.tick_rate));
+  const Field turn_limit = keys.optional("turn_limit", "Time is up once every team has had this many turns.");
   settings.turn_limit = turn_limit.integer(1, limits::max_value, 0);
   if (turn_limit && !catalog.turns) turn_limit.error("needs turns = true");
 }
@@ -38,8 +50,14 @@ void read_victory(Compilation& compilation, Keys& keys) {
   constexpr Reads of_a_team{.holder = false};
   Settings& settings = compilation.rules.settings;
   compilation.next_salt = hash_bytes("victory");
-  settings.victory = compile_formula(compilation, keys.optional("victory"), of_a_team);
-  for (const Field& entry : keys.optional("tiebreak").list())
+  settings.victory = compile_formula(
+      compilation,
+      keys.optional("victory", "A formula by which a team wins, besides being the last one left."),
+      of_a_team);
+  for (const Field& entry : keys.optional("tiebreak",
+                                          "Formulas that decide between level teams. The highest wins, and "
+                                          "each counts only if those before it tie.")
+                                .list())
     settings.tiebreaks.push_back(compile_formula(compilation, entry, of_a_team));
 }
 
@@ -62,7 +80,7 @@ void read_each(Compilation& compilation, const std::vector<Field>& definitions, 
     const std::string what = kind == "zone" ? "a zone" : kind + " " + quote(definitions[i].name());
     compilation.next_salt = hash_bytes(what);
     Keys keys(definitions[i], what);
-    keys.optional("meta");
+    keys.optional("meta", meta_help);
     read(keys, static_cast<std::int32_t>(i));
     keys.reject_unknown();
   }
@@ -124,11 +142,20 @@ std::shared_ptr<const Rules> compile_rules(const Node& document, const Registry&
   const Sections sections = declare_names(compilation, top);
   read_map(compilation, top.optional("map"), sections.terrains);
   read_definitions(compilation, sections);
-  read_game_commands(compilation, settings.optional("commands"));
+  read_game_commands(compilation,
+                     settings.optional("commands", "The game's own commands that are turned on."));
   read_victory(compilation, settings);
-  read_turn_order(compilation, settings.optional("turn_order"));
+  read_turn_order(
+      compilation,
+      settings.optional("turn_order",
+                        "A formula that gives the turns to units and not teams, the highest first."));
   read_computer(compilation, top.optional("computer"));
-  compilation.rules.settings.secret_chance = settings.optional("secret_chance").flag(compilation.can_roll);
+  compilation.rules.settings.secret_chance =
+      settings
+          .optional(
+              "secret_chance",
+              "Whether a server hides coming rolls from clients. It does by default, if any formula rolls.")
+          .flag(compilation.can_roll);
   settings.reject_unknown();
   top.reject_unknown();
 

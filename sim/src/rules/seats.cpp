@@ -11,9 +11,11 @@ std::vector<SeatSetup> read_seats(const Field& list) {
     Keys keys(entry, "a seat");
     const std::int32_t next = seats.empty() ? 1 : number(seats.back().id) + 1;
     const SeatSetup seat{
-        .id = SeatId{keys.optional("number").integer(next, limits::max_seats, next)},
-        .team = Team{keys.required("team").integer(1, limits::max_teams, 1)},
-        .player = keys.optional("player").choice(std::span(player_names).first(2), Player::human)};
+        .id = SeatId{keys.optional("number", "A higher number than the next, to leave a gap.")
+                         .integer(next, limits::max_seats, next)},
+        .team = Team{keys.required("team", "The team that it plays for.").integer(1, limits::max_teams, 1)},
+        .player = keys.optional("player", "With `computer`, the computer plays it from start to end.")
+                      .choice(std::span(player_names).first(2), Player::human)};
     if (number(seat.id) > limits::max_seats)
       keys.error("would be number " + std::to_string(next) + ", and the limit is " +
                  std::to_string(limits::max_seats));

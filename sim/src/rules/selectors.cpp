@@ -19,12 +19,16 @@ std::pair<std::int64_t, std::int64_t> cosine_and_sine(std::int64_t thousandths_o
   return {divide_nearest(sums[0], 1000), divide_nearest(sums[1], 1000)};
 }
 
-bool says_spot(const Field& field) { return field.is(Node::Kind::text) && field.text() == "spot"; }
+bool says_spot(const Field& field) {
+  field.declare({.kind = ValueForm::Kind::choice, .words = std::array<std::string_view, 1>{"spot"}});
+  return field.is(Node::Kind::text) && field.text() == "spot";
+}
 
 void read_direction(Keys& keys, Reads reads, Selector& selector) {
-  const Field angle = keys.optional("angle");
-  const Field width = keys.optional("width");
-  const Field toward = keys.optional("toward");
+  const Field angle = keys.optional("angle", "Makes it a cone of so many degrees in all.");
+  const Field width = keys.optional("width", "Makes it a line of this width.");
+  const Field toward =
+      keys.optional("toward", "The party that a cone or a line points at; the cast's `spot` by default.");
   if (angle) {
     const Fixed degrees = angle.size();
     if (degrees > Fixed::whole(360)) angle.error("is in degrees, and can be at most 360");
@@ -41,25 +45,41 @@ Selector read_selector(Compilation& compilation, Keys& keys, Reads reads, Side s
   const auto party = [&](const Field& field) { return read_party(field, reads, Formula::Party::holder); };
   Reads candidate = reads;
   candidate.it = true;
-  const Field around = keys.optional("around");
-  const Field written_side = keys.optional("side");
-  Selector selector{.side = written_side.choice(side_names, side),
-                    .leaves_side_open = !written_side,
-                    .of = party(keys.optional("of")),
-                    .around = says_spot(around) ? Formula::Party::holder : party(around),
-                    .includes_centre = keys.optional("include_centre").flag(),
-                    .chains = keys.optional("chain").flag(),
-                    .within = compile_formula(compilation, keys.optional("within"), reads),
-                    .filter = compile_formula(compilation, keys.optional("if"), candidate),
-                    .score = compile_formula(compilation, keys.optional("score"), candidate),
-                    .count = compile_formula(compilation, keys.optional("count"), reads),
-                    .is_around_spot = says_spot(around),
-                    .picks_props = keys.optional("props").flag(),
-                    .picks_the_dead = keys.optional("dead").flag()};
+  const Field around = keys.optional(
+      "around",
+      "The party, or the cast's `spot`, that distances are measured from; the `holder` by default.");
+  const Field written_side =
+      keys.optional("side", "Whom it picks; `enemies` by default, and `allies` for an aura.");
+  Selector selector{
+      .side = written_side.choice(side_names, side),
+      .leaves_side_open = !written_side,
+      .of =
+          party(keys.optional("of", "The party whose allies or enemies they are; the `holder` by default.")),
+      .around = says_spot(around) ? Formula::Party::holder : party(around),
+      .includes_centre =
+          keys.optional("include_centre", "Whether the party at its centre can itself be picked.").flag(),
+      .chains =
+          keys.optional("chain", "Whether each unit is sought `within` that distance of the one before.")
+              .flag(),
+      .within = compile_formula(compilation, keys.optional("within", "A formula for the greatest distance."),
+                                reads),
+      .filter = compile_formula(
+          compilation, keys.optional("if", "A formula that each unit, as `it`, must pass."), candidate),
+      .score = compile_formula(compilation,
+                               keys.optional("score", "A formula that ranks the units, the highest first."),
+                               candidate),
+      .count = compile_formula(
+          compilation,
+          keys.optional("count", "A formula for how many it picks; all by default, and one for a target."),
+          reads),
+      .is_around_spot = says_spot(around),
+      .picks_props = keys.optional("props", "Whether it takes in props too.").flag(),
+      .picks_the_dead = keys.optional("dead", "Whether it picks corpses in place of the living.").flag()};
   read_direction(keys, reads, selector);
   if (selector.picks_the_dead && selector.chains) keys.error("cannot chain through the dead");
   if (selector.picks_the_dead) compilation.rules.keeps_corpses = true;
-  if (const Field at = keys.optional("at")) {
+  if (const Field at =
+          keys.optional("at", "The point that distances are measured from, in place of `around`.")) {
     selector.at = at.position(compilation.rules.catalog);
     if (around) at.error("cannot go with 'around'");
   }
@@ -113,7 +133,7 @@ void read_named_selectors(Compilation& compilation, std::span<const Field> defin
     const std::string what = "selector " + quote(definition.name());
     compilation.next_salt = hash_bytes(what);
     Keys keys(definition, what);
-    keys.optional("meta");
+    keys.optional("meta", meta_help);
     selectors.push_back(
         read_selector(compilation, keys, {.other = true, .event_amount = true, .it = true}, Side::enemies));
     keys.reject_unknown();

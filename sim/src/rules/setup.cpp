@@ -26,9 +26,12 @@ void read_timing(Keys& keys, const Rules& rules, Spawn& spawn) {
     if (duration == Duration::permanent()) field.error(R"(must be a time such as "30s" or "2 turns")");
     return duration.is_counted() ? duration : Duration{};
   };
-  const Field every = unless_an_attribute(keys, "every", rules);
-  const Field times = unless_an_attribute(keys, "times", rules);
-  spawn.after = read(unless_an_attribute(keys, "after", rules));
+  const Field every =
+      unless_an_attribute(keys, "every", rules, "How often it comes again; only once by default.");
+  const Field times =
+      unless_an_attribute(keys, "times", rules, "How many times it comes in all; for ever by default.");
+  spawn.after =
+      read(unless_an_attribute(keys, "after", rules, "When it first comes; at the start by default."));
   spawn.every = read(every);
   spawn.times = times.integer(1, limits::max_ticks, 0);
   if (every && !spawn.every.is_counted()) every.error("must be at least a tick");
@@ -42,21 +45,34 @@ Spawn read_spawn(const Field& entry, const Rules& rules, std::span<const SeatSet
   const TerrainMap* map = rules.catalog.map.get();
   const bool on_cells = map != nullptr && map->movement == Movement::cells;
   Spawn spawn{
-      .type = keys.required("unit").id_in<UnitTypeId>(rules.catalog.unit_types),
-      .team = Team{keys.required("team").integer(1, limits::max_teams, 1)},
-      .at = keys.required("at").position(rules.catalog),
-      .count = keys.optional("count").integer(0, limits::max_starting_units, 1),
-      .columns = keys.optional("columns").integer(1, limits::max_starting_units, 1),
-      .spacing = keys.optional("spacing").point(on_cells ? Point{map->cell_size, map->row_height()}
-                                                         : Point{default_spacing, default_spacing}),
-      .jitter = keys.optional("jitter").size(),
+      .type = keys.required("unit", "The type of its units.").id_in<UnitTypeId>(rules.catalog.unit_types),
+      .team = Team{keys.required("team", "The team that they fight for, from 1.")
+                       .integer(1, limits::max_teams, 1)},
+      .at = keys.required("at", "Where the first of them stands.").position(rules.catalog),
+      .count = keys.optional("count", "How many units there are; 1 by default.")
+                   .integer(0, limits::max_starting_units, 1),
+      .columns = keys.optional("columns", "How many stand in each row of the formation; 1 by default.")
+                     .integer(1, limits::max_starting_units, 1),
+      .spacing =
+          keys.optional("spacing",
+                        "The distance between columns and between rows; [1.5, 1.5] by default, or one cell.")
+              .point(on_cells ? Point{map->cell_size, map->row_height()}
+                              : Point{default_spacing, default_spacing}),
+      .jitter =
+          keys.optional("jitter", "Each unit is shifted at random by up to this much along x and y.").size(),
       .overrides = read_overrides(keys, rules),
       .passives = read_passives(keys, rules),
-      .items = keys.optional("items").ids_in<ItemId>(rules.catalog.items),
+      .items = keys.optional("items", "Items that they carry, besides their type's.")
+                   .ids_in<ItemId>(rules.catalog.items),
       .equipped = read_equipped(keys, rules),
   };
-  spawn.seat = read_owner(unless_an_attribute(keys, "seat", rules), spawn.team, seats);
-  spawn.conduct = read_named_conduct(unless_an_attribute(keys, "conduct", rules), rules);
+  spawn.seat =
+      read_owner(unless_an_attribute(keys, "seat", rules,
+                                     "Their owner; the team's first seat by default, and 0 for nobody."),
+                 spawn.team, seats);
+  spawn.conduct = read_named_conduct(
+      unless_an_attribute(keys, "conduct", rules, "The names of overrides, which come after their type's."),
+      rules);
   read_timing(keys, rules, spawn);
   keys.reject_unknown();
   if (on_cells && std::exchange(spawn.jitter, {}) != Fixed{})

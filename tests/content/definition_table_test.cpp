@@ -27,11 +27,11 @@ constexpr const char* two_effects = "[effect.burn]\n[effect.slow]\n";
 TEST_F(DefinitionTables, EveryWayOfSavingATableGivesTheRulesOfItsToml) {
   const std::string header = "unit,max_hp,attack_speed,on_hit,retarget,target.score,meta.icon\n";
   const std::string clean = header + "archer,80,1.5,burn;slow,0.5s,2 * it.hp,a.png\nmonk,,,burn,,,\n";
+  const std::string titled = "Unit\nUnit,of the north\n\n" + clean + ",,\n# a, note\n" + header;
   std::string utf16 = "\xFF\xFE";
   for (const char letter : clean) utf16 += {letter == ',' ? '\t' : letter, '\0'};
   for (const std::string& table : std::vector<std::string>{
-           clean, utf16, "\xEF\xBB\xBF" + clean,
-           "Unit\nUnit,of the north\n\n" + clean + ",,\n# a, note\n" + header,
+           clean, utf16, "\xEF\xBB\xBF" + clean, titled,
            "sep=;\r\nUNIT;MAX_HP;ATTACK SPEED;ON-HIT;RETARGET;TARGET.SCORE;META.ICON\r\n"
            "archer;80,0;1,5;\"burn; slow;\";0,5s;2 * it.hp;a.png\r\nmonk;;;burn",
            "#|OnHit|Unit|MaxHP|attackspeed|Notes|Retarget|Target . Score|Meta.Icon\n"
@@ -44,6 +44,11 @@ TEST_F(DefinitionTables, EveryWayOfSavingATableGivesTheRulesOfItsToml) {
         two_effects);
     EXPECT_THAT(messages_of(table, two_effects), IsEmpty()) << table;
   }
+}
+
+TEST_F(DefinitionTables, AFenceRemarksAndADashChangeNothing) {
+  expect_same("```csv\nunit,armor,target.score,Remarks\na,–2,0 – it.hp,frail\n```",
+              "[unit.a]\narmor = -2\ntarget.score = '0 - it.hp'");
 }
 
 TEST_F(DefinitionTables, ACellIsReadAsWhatItsKeyTakes) {
@@ -93,7 +98,7 @@ TEST_F(DefinitionTables, MetaKeepsTextAsItIsWritten) {
                                                         {"No", "'No'"},
                                                         {"007", "'007'"},
                                                         {"\"1,500\"", "'1,500'"},
-                                                        {"\"\"\"7\"\"\"", "'7'"},
+                                                        {R"("""7""")", "'7'"},
                                                         {"a;2", "['a', 2]"},
                                                         {"0.5", "0.5"},
                                                         {"FALSE", "false"},
@@ -122,6 +127,7 @@ TEST_F(DefinitionTables, AFaultNamesItsRowColumnAndCause) {
   for (const auto& [row, message] : std::vector<std::pair<std::string, std::string>>{
            {"a,lots", "Max HP: 'max_hp' must be a number, not the text 'lots'"},
            {"a,\"1,500\"", "Max HP: the comma in '1,500' is ambiguous"},
+           {"a,,,,,#REF!", "meta.x: '#REF!' is what a spreadsheet saves"},
            {"a,1;2", "Max HP: 'max_hp' must be a number, not a list"},
            {"a,,burm", "on_hit: 'on_hit' names the unknown effect 'burm'; did you mean 'burn'?"},
            {"a,," + std::string(300, ';') + "[", "on_hit: this is not valid TOML"},
@@ -152,6 +158,7 @@ TEST_F(DefinitionTables, ACellThatMayBeLostGetsAWarning) {
            {"unit,attack,notes\na,1,5", "column attack: '1' is followed by '5' in the ignored column C"},
            {"unit;on_hit;notes\na;burn;slow", "column on_hit: 'burn' is followed by 'slow'"},
            {"unit,attack,armor\na,1,5,\nb,1,", "the row has 4 cells and the header 3"},
+           {"unit,armor\nTotal,5", "column unit: this row defines the unit 'Total'"},
            {"unit,,armor\na,x,5\nb,y,5", "column B: has no heading, so 'x' is ignored"}}) {
     EXPECT_THAT(messages_of(table, two_effects), ElementsAre(StartsWith("t.csv:2: warning: " + warning)));
   }
@@ -160,6 +167,13 @@ TEST_F(DefinitionTables, ACellThatMayBeLostGetsAWarning) {
 TEST_F(DefinitionTables, ABuffOrItemTableKeepsIgnoringAColumnCalledEffect) {
   expect_same("Item\nItemName,Effect,EquipBuff,ConsumeBuff,Slot\nAxe,chops,,,Hand",
               "[item.Axe]\nslot = 'hand'");
+}
+
+TEST_F(DefinitionTables, ALogWithAColumnOfUnitsIsOneError) {
+  std::string log = "tick,unit,amount\n";
+  for (int tick = 0; tick < 50; ++tick) log += std::to_string(tick) + ",1,5\n";
+  EXPECT_THAT(messages_of(log),
+              ElementsAre(StartsWith("t.csv:1: error: column unit: most rows repeat a name")));
 }
 
 TEST_F(DefinitionTables, TooManyShapesAreRefused) {

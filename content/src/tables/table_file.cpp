@@ -94,7 +94,7 @@ class TableReader {
   }
 
   /// The definitions stay empty, since what a heading means depends on the other files.
-  Source read_names(std::size_t name_column) && {
+  std::optional<Source> read_names(std::size_t name_column) && {
     table_.kind = heading_letters(table_.header.cells.at(name_column));
     table_.name_column = name_column;
     for (const auto& [column, heading] : table_.header.cells) {
@@ -102,7 +102,16 @@ class TableReader {
       const std::string quoted = sim::quote(heading);
       table_.headings[column] = quoted.substr(1, quoted.size() - 2);
     }
-    for (SheetRow& row : body_) take_row(row);
+    if (is_other_data()) {
+      diagnostics_->error(table_.at(table_.header.number, name_column),
+                          "most rows repeat a name or have none, so this is no table of definitions");
+      return std::nullopt;
+    }
+    for (SheetRow& row : body_) {
+      // A table that was copied out of Markdown may still end in its fence.
+      if (row.cells.size() > 1 || row.cells.begin()->second != "```") take_row(row);
+    }
+    warn_of_totals();
     warn_of_cells_without_heading();
     warn_of_long_rows(table_, *diagnostics_);
     return finish();
@@ -135,6 +144,19 @@ class TableReader {
     return !is_note && row.cells != table_.header.cells && std::ranges::any_of(row.cells, is_read);
   }
 
+  /// A combat log has a column `unit` too, and deserves one error instead of one a row.
+  [[nodiscard]] bool is_other_data() const {
+    constexpr std::size_t fewest_rows = 10;
+    std::set<std::string> names;
+    std::size_t rows = 0;
+    for (const SheetRow& row : body_) {
+      if (!defines_something(row)) continue;
+      ++rows;
+      names.insert(table_.name_of(row));
+    }
+    return rows >= fewest_rows && 2 * names.size() < rows;
+  }
+
   [[nodiscard]] bool is_within_header(const SheetRow& row) const {
     const auto stray = row.cells.upper_bound(table_.header.cells.rbegin()->first);
     if (stray == row.cells.end()) return true;
@@ -163,6 +185,16 @@ class TableReader {
     if (!is_new || !is_whole) return false;
     table_.rows.push_back(std::move(row));
     return true;
+  }
+
+  void warn_of_totals() const {
+    static constexpr std::array<std::string_view, 5> words{"total", "totals", "grandtotal", "sum", "average"};
+    for (const SheetRow& row : table_.rows) {
+      const TableCell name = table_.cell(row, table_.name_column);
+      if (std::ranges::count(words, heading_letters(name.text)) == 0) continue;
+      diagnostics_->warn(name.origin, "this row defines the " + table_.kind + " " + sim::quote(name.text) +
+                                          "; if it only sums up the others, take it out");
+    }
   }
 
   void warn_of_cells_without_heading() const {

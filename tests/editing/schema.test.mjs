@@ -16,7 +16,12 @@ function schemaOf(program, ...paths) {
 
 /** Gives a function from a file's text to its faults, which is empty if there are none. */
 function validatorOf(schema) {
-  const ajv = new Ajv({ strictTypes: false, strictRequired: false, inlineRefs: false });
+  const ajv = new Ajv({
+    strictTypes: false,
+    strictRequired: false,
+    inlineRefs: false,
+    keywords: ["x-taplo"],
+  });
   const validate = ajv.compile(schema);
   return (text) => (validate(parse(text)) ? "" : JSON.stringify(validate.errors));
 }

@@ -36,10 +36,12 @@ std::string help_of(const KeyOutline& key) {
   if (key.help.size() == 1) return key.help.begin()->first;
   std::string text;
   for (const auto& [sentence, verbs] : key.help) {
-    std::string list;
-    for (const std::string& verb : verbs)
-      list += verb.empty() ? "" : (list.empty() ? "`" : ", `") + verb + "`";
-    text += (text.empty() ? "" : "\n\n") + (list.empty() ? "" : "With " + list + ": ") + sentence;
+    if (!text.empty()) text += "\n\n";
+    const std::size_t start = text.size();
+    for (const std::string& verb : verbs) {
+      if (!verb.empty()) text.append(text.size() == start ? "With `" : ", `").append(verb).append("`");
+    }
+    text.append(text.size() == start ? "" : ": ").append(sentence);
   }
   return text;
 }

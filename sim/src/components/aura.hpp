@@ -11,9 +11,9 @@ namespace phalanx::sim::components {
 class Aura final : public Component {
  public:
   explicit Aura(ComponentSetup& setup) {
+    setup.describe("Gives an effect to the other units in a radius, or to those that a selector picks.");
     if (const Field to = setup.optional(
             "to", "A selector of the units that hold the effect, in place of `radius` and `affects`.")) {
-      setup.describe("Gives an effect to the other units in a radius, or to those that a selector picks.");
       setup.give_aura(setup.required("effect"), {}, {}, setup.selector(to, {}, Side::allies));
       return;
     }

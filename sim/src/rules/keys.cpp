@@ -190,7 +190,7 @@ Keys::Keys(const Field& table, std::string what, std::string_view shared_name)
   }
 }
 
-Field Keys::ask(const Key& key, Presence presence) {
+Field Keys::ask(Key key, Presence presence) {
   known_.emplace_back(key.name);
   if (table_ != nullptr && diagnostics_->listener() != nullptr)
     diagnostics_->listener()->on_key(*table_, key, presence);

@@ -118,7 +118,7 @@ class Keys {
   [[nodiscard]] Diagnostics& diagnostics() const { return *diagnostics_; }
 
  private:
-  Field ask(const Key& key, KeyListener::Presence presence);
+  Field ask(Key key, KeyListener::Presence presence);
 
   const Node* table_ = nullptr;
   std::string what_;

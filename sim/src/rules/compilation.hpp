@@ -71,6 +71,9 @@ struct Sections {
   std::vector<Field> overrides;
 };
 
+inline constexpr std::string_view meta_help =
+    "Your own data, such as an icon. Clients receive it, and the battle ignores it.";
+
 /// Fills the catalog's lists and the tags.
 Sections declare_names(Compilation& compilation, Keys& document);
 
@@ -100,8 +103,9 @@ std::vector<std::pair<AttributeId, Fixed>> read_overrides(Keys& keys, const Rule
 
 /// A key of a unit type or a spawn that is no reserved word, so that a game's attribute of its name keeps its
 /// meaning.
-inline Field unless_an_attribute(Keys& keys, std::string_view key, const Rules& rules) {
-  return rules.catalog.attributes.find(key) < 0 ? keys.optional(key)
+inline Field unless_an_attribute(Keys& keys, std::string_view key, const Rules& rules,
+                                 std::string_view help) {
+  return rules.catalog.attributes.find(key) < 0 ? keys.optional(key, help)
                                                 : Field(nullptr, std::string(key), keys.diagnostics());
 }
 
@@ -129,6 +133,12 @@ void check_starting_places(const Setup& setup, const Rules& rules, std::span<con
 template <class Maker>
 const Maker* find_registered(Compilation& compilation, const Registry::Entries<Maker>& entries,
                              const Field& field, const std::string& name, const std::string& kind) {
+  if (field.diagnostics().listener() != nullptr) {
+    std::vector<std::string_view> words;
+    words.reserve(entries.size());
+    for (const auto& entry : entries) words.push_back(entry.first);
+    field.declare({.kind = ValueForm::Kind::only_choice, .words = words});
+  }
   const auto found = entries.find(name);
   if (found == entries.end()) {
     std::vector<std::string> names;

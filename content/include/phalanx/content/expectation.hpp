@@ -48,7 +48,8 @@ struct Expectation {
     corpse,
     casting,
     charges,
-    cooldowns
+    cooldowns,
+    seen_by
   };
 
   sim::Tick tick;

@@ -130,7 +130,8 @@ void add_rarer_pieces(Grammar& grammar, bool turns) {
     grammar[name].insert(grammar[name].end(), choices.begin(), choices.end());
   };
   add("who", {"holder", "source", "other", "summoner"});
-  add("term", {"<who>.x", "<who>.y", "count_types(<named>)", "sum(fallen, it.power)", "<who>.casting"});
+  add("term", {"<who>.x", "<who>.y", "count_types(<named>)", "sum(fallen, it.power)", "<who>.casting",
+               "same(<who>, other) + in_sight(holder, <who>)", "<who>.stacks(hot, <who>)"});
   add("later", {"cast_start", "interrupted", "moved", "moved", "spawn", "rise"});
   add("picking",
       {"angle = 1<9>0, within = 5", R"(width = <3>, toward = "<who>")", "props = true, within = 4"});
@@ -247,6 +248,7 @@ score = <score>
 [item.ring]
 equip = <lasting>
 [damage.wild]
+ignores_shields = <rarely>
 formula = "amount * (1 + chance(0.3)) - target.armor / 10"
 )toml";
   const auto define = [&](const std::string& table, int count, const std::string& body) {

@@ -107,8 +107,8 @@ class RecipientCheck {
   void check_action_on_holder(const Node& effect, const Node& component, const Node& action,
                               const Delivery& delivery) const {
     const bool strikes = action.find("damage") != nullptr || action.find("apply") != nullptr;
-    if (strikes && faces_another(component) && intents_.of_action(action).only_harms() &&
-        (delivery.friendly || delivery.hostile)) {
+    if (strikes && action.find("by") == nullptr && faces_another(component) &&
+        intents_.of_action(action).only_harms() && (delivery.friendly || delivery.hostile)) {
       findings_->judge(delivery.only_friendly(), action,
                        "this action has no 'to', so " + titled("effect", effect) +
                            R"( harms its own holder; write to = "other", or to = "holder" if that is meant)");

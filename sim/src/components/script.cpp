@@ -72,7 +72,9 @@ class Deed {
 
   void bring_summons() {
     // A corpse cannot be a summoner, so it gives only the place.
-    const bool is_on_a_corpse = action_->selector != SelectorId::none && !instance_.unit(to_).is_present();
+    const bool may_be_dead = action_->selector != SelectorId::none ||
+                             (instance_.effect() == EffectId::none && to_ != UnitId::none);
+    const bool is_on_a_corpse = may_be_dead && !instance_.unit(to_).is_present();
     const UnitId summoner = is_on_a_corpse ? instance_.holder().id() : to_;
     const std::optional<Point> at = is_on_a_corpse && !action_->at ? instance_.place_of(to_) : place();
     instance_.summon(summoner, UnitTypeId{action_->subject}, whole_amount(), at, time());

@@ -68,6 +68,8 @@ struct Drafts {
   /// The units that this commit has given another form, and those that it has put on another side.
   std::vector<UnitId> transformed;
   std::vector<UnitId> converted;
+  /// The first of those, ascending, until they have their forms' passives.
+  std::vector<UnitId> awaiting_passives;
 };
 
 }  // namespace phalanx::sim

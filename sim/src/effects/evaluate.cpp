@@ -83,6 +83,12 @@ std::int64_t distance_apart(const World& world, UnitId one_unit, UnitId other) {
   return a && b ? distance(world, *a, *b) : 0;
 }
 
+bool have_a_line(const World& world, UnitId one_unit, UnitId other) {
+  const std::optional<Point> a = last_position(world, one_unit);
+  const std::optional<Point> b = last_position(world, other);
+  return a && b && has_line_to(world, *a, *b, obstacles_to_aim(world, {}));
+}
+
 std::int64_t aggregate(const Combat& combat, const Formula::Aggregate& sum, FormulaScope scope) {
   const List<UnitId> units = select_ids(combat, SelectorId{sum.selector}, scope);
   if (sum.term.steps.empty()) return std::ssize(units) * one;
@@ -117,7 +123,8 @@ std::int64_t coordinate(const World& world, const FormulaScope& scope, UnitId id
   return op == Op::y ? at->y.raw : (at->x.wide() - world.rules.axis.raw) * world.facing_of(reader);
 }
 
-std::int64_t ask_about_effects(const Combat& combat, UnitId id, Op op, const Formula::Match& match) {
+std::int64_t ask_about_effects(const Combat& combat, UnitId id, Op op, const Formula::Match& match,
+                               const FormulaScope& scope) {
   std::int64_t answer = 0;
   const auto matches = [&](EffectId effect) {
     return is_match(match, number(effect), combat.rules[effect].tags);
@@ -128,6 +135,16 @@ std::int64_t ask_about_effects(const Combat& combat, UnitId id, Op op, const For
     if (op == Op::remaining_of) answer = std::max(answer, remaining.wide());
   };
   const Row unit = combat.row_of(id);
+  // Of the dead, and of what is only on its way, the source is not kept.
+  if (match.source) {
+    const UnitId source = scope.unit(combat, *match.source);
+    if (unit == no_row) return 0;
+    for_each_in_force(combat, unit, matches, [&](Row row) {
+      if (combat.effects.source[row] == source)
+        count(combat.spending.stacks_left(combat, row), time_remaining(combat, {.row = row}));
+    });
+    return answer;
+  }
   if (unit == no_row) {
     const DepartedEffectTable& held = combat.departed_effects;
     for (auto [row, end] = held.table().find_rows(std::array{number(id)}); row < end && combat.spend(1);
@@ -172,13 +189,17 @@ std::int64_t read_unit_property(const Combat& combat, const FormulaProgram& form
                     bit(static_cast<Control>(step.operand))) != 0);
     case Op::distance:
       return distance_apart(combat, id, scope.unit(combat, static_cast<Formula::Party>(step.operand)));
+    case Op::same: return truth(id == scope.unit(combat, static_cast<Formula::Party>(step.operand)));
+    case Op::in_sight:
+      return truth(have_a_line(combat, id, scope.unit(combat, static_cast<Formula::Party>(step.operand))));
     case Op::is: {
       const UnitTypeId type = present_type(combat, id);
       return truth(is_match(formula.matches[static_cast<std::size_t>(step.operand)], number(type),
                             combat.rules[type].tags));
     }
     default:
-      return ask_about_effects(combat, id, step.op, formula.matches[static_cast<std::size_t>(step.operand)]);
+      return ask_about_effects(combat, id, step.op, formula.matches[static_cast<std::size_t>(step.operand)],
+                               scope);
   }
 }
 

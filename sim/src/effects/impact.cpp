@@ -70,10 +70,12 @@ class BaseUpdate {
 
   void take_damage(const Action& hit) {
     Fixed left = hit.amount;
+    const bool meets_shields = !combat_->rules.ignores_shields[static_cast<std::size_t>(hit.subject)];
     for_each_hooked(*combat_, unit_, Hook::absorb, hit.root,
                     [&](const Component& shield, Instance& instance) {
-                      const Fixed taken =
-                          left > Fixed{} ? std::clamp(shield.absorb(instance, left), Fixed{}, left) : Fixed{};
+                      const Fixed taken = left > Fixed{} && meets_shields
+                                              ? std::clamp(shield.absorb(instance, left), Fixed{}, left)
+                                              : Fixed{};
                       left -= taken;
                       if (taken > Fixed{}) check_shields(*combat_, instance.row(), hit);
                     });

@@ -51,22 +51,24 @@ class Selection {
 
   List<UnitId> run_on_the_dead() {
     const CorpseTable& corpses = combat_->corpses;
-    List<std::tuple<std::int64_t, std::int64_t, std::uint64_t, UnitId>> found(combat_->pool);
-    if (combat_->spend(work_cost::candidate * corpses.rows())) {
-      for (Row row = 0; row < corpses.rows(); ++row)
-        found.emplace_back(0, 0, combat_->source_rank(team_, corpses.unit[row]), corpses.unit[row]);
+    List<DeadCandidate> found(combat_->pool);
+    for (Row row = 0; row < corpses.rows() && combat_->spend(1); ++row) {
+      if (lies_within_reach(corpses.unit[row]) && combat_->spend(work_cost::candidate))
+        found.push_back({.will_rise = corpses.will_rise(row),
+                         .rank = combat_->source_rank(team_, corpses.unit[row]),
+                         .id = corpses.unit[row]});
     }
     // A formula may roll, so the corpses are judged in source order.
-    std::ranges::sort(found);
-    std::erase_if(found, [&](const auto& entry) { return !admits_corpse(std::get<UnitId>(entry)); });
-    for (auto& [demerit, far, rank, id] : found) {
-      if (selector_->score) demerit = -judge(selector_->score, id);
-      if (from_) far = remoteness(*combat_, *from_, last_position(*combat_, id).value_or(Point{}));
+    std::ranges::sort(found, {}, &DeadCandidate::rank);
+    std::erase_if(found, [&](const DeadCandidate& each) { return !admits_corpse(each.id); });
+    for (DeadCandidate& each : found) {
+      if (selector_->score) each.demerit = -judge(selector_->score, each.id);
+      if (from_)
+        each.remoteness = remoteness(*combat_, *from_, last_position(*combat_, each.id).value_or(Point{}));
     }
     std::ranges::sort(found);
-    List<UnitId> picked(combat_->pool);
-    for (const auto& entry : std::span(found).first(std::min(wanted(corpses.rows()), found.size())))
-      picked.push_back(std::get<UnitId>(entry));
+    List<UnitId> picked(std::min(wanted(corpses.rows()), found.size()), combat_->pool);
+    std::ranges::transform(std::span(found).first(picked.size()), picked.begin(), &DeadCandidate::id);
     return picked;
   }
 
@@ -77,13 +79,9 @@ class Selection {
 
   bool admits_corpse(UnitId id) {
     if (!combat_->is_corpse(id)) return false;
-    const bool is_ally = combat_->team_of(id) == team_;
     const bool is_prop = combat_->rules[combat_->roster.type[World::roster_row(id)]].is_prop;
     const Point at = last_position(*combat_, id).value_or(Point{});
-    const std::optional<Fixed> distance = first_distance();
-    return (selector_->side == Side::all || is_ally == (selector_->side == Side::allies)) &&
-           (!is_prop || selector_->picks_props) &&
-           (!distance || (from_ && is_within(*combat_, *from_, at, *distance))) && lies_ahead(at) &&
+    return lies_within_reach(id) && (!is_prop || selector_->picks_props) && lies_ahead(at) &&
            (!from_ || has_line_to(*combat_, *from_, at, search_.obstacles)) &&
            (!selector_->filter || judge(selector_->filter, id) != 0);
   }
@@ -103,6 +101,27 @@ class Selection {
 
     friend auto operator<=>(const Candidate&, const Candidate&) = default;
   };
+
+  struct DeadCandidate {
+    /// One that is to rise anyway comes last.
+    bool will_rise = false;
+    std::int64_t demerit = 0;
+    std::int64_t remoteness = 0;
+    std::uint64_t rank = 0;
+    UnitId id = UnitId::none;
+
+    friend auto operator<=>(const DeadCandidate&, const DeadCandidate&) = default;
+  };
+
+  /// Whether a corpse is on the selector's side, and within its distance.
+  [[nodiscard]] bool lies_within_reach(UnitId corpse) const {
+    if (selector_->side != Side::all &&
+        (combat_->team_of(corpse) == team_) != (selector_->side == Side::allies))
+      return false;
+    const std::optional<Fixed> distance = first_distance();
+    return !distance || (from_ && is_within(*combat_, *from_,
+                                            last_position(*combat_, corpse).value_or(Point{}), *distance));
+  }
 
   void find_centre() {
     const UnitId around = scope_.unit(*combat_, selector_->around);

@@ -93,7 +93,7 @@ void force_move(Combat& combat, const Action& action) {
       {EventKind::move, action.by.cause, action.anchor, unit, action.by.effect, EffectUid::none,
        action.subject, Fixed::thousandths(length), point.value_or(Point{}).x, point.value_or(Point{}).y},
       action.by.instance);
-  if (is_channelling(combat, action.target))
+  if (is_channelling(combat, action.target) && action.by.credited != unit)
     interrupt_cast(combat, action.target, Interruption::moved, action.by.credited, action.root);
 }
 

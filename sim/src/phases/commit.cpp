@@ -71,7 +71,8 @@ void note_moves(World& world, const Space& space) {
                                  !std::ranges::binary_search(space.forced_moves, unit, {}, &ForcedMove::unit);
     if (!is_only_jostled)
       world.units.moved.set(
-          unit, Fixed::thousandths(distance(world, world.units.position(unit), space.moves[unit])));
+          unit, world.units.moved[unit] +
+                    Fixed::thousandths(distance(world, world.units.position(unit), space.moves[unit])));
   }
 }
 

@@ -64,7 +64,10 @@ void note_rise(Combat& combat, const PendingRise& wish) {
   CorpseTable& corpses = combat.corpses;
   const Row row = combat.corpse_row(wish.unit);
   const bool has_just_died = combat.row_of(wish.unit) != no_row;
-  if (row == no_row || (!has_just_died && !combat.is_corpse(wish.unit))) return;
+  const bool has_a_corpse =
+      has_just_died ? !std::ranges::binary_search(combat.deaths.dismissed, combat.row_of(wish.unit))
+                    : combat.is_corpse(wish.unit);
+  if (row == no_row || !has_a_corpse) return;
   const bool in_turns = wish.after.in_turns();
   // A death shows for a tick at least.
   const std::int32_t due =

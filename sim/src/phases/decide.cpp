@@ -52,10 +52,19 @@ void launch_attacks(Combat& combat, std::span<const Attack> attacks, ProjectileC
   }
 }
 
+bool has_news(const World& world) {
+  const Hooks& hooks = world.rules.hooks;
+  if (!hooks.has(Signal::moved) && !hooks.has(Signal::spawn) && !hooks.has(Signal::rise)) return false;
+  const UnitTable& units = world.units;
+  return std::ranges::any_of(std::views::iota(Row{0}, units.rows()), [&](Row unit) {
+    return units.moved[unit] > Fixed{} || units.has(unit, UnitFlag::just_spawned) ||
+           units.has(unit, UnitFlag::just_rose);
+  });
+}
+
 /// Units move and arrive at commit, when it is too late for a wave, so their triggers hear of it now.
 void raise_news(Combat& combat) {
-  const Hooks& hooks = combat.rules.hooks;
-  if (!hooks.has(Signal::moved) && !hooks.has(Signal::spawn) && !hooks.has(Signal::rise)) return;
+  if (!has_news(combat)) return;
   UnitTable& units = combat.units;
   for (Row unit = 0; unit < units.rows(); ++unit) {
     if (units.has(unit, UnitFlag::just_spawned)) raise(combat, {unit, {Signal::spawn}});
@@ -104,6 +113,21 @@ void follow_commands(Combat& combat, Intents& intents) {
   // In a turn nobody can answer in between, so an arrow flies on as it would between orders a tick apart.
   if (combat.rules.catalog.turns) fly_projectiles(combat, intents.projectile_changes);
   launch_attacks(combat, intents.attacks, intents.projectile_changes);
+}
+
+void catch_up(Combat& combat, Intents& intents) {
+  List<Row> transformed(combat.pool);
+  for (const UnitId unit : combat.drafts.awaiting_passives) transformed.push_back(combat.row_of(unit));
+  const bool hears_news = combat.rules.catalog.turns && has_news(combat);
+  if (!combat.is_overloaded() && (hears_news || !transformed.empty())) {
+    begin_round(combat, intents);
+    if (hears_news) raise_news(combat);
+    if (!transformed.empty()) update_auras_and_zones(combat, transformed);
+    run_waves(combat);
+    settle(combat);
+    commit(combat, intents.commands, intents.projectile_changes);
+  }
+  combat.drafts.awaiting_passives.clear();
 }
 
 void decide(Combat& combat, Intents& intents) {

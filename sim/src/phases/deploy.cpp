@@ -65,6 +65,7 @@ void deploy(Combat& combat, const Setup& setup) {
   open_map(combat, combat.space);
   give_birth(combat, form_up(combat, setup, seats));
   commit_forms_and_sides(combat);
+  combat.drafts.awaiting_passives.clear();
   if (combat.board) {
     keep_bodies_apart_from_walls(combat, combat.space);
     prepare_graphs(combat, *combat.space.map);

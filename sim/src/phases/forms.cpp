@@ -54,6 +54,7 @@ void commit_forms_and_sides(Combat& combat) {
   for (std::vector<UnitId>* changed : {&combat.drafts.transformed, &combat.drafts.converted})
     sort_and_drop_repeats(*changed);
   if (!combat.drafts.transformed.empty()) commit_forms(combat);
+  combat.drafts.awaiting_passives = combat.drafts.transformed;
   if (!combat.drafts.converted.empty()) commit_sides(combat);
   combat.drafts.transformed.clear();
   combat.drafts.converted.clear();

@@ -76,8 +76,8 @@ TeamSet teams_standing(const World& world) {
 }
 
 /// A team that has only ever had props, such as the chests on a map, is no party to the battle.
-std::size_t count_contenders(const World& world) {
-  if (!world.rules.has_props) return world.teams.rows();
+TeamSet contenders(const World& world) {
+  if (!world.rules.has_props) return teams_that(world, [](Row /*team*/) { return true; });
   TeamSet teams = teams_that(world,
                              [&](Row team) {
                                return world.teams.places_taken[team] == 0 &&
@@ -87,22 +87,23 @@ std::size_t count_contenders(const World& world) {
   for (Row row = 0; row < world.roster.rows() && teams.count() < world.teams.rows(); ++row) {
     if (!world.rules[world.roster.type[row]].is_prop) teams.set(world.team_row(world.roster.team[row]));
   }
-  return teams.count();
+  return teams;
 }
 
 /// How the battle has ended, whatever the time.
 Outcome find_decision(const Combat& combat) {
   if (const Formula& victory = combat.rules.settings.victory; victory && combat.now() > Tick{}) {
-    const TeamSet winners = teams_that(combat, [&](Row team) {
+    TeamSet winners = teams_that(combat, [&](Row team) {
       return combat.teams.conceded[team] == 0 && team_score(combat, victory, team) != 0;
     });
+    if (winners.any()) winners &= contenders(combat);
     if (winners.any()) {
       const Team winner = winners.count() == 1 ? only_team(combat, winners) : break_tie(combat, winners);
       return {winner != Team::none ? Ending::victory : Ending::draw, winner};
     }
   }
   const TeamSet standing = teams_standing(combat);
-  if (standing.none() || (standing.count() == 1 && count_contenders(combat) > 1))
+  if (standing.none() || (standing.count() == 1 && contenders(combat).count() > 1))
     return {standing.any() ? Ending::victory : Ending::all_dead, only_team(combat, standing)};
   return {};
 }

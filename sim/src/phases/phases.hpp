@@ -37,6 +37,10 @@ void settle(Combat& combat);
 /// Writes what the round has gathered. Held effects, positions and the set of units change nowhere else.
 void commit(Combat& combat, const CommandResults& commands, ProjectileChanges& projectile_changes);
 
+/// Runs a round with no commands if the last commit left something that must not wait for the next order: the
+/// passives of a new form or, in turns, the triggers on a move or an arrival.
+void catch_up(Combat& combat, Intents& intents);
+
 /// Whether the battle would end now even if there were time left.
 bool is_decided(const Combat& combat);
 /// Ends the battle if it is decided, out of time or overloaded.

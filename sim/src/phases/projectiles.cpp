@@ -39,7 +39,15 @@ void queue_shot(Combat& combat, const Shot& shot) {
     const SearchOptions search{.from = shot.point,
                                .is_area = true,
                                .body = shot.target == shot.source ? combat.row_of(shot.source) : no_row};
-    for (const Row unit : select_units(combat, ability.area, scope, search)) affect(combat.units.id[unit]);
+    const List<Row> inside = select_units(combat, ability.area, scope, search);
+    for (const Row unit : inside) affect(combat.units.id[unit]);
+    // An area passes over props, but not over the one that it was cast on.
+    const Row target = combat.row_of(shot.target);
+    if (target != no_row && combat.units.has(target, UnitFlag::prop) &&
+        std::ranges::count(inside, target) == 0 &&
+        could_select(combat, ability.area, scope, {.from = shot.point, .is_area = true, .is_named = true},
+                     target))
+      affect(shot.target);
   }
   if (ability.actions) ability.actions->run(cast, {.other = shot.target, .it = shot.target, .nth = shot.nth});
 }
@@ -69,6 +77,9 @@ class Flight {
       shot_.point = combat_->units.position(target);
     } else if (!needs_no_target()) {
       return false;
+    } else if (combat_->rules.keeps_corpses && !aims_at_the_dead(combat_->rules, *ability_)) {
+      // It must not go after its target again if that rises.
+      table_->target.set(row_, UnitId::none);
     }
     const std::int32_t tick_rate = combat_->rules.catalog.tick_rate;
     const Fixed speed =
@@ -125,8 +136,9 @@ class Flight {
       const std::int64_t ahead = heading.ahead(from_, at);
       const auto [first, last] =
           combat_->pierced.table().find_rows(std::array{key[0], key[1], key[2], number(units.id[unit])});
-      // As it sets out it spares those that stand behind its source.
-      return units.id[unit] == shot_.source || first != last || (ahead < 0 && age_ == 1) ||
+      const bool is_behind_its_start =
+          heading.ahead(shot_.point, at) < -(ability_->range.value_or(Fixed{}) + touch_tolerance).raw;
+      return units.id[unit] == shot_.source || first != last || is_behind_its_start ||
              !is_grazed(from_, to, at, half_width + units.value(AttributeId::radius)[unit]) ||
              !is_clear(heading.moved(from_, std::max<std::int64_t>(ahead, 0))) ||
              !could_select(*combat_, ability_->target, {shot_.source, shot_.source}, {.anywhere = true},

@@ -118,11 +118,14 @@ void raise_deaths(Combat& combat) {
   combat.deaths.fallen.clear();
 }
 
-/// A unit that is killed in the same round has a true death.
+/// A unit that is killed in the same round has a true death, and loses only its corpse.
 void raise_dismissals(Combat& combat) {
   Deaths& deaths = combat.deaths;
   for (const Row unit : deaths.to_dismiss) {
-    if (deaths.is_dead[unit] != 0) continue;
+    if (deaths.is_dead[unit] != 0) {
+      combat.waves.dismissed_corpses.push_back(combat.units.id[unit]);
+      continue;
+    }
     deaths.is_dead[unit] = 1;
     deaths.rows.push_back(unit);
     deaths.dismissed.push_back(unit);

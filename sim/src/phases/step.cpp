@@ -23,6 +23,7 @@ const TickReport& Battle::step(std::span<const Command> commands) {
       [&] { combat.space.separation.measure(combat); });
   finish_walks(combat, combat.space);
   commit(combat, intents.commands, intents.projectile_changes);
+  catch_up(combat, intents);
 
   while (queue.needs_another_round()) {
     begin_round(combat, intents);
@@ -31,6 +32,7 @@ const TickReport& Battle::step(std::span<const Command> commands) {
     resolve(combat, intents.commands);
     settle(combat);
     commit(combat, intents.commands, intents.projectile_changes);
+    catch_up(combat, intents);
   }
   queue.report_verdicts();
   judge_outcome(combat);

@@ -203,10 +203,11 @@ class Parser {
       aggregate(Op::aggregate, name == "sum");
     } else if (name == "count_types") {
       aggregate(Op::count_types, false);
-    } else if (name == "distance") {
+    } else if (const auto between =
+                   find({{"distance", Op::distance}, {"same", Op::same}, {"in_sight", Op::in_sight}}, name)) {
       const Party from = party_or_fail(text_.take_word());
       text_.expect(",");
-      emit(Op::distance, number(party_or_fail(text_.take_word())), from);
+      emit(*between, number(party_or_fail(text_.take_word())), from);
       text_.expect(")");
     } else if (const auto op = find({{"abs", Op::abs}, {"floor", Op::floor}, {"round", Op::round}}, name)) {
       argument(")");
@@ -214,7 +215,7 @@ class Parser {
     } else {
       unknown("function", name,
               {"if", "min", "max", "clamp", "abs", "floor", "round", "chance", "random", "count",
-               "count_types", "sum", "distance"});
+               "count_types", "sum", "distance", "same", "in_sight"});
     }
   }
 
@@ -296,6 +297,8 @@ class Parser {
   }
 
   void unit_property(Party party) {
+    if (text_.take("==") || text_.take("!="))
+      text_.fail("a unit is no number; write same(holder, other) to compare two");
     text_.expect(".");
     const std::string_view name = text_.take_name();
     if (name == "base") {
@@ -319,6 +322,7 @@ class Parser {
       text_.expect("(");
       const Catalog& catalog = compilation_->rules.catalog;
       emit(*op, match(text_.take_name(), op == Op::is ? catalog.unit_types : catalog.effects), party);
+      if (op != Op::is && text_.take(",")) formula_.matches.back().source = party_or_fail(text_.take_word());
       text_.expect(")");
     } else {
       emit(Op::value, attribute(name), party);

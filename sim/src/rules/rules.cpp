@@ -86,14 +86,12 @@ void read_each(Compilation& compilation, const std::vector<Field>& definitions, 
   }
 }
 
-/// Where a bearer's strength depends on who receives it, each bearer must list the units in its radius. So it
-/// must where units change sides, since the index of bearers goes by the teams that they were born to.
+/// Where a bearer's strength depends on who receives it, each bearer must list the units in its radius.
 void give_selectors_to_auras(Compilation& compilation) {
   for (AuraDef& aura : compilation.rules.auras) {
     if (aura.selector != SelectorId::none || aura.effect == EffectId::none) continue;
     const EffectDef& effect = compilation.rules[aura.effect];
-    if (compilation.rules.converts ||
-        (effect.ranks_sources && effect.potencies.front().formula.reads(Formula::Party::holder)))
+    if (effect.ranks_sources && effect.potencies.front().formula.reads(Formula::Party::holder))
       aura.selector =
           compilation.add_selector({.side = aura.affects, .within = Formula::constant(aura.radius)});
   }
@@ -109,6 +107,8 @@ void read_definitions(Compilation& compilation, const Sections& sections) {
   });
   read_each(compilation, sections.damage_types, "damage type", [&](Keys& keys, std::int32_t id) {
     rules.damage_formulas.push_back(read_damage_type(compilation, keys, DamageTypeId{id}));
+    rules.ignores_shields.push_back(
+        keys.optional("ignores_shields", "Whether its hits go past shields.").flag());
   });
   read_each(compilation, sections.effects, "effect",
             [&](Keys& keys, std::int32_t id) { read_effect(compilation, keys, EffectId{id}); });

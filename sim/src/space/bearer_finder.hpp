@@ -28,7 +28,7 @@ class AuraBearerFinder {
   std::vector<Bearer> ranked_;
   /// By row of `units`: its position there, or `no_row`.
   std::vector<Row> ranks_;
-  /// By row of `teams`.
+  /// By the row of `teams` that they fight for.
   std::vector<PointTree> trees_;
 };
 

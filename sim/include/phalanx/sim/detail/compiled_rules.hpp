@@ -257,6 +257,8 @@ struct CompiledRules {
   std::vector<OverrideDef> overrides;
   std::vector<AttributeDef> attributes;
   std::vector<Formula> damage_formulas;
+  /// By damage type.
+  std::vector<bool> ignores_shields;
   std::vector<UnitDef> unit_types;
   std::vector<EffectDef> effects;
   std::vector<AbilityDef> abilities;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "phalanx/sim/fixed.hpp"
@@ -24,6 +25,8 @@ struct FormulaProgram {
     x,
     y,
     casting,
+    same,
+    in_sight,
     distance,
     aggregate,
     count_types,
@@ -70,6 +73,8 @@ struct FormulaProgram {
   struct Match {
     std::int32_t definition = -1;
     std::int32_t tag = -1;
+    /// With this, only the instances whose source is that party.
+    std::optional<Party> source;
   };
 
   struct Aggregate;

@@ -177,6 +177,7 @@ void Separation::note_bodies(const World& world) {
   is_obstacle_.clear();
   const UnitTable& units = world.units;
   const Column<Fixed>& speeds = units.value(AttributeId::move_speed);
+  if (units.rows() == 0) return;
   if (speeds.is_even() && speeds[0] > Fixed{} && units.blocked.is_all(0)) return;
   for (Row unit = 0; unit < units.rows(); ++unit) {
     if (!units.can_walk(unit) && radii[unit] > Fixed{}) obstacles_.push_back(unit);

@@ -37,6 +37,7 @@ void add_labels(const sim::NameList& list, LabelMessages& messages) {
     message.set_name(valid_utf8(label.name));
     for (const std::string& tag : label.tags) message.add_tags(valid_utf8(tag));
     add_metas(label.meta, *message.mutable_meta());
+    message.set_is_private(label.is_private);
   }
 }
 
@@ -71,6 +72,7 @@ v1::Catalog to_proto(const sim::Catalog& catalog) {
   v1::Catalog message;
   message.set_tick_rate(catalog.tick_rate);
   message.set_turns(catalog.turns);
+  message.set_fog(catalog.fog);
   add_labels(catalog.attributes, *message.mutable_attributes());
   add_labels(catalog.damage_types, *message.mutable_damage_types());
   add_labels(catalog.unit_types, *message.mutable_unit_types());
@@ -86,7 +88,7 @@ v1::Catalog to_proto(const sim::Catalog& catalog) {
 sim::Result<sim::Catalog> from_proto(const v1::Catalog& message) {
   if (message.tick_rate() < 1 || message.tick_rate() > sim::limits::max_tick_rate)
     return sim::Error{"malformed catalog: a tick rate of " + std::to_string(message.tick_rate())};
-  sim::Catalog catalog{.tick_rate = message.tick_rate(), .turns = message.turns()};
+  sim::Catalog catalog{.tick_rate = message.tick_rate(), .turns = message.turns(), .fog = message.fog()};
   for (const auto& [list, labels] : {std::pair{&catalog.attributes, &message.attributes()},
                                      {&catalog.damage_types, &message.damage_types()},
                                      {&catalog.unit_types, &message.unit_types()},
@@ -96,7 +98,8 @@ sim::Result<sim::Catalog> from_proto(const v1::Catalog& message) {
                                      {&catalog.commands, &message.commands()},
                                      {&catalog.terrains, &message.terrains()}}) {
     for (const v1::Label& label : *labels)
-      list->add({label.name(), {label.tags().begin(), label.tags().end()}, read_meta_table(label.meta())});
+      list->add({label.name(), {label.tags().begin(), label.tags().end()}, read_meta_table(label.meta()),
+                 label.is_private()});
   }
   if (!message.has_map()) return catalog;
   auto map = map_from_proto(message.map(), catalog);

@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-file(GLOB viewer_sources src/view/*.cpp src/recording_file.cpp)
+file(GLOB viewer_sources src/view/*.cpp src/recording_file.cpp src/viewpoint.cpp)
 list(FILTER viewer_sources EXCLUDE REGEX "/view\\.cpp$")
 list(REMOVE_ITEM sources ${viewer_sources})
 add_subdirectory(viewer)

@@ -18,6 +18,10 @@ struct Style {
   friend bool operator==(Style, Style) = default;
 };
 
+/// For ground that is out of sight, and for what has never been in it.
+inline constexpr Style fog_style{238, 233};
+inline constexpr std::string_view shroud_glyph = "▒";
+
 struct Box {
   int row = 0;
   int column = 0;

@@ -66,7 +66,11 @@ std::pair<int, int> share_of(int part, int parts, int cells) {
 }  // namespace
 
 MapView::MapView(const sim::Catalog& catalog, const sim::State& state, Box room)
-    : catalog_(&catalog), map_(catalog.map.get()), cells_(client::terrain_cells(*map_, state)), room_(room) {
+    : catalog_(&catalog),
+      map_(catalog.map.get()),
+      cells_(client::terrain_cells(*map_, state)),
+      sight_(client::sight_cells(*map_, state)),
+      room_(room) {
   // Hexes need an even width, since odd rows are shifted by half of it.
   const auto columns_at = [&](int width) { return map_->width * width + (map_->is_hex() ? width / 2 : 0); };
   for (const int width : {4, 3, 2, 1}) {
@@ -120,11 +124,16 @@ void MapView::draw(Canvas& canvas, const client::Deploying* deploying) const {
   const auto paint = [&](Box area, sim::TerrainId terrain, sim::MapCell cell) {
     Look look = looks[index(terrain)];
     if (look.style.paper == 0 && is_in_zone(deploying, map_->centre(cell))) look.style.paper = zone_paper;
+    const client::CellSight sight = sight_[map_->index_of(cell)];
+    // Every client has the map as it began, so walls show even where the team has never been.
+    const bool is_shrouded = sight == client::CellSight::never_seen && terrain == sim::TerrainId::floor;
+    if (sight != client::CellSight::in_sight) look.style = fog_style;
+    if (is_shrouded) look.glyph = shroud_glyph;
     for (int i = 0; i < area.rows * area.columns; ++i) {
       const int row = area.row + i / area.columns;
       const int column = area.column + i % area.columns;
       // One mark for each cell of floor leaves the grid to be seen.
-      const bool is_marked = i == 0 || terrain != sim::TerrainId::floor;
+      const bool is_marked = i == 0 || is_shrouded || terrain != sim::TerrainId::floor;
       if (canvas.is_blank(row, column)) canvas.write(row, column, is_marked ? look.glyph : " ", look.style);
     }
   };

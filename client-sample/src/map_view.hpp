@@ -5,6 +5,7 @@
 
 #include "canvas.hpp"
 #include "phalanx/client/notice.hpp"
+#include "phalanx/client/sight.hpp"
 #include "phalanx/sim/catalog.hpp"
 #include "phalanx/sim/state.hpp"
 #include "scene.hpp"
@@ -24,7 +25,8 @@ class MapView {
   /// The row and the column at which a unit's label begins.
   [[nodiscard]] std::pair<int, int> place(const UnitView& figure) const;
 
-  /// It leaves alone what is drawn already, and tints the cells in the zone of a deployment.
+  /// It leaves alone what is drawn already, tints the cells in the zone of a deployment, and shades those in
+  /// the fog.
   void draw(Canvas& canvas, const client::Deploying* deploying) const;
   /// Names the terrains that are to be seen, and gives the map's size, on one row.
   void draw_legend(Canvas& canvas, Box line) const;
@@ -37,6 +39,7 @@ class MapView {
   const sim::Catalog* catalog_;
   const sim::TerrainMap* map_;
   std::vector<sim::TerrainId> cells_;
+  std::vector<client::CellSight> sight_;
   Box room_;
   Box box_;
   /// It is 0 if cells share characters.

@@ -10,6 +10,7 @@
 #include <span>
 
 #include "canvas.hpp"
+#include "fog_words.hpp"
 #include "life_words.hpp"
 #include "map_view.hpp"
 #include "phalanx/client/abilities.hpp"
@@ -49,6 +50,7 @@ void draw_banner(Canvas& canvas, const client::Session& session, int columns) {
   std::string facts = status.mode == client::Mode::mirror ? " · mirror" : " · lockstep";
   if (status.joined)
     facts += fmt::format(" · tick {}/{}", status.tick.count, clock_cell(session.state(), "last_tick"));
+  if (session.catalog().fog) facts += " · " + view_text(session);
   canvas.write(0, column, facts, text, proof_column);
   column = canvas.write(0, proof_column, proof, {good.ink, banner_paper, true});
   canvas.write(0, column, desyncs, status.desyncs > 0 ? Style{231, 124, true} : text);
@@ -160,7 +162,7 @@ void draw_figures(Canvas& canvas, Box box, const std::vector<UnitView>& figures,
   }
 }
 
-/// Marks each corpse and the rim of each zone, wherever no living unit is drawn.
+/// Marks each corpse, each unit's last seen place and the rim of each zone, wherever no living unit is drawn.
 template <class Place>
 void draw_ground(Canvas& canvas, Box box, const client::Session& session, Place place) {
   constexpr int marks_in_a_rim = 48;
@@ -171,6 +173,7 @@ void draw_ground(Canvas& canvas, Box box, const client::Session& session, Place 
       canvas.write(row, column, glyph, {team_style(spot.team).ink});
   };
   for (const UnitView& corpse : read_corpses(session.state(), session.catalog())) mark(corpse, "†");
+  for (const UnitView& lost : read_last_seen(session.state(), session.catalog())) mark(lost, "?");
   for (const client::Zone& zone : client::zones_in(session.state())) {
     for (int i = 0; i < marks_in_a_rim; ++i) {
       const double angle = 2 * std::numbers::pi * i / marks_in_a_rim;
@@ -178,6 +181,38 @@ void draw_ground(Canvas& canvas, Box box, const client::Session& session, Place 
             .x = (zone.at.x.raw + std::cos(angle) * zone.radius.raw) / sim::Fixed::scale,
             .y = (zone.at.y.raw + std::sin(angle) * zone.radius.raw) / sim::Fixed::scale},
            "░");
+    }
+  }
+}
+
+/// Shades whatever is beyond the vision of a team's units.
+void draw_open_fog(Canvas& canvas, Box box, const Extent& extent, const sim::State& view) {
+  const sim::Team viewer = client::view_team(view);
+  if (viewer == sim::Team::none || box.rows < 2 || box.columns < 2 || extent.left > extent.right) return;
+  const auto cells = [&](std::string_view name) { return view.column("units", name); };
+  const std::array columns{cells("allegiance"), cells("x"), cells("y"), cells("value.vision")};
+  const auto& [side, x, y, vision] = columns;
+  const std::size_t units = std::ranges::min(columns, {}, &std::span<const sim::Cell>::size).size();
+  constexpr double scale = sim::Fixed::scale;
+  const double step = (extent.right - extent.left) / (box.columns - 1);
+  for (int row = 0; row < box.rows; ++row) {
+    const double row_y = extent.top - (extent.top - extent.bottom) * row / (box.rows - 1);
+    // Each circle covers one run of the row, which adds 1 where it begins and takes it off where it ends.
+    std::vector<int> edges(box.columns + 1);
+    for (std::size_t unit = 0; unit < units; ++unit) {
+      const double square = std::pow(vision[unit] / scale, 2) - std::pow(y[unit] / scale - row_y, 2);
+      if (side[unit] != number(viewer) || square < 0) continue;
+      const auto edge = [&](double offset) {
+        return static_cast<std::size_t>(
+            std::clamp<double>(std::ceil((x[unit] / scale + offset - extent.left) / step), 0, box.columns));
+      };
+      ++edges[edge(-std::sqrt(square))];
+      --edges[edge(std::sqrt(square))];
+    }
+    for (int column = 0, watchers = 0; column < box.columns; ++column) {
+      watchers += edges[column];
+      if (watchers == 0 && canvas.is_blank(box.row + row, box.column + column))
+        canvas.write(box.row + row, box.column + column, shroud_glyph, fog_style);
     }
   }
 }
@@ -190,6 +225,7 @@ void draw_open_field(Canvas& canvas, Box box, const Extent& extent, const client
   };
   draw_figures(canvas, box, figures, 0, place);
   draw_ground(canvas, box, session, place);
+  draw_open_fog(canvas, box, extent, session.state());
 }
 
 void draw_map(Canvas& canvas, Box box, const client::Session& session, const std::vector<UnitView>& figures) {
@@ -265,7 +301,9 @@ void draw_team(Canvas& canvas, Box box, sim::Cell team, std::vector<const UnitVi
   const int column =
       canvas.write(box.row, box.column, fmt::format("team {}{}", team, is_ours ? " (you)" : ""),
                    team_style(team), box.right());
-  canvas.write(box.row, column, fmt::format("  {} standing, {:.0f} hp", standing, hp), faint, box.right());
+  const sim::Team viewer = session.status().view;
+  const char* const counted = viewer != sim::Team::none && team != number(viewer) ? "in sight" : "standing";
+  canvas.write(box.row, column, fmt::format("  {} {}, {:.0f} hp", standing, counted, hp), faint, box.right());
 
   int row = box.row;
   const std::vector<client::Seat> seats = session.seats();
@@ -378,6 +416,7 @@ std::vector<std::string> Picture::draw(const client::Session& session, Size size
     if (deploying != nullptr) widen(extent_, *deploying);
     widen(extent_, figures);
     widen(extent_, read_corpses(session.state(), session.catalog()));
+    widen(extent_, read_last_seen(session.state(), session.catalog()));
   }
   Teams teams;
   for (const sim::Cell team : session.state().column("teams", "id")) teams.try_emplace(team);

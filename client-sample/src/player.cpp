@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "event_words.hpp"
+#include "fog_words.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/sample/describe.hpp"
 #include "scene.hpp"
@@ -72,11 +73,14 @@ void Player::on(const client::Joined& /*joined*/) {
        fmt::format(
            "joined {} at tick {} as {}", status.match, status.tick.count,
            plays ? fmt::format("team {}; type help for the commands", number(status.team)) : "a spectator"));
+  if (session().catalog().fog) tell(Tone::plain, "under fog: " + view_text(session()));
+  told_sightings_ = sighting_statuses(session().state());
   if (are_worth_naming(session().seats())) tell_seats();
   tell_changes();
 }
 
 void Player::on(const client::Ticked& ticked) {
+  tell_sightings(ticked.events);
   if (session().state().column("units", "id").size() <= most_units_named) {
     for (const std::string& news : event_news(session(), ticked.events))
       tell(Tone::plain, fmt::format("tick {}: {}", ticked.tick.count, news));
@@ -155,7 +159,9 @@ void Player::on(const client::Failed& failed) {
 void Player::tell_roster(const client::Deploying& deploying) {
   const client::Status& status = session().status();
   if (status.team == sim::Team::none) {
-    tell(Tone::plain, fmt::format("watching {} deploy", status.match));
+    tell(Tone::plain, status.delay_ticks > 0 && status.phase != client::Phase::deploying
+                          ? fmt::format("waiting to watch {}: {}", status.match, view_text(session()))
+                          : fmt::format("watching {} deploy", status.match));
     return;
   }
   tell(Tone::plain, fmt::format("deploying in {} as team {}: {}, {} s; type place UNIT {}, then ready",
@@ -173,7 +179,16 @@ void Player::tell_roster(const client::Deploying& deploying) {
 void Player::tell_mode() {
   const client::Mode mode = session().status().mode;
   if (std::exchange(told_mode_, mode) == mode) return;
-  tell(Tone::plain, "going on as a mirror, since the match is at another revision");
+  tell(Tone::plain, session().status().mirror_reason == "fog_needs_mirror"
+                        ? "going on as a mirror, since a team's view under fog is too little to simulate"
+                        : "going on as a mirror, since the match is at another revision");
+}
+
+void Player::tell_sightings(std::span<const sim::Event> events) {
+  const auto before = std::exchange(told_sightings_, sighting_statuses(session().state()));
+  if (told_sightings_.size() > most_units_named || before == told_sightings_) return;
+  for (const std::string& news : sighting_news(session(), before, events))
+    tell(Tone::plain, fmt::format("tick {}: {}", session().status().tick.count, news));
 }
 
 void Player::tell_seats() {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "fog_words.hpp"
 #include "life_words.hpp"
 #include "phalanx/sample/describe.hpp"
 #include "phalanx/sample/player.hpp"
@@ -102,6 +103,7 @@ bool Player::follow(ListUnits /*list*/, const std::string& /*line*/) {
   for (const UnitView& unit : read_figures(session().state(), session().catalog()))
     tell(Tone::plain, unit_line(session(), unit));
   for (const std::string& each : ground_lines(session())) tell(Tone::plain, each);
+  for (const std::string& each : last_seen_lines(session())) tell(Tone::plain, each);
   return true;
 }
 

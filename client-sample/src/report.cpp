@@ -59,6 +59,8 @@ std::string json_report(const Player& player) {
               {"mode", status.mode == client::Mode::mirror ? "mirror" : "lockstep"},
               {"team", team_json(status.team)},
               {"seat", status.seat == sim::SeatId::none ? Json() : Json(number(status.seat))},
+              {"view", team_json(status.view)},
+              {"delay_ticks", status.delay_ticks},
               {"joined_at_tick", status.joined_at_tick.count},
               {"ticks", last.tick.count},
               {"verified", status.verified_ticks},

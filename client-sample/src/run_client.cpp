@@ -29,6 +29,7 @@ struct Flags {
   std::string mode = "mirror";
   std::int32_t team = 0;
   std::int32_t seat = 0;
+  std::int32_t view = 0;
   std::optional<std::int32_t> corrupt_at_tick;
   bool json = false;
   bool uses_tls = false;
@@ -53,6 +54,10 @@ void declare_flags(CLI::App& app, Flags& flags) {
                    ->transform(whole_number(1, sim::limits::max_seats))
                    ->excludes(team);
   app.add_flag("--spectate", flags.options.spectate, "Watch, and take no seat")->excludes(team, seat);
+  app.add_option("--view", flags.view, "Watch, and under fog ask for this team's view")
+      ->type_name("TEAM")
+      ->transform(whole_number(1, sim::limits::max_teams))
+      ->excludes(team, seat);
   app.add_option("--token", flags.options.token, "A join token, which names the match and the seat")
       ->type_name("JWT")
       ->envname("PHALANX_TOKEN");
@@ -67,7 +72,7 @@ void declare_flags(CLI::App& app, Flags& flags) {
   app.add_option("--mode", flags.mode, "Apply the server's deltas (default), or run the simulation")
       ->check(CLI::IsMember({"mirror", "lockstep"}));
   app.add_flag("!--no-mirror-fallback", flags.options.mirror_fallback,
-               "Lockstep only: fail on a server of another revision, and do not go on as a mirror");
+               "Lockstep only: fail under fog or at another revision, and do not go on as a mirror");
   app.add_option("--corrupt-at", flags.corrupt_at_tick, "Change one cell just before checking this tick")
       ->type_name("TICK")
       ->transform(whole_number(0, sim::limits::max_ticks));
@@ -173,6 +178,8 @@ Exit run_with(Flags flags) {
   flags.options.build = "phalanx-client " PHALANX_VERSION;
   flags.options.team = sim::Team{flags.team};
   flags.options.seat = sim::SeatId{flags.seat};
+  flags.options.view = sim::Team{flags.view};
+  flags.options.spectate = flags.options.spectate || flags.view != 0;
   flags.options.mode = flags.mode == "mirror" ? client::Mode::mirror : client::Mode::lockstep;
   if (flags.corrupt_at_tick) flags.options.faults.push_back(client::one_wrong_cell({*flags.corrupt_at_tick}));
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "phalanx/client/abilities.hpp"
+#include "phalanx/client/sight.hpp"
 #include "phalanx/sim/tables.hpp"
 
 namespace phalanx::sample {
@@ -51,7 +52,10 @@ void add_effects(std::vector<UnitView>& figures, const sim::State& state, const 
     while (figure != figures.end() && figure->id < holder[row]) ++figure;
     if (figure == figures.end()) break;
     if (figure->id != holder[row] || (flags[row] & bit(sim::InstanceFlag::passive)) != 0) continue;
-    const bool is_debuff = is_tagged_negative(catalog, effect[row]) || side_of(source[row]) != figure->team;
+    // An enemy's buff often comes from a friend of its own that the team does not see.
+    const bool is_foreign = side_of(source[row]) != figure->team &&
+                            (source[row] != 0 || !client::has_secrets(state, sim::UnitId{figure->id}));
+    const bool is_debuff = is_tagged_negative(catalog, effect[row]) || is_foreign;
     figure->effects.push_back({catalog.effects.name(effect[row]), uid[row], stacks[row], is_debuff});
   }
   for (UnitView& each : figures) std::ranges::stable_partition(each.effects, &HeldEffect::is_debuff);
@@ -98,6 +102,16 @@ std::vector<UnitView> read_corpses(const sim::State& state, const sim::Catalog& 
   return figures;
 }
 
+std::vector<UnitView> read_last_seen(const sim::State& state, const sim::Catalog& catalog) {
+  std::vector<UnitView> figures;
+  for (const client::Sighting& each : client::sightings_in(state)) {
+    if (each.status != sim::Sighting::out_of_sight) continue;
+    figures.push_back({number(each.unit), number(each.team), catalog.unit_types.name(number(each.type)),
+                       each.at.x.raw / double{sim::Fixed::scale}, each.at.y.raw / double{sim::Fixed::scale}});
+  }
+  return figures;
+}
+
 std::vector<UnitView> read_figures(const client::Deploying& deploying, sim::Team team,
                                    const sim::Catalog& catalog) {
   std::vector<UnitView> figures;
@@ -116,6 +130,7 @@ sim::Cell clock_cell(const sim::State& state, std::string_view column) {
 }
 
 std::string unit_name(const sim::State& state, const sim::Catalog& catalog, sim::UnitId unit) {
+  if (unit == sim::UnitId::none) return "someone unseen";
   const sim::Cell type = NamedColumn(state, "roster", "type")[roster_row(number(unit))];
   return std::string(catalog.unit_types.name(type)) + " " + std::to_string(number(unit));
 }

@@ -49,6 +49,9 @@ std::vector<UnitView> read_figures(const sim::State& state, const sim::Catalog& 
 /// The corpses, which have only an id, a team, a type and a place.
 std::vector<UnitView> read_corpses(const sim::State& state, const sim::Catalog& catalog);
 
+/// Under fog: those that are out of sight, as they were last seen, with as little as a corpse has.
+std::vector<UnitView> read_last_seen(const sim::State& state, const sim::Catalog& catalog);
+
 /// A seat's units while it deploys, and then its allies'. They have a place, and no health yet.
 std::vector<UnitView> read_figures(const client::Deploying& deploying, sim::Team team,
                                    const sim::Catalog& catalog);
@@ -56,7 +59,7 @@ std::vector<UnitView> read_figures(const client::Deploying& deploying, sim::Team
 /// Gives 0 if there is no such column.
 sim::Cell clock_cell(const sim::State& state, std::string_view column);
 
-/// "archer 7"
+/// "archer 7", or "someone unseen" for none.
 std::string unit_name(const sim::State& state, const sim::Catalog& catalog, sim::UnitId unit);
 
 }  // namespace phalanx::sample

@@ -59,18 +59,32 @@ void RecordingFile::fail() const {
   throw RecordingFailure(exit_for_fault(fault.kind), file_ + ": " + fault.message, fault);
 }
 
+void RecordingFile::look_as(std::int32_t team) {
+  if (team != 0) {
+    if (const auto checked = check_view(catalog(), playback_->state(), sim::Team{team}); !checked)
+      throw Failure(Exit::bad_input, file_ + ": --team: " + checked.error().message);
+  }
+  viewpoint_ = Viewpoint(sim::Team{team});
+  viewpoint_.take(*playback_);
+}
+
 void RecordingFile::seek(sim::Tick tick) {
   if (!playback_->seek(tick)) fail();
+  viewpoint_.take(*playback_);
 }
 
 void RecordingFile::seek_end() {
   if (!playback_->seek_last_keyframe()) fail();
+  viewpoint_.take(*playback_);
   while (step()) {
   }
 }
 
 bool RecordingFile::step() {
-  if (playback_->step()) return true;
+  if (playback_->step()) {
+    viewpoint_.take(*playback_);
+    return true;
+  }
   const std::optional<proto::Fault>& fault = playback_->fault();
   if (fault && fault->kind != proto::FaultKind::cut) fail();
   return false;
@@ -98,7 +112,9 @@ std::optional<proto::Fault> RecordingFile::try_seek(std::int32_t tick) {
   if (has_changed_size()) {
     if (auto fault = reopen()) return fault;
   }
-  return playback_->seek({tick}) ? std::nullopt : playback_->fault();
+  if (!playback_->seek({tick})) return playback_->fault();
+  viewpoint_.take(*playback_);
+  return std::nullopt;
 }
 
 std::optional<std::int32_t> RecordingFile::find_last_tick() {

@@ -8,6 +8,7 @@
 #include "failure.hpp"
 #include "phalanx/content/blueprint.hpp"
 #include "phalanx/proto/playback.hpp"
+#include "viewpoint.hpp"
 
 namespace phalanx::tools {
 
@@ -41,6 +42,9 @@ class RecordingFile {
   /// Gives another, unopened reader of the same recording, for another thread.
   [[nodiscard]] RecordingFile fork() const { return {file_, registry_, identity_}; }
 
+  /// From now on `->` gives this team's view, or with 0 everything. It fails if there is no such view.
+  void look_as(std::int32_t team);
+
   void seek(sim::Tick tick);
   /// Plays only what follows the last keyframe.
   void seek_end();
@@ -63,7 +67,8 @@ class RecordingFile {
   [[nodiscard]] const proto::RecordingHeader& header() const { return *playback_->header(); }
   [[nodiscard]] const sim::Catalog& catalog() const { return header().catalog; }
   [[nodiscard]] proto::Playback& playback() { return *playback_; }
-  [[nodiscard]] const proto::Playback* operator->() const { return playback_.get(); }
+  [[nodiscard]] const Viewpoint& viewpoint() const { return viewpoint_; }
+  [[nodiscard]] const Viewpoint* operator->() const { return &viewpoint_; }
 
   /// These two hold once the playback has come to the end.
   [[nodiscard]] bool is_cut() const { return playback_->fault().has_value(); }
@@ -84,6 +89,7 @@ class RecordingFile {
   const sim::Registry* registry_;
   std::unique_ptr<proto::FileSource> source_;
   std::unique_ptr<proto::Playback> playback_;
+  Viewpoint viewpoint_;
   /// This hash of the header shows when another match has been recorded over this one.
   std::optional<std::uint64_t> identity_;
 };

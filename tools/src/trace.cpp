@@ -270,6 +270,10 @@ Json event_json(const sim::Catalog& catalog, const sim::Event& event, bool has_a
 
 std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
                        std::span<const sim::Event> events) {
+  return json_line(trace_json(catalog, state, events));
+}
+
+Json trace_json(const sim::Catalog& catalog, const sim::State& state, std::span<const sim::Event> events) {
   Json::object_t line;
   line.reserve(11);
   line["tick"] = NamedColumn(state, "clock", "tick")[0];
@@ -286,7 +290,7 @@ std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
   Json& logged = line["events"] = Json::array();
   for (const sim::Event& event : events)
     logged.push_back(event_json(catalog, event, logs_aimed_points(state)));
-  return json_line(std::move(line));
+  return line;
 }
 
 }  // namespace phalanx::tools

@@ -14,6 +14,7 @@ namespace phalanx::tools {
 /// serves recordings that this build could not simulate.
 std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
                        std::span<const sim::Event> events);
+Json trace_json(const sim::Catalog& catalog, const sim::State& state, std::span<const sim::Event> events);
 
 /// The casts of an earlier release do not say at which point they are aimed.
 Json event_json(const sim::Catalog& catalog, const sim::Event& event, bool has_aimed_points = true);

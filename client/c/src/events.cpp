@@ -133,6 +133,12 @@ client::Callbacks callbacks_into(phx_client& handle) {
              .subject = number(change.terrain),
              .cell = {change.cell.column, change.cell.row}});
   };
+  const auto on_found_dead = [out](const client::Sighting& found) {
+    out.add({.kind = PHX_EVENT_FOUND_DEAD,
+             .tick = out.now(),
+             .unit = {number(found.unit), number(found.type), number(found.team), found.at.x.raw,
+                      found.at.y.raw}});
+  };
   const auto on_miss = [out](const client::Miss& miss) {
     out.add({.kind = PHX_EVENT_MISS,
              .tick = out.now(),
@@ -165,7 +171,10 @@ client::Callbacks callbacks_into(phx_client& handle) {
       .on_rise = of_unit(PHX_EVENT_RISE),
       .on_unit_changed = of_unit(PHX_EVENT_UNIT_CHANGED),
       .on_zone_added = of_zone(PHX_EVENT_ZONE_ADDED),
-      .on_zone_removed = of_zone(PHX_EVENT_ZONE_REMOVED)};
+      .on_zone_removed = of_zone(PHX_EVENT_ZONE_REMOVED),
+      .on_came_into_sight = of_unit(PHX_EVENT_CAME_INTO_SIGHT),
+      .on_left_sight = of_unit(PHX_EVENT_LEFT_SIGHT),
+      .on_found_dead = on_found_dead};
 }
 
 }  // namespace phalanx::c
@@ -202,6 +211,7 @@ const phx_status* phx_get_status(phx_client* client) {
     const phalanx::client::Status& status = handle.game->session().status();
     const phalanx::client::Address& address = handle.game->session().destination().address;
     handle.address = address.host.empty() ? "" : to_string(address);
+    handle.mirror_reason = status.mirror_reason;
     handle.status = {
         .hash = status.hash,
         .received_bytes = status.received_bytes,
@@ -221,7 +231,10 @@ const phx_status* phx_get_status(phx_client* client) {
         .active_unit = number(handle.game->current().active_unit()),
         .max_say_bytes = static_cast<int32_t>(status.max_say_bytes),
         .max_group_units = static_cast<int32_t>(status.max_group_units),
-        .address = handle.address.c_str()};
+        .address = handle.address.c_str(),
+        .mirror_reason = handle.mirror_reason.c_str(),
+        .view = number(status.view),
+        .delay_ticks = status.delay_ticks};
     return &handle.status;
   });
 }

@@ -21,6 +21,7 @@ struct phx_client {  // NOLINT(readability-identifier-naming): the C header name
   std::vector<phx_log_entry> log;
   phx_status status{};
   std::string address;
+  std::string mirror_reason;
   std::string server_name;
   phx_deployment deployment{};
   std::vector<phx_placement> placements;

@@ -35,10 +35,9 @@ phx_options in_this_version(const phx_options* given) {
 client::Options options_of(const phx_options& given) {
   require(given.flags < 2 * PHX_NO_MIRROR_FALLBACK,
           "the options have a flag that this library does not know");
-  require(given.team >= 0 && given.seat >= 0 && given.every_ticks >= 0 && given.reconnect_for_ms >= 0 &&
-              given.corrupt_at_tick >= 0,
+  require(given.team >= 0 && given.seat >= 0 && given.view >= 0 && given.every_ticks >= 0 &&
+              given.reconnect_for_ms >= 0 && given.corrupt_at_tick >= 0,
           "a number in the options is negative");
-  require(given.reserved == 0, "the options' reserved field is not 0");
   const auto has = [&](std::uint32_t flag) { return (given.flags & flag) != 0; };
   client::Options options{.match = text_of(given.match),
                           .team = sim::Team{given.team},
@@ -51,7 +50,8 @@ client::Options options_of(const phx_options& given) {
                           .every_ticks = std::max(given.every_ticks, 1),
                           .follow_redirects = !has(PHX_NO_REDIRECTS),
                           .mirror_fallback = !has(PHX_NO_MIRROR_FALLBACK),
-                          .seat = sim::SeatId{given.seat}};
+                          .seat = sim::SeatId{given.seat},
+                          .view = sim::Team{given.view}};
   std::istringstream others(text_of(given.other_addresses));
   for (std::string text; std::getline(others >> std::ws, text, ',');)
     options.other_addresses.push_back(to_string(address_of(text)));

@@ -60,8 +60,9 @@ int32_t phx_read_zones(phx_client* client, int32_t frame, phx_zone* zones, int32
 int32_t phx_read_casts(phx_client* client, int32_t frame, phx_cast* casts, int32_t room) {
   return with_client(client, -1, [&](phx_client& handle) {
     return copy_out<Cast>(frame_of(handle, frame).casts(), casts, room, [](const Cast& cast) {
-      return phx_cast{number(cast.unit),      number(cast.ability), number(cast.target),
-                      place_to_c(cast.point), cast.ends_at,         cast.next_pulse_at};
+      return phx_cast{number(cast.unit),         number(cast.ability), number(cast.target),
+                      place_to_c(cast.point),    cast.ends_at,         cast.next_pulse_at,
+                      cast.is_aim_hidden ? 1 : 0};
     });
   });
 }

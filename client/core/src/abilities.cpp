@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "named_table.hpp"
+#include "phalanx/client/sight.hpp"
 
 namespace phalanx::client {
 
@@ -33,7 +34,8 @@ std::vector<Cast> casts_in(const sim::State& state) {
                      .target = sim::UnitId{cell("target")},
                      .point = {{cell("x")}, {cell("y")}},
                      .ends_at = cell("ends_at"),
-                     .next_pulse_at = cell("next_pulse_at")});
+                     .next_pulse_at = cell("next_pulse_at"),
+                     .is_aim_hidden = has_secrets(state, sim::UnitId{cell("unit")})});
   }
   return casts;
 }

@@ -71,6 +71,15 @@ void Frame::assign(sim::Tick tick, const sim::State& state) {
   effects.read("ends_at", &Effect::ends_at);
 }
 
+void Frame::assign(sim::Tick tick, const sim::State& state, const sim::Catalog& catalog) {
+  assign(tick, state);
+  private_attributes_.clear();
+  for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
+    if (catalog.attributes.labels()[i].is_private)
+      private_attributes_.push_back(catalog.attributes.names()[i]);
+  }
+}
+
 sim::Team Frame::active_team() const {
   const std::span<const sim::Cell> teams = state_.column("clock", "active_team");
   return teams.empty() ? sim::Team::none : sim::Team{teams[0]};
@@ -84,6 +93,7 @@ const Unit* Frame::find(sim::UnitId unit) const {
 std::optional<sim::Fixed> Frame::attribute(sim::UnitId unit, std::string_view name) const {
   const Unit* found = find(unit);
   if (found == nullptr) return std::nullopt;
+  if (std::ranges::count(private_attributes_, name) > 0 && has_secrets(state_, unit)) return std::nullopt;
   // hp, mana and ap have only a base.
   for (const char* prefix : {"value.", "base."}) {
     const std::span<const sim::Cell> cells = state_.column("units", prefix + std::string(name));

@@ -98,6 +98,7 @@ class Session::Core {
   /// The mode of the hello. A server refuses a revision before it looks for the match, so the session's own
   /// mode follows this only on a welcome.
   Mode asked_mode_ = options_.mode;
+  std::string mirror_reason_;
   Surrender surrender_ = Surrender::none;
   /// The end outlives the connection that brought it, so that it stands if the server cannot be reached
   /// again.

@@ -54,6 +54,7 @@ sim::Result<> Session::Core::on_welcome(const v1::Welcome& welcome) {
   const sim::Team team{welcome.team()};
   const bool turns_to_mirror = std::exchange(options_.mode, asked_mode_) != asked_mode_;
   status_.mode = asked_mode_;
+  status_.mirror_reason = mirror_reason_;
   if (!tracker_.rules_hash()) {
     if (const auto loaded = tracker_.load_rules(welcome, options_); !loaded) return loaded.error();
     // Later hellos ask for this very seat, whatever the first left open.
@@ -61,9 +62,11 @@ sim::Result<> Session::Core::on_welcome(const v1::Welcome& welcome) {
     options_.team = status_.team = team;
     options_.seat = sim::SeatId{welcome.seat()};
     status_.seat = seat_of(welcome);
+    status_.view = sim::Team{welcome.view()};
     options_.spectate = team == sim::Team::none;
   } else if (welcome.rules_hash() != tracker_.rules_hash() || welcome.match() != status_.match ||
-             team != status_.team || seat_of(welcome) != status_.seat) {
+             team != status_.team || seat_of(welcome) != status_.seat ||
+             welcome.view() != number(status_.view)) {
     fail_on_history("it has another match, seat or rules");
     return {};
   } else {
@@ -72,6 +75,7 @@ sim::Result<> Session::Core::on_welcome(const v1::Welcome& welcome) {
   }
   stage_ = Stage::welcomed;
   status_.max_commands_per_tick = welcome.max_commands_per_tick();
+  status_.delay_ticks = welcome.delay_ticks();
   status_.max_say_bytes = welcome.max_say_bytes();
   status_.max_group_units = welcome.max_group_units();
   welcomed_seats_ = seats_of(welcome);
@@ -88,14 +92,16 @@ sim::Result<> Session::Core::on_refusal(const v1::Refusal& refusal) {
   if (refusal.reason() == v1::REASON_MATCH_OVER && refusal.has_end()) {
     const auto ended = notice_of(refusal.end());
     if (!ended) return ended.error();
-    // A match that could not be resumed has no last state to speak of.
-    const bool has_state = refusal.end().reason() != v1::END_REASON_CANNOT_RESUME;
+    // A match that could not be resumed has no last state to speak of, and under fog its hash is not told.
+    const bool has_state = refusal.end().reason() != v1::END_REASON_CANNOT_RESUME && !tracker_.catalog().fog;
     if (!has_state || keeps_history(ended->tick, ended->hash)) finish(*ended);
     return {};
   }
   Failed failed{Failed::Kind::refused, name_of(refusal.reason()), refusal.message()};
   const bool is_other_revision = refusal.reason() == v1::REASON_SIMULATION_REVISION;
-  if (is_other_revision && asked_mode_ == Mode::lockstep && options_.mirror_fallback) {
+  const bool takes_mirrors = is_other_revision || refusal.reason() == v1::REASON_FOG_NEEDS_MIRROR;
+  if (takes_mirrors && asked_mode_ == Mode::lockstep && options_.mirror_fallback) {
+    mirror_reason_ = failed.reason;
     asked_mode_ = Mode::mirror;
     await_attempt(connection_.redial(failed));
   } else if (refusal.try_again() && std::ranges::count(final_reasons, refusal.reason()) == 0) {

@@ -36,8 +36,8 @@ v1::Hello make_hello(const Options& options, Mode mode) {
   hello.set_protocol_version(v1::PROTOCOL_VERSION);
   hello.set_hash_scheme(std::string(sim::hash_scheme));
   hello.set_match(proto::valid_utf8(options.match));
-  if (options.spectate) {
-    hello.mutable_spectator();
+  if (options.spectate || options.view != sim::Team::none) {
+    hello.mutable_spectator()->set_view(number(options.view));
   } else if (options.seat != sim::SeatId::none) {
     hello.set_seat_number(number(options.seat));
   } else if (options.team != sim::Team::none) {

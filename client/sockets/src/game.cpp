@@ -1,5 +1,6 @@
 #include "phalanx/client/game.hpp"
 
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -15,7 +16,11 @@ void call(const Callback& callback, const Argument& argument) {
 
 auto key_of(const Unit& unit) { return unit.id; }
 auto key_of(const Seat& seat) { return seat.id; }
-auto key_of(const Zone& zone) { return std::tuple(zone.left_tick, zone.source, zone.order); }
+/// A view numbers the zones of unseen sources anew on each tick, in the order of their places.
+auto key_of(const Zone& zone) {
+  const bool is_anonymous = zone.source == sim::UnitId::none && zone.left_tick.count == 0;
+  return std::tuple(zone.left_tick, zone.source, is_anonymous ? 0 : zone.order, zone.at.x, zone.at.y);
+}
 auto key_of(const Effect& effect) { return std::tuple(effect.holder, effect.effect, effect.uid); }
 
 /// Visits each of `items` with its like among `others`, or with null. Both are in key order.
@@ -24,7 +29,7 @@ void match_up(std::span<const Item> items, std::span<const Item> others, Visit v
   auto other = others.begin();
   for (const Item& item : items) {
     while (other != others.end() && key_of(*other) < key_of(item)) ++other;
-    visit(item, other != others.end() && key_of(*other) == key_of(item) ? &*other : nullptr);
+    visit(item, other != others.end() && key_of(*other) == key_of(item) ? &*other++ : nullptr);
   }
 }
 
@@ -35,6 +40,20 @@ void tell_of_those_not_in(std::span<const Item> others, std::span<const Item> it
   match_up(items, others, [&](const Item& item, const Item* other) {
     if (other == nullptr) callback(item);
   });
+}
+
+bool is_out_of_sight(const Frame& frame, sim::UnitId unit) {
+  const std::optional<Sighting> sighting = frame.sighting_of(unit);
+  return sighting && sighting->status == sim::Sighting::out_of_sight;
+}
+
+std::set<sim::UnitId> born_in(std::span<const sim::Event> events) {
+  std::set<sim::UnitId> born;
+  for (const sim::Event& event : events) {
+    if (event.kind == sim::EventKind::summon || event.kind == sim::EventKind::arrive)
+      born.insert(event.target);
+  }
+  return born;
 }
 
 /// Sets a flag for as long as it lives, whatever a callback throws.
@@ -105,7 +124,7 @@ void Game::take_frame(bool is_jump, std::span<const sim::Event> events, Time now
   const bool is_first = !current_hash_;
   if (std::exchange(current_hash_, status.hash) != status.hash) {
     std::swap(previous_, current_);
-    current_.assign(status.tick, session().state());
+    current_.assign(status.tick, session().state(), catalog());
     has_jumped_ = is_jump || is_first || current_.tick() <= previous_.tick();
     if (has_jumped_) {
       clock_.restart(now, session().catalog().tick_rate);
@@ -127,7 +146,7 @@ void Game::tell_of_frame(std::span<const sim::Event> events) const {
   }
   const std::vector<Zone> old_zones = previous_.zones();
   const std::vector<Zone> zones = current_.zones();
-  tell_of_living_units();
+  tell_of_living_units(events);
   tell_of_those_not_in<Zone>(old_zones, zones, callbacks_.on_zone_added);
   match_up(current_.effects(), previous_.effects(), [&](const Effect& effect, const Effect* before) {
     if (before == nullptr || *before != effect)
@@ -135,21 +154,47 @@ void Game::tell_of_frame(std::span<const sim::Event> events) const {
   });
   tell_of_events(events);
   tell_of_those_not_in(current_.effects(), previous_.effects(), callbacks_.on_effect_removed);
-  tell_of_those_not_in(current_.units(), previous_.units(), callbacks_.on_death);
+  tell_of_gone_units();
   tell_of_those_not_in<Zone>(zones, old_zones, callbacks_.on_zone_removed);
   call(callbacks_.on_frame, current_);
 }
 
-void Game::tell_of_living_units() const {
+void Game::tell_of_living_units(std::span<const sim::Event> events) const {
+  // There is no earlier view on joining.
+  const sim::Team viewer = view_team(previous_.state());
+  const std::set<sim::UnitId> born = viewer != sim::Team::none ? born_in(events) : std::set<sim::UnitId>();
+  const auto was_there_unseen = [&](sim::UnitId unit) {
+    if (viewer == sim::Team::none) return false;
+    if (previous_.life_of(unit)) return is_out_of_sight(previous_, unit);
+    return current_.life_of(unit).value_or(Life{}).own_team != viewer && !born.contains(unit);
+  };
   const auto facts = [](const Unit& unit) { return std::tuple(unit.type, unit.team, unit.seat); };
   match_up(current_.units(), previous_.units(), [&](const Unit& unit, const Unit* before) {
-    if (before == nullptr) {
+    if (before == nullptr && was_there_unseen(unit.id)) {
+      call(callbacks_.on_came_into_sight, unit);
+    } else if (before == nullptr) {
       call(callbacks_.on_spawn, unit);
       if (callbacks_.on_rise && previous_.life_of(unit.id)) callbacks_.on_rise(unit);
     } else if (facts(*before) != facts(unit)) {
       call(callbacks_.on_unit_changed, unit);
     }
   });
+}
+
+void Game::tell_of_gone_units() const {
+  match_up(previous_.units(), current_.units(), [&](const Unit& unit, const Unit* now) {
+    if (now == nullptr)
+      call(is_out_of_sight(current_, unit.id) ? callbacks_.on_left_sight : callbacks_.on_death, unit);
+  });
+  if (!callbacks_.on_found_dead || view_team(current_.state()) == sim::Team::none) return;
+  const std::span<const sim::Cell> before = previous_.state().column("sightings", "status");
+  const std::span<const sim::Cell> now = current_.state().column("sightings", "status");
+  for (std::size_t row = 0; row < std::min(before.size(), now.size()); ++row) {
+    if (before[row] != number(sim::Sighting::out_of_sight) || now[row] != number(sim::Sighting::dead))
+      continue;
+    if (const auto found = current_.sighting_of(static_cast<sim::UnitId>(row + 1)))
+      callbacks_.on_found_dead(*found);
+  }
 }
 
 void Game::tell_of_seats() const {

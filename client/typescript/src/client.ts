@@ -90,6 +90,16 @@ export class Client extends EventEmitter<ClientEvents> {
     return this.welcome ? seatOf(this.welcome) : 0;
   }
 
+  /** Under fog: the team whose view the client gets, and whose ids it uses. 0 if it gets everything. */
+  get view(): number {
+    return this.welcome?.view ?? 0;
+  }
+
+  /** Under fog: how far a spectator who gets everything is kept behind. */
+  get delayTicks(): number {
+    return this.welcome?.delayTicks ?? 0;
+  }
+
   /** Every seat by number, with who plays it now and what the backend gave it. */
   get seats(): (Seat & { meta: MetaTable })[] {
     const { welcome } = this;
@@ -195,7 +205,7 @@ export class Client extends EventEmitter<ClientEvents> {
 
   private welcomed(welcome: Welcome): void {
     const first = this.welcome;
-    const keys = ["match", "team", "rulesHash"] as const;
+    const keys = ["match", "team", "view", "rulesHash"] as const;
     if (first && (seatOf(first) !== seatOf(welcome) || keys.some((key) => first[key] !== welcome[key]))) {
       throw new Failure("history_changed", "the server gave another match, seat or rules on rejoining");
     }

@@ -3,7 +3,8 @@ import { HASH_SCHEME } from "./hash.js";
 import type { Settings } from "./options.js";
 import { Mode, Protocol, type Welcome } from "./protocol.js";
 
-function seatField(seat: Settings["seat"], seatNumber: number | undefined) {
+function seatField(seat: Settings["seat"], seatNumber: number | undefined, view: number | undefined) {
+  if (view) return { case: "spectator", value: { view } } as const;
   if (seatNumber) return { case: "seatNumber", value: seatNumber } as const;
   if (seat === undefined) return undefined;
   return seat === "spectator"
@@ -27,8 +28,8 @@ export function makeHello(
       mode: Mode.MIRROR,
       match: welcome?.match ?? settings.match,
       seat: welcome
-        ? seatField(welcome.team || "spectator", welcome.seat)
-        : seatField(settings.seat, settings.seatNumber),
+        ? seatField(welcome.team || "spectator", welcome.seat, settings.view)
+        : seatField(settings.seat, settings.seatNumber, settings.view),
       rejoins: welcome !== undefined,
       clientId,
       lastJudgedSequence,

@@ -34,4 +34,5 @@ export type {
   Welcome,
 } from "./protocol.js";
 export type { MetaTable, MetaValue, Seat } from "./seats.js";
+export { CellSight, type Sighting, type UnitChanges, unitChanges } from "./sight.js";
 export type { Effect, State, Unit } from "./state.js";

@@ -23,7 +23,7 @@ export interface Corpse {
 
 /** A circle that an action has left on the ground. */
 export interface Zone {
-  /** It names the zone for the whole match. */
+  /** It names the zone for the whole match. Under fog it changes as the source comes into sight or leaves it. */
   key: string;
   source: number;
   effect: string;
@@ -49,6 +49,8 @@ export interface Cast {
   isChannel: boolean;
   /** When a channel lands next. */
   nextPulseAt: number;
+  /** It is there for an enemy's cast under fog, whose target and point mean nothing. */
+  isAimHidden?: true;
 }
 
 /** How one of a unit's abilities stands. A time is a tick, or a value of `turnsEnded(unit)`. */
@@ -61,7 +63,7 @@ export interface Cooldown {
   rechargedAt: number;
 }
 
-type Reader = (column: string) => number;
+export type Reader = (column: string) => number;
 
 const SIDES = ["allies", "enemies", "all"] as const;
 const NEVER = 2 ** 31 - 1;
@@ -78,11 +80,11 @@ const readerOf =
 const keysOf = (state: State, table: string, key: string) =>
   state.has(table, key) ? state.column(table, key) : new Int32Array();
 
-const rowsOf = (state: State, table: string, key: string) =>
+export const rowsOf = (state: State, table: string, key: string) =>
   Array.from(keysOf(state, table, key), (_, row) => readerOf(state, table, row));
 
 /** The rows of one unit, in a table that is sorted by `key`. */
-function rowsOfUnit(state: State, table: string, key: string, unit: number): Reader[] {
+export function rowsOfUnit(state: State, table: string, key: string, unit: number): Reader[] {
   const keys = keysOf(state, table, key);
   let row = 0;
   for (let end = keys.length; row < end;) {
@@ -98,7 +100,7 @@ function rowsOfUnit(state: State, table: string, key: string, unit: number): Rea
 /** Ids count the roster's rows from 1. */
 export const rosterRowOf = (state: State, unit: number): Reader => readerOf(state, "roster", unit - 1);
 
-const placeIn = (cell: Reader) => ({ xThousandths: cell("x"), yThousandths: cell("y") });
+export const placeIn = (cell: Reader) => ({ xThousandths: cell("x"), yThousandths: cell("y") });
 
 const endIn = (cell: Reader): Due | undefined =>
   cell("ends_at") === NEVER ? undefined : { at: cell("ends_at"), inTurns: cell("in_turns") !== 0 };
@@ -124,7 +126,10 @@ export function corpsesIn(state: State): Corpse[] {
 
 export function zonesIn(state: State): Zone[] {
   return rowsOf(state, "zones", "left_tick").map((cell) => ({
-    key: ["left_tick", "source", "order"].map(cell).join("/"),
+    // A view numbers the zones of unseen sources anew on each tick.
+    key: ["left_tick", "source", ...(state.viewTeam && !cell("source") ? ["x", "y", "effect"] : ["order"])]
+      .map(cell)
+      .join("/"),
     source: cell("source"),
     effect: nameIn(state.catalog.effects, cell("effect")),
     team: cell("team"),
@@ -146,6 +151,7 @@ export function castsIn(state: State): Cast[] {
       endsAt: cell("ends_at"),
       isChannel: cell("next_pulse_at") !== 0,
       nextPulseAt: cell("next_pulse_at"),
+      ...(state.hasSecrets(cell("unit")) && { isAimHidden: true as const }),
     }));
 }
 

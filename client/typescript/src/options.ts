@@ -13,6 +13,8 @@ export interface ClientOptions {
   seat?: number | "spectator";
   /** Asks for this very seat, whatever `seat` is. */
   seatNumber?: number;
+  /** Watches, and under fog asks for this team's view. A spectator's token decides that by itself. */
+  view?: number;
   token?: string;
   /**
    * `true` trusts the authorities that Node does. `{ ca }` trusts only those. `{ servername }` names what every

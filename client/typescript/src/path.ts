@@ -1,3 +1,4 @@
+import { rowsOfUnit } from "./lives.js";
 import type { BattleMap, Cell, Point } from "./map.js";
 import type { State } from "./state.js";
 
@@ -11,7 +12,9 @@ const MAX_PATH_CELLS = 4096;
 function cornersOf(state: State, row: number): Point[] {
   const { turns } = state.catalog;
   const cell = (name: string) => state.column("units", name)[row];
-  const walker = (name: string) => (state.map ? (state.column("walkers", name)[row] ?? 0) : 0);
+  // A view has walkers only for its team's own units, so their rows are not those of `units`.
+  const [walkerCell] = rowsOfUnit(state, "walkers", "unit", cell("id"));
+  const walker = (name: string) => walkerCell?.(name) ?? 0;
   const here = { xThousandths: cell("x"), yThousandths: cell("y") };
   const route = walker("route");
   if (route === 0) {

@@ -11,6 +11,7 @@ import {
   lifetimeOf,
   nameIn,
   rosterRowOf,
+  rowsOfUnit,
   type Zone,
   zonesIn,
 } from "./lives.js";
@@ -19,6 +20,7 @@ import { ordersOf, type QueuedOrder } from "./orders.js";
 import { pathOf } from "./path.js";
 import type { Catalog } from "./protocol.js";
 import { cellOf, ownerColumn, type Seat, seatsIn } from "./seats.js";
+import { CellSight, sightCellsIn, type Sighting, sightingOf, sightingsIn, viewTeamOf } from "./sight.js";
 
 /** A living unit. */
 export interface Unit {
@@ -46,6 +48,8 @@ export interface Unit {
   target: number;
   /** Any attribute, with its modifiers. Throws if the rules have no such attribute. */
   attributeThousandths(name: string): number;
+  /** Whether fog hides an attribute of this unit, which then reads as 0. */
+  hides(attribute: string): boolean;
 }
 
 /** An instance of an effect. */
@@ -68,6 +72,7 @@ const PROP = 1 << 9;
 export class State {
   private unitViews?: Unit[];
   private effectViews?: Effect[];
+  private sightByCell?: Uint8Array;
   private changesByCell?: Map<string, Terrain>;
 
   constructor(
@@ -212,6 +217,38 @@ export class State {
     return pathOf(this, unit);
   }
 
+  /** Under fog: the team whose view this is, and whose ids it has. It is 0 for a state that has everything. */
+  get viewTeam(): number {
+    return viewTeamOf(this);
+  }
+
+  /** Whether this is a view, and the unit does not fight for its team. What the view hides of it is 0 or empty. */
+  hasSecrets(unit: number): boolean {
+    if (this.viewTeam === 0) return false;
+    const side = rowsOfUnit(this, "units", "id", unit)[0]?.("allegiance") ?? rosterRowOf(this, unit)("team");
+    return side !== this.viewTeam;
+  }
+
+  /** In a view: each unit that the team has seen, by id. */
+  get sightings(): Sighting[] {
+    return sightingsIn(this);
+  }
+
+  sightingOf(unit: number): Sighting | undefined {
+    return sightingOf(this, unit);
+  }
+
+  /** A `CellSight` for every cell, row by row. Unless this is a view, all are in sight. Throws if there is no map. */
+  get sightCells(): Uint8Array {
+    if (!this.map) throw new RangeError("the battle has no map");
+    return (this.sightByCell ??= sightCellsIn(this, this.map));
+  }
+
+  sightAt(cell: Cell): CellSight {
+    const { sightCells, map } = this;
+    return map?.contains(cell) ? sightCells[cell.row * map.width + cell.column] : CellSight.NEVER_SEEN;
+  }
+
   private readClock(column: string): number {
     return this.has("clock", column) ? (this.column("clock", column)[0] ?? 0) : 0;
   }
@@ -236,6 +273,9 @@ export class State {
       target: cell("target"),
       attributeThousandths: (name) =>
         cell(this.layout.find("units", `value.${name}`) ? `value.${name}` : `base.${name}`),
+      hides: (attribute) =>
+        this.catalog.attributes.some(({ name, isPrivate }) => isPrivate && name === attribute) &&
+        this.hasSecrets(cell("id")),
     };
   }
 

@@ -36,7 +36,7 @@ namespace Phalanx
             return null;
         }
 
-        /// <summary>The present value of one, such as "mana". Null if there is no such unit or attribute.</summary>
+        /// <summary>The present value of one, such as "mana". Null if there is no such unit or attribute, or if fog hides it.</summary>
         public int? Attribute(int unit, string name) =>
             Native.phx_read_attribute(client, which, unit, Native.ToUtf8(name), out int value) == 0 ? value : (int?)null;
 
@@ -66,6 +66,15 @@ namespace Phalanx
         /// <summary>A unit keeps those of each form that it has had.</summary>
         public Cooldown[] Cooldowns(int unit) =>
             Native.ReadAll<Cooldown>((items, room) => Native.phx_read_cooldowns(client, which, unit, items, room));
+
+        /// <summary>Under fog: each unit that the team has seen, by id.</summary>
+        public Sighting[] Sightings() => Native.ReadAll<Sighting>((items, room) => Native.phx_read_sightings(client, which, items, room));
+
+        /// <summary>Whether the team sees a cell or has seen it. Throws if there is no map.</summary>
+        public CellSight SightAt(int column, int row) => (CellSight)Native.Checked(Native.phx_sight_at(client, which, column, row));
+
+        /// <summary>The same for every cell, row by row.</summary>
+        public CellSight[] SightCells() => Native.ReadAll<CellSight>((items, room) => Native.phx_read_sight(client, which, items, room));
 
         /// <summary>Any column of the state, such as the "x" of "projectiles".</summary>
         public int[] Column(string table, string column)

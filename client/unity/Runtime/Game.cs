@@ -30,6 +30,10 @@ namespace Phalanx
         public event Action<Unit> UnitChanged;
         public event Action<Zone> ZoneAdded, ZoneRemoved;
         public event Action<Unit> Died;
+        /// <summary>Under fog these come in place of Spawned and Died for a unit that was not born and did not die.</summary>
+        public event Action<Unit> CameIntoSight, LeftSight;
+        /// <summary>The team has come upon the corpse of a unit that had left its sight.</summary>
+        public event Action<Unit> FoundDead;
         public event Action<Effect> EffectAdded, EffectChanged, EffectRemoved;
         public event Action<Hit> Hit;
         public event Action<Miss> Missed;
@@ -60,8 +64,18 @@ namespace Phalanx
         public Status Status => Marshal.PtrToStructure<Status>(Native.phx_get_status(client));
 
         /// <summary>"HOST:PORT" of the connection, or of the next attempt.</summary>
-        public string Address =>
-            Native.FromUtf8(Marshal.PtrToStructure<Native.StatusWithAddress>(Native.phx_get_status(client)).Address);
+        public string Address => Native.FromUtf8(WholeStatus.Address);
+
+        /// <summary>Why a lockstep client has become a mirror: "simulation_revision", "fog_needs_mirror", or empty.</summary>
+        public string MirrorReason => Native.FromUtf8(WholeStatus.MirrorReason);
+
+        /// <summary>Under fog: the team whose view the client gets, and whose ids it uses. 0 if it gets everything.</summary>
+        public int View => WholeStatus.View;
+
+        /// <summary>Under fog: how far a spectator who gets everything is kept behind.</summary>
+        public int DelayTicks => WholeStatus.DelayTicks;
+
+        Native.WholeStatus WholeStatus => Marshal.PtrToStructure<Native.WholeStatus>(Native.phx_get_status(client));
 
         /// <summary>By number, each with who plays it now. It is there while the match deploys.</summary>
         public Seat[] Seats => Native.ReadAll<Seat>((items, room) => Native.phx_read_seats(client, items, room));
@@ -204,7 +218,7 @@ namespace Phalanx
                     Team = options.Team, EveryTicks = options.EveryTicks,
                     ReconnectForMs = options.ReconnectForMilliseconds, CorruptAtTick = options.CorruptAtTick,
                     OtherAddresses = pin(string.Join(",", options.OtherAddresses ?? new string[0])),
-                    ServerName = pin(options.ServerName), Seat = options.Seat,
+                    ServerName = pin(options.ServerName), Seat = options.Seat, View = options.View,
                 };
                 Native.Client opened = Native.phx_open(ref native);
                 return opened.IsInvalid ? throw Native.LastError() : opened;
@@ -227,6 +241,9 @@ namespace Phalanx
                 case Native.EventKind.ZoneAdded: ZoneAdded?.Invoke(e.Zone); break;
                 case Native.EventKind.ZoneRemoved: ZoneRemoved?.Invoke(e.Zone); break;
                 case Native.EventKind.Death: Died?.Invoke(e.Unit); break;
+                case Native.EventKind.CameIntoSight: CameIntoSight?.Invoke(e.Unit); break;
+                case Native.EventKind.LeftSight: LeftSight?.Invoke(e.Unit); break;
+                case Native.EventKind.FoundDead: FoundDead?.Invoke(e.Unit); break;
                 case Native.EventKind.EffectAdded: EffectAdded?.Invoke(e.Effect); break;
                 case Native.EventKind.EffectChanged: EffectChanged?.Invoke(e.Effect); break;
                 case Native.EventKind.EffectRemoved: EffectRemoved?.Invoke(e.Effect); break;

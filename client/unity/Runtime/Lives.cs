@@ -58,7 +58,10 @@ namespace Phalanx
         public int Unit, Ability, Target;
         public MapPoint Point;
         public int EndsAt, NextPulseAt;
+        internal int aimHidden;
 
+        /// <summary>Under fog an enemy's aim is hidden, and then Target and Point mean nothing.</summary>
+        public bool IsAimHidden => aimHidden != 0;
         public bool IsChannel => NextPulseAt != 0;
     }
 

@@ -20,6 +20,7 @@ namespace Phalanx
         {
             Joined = 1, Frame, Spawn, Death, EffectAdded, EffectChanged, EffectRemoved, Hit, Fate, Desync, Link, Phase,
             Deployment, Ended, Failed, Miss, Terrain, Seat, Decision, Said, Rise, UnitChanged, ZoneAdded, ZoneRemoved,
+            CameIntoSight, LeftSight, FoundDead,
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -29,7 +30,7 @@ namespace Phalanx
             public IntPtr Address, Match, Token, CaFile, Build;
             public int Team, EveryTicks, ReconnectForMs, CorruptAtTick;
             public IntPtr OtherAddresses, ServerName;
-            public int Seat, Reserved;
+            public int Seat, View;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -87,12 +88,13 @@ namespace Phalanx
             public int ReadySeatCount, AlliedUnitCount;
         }
 
-        /// <summary>All of phx_status. The address stays out of Status, since a later call frees its text.</summary>
+        /// <summary>All of phx_status. The texts stay out of Status, since a later call frees them.</summary>
         [StructLayout(LayoutKind.Sequential)]
-        public struct StatusWithAddress
+        public struct WholeStatus
         {
             public Status Status;
-            public IntPtr Address;
+            public IntPtr Address, MirrorReason;
+            public int View, DelayTicks;
         }
 
         public sealed class Client : SafeHandle
@@ -199,6 +201,12 @@ namespace Phalanx
         public static extern int phx_read_casts(Client client, int frame, [Out] Cast[] casts, int room);
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_read_cooldowns(Client client, int frame, int unit, [Out] Cooldown[] cooldowns, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_sightings(Client client, int frame, [Out] Sighting[] sightings, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_sight_at(Client client, int frame, int column, int row);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_sight(Client client, int frame, [Out] CellSight[] cells, int room);
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_read_log(Client client, [Out] LogEntry[] entries, int room);
         [DllImport(Library, CallingConvention = C)]

@@ -14,7 +14,7 @@ namespace Phalanx
     public enum CommandKind { Move, Attack, Stop, Cast, Consume, Equip, Unequip, Drop, EndTurn, Custom = 10, CastAt, AttackMove = 14 }
 
     [Flags]
-    public enum Control : uint { Act = 1, Move = 2, Cast = 4, Item = 8, Targeting = 16 }
+    public enum Control : uint { Act = 1, Move = 2, Cast = 4, Item = 8, Targeting = 16, Sight = 32 }
 
     /// <summary>Type is the form that it has, and Team the side that it fights for. Frame.Life has its own.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -47,7 +47,7 @@ namespace Phalanx
         public int Seat, ActiveUnit, MaxSayBytes, MaxGroupUnits;
 
         public bool IsFinished => finished != 0;
-        /// <summary>False for a mirror, which a lockstep client becomes on a server of another revision.</summary>
+        /// <summary>False for a mirror, which a lockstep client becomes on a server of another revision, and under fog.</summary>
         public bool IsLockstep => lockstep != 0;
     }
 
@@ -134,6 +134,8 @@ namespace Phalanx
         public int Team, EveryTicks, ReconnectForMilliseconds, CorruptAtTick;
         /// <summary>Asks for this very seat, whereas Team asks for the first free seat of that team.</summary>
         public int Seat;
+        /// <summary>Watches, and under fog asks for this team's view.</summary>
+        public int View;
     }
 
     public sealed class PhalanxException : Exception

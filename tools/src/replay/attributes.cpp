@@ -10,6 +10,7 @@ namespace phalanx::tools {
 namespace {
 
 std::optional<sim::Battle> battle_at(const RecordingFile& recording, const sim::Registry& registry) {
+  if (recording->team() != sim::Team::none) return std::nullopt;
   const auto rules = sim::decode_rules(recording.header().rules, registry);
   if (!rules) return std::nullopt;
   auto battle = sim::Battle::restore(*rules, recording->state());
@@ -109,8 +110,10 @@ ReportTable attributes_of(const RecordingFile& recording, sim::UnitId unit, cons
     const auto modifiers =
         modifiers_in_words(own, stand_in.value_or(StandIn{base}), value,
                            has_limits ? battle->rules()[attribute] : sim::AttributeDef{}, narrator);
-    table.rows.push_back({catalog.attributes.names()[i], amount_json(value.raw), amount_json(base.raw),
-                          modifiers.value_or("this build cannot tell which")});
+    table.rows.push_back(
+        {catalog.attributes.names()[i], amount_json(value.raw), amount_json(base.raw),
+         modifiers.value_or(recording->team() == sim::Team::none ? "this build cannot tell which"
+                                                                 : "a view does not tell which")});
   }
   return table;
 }

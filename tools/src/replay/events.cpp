@@ -13,8 +13,7 @@
 #include "replay/narrator.hpp"
 #include "replay/subcommands.hpp"
 #include "report_table.hpp"
-#include "trace.hpp"
-#include "unit_columns.hpp"
+#include "trace_fog.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -25,6 +24,7 @@ constexpr std::string_view said_kind = "said";
 struct ExportOptions {
   std::string file;
   bool csv = false;
+  std::int32_t team = 0;
   std::int32_t from = 0;
   std::int32_t to = sim::limits::max_ticks;
   std::vector<std::int32_t> units;
@@ -63,7 +63,7 @@ std::string spreadsheet_cell(const Json& value) {
 
 Json exported_json(const RecordingFile& recording, const sim::Event& event, const Narrator& narrator) {
   Json json{{"tick", recording->tick().count}};
-  json.update(event_json(recording.catalog(), event, logs_aimed_points(recording->state())));
+  json.update(viewed_event_json(recording.catalog(), recording.viewpoint(), event));
   if (narrator.knows(event.source)) json["source_type"] = narrator.type_of(event.source);
   if (narrator.knows(event.target)) json["target_type"] = narrator.type_of(event.target);
   return json;
@@ -95,9 +95,12 @@ std::vector<proto::SeatMessage> wanted_messages(const ExportOptions& options) {
 }
 
 template <class Cell>
-std::string spreadsheet_row(Cell cell) {
+std::string spreadsheet_row(const ExportOptions& options, Cell cell) {
   std::string row;
   for (const char* column : export_columns) row += cell(column) + ",";
+  if (options.team != 0) {
+    for (const char* column : {"true_source", "true_target", "true_effect_uid"}) row += cell(column) + ",";
+  }
   return row.replace(row.size() - 1, 1, "\r\n");
 }
 
@@ -105,11 +108,13 @@ Exit export_events(const ExportOptions& options, const sim::Registry& registry) 
   if (options.from > options.to) throw Failure(Exit::bad_input, "--from is after --to");
   RecordingFile recording(options.file, registry, {options.from});
   recording.require_events();
+  recording.look_as(options.team);
   // Without the byte-order mark, Excel garbles names in other scripts.
-  if (options.csv) std::cout << "\xef\xbb\xbf" << spreadsheet_row([](std::string column) { return column; });
+  if (options.csv)
+    std::cout << "\xef\xbb\xbf" << spreadsheet_row(options, [](std::string column) { return column; });
   const auto print = [&](const Json& fields) {
     const auto cell = [&](const char* column) { return spreadsheet_cell(fields.value(column, Json())); };
-    std::cout << (options.csv ? spreadsheet_row(cell) : json_line(fields) + "\n");
+    std::cout << (options.csv ? spreadsheet_row(options, cell) : json_line(fields) + "\n");
   };
   const std::vector<proto::SeatMessage> messages = wanted_messages(options);
   do {
@@ -118,8 +123,9 @@ Exit export_events(const ExportOptions& options, const sim::Registry& registry) 
       if (options.wants(event)) print(exported_json(recording, event, narrator));
     }
     for (const proto::SeatMessage& message :
-         std::ranges::equal_range(messages, recording->tick(), {}, &proto::SeatMessage::tick))
-      print(message_json(message));
+         std::ranges::equal_range(messages, recording->tick(), {}, &proto::SeatMessage::tick)) {
+      if (recording->hears(message)) print(message_json(message));
+    }
   } while (std::cout && recording->tick().count < options.to && recording.step());
   return Exit::fine;
 }
@@ -132,6 +138,7 @@ void add_replay_events(Program& program, CLI::App& replay) {
   CLI::App* events = replay.add_subcommand("events", "Print the combat log as JSON Lines or CSV");
   events->add_option("FILE", options->file, "The recording")->required();
   events->add_flag("--csv", options->csv, "For a spreadsheet");
+  add_team_option(*events, options->team);
   events->add_option("--from", options->from, "The first tick")->transform(a_tick);
   events->add_option("--to", options->to, "The last tick")->transform(a_tick);
   events->add_option("--unit", options->units, "Only events from or to these units, such as 1,5")

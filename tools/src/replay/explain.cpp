@@ -16,6 +16,7 @@ struct ExplainOptions {
   std::int32_t unit = 0;
   std::int32_t effect = 0;
   std::int32_t tick = sim::limits::max_ticks;
+  std::int32_t team = 0;
   bool json = false;
 };
 
@@ -24,9 +25,14 @@ Exit explain_recording(const ExplainOptions& options, const sim::Registry& regis
     throw Failure(Exit::bad_input, "give --unit ID or --effect UID");
   RecordingFile recording(options.file, registry);
   recording.require_events();
+  recording.look_as(options.team);
   Explanation explanation = options.unit != 0
                                 ? explain_unit(recording, sim::UnitId{options.unit}, {options.tick}, registry)
                                 : explain_effect(recording, sim::EffectUid{options.effect}, {options.tick});
+  if (options.team != 0) {
+    explanation.summary = "As team " + std::to_string(options.team) + " saw it: " + explanation.summary;
+    explanation.facts["view"] = options.team;
+  }
   if (options.json) {
     explanation.facts["summary"] = explanation.summary;
     for (const auto& [key, table] : explanation.tables) explanation.facts[key] = table_json(table);
@@ -53,6 +59,7 @@ void add_replay_explain(Program& program, CLI::App& replay) {
       ->excludes(unit);
   explain->add_option("--tick", options->tick, "Stop the story here, and give the attributes of this tick")
       ->transform(whole_number(0, sim::limits::max_ticks));
+  add_team_option(*explain, options->team);
   explain->add_flag("--json", options->json, "Print one JSON object");
   explain->callback([&program, options] { program.exit = explain_recording(*options, *program.registry); });
 }

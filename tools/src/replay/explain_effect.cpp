@@ -30,6 +30,13 @@ std::vector<const sim::Event*> copies_behind(std::span<const sim::Event> events)
   return behind;
 }
 
+/// A view counts the instances that its team has seen.
+sim::Cell last_uid_in(const RecordingFile& recording) {
+  return recording->team() == sim::Team::none
+             ? NamedColumn(recording->state(), "clock", "last_uid")[0]
+             : NamedColumn(recording->state(), "viewers", "instances_seen")[0];
+}
+
 class EffectHistory {
  public:
   explicit EffectHistory(sim::EffectUid uid) : uid_(uid) {}
@@ -37,10 +44,10 @@ class EffectHistory {
   [[nodiscard]] bool has_ended() const { return removal_.has_value(); }
 
   void follow(const RecordingFile& recording) {
-    if (NamedColumn(recording->state(), "clock", "last_uid")[0] < number(uid_)) return;
+    if (last_uid_in(recording) < number(uid_)) return;
     const Narrator narrator(recording.catalog(), recording->state());
     tick_ = recording->tick();
-    if (is_suppressed_) ++suppressed_ticks_;
+    if (is_suppressed_ && last_held_ + 1 == tick_) ++suppressed_ticks_;
     if (!began_) begin(recording, narrator);
     const std::vector<const sim::Event*> copies = copies_behind(recording->events());
     for (std::size_t i = 0; i < recording->events().size(); ++i) {
@@ -63,9 +70,9 @@ class EffectHistory {
 
   Explanation finish(const RecordingFile& recording) && {
     if (!began_) {
-      throw Failure(Exit::bad_input, fmt::format("there is no effect #{} by tick {}; the last is #{}",
-                                                 number(uid_), recording->tick().count,
-                                                 NamedColumn(recording->state(), "clock", "last_uid")[0]));
+      throw Failure(Exit::bad_input,
+                    fmt::format("there is no effect #{} by tick {}; the last is #{}", number(uid_),
+                                recording->tick().count, last_uid_in(recording)));
     }
     return {summary(Narrator(recording.catalog(), recording->state()), *began_),
             {{"uid", number(uid_)},
@@ -90,7 +97,8 @@ class EffectHistory {
  private:
   // A passive has no event to announce it.
   void begin(const RecordingFile& recording, const Narrator& narrator) {
-    began_ = tick_;
+    began_ = last_held_ = tick_;
+    is_view_ = recording->team() != sim::Team::none;
     for (const sim::Event& event : recording->events()) {
       if (event.effect_uid != uid_ || event.kind != sim::EventKind::apply) continue;
       std::tie(effect_, holder_, source_) = std::tuple(event.effect, event.target, event.source);
@@ -110,8 +118,9 @@ class EffectHistory {
           (static_cast<std::uint32_t>(cell("flags")) & sim::bit(sim::InstanceFlag::suppressed)) != 0;
     }
     is_innate_ = true;
-    timeline_.rows.push_back(
-        {tick_.count, narrator.unit(holder_) + " enters with " + narrator.instance(effect_, uid_)});
+    timeline_.rows.push_back({tick_.count, narrator.unit(holder_) +
+                                               (is_view_ ? " is seen with " : " enters with ") +
+                                               narrator.instance(effect_, uid_)});
   }
 
   // An aura's instance passes from one bearer to another with no event.
@@ -122,6 +131,7 @@ class EffectHistory {
     for (std::size_t row = holders.find(holder).value_or(holders.rows());
          row < holders.rows() && holders[row] == holder; ++row) {
       if (uids[row] != number(uid_)) continue;
+      last_held_ = tick_;
       const sim::UnitId source{NamedColumn(state, "effects", "source")[row]};
       if (source != last_source_.value_or(source)) {
         timeline_.rows.push_back(
@@ -142,13 +152,15 @@ class EffectHistory {
   }
 
   [[nodiscard]] std::string summary(const Narrator& narrator, sim::Tick began) const {
-    const std::string origin = narrator.giver(source_);
-    std::string text =
-        fmt::format("{} on {} {} on {}, and ", narrator.instance(effect_, uid_), narrator.unit(holder_),
-                    is_innate_ ? "came with it" : "was applied by " + origin, narrator.moment(began));
+    std::string origin = "was applied by " + narrator.giver(source_);
+    if (is_innate_) origin = is_view_ ? "was first seen" : "came with it";
+    const bool is_out_of_sight = is_view_ && last_held_ != tick_;
+    std::string text = fmt::format("{} on {} {} on {}, and ", narrator.instance(effect_, uid_),
+                                   narrator.unit(holder_), origin, narrator.moment(began));
     text += removal_ ? fmt::format("ended on {}: {}.", narrator.moment(tick_),
                                    spaced(name_at(sim::removal_names, *removal_)))
-                     : fmt::format("is still held on {}.", narrator.moment(tick_));
+                     : fmt::format("{} on {}.", is_out_of_sight ? "was last seen" : "is still held",
+                                   narrator.moment(is_out_of_sight ? last_held_ : tick_));
     if (copied_by_) {
       text += fmt::format(" It is a copy of {}, {} {}.", narrator.instance(effect_, copied_by_->effect_uid),
                           copied_by_->subject == 1 ? "which was taken from" : "on",
@@ -170,6 +182,8 @@ class EffectHistory {
   std::optional<std::int32_t> removal_;
   /// This is the `copy` event that made the instance, if one did.
   std::optional<sim::Event> copied_by_;
+  sim::Tick last_held_;
+  bool is_view_ = false;
   bool is_innate_ = false;
   bool is_suppressed_ = false;
   std::int32_t most_stacks_ = 0;

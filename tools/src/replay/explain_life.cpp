@@ -60,6 +60,12 @@ std::string LifeStory::fate(const RecordingFile& recording, const Narrator& narr
     const client::Due rises = rising_of(recording->state(), unit_);
     return rises.is_never() ? text : text + " It is to rise " + narrator.due(rises) + ".";
   }
+  if (const auto seen = client::sighting_of(recording->state(), unit_);
+      seen && seen->status != sim::Sighting::in_sight) {
+    return fmt::format("was {} at ({}, {}) on {}.",
+                       seen->status == sim::Sighting::dead ? "found dead" : "last seen",
+                       to_string(seen->at.x), to_string(seen->at.y), narrator.moment(seen->left_tick));
+  }
   const Guise guise = guise_of(recording, unit_);
   std::string text = "is alive on " + narrator.moment(recording->tick());
   if (guise.is_prop) text += ", as a prop";
@@ -72,7 +78,10 @@ std::string LifeStory::fate(const RecordingFile& recording, const Narrator& narr
 std::string LifeStory::summary(const RecordingFile& recording, sim::Tick born) const {
   const Narrator narrator(recording.catalog(), recording->state());
   std::string text = fmt::format("{} of team {} ", narrator.unit(unit_), narrator.team_of(unit_));
-  if (born.count > 0) {
+  // A team need not have seen an enemy arrive.
+  const bool is_birth_known =
+      summoner_ != sim::UnitId::none || !client::has_secrets(recording->state(), unit_);
+  if (born.count > 0 && is_birth_known) {
     text += (summoner_ == sim::UnitId::none ? "arrived" : "was summoned by " + narrator.unit(summoner_)) +
             " on " + narrator.moment(born) + ", and ";
   }
@@ -111,8 +120,9 @@ ReportTable summons_table(const RecordingFile& recording, sim::UnitId unit) {
   const DamageDealt dealt(state);
   ReportTable table{"Its summons", {{"unit"}, {"dealt"}}};
   for (std::size_t row = 0; row < summoners.rows(); ++row) {
-    if (summoners[row] == number(unit))
-      table.rows.push_back({narrator.unit(sim::UnitId{ids[row]}), amount_json(dealt[row])});
+    if (summoners[row] != number(unit)) continue;
+    table.rows.push_back({narrator.unit(sim::UnitId{ids[row]}),
+                          recording->team() == sim::Team::none ? amount_json(dealt[row]) : Json()});
   }
   return table;
 }

@@ -9,6 +9,7 @@
 #include "replay/amount_totals.hpp"
 #include "replay/explain_life.hpp"
 #include "replay/explain_orders.hpp"
+#include "replay/explain_sight.hpp"
 #include "replay/explanation.hpp"
 #include "replay/narrator.hpp"
 
@@ -17,12 +18,13 @@ namespace {
 
 class UnitHistory {
  public:
-  explicit UnitHistory(sim::UnitId unit) : unit_(unit), life_(unit) {}
+  explicit UnitHistory(sim::UnitId unit) : unit_(unit), life_(unit), sight_(unit) {}
 
   void follow(const RecordingFile& recording) {
     const Narrator narrator(recording.catalog(), recording->state());
     if (!narrator.knows(unit_)) return;
     tick_ = recording->tick();
+    sight_.follow(recording);
     owner_ = client::owner_of(recording->state(), unit_);
     if (!born_) conduct_ = WrittenConduct(recording, unit_);
     const std::size_t lines_before = timeline_.rows.size();
@@ -59,7 +61,7 @@ class UnitHistory {
                     fmt::format("there is no unit {} by tick {}; the last is {}", number(unit_),
                                 recording->tick().count, recording->state().column("roster", "id").size()));
     }
-    Explanation explanation{life_.summary(recording, *born_) + totals(narrator),
+    Explanation explanation{life_.summary(recording, *born_) + totals(narrator) + sight_.summary(narrator),
                             {{"unit", number(unit_)},
                              {"type", narrator.type_of(unit_)},
                              {"team", narrator.team_of(unit_)},
@@ -67,6 +69,8 @@ class UnitHistory {
                              {"born_tick", born_->count}}};
     explanation.facts.update(life_.facts(recording));
     explanation.facts.update({{"damage_taken", taken_.total()}, {"damage_dealt", dealt_.total()}});
+    if (recording->team() != sim::Team::none)
+      explanation.facts["true_id"] = true_unit_id(recording->state(), number(unit_));
     ReportTable summons = summons_table(recording, unit_);
     recording.seek(last_alive_);
     explanation.tables = {{"timeline", std::move(timeline_)},
@@ -79,6 +83,7 @@ class UnitHistory {
                           {"hits_dealt", dealt_.table("Damage dealt", "to")},
                           {"healing_taken", healed_.table("Healing taken", "from")},
                           {"hits_taken", taken_.table("Damage taken", "from")}};
+    if (recording.catalog().fog) explanation.tables.emplace_back("sight", sight_.table());
     return explanation;
   }
 
@@ -123,7 +128,8 @@ class UnitHistory {
   void note_birth(const RecordingFile& recording, std::size_t row, const Narrator& narrator) {
     born_ = tick_;
     const sim::State& state = recording->state();
-    std::string text = fmt::format("{} enters at ({}, {})", narrator.unit(unit_),
+    std::string text = fmt::format("{} {} at ({}, {})", narrator.unit(unit_),
+                                   client::has_secrets(state, unit_) ? "is first seen" : "enters",
                                    to_string(sim::Fixed{NamedColumn(state, "units", "x")[row]}),
                                    to_string(sim::Fixed{NamedColumn(state, "units", "y")[row]}));
     const NamedColumn holder(state, "effects", "holder");
@@ -165,6 +171,7 @@ class UnitHistory {
 
   sim::UnitId unit_;
   LifeStory life_;
+  SightStory sight_;
   /// This is who gives it orders just now.
   sim::SeatId owner_ = sim::SeatId::none;
   WrittenConduct conduct_;

@@ -16,6 +16,7 @@ std::string Narrator::cast(const sim::Event& event, std::string_view verb) const
   std::string aim = "on " + unit(event.target);
   if (event.target == sim::UnitId::none)
     aim = "at " + (knows_aimed_points_ ? point_in_words(event) : "a point");
+  if (event.target == sim::UnitId::none && hides_point(*state_, event)) aim = "with a hidden aim";
   return fmt::format("{} {} {} {}", unit(event.source), verb,
                      name_at(catalog_->abilities.names(), event.subject), aim);
 }
@@ -32,6 +33,8 @@ std::string Narrator::forced_move(const sim::Event& event) const {
   const std::string what = event.effect == sim::EffectId::none && event.cause == sim::Cause::ability
                                ? "an ability"
                                : means_with_id(event);
+  if (is_view_ && (event.source == sim::UnitId::none || event.amount == sim::Fixed{}))
+    return fmt::format("{} moves {}", what, unit(event.target));
   const std::string anchor = event.source == sim::UnitId::none ? point_in_words(event) : unit(event.source);
   const sim::Way way{event.subject};
   if (way == sim::Way::onto) return fmt::format("{} teleports {} to {}", what, unit(event.target), anchor);

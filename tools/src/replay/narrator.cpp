@@ -8,6 +8,7 @@
 
 #include "console.hpp"
 #include "credits.hpp"
+#include "viewpoint.hpp"
 
 namespace phalanx::tools {
 namespace {
@@ -52,6 +53,7 @@ std::string choice_in_words(std::string_view table, std::string_view column, sim
   if (column == "ending") return name_at(sim::ending_names, cell);
   if (column == "order") return name_at(sim::order_names, cell);
   if (table == "spawn_extras" && column == "kind") return name_at(sim::spawn_extra_names, cell);
+  if (table == "sightings" && column == "status") return name_at(sim::sighting_names, cell);
   if (column == "player") return name_at(sim::player_names, cell);
   if (column == "stage") return name_at(sim::order_stage_names, cell);
   if (column == "kind") return name_at(sim::command_kind_names, cell);
@@ -97,17 +99,24 @@ std::string Narrator::type_of(sim::UnitId id) const {
 }
 
 std::string Narrator::unit(sim::UnitId id) const {
-  return id == sim::UnitId::none ? "nobody" : fmt::format("{} {}", type_of(id), number(id));
+  if (id == sim::UnitId::none) return is_view_ ? "nobody in sight" : "nobody";
+  if (!is_view_) return fmt::format("{} {}", type_of(id), number(id));
+  if (!knows(id)) return "an unknown unit";
+  return fmt::format("{} {} (true {})", type_of(id), number(id), true_unit_id(*state_, number(id)));
 }
 
 std::string Narrator::giver(sim::UnitId id) const {
   if (id != sim::UnitId::none) return unit(id);
+  if (is_view_) return "something unseen";
   return catalog_->map ? "a zone or the terrain" : "a zone";
 }
 
 std::string Narrator::instance(sim::EffectId effect, sim::EffectUid uid) const {
-  const std::string name = name_at(catalog_->effects.names(), number(effect));
-  return uid == sim::EffectUid::none ? name : fmt::format("{} #{}", name, number(uid));
+  std::string name = name_at(catalog_->effects.names(), number(effect));
+  if (uid == sim::EffectUid::none) return name;
+  const sim::Cell true_uid = is_view_ ? true_effect_uid(*state_, number(uid)) : 0;
+  return fmt::format("{} #{}", name, number(uid)) +
+         (true_uid != 0 ? fmt::format(" (true #{})", true_uid) : "");
 }
 
 std::string Narrator::means(const sim::Event& event) const {

@@ -32,6 +32,8 @@ class Narrator {
  public:
   Narrator(const sim::Catalog& catalog, const sim::State& state)
       : catalog_(&catalog),
+        state_(&state),
+        is_view_(client::view_team(state) != sim::Team::none),
         types_(state, "roster", "type"),
         teams_(state, "roster", "team"),
         has_own_seat_numbers_(has_own_seat_numbers(state)),
@@ -40,7 +42,7 @@ class Narrator {
   [[nodiscard]] bool knows(sim::UnitId id) const { return sim::index(id) - 1 < types_.rows(); }
   [[nodiscard]] std::string type_of(sim::UnitId id) const;
   [[nodiscard]] std::int32_t team_of(sim::UnitId id) const { return teams_[sim::index(id) - 1]; }
-  /// "knight 3"
+  /// "knight 3", or in a team's view "knight 3 (true 7)"
   [[nodiscard]] std::string unit(sim::UnitId id) const;
   [[nodiscard]] bool tells_seats_from_teams() const { return has_own_seat_numbers_; }
   /// "seat 3", or "team 2" where each team has one seat that is numbered as it is.
@@ -85,6 +87,8 @@ class Narrator {
   [[nodiscard]] std::string motive(const sim::Event& event) const;
 
   const sim::Catalog* catalog_;
+  const sim::State* state_;
+  bool is_view_;
   NamedColumn types_;
   NamedColumn teams_;
   bool has_own_seat_numbers_;

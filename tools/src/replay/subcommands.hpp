@@ -1,6 +1,7 @@
 #pragma once
 
 #include "commands.hpp"
+#include "phalanx/sim/limits.hpp"
 
 namespace phalanx::tools {
 
@@ -14,5 +15,11 @@ void add_replay_extract(Program& program, CLI::App& replay);
 
 /// `phalanx replay view`.
 void add_replay_view(Program& program, CLI::App& replay);
+
+/// Adds `--team`, which leaves 0 unless it is given.
+inline void add_team_option(CLI::App& command, std::int32_t& team) {
+  command.add_option("--team", team, "Under fog: take this team's point of view, and its ids")
+      ->transform(whole_number(1, sim::limits::max_teams));
+}
 
 }  // namespace phalanx::tools

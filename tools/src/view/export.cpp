@@ -75,11 +75,15 @@ sim::Error too_large(std::size_t max_mib, std::int32_t first, std::int32_t last_
 
 }  // namespace
 
-sim::Result<ExportedPage> export_page(RecordingFile& recording, std::int32_t last, std::size_t max_mib) {
+sim::Result<ExportedPage> export_page(RecordingFile& recording, std::int32_t last, std::size_t max_mib,
+                                      sim::Team team) {
   proto::Playback& playback = recording.playback();
   const std::int32_t stretch_ticks = stretch_ticks_for(playback.state());
   Overview overview{.status = "excerpt", .first = playback.tick().count};
-  std::string data = data_element("manifest", describe_recording(recording, stretch_ticks));
+  std::vector<sim::Team> views =
+      team == sim::Team::none ? teams_with_views(recording.catalog(), playback.state()) : std::vector{team};
+  std::string data = data_element("manifest", describe_recording(recording, stretch_ticks, views));
+  views.push_back(sim::Team::none);
   if (recording.catalog().map) data += data_element("cells", map_cells(recording));
   const std::size_t page_bytes = page_with("").size();
   const std::vector<proto::SeatMessage> messages = proto::read_seat_messages(recording.source());
@@ -87,9 +91,9 @@ sim::Result<ExportedPage> export_page(RecordingFile& recording, std::int32_t las
   std::string overview_element;
   bool has_more = true;
   for (std::int32_t index = 0; has_more; ++index) {
-    StretchWriter stretch;
+    std::vector<StretchWriter> stretches(views.begin(), views.end());
     for (std::int32_t i = 0; i < stretch_ticks && has_more; ++i) {
-      stretch.add(playback);
+      for (StretchWriter& stretch : stretches) stretch.add(playback);
       overview.summary.add(playback);
       overview.last = playback.tick().count;
       has_more = overview.last < last && playback.step();
@@ -99,7 +103,9 @@ sim::Result<ExportedPage> export_page(RecordingFile& recording, std::int32_t las
     } else if (!has_more && overview.last < last) {
       overview.stop_at_end(playback);
     }
-    data += data_element("stretch/" + std::to_string(index), std::move(stretch).finish(messages));
+    for (std::size_t i = 0; i < views.size(); ++i)
+      data += data_element(stretch_folder(views[i]) + std::to_string(index),
+                           std::move(stretches[i]).finish(messages));
     overview_element = data_element("overview", overview.json(recording.path()));
     if (page_bytes + data.size() + overview_element.size() > max_mib << 20U)
       return too_large(max_mib, overview.first, overview.first + index * stretch_ticks - 1);

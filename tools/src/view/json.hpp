@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "phalanx/proto/recording.hpp"
 #include "recording_file.hpp"
@@ -29,8 +30,10 @@ inline Json fault_json(const std::optional<proto::Fault>& fault) {
 Json read_desync_reports(const std::filesystem::path& recording);
 
 /// What never changes about a recording, as JSON: its tables, its zones, and the names behind every id and
-/// enum. `Manifest` in the page's types.d.ts describes it.
-std::string describe_recording(const RecordingFile& recording, std::int32_t stretch_ticks);
+/// enum. `Manifest` in the page's types.d.ts describes it. `views` are the teams whose views the page can
+/// have.
+std::string describe_recording(const RecordingFile& recording, std::int32_t stretch_ticks,
+                               const std::vector<sim::Team>& views);
 
 /// One byte for each cell as the battle begins, row by row. There are none on an open field.
 std::string map_cells(const RecordingFile& recording);

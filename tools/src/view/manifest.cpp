@@ -84,6 +84,14 @@ Json seat_names_json(const proto::MatchMeta& meta) {
   return names;
 }
 
+Json private_names_json(const sim::NameList& list) {
+  Json names = Json::array();
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (list.labels()[i].is_private) names.push_back(list.names()[i]);
+  }
+  return names;
+}
+
 Json names_json(const sim::Catalog& catalog) {
   return {{"attribute", catalog.attributes.names()},
           {"damage_type", catalog.damage_types.names()},
@@ -94,6 +102,7 @@ Json names_json(const sim::Catalog& catalog) {
           {"command", catalog.commands.names()},
           {"terrain", catalog.terrains.names()},
           {"blocks", sim::blocks_names},
+          {"sighting", sim::sighting_names},
           {"order", sim::order_names},
           {"event_kind", sim::event_kind_names},
           {"cause", sim::cause_names},
@@ -117,7 +126,8 @@ Json names_json(const sim::Catalog& catalog) {
 
 }  // namespace
 
-std::string describe_recording(const RecordingFile& recording, std::int32_t stretch_ticks) {
+std::string describe_recording(const RecordingFile& recording, std::int32_t stretch_ticks,
+                               const std::vector<sim::Team>& views) {
   const proto::RecordingHeader& header = recording.header();
   const sim::Result<sim::Node> rules = sim::decode(header.rules);
   return json_text({{"name", header.name},
@@ -129,6 +139,9 @@ std::string describe_recording(const RecordingFile& recording, std::int32_t stre
                     {"hasEvents", recording.has_events()},
                     {"tickRate", header.catalog.tick_rate},
                     {"turns", header.catalog.turns},
+                    {"fog", header.catalog.fog},
+                    {"views", views},
+                    {"privateAttributes", private_names_json(header.catalog.attributes)},
                     {"stretchTicks", stretch_ticks},
                     {"eventFields", event_fields},
                     {"spanFields", span_fields},

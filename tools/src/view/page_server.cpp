@@ -51,7 +51,8 @@ class HttpPageServer final : public PageServer {
       : address_(std::move(address)),
         recording_(std::move(recording)),
         stretch_ticks_(stretch_ticks_for(recording_.playback().state())),
-        manifest_(describe_recording(recording_, stretch_ticks_)),
+        views_(teams_with_views(recording_.catalog(), recording_->state())),
+        manifest_(describe_recording(recording_, stretch_ticks_, views_)),
         cells_(map_cells(recording_)),
         scanner_(recording_.fork()) {}
 
@@ -87,19 +88,22 @@ class HttpPageServer final : public PageServer {
   }
 
   http::Response answer(const http::Request& request) {
-    constexpr std::string_view stretch_path = "/stretch/";
     const std::string_view path = request.path == "/" ? "/index.html" : std::string_view(request.path);
     const auto file = path.starts_with('/') ? page_files().find(path.substr(1)) : page_files().end();
     if (file != page_files().end()) return {200, std::string(file->second), content_type_of(file->first)};
     if (path == "/manifest") return {200, manifest_};
     if (path == "/cells") return {200, cells_, "application/octet-stream"};
     if (path == "/overview") return {200, scanner_.overview().json(recording_.path())};
-    if (path.starts_with(stretch_path)) return answer_stretch(path.substr(stretch_path.size()));
+    for (std::size_t i = 0; i <= views_.size(); ++i) {
+      const sim::Team team = i < views_.size() ? views_[i] : sim::Team::none;
+      const std::string folder = "/" + stretch_folder(team);
+      if (path.starts_with(folder)) return answer_stretch(team, path.substr(folder.size()));
+    }
     return text_response(404, "There is no such page.");
   }
 
   /// A stretch stops short at the end or at a fault. The scanner is the one to say which.
-  http::Response answer_stretch(std::string_view number) {
+  http::Response answer_stretch(sim::Team team, std::string_view number) {
     std::int32_t index = -1;
     const char* const end = std::to_address(number.end());
     if (std::from_chars(std::to_address(number.begin()), end, index).ptr != end || index < 0 ||
@@ -109,7 +113,7 @@ class HttpPageServer final : public PageServer {
     const std::scoped_lock lock(recording_mutex_);
     if (const auto stopped = recording_.try_seek(index * stretch_ticks_))
       return text_response(404, stopped->message);
-    StretchWriter stretch;
+    StretchWriter stretch(team);
     stretch.add(recording_.playback());
     for (std::int32_t i = 1; i < stretch_ticks_ && recording_.playback().step(); ++i)
       stretch.add(recording_.playback());
@@ -125,6 +129,7 @@ class HttpPageServer final : public PageServer {
   std::vector<proto::SeatMessage> messages_;
   std::uint64_t messages_read_at_bytes_ = 0;
   std::int32_t stretch_ticks_;
+  std::vector<sim::Team> views_;
   std::string manifest_;
   std::string cells_;
   RecordingScanner scanner_;

@@ -82,6 +82,18 @@ std::string payload_text(const std::string& payload) {
   return text;
 }
 
+/// The log runs ahead of the playhead, and in a view no event announces the enemies that it will name.
+Json met_json(const Viewpoint& seen) {
+  if (seen.team() == sim::Team::none) return nullptr;
+  const auto cells = [&](std::string_view table, std::string_view column) {
+    const std::span<const sim::Cell> all = seen.state().column(table, column);
+    return std::vector(all.begin(), all.end());
+  };
+  return {{"types", cells("roster", "type")},
+          {"teams", cells("roster", "team")},
+          {"trueIds", cells("sightings", "unit")}};
+}
+
 }  // namespace
 
 std::int32_t stretch_ticks_for(const sim::State& state) {
@@ -90,13 +102,18 @@ std::int32_t stretch_ticks_for(const sim::State& state) {
   return static_cast<std::int32_t>(std::clamp<std::size_t>(unit_ticks / units, 8, 300));
 }
 
+std::string stretch_folder(sim::Team team) {
+  return team == sim::Team::none ? "stretch/" : "team/" + std::to_string(number(team)) + "/stretch/";
+}
+
 void StretchWriter::add(const proto::Playback& playback) {
-  tick_ = playback.tick().count;
-  hashes_.push_back(sim::hash_text(playback.hash()));
-  add_delta(playback.state());
-  add_spans(playback.state());
-  for (const sim::Event& event : playback.events()) put_event(events_, tick_, event);
-  for (const proto::RecordedCommand& command : playback.commands()) {
+  seen_.take(playback);
+  tick_ = seen_.tick().count;
+  hashes_.push_back(sim::hash_text(seen_.hash()));
+  add_delta(seen_.state());
+  add_spans(seen_.state());
+  for (const sim::Event& event : seen_.events()) put_event(events_, tick_, event);
+  for (const proto::RecordedCommand& command : seen_.commands()) {
     if (command.command.kind != sim::CommandKind::salt) commands_.push_back(command_json(tick_, command));
   }
 }
@@ -145,6 +162,7 @@ std::string StretchWriter::finish(std::span<const proto::SeatMessage> messages) 
   Json said = Json::array();
   for (const proto::SeatMessage& message : messages) {
     if (message.tick.count > tick_ || message.tick.count <= tick_ - std::ssize(hashes_)) continue;
+    if (!seen_.hears(message)) continue;
     said.push_back({{"tick", message.tick.count},
                     {"seat", sim::number(message.seat)},
                     {"text", payload_text(message.payload)},
@@ -155,6 +173,7 @@ std::string StretchWriter::finish(std::span<const proto::SeatMessage> messages) 
                                       {"hashes", hashes_},
                                       {"commands", commands_},
                                       {"said", said},
+                                      {"met", met_json(seen_)},
                                       {"deltaBytes", delta_bytes_},
                                       {"eventBytes", events_.size()},
                                       {"spanBytes", spans_.size()}});

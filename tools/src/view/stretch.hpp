@@ -10,8 +10,8 @@
 
 #include "json.hpp"
 #include "phalanx/proto/delta.hpp"
-#include "phalanx/proto/playback.hpp"
 #include "phalanx/proto/seat_messages.hpp"
+#include "viewpoint.hpp"
 
 namespace phalanx::tools::view {
 
@@ -34,6 +34,9 @@ std::int32_t stretch_ticks_for(const sim::State& state);
 /// list, and then the six other lists of its `TableDelta`, each list after its count.
 class StretchWriter {
  public:
+  /// With a team, the stretch is of its view.
+  explicit StretchWriter(sim::Team team) : seen_(team) {}
+
   /// Takes the tick on which the playback stands.
   void add(const proto::Playback& playback);
   /// Of the recording's messages it keeps those of its own ticks.
@@ -47,6 +50,7 @@ class StretchWriter {
   void add_spans(const sim::State& state);
   void close_span(const OpenSpan& span, std::int32_t last);
 
+  Viewpoint seen_;
   std::int32_t tick_ = 0;
   std::optional<proto::DeltaEncoder> encoder_;
   std::vector<std::string> hashes_;
@@ -57,5 +61,8 @@ class StretchWriter {
   std::string spans_;
   std::vector<OpenSpan> open_spans_;
 };
+
+/// Where the page finds a stretch: "stretch/3", or "team/2/stretch/3".
+std::string stretch_folder(sim::Team team);
 
 }  // namespace phalanx::tools::view

@@ -30,6 +30,7 @@ struct Options {
   std::string listen = "127.0.0.1:0";
   bool no_open = false;
   std::string out;
+  std::int32_t team = 0;
   std::int32_t from = 0;
   std::int32_t to = no_last_tick;
   std::size_t max_mib = 25;
@@ -39,12 +40,19 @@ struct Options {
   throw Failure(exit_for_fault(fault.kind), options.file + ": " + fault.message);
 }
 
+void check_team(const Options& options, RecordingFile& recording) {
+  recording.look_as(options.team);
+  recording.look_as(0);
+}
+
 Exit write_page(const Options& options, RecordingFile recording) {
   if (options.to < options.from) throw Failure(Exit::bad_input, "--to is before --from");
   if (std::error_code absent; std::filesystem::equivalent(options.file, options.out, absent))
     throw Failure(Exit::bad_input, "--out names the recording itself");
   if (const auto fault = recording.try_seek(options.from)) fail(options, *fault);
-  const sim::Result<ExportedPage> page = export_page(recording, options.to, options.max_mib);
+  check_team(options, recording);
+  const sim::Result<ExportedPage> page =
+      export_page(recording, options.to, options.max_mib, sim::Team{options.team});
   if (!page) throw Failure(Exit::bad_input, page.error().message);
 
   write_report(options.out, page->html);
@@ -82,6 +90,7 @@ Exit serve_page(const Options& options, RecordingFile recording) {
   const auto address = client::parse_address(options.listen);
   if (!address) throw Failure(Exit::bad_input, "--listen: " + address.error().message);
   if (const auto fault = wait_for_tick_0(recording)) fail(options, *fault);
+  check_team(options, recording);
 
   // Blocked before any thread starts, so that only `sigwait` takes them.
   sigset_t stopping{};
@@ -94,9 +103,11 @@ Exit serve_page(const Options& options, RecordingFile recording) {
   if (!server) throw Failure(Exit::cannot_here, server.error().message);
   if (!server::is_loopback(address->host))
     std::cerr << "warning: whoever can reach this address can see the recording\n";
-  std::cout << (*server)->url() << '\n' << std::flush;
+  const std::string url =
+      (*server)->url() + (options.team != 0 ? "#team=" + std::to_string(options.team) : "");
+  std::cout << url << '\n' << std::flush;
   std::cerr << "Press Ctrl-C to stop.\n";
-  if (!options.no_open) open_browser((*server)->url());
+  if (!options.no_open) open_browser(url);
 
   int received = 0;
   sigwait(&stopping, &received);
@@ -129,6 +140,10 @@ void add_replay_view(Program& program, CLI::App& replay) {
   command->add_option("--listen", options->listen, "HOST:PORT; port 0 is any free one")
       ->capture_default_str()
       ->excludes(out);
+  command
+      ->add_option("--team", options->team,
+                   "Under fog: begin with this team's view, and write no other team's")
+      ->transform(whole_number(1, sim::limits::max_teams));
   command->add_flag("--no-open", options->no_open, "Print the address, and start no browser");
   command->callback(
       [&program, options, out] { program.exit = view::run(*options, out->count() > 0, *program.registry); });

@@ -46,7 +46,10 @@ export function drawCasts(scene) {
   scene.recent("cast", scene.hasDetail ? AFTERGLOW_TICKS : 2, (events, row, age) => {
     const from = scene.place(events.source[row]);
     const point = { left: camera.left(events.raw[row]), top: camera.top(events.reacted[row]) };
-    const isAtPoint = events.target[row] === 0 && session.words.knowsAimedPoints;
+    const isAtPoint =
+      events.target[row] === 0 &&
+      session.words.knowsAimedPoints &&
+      !session.words.hidesAimOf(events.source[row]);
     const to = isAtPoint ? point : (scene.place(events.target[row]) ?? from);
     if (!from || !to) return;
     pen.globalAlpha = 1 - age;

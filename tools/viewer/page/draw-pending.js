@@ -1,6 +1,7 @@
 // What is on its way: projectiles in flight and casts in progress.
 
 /** @import { Scene } from "./scene.js" */
+import { hasSecrets } from "./fog.js";
 import { sideOf, timeLeft } from "./lives.js";
 import { COLORS, FONT, teamColor } from "./palette.js";
 
@@ -23,9 +24,13 @@ export function drawProjectiles(scene) {
     const [left, top] = [camera.left(x[row]), camera.top(y[row])];
     if (!scene.isInSight(left, top)) continue;
     const isAttack = ability[row] < 0;
+    // A view does not say where an enemy's is bound, so that is a dot.
+    const isGoalHidden = hasSecrets(session, source[row]);
+    const length = isGoalHidden ? 1 : tail;
     const heading = Math.atan2(goalY[row] - y[row], goalX[row] - x[row]);
     pen.strokeStyle = isAttack ? teamColor(sideOf(session, source[row])) : COLORS.magic;
-    const width = isAttack ? undefined : widths.get(session.words.name("ability", ability[row]));
+    const width =
+      isAttack || isGoalHidden ? undefined : widths.get(session.words.name("ability", ability[row]));
     if (width !== undefined) {
       pen.globalAlpha = 0.15;
       pen.lineWidth = Math.max(width * camera.scale, 2);
@@ -35,9 +40,12 @@ export function drawProjectiles(scene) {
       pen.stroke();
       pen.globalAlpha = 1;
     }
-    pen.lineWidth = Math.max((isAttack ? 80 : 250) * camera.closeness, 1);
+    pen.lineWidth = Math.max((isAttack && !isGoalHidden ? 80 : 250) * camera.closeness, 1);
     pen.beginPath();
-    pen.moveTo(camera.left(x[row] - Math.cos(heading) * tail), camera.top(y[row] - Math.sin(heading) * tail));
+    pen.moveTo(
+      camera.left(x[row] - Math.cos(heading) * length),
+      camera.top(y[row] - Math.sin(heading) * length),
+    );
     pen.lineTo(left, top);
     pen.stroke();
   }
@@ -67,7 +75,9 @@ export function drawCastsInProgress(scene) {
     if (ability[cast] < 0) continue;
     const row = units.find(unit[cast]);
     const [left, top] = [scene.left[row], scene.top[row]];
-    const aim = scene.place(target[cast]) ?? { left: camera.left(x[cast]), top: camera.top(y[cast]) };
+    const aim = hasSecrets(session, unit[cast])
+      ? { left, top }
+      : (scene.place(target[cast]) ?? { left: camera.left(x[cast]), top: camera.top(y[cast]) });
     const isChannel = nextPulse[cast] !== 0;
     pen.setLineDash(isChannel ? [] : [2, 4]);
     pen.lineWidth = isChannel ? 3 : 1;

@@ -3,6 +3,7 @@
 import { Camera } from "./camera.js";
 import { byId, find } from "./dom.js";
 import { drawAmounts, drawAttacks, drawCasts, drawMisses } from "./draw-events.js";
+import { drawFog, drawLastSeen } from "./draw-fog.js";
 import { drawGrid, drawZones } from "./draw-ground.js";
 import { drawFallen, drawLeftZones, drawTeleports } from "./draw-lives.js";
 import { drawActiveUnit, drawArrivals, drawOwners, drawQueues } from "./draw-orders.js";
@@ -10,6 +11,7 @@ import { drawPath } from "./draw-path.js";
 import { drawCastsInProgress, drawProjectiles } from "./draw-pending.js";
 import { drawSpecks } from "./draw-specks.js";
 import { drawBodies, drawEffectPips, drawHealthBars, drawSelection } from "./draw-units.js";
+import { lostUnits } from "./fog.js";
 import { MapPicture } from "./map-picture.js";
 import { Scene } from "./scene.js";
 import { Surface } from "./surface.js";
@@ -18,7 +20,9 @@ import { amountText, cellText } from "./words.js";
 /** From the bottom up. To draw another table, add a layer that reads `scene.session.state.table(name)`. */
 const LAYERS = [
   drawGrid,
+  drawFog,
   drawZones,
+  drawLastSeen,
   drawLeftZones,
   drawFallen,
   drawTeleports,
@@ -57,6 +61,24 @@ function boundsOf(units, departed) {
     return [low - 500, high + 500];
   });
   return { low: { x: x[0], y: y[0] }, high: { x: x[1], y: y[1] } };
+}
+
+/**
+ * In a team's view the camera also takes in how far the team sees, and where it has lost units.
+ * @param {ReturnType<typeof boundsOf>} bounds @param {Session} session
+ */
+function withFog({ low, high }, session) {
+  const units = session.state.table("units");
+  const [sides, xs, ys, visions] = ["allegiance", "x", "y", "value.vision"].map((name) => units.column(name));
+  /** @param {number} x @param {number} y @param {number} reach */
+  const takeIn = (x, y, reach) => {
+    low = { x: Math.min(low.x, x - reach), y: Math.min(low.y, y - reach) };
+    high = { x: Math.max(high.x, x + reach), y: Math.max(high.y, y + reach) };
+  };
+  for (let row = 0; session.team && row < units.rows; row++)
+    if (sides[row] === session.team) takeIn(xs[row], ys[row], visions[row]);
+  for (const { x, y } of lostUnits(session)) takeIn(x, y, 500);
+  return { low, high };
 }
 
 /** The battlefield: draws it, and takes panning, zooming and picking. */
@@ -125,14 +147,14 @@ export class Field {
     if (camera.automatic) {
       const dead = session.state.table("corpses").rows > 0 ? session.state.table("departed") : null;
       if (session.map) camera.fit(session.map.bounds, 1);
-      else if (units.rows > 0) camera.fit(boundsOf(units, dead), share);
+      else if (units.rows > 0) camera.fit(withFog(boundsOf(units, dead), session), share);
     } else if (row >= 0) {
       camera.x += (units.column("x")[row] - camera.x) * Math.min(share * 4, 1);
       camera.y += (units.column("y")[row] - camera.y) * Math.min(share * 4, 1);
     }
   }
 
-  /** The unit under the pointer, or else the corpse, or 0. @param {MouseEvent} event */
+  /** The unit under the pointer, or else the corpse or the mark of a lost one, or 0. @param {MouseEvent} event */
   #unitAt({ offsetX, offsetY }) {
     const scene = this.#scene;
     if (!scene) return 0;
@@ -148,6 +170,8 @@ export class Field {
     const { camera } = this;
     for (const { id, x, y } of nearest.id ? [] : scene.corpses.values())
       consider(id, camera.left(x), camera.top(y), 400 * camera.closeness);
+    for (const { viewId, x, y } of nearest.id ? [] : lostUnits(this.session))
+      consider(viewId, camera.left(x), camera.top(y), 400 * camera.closeness);
     return nearest.id;
   }
 
@@ -155,7 +179,8 @@ export class Field {
   #tooltipOf(id) {
     const units = this.session.state.table("units");
     const hp = units.column("base.hp")[units.find(id)];
-    return `${this.session.words.unit(id)}: ${hp === undefined ? "dead" : `${amountText(hp)} hp`}`;
+    const absence = lostUnits(this.session).some(({ viewId }) => viewId === id) ? "last seen here" : "dead";
+    return `${this.session.words.unit(id)}: ${hp === undefined ? absence : `${amountText(hp)} hp`}`;
   }
 
   /** The cell under the pointer and its terrain, or nothing. @param {MouseEvent} event */

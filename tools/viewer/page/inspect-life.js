@@ -3,6 +3,7 @@
 /** @import { Child } from "./dom.js" */
 /** @import { Session } from "./session.js" */
 import { effectLink, make, pair, unitLink } from "./dom.js";
+import { hasSecrets } from "./fog.js";
 import { NEVER, corpseAt, formOf, leftZones, propFlag, sideOf, timeLeft } from "./lives.js";
 import { turnsEnded } from "./seats.js";
 import { amountText } from "./words.js";
@@ -29,7 +30,7 @@ function castPair(session) {
     : [`at ${words.place({ x: cell("x"), y: cell("y") })}`];
   const entry = pair(cell("next_pulse_at") ? "channels" : "casts", words.name("ability", cell("ability")));
   const end = manifest.turns ? `ends_at ${cell("ends_at")}` : `${timeLeft(session, cell("ends_at"))} left`;
-  entry.append(make("dd.note", ...aim, `, ${end}`));
+  entry.append(make("dd.note", ...(hasSecrets(session, session.unit) ? ["aim hidden"] : aim), `, ${end}`));
   return entry;
 }
 

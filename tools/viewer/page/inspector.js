@@ -16,7 +16,9 @@ import {
   titled,
   unitLink,
 } from "./dom.js";
+import { SIGHTING, hasSecrets, sightingByViewId, trueUid } from "./fog.js";
 import { corpsePairs, lifePairs, zonePairs } from "./inspect-life.js";
+import { sightPairs } from "./inspect-sight.js";
 import { NEVER, sideOf, sidesOf } from "./lives.js";
 import { describeOrder } from "./order-sentences.js";
 import { COLORS, healthColor, teamColor } from "./palette.js";
@@ -57,7 +59,13 @@ function effectPairs(session) {
     const entry = pair(effectLink(words, cell("effect"), cell("uid")), `×${cell("stacks")}`);
     const source = cell("source") === 0 ? [] : ["from ", unitLink(words, cell("source")), ", "];
     entry.append(
-      make("dd.note", ...source, ends, (cell("flags") & EFFECT_FLAGS.suppressed) !== 0 && ", suppressed"),
+      make(
+        "dd.note",
+        ...source,
+        ends,
+        (cell("flags") & EFFECT_FLAGS.suppressed) !== 0 && ", suppressed",
+        session.team !== 0 && `, true @${trueUid(session, cell("uid"))}`,
+      ),
     );
     return entry;
   });
@@ -65,9 +73,12 @@ function effectPairs(session) {
 }
 
 /** @param {Session} session @param {Table} units @param {number} row */
-function attributePairs({ manifest }, units, row) {
+function attributePairs(session, units, row) {
+  const { manifest, unit } = session;
   const cell = readerOf(units, row);
   return manifest.names.attribute.map((name) => {
+    if (manifest.privateAttributes.includes(name) && hasSecrets(session, unit))
+      return pair(name, make("span.muted", "hidden"));
     const base = cell(`base.${name}`);
     const value = units.positions.has(`value.${name}`) ? cell(`value.${name}`) : base;
     const entry = pair(name, make("span.value", amountText(value)));
@@ -168,12 +179,15 @@ function livingUnit(session, units, row) {
       manifest.turns && pair("turns ended", String(turnsEnded(state, unit, cell("team")))),
       pair("position", `${amountText(cell("x"))}, ${amountText(cell("y"))}`),
       ...mapPairs(session, { x: cell("x"), y: cell("y") }),
-      pair(
-        sideOf(session, cell("target")) === sideOf(session, unit) ? "follows" : "target",
-        unitLink(words, cell("target")),
-      ),
+      hasSecrets(session, unit)
+        ? pair("target and orders", make("span.muted", "hidden"))
+        : pair(
+            sideOf(session, cell("target")) === sideOf(session, unit) ? "follows" : "target",
+            unitLink(words, cell("target")),
+          ),
       cell("blocked") !== 0 && pair("blocked", words.blocked(cell("blocked")).join(", ")),
     ),
+    section("Sight", "sight", sightPairs(session)),
     section("Orders", "orders", orderPairs(session)),
     lastDecision(session),
     section("Effects", "effects", effectPairs(session)),
@@ -186,7 +200,13 @@ function livingUnit(session, units, row) {
 /** @param {Session} session */
 function absentUnit(session) {
   const { state, words, unit, loaded, tick } = session;
-  if (state.table("roster").find(unit) < 0) return [make("p.empty", "There is no such unit on this tick.")];
+  const unknown = session.team
+    ? `Team ${session.team} has seen no such unit by this tick.`
+    : "There is no such unit on this tick.";
+  if (state.table("roster").find(unit) < 0) return [make("p.empty", unknown)];
+  const sight = section("Sight", "sight", sightPairs(session));
+  if (sightingByViewId(state, session.team, unit)?.status === SIGHTING.outOfSight)
+    return [make("p.empty", "Out of sight."), sight];
   const [death, damage] = [words.eventKind("death"), words.eventKind("damage")];
   /** @type {[import("./types.js").Columns, number][]} */
   const story = [];
@@ -206,6 +226,7 @@ function absentUnit(session) {
   return [
     make("p.empty", "Dead."),
     make("dl.corpse", ...corpsePairs(session)),
+    sight,
     section("Zones", "zones", zonePairs(session).slice(0, MAX_LISTED)),
     lines.length > 0 && make("section", make("h3", "Last moments"), ...lines),
   ];
@@ -231,7 +252,7 @@ function rawCells({ state, words, unit }) {
 }
 
 /** @param {Session} session */
-function unitList({ state, words }) {
+function unitList({ state, words, team, soughtUnit }) {
   const units = state.table("units");
   const rows = Array.from({ length: Math.min(units.rows, MAX_LISTED) }, (_, row) => {
     const cell = readerOf(units, row);
@@ -241,6 +262,7 @@ function unitList({ state, words }) {
   });
   const more = units.rows - rows.length;
   return [
+    soughtUnit !== 0 && make("p.empty", `Team ${team} has not seen true unit #${soughtUnit} by this tick.`),
     ...rows,
     more > 0 && make("p.empty", `And ${countText(more, "more unit")}. Click one, or type its id.`),
   ];

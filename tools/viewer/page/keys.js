@@ -31,6 +31,7 @@ function bindings(session, field, link) {
     const row = way > 0 ? lowerBound(ids, session.unit + 1) : lowerBound(ids, session.unit) - 1;
     session.select(ids.at(row % ids.length) ?? 0);
   };
+  const views = [0, ...session.manifest.views];
   return [
     [[" "], "Play or pause", () => session.setPlaying(!session.playing)],
     [
@@ -49,6 +50,11 @@ function bindings(session, field, link) {
     [["-", "+"], "Zoom out or in", (way) => field.zoom(1.4 ** way)],
     [["f"], "Fit the map, or all units", () => field.fit()],
     [["t"], "Track the selected unit", () => field.track()],
+    [
+      ["v"],
+      "Under fog: the next team's view",
+      () => link.showView(views[views.indexOf(session.team) + 1] ?? 0),
+    ],
     [["l"], "Catch up with a running match", () => session.goLive()],
     [["c"], "Copy a link to this tick and unit", () => link.copy()],
     [["Escape"], "Clear the selection", () => session.select(0)],

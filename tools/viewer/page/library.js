@@ -21,10 +21,12 @@ export class Library {
 
   /**
    * @param {Manifest} manifest
+   * @param {number} team Whose view to load, or 0 for everything.
    * @param {number} firstTick
    * @param {(stretch: Stretch | null) => void} onLoad Null is a failure.
    */
-  constructor(manifest, firstTick, onLoad) {
+  constructor(manifest, team, firstTick, onLoad) {
+    this.folder = team ? `team/${team}/stretch` : "stretch";
     this.manifest = manifest;
     this.firstTick = firstTick;
     this.onLoad = onLoad;
@@ -93,7 +95,7 @@ export class Library {
     this.#loading.add(index);
     let stretch = null;
     try {
-      const bytes = await (await request(`stretch/${index}`)).arrayBuffer();
+      const bytes = await (await request(`${this.folder}/${index}`)).arrayBuffer();
       stretch = new Stretch(new Uint8Array(bytes), this.manifest);
       if (stretch.last === this.#held.get(index)?.last) this.#retryAt = performance.now() + RETRY_MS;
       this.#held.set(index, stretch);

@@ -5,7 +5,7 @@ import { HealthChart } from "./health-chart.js";
 import { Inspector } from "./inspector.js";
 import { takeKeys } from "./keys.js";
 import { Legend } from "./legend.js";
-import { Link } from "./link.js";
+import { Link, teamIn } from "./link.js";
 import { Log } from "./log.js";
 import { Scrubber } from "./scrubber.js";
 import { Session } from "./session.js";
@@ -100,7 +100,12 @@ async function start() {
     ["manifest", "overview"].map(async (path) => (await request(path)).json()),
   );
   const cells = manifest.map && new Uint8Array(await (await request("cells")).arrayBuffer());
-  const session = new Session(manifest, overview, cells && new TerrainMap(manifest.map, cells));
+  const session = new Session(
+    manifest,
+    overview,
+    cells && new TerrainMap(manifest.map, cells),
+    teamIn(location.href, manifest.views),
+  );
   const link = new Link(session);
   session.takeOverview(overview);
   const field = new Field(session);

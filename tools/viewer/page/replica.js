@@ -1,5 +1,6 @@
 /** @import { Stretch } from "./stretch.js" */
 /** @import { Manifest, Point } from "./types.js" */
+import { SIGHTING, sightingByViewId } from "./fog.js";
 import { lowerBound } from "./search.js";
 import { State } from "./state.js";
 import { Strides } from "./strides.js";
@@ -35,8 +36,9 @@ export class Replica {
   #beforeX = new Copy();
   #beforeY = new Copy();
 
-  /** @param {Manifest} manifest */
-  constructor(manifest) {
+  /** @param {Manifest} manifest @param {number} team Whose view it is, or 0. */
+  constructor(manifest, team) {
+    this.team = team;
     this.moveKind = manifest.names.event_kind.indexOf("move");
     this.teleportWay = manifest.names.way.indexOf("onto");
     this.state = new State(manifest.tables);
@@ -96,7 +98,7 @@ export class Replica {
       if (ids[row] === oldIds[old]) {
         before.x[row] = oldX[old];
         before.y[row] = oldY[old];
-      } else {
+      } else if (sightingByViewId(this.state, this.team, oldIds[old])?.status !== SIGHTING.outOfSight) {
         this.fallen.set(oldIds[old], { x: oldX[old], y: oldY[old], tick: this.tick });
       }
     }

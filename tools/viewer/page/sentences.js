@@ -38,11 +38,16 @@ const by = (effect) => (effect ? [" by ", effect] : []);
 const point = (p) => p.words.place({ x: p.cell("raw"), y: p.cell("reacted") });
 
 /** @param {Parts} p */
-const aim = (p) =>
-  p.cell("target") ? [" on ", p.target] : [` at ${p.words.knowsAimedPoints ? point(p) : "a point"}`];
+function aim(p) {
+  if (p.cell("target")) return [" on ", p.target];
+  if (p.words.hidesAimOf(p.cell("source"))) return [aside("aim hidden")];
+  return [` at ${p.words.knowsAimedPoints ? point(p) : "a point"}`];
+}
 
 /** @param {Parts} p */
 function move(p) {
+  if (p.words.viewer && !(p.cell("source") && p.cell("amount")))
+    return [p.target, " is moved", ...by(p.effect)];
   const anchor = p.cell("source") ? p.source : point(p);
   if (p.subject === "onto") return [p.target, " teleports to ", anchor, ...by(p.effect)];
   const way = p.subject === "away" ? "away from" : p.subject;
@@ -203,10 +208,12 @@ const anyKind = (p) => [
 /** @param {Words} words @param {Columns} events @param {number} row */
 export function describeEvent(words, events, row) {
   const cell = (/** @type {string} */ field) => events[field][row];
+  const party = (/** @type {number} */ id) =>
+    words.viewer && !id ? make("span.muted", "someone unseen") : unitLink(words, id);
   const list = words.subjectLists[cell("kind")];
   return (SENTENCES[words.name("event_kind", cell("kind"))] ?? anyKind)({
-    source: unitLink(words, cell("source")),
-    target: unitLink(words, cell("target")),
+    source: party(cell("source")),
+    target: party(cell("target")),
     effect: cell("effect") >= 0 && effectLink(words, cell("effect"), cell("uid")),
     subject: list ? words.name(list, cell("subject")) : String(cell("subject")),
     amount: amountText(cell("amount")),

@@ -1,6 +1,7 @@
 /** @import { Stretch } from "./stretch.js" */
 /** @import { TerrainMap } from "./terrain-map.js" */
 /** @import { DesyncReport, Manifest, Mark, Overview } from "./types.js" */
+import { sightingByTrueId } from "./fog.js";
 import { Library } from "./library.js";
 import { Replica } from "./replica.js";
 import { clamp } from "./search.js";
@@ -27,6 +28,8 @@ export class Session {
   connected = true;
   /** The selected unit, or 0. */
   unit = 0;
+  /** In a team's view: the true id of a unit to select once the team has seen it, or 0. */
+  soughtUnit = 0;
   /** A tick that a link asked for and the recording does not have. */
   missingTick = /** @type {number | null} */ (null);
   /** @type {Mark[]} */
@@ -36,15 +39,19 @@ export class Session {
   /** Counts changes, so that nothing is drawn twice. */
   version = 0;
 
-  /** @param {Manifest} manifest @param {Overview} overview @param {TerrainMap | null} map */
-  constructor(manifest, overview, map) {
+  /**
+   * @param {Manifest} manifest @param {Overview} overview @param {TerrainMap | null} map
+   * @param {number} team Whose view to show, or 0 for everything. Every id but a mark's is then that view's.
+   */
+  constructor(manifest, overview, map, team) {
+    this.team = team;
     this.manifest = manifest;
     this.overview = overview;
     this.map = map;
     this.terrainColors = map ? terrainColors(map.layout) : [];
-    this.words = new Words(manifest, map);
-    this.replica = new Replica(manifest);
-    this.library = new Library(manifest, overview.first, (stretch) => {
+    this.words = new Words(manifest, map, team);
+    this.replica = new Replica(manifest, team);
+    this.library = new Library(manifest, team, overview.first, (stretch) => {
       if (stretch) this.words.learnNewcomers(stretch);
       this.version++;
     });
@@ -103,7 +110,9 @@ export class Session {
   }
 
   /** @param {DesyncReport} report */
-  #unitIn({ cells: [cell] }) {
+  #unitIn({ view, cells: [cell] }) {
+    // A mark has a true id, which only the state of the report's tick could give for a view's.
+    if (view) return 0;
     const key = this.manifest.tables.find(({ name }) => name === cell?.table)?.columns[0];
     return key?.type === "COLUMN_TYPE_UNIT" && Array.isArray(cell.row) ? Number(cell.row[0]) || 0 : 0;
   }
@@ -144,7 +153,7 @@ export class Session {
   showMark({ tick, unit }) {
     this.setPlaying(false);
     this.seek(tick);
-    if (unit) this.select(unit);
+    if (unit) this.selectByTrueId(unit);
   }
 
   /** @param {boolean} playing */
@@ -173,7 +182,19 @@ export class Session {
   /** @param {number} unit */
   select(unit) {
     this.unit = unit;
+    this.soughtUnit = 0;
     this.version++;
+  }
+
+  /** @param {number} id */
+  selectByTrueId(id) {
+    this.select(this.team ? 0 : id);
+    if (this.team) this.soughtUnit = id;
+  }
+
+  /** The selected unit's id in the whole battle, or 0. */
+  get trueUnit() {
+    return this.team ? (this.words.units[this.unit]?.trueId ?? this.soughtUnit) : this.unit;
   }
 
   /**
@@ -197,6 +218,8 @@ export class Session {
       this.map?.takeChanges(this.state.table("terrain_changes"));
       this.version++;
     }
+    const sought = this.soughtUnit && sightingByTrueId(this.state, this.team, this.soughtUnit);
+    if (sought) this.select(sought.viewId);
     const loaded = stretch ? this.library.around(this.wanted, this.overview) : this.loaded;
     if (loaded.length !== this.loaded.length || loaded.some((each, i) => each !== this.loaded[i])) {
       this.loaded = loaded;

@@ -3,7 +3,7 @@
 export const isExported = document.getElementById("manifest") !== null;
 
 /**
- * @param {string} path "manifest", "overview", "cells" or "stretch/N".
+ * @param {string} path "manifest", "overview", "cells", "stretch/N" or "team/T/stretch/N".
  * @returns {Promise<Response>}
  */
 export async function request(path) {

@@ -68,7 +68,8 @@ function teamChips(session) {
   const chips = [...living].slice(0, MAX_TEAMS_SHOWN).map(([team, count]) => {
     const whose = activeUnit(state) ? `the turn of ${words.unit(activeUnit(state))}` : "its turn";
     const turn = manifest.turns && team === active && ending === 0 ? `, ${whose}` : "";
-    const chip = make("span.chip.team", `Team ${team}`, make("span.muted", countText(count, "unit") + turn));
+    const counted = countText(count, "unit") + (session.team && team !== session.team ? " in sight" : "");
+    const chip = make("span.chip.team", `Team ${team}`, make("span.muted", counted + turn));
     return tinted(chip, teamColor(team));
   });
   const outcome = words.name("ending", ending).replaceAll("_", " ") + (winner ? ` for team ${winner}` : "");
@@ -106,6 +107,7 @@ export class Status {
     const { name, file, seed, tickRate } = session.manifest;
     document.title = `${name || file} · Phalanx`;
     fill(byId("name"), name || file);
+    if (session.team) fill(byId("health-title"), "True team health");
     fill(byId("facts"), `${file} · seed ${seed} · ${tickRate} ticks a second`);
   }
 

@@ -28,6 +28,7 @@ export class Stretch {
     this.first = head.last - head.hashes.length + 1;
     this.last = head.last;
     this.hashes = head.hashes;
+    this.met = head.met;
     /** What seats and the scenario put in: commands and messages, by tick. */
     this.inputs = [...head.commands, ...head.said].sort((a, b) => a.tick - b.tick);
     this.deltas = head.deltaBytes.map((length) => reader.block(length).slice());

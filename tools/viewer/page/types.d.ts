@@ -58,6 +58,10 @@ export interface Manifest {
   hasEvents: boolean;
   tickRate: number;
   turns: boolean;
+  fog: boolean;
+  /** The teams whose views can be had. */
+  views: number[];
+  privateAttributes: string[];
   stretchTicks: number;
   eventFields: string[];
   spanFields: string[];
@@ -86,6 +90,8 @@ export interface DesyncReport {
   tick: number;
   team?: unknown;
   seat?: unknown;
+  /** The team whose view the client had, and whose ids the cells have. */
+  view?: unknown;
   mode?: unknown;
   build?: unknown;
   cells: { table?: unknown; row?: unknown; column?: unknown; client?: unknown; server?: unknown }[];
@@ -135,6 +141,8 @@ export interface StretchHead {
   hashes: string[];
   commands: Command[];
   said: Said[];
+  /** In a team's view: each unit that it has seen by the last tick, by id from 1. */
+  met: { types: number[]; teams: number[]; trueIds: number[] } | null;
   deltaBytes: number[];
   eventBytes: number;
   spanBytes: number;

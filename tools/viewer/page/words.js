@@ -53,14 +53,15 @@ const SUBJECT_LISTS = new Map([
 
 /** Names for ids. An id with no name, as from another release, is shown as its number. */
 export class Words {
-  /** @type {{ type: number, team: number }[]} By id: every unit met so far, on any tick. */
+  /** @type {{ type: number, team: number, trueId?: number }[]} By id: every unit met so far, on any tick. */
   units = [];
   #rosterRows = 0;
   /** Whether each team has one seat of its own number, so that "team 2" says who gave an order. */
   seatsAreTeams = true;
 
-  /** @param {Manifest} manifest @param {TerrainMap | null} map */
-  constructor(manifest, map) {
+  /** @param {Manifest} manifest @param {TerrainMap | null} map @param {number} viewer A team, or 0. */
+  constructor(manifest, map, viewer) {
+    this.viewer = viewer;
     this.manifest = manifest;
     this.map = map;
     /** By event kind, the list that names its subject. */
@@ -85,7 +86,12 @@ export class Words {
   /** @param {number} id */
   unit(id) {
     const known = this.units[id];
-    return `${known ? this.name("unit_type", known.type) : "unit"} #${id}`;
+    return `${known ? this.name("unit_type", known.type) : "unit"} #${id}${known?.trueId ? ` (true #${known.trueId})` : ""}`;
+  }
+
+  /** Whether the view has left out where this unit's casts are aimed. @param {number} id */
+  hidesAimOf(id) {
+    return this.viewer !== 0 && this.teamOf(id) !== this.viewer;
   }
 
   /** The team that a unit was born to. @param {number} id */
@@ -154,7 +160,7 @@ export class Words {
     const [ids, types, teams] = ["id", "type", "team"].map((name) => roster.column(name));
     for (; this.#rosterRows < roster.rows; this.#rosterRows++) {
       const row = this.#rosterRows;
-      this.units[ids[row]] = { type: types[row], team: teams[row] };
+      this.units[ids[row]] = { ...this.units[ids[row]], type: types[row], team: teams[row] };
     }
   }
 
@@ -162,7 +168,10 @@ export class Words {
    * The log runs ahead of the playhead, and so names units that are in no roster yet.
    * @param {Stretch} stretch
    */
-  learnNewcomers({ events }) {
+  learnNewcomers({ events, met }) {
+    met?.types.forEach(
+      (type, i) => (this.units[i + 1] = { type, team: met.teams[i], trueId: met.trueIds[i] }),
+    );
     for (const kind of [this.eventKind("arrive"), this.eventKind("summon")]) {
       for (let row = events.kind.indexOf(kind); row >= 0; row = events.kind.indexOf(kind, row + 1)) {
         this.units[events.target[row]] ??= {

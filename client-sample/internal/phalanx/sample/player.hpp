@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -81,6 +82,7 @@ class Player {
   void tell_roster(const client::Deploying& deploying);
   void tell_mode();
   void tell_seats();
+  void tell_sightings(std::span<const sim::Event> events);
   /// Tells what has become of the seats, and whose turn has begun.
   void tell_changes();
   void tell(Tone tone, std::string_view text);
@@ -95,6 +97,7 @@ class Player {
   std::optional<std::vector<sim::Team>> told_ready_teams_;
   std::set<sim::SeatId> told_ready_seats_;
   std::vector<client::Seat> told_seats_;
+  std::vector<sim::Cell> told_sightings_;
   std::size_t unanswered_says_ = 0;
   bool has_surrendered_ = false;
   std::vector<LogLine> news_;

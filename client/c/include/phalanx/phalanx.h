@@ -41,7 +41,7 @@ enum {
   PHX_NO_RECONNECT = 32,
   /* A server may not send the client, and so its token, to an address that is not in the options. */
   PHX_NO_REDIRECTS = 64,
-  /* A lockstep client that is refused for its revision fails, and does not go on as a mirror. */
+  /* A lockstep client that is refused for its revision, or for fog, fails, and does not go on as a mirror. */
   PHX_NO_MIRROR_FALLBACK = 128
 };
 
@@ -75,8 +75,8 @@ typedef struct phx_options {
   const char* server_name;
   /* Asks for this very seat, whatever `team` is. */
   int32_t seat;
-  /* It must be 0. It fills the struct, so that a later field changes `size`. */
-  int32_t reserved;
+  /* Watches, and under fog asks for this team's view. A spectator's token decides that by itself. */
+  int32_t view;
 } phx_options;
 
 /* Null for options that make no sense. Trouble with the connection comes later, as events. */
@@ -99,7 +99,7 @@ typedef struct phx_unit {
   int32_t hp;
   int32_t max_hp;
   int32_t shield;
-  /* Bits from the lowest: act, move, cast, item, targeting. */
+  /* Bits from the lowest: act, move, cast, item, targeting, sight. */
   uint32_t blocked;
 } phx_unit;
 
@@ -126,7 +126,7 @@ PHX_API int32_t phx_read_units(phx_client* client, int32_t frame, phx_unit* unit
 PHX_API int32_t phx_read_effects(phx_client* client, int32_t frame, phx_effect* effects, int32_t room);
 PHX_API int32_t phx_read_column(phx_client* client, int32_t frame, const char* table, const char* column,
                                 int32_t* cells, int32_t room);
-/* 0, or -1 if there is no such unit or attribute. */
+/* 0, or -1 if there is no such unit or attribute, or if fog hides it. */
 PHX_API int32_t phx_read_attribute(phx_client* client, int32_t frame, int32_t unit, const char* name,
                                    int32_t* value);
 /* Draw each unit this far, from 0 to 1, from where it was to where it is. */
@@ -334,6 +334,8 @@ typedef struct phx_cast {
   int32_t ends_at;
   /* When a channel lands next. It is 0 during a cast time. */
   int32_t next_pulse_at;
+  /* Under fog an enemy's aim is hidden, and then `target` and `point` mean nothing. */
+  int32_t is_aim_hidden;
 } phx_cast;
 
 /* How one of a unit's abilities stands. Its times are as in phx_cast. */
@@ -353,6 +355,37 @@ PHX_API int32_t phx_read_zones(phx_client* client, int32_t frame, phx_zone* zone
 PHX_API int32_t phx_read_casts(phx_client* client, int32_t frame, phx_cast* casts, int32_t room);
 PHX_API int32_t phx_read_cooldowns(phx_client* client, int32_t frame, int32_t unit, phx_cooldown* cooldowns,
                                    int32_t room);
+
+/* ---- Fog: a team's view has only the units in its sight, and 0 for what it hides of them ---- */
+
+/* One that dies unseen stays PHX_OUT_OF_SIGHT. */
+enum { PHX_IN_SIGHT, PHX_OUT_OF_SIGHT, PHX_KNOWN_DEAD };
+
+/* What the team knows of a unit that it has seen. */
+typedef struct phx_sighting {
+  int32_t unit;
+  /* What it was born as, and to. */
+  int32_t type;
+  int32_t team;
+  /* PHX_IN_SIGHT or one of its neighbours. */
+  int32_t status;
+  /* When it last came into sight, and when it last left it or was seen dead. */
+  int32_t came_tick;
+  int32_t left_tick;
+  /* Where it is, or else where it was last seen. */
+  phx_point at;
+} phx_sighting;
+
+/* Writes at most `room` sightings, by unit, and gives how many there are, or -1. A client that gets
+ * everything has none. */
+PHX_API int32_t phx_read_sightings(phx_client* client, int32_t frame, phx_sighting* sightings, int32_t room);
+
+enum { PHX_CELL_NEVER_SEEN, PHX_CELL_SEEN_BEFORE, PHX_CELL_IN_SIGHT };
+
+/* These two are as phx_terrain_at and phx_read_terrain, and give PHX_CELL_IN_SIGHT or one of its neighbours.
+ * A client that gets everything has all cells in sight. */
+PHX_API int32_t phx_sight_at(phx_client* client, int32_t frame, int32_t column, int32_t row);
+PHX_API int32_t phx_read_sight(phx_client* client, int32_t frame, uint8_t* cells, int32_t room);
 
 /* ---- What happens ---- */
 
@@ -382,7 +415,7 @@ typedef struct phx_status {
   int32_t reconnects;
   /* -1 until a heartbeat has been answered. */
   int32_t round_trip_us;
-  /* 0 for a mirror, which a lockstep client becomes on a server of another revision. */
+  /* 0 for a mirror, which a lockstep client becomes on a server of another revision, and under fog. */
   int32_t is_lockstep;
   /* 0 for a spectator. */
   int32_t seat;
@@ -394,6 +427,12 @@ typedef struct phx_status {
   /* "HOST:PORT" of the connection or of the next attempt. It is empty for the server that a null address in
    * the options stands for. */
   const char* address;
+  /* Why a lockstep client has become a mirror: "simulation_revision", "fog_needs_mirror", or empty. */
+  const char* mirror_reason;
+  /* Under fog: the team whose view the client gets, and whose ids it uses. 0 if it gets everything. */
+  int32_t view;
+  /* Under fog: how far a spectator who gets everything is kept behind. */
+  int32_t delay_ticks;
 } phx_status;
 
 /* It holds until the next such call. */
@@ -451,7 +490,14 @@ enum {
   PHX_EVENT_UNIT_CHANGED,
   /* `zone` */
   PHX_EVENT_ZONE_ADDED,
-  PHX_EVENT_ZONE_REMOVED
+  PHX_EVENT_ZONE_REMOVED,
+  /* `unit`. Under fog these come in place of a spawn and a death for a unit that was not born and did not
+     die. */
+  PHX_EVENT_CAME_INTO_SIGHT,
+  PHX_EVENT_LEFT_SIGHT,
+  /* The team has come upon the corpse of `unit`, which had left its sight. It has an id, a type, a team and a
+     place. */
+  PHX_EVENT_FOUND_DEAD
 };
 
 /* `tick` is that of the current state unless its kind says otherwise. Other fields that the kind does not

@@ -22,7 +22,8 @@ struct Cooldown {
   std::int32_t recharged_at = 0;
 };
 
-/// By ability. A unit keeps those of each form that it has had, and a corpse keeps its own.
+/// By ability. A unit keeps those of each form that it has had, and a corpse keeps its own. Under fog an
+/// enemy has none.
 std::vector<Cooldown> cooldowns_of(const sim::State& state, sim::UnitId unit);
 
 /// A cast time or a channel that is going on.
@@ -35,6 +36,8 @@ struct Cast {
   std::int32_t ends_at = 0;
   /// When a channel lands next. It is 0 during a cast time.
   std::int32_t next_pulse_at = 0;
+  /// Under fog an enemy's aim is hidden, and then `target` and `point` mean nothing.
+  bool is_aim_hidden = false;
 
   [[nodiscard]] bool is_channel() const { return next_pulse_at != 0; }
 };
@@ -42,7 +45,9 @@ struct Cast {
 /// By caster.
 std::vector<Cast> casts_in(const sim::State& state);
 
-/// A circle that an action has left on the ground. The first three fields name it for the whole match.
+/// A circle that an action has left on the ground. The first three fields name it for the whole match. Under
+/// fog, one whose source is unseen has 0 in the first two, and only its place and effect tell it from
+/// another.
 struct Zone {
   sim::Tick left_tick;
   sim::UnitId source = sim::UnitId::none;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "phalanx/client/lives.hpp"
 #include "phalanx/client/orders.hpp"
 #include "phalanx/client/seats.hpp"
+#include "phalanx/client/sight.hpp"
 #include "phalanx/sim/state.hpp"
 #include "phalanx/sim/tables.hpp"
 
@@ -22,7 +24,7 @@ struct Unit {
   sim::UnitTypeId type = sim::UnitTypeId::none;
   sim::Team team = sim::Team::none;
   sim::Point at;
-  /// An enemy, or the ally that a unit with no attack follows.
+  /// An enemy, or the ally that a unit with no attack follows. Under fog an enemy's is none.
   sim::UnitId target = sim::UnitId::none;
   sim::Fixed hp;
   sim::Fixed max_hp;
@@ -44,10 +46,12 @@ struct Effect {
   sim::EffectUid uid = sim::EffectUid::none;
   sim::EffectId effect = sim::EffectId::none;
   sim::UnitId holder = sim::UnitId::none;
-  /// Its first contributor, or none for a zone's. An aura's changes with the bearer that gives it.
+  /// Its first contributor, or none for a zone's or, under fog, an unseen unit's. An aura's changes with the
+  /// bearer that gives it.
   sim::UnitId source = sim::UnitId::none;
   std::int32_t stacks = 0;
   bool is_suppressed = false;
+  /// Under fog it is 0 on an enemy.
   sim::Tick applied_tick;
   /// A tick or, for a duration in turns, a value of the holder's `turns_ended`. The highest for no end.
   std::int32_t ends_at = 0;
@@ -60,6 +64,8 @@ class Frame {
  public:
   /// Any state is safe to give: a column that it lacks reads as 0.
   void assign(sim::Tick tick, const sim::State& state);
+  /// With the catalog, `attribute` can tell a hidden value from 0.
+  void assign(sim::Tick tick, const sim::State& state, const sim::Catalog& catalog);
 
   [[nodiscard]] sim::Tick tick() const { return tick_; }
   /// Whose turn it is; none in a real-time battle.
@@ -74,9 +80,10 @@ class Frame {
 
   /// By id.
   [[nodiscard]] std::span<const Unit> units() const { return units_; }
-  /// Null unless it is alive.
+  /// Null unless it is alive and, under fog, in sight.
   [[nodiscard]] const Unit* find(sim::UnitId unit) const;
-  /// The present value of one, such as "mana" or "armor". Nothing if there is no such unit or attribute.
+  /// The present value of one, such as "mana" or "armor". Nothing if there is no such unit or attribute, or
+  /// if fog hides it.
   [[nodiscard]] std::optional<sim::Fixed> attribute(sim::UnitId unit, std::string_view name) const;
 
   /// By holder, and then in held order.
@@ -92,6 +99,13 @@ class Frame {
     return client::cooldowns_of(state_, unit);
   }
 
+  /// sight.hpp describes these three.
+  [[nodiscard]] std::vector<Sighting> sightings() const { return sightings_in(state_); }
+  [[nodiscard]] std::optional<Sighting> sighting_of(sim::UnitId unit) const {
+    return client::sighting_of(state_, unit);
+  }
+  [[nodiscard]] CellSight sight_at(sim::MapCell cell) const { return client::sight_at(state_, cell); }
+
   /// For projectiles and all else in docs/state.md.
   [[nodiscard]] const sim::State& state() const { return state_; }
 
@@ -100,6 +114,7 @@ class Frame {
   sim::State state_;
   std::vector<Unit> units_;
   std::vector<Effect> effects_;
+  std::vector<std::string> private_attributes_;
 };
 
 }  // namespace phalanx::client

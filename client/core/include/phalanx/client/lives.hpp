@@ -22,7 +22,8 @@ struct Due {
   friend bool operator==(Due, Due) = default;
 };
 
-/// What a unit is in itself, whatever form or side it has just now.
+/// What a unit is in itself, whatever form or side it has just now. Under fog an enemy has no summoner and no
+/// end.
 struct Life {
   sim::UnitTypeId own_type = sim::UnitTypeId::none;
   sim::Team own_team = sim::Team::none;
@@ -34,7 +35,8 @@ struct Life {
 /// Nothing unless the unit has been in the battle. It may be dead.
 std::optional<Life> life_of(const sim::State& state, sim::UnitId unit);
 
-/// A dead unit that an ability can still be cast on, or that is to rise.
+/// A dead unit that an ability can still be cast on, or that is to rise. Under fog an enemy's has only the
+/// first four fields.
 struct Corpse {
   sim::UnitId unit = sim::UnitId::none;
   sim::UnitTypeId type = sim::UnitTypeId::none;

@@ -32,7 +32,7 @@ inline constexpr std::size_t max_path_cells = 4096;
 
 /// The corners of a unit's way or, where units stand on cells, the centre of each cell on it. In real time
 /// they lead from where it stands to where it is going, and in turns they are those of its last move. There
-/// are none if it stands, or only closes in on its target.
+/// are none if it stands, or only closes in on its target, or is an enemy under fog.
 std::vector<sim::Point> path_of(const sim::Catalog& catalog, const sim::State& state, sim::UnitId unit);
 
 }  // namespace phalanx::client

@@ -83,10 +83,13 @@ struct Options {
   std::vector<std::string> other_addresses;
   /// Whether a server may send the client, and so its token, to an address that is not among those above.
   bool follow_redirects = true;
-  /// Whether a lockstep client that is refused for its revision goes on as a mirror. See `Status::mode`.
+  /// Whether a lockstep client that is refused for its revision, or for fog, goes on as a mirror. See
+  /// `Status::mode`.
   bool mirror_fallback = true;
   /// Asks for this very seat, whatever `team` is.
   sim::SeatId seat = sim::SeatId::none;
+  /// Watches, and under fog asks for this team's view. A spectator's token decides that by itself.
+  sim::Team view = sim::Team::none;
 };
 
 }  // namespace phalanx::client

@@ -77,6 +77,12 @@ struct Status {
   /// The server's limits on `Session::say` and on `Command::units`.
   std::uint32_t max_say_bytes = 0;
   std::uint32_t max_group_units = 0;
+  /// Under fog: the team whose view the client gets, and whose ids it uses. None if it gets everything.
+  sim::Team view = sim::Team::none;
+  /// Under fog: how far a spectator who gets everything is kept behind.
+  std::int32_t delay_ticks = 0;
+  /// Why a lockstep client has turned to mirror: "simulation_revision" or "fog_needs_mirror".
+  std::string mirror_reason;
 };
 
 /// One client's side of a match, over as many connections as that takes. It has no socket, clock or

@@ -13,6 +13,7 @@
 namespace phalanx::client {
 
 struct Hit {
+  /// Under fog it is none if the team does not see it.
   sim::UnitId source = sim::UnitId::none;
   sim::UnitId target = sim::UnitId::none;
   sim::DamageTypeId type = sim::DamageTypeId::none;
@@ -78,6 +79,14 @@ struct Callbacks {
   /// For the zones that actions leave. They come after the spawns, and after the deaths.
   std::function<void(const Zone&)> on_zone_added;
   std::function<void(const Zone&)> on_zone_removed;
+
+  /// Under fog these two come in place of `on_spawn` and `on_death` for a unit that was not born and did not
+  /// die. Its effects are added and removed with it. Only events say that an enemy was born before the team's
+  /// eyes, so without them it comes into sight.
+  std::function<void(const Unit&)> on_came_into_sight;
+  std::function<void(const Unit&)> on_left_sight;
+  /// The team has come upon the corpse of a unit that had left its sight. These come after the deaths.
+  std::function<void(const Sighting&)> on_found_dead;
 };
 
 /// A match as a game loop wants it. It belongs to one thread at a time.
@@ -122,7 +131,8 @@ class Game {
   void tell_of_frame(std::span<const sim::Event> events) const;
   void tell_of_events(std::span<const sim::Event> events) const;
   void tell_of_seats() const;
-  void tell_of_living_units() const;
+  void tell_of_living_units(std::span<const sim::Event> events) const;
+  void tell_of_gone_units() const;
 
   std::unique_ptr<Connection> connection_;
   std::unique_ptr<Session> bare_session_;

@@ -11,6 +11,7 @@
 #include "phalanx/proto/delta.hpp"
 #include "phalanx/proto/framing.hpp"
 #include "phalanx/sim/rules.hpp"
+#include "phalanx/sim/view.hpp"
 #include "phalanx/v1/wire.pb.h"
 #include "support/served_scenarios.hpp"
 
@@ -24,15 +25,21 @@ inline std::string stream_of(const ServerMessages& messages) {
   return bytes;
 }
 
-/// What a server could say of one battle to team 1, for a test to say in any order.
+/// What a server could say of one battle to team 1, for a test to say in any order. Under fog that is its
+/// view.
 class Script {
  public:
   explicit Script(content::Scenario scenario = served_scenario("quiet")) : scenario_(std::move(scenario)) {
     sim::Battle battle(scenario_.rules, scenario_.setup);
-    states_.push_back(battle.state());
+    const sim::Catalog& catalog = scenario_.rules->catalog;
+    const auto keep = [&] {
+      states_.push_back(catalog.fog ? sim::TeamView(catalog, battle.state(), sim::Team{1}).state()
+                                    : battle.state());
+    };
+    keep();
     while (!battle.is_over()) {
       battle.step(scenario_.commands_at(battle.tick() + 1));
-      states_.push_back(battle.state());
+      keep();
     }
   }
 
@@ -47,6 +54,7 @@ class Script {
     v1::Welcome& body = *message.mutable_welcome();
     body.set_match("duel");
     body.set_team(1);
+    body.set_view(scenario_.rules->catalog.fog ? 1 : 0);
     *body.mutable_catalog() = proto::to_proto(scenario_.rules->catalog);
     *body.mutable_schema() = proto::schema_of(state(0));
     body.set_rules(scenario_.rules->encoded);

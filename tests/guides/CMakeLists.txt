@@ -14,17 +14,19 @@ add_test(NAME guides.TheSharedLibraryCanBeLoadedAgain COMMAND reload $<TARGET_FI
 set_target_properties(guide-cpp guide-c reload PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 function(guide_test name script)
-  add_test(NAME guides.${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
+  add_test(NAME guides.${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR} ${ARGN})
   set_tests_properties(guides.${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
 guide_test(EachShowsTheProgramThatIsTested verbatim.sh)
 guide_test(TheSharedLibraryExportsTheCInterfaceAndNothingElse exports.sh)
-guide_test(FourLanguagesPlayOneMatchThroughADesyncAndARestart four-languages.sh)
+guide_test(FourLanguagesPlayOneMatchThroughADesyncAndARestart four-languages.sh four-teams)
+guide_test(FourLanguagesVerifyTheirViewsThroughADesyncAndARestart four-languages.sh four-teams-in-fog)
 guide_test(TheCSharpBindingReadsDeploysAndCommands binding.sh)
 guide_test(TheCSharpBindingAndTheTerminalClientKnowTheMap map.sh)
 guide_test(TheCSharpBindingAndTheTerminalClientKnowSeats seats.sh)
 guide_test(TheCSharpBindingAndTheTerminalClientKnowCorpsesFormsAndZones lives.sh)
+guide_test(TheCSharpBindingAndTheTerminalClientKnowFog fog.sh)
 guide_test(TheClientNamesItsServerAndTakesSeveralAddresses addresses.sh)
 
 add_test(NAME guides.TheTypeScriptClientPassesItsTests COMMAND npm test --prefix ${PROJECT_SOURCE_DIR}/client/typescript)

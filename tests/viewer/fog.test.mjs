@@ -17,14 +17,14 @@ async function switchTo(browser, team) {
   await browser.settle();
 }
 
-/** How light the field is in the middle of each of these cells of row 1, as the camera fits the map. */
+/** How light the field is in the middle of each of these cells of row 0, as the camera fits the map. */
 function lightOf(columns) {
   const canvas = document.getElementById("field");
   const cellPixels = (canvas.width - 88) / 40;
   return columns.map((column) => {
     const pixel = canvas
       .getContext("2d")
-      .getImageData(44 + (column + 0.5) * cellPixels, canvas.height / 2, 1, 1);
+      .getImageData(44 + (column + 0.5) * cellPixels, canvas.height / 2 - cellPixels, 1, 1);
     return pixel.data[2];
   });
 }
@@ -57,6 +57,7 @@ test("a team's point of view", async (t) => {
     assert.equal(await browser.text("#hash"), hashOf(25));
     assert.equal(await browser.text("#unit-title"), "rogue #4 (true #2) team 2");
     assert.match(await browser.text("#unit"), /Out of sight.*lost it on tick 20.*last seen at cell 5, 1/);
+    assert.match(await browser.text("#damage"), /^imp #3 \(true #4\)1K$/);
     await browser.choose("#log-kind", "death");
     await browser.press("Escape");
     assert.match(await browser.text("#log .text"), /^imp #3 \(true #4\)[^\n]*$/);
@@ -67,7 +68,7 @@ test("a team's point of view", async (t) => {
     assert.match(await browser.text("#unit"), /aim hidden.*target and ordershidden.*goldhidden/);
     await browser.visit(`${url}#tick=45&unit=1&team=1`);
     assert.match(await browser.text("#unit"), /Team 1 has not seen true unit #1 by this tick/);
-    const [now, before, never] = await browser.run(lightOf, [28, 4, 15]);
+    const [now, before, never] = await browser.run(lightOf, [29, 4, 15]);
     assert.ok(now > before && before > never, `${now}, ${before}, ${never}`);
   });
 

@@ -1,5 +1,4 @@
 /** @import { Session } from "./session.js" */
-/** @import { Table } from "./state.js" */
 /** @import { Columns } from "./types.js" */
 import { byId, effectLink, fill, find, make, meter, tinted, titled, unitLink } from "./dom.js";
 import { COLORS, effectColor, teamColor } from "./palette.js";
@@ -35,15 +34,25 @@ class Totals {
 
 /**
  * All damage that each row of the roster is credited with, in thousandths. It may not fit in 32 bits.
- * @param {Table} roster
+ * A team's view has no such totals, so there it is the sum of the hits that the team saw.
+ * @param {Session} session
  */
-function damageDealt(roster) {
+function damageDealt(session) {
+  const roster = session.state.table("roster");
+  if (session.team) {
+    const seen = new Float64Array(roster.rows);
+    forEachCredit(session, (source, _, amount) => source > 0 && (seen[source - 1] += amount));
+    return seen;
+  }
   const millions = roster.column("dealt_millions");
   return new Float64Array(roster.column("dealt")).map((rest, row) => rest + millions[row] * 1e9);
 }
 
 /** @param {Session} session @param {number} id */
-const unitBar = ({ words }, id) => ({ label: unitLink(words, id), color: teamColor(words.teamOf(id)) });
+const unitBar = ({ words }, id) => ({
+  label: words.viewer && !id ? make("span.muted", "unseen") : unitLink(words, id),
+  color: teamColor(words.teamOf(id)),
+});
 
 /**
  * The hits that are loaded, up to the playhead.
@@ -60,20 +69,34 @@ function forEachHit({ loaded, tick, words }, visit) {
   }
 }
 
+/**
+ * Each source's part in those hits. The shares of a hit, if several sources have any, follow it.
+ * @param {Session} session
+ * @param {(source: number, target: number, amount: number) => unknown} visit
+ */
+function forEachCredit(session, visit) {
+  const share = session.words.eventKind("share");
+  forEachHit(session, ({ kind, source, target, amount }, hit) => {
+    if (kind[hit + 1] !== share) visit(source[hit], target[hit], amount[hit]);
+    for (let row = hit + 1; kind[row] === share; row++) visit(source[row], target[hit], amount[row]);
+  });
+}
+
 /** @type {Record<string, (session: Session, totals: Totals) => Bar[]>} */
 const GROUPINGS = {
   unit(session, totals) {
     const roster = session.state.table("roster");
     const ids = roster.column("id");
-    damageDealt(roster).forEach((amount, row) => totals.add(ids[row], amount));
+    damageDealt(session).forEach((amount, row) => totals.add(ids[row], amount));
     return totals.bars((id) => unitBar(session, id));
   },
 
-  type({ state, words, manifest }, totals) {
+  type(session, totals) {
+    const { state, words, manifest } = session;
     const roster = state.table("roster");
     const [types, teams] = ["type", "team"].map((name) => roster.column(name));
     const typeCount = manifest.names.unit_type.length;
-    damageDealt(roster).forEach((amount, row) => totals.add(teams[row] * typeCount + types[row], amount));
+    damageDealt(session).forEach((amount, row) => totals.add(teams[row] * typeCount + types[row], amount));
     return totals.bars((key) => {
       const color = teamColor(Math.floor(key / typeCount));
       return { label: tinted(make("span.team", words.name("unit_type", key % typeCount)), color), color };
@@ -93,14 +116,8 @@ const GROUPINGS = {
     );
   },
 
-  // The shares of a hit, if several sources have any, follow it.
   taken(session, totals) {
-    const share = session.words.eventKind("share");
-    forEachHit(session, ({ kind, source, target, amount }, hit) => {
-      if (target[hit] !== session.unit) return;
-      if (kind[hit + 1] !== share) totals.add(source[hit], amount[hit]);
-      for (let row = hit + 1; kind[row] === share; row++) totals.add(source[row], amount[row]);
-    });
+    forEachCredit(session, (source, target, amount) => target === session.unit && totals.add(source, amount));
     return totals.bars((id) => unitBar(session, id));
   },
 };
@@ -124,7 +141,8 @@ export class DamageChart {
       return make("div.bar-row", label, meter(amount / bars[0].amount, color), figure);
     });
     // The roster has its totals from the start. Events are only of what is loaded.
-    const since = grouping === "effect" || grouping === "taken" ? session.loadedRange.first : 0;
+    const since =
+      session.team || grouping === "effect" || grouping === "taken" ? session.loadedRange.first : 0;
     const empty = grouping === "taken" && !session.unit ? "Select a unit." : "No damage yet.";
     fill(byId("damage-since"), since > 0 && `since tick ${since}`);
     fill(byId("damage"), ...rows, rows.length === 0 && make("p.empty", empty));

@@ -6,9 +6,8 @@ import { lostUnits } from "./fog.js";
 import { sidesOf } from "./lives.js";
 import { FONT, teamColor } from "./palette.js";
 
-/** Ground that has never been seen is under two veils. */
-const VEIL = "rgb(0 0 0 / 52%)";
-const SIGHT_TINT = "rgb(150 180 225 / 11%)";
+const VEIL = "rgb(0 0 0 / 42%)";
+const TINT = "rgb(150 180 225 / 10%)";
 const CELLS_IN_A_WORD = 32;
 /** Smaller hexes are drawn as bricks. */
 const HEX_PIXELS = 9;
@@ -80,21 +79,23 @@ export function drawFog(scene) {
   const { map, team } = session;
   if (!team) return;
   const { width, height } = camera.surface;
-  const sight = map ? traceCells(scene, map, "now") : traceVision(scene);
-  // The ground is dark already, so what is in sight is lit too.
-  pen.fillStyle = SIGHT_TINT;
-  pen.fill(sight);
-  pen.fillStyle = VEIL;
-  for (const clear of map ? [sight, traceCells(scene, map, "ever")] : []) {
-    clear.rect(0, 0, width, height);
-    pen.fill(clear, "evenodd");
+  // The ground is dark already, so each of the two passes lights what it does not veil.
+  for (const known of map
+    ? ["ever", "now"].map((name) => traceCells(scene, map, name))
+    : [traceVision(scene)]) {
+    pen.fillStyle = TINT;
+    pen.fill(known);
+    if (!map) return;
+    known.rect(0, 0, width, height);
+    pen.fillStyle = VEIL;
+    pen.fill(known, "evenodd");
   }
 }
 
 /** @param {Scene} scene */
 export function drawLastSeen(scene) {
   const { pen, camera, session } = scene;
-  const radius = Math.max(340 * camera.closeness, 2);
+  const radius = Math.max(400 * camera.closeness, scene.hasWords ? 11 : 2);
   pen.font = `11px ${FONT}`;
   pen.textAlign = "center";
   pen.setLineDash([3, 3]);

@@ -66,7 +66,8 @@ export class Scrubber {
   #describe({ kind, tick, unit, count }) {
     const what = kind === "refusal" ? "refused command" : kind;
     const more = count > 1 ? `, and ${count - 1} more` : "";
-    return `Tick ${tick}: ${what}${unit ? ` of ${this.session.words.unit(unit)}` : ""}${more}`;
+    const name = this.session.team ? `true #${unit}` : this.session.words.unit(unit);
+    return `Tick ${tick}: ${what}${unit ? ` of ${name}` : ""}${more}`;
   }
 
   draw() {
@@ -88,7 +89,8 @@ export class Scrubber {
     for (const [kind, [top, height]] of Object.entries(LANES)) {
       for (const mark of session.marks.filter((each) => each.kind === kind)) {
         const isOneDeath = kind === "death" && mark.count === 1;
-        pen.fillStyle = isOneDeath ? teamColor(session.words.teamOf(mark.unit)) : MARK_COLORS[mark.kind];
+        pen.fillStyle =
+          isOneDeath && !session.team ? teamColor(session.words.teamOf(mark.unit)) : MARK_COLORS[mark.kind];
         const left = Math.round(this.#left(mark.tick));
         pen.fillRect(left - 1, top, 2, height);
         if (kind === "desync") pen.fillRect(left - 4, top, 8, 8);

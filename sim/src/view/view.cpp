@@ -62,6 +62,10 @@ struct TeamView::Impl {
   Hasher hasher;
 };
 
+bool TeamView::can_show(const Catalog& catalog, const State& battle) {
+  return catalog.fog && Tables(catalog, count_state_slots(battle)).state.has_schema_of(battle);
+}
+
 TeamView::TeamView(const Catalog& catalog, const State& battle, Team team)
     : impl_(std::make_unique<Impl>(catalog, battle, team)) {
   look_at(battle);

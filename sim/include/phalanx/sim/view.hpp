@@ -17,7 +17,10 @@ namespace phalanx::sim {
 /// Units and effect instances have the team's own numbers in it. A cell that the team may not know is 0.
 class TeamView {
  public:
-  /// The battle must have fog.
+  /// Says whether a state is under fog, and has the tables of this revision.
+  [[nodiscard]] static bool can_show(const Catalog& catalog, const State& battle);
+
+  /// The battle must be one that it can show.
   TeamView(const Catalog& catalog, const State& battle, Team team);
   TeamView(TeamView&& other) noexcept;
   TeamView& operator=(TeamView&& other) noexcept;

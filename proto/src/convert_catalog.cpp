@@ -98,7 +98,9 @@ sim::Result<sim::Catalog> from_proto(const v1::Catalog& message) {
                                      {&catalog.commands, &message.commands()},
                                      {&catalog.terrains, &message.terrains()}}) {
     for (const v1::Label& label : *labels)
-      list->add({label.name(), {label.tags().begin(), label.tags().end()}, read_meta_table(label.meta()),
+      list->add({label.name(),
+                 {label.tags().begin(), label.tags().end()},
+                 read_meta_table(label.meta()),
                  label.is_private()});
   }
   if (!message.has_map()) return catalog;

@@ -82,6 +82,7 @@ class FakeHost final : public AdminHost {
   Results results{disk, "."};
   std::map<std::string, MatchSpec> matches;
   std::vector<ClientView> clients;
+  std::vector<sim::Team> viewers;
   std::vector<Control> controls;
   std::optional<CreateOutcome::Kind> refusal;
   std::string logged;
@@ -99,7 +100,8 @@ class FakeHost final : public AdminHost {
             .rules_hash = spec.scenario.rules->hash,
             .seed = spec.scenario.setup.seed,
             .seats = seats,
-            .clients = clients};
+            .clients = clients,
+            .viewers = viewers};
   }
 
   void finish(const MatchSpec& spec) const {

@@ -59,6 +59,18 @@ TEST_F(Matches, AFreshTokenIsForASeatThatTheMatchHas) {
               StartsWith("404 no_such_match"));
 }
 
+TEST_F(Matches, OnlyASpectatorUnderFogGetsATokenForAView) {
+  create("m1");
+  const auto mint = [&](const char* body) { return call("POST", "/v1/matches/m1/tokens", body); };
+  EXPECT_THAT(mint(R"({"seat": 0, "view": 1})").error(), HasSubstr("the match has no fog"));
+  host.viewers = {sim::Team{1}, sim::Team{2}};
+  EXPECT_THAT(mint(R"({"seat": 0, "view": 3})").error(), HasSubstr("no such team"));
+  EXPECT_THAT(mint(R"({"seat": 1, "view": 2})").error(), HasSubstr("only a spectator"));
+  Arrival arrival{.token = mint(R"({"seat": 0, "view": 2})").body().at("token").get<std::string>()};
+  ASSERT_FALSE(tokens.authorize(arrival, std::chrono::system_clock::now()));
+  EXPECT_EQ(arrival.view, sim::Team{2});
+}
+
 TEST_F(Matches, AResultHasItsWinnerHashAndUnits) {
   ASSERT_TRUE(host.results.put(
       {.id = "m1",

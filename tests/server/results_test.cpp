@@ -53,6 +53,12 @@ class StoredResults : public phalanx::testing::InScratchFolder {
   Results results{disk, "."};
 };
 
+TEST_F(StoredResults, TheHashesOfTheViewsAreKept) {
+  const MatchResult result{.id = "m1", .view_hashes = {{sim::Team{1}, ~std::uint64_t{0}}, {sim::Team{3}, 7}}};
+  ASSERT_TRUE(results.put(result));
+  EXPECT_EQ((*results.get("m1")).value_or(MatchResult{}).view_hashes, result.view_hashes);
+}
+
 TEST_F(StoredResults, EveryFieldComesBackAfterARestart) {
   const std::string id(64, 'm');
   const UnitResult unit{sim::UnitId{3},

@@ -82,6 +82,23 @@ TEST(JoinTokens, OneFillsInTheMatchAndTheSeat) {
   EXPECT_TRUE(watcher.spectates && !watcher.seat);
 }
 
+TEST(JoinTokens, ASpectatorsViewIsTheTokensAndNeverTheHellos) {
+  const Tokens tokens({token_secret});
+  const auto view_given = [&](const std::string& token, std::int32_t asked) {
+    Arrival arrival = arrival_of({.spectates = true, .token = token});
+    arrival.view = sim::Team{asked};
+    const std::optional<Rejection> rejection = tokens.authorize(arrival, token_noon);
+    return rejection ? rejection->reason : std::to_string(number(arrival.view));
+  };
+  const std::string coach =
+      tokens.mint("m1", sim::SeatId::none, token_noon + std::chrono::seconds(1), sim::Team{2});
+  EXPECT_EQ(view_given(coach, 0), "2");
+  EXPECT_EQ(view_given(coach, 2), "2");
+  EXPECT_EQ(view_given(coach, 1), "token_other_seat");
+  EXPECT_EQ(view_given(minted(R"({"match":"m1","seat":0,"exp":1001})"), 1), "token_other_seat");
+  EXPECT_EQ(view_given(minted(R"({"match":"m1","seat":0,"exp":1001,"view":"wide"})"), 0), "-1");
+}
+
 TEST(JoinTokens, ExpiredUnsignedWronglySignedAndEndlessOnesAreEachRefusedByName) {
   const std::string sound = minted(sound_claims);
   const std::string raised = minted(R"({"match":"m1","seat":1,"exp":1001})");

@@ -165,6 +165,8 @@ void add_match_flags(FlagGroup group, server::MatchPolicy& policy) {
                 "The computer plays a seat that is empty this long, until it is taken; 0 never");
   group.seconds("turn-time", policy.turn_time, 0,
                 "For rules with no turn_time; 0 no limit (a backend's: 120)");
+  group.seconds("spectator-delay", policy.spectator_delay, 0,
+                "Under fog, keep a spectator who sees everything this far behind");
 }
 
 void add_access_flags(FlagGroup group, ServeSettings& settings) {
@@ -178,6 +180,8 @@ void add_access_flags(FlagGroup group, ServeSettings& settings) {
             "What a token's aud must name, if it has one")
       ->default_str("phalanx");
   group.flag("open", settings.options.open, "Let anyone join, also beyond loopback, if there is no secret");
+  group.flag("open-views", settings.options.limits.open_views,
+             "Under fog, give any team's live view to a spectator with no token");
   group.text("tls-cert", "FILE", settings.tls.certificate_chain,
              "A PEM certificate chain for the game port, and for an admin port beyond loopback");
   group.text("tls-key", "FILE", settings.tls.private_key, "Its PEM private key");

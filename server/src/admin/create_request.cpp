@@ -54,6 +54,7 @@ MatchPolicy read_policy(const sim::Field& table, MatchPolicy policy) {
   read_seconds("abandon_after_seconds", policy.abandon_after);
   read_seconds("turn_time_seconds", policy.turn_time);
   read_seconds("stand_in_after_seconds", policy.stand_in_after);
+  read_seconds("spectator_delay_seconds", policy.spectator_delay);
   keys.reject_unknown();
   return policy;
 }

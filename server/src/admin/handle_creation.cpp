@@ -148,6 +148,7 @@ http::Response mint_token(const AdminCall& call) {
   sim::Diagnostics found;
   sim::Keys keys(sim::Field(&call.input, "", found), "the request");
   const sim::SeatId seat{keys.required("seat").integer(0, sim::limits::max_seats, 0)};
+  const sim::Team view{keys.optional("view").integer(0, sim::limits::max_teams, 0)};
   const sim::Field lifetime = keys.optional("lifetime_seconds");
   const std::chrono::sys_seconds expiry =
       expiry_after(lifetime ? std::chrono::seconds(lifetime.integer(1, max_token_lifetime_seconds, 1))
@@ -157,6 +158,14 @@ http::Response mint_token(const AdminCall& call) {
 
   const std::optional<MatchView> match = call.around->host->find(call.name);
   if (!match) return match_not_here(call);
+  if (view != sim::Team::none) {
+    const std::string named = "'view' is " + std::to_string(sim::number(view));
+    if (seat != sim::SeatId::none)
+      return invalid_request({named + ", and only a spectator, with 'seat' 0, has one"});
+    if (std::ranges::count(match->viewers, view) == 0)
+      return invalid_request({named + (match->viewers.empty() ? ", and the match has no fog"
+                                                              : ", and the match has no such team")});
+  }
   if (seat != sim::SeatId::none) {
     const std::string named = "'seat' is " + std::to_string(sim::number(seat));
     const auto status = std::ranges::find(match->seats, seat, &SeatStatus::id);
@@ -164,7 +173,7 @@ http::Response mint_token(const AdminCall& call) {
     if (status->player == sim::Player::computer)
       return invalid_request({named + ", which the computer plays"});
   }
-  return answer_json({{"token", call.around->tokens->mint(call.name, seat, expiry)},
+  return answer_json({{"token", call.around->tokens->mint(call.name, seat, expiry, view)},
                       {"expires_at", expiry.time_since_epoch().count()}});
 }
 

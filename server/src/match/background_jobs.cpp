@@ -5,8 +5,10 @@
 
 #include "match/live_snapshots.hpp"
 #include "match/messages.hpp"
+#include "match/past_reader.hpp"
 #include "phalanx/proto/delta.hpp"
 #include "phalanx/proto/playback.hpp"
+#include "phalanx/sim/view.hpp"
 
 /// These jobs are slow, so they run on another thread than their match.
 namespace phalanx::server {
@@ -20,6 +22,21 @@ constexpr std::size_t max_commands_on_each_side = 256;
 sim::Error fault_of(const proto::Playback& playback) {
   return {playback.fault().value_or(proto::Fault{}).message};
 }
+
+/// The tick that a playback stands on, as a client with some view had it.
+class PlayedView {
+ public:
+  PlayedView(const proto::Playback& playback, sim::Team view) : playback_(&playback) {
+    if (view != sim::Team::none) view_.emplace(playback.header()->catalog, playback.state(), view);
+  }
+
+  [[nodiscard]] const sim::State& state() const { return view_ ? view_->state() : playback_->state(); }
+  [[nodiscard]] std::uint64_t hash() const { return view_ ? view_->hash() : playback_->hash(); }
+
+ private:
+  const proto::Playback* playback_;
+  std::optional<sim::TeamView> view_;
+};
 
 ReportJson cell_or_null(std::optional<sim::Cell> cell) { return cell ? ReportJson(*cell) : ReportJson(); }
 
@@ -83,17 +100,19 @@ sim::Result<std::string> write_report(const DesyncJob& job, proto::Playback& pla
   const auto kept_before = static_cast<std::ptrdiff_t>(std::min(commands.size(), max_commands_on_each_side));
   commands.erase(commands.begin(), commands.end() - kept_before);
 
+  const PlayedView seen(playback, job.view);
   ReportJson report{{"match", playback.header()->name},
                     {"number", job.number},
                     {"tick", job.tick.count},
-                    {"hash", sim::hash_text(playback.hash())},
+                    {"hash", sim::hash_text(seen.hash())},
                     {"team", job.team == sim::Team::none ? ReportJson() : ReportJson(number(job.team))},
                     {"seat", job.seat == sim::SeatId::none ? ReportJson() : ReportJson(number(job.seat))},
                     {"mode", job.lockstep ? "lockstep" : "mirror"},
                     {"build", job.build},
                     {"revision", playback.header()->revision},
                     {"rules_hash", sim::hash_text(playback.header()->rules_hash)},
-                    {"cells", describe_cells(job, playback.state())}};
+                    {"cells", describe_cells(job, seen.state())}};
+  if (job.view != sim::Team::none) report["view"] = number(job.view);
 
   // A running match's recording may stop anywhere after the bad tick.
   while (playback.tick() < job.tick + ticks_around_a_desync && playback.step()) {
@@ -108,6 +127,10 @@ sim::Result<std::string> write_report(const DesyncJob& job, proto::Playback& pla
 
 sim::Result<Bytes> rebuild_snapshot(const SnapshotJob& job, proto::Source& recording) {
   try {
+    if (job.past) {
+      job.past->read_up_to(job.tick, recording);
+      return Bytes();
+    }
     v1::ServerMessage message;
     if (job.live) {
       message = job.live->message;
@@ -115,9 +138,10 @@ sim::Result<Bytes> rebuild_snapshot(const SnapshotJob& job, proto::Source& recor
     } else {
       proto::Playback playback(recording);
       if (!playback.seek(job.tick)) return fault_of(playback);
+      const PlayedView seen(playback, job.view);
       message.mutable_snapshot()->set_tick(job.tick.count);
-      message.mutable_snapshot()->set_hash(playback.hash());
-      *message.mutable_snapshot()->mutable_state() = proto::make_snapshot(playback.state());
+      message.mutable_snapshot()->set_hash(seen.hash());
+      *message.mutable_snapshot()->mutable_state() = proto::make_snapshot(seen.state());
     }
     return to_frames(message, job.zstd, job.max_frame_bytes);
   } catch (const std::exception& error) {

@@ -1,190 +1,163 @@
 #include "match/broadcast.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "phalanx/proto/convert.hpp"
+#include "phalanx/content/printable.hpp"
+#include "phalanx/sim/limits.hpp"
 
 namespace phalanx::server {
 namespace {
 
-bool is_in_group(const Client& client, std::int32_t every_ticks) {
-  return client.is_in_rate_group && client.encoding.every_ticks == every_ticks;
+std::int32_t delay_in_ticks(const Simulation& simulation) {
+  if (!simulation.keeps_secrets()) return 0;
+  const auto delay =
+      std::chrono::ceil<std::chrono::milliseconds>(clamp_wait(simulation.spec().policy.spectator_delay));
+  const std::int64_t ticks = (delay.count() * simulation.rules().catalog.tick_rate + 999) / 1000;
+  return static_cast<std::int32_t>(std::clamp<std::int64_t>(ticks, 0, sim::limits::max_ticks));
 }
 
-bool wants_events(Clients& clients, std::int32_t every_ticks) {
-  return std::ranges::any_of(clients.all(), [&](const Client& client) {
-    return is_in_group(client, every_ticks) && client.encoding.events;
-  });
-}
-
-void describe_seats(const Simulation& simulation, v1::Welcome& welcome) {
-  const MatchSpec& spec = simulation.spec();
-  proto::add_metas(spec.meta, *welcome.mutable_meta());
-  for (const sim::SeatSetup& seat : simulation.seats()) {
-    v1::SeatInfo& info = *welcome.add_seats();
-    info.set_number(number(seat.id));
-    info.set_team(number(seat.team));
-    info.set_computer(seat.player == sim::Player::computer);
-    if (const auto meta = spec.seat_meta.find(seat.id); meta != spec.seat_meta.end())
-      proto::add_metas(meta->second, *info.mutable_meta());
-  }
+/// Every client knows to wait for the snapshot of tick 0 after this.
+Bytes empty_deployment() {
+  v1::ServerMessage message;
+  message.mutable_deployment();
+  return to_frames(message);
 }
 
 }  // namespace
 
-Bytes Broadcast::encode_welcome(const Client& client, std::uint64_t last_judged_sequence) const {
-  const Limits& limits = context_->limits;
-  v1::ServerMessage message;
-  v1::Welcome& welcome = *message.mutable_welcome();
-  welcome.set_match(simulation_->spec().id);
-  welcome.set_team(number(client.team));
-  welcome.set_seat(number(client.seat));
-  describe_seats(*simulation_, welcome);
-  *welcome.mutable_catalog() = proto::to_proto(simulation_->rules().catalog);
-  *welcome.mutable_schema() = proto::schema_of(simulation_->state());
-  welcome.set_rules(simulation_->rules().encoded);
-  welcome.set_rules_hash(simulation_->rules().hash);
-  welcome.set_last_sequence(commands_->last_sequence(client.seat));
-  commands_->list_after_sequence(client.seat, last_judged_sequence, simulation_->tick() + 1,
-                                 *welcome.mutable_fates());
-  welcome.set_max_commands_per_tick(limits.max_commands_per_tick);
-  welcome.set_max_unjudged_commands(limits.max_unjudged_commands);
-  welcome.set_max_messages_per_second(limits.max_messages_per_second);
-  welcome.set_max_say_bytes(limits.max_say_bytes);
-  welcome.set_max_group_units(largest_group(limits));
-  welcome.set_idle_timeout_ms(to_wire(limits.idle_time));
-  return clients_->frames_for(client, message);
+Broadcast::Broadcast(Context& context, Journal& journal, Clients& clients, Simulation& simulation,
+                     const CommandLog& commands)
+    : context_(&context),
+      clients_(&clients),
+      simulation_(&simulation),
+      delay_ticks_(delay_in_ticks(simulation)) {
+  const auto open = [&](sim::Team view, const Feed& feed, std::int32_t delay_ticks) {
+    channels_.try_emplace(view, context, clients, simulation, commands, feed, view, delay_ticks);
+  };
+  if (delay_ticks_ > 0) delayed_ = std::make_unique<DelayedFeed>(context, journal);
+  open(sim::Team::none, delayed_ ? static_cast<const Feed&>(*delayed_) : simulation, delay_ticks_);
+  for (const sim::Team team : simulation.viewers())
+    open(team, views_.try_emplace(team, simulation, team).first->second, 0);
+}
+
+sim::Tick Broadcast::due_tick() const {
+  return simulation_->tick() + (result_ != nullptr ? 0 : -delay_ticks_);
+}
+
+sim::Tick Broadcast::shown_tick(sim::Team view) const {
+  if (!is_delayed(view)) return simulation_->tick();
+  return shows_delayed_ ? delayed_->tick() : sim::Tick{-1};
+}
+
+std::optional<Time> Broadcast::can_welcome_at(sim::Team view) const {
+  if (is_delayed(view) && !shows_delayed_)
+    return due_tick().count < 0 ? std::optional(context_->now) : std::nullopt;
+  return result_ != nullptr ? context_->now : channels_.at(view).snapshot_available_at();
 }
 
 void Broadcast::welcome(Client& client, std::uint64_t last_judged_sequence, const Bytes& deployment) {
-  Bytes own;
-  Bytes& frames =
-      client.seat == sim::SeatId::none ? spectator_welcomes_.at(client.encoding.zstd ? 1 : 0) : own;
-  if (!frames) frames = encode_welcome(client, last_judged_sequence);
-  clients_->send_snapshot(
-      client, deployment ? std::make_shared<Bytes>(deployment) : snapshots_.for_joining(client), frames);
-  clients_->send(client, to_frames(announced_));
-  client.verified_tick = simulation_->tick();
+  if (client.view != sim::Team::none) views_.at(client.view).wake();
+  const bool is_early = !deployment && shown_tick(client.view).count < 0;
+  channels_.at(client.view).welcome(client, last_judged_sequence, is_early ? empty_deployment() : deployment);
 }
 
 void Broadcast::send_snapshot_to_all() {
-  snapshots_.forget();
-  for (Client& client : clients_->all()) clients_->send_snapshot(client, snapshots_.for_joining(client));
+  for (auto& [team, feed] : views_) {
+    feed.sleep();
+    if (channels_.at(team).has_clients()) feed.wake();
+  }
+  for (auto& [view, channel] : channels_) {
+    if (!is_delayed(view)) channel.send_snapshot_to_all();
+  }
 }
 
 void Broadcast::send_tick(const TickContent& content) {
-  snapshots_.forget();
-  const sim::Tick tick = simulation_->tick();
-  const sim::Tick base = tick + -1;
-  const std::vector<sim::Event>& events = content.report->events;
-  std::string commands;
-  add_commands(commands, content);
-  TickEncoder encoder({simulation_->hash(), commands, tick, base, content.delta, events},
-                      context_->limits.max_server_frame_bytes);
-  for (Client& client : clients_->all()) {
-    if (!client.is_in_rate_group) send_to(client, encoder, base);
+  if (!delayed_) channels_.at(sim::Team::none).send_tick(content);
+  for (auto& [team, feed] : views_) {
+    Channel& channel = channels_.at(team);
+    if (channel.has_clients()) {
+      channel.send_tick(feed.advance(content));
+    } else {
+      feed.sleep();
+      channel.forget();
+    }
   }
-
-  drop_empty_rate_groups();
-  for (auto& [every_ticks, group] : groups_by_rate_) {
-    add_commands(group.commands, content, tick);
-    if (wants_events(*clients_, every_ticks))
-      group.events.insert(group.events.end(), events.begin(), events.end());
-    if (tick.count % every_ticks == 0) flush(every_ticks, group);
-  }
-  for (Client& client : clients_->all()) join_rate_group(client);
 }
 
-void Broadcast::send_to(Client& client, TickEncoder& encoder, sim::Tick base) {
-  if (!client.left_behind_at && client.queue.is_full()) {
-    client.left_behind_at = base;
-    client.is_in_rate_group = false;
+void Broadcast::send_delayed() {
+  if (!delayed_) return;
+  Channel& channel = channels_.at(sim::Team::none);
+  if (!channel.has_clients() && !clients_->awaited_views().contains(sim::Team::none)) {
+    if (!delayed_->sleep()) return;
+    shows_delayed_ = false;
+    channel.forget();
+    return;
   }
-  if (!client.left_behind_at) clients_->send(client, encoder.frames(client.encoding));
+  const sim::Tick due = due_tick();
+  if (due.count < 0) return;
+  if (delayed_->has_state() && !std::exchange(shows_delayed_, true)) channel.send_snapshot_to_all();
+  // After the end all the ticks are due at once, and the fastest reader sets their pace.
+  while (delayed_->has_next() && delayed_->tick() < due && (result_ == nullptr || !channel.is_full()))
+    channel.send_tick(delayed_->advance());
+  if (result_ != nullptr && shows_delayed_ && delayed_->tick() == due)
+    channel.send_end(Phase::over, *result_);
+  // Those who have been waiting for tick 0 are shown the battle from there.
+  delayed_->read_ahead(channel.has_clients() ? sim::Tick{} : due, simulation_->tick());
 }
 
-void Broadcast::join_rate_group(Client& client) {
-  const std::int32_t every_ticks = client.encoding.every_ticks;
-  const sim::Tick present = simulation_->tick();
-  if (every_ticks == 1 || client.left_behind_at || present.count % every_ticks != 0) return;
-  client.is_in_rate_group = true;
-  if (groups_by_rate_.contains(every_ticks)) return;
-  groups_by_rate_.emplace(every_ticks, RateGroup{present, proto::DeltaEncoder(simulation_->state())});
-}
-
-void Broadcast::drop_empty_rate_groups() {
-  std::erase_if(groups_by_rate_, [&](const auto& entry) {
-    return std::ranges::none_of(clients_->all(),
-                                [&](const Client& client) { return is_in_group(client, entry.first); });
-  });
+void Broadcast::deliver(const SnapshotJob& job, const sim::Result<Bytes>& frames) {
+  if (job.live) {
+    channels_.at(job.view).deliver(*job.live, frames);
+    return;
+  }
+  if (frames) {
+    delayed_->deliver();
+    return;
+  }
+  context_->warn(content::printable(frames.error().message));
+  delayed_->give_up();
+  shows_delayed_ = false;
+  channels_.at(sim::Team::none).forget();
+  clients_->refuse_view(
+      sim::Team::none, reject(v1::REASON_NO_SNAPSHOT, "the server cannot read the recording just now", true));
 }
 
 void Broadcast::flush_rate_groups() {
-  drop_empty_rate_groups();
-  for (auto& [every_ticks, group] : groups_by_rate_) {
-    if (group.base != simulation_->tick()) flush(every_ticks, group);
-  }
-}
-
-void Broadcast::flush(std::int32_t every_ticks, RateGroup& group) {
-  const std::string_view delta = group.deltas.advance(simulation_->state(), simulation_->executor());
-  const sim::Tick base = std::exchange(group.base, simulation_->tick());
-  TickEncoder encoder({simulation_->hash(), group.commands, simulation_->tick(), base, delta, group.events},
-                      context_->limits.max_server_frame_bytes);
-  for (Client& client : clients_->all()) {
-    if (is_in_group(client, every_ticks)) send_to(client, encoder, base);
-  }
-  group.commands.clear();
-  group.events.clear();
+  for (auto& [view, channel] : channels_) channel.flush_rate_groups();
 }
 
 bool Broadcast::announce(Phase phase) {
   if (std::exchange(announced_, phase) == phase) return false;
-  flush_rate_groups();
-  const Bytes bytes = to_frames(phase);
-  for (Client& client : clients_->all()) {
-    if (phase == Phase::stalled) {
-      clients_->send_ahead(client, bytes);
-    } else {
-      clients_->send(client, bytes);
-    }
+  for (auto& [view, channel] : channels_) {
+    if (phase != Phase::over || !is_delayed(view)) channel.announce(phase);
   }
   return true;
 }
 
 void Broadcast::send_end(Phase phase, const MatchResult& result) {
-  flush_rate_groups();
-  for (Client& client : clients_->all()) skip_ahead(client);
-  announce(phase);
-  const Bytes bytes = to_frames(result);
-  for (Client& client : clients_->all()) clients_->send(client, bytes);
-}
-
-void Broadcast::on_sent(ClientId id, std::size_t bytes) {
-  Client* client = clients_->find(id);
-  if (client == nullptr) return;
-  client->queue.on_sent(bytes);
-  if (client->left_behind_at && client->queue.is_empty()) has_skips_due_ = true;
-}
-
-void Broadcast::skip_those_due() {
-  has_skips_due_ = false;
-  for (Client& client : clients_->all()) {
-    if (client.queue.is_empty()) skip_ahead(client);
+  result_ = &result;
+  for (auto& [view, channel] : channels_) {
+    if (!is_delayed(view)) channel.send_end(phase, result);
   }
 }
 
-void Broadcast::skip_ahead(Client& client) {
-  const std::optional<sim::Tick> from = std::exchange(client.left_behind_at, std::nullopt);
-  if (!from) return;
-  CommandLog::Fates fates;
-  commands_->list_after_tick(client.seat, *from, fates);
-  clients_->send_snapshot(client, snapshots_.for_skipping(client, std::move(fates)));
-  ++context_->outbox.counts.skips_ahead;
-  context_->warn(fmt::format("{} reads slowly, and is skipped from tick {} to {}", client_name(client.id),
-                             from->count, simulation_->tick().count));
+void Broadcast::on_sent(ClientId id, std::size_t bytes) {
+  if (Client* client = clients_->find(id)) channels_.at(client->view).on_sent(*client, bytes);
+}
+
+std::optional<Time> Broadcast::skips_due_at() const {
+  std::optional<Time> earliest;
+  for (const auto& [view, channel] : channels_) {
+    if (const std::optional<Time> at = channel.skips_due_at())
+      earliest = std::min(earliest.value_or(*at), *at);
+  }
+  return earliest;
+}
+
+void Broadcast::skip_those_due() {
+  for (auto& [view, channel] : channels_) {
+    if (channel.skips_due_at().value_or(Time::max()) <= context_->now) channel.skip_those_due();
+  }
 }
 
 }  // namespace phalanx::server

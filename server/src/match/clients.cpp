@@ -29,6 +29,23 @@ std::optional<Rejection> check_game_code(const sim::Rules& rules, const Arrival&
       fmt::format("lockstep needs the game's own {}; mirror mode does not", fmt::join(missing, ", ")));
 }
 
+std::optional<Rejection> check_view(sim::Team view, const Arrival& arrival, const Simulation& simulation) {
+  if (simulation.viewers().empty())
+    return reject(v1::REASON_BAD_SEAT,
+                  "this build has no team's view of the recording; watch it as a spectator");
+  if (std::ranges::count(simulation.viewers(), view) == 0) {
+    const std::string teams =
+        fmt::format("the teams are: {}", fmt::join(simulation.column("teams", "id"), " "));
+    return arrival.is_vouched_for
+               ? reject(v1::REASON_TOKEN_INVALID,
+                        "the token's 'view' must be a team's number, or 0; " + teams)
+               : reject(v1::REASON_BAD_SEAT, fmt::format("there is no team {}; {}", number(view), teams));
+  }
+  if (!arrival.encoding.lockstep) return std::nullopt;
+  return reject(v1::REASON_FOG_NEEDS_MIRROR,
+                "under fog a team is sent too little to run the battle; mirror mode works");
+}
+
 /// Returns how many messages the client has sent in the present second, with this one.
 std::uint32_t count_message(Client& client, Time now) {
   if (now >= client.second_began_at + std::chrono::seconds(1)) {
@@ -40,14 +57,41 @@ std::uint32_t count_message(Client& client, Time now) {
 
 }  // namespace
 
-Client* Clients::admit(ClientId id, Arrival arrival, const sim::Rules& rules) {
-  std::variant<sim::SeatId, Rejection> choice = choose_seat(arrival);
-  if (const std::optional<Rejection> rejection = check_game_code(rules, arrival)) choice = *rejection;
-  if (const auto* rejection = std::get_if<Rejection>(&choice)) {
-    refuse(id, *rejection);
-    return nullptr;
+std::variant<ClientPlace, Rejection> Clients::choose_place(const Arrival& arrival,
+                                                           const Simulation& simulation) const {
+  if (std::optional<Rejection> rejection = check_game_code(simulation.rules(), arrival))
+    return *std::move(rejection);
+  const std::variant<sim::SeatId, Rejection> choice = choose_seat(arrival);
+  if (const auto* rejection = std::get_if<Rejection>(&choice)) return *rejection;
+  ClientPlace place{std::get<sim::SeatId>(choice)};
+  if (!simulation.has_fog()) return place;
+  const bool watches = place.seat == sim::SeatId::none;
+  place.view = watches ? arrival.view : (*seats_)[place.seat].team;
+  if (place.view == sim::Team::none) return place;
+  if (std::optional<Rejection> rejection = check_view(place.view, arrival, simulation))
+    return *std::move(rejection);
+  // Even a computer's view shows a player more than their own does.
+  if (watches && !arrival.is_vouched_for && !context_->limits.open_views && simulation.keeps_secrets()) {
+    return reject(v1::REASON_VIEW_NOT_ALLOWED,
+                  "while humans play, a team's view needs a token, or a server with --open-views");
   }
-  const sim::SeatId seat = std::get<sim::SeatId>(choice);
+  return place;
+}
+
+std::set<sim::Team> Clients::awaited_views() const {
+  std::set<sim::Team> views;
+  for (const auto& [id, waiting] : postponed_) views.insert(waiting.view);
+  return views;
+}
+
+std::map<ClientId, Arrival> Clients::take_postponed() {
+  std::map<ClientId, Arrival> arrivals;
+  for (auto& [id, waiting] : std::exchange(postponed_, {})) arrivals.emplace(id, std::move(waiting.arrival));
+  return arrivals;
+}
+
+Client& Clients::admit(ClientId id, Arrival arrival, ClientPlace place) {
+  const sim::SeatId seat = place.seat;
   const bool watches = seat == sim::SeatId::none;
   const std::uint64_t key = arrival.client_id;
   if (const auto holder = watches ? spectator_with(key) : (*seats_)[seat].client) {
@@ -64,6 +108,7 @@ Client* Clients::admit(ClientId id, Arrival arrival, const sim::Rules& rules) {
   clients_.emplace(id, Client{.id = id,
                               .seat = seat,
                               .team = watches ? sim::Team::none : (*seats_)[seat].team,
+                              .view = place.view,
                               .encoding = arrival.encoding,
                               .rejoin_key = key,
                               .token_id = arrival.token_id,
@@ -74,7 +119,7 @@ Client* Clients::admit(ClientId id, Arrival arrival, const sim::Rules& rules) {
                               .second_began_at = context_->now,
                               .paid_up_at = context_->now,
                               .pinged_at = context_->now});
-  return find(id);
+  return clients_.at(id);
 }
 
 std::variant<sim::SeatId, Rejection> Clients::choose_seat(const Arrival& arrival) const {
@@ -143,8 +188,8 @@ std::vector<ClientView> Clients::views(sim::Tick present) const {
 void Clients::receive(ClientId id, std::string_view bytes,
                       const std::function<void(Client&, const v1::ClientMessage&)>& handle) {
   if (const auto early = postponed_.find(id); early != postponed_.end()) {
-    early->second.frames.feed(bytes);
-    limit_unread(id, early->second.frames);
+    early->second.arrival.frames.feed(bytes);
+    limit_unread(id, early->second.arrival.frames);
   }
   Client* client = find(id);
   if (client == nullptr) return;
@@ -244,6 +289,15 @@ void Clients::refuse(ClientId id, const Rejection& rejection) {
   context_->outbox.counts.refusals.push_back(rejection.reason);
   context_->warn(fmt::format("{} refused, {}: {}", client_name(id), rejection.reason, rejection.why));
   close(id);
+}
+
+void Clients::refuse_view(sim::Team view, const Rejection& rejection) {
+  std::vector<ClientId> ids;
+  for (const Client& client : watching(view)) ids.push_back(client.id);
+  for (const auto& [id, waiting] : postponed_) {
+    if (waiting.view == view) ids.push_back(id);
+  }
+  for (const ClientId id : ids) refuse(id, rejection);
 }
 
 void Clients::close(ClientId id) {

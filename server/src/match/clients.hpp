@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <ranges>
+#include <set>
 #include <string>
 
 #include "match/seats.hpp"
@@ -17,6 +18,8 @@ struct Client {
   /// A spectator has neither.
   sim::SeatId seat = sim::SeatId::none;
   sim::Team team = sim::Team::none;
+  /// Under fog, the team whose view it gets. With none it gets everything.
+  sim::Team view = sim::Team::none;
   Encoding encoding;
   /// The hello's `client_id`. Whoever knows it can replace this client, so it is never written or logged.
   std::uint64_t rejoin_key = 0;
@@ -44,6 +47,12 @@ struct Client {
   std::uint32_t desync_reports = 0;
 };
 
+/// Where an arrival is to sit, and what it is to see.
+struct ClientPlace {
+  sim::SeatId seat = sim::SeatId::none;
+  sim::Team view = sim::Team::none;
+};
+
 /// The connections of one match. What is sent to them waits for the journal's last commit. Sending never
 /// drops a client, so a reference to one holds until it is refused or leaves.
 class Clients {
@@ -51,15 +60,23 @@ class Clients {
   Clients(Context& context, const Journal& journal, Seats& seats)
       : context_(&context), journal_(&journal), seats_(&seats) {}
 
-  /// Seats the client, in place of any connection that it may replace. Returns null if it was refused.
-  Client* admit(ClientId id, Arrival arrival, const sim::Rules& rules);
+  [[nodiscard]] std::variant<ClientPlace, Rejection> choose_place(const Arrival& arrival,
+                                                                  const Simulation& simulation) const;
+  /// Seats the client, in place of any connection that it may replace.
+  Client& admit(ClientId id, Arrival arrival, ClientPlace place);
   /// Keeps an arrival, and what more comes from it, until the match can welcome it.
-  void postpone(ClientId id, Arrival arrival) { postponed_.emplace(id, std::move(arrival)); }
+  void postpone(ClientId id, Arrival arrival, sim::Team view) {
+    postponed_.emplace(id, Postponed{std::move(arrival), view});
+  }
+  [[nodiscard]] std::set<sim::Team> awaited_views() const;
   [[nodiscard]] bool has_postponed() const { return !postponed_.empty(); }
-  std::map<ClientId, Arrival> take_postponed() { return std::exchange(postponed_, {}); }
+  std::map<ClientId, Arrival> take_postponed();
   /// Returns null if the client has gone.
   [[nodiscard]] Client* find(ClientId id);
   [[nodiscard]] auto all() { return std::views::values(clients_); }
+  [[nodiscard]] auto watching(sim::Team view) {
+    return all() | std::views::filter([view](const Client& client) { return client.view == view; });
+  }
   [[nodiscard]] std::size_t size() const { return clients_.size(); }
   [[nodiscard]] bool are_enough(const MatchPolicy& policy) const;
   [[nodiscard]] std::vector<ClientView> views(sim::Tick present) const;
@@ -87,6 +104,8 @@ class Clients {
 
   /// The client need not have been admitted. Its held messages are dropped, since a rejoin makes up for them.
   void refuse(ClientId id, const Rejection& rejection);
+  /// Refuses all who have this view, or wait for it.
+  void refuse_view(sim::Team view, const Rejection& rejection);
   /// Closes every connection for good, after sending `last_message` if there is one.
   void close_all(const Bytes& last_message = nullptr);
   [[nodiscard]] bool is_closed() const { return is_closed_; }
@@ -97,6 +116,11 @@ class Clients {
   [[nodiscard]] std::optional<Time> next_check_at() const;
 
  private:
+  struct Postponed {
+    Arrival arrival;
+    sim::Team view = sim::Team::none;
+  };
+
   [[nodiscard]] std::variant<sim::SeatId, Rejection> choose_seat(const Arrival& arrival) const;
   [[nodiscard]] std::optional<ClientId> spectator_with(std::uint64_t rejoin_key) const;
   [[nodiscard]] std::optional<Rejection> check_responsive(const Client& client) const;
@@ -111,7 +135,7 @@ class Clients {
   const Journal* journal_;
   Seats* seats_;
   std::map<ClientId, Client> clients_;
-  std::map<ClientId, Arrival> postponed_;
+  std::map<ClientId, Postponed> postponed_;
   std::optional<Time> next_paid_up_at_;
   /// No client's time is up before this.
   Time next_check_at_ = Time::max();

@@ -65,12 +65,15 @@ bool CommandLog::is_stray(const sim::Command& command) const {
     return false;
   const auto ids = simulation_->column("units", "id");
   const auto owners = simulation_->column("units", "seat");
+  const auto sides = simulation_->column("units", "allegiance");
   bool names_own = false;
   for (const sim::UnitId unit :
        command.units.empty() ? std::span(&command.unit, 1) : std::span(command.units)) {
     const auto found = std::ranges::lower_bound(ids, number(unit));
     const auto row = static_cast<std::size_t>(found - ids.begin());
     if (row >= owners.size() || *found != number(unit)) continue;
+    // Under fog an enemy counts as the dead do, or the budget would tell whether it still lives.
+    if (simulation_->has_fog() && sides[row] != number(command.sender)) continue;
     if (owners[row] != number(command.from_seat())) return true;
     names_own = true;
   }
@@ -105,6 +108,8 @@ void CommandLog::count_converts() {
 Bytes CommandLog::submit(sim::SeatId seat, sim::Team team, const v1::CommandRequest& request, bool is_playing,
                          sim::Tick next_tick) {
   sim::Command command = proto::from_proto(request.command());
+  if (simulation_->has_fog() && team != sim::Team::none)
+    command = simulation_->view_of(team).to_battle(std::move(command));
   command.sender = team;
   command.seat = seat;
   v1::ServerMessage message;

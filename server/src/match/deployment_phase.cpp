@@ -35,7 +35,8 @@ DeploymentPhase::DeploymentPhase(Context& context, Journal& journal, const Lifec
       journal_(&journal),
       lifecycle_(&lifecycle),
       clients_(&clients),
-      time_limit_(lifecycle.clock().length_of(deployment.ticks)) {
+      time_limit_(lifecycle.clock().length_of(deployment.ticks)),
+      has_fog_(draft.has_fog()) {
   for (const sim::Cell team : draft.column("teams", "id")) teams_.try_emplace(sim::Team{team});
   for (const sim::SeatSetup& seat : draft.seats())
     seats_[seat.id] = {.team = seat.team, .moves_left = context.limits.max_placements};
@@ -54,6 +55,16 @@ DeploymentPhase::DeploymentPhase(Context& context, Journal& journal, const Lifec
     if (seat.player == sim::Player::computer) make_ready(seat.id);
   }
   if (draft.rules().catalog.map) note_ground(draft);
+}
+
+std::size_t DeploymentPhase::position_in_units(sim::Team team, std::int32_t id) const {
+  const std::vector<std::size_t>& own = teams_.at(team).units;
+  if (id < 1 || std::cmp_greater(id, has_fog_ ? own.size() : units_.size())) return units_.size();
+  return has_fog_ ? own[id - 1] : static_cast<std::size_t>(id - 1);
+}
+
+std::int32_t DeploymentPhase::id_of(const TeamState& team, std::size_t nth) const {
+  return static_cast<std::int32_t>((has_fog_ ? nth : team.units[nth]) + 1);
 }
 
 void DeploymentPhase::note_units(const Simulation& draft) {
@@ -105,17 +116,18 @@ void DeploymentPhase::snap(sim::Team team, v1::Placement& placement) const {
 
 std::optional<std::string> DeploymentPhase::check(sim::SeatId seat, const v1::PlacedUnit& placed) const {
   const std::int32_t id = placed.unit();
-  if (id < 1 || std::cmp_greater(id, units_.size()) || units_[id - 1].placer != seat) {
+  const sim::Team team = seats_.at(seat).team;
+  const std::size_t position = position_in_units(team, id);
+  if (position == units_.size() || units_[position].placer != seat) {
     return fmt::format("unit {} is not yours", id);
   }
-  const sim::Team team = seats_.at(seat).team;
   const std::optional<content::DeploymentZone>& zone = teams_.at(team).zone;
   if (!zone) return "your team has no zone to deploy in";
   const sim::Point at = position_of(placed);
   const auto refusal = [&](std::string_view where) {
     return fmt::format("unit {} would be at {}, {}, {}", id, to_string(at.x), to_string(at.y), where);
   };
-  const Unit& unit = units_[id - 1];
+  const Unit& unit = units_[position];
   if (const auto obstacle = ground_ ? ground_->obstacle(unit.type, at) : std::nullopt)
     return refusal(*obstacle);
   if (!zone->contains(at)) return refusal("outside your zone");
@@ -129,44 +141,45 @@ std::optional<std::string> DeploymentPhase::check(sim::SeatId seat, const v1::Pl
   for (const v1::PlacedUnit& placed : placement.units()) {
     if (auto why = check(seat, placed)) return why;
   }
-  // A client that has lost an answer sends its placement again.
-  if (!moves_anything(placement)) return std::nullopt;
   const SeatState& state = seats_.at(seat);
+  // A client that has lost an answer sends its placement again.
+  if (!moves_anything(state.team, placement)) return std::nullopt;
   if (state.is_ready) return "your seat is ready, so its units stay where they are";
   if (placement.units_size() > state.moves_left) return "your seat has moved its units too many times";
-  return check_overlap(teams_.at(state.team), placement);
+  return check_overlap(state.team, placement);
 }
 
-std::optional<std::string> DeploymentPhase::check_overlap(const TeamState& team,
+std::optional<std::string> DeploymentPhase::check_overlap(sim::Team placer,
                                                           const v1::Placement& placement) const {
+  const TeamState& team = teams_.at(placer);
   std::vector<Body> bodies;
   bodies.reserve(team.units.size());
   for (const std::size_t unit : team.units) bodies.push_back({units_[unit].at, units_[unit].radius});
   for (const v1::PlacedUnit& placed : placement.units()) {
-    const auto unit = static_cast<std::size_t>(placed.unit() - 1);
+    const std::size_t unit = position_in_units(placer, placed.unit());
     Body& body = bodies[std::ranges::lower_bound(team.units, unit) - team.units.begin()];
     body.at = position_of(placed);
     body.has_moved = body.at != units_[unit].at;
   }
   const auto pair = find_overlap(bodies);
   if (!pair) return std::nullopt;
-  return fmt::format("units {} and {} would {}", team.units[pair->first] + 1, team.units[pair->second] + 1,
+  return fmt::format("units {} and {} would {}", id_of(team, pair->first), id_of(team, pair->second),
                      ground_ && ground_->has_cells() ? "be on one cell" : "overlap");
 }
 
-bool DeploymentPhase::moves_anything(const v1::Placement& placement) const {
+bool DeploymentPhase::moves_anything(sim::Team team, const v1::Placement& placement) const {
   return std::ranges::any_of(placement.units(), [&](const v1::PlacedUnit& placed) {
-    return units_.at(placed.unit() - 1).at != position_of(placed);
+    return units_.at(position_in_units(team, placed.unit())).at != position_of(placed);
   });
 }
 
 bool DeploymentPhase::place(sim::SeatId seat, const v1::Placement& placement) {
   SeatState& state = seats_.at(seat);
-  const bool moves = moves_anything(placement);
+  const bool moves = moves_anything(state.team, placement);
   const bool gets_ready = placement.ready() && !state.is_ready;
   if (moves) {
     for (const v1::PlacedUnit& placed : placement.units())
-      units_.at(placed.unit() - 1).at = position_of(placed);
+      units_.at(position_in_units(state.team, placed.unit())).at = position_of(placed);
     state.moves_left -= placement.units_size();
     has_moved_ = true;
   }
@@ -247,9 +260,10 @@ v1::ServerMessage DeploymentPhase::seen_by(const Client& client) const {
     seen.set_max_x(zone->high.x.raw);
     seen.set_max_y(zone->high.y.raw);
   }
-  for (const std::size_t i : team.units) {
+  for (std::size_t nth = 0; nth < team.units.size(); ++nth) {
+    const std::size_t i = team.units[nth];
     v1::PlacedUnit& placed = units_[i].placer == client.seat ? *seen.add_units() : *seen.add_allied_units();
-    placed.set_unit(static_cast<std::int32_t>(i + 1));
+    placed.set_unit(id_of(team, nth));
     placed.set_x(units_[i].at.x.raw);
     placed.set_y(units_[i].at.y.raw);
     placed.set_type(number(units_[i].type));

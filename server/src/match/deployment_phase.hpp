@@ -59,13 +59,18 @@ class DeploymentPhase {
     std::int64_t moves_left = 0;
   };
 
+  /// Turns an id that the team knows into a position in `units_`. Under fog that is an id of the team's
+  /// view, which numbers its own units first and in their order. One that names no unit gives the size.
+  [[nodiscard]] std::size_t position_in_units(sim::Team team, std::int32_t id) const;
+  /// The id by which a team knows the unit at this position of its own list.
+  [[nodiscard]] std::int32_t id_of(const TeamState& team, std::size_t nth) const;
   void note_units(const Simulation& draft);
   void note_ground(const Simulation& draft);
   void snap(sim::Team team, v1::Placement& placement) const;
   /// Says why a placement cannot be taken, in words for its sender that tell nothing of another team.
   [[nodiscard]] std::optional<std::string> check(sim::SeatId seat, const v1::Placement& placement) const;
   [[nodiscard]] std::optional<std::string> check(sim::SeatId seat, const v1::PlacedUnit& placed) const;
-  [[nodiscard]] std::optional<std::string> check_overlap(const TeamState& team,
+  [[nodiscard]] std::optional<std::string> check_overlap(sim::Team placer,
                                                          const v1::Placement& placement) const;
   [[nodiscard]] bool is_ready(sim::SeatId seat) const {
     return !seats_.contains(seat) || seats_.at(seat).is_ready;
@@ -73,7 +78,7 @@ class DeploymentPhase {
   [[nodiscard]] v1::ServerMessage seen_by(const Client& client) const;
   /// Shows a placement to the other players of its team, and charges its sender for that.
   void send_to_allies(Client& sender);
-  [[nodiscard]] bool moves_anything(const v1::Placement& placement) const;
+  [[nodiscard]] bool moves_anything(sim::Team team, const v1::Placement& placement) const;
 
   Context* context_;
   Journal* journal_;
@@ -86,6 +91,7 @@ class DeploymentPhase {
   std::map<sim::SeatId, SeatState> seats_;
   /// There is none on an open field.
   std::optional<DeploymentGround> ground_;
+  bool has_fog_;
   bool has_moved_ = false;
 };
 

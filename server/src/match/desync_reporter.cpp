@@ -62,7 +62,8 @@ void DesyncReporter::take(Client& client, const v1::DesyncReport& report) {
                        .lockstep = client.encoding.lockstep,
                        .build = client.build,
                        .tick = {report.tick()},
-                       .cells = reported_cells(report)}});
+                       .cells = reported_cells(report),
+                       .view = client.view}});
 }
 
 void DesyncReporter::dispatch() {

@@ -74,6 +74,8 @@ void MatchEnding::conclude(const EndDecision& decision) {
               .rules_hash = simulation_->rules().hash,
               .outcome = outcome,
               .units = simulation_->unit_results()});
+  for (const sim::Team team : simulation_->viewers())
+    result_.view_hashes[team] = simulation_->view_of(team).hash();
   journal_->finish({outcome.ending, result_.winner}, finished ? "" : reason);
 
   const std::string ended = fmt::format("ended on tick {}: {}", result_.last_tick.count, reason);

@@ -44,6 +44,7 @@ Greeter::Answer answer_hello(const v1::Hello& hello, proto::FrameReader frames) 
       .spectates = hello.has_spectator(),
       .team = hello.has_team() ? std::optional(sim::Team{hello.team()}) : std::nullopt,
       .seat = hello.has_seat_number() ? std::optional(sim::SeatId{hello.seat_number()}) : std::nullopt,
+      .view = sim::Team{hello.spectator().view()},
       .encoding = {lockstep, hello.events() && !lockstep, hello.zstd(),
                    lockstep
                        ? 1
@@ -88,8 +89,11 @@ Rejection reject_unknown_match(std::string_view wanted, std::span<const std::str
   return reject(v1::REASON_UNKNOWN_MATCH, why);
 }
 
-Rejection reject_finished_match(const MatchResult& result) {
-  return reject(v1::REASON_MATCH_OVER, "the match is over", false, &result);
+Rejection reject_finished_match(const MatchResult& result, const Arrival& arrival) {
+  const auto seat =
+      std::ranges::find(result.seats, arrival.seat.value_or(sim::SeatId::none), &SeatStatus::id);
+  const sim::Team view = seat != result.seats.end() ? seat->team : arrival.team.value_or(arrival.view);
+  return reject(v1::REASON_MATCH_OVER, "the match is over", false, &result, view);
 }
 
 Rejection reject_suspended_match() {

@@ -16,7 +16,7 @@ constexpr std::chrono::milliseconds time_between_copies{500};
 
 bool LiveSnapshots::is_large() const {
   std::size_t cells = 0;
-  for (const sim::Table& table : simulation_->state().tables) cells += table.rows() * table.columns();
+  for (const sim::Table& table : feed_->state().tables) cells += table.rows() * table.columns();
   return cells > most_cells_encoded_in_place;
 }
 
@@ -33,28 +33,29 @@ LateBytes LiveSnapshots::make(const Client& client, bool is_skipping, CommandLog
 
   v1::ServerMessage message;
   v1::Snapshot& snapshot = *message.mutable_snapshot();
-  snapshot.set_tick(simulation_->tick().count);
-  snapshot.set_hash(simulation_->hash());
+  snapshot.set_tick(feed_->tick().count);
+  snapshot.set_hash(feed_->hash());
   snapshot.set_skipped_ahead(is_skipping);
   *snapshot.mutable_fates() = std::move(fates);
   const auto frames = std::make_shared<Bytes>();
   made = frames;
   if (!is_large()) {
-    *snapshot.mutable_state() = proto::make_snapshot(simulation_->state());
+    *snapshot.mutable_state() = proto::make_snapshot(feed_->state());
     *frames = clients_->frames_for(client, message);
     return frames;
   }
 
   std::shared_ptr<const sim::State> copy = copy_.lock();
-  if (!copy) copy_ = copy = std::make_shared<const sim::State>(simulation_->state());
+  if (!copy) copy_ = copy = std::make_shared<const sim::State>(feed_->state());
   has_copied_this_tick_ = true;
   next_copy_at_ = context_->now + time_between_copies;
   ++jobs_;
-  context_->outbox.jobs.push_back({.tick = simulation_->tick(),
+  context_->outbox.jobs.push_back({.tick = feed_->tick(),
                                    .zstd = zstd,
                                    .max_frame_bytes = context_->limits.max_server_frame_bytes,
                                    .live = std::make_shared<const LiveSnapshot>(
-                                       LiveSnapshot{std::move(message), std::move(copy), frames})});
+                                       LiveSnapshot{std::move(message), std::move(copy), frames}),
+                                   .view = view_});
   return frames;
 }
 

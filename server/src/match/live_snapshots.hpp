@@ -6,7 +6,7 @@
 
 #include "match/clients.hpp"
 #include "match/command_log.hpp"
-#include "match/simulation.hpp"
+#include "match/feed.hpp"
 
 namespace phalanx::server {
 
@@ -19,13 +19,13 @@ struct LiveSnapshot {
   std::shared_ptr<Bytes> frames;
 };
 
-/// Makes the snapshots of the present tick, for clients that join or are skipped ahead. All who need one on
-/// the same tick share it. A large state is encoded on another thread, and is copied for that only now and
+/// Makes the snapshots of a feed's present tick, for clients that join or are skipped ahead. All who need one
+/// on the same tick share it. A large state is encoded on another thread, and is copied for that only now and
 /// then.
 class LiveSnapshots {
  public:
-  LiveSnapshots(Context& context, Clients& clients, const Simulation& simulation)
-      : context_(&context), clients_(&clients), simulation_(&simulation) {}
+  LiveSnapshots(Context& context, Clients& clients, const Feed& feed, sim::Team view)
+      : context_(&context), clients_(&clients), feed_(&feed), view_(view) {}
 
   /// Callers that can wait ask for no snapshot before this. It is empty while the last one is being encoded.
   [[nodiscard]] std::optional<Time> available_at() const;
@@ -43,7 +43,8 @@ class LiveSnapshots {
 
   Context* context_;
   Clients* clients_;
-  const Simulation* simulation_;
+  const Feed* feed_;
+  sim::Team view_;
   /// These are for joining and for skipping, each plain and compressed.
   std::array<LateBytes, 4> shared_;
   std::weak_ptr<const sim::State> copy_;

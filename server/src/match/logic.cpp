@@ -102,7 +102,8 @@ void Match::Logic::run_to_horizon(const proto::Recovery& recovery) {
 void Match::Logic::join(ClientId id, Arrival arrival) {
   if (clients_.is_closed() || lifecycle_.has_pause(Pause::suspended)) {
     const bool is_over = clients_.is_closed() && state() == State::over;
-    clients_.refuse(id, is_over ? reject_finished_match(ending_.result()) : reject_suspended_match());
+    clients_.refuse(id,
+                    is_over ? reject_finished_match(ending_.result(), arrival) : reject_suspended_match());
     return;
   }
   if (arrival.encoding.lockstep && !simulation_.allows_lockstep()) {
@@ -110,22 +111,26 @@ void Match::Logic::join(ClientId id, Arrival arrival) {
                                "the match began under another build; mirror mode works with any"));
     return;
   }
-  if (can_welcome_at().value_or(Time::max()) > context_.now) {
-    clients_.postpone(id, std::move(arrival));
+  const std::variant<ClientPlace, Rejection> choice = clients_.choose_place(arrival, simulation_);
+  if (const auto* rejection = std::get_if<Rejection>(&choice)) {
+    clients_.refuse(id, *rejection);
+    return;
+  }
+  const ClientPlace place = std::get<ClientPlace>(choice);
+  if (can_welcome_at(place.view).value_or(Time::max()) > context_.now) {
+    clients_.postpone(id, std::move(arrival), place.view);
     return;
   }
   const std::uint64_t last_judged_sequence = arrival.last_judged_sequence;
-  Client* client = clients_.admit(id, std::move(arrival), simulation_.rules());
-  if (client == nullptr) return;
+  Client& client = clients_.admit(id, std::move(arrival), place);
   context_.inform(fmt::format("{} joined on tick {} as {}, {}", client_name(id), tick().count,
-                              seat_name(client->seat), client->encoding.lockstep ? "lockstep" : "mirror"));
-  broadcast_.welcome(*client, last_judged_sequence, deployment_ ? deployment_->frames_for(*client) : nullptr);
-  if (lifecycle_.has_ended()) clients_.send(*client, to_frames(ending_.result()));
+                              seat_name(client.seat), client.encoding.lockstep ? "lockstep" : "mirror"));
+  broadcast_.welcome(client, last_judged_sequence, deployment_ ? deployment_->frames_for(client) : nullptr);
   receive(id, {});
 }
 
-std::optional<Time> Match::Logic::can_welcome_at() const {
-  return deployment_ || lifecycle_.has_ended() ? context_.now : broadcast_.snapshot_available_at();
+std::optional<Time> Match::Logic::can_welcome_at(sim::Team view) const {
+  return deployment_ ? context_.now : broadcast_.can_welcome_at(view);
 }
 
 void Match::Logic::welcome_postponed() {
@@ -137,7 +142,7 @@ void Match::Logic::hear_those_waiting() {
 }
 
 void Match::Logic::deliver(const SnapshotJob& job, const sim::Result<Bytes>& bytes) {
-  job.live ? broadcast_.deliver(*job.live, bytes) : snapshots_.deliver(job, bytes);
+  job.live || job.past ? broadcast_.deliver(job, bytes) : snapshots_.deliver(job, bytes);
 }
 
 void Match::Logic::receive(ClientId id, std::string_view bytes) {
@@ -146,11 +151,14 @@ void Match::Logic::receive(ClientId id, std::string_view bytes) {
 }
 
 void Match::Logic::on_message(Client& client, const v1::ClientMessage& message) {
-  const auto has_run = [&](std::int32_t at) { return !deployment_ && at >= 0 && at <= tick().count; };
+  const sim::Tick shown = broadcast_.shown_tick(client.view);
+  const auto has_run = [&](std::int32_t at) { return !deployment_ && at >= 0 && at <= shown.count; };
   switch (message.body_case()) {
     case v1::ClientMessage::kCommand: on_command(client, message.command()); break;
     case v1::ClientMessage::kSay: chat_.on_say(client, message.say(), tick()); break;
-    case v1::ClientMessage::kPing: clients_.on_ping(client, message.ping(), tick()); break;
+    case v1::ClientMessage::kPing:
+      clients_.on_ping(client, message.ping(), std::max(shown, sim::Tick{}));
+      break;
     case v1::ClientMessage::kSnapshot:
       snapshots_.request(client, {message.snapshot().tick()}, has_run(message.snapshot().tick()));
       break;
@@ -213,6 +221,7 @@ void Match::Logic::settle() {
   lifecycle_.update_clock(tick());
   const Phase phase = lifecycle_.phase();
   if (broadcast_.announce(phase) && phase == Phase::deploying && deployment_) deployment_->send_to_all();
+  if (!deployment_ && !lifecycle_.has_pause(Pause::suspended)) broadcast_.send_delayed();
   snapshots_.dispatch();
   desyncs_.dispatch();
   ending_.publish_result();
@@ -228,7 +237,8 @@ MatchView Match::Logic::view() const {
           .tick = tick(),
           .units = simulation_.starting_units(),
           .seats = seats_.statuses(),
-          .clients = clients_.views(tick())};
+          .clients = clients_.views(tick()),
+          .viewers = simulation_.viewers()};
 }
 
 /// Keeps the earliest of the tasks that it is offered. Of two with one time, the first wins.
@@ -246,7 +256,8 @@ Match::Logic::Deadline Match::Logic::next_deadline() const {
   if (clients_.is_closed()) return next;
   const bool is_stalled = lifecycle_.has_pause(Pause::disk);
   if (!lifecycle_.has_pause(Pause::suspended)) {
-    if (clients_.has_postponed()) next.offer(can_welcome_at(), [](Logic& m) { m.welcome_postponed(); });
+    for (const sim::Team view : clients_.awaited_views())
+      next.offer(can_welcome_at(view), [](Logic& m) { m.welcome_postponed(); });
     next.offer(clients_.next_paid_up_at(), [](Logic& m) { m.hear_those_waiting(); });
     next.offer(broadcast_.skips_due_at(), [](Logic& m) { m.broadcast_.skip_those_due(); });
     next.offer(ending_.lingers_until(clients_.size() > 0 || clients_.has_postponed()),

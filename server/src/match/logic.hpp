@@ -75,8 +75,8 @@ class Match::Logic {
 
   void replay(const v1::MatchNote& note);
   void run_to_horizon(const proto::Recovery& recovery);
-  /// Says when the match can next welcome a client.
-  [[nodiscard]] std::optional<Time> can_welcome_at() const;
+  /// Says when the match can next welcome a client of this view.
+  [[nodiscard]] std::optional<Time> can_welcome_at(sim::Team view) const;
   void welcome_postponed();
   void hear_those_waiting();
   void on_message(Client& client, const v1::ClientMessage& message);
@@ -108,7 +108,7 @@ class Match::Logic {
   Clients clients_{context_, journal_, seats_};
   Chat chat_{context_, journal_, lifecycle_, clients_};
   CommandLog commands_{context_, journal_, simulation_, spec_.scenario.player_commands};
-  Broadcast broadcast_{context_, clients_, simulation_, commands_};
+  Broadcast broadcast_{context_, journal_, clients_, simulation_, commands_};
   SnapshotScheduler snapshots_{context_, journal_, clients_};
   DesyncReporter desyncs_{context_, journal_, seats_.count_humans()};
   MatchEnding ending_{context_, journal_, lifecycle_, seats_, simulation_};

@@ -21,7 +21,7 @@ constexpr std::array temporary_reasons{v1::REASON_HANDSHAKE_TIMEOUT,
                                        v1::REASON_TOO_MANY_SPECTATORS,
                                        v1::REASON_SUSPENDED};
 
-v1::End end_of(const MatchResult& result) {
+v1::End end_of(const MatchResult& result, sim::Team view) {
   // The result's own message may name the server's files, so clients are not given it.
   constexpr std::array<const char*, end_reason_names.size()> words{
       "",
@@ -36,7 +36,8 @@ v1::End end_of(const MatchResult& result) {
   end.set_message(words.at(sim::index(result.reason)));
   *end.mutable_outcome() = proto::to_proto(result.outcome);
   end.set_tick(result.last_tick.count);
-  end.set_hash(result.hash);
+  const auto seen = result.view_hashes.find(view);
+  end.set_hash(seen != result.view_hashes.end() ? seen->second : result.hash);
   end.set_winner(number(result.winner));
   return end;
 }
@@ -47,9 +48,9 @@ Bytes to_frames(const v1::ServerMessage& message, bool zstd, std::size_t max_fra
   return std::make_shared<std::string>(proto::frames_of(message.SerializeAsString(), zstd, max_frame_bytes));
 }
 
-Bytes to_frames(const MatchResult& result) {
+Bytes to_frames(const MatchResult& result, sim::Team view) {
   v1::ServerMessage message;
-  *message.mutable_end() = end_of(result);
+  *message.mutable_end() = end_of(result, view);
   return to_frames(message);
 }
 
@@ -65,13 +66,14 @@ std::string reason_name(v1::Reason reason) {
   return name;
 }
 
-Rejection reject(v1::Reason reason, std::string why, bool try_again, const MatchResult* result) {
+Rejection reject(v1::Reason reason, std::string why, bool try_again, const MatchResult* result,
+                 sim::Team view) {
   v1::ServerMessage message;
   v1::Refusal& refusal = *message.mutable_refusal();
   refusal.set_reason(reason);
   refusal.set_message(proto::valid_utf8(why));
   refusal.set_try_again(try_again || std::ranges::count(temporary_reasons, reason) > 0);
-  if (result != nullptr) *refusal.mutable_end() = end_of(*result);
+  if (result != nullptr) *refusal.mutable_end() = end_of(*result, view);
   return {to_frames(message), reason_name(reason), std::move(why)};
 }
 

@@ -16,7 +16,7 @@ namespace phalanx::server {
 std::string reason_name(v1::Reason reason);
 /// A temporary reason tells the client to try again, whatever `try_again` says.
 Rejection reject(v1::Reason reason, std::string why, bool try_again = false,
-                 const MatchResult* result = nullptr);
+                 const MatchResult* result = nullptr, sim::Team view = sim::Team::none);
 
 Rejection reject_expired_token();
 Rejection reject_other_seat();
@@ -30,7 +30,7 @@ EndReason from_wire(v1::EndReason reason);
 /// Compresses a message if that is allowed and makes it smaller, and cuts it into parts if it must.
 Bytes to_frames(const v1::ServerMessage& message, bool zstd = false,
                 std::size_t max_frame_bytes = proto::default_max_frame_bytes);
-Bytes to_frames(const MatchResult& result);
+Bytes to_frames(const MatchResult& result, sim::Team view);
 Bytes to_frames(Phase phase);
 
 /// The commands of one tick, and where each came from.

@@ -33,7 +33,31 @@ void Simulation::restart_from(content::Scenario scenario) {
   source_->use_executor(*executor_);
   deltas_ = proto::DeltaEncoder(source_->shown());
   hash_ = source_->hash();
+  views_.clear();
   spec_->scenario = std::move(placed.scenario);
+}
+
+std::vector<sim::Team> Simulation::find_viewers() const {
+  // A streamed recording of another revision may have tables of which this build can make no view.
+  if (!has_fog() || !sim::TeamView::can_show(rules().catalog, state())) return {};
+  std::vector<sim::Team> teams;
+  for (const sim::Cell team : column("teams", "id")) teams.push_back(sim::Team{team});
+  return teams;
+}
+
+bool Simulation::keeps_secrets() const {
+  return has_fog() && !spec_->foregone && std::ranges::any_of(seats(), [](const sim::SeatSetup& seat) {
+           return seat.player != sim::Player::computer;
+         });
+}
+
+const sim::TeamView& Simulation::view_of(sim::Team team) const {
+  auto found = views_.find(team);
+  if (found == views_.end())
+    found = views_.emplace(team, KeptView{sim::TeamView(rules().catalog, state(), team), tick_}).first;
+  KeptView& kept = found->second;
+  if (std::exchange(kept.tick, tick_) != tick_) kept.view.follow(state());
+  return kept.view;
 }
 
 void Simulation::use_executor(const sim::Executor& executor) {

@@ -1,17 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <set>
 #include <string_view>
 #include <vector>
 
+#include "match/feed.hpp"
 #include "match/tick_source.hpp"
+#include "phalanx/sim/view.hpp"
 
 namespace phalanx::server {
 
 /// The battle, and its last whole tick. If a step throws, `tick`, `hash` and `state` still hold.
-class Simulation {
+class Simulation final : public Feed {
  public:
   /// The battle is taken from the recovery if that has one, and otherwise made from the spec.
   Simulation(MatchSpec& spec, Journal& journal, proto::Recovery* recovery);
@@ -34,10 +37,17 @@ class Simulation {
   [[nodiscard]] const MatchSpec& spec() const { return *spec_; }
   [[nodiscard]] const sim::Rules& rules() const { return source_->rules(); }
   [[nodiscard]] bool allows_lockstep() const { return source_->shared_battle() != nullptr; }
-  [[nodiscard]] sim::Tick tick() const { return tick_; }
-  [[nodiscard]] std::uint64_t hash() const { return hash_; }
-  /// This is the state that clients are given.
-  [[nodiscard]] const sim::State& state() const { return deltas_.last(); }
+  [[nodiscard]] sim::Tick tick() const override { return tick_; }
+  [[nodiscard]] std::uint64_t hash() const override { return hash_; }
+  /// This is the state that clients are given, or that their views are made from.
+  [[nodiscard]] const sim::State& state() const override { return deltas_.last(); }
+  [[nodiscard]] bool has_fog() const { return rules().catalog.fog; }
+  /// Says whether the battle has fog, and a human who could gain by seeing through it.
+  [[nodiscard]] bool keeps_secrets() const;
+  /// Lists the teams that have a view. There are none without fog.
+  [[nodiscard]] const std::vector<sim::Team>& viewers() const { return viewers_; }
+  /// The team must be one of the viewers. Its view is brought up to date only when it is asked for.
+  [[nodiscard]] const sim::TeamView& view_of(sim::Team team) const;
   /// This reads the battle's whole state, so the column is empty only in a stream that lacks it.
   [[nodiscard]] std::span<const sim::Cell> column(std::string_view table, std::string_view name) const {
     return source_->whole().column(table, name);
@@ -57,6 +67,12 @@ class Simulation {
   [[nodiscard]] std::vector<UnitResult> unit_results() const;
 
  private:
+  struct KeptView {
+    sim::TeamView view;
+    sim::Tick tick;
+  };
+
+  [[nodiscard]] std::vector<sim::Team> find_viewers() const;
   [[nodiscard]] bool is_turn_overdue() const;
   [[nodiscard]] bool turn_waits_for_human() const;
 
@@ -67,6 +83,8 @@ class Simulation {
   proto::DeltaEncoder deltas_;
   sim::Tick tick_;
   std::uint64_t hash_;
+  std::vector<sim::Team> viewers_ = find_viewers();
+  mutable std::map<sim::Team, KeptView> views_;
 };
 
 }  // namespace phalanx::server

@@ -31,9 +31,10 @@ void SnapshotScheduler::request(Client& client, sim::Tick tick, bool has_run) {
   client.awaits_snapshot = true;
   ++client.snapshot_requests;
   context_->warn(fmt::format("{} asks for the snapshot of tick {}", client_name(client.id), tick.count));
-  requests_.push_back({{client.id, tick, client.encoding.zstd, limits.max_server_frame_bytes},
-                       client.seat,
-                       journal_->written()});
+  requests_.push_back(
+      {{client.id, tick, client.encoding.zstd, limits.max_server_frame_bytes, nullptr, client.view},
+       client.seat,
+       journal_->written()});
 }
 
 void SnapshotScheduler::deliver(const SnapshotJob& job, const sim::Result<Bytes>& snapshot) {

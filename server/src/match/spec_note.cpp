@@ -64,6 +64,7 @@ v1::SpecNote note_of(const MatchSpec& spec) {
   note.set_abandon_after_ms(spec.policy.abandon_after.count());
   note.set_turn_time_ms(spec.policy.turn_time.count());
   note.set_stand_in_after_ms(spec.policy.stand_in_after.count());
+  note.set_spectator_delay_ms(spec.policy.spectator_delay.count());
   proto::add_metas(spec.meta, *note.mutable_meta());
   for (const auto& [seat, meta] : spec.seat_meta) {
     v1::SeatMeta& noted = *note.add_seat_meta();
@@ -94,7 +95,8 @@ MatchSpec spec_of(const v1::SpecNote& note) {
                             .start_within = std::chrono::milliseconds(note.start_within_ms()),
                             .abandon_after = std::chrono::milliseconds(note.abandon_after_ms()),
                             .turn_time = std::chrono::milliseconds(note.turn_time_ms()),
-                            .stand_in_after = std::chrono::milliseconds(note.stand_in_after_ms())},
+                            .stand_in_after = std::chrono::milliseconds(note.stand_in_after_ms()),
+                            .spectator_delay = std::chrono::milliseconds(note.spectator_delay_ms())},
                  .references = {note.references().begin(), note.references().end()},
                  .fingerprint = note.fingerprint(),
                  .chance_key = note.chance_key(),

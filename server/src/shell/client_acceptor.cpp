@@ -125,15 +125,16 @@ void ClientAcceptor::route(Handshake& handshake, Arrival arrival) {
     refuse(client, reject_suspended_match());
   } else if (is_valid_match_id(arrival.match)) {
     handshake.awaits_lookup = true;
-    look_up(client, arrival.match);
+    look_up(client,
+            {.match = arrival.match, .team = arrival.team, .seat = arrival.seat, .view = arrival.view});
   } else {
     refuse(client, reject_unknown_match(arrival.match, names_to_offer()));
   }
 }
 
-void ClientAcceptor::look_up(ClientId client, const std::string& id) {
-  const auto work = [this, client, id, names = names_to_offer()] {
-    Rejection rejection = uses_.store.explain_absence(id, names);
+void ClientAcceptor::look_up(ClientId client, const Arrival& arrival) {
+  const auto work = [this, client, arrival, names = names_to_offer()] {
+    Rejection rejection = uses_.store.explain_absence(arrival, names);
     asio::post(*io_, [this, client, rejection = std::move(rejection)] { refuse(client, rejection); });
   };
   if (!lookups_.add_below(most_lookups, work)) refuse(client, reject_suspended_match());

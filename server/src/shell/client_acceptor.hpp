@@ -59,7 +59,7 @@ class ClientAcceptor final : private Peer::Owner {
   void greet(Socket socket);
   void route(Handshake& handshake, Arrival arrival);
   /// Asks the store about a match that is not in memory.
-  void look_up(ClientId client, const std::string& id);
+  void look_up(ClientId client, const Arrival& arrival);
   void refuse(ClientId client, const Rejection& rejection);
   void note_refusal(ClientId client, const std::string& address, const Rejection& rejection);
   [[nodiscard]] std::string id_for(const std::string& name) const;

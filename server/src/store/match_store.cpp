@@ -245,11 +245,12 @@ bool MatchStore::has_unfinished() {
 }
 
 // A match with both a result and a marker is still to show its last ticks to players who were cut off.
-Rejection MatchStore::explain_absence(const std::string& id, std::span<const std::string> names) const {
+Rejection MatchStore::explain_absence(const Arrival& arrival, std::span<const std::string> names) const {
+  const std::string& id = arrival.match;
   if (has_marker(id)) return reject_match_elsewhere(find_owner(id).game);
   const auto result = results_.get(id);
   if (!result) return reject_suspended_match();
-  if (const std::optional<MatchResult>& known = *result) return reject_finished_match(*known);
+  if (const std::optional<MatchResult>& known = *result) return reject_finished_match(*known, arrival);
   return reject_unknown_match(id, names);
 }
 

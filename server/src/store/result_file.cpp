@@ -44,6 +44,8 @@ StoredResult parse_result(const std::string& text, std::string_view id, bool wit
     }
     stored.result.fingerprint = summary.at("fingerprint").get<std::uint64_t>();
     if (summary.contains("seed")) stored.result.seed = summary.at("seed").get<std::uint64_t>();
+    for (const Json& view : summary.value("view_hashes", Json::array()))
+      stored.result.view_hashes[sim::Team{view.at(0).get<std::int32_t>()}] = view.at(1).get<std::uint64_t>();
     const std::size_t units = with_units ? summary.at("units").get<std::size_t>() : 0;
     while (stored.result.units.size() < units) stored.result.units.push_back(unit_from_json(next_line()));
     return is_sound ? std::move(stored) : StoredResult{.state = StoredResult::State::damaged};
@@ -60,6 +62,8 @@ std::string result_text(const MatchResult& result, std::uint64_t slot) {
   Json summary = summary_json(result);
   summary["fingerprint"] = result.fingerprint;
   if (result.seed) summary["seed"] = *result.seed;
+  for (const auto& [team, hash] : result.view_hashes)
+    summary["view_hashes"].push_back(Json::array({sim::number(team), hash}));
   summary["slot"] = slot;
   summary["units"] = result.units.size();
   summary["units_checksum"] = checksum_text(units);

@@ -28,6 +28,7 @@ struct Claims {
   sim::SeatId seat = sim::SeatId::none;
   double expires_at_seconds = 0;
   double valid_from_seconds = 0;
+  sim::Team view = sim::Team::none;
 };
 
 /// Empty unless the part holds a JSON object.
@@ -52,6 +53,14 @@ bool is_addressed_to(const nlohmann::json& payload, const std::string& audience)
   return named->is_array() && std::ranges::any_of(*named, [&](const auto& each) { return each == audience; });
 }
 
+/// A backend may use the name for a claim of its own, so only a match under fog refuses what is no team.
+sim::Team read_view_claim(const nlohmann::json& view) {
+  if (view.is_null()) return sim::Team::none;
+  const bool is_team =
+      view.is_number_unsigned() && std::cmp_less_equal(view.get<std::uint64_t>(), sim::limits::max_teams);
+  return sim::Team{is_team ? view.get<std::int32_t>() : -1};
+}
+
 sim::Result<Claims> read_claims(nlohmann::json payload, const std::string& audience) {
   if (!is_addressed_to(payload, audience))
     return sim::Error{"the token's 'aud' does not name this server, which is " + sim::quote(audience)};
@@ -71,7 +80,7 @@ sim::Result<Claims> read_claims(nlohmann::json payload, const std::string& audie
     return sim::Error{"the token names no seat: 'seat' must be a seat's number, or 0 to watch"};
   }
   return Claims{match.get<std::string>(), sim::SeatId{seat.get<std::int32_t>()}, expiry.get<double>(),
-                not_before.is_null() ? 0 : not_before.get<double>()};
+                not_before.is_null() ? 0 : not_before.get<double>(), read_view_claim(payload["view"])};
 }
 
 /// Not `jwt::decode`, which asserts on an unknown algorithm and on a byte past 127, reads the real clock, and
@@ -98,10 +107,11 @@ sim::Result<Claims> verify_token(std::string_view token, const std::vector<std::
 
 }  // namespace
 
-std::string Tokens::mint(std::string_view match, sim::SeatId seat, WallTime expiry) const {
+std::string Tokens::mint(std::string_view match, sim::SeatId seat, WallTime expiry, sim::Team view) const {
   if (secrets_.empty()) return {};
   jwt::jwt_object token{jwt::params::algorithm("HS256"), jwt::params::secret(secrets_.front())};
   token.add_claim("match", std::string(match)).add_claim("seat", sim::number(seat)).add_claim("exp", expiry);
+  if (view != sim::Team::none) token.add_claim("view", sim::number(view));
   // Places for spectators are counted by token, so no two may be alike.
   std::random_device device;
   token.add_claim("jti", sim::hash_text(std::uniform_int_distribution<std::uint64_t>()(device)));
@@ -128,6 +138,9 @@ std::optional<Rejection> Tokens::authorize(Arrival& arrival, WallTime now) const
   const sim::SeatId wanted = arrival.spectates ? sim::SeatId::none : arrival.seat.value_or(claims->seat);
   if (wanted != claims->seat || (watches && arrival.team.value_or(sim::Team::none) != sim::Team::none))
     return reject_other_seat();
+  if (arrival.view != sim::Team::none && arrival.view != claims->view)
+    return reject(v1::REASON_TOKEN_OTHER_SEAT, "the token is for another view");
+  arrival.view = watches ? claims->view : sim::Team::none;
   arrival.match = claims->match;
   arrival.spectates = watches;
   arrival.seat = watches ? std::nullopt : std::optional(claims->seat);

@@ -214,7 +214,7 @@ void FakeHost::check_result(const server::MatchResult& result) {
 
 void FakeHost::admit(Process& process, server::ClientId id, server::Arrival arrival) {
   if (!process.match || process.is_suspending) {
-    process.sockets.reject(id, store_.explain_absence(arrival.match, {}));
+    process.sockets.reject(id, store_.explain_absence(arrival, {}));
     return;
   }
   arrival.is_vouched_for = plan_.vouches;

@@ -32,6 +32,8 @@ struct Arrival {
   /// Without a seat, the client gets the first free one: of this team, if there is one.
   std::optional<sim::Team> team;
   std::optional<sim::SeatId> seat;
+  /// Under fog, the team whose view a spectator is to get, or none for everything.
+  sim::Team view = sim::Team::none;
   Encoding encoding;
   std::vector<std::string> game_code;
   /// The token is secret, so `authorize` takes it out, before a match sees the arrival.
@@ -46,7 +48,7 @@ struct Arrival {
   std::uint64_t last_judged_sequence = 0;
   std::string build;
   /// The reader holds whatever came after the hello.
-  proto::FrameReader frames;
+  proto::FrameReader frames = proto::FrameReader();
 };
 
 /// Why a client is turned away. The bytes hold the protocol's Refusal: send them, and close.
@@ -78,7 +80,8 @@ class Greeter {
 
 /// `some_names` are matches that the client may have meant.
 Rejection reject_unknown_match(std::string_view wanted, std::span<const std::string> some_names);
-Rejection reject_finished_match(const MatchResult& result);
+/// Under fog, the hash is that of the view which the arrival would have had.
+Rejection reject_finished_match(const MatchResult& result, const Arrival& arrival = {});
 /// This answers for a match that this server is giving up, or that another still owns.
 Rejection reject_suspended_match();
 /// Sends the client to the match's owner, unless the address is empty.

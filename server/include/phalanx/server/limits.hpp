@@ -49,6 +49,8 @@ struct Limits {
   std::uint32_t max_say_bytes = 256;
   /// A seat may say this many things at once, and then two a second. With 0 nobody can say anything.
   std::uint32_t say_burst = 16;
+  /// Under fog, a spectator with no token may have any team's view, though a player could then do so too.
+  bool open_views = false;
 };
 
 }  // namespace phalanx::server

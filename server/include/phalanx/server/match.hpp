@@ -50,6 +50,8 @@ struct MatchView {
   std::size_t units = 0;
   std::vector<SeatStatus> seats;
   std::vector<ClientView> clients;
+  /// The teams that have a view. There are none without fog.
+  std::vector<sim::Team> viewers;
 };
 
 struct Resumed;

@@ -26,6 +26,7 @@ struct Send {
 };
 
 struct LiveSnapshot;
+class PastReader;
 
 /// Slow work for another thread: pass it to `rebuild_snapshot`, and the answer to `Match::deliver`.
 struct SnapshotJob {
@@ -35,6 +36,11 @@ struct SnapshotJob {
   std::size_t max_frame_bytes = 0;
   /// This is set if the state is at hand and only has to be encoded. The job then names no client.
   std::shared_ptr<const LiveSnapshot> live;
+  /// The team whose view is wanted, or none for everything.
+  sim::Team view = sim::Team::none;
+  /// This is set if the job is to read on up to `tick`, for spectators who are kept behind. It then names no
+  /// client, and its answer has no bytes.
+  std::shared_ptr<PastReader> past;
 };
 
 /// Slow work for another thread: pass it to `describe_desync`, and keep the answer beside the recording.
@@ -48,6 +54,8 @@ struct DesyncJob {
   sim::Tick tick;
   /// `ours` is the client's value.
   std::vector<sim::Difference> cells;
+  /// The team whose view the client had, or none for everything.
+  sim::Team view = sim::Team::none;
 };
 
 /// What the metrics are to count since the last outbox.

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -84,6 +85,8 @@ struct MatchResult {
   std::optional<std::uint64_t> seed;
   /// These too are missing from those results.
   std::vector<SeatStatus> seats;
+  /// Under fog: the hash of each team's view of the last tick.
+  std::map<sim::Team, std::uint64_t> view_hashes;
 };
 
 }  // namespace phalanx::server

@@ -33,6 +33,9 @@ struct MatchPolicy {
   /// The computer plays a human's seat that has been empty for this long, until a player takes it. No seat
   /// then forfeits before all the players of its team have been away for `abandon_after`.
   std::chrono::milliseconds stand_in_after{0};
+  /// Under fog, a spectator who sees everything is kept this far behind, in the battle's own time. A match
+  /// with no human's seat has no delay, and nor has one that plays a recording.
+  std::chrono::milliseconds spectator_delay{120'000};
 };
 
 /// How a match that plays a recording again is to end, unless its battle does so first.

@@ -12,29 +12,42 @@ namespace {
 
 using Of = Expectation::Of;
 
-constexpr std::array<std::pair<const char*, Of>, 19> plain_keys{{{"x", Of::x},
-                                                                 {"y", Of::y},
-                                                                 {"cell", Of::cell},
-                                                                 {"shield", Of::shield},
-                                                                 {"dealt", Of::dealt},
-                                                                 {"alive", Of::alive},
-                                                                 {"effects", Of::effects},
-                                                                 {"uids", Of::uids},
-                                                                 {"blocked", Of::blocked},
-                                                                 {"seat", Of::seat},
-                                                                 {"team", Of::team},
-                                                                 {"type", Of::type},
-                                                                 {"summoner", Of::summoner},
-                                                                 {"corpse", Of::corpse},
-                                                                 {"casting", Of::casting},
-                                                                 {"active_team", Of::active_team},
-                                                                 {"active_unit", Of::active_unit},
-                                                                 {"winner", Of::winner},
-                                                                 {"ending", Of::ending}}};
+struct PlainKey {
+  const char* name;
+  Of of;
+  const char* help;
+};
+
+constexpr auto plain_keys = std::to_array<PlainKey>({
+    {"x", Of::x, "The unit's position along x."},
+    {"y", Of::y, "The unit's position along y."},
+    {"cell", Of::cell, "The cell that the unit's centre is in, as [column, row]."},
+    {"shield", Of::shield, "All that the unit's shields can still absorb."},
+    {"dealt", Of::dealt, "All damage credited to the unit so far, dead or alive."},
+    {"alive", Of::alive, "Whether the unit is alive."},
+    {"effects", Of::effects, "The names of all that the unit holds, in held order."},
+    {"uids", Of::uids, "The unique ids of all that the unit holds, in held order."},
+    {"blocked", Of::blocked,
+     "The unit's control flags, in the order `act`, `move`, `cast`, `item`, `targeting`, `sight`."},
+    {"seat", Of::seat, "The unit's owner, or 0 if it is nobody's."},
+    {"team", Of::team, "The team that the unit fights for."},
+    {"type", Of::type, "The type whose form the unit has."},
+    {"summoner", Of::summoner, "The unit that summoned it, or 0."},
+    {"corpse", Of::corpse, "Whether the unit lies dead, and can be selected."},
+    {"casting", Of::casting, "Whether the unit is in a cast time or a channel."},
+    {"seen_by", Of::seen_by, "The teams that see the unit, in ascending order."},
+    {"active_team", Of::active_team, "The team whose turn it is; 0 in real time."},
+    {"active_unit", Of::active_unit, "The unit whose turn it is; 0 unless turns go by initiative."},
+    {"winner", Of::winner, "The team that has won by this tick, or 0 if the battle ended with no winner."},
+    {"ending", Of::ending, "How the battle has ended by this tick, or `running`."},
+});
 
 /// These take a table with a value for each effect or ability that it names.
-constexpr std::array<std::pair<const char*, Of>, 3> table_keys{
-    {{"stacks", Of::stacks}, {"charges", Of::charges}, {"cooldowns", Of::cooldowns}}};
+constexpr auto table_keys = std::to_array<PlainKey>({
+    {"stacks", Of::stacks, "The total stacks of each effect named; 0 if it is not held."},
+    {"charges", Of::charges, "The charges left of each ability named."},
+    {"cooldowns", Of::cooldowns, "The seconds or turns until each ability named is ready."},
+});
 
 bool is_of_battle(Of of) {
   return of == Of::winner || of == Of::ending || of == Of::active_team || of == Of::active_unit;
@@ -42,7 +55,7 @@ bool is_of_battle(Of of) {
 
 bool is_key_of_battle(std::string_view name) {
   return std::ranges::any_of(plain_keys,
-                             [&](const auto& key) { return key.first == name && is_of_battle(key.second); });
+                             [&](const auto& key) { return key.name == name && is_of_battle(key.of); });
 }
 
 std::string spell_flag(bool flag) { return flag ? "true" : "false"; }
@@ -69,6 +82,7 @@ std::string add_bounds(Expectation& expectation, const Bounds& bounds) {
 
 std::string read_list_entry(Expectation& expectation, const sim::Field& entry, const sim::Catalog& catalog) {
   if (expectation.of == Of::uids) return add_bounds(expectation, read_count_bounds(entry, any_count));
+  if (expectation.of == Of::seen_by) return std::to_string(entry.integer(1, sim::limits::max_teams, 1));
   if (expectation.of == Of::effects) {
     return sim::quote(catalog.effects.name(sim::number(entry.id_in<sim::EffectId>(catalog.effects))));
   }
@@ -94,6 +108,7 @@ std::string read_value(Expectation& expectation, const sim::Field& field, const 
       expectation.subject = sim::number(field.choice(sim::ending_names, sim::Ending::running));
       return spell_ending(sim::Ending{expectation.subject});
     case Of::effects:
+    case Of::seen_by:
     case Of::uids:
     case Of::blocked: break;
     default: return add_bounds(expectation, read_amount_bounds(field));
@@ -120,8 +135,10 @@ void read_expect_entry(const sim::Field& entry, const sim::Catalog& catalog, std
   const std::size_t errors_before = entry.diagnostics().errors();
   const std::size_t count_before = all.size();
   sim::Keys keys(entry, "an expectation");
-  const sim::Tick tick{keys.required("tick").integer(0, sim::limits::max_ticks, 0)};
-  const sim::Field unit_field = keys.optional("unit");
+  const sim::Tick tick{keys.required("tick", "The tick at whose end the values are compared, from 0.")
+                           .integer(0, sim::limits::max_ticks, 0)};
+  const sim::Field unit_field =
+      keys.optional("unit", "The id of the unit that it is about. With none it is about the battle.");
   const sim::UnitId unit = read_unit_id(unit_field);
   const auto add = [&](const sim::Field& field, Of of, std::int32_t subject, const std::string& prefix = "") {
     if (!field) return;
@@ -138,15 +155,17 @@ void read_expect_entry(const sim::Field& entry, const sim::Catalog& catalog, std
   // A game may have an attribute called `winner` or the like, and beside `unit` that is what is meant.
   std::int32_t attribute = 0;
   for (const std::string& name : catalog.attributes.names()) {
-    if (unit_field || !is_key_of_battle(name)) add(keys.optional(name), Of::attribute, attribute);
+    if (unit_field || !is_key_of_battle(name))
+      add(keys.optional(name, "The value of this attribute, with modifiers."), Of::attribute, attribute);
     ++attribute;
   }
-  for (const auto& [key, of] : plain_keys) {
-    if ((!unit_field && is_of_battle(of)) || catalog.attributes.find(key) < 0) add(keys.optional(key), of, 0);
+  for (const auto& [key, of, help] : plain_keys) {
+    if ((!unit_field && is_of_battle(of)) || catalog.attributes.find(key) < 0)
+      add(keys.optional(key, help), of, 0);
   }
-  for (const auto& [key, of] : table_keys) {
+  for (const auto& [key, of, help] : table_keys) {
     if (catalog.attributes.find(key) >= 0) continue;
-    for (const sim::Field& member : keys.optional(key).members())
+    for (const sim::Field& member : keys.optional(key, help).members())
       add(member, of, id_of_key(member, key, of == Of::stacks ? catalog.effects : catalog.abilities),
           std::string(key) + ".");
   }
@@ -254,6 +273,15 @@ sim::Result<FoundValue> found_in_battle(const Expectation& expectation, const si
   return found_count(sim::number(outcome.winner));
 }
 
+std::string found_seers(const sim::Tables& tables, sim::Row unit) {
+  std::vector<std::string> teams;
+  for (const sim::Cell team : tables.teams.id.cells()) {
+    if (!tables.fog_tables || (tables.units.seen_by[unit] & sim::sight_bit(sim::Team{team})) != 0)
+      teams.push_back(std::to_string(team));
+  }
+  return spell_list(teams);
+}
+
 sim::Result<FoundValue> found_in_living_unit(const Expectation& expectation, const sim::Battle& battle,
                                              sim::Row row) {
   const sim::Tables& tables = battle.tables();
@@ -265,6 +293,7 @@ sim::Result<FoundValue> found_in_living_unit(const Expectation& expectation, con
     case Of::cell: return FoundValue{spell_cell(found_cell(battle, row))};
     case Of::shield: return found_amount(tables.units.shield[row].wide());
     case Of::blocked: return FoundValue{found_blocked(tables.units, row)};
+    case Of::seen_by: return FoundValue{found_seers(tables, row)};
     case Of::casting:
       return FoundValue{
           spell_flag(tables.casts.rows() > 0 && tables.casts.ability[row] != sim::AbilityId::none)};

@@ -10,6 +10,8 @@
 #include "console.hpp"
 #include "phalanx/proto/delta.hpp"
 #include "phalanx/proto/tick_message.hpp"
+#include "phalanx/sim/rules.hpp"
+#include "phalanx/sim/view.hpp"
 #include "scripted_battle.hpp"
 
 namespace phalanx::tools {
@@ -37,7 +39,19 @@ struct Traffic {
   std::size_t mirror_bytes = 0;
   std::size_t compressed_bytes = 0;
   std::size_t lockstep_bytes = 0;
+  /// Under fog, by team in their order.
+  std::vector<std::size_t> view_bytes;
 };
+
+/// Empty without fog.
+std::vector<sim::TeamView> views_of(const sim::Battle& battle) {
+  std::vector<sim::TeamView> views;
+  for (const sim::Cell team : battle.tables().teams.id.cells()) {
+    if (battle.rules().catalog.fog)
+      views.emplace_back(battle.rules().catalog, battle.state(), sim::Team{team});
+  }
+  return views;
+}
 
 Timing time_battle(const content::Scenario& scenario, const sim::Executor& executor) {
   ScriptedBattle played(scenario);
@@ -45,11 +59,16 @@ Timing time_battle(const content::Scenario& scenario, const sim::Executor& execu
   battle.use_executor(executor);
   battle.report_events(false);
   Timing timing{.units = battle.tables().units.rows()};
+  std::vector<sim::TeamView> views = views_of(battle);
   while (!battle.is_over()) {
     timing.unit_ticks += battle.tables().units.rows();
     const auto start = std::chrono::steady_clock::now();
     played.step();
     timing.hash = battle.hash();
+    for (sim::TeamView& view : views) {
+      view.follow(battle.state());
+      (void)view.hash();
+    }
     const Nanoseconds took = std::chrono::steady_clock::now() - start;
     timing.total += took;
     timing.tick_times.push_back(took);
@@ -68,7 +87,11 @@ Traffic weigh_battle(const content::Scenario& scenario, const sim::Executor& exe
   battle.use_executor(executor);
   battle.report_events(false);
   proto::DeltaEncoder deltas(battle.state());
-  Traffic traffic;
+  std::vector<sim::TeamView> views = views_of(battle);
+  std::vector<proto::DeltaEncoder> view_deltas;
+  view_deltas.reserve(views.size());
+  for (const sim::TeamView& view : views) view_deltas.emplace_back(view.state());
+  Traffic traffic{.view_bytes = std::vector<std::size_t>(views.size())};
   while (!battle.is_over()) {
     const sim::TickReport& report = played.step();
     std::string commands;
@@ -79,6 +102,12 @@ Traffic weigh_battle(const content::Scenario& scenario, const sim::Executor& exe
     traffic.lockstep_bytes += proto::frames_of(proto::TickMessage{mirror.hash, commands}, false).size();
     traffic.mirror_bytes += proto::frames_of(mirror, false).size();
     traffic.compressed_bytes += proto::frames_of(mirror, true).size();
+    for (std::size_t i = 0; i < views.size(); ++i) {
+      views[i].follow(battle.state());
+      const proto::TickMessage seen{
+          views[i].hash(), {}, battle.tick(), battle.tick() + -1, view_deltas[i].advance(views[i].state())};
+      traffic.view_bytes[i] += proto::frames_of(seen, false).size();
+    }
   }
   return traffic;
 }
@@ -113,6 +142,8 @@ void print_bench_result(const Timing& timing, const std::optional<Traffic>& traf
       result["delta_bytes_per_tick"] = a_tick(traffic->mirror_bytes);
       result["compressed_bytes_per_tick"] = a_tick(traffic->compressed_bytes);
       result["lockstep_bytes_per_tick"] = a_tick(traffic->lockstep_bytes);
+      for (const std::size_t bytes : traffic->view_bytes)
+        result["view_bytes_per_tick"].push_back(a_tick(bytes));
     }
     print_json_object(result);
     return;
@@ -127,6 +158,11 @@ void print_bench_result(const Timing& timing, const std::optional<Traffic>& traf
   std::cout << std::setprecision(1) << "On the wire: " << a_tick(traffic->mirror_bytes)
             << " bytes a tick to a mirror client, " << a_tick(traffic->compressed_bytes) << " compressed, "
             << a_tick(traffic->lockstep_bytes) << " to a lockstep client.\n";
+  if (traffic->view_bytes.empty()) return;
+  std::cout << "Under fog the time includes each team's view, and those take";
+  for (const char* before = " "; const std::size_t bytes : traffic->view_bytes)
+    std::cout << std::exchange(before, " and ") << a_tick(bytes);
+  std::cout << " bytes a tick.\n";
 }
 
 Exit bench_scenario(const BenchOptions& options, const sim::Registry& registry) {

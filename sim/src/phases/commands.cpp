@@ -162,8 +162,11 @@ void CommandQueue::run_round() {
   for_each_run(
       waiting_, [&](std::size_t position) { return commands_[position].command.unit; },
       [&](std::span<const std::size_t> positions) {
-        if (rank(positions.front()) == first) return run_unit(positions, edits, later);
-        later.insert(later.end(), positions.begin(), positions.end());
+        if (rank(positions.front()) == first) {
+          run_unit(positions, edits, later);
+        } else {
+          later.insert(later.end(), positions.begin(), positions.end());
+        }
       });
   edits.commit();
   waiting_ = later;

@@ -61,6 +61,7 @@ void sort_in_held_order(std::vector<Field>& effects) {
 std::vector<std::string> declare_tags(NameList& tags, const Field& definition) {
   std::vector<std::string> names;
   for (const Field& entry : member_of(definition, "tags").list()) {
+    entry.suggest(tags);
     const std::string name = entry.text();
     if (!entry.is(Node::Kind::text)) continue;
     check_name(entry, name);
@@ -85,7 +86,8 @@ void declare(NameList& names, const std::vector<Field>& definitions, NameList* t
       meta.error("must be a table");
     }
     if (names.kind() == "attribute" || names.kind() == "effect")
-      label.is_private = member_of(definition, "private").flag();
+      label.is_private =
+          member_of(definition, "private").is(Node::Kind::flag) && member_of(definition, "private").flag();
     if (tags != nullptr) label.tags = declare_tags(*tags, definition);
     names.add(std::move(label));
   }

@@ -4,6 +4,7 @@
 #include <fmt/os.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <stdexcept>
 #include <string>
@@ -43,6 +44,33 @@ std::string sent_to_the_sealed_yard() {
   return text + "]\n";
 }
 
+/// Armies like those above, with so many ranks each. Nobody marches on what it cannot see, so they are sent.
+std::string advancing_armies(std::array<int, 2> ranks, bool has_fog) {
+  struct Block {
+    const char* unit;
+    int team;
+    int x;
+    int columns;
+  };
+  std::string spawns;
+  std::string commands;
+  int unit = 0;
+  for (const Block block :
+       {Block{"soldier", 1, 30, 14}, {"archer", 1, 20, 6}, {"soldier", 2, 462, 14}, {"archer", 2, 484, 6}}) {
+    const int count = ranks.at(block.team - 1) * block.columns;
+    const double top = 257.5 - 0.75 * ranks.at(block.team - 1);
+    spawns += fmt::format(
+        "  {{ unit = '{}', team = {}, at = [{}, {}], count = {}, columns = {}, jitter = 0.2 }},\n",
+        block.unit, block.team, block.x, top, count, block.columns);
+    for (int i = 0; i < count; ++i) {
+      const int rank = i / block.columns;
+      commands += fmt::format("  {{ tick = 1, unit = {}, attack_move = [{}, {}] }},\n", ++unit,
+                              block.team == 1 ? 470 : 40, top + 1.5 * rank);
+    }
+  }
+  return fmt::format("spawn = [\n{}]\ncommand = [\n{}]\nrules = {{ fog = {} }}\n", spawns, commands, has_fog);
+}
+
 std::string map_table(const sim::TerrainMap& map) {
   std::string text = "[map]\nrows = [\n";
   for (sim::MapCell cell; cell.row < map.height; ++cell.row) {
@@ -65,6 +93,11 @@ void write_scenarios(const std::filesystem::path& folder) {
   const std::string map = map_table(battlefield());
   write_scenario(folder / "armies-open.toml", armies, "");
   write_scenario(folder / "armies-map.toml", armies, map);
+  for (const auto& [size, ranks] : {std::pair("1k", 25), std::pair("10k", 250)}) {
+    write_scenario(folder / fmt::format("clear-{}.toml", size), advancing_armies({ranks, ranks}, false), map);
+    write_scenario(folder / fmt::format("fog-{}.toml", size), advancing_armies({ranks, ranks}, true), map);
+  }
+  write_scenario(folder / "fog-outnumbered.toml", advancing_armies({25, 250}, true), map);
   write_scenario(folder / "unreachable.toml", sent_to_the_sealed_yard(), map);
 }
 

@@ -9,6 +9,7 @@
 #include "phalanx/content/blueprint.hpp"
 #include "phalanx/sim/tables.hpp"
 #include "seat_totals.hpp"
+#include "trace_fog.hpp"
 #include "trace_lives.hpp"
 #include "unit_columns.hpp"
 
@@ -283,6 +284,7 @@ Json trace_json(const sim::Catalog& catalog, const sim::State& state, std::span<
     line["active_unit"] = unit;
   line["seats"] = seats_json(state);
   line["units"] = UnitTracer(catalog, state).units();
+  if (catalog.fog && client::view_team(state) == sim::Team::none) add_who_sees(line["units"], state);
   line["projectiles"] = projectiles_json(catalog, state);
   if (Json corpses = corpses_json(catalog, state); !corpses.empty()) line["corpses"] = std::move(corpses);
   if (Json zones = left_zones_json(catalog, state); !zones.empty()) line["zones"] = std::move(zones);

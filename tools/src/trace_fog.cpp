@@ -10,21 +10,6 @@
 namespace phalanx::tools {
 namespace {
 
-void add_who_sees(Json& units, const sim::State& battle) {
-  const auto column = [&](std::string_view name) { return NamedColumn(battle, "sightings", name); };
-  const std::array cells{column("team"), column("number"), column("unit"), column("status"),
-                         column("came_tick")};
-  const auto& [team, view_id, unit, status, came] = cells;
-  const NamedColumn ids(battle, "units", "id");
-  for (Json& each : units) each["seen_by"] = Json::array();
-  for (std::size_t row = 0; row < team.rows(); ++row) {
-    const std::optional<std::size_t> living = ids.find(unit[row]);
-    if (!living || status[row] != number(sim::Sighting::in_sight)) continue;
-    units[*living]["seen_by"].push_back(
-        {{"team", team[row]}, {"view_id", view_id[row]}, {"since", came[row]}});
-  }
-}
-
 void add_true_ids_to_units(Json& units, const sim::Catalog& catalog, const sim::State& view) {
   std::map<sim::Cell, sim::Cell> true_uids;
   const NamedColumn numbers(view, "seen_instances", "number");
@@ -69,6 +54,21 @@ Json sight_rows_json(const sim::TerrainMap& map, const sim::State& view) {
 
 }  // namespace
 
+void add_who_sees(Json& units, const sim::State& battle) {
+  const auto column = [&](std::string_view name) { return NamedColumn(battle, "sightings", name); };
+  const std::array cells{column("team"), column("number"), column("unit"), column("status"),
+                         column("came_tick")};
+  const auto& [team, view_id, unit, status, came] = cells;
+  const NamedColumn ids(battle, "units", "id");
+  for (Json& each : units) each["seen_by"] = Json::array();
+  for (std::size_t row = 0; row < team.rows(); ++row) {
+    const std::optional<std::size_t> living = ids.find(unit[row]);
+    if (!living || status[row] != number(sim::Sighting::in_sight)) continue;
+    units[*living]["seen_by"].push_back(
+        {{"team", team[row]}, {"view_id", view_id[row]}, {"since", came[row]}});
+  }
+}
+
 Json viewed_event_json(const sim::Catalog& catalog, const Viewpoint& seen, const sim::Event& event) {
   const sim::State& state = seen.state();
   Json json = event_json(catalog, event, logs_aimed_points(state));
@@ -87,10 +87,7 @@ Json viewed_tick_json(const sim::Catalog& catalog, const Viewpoint& seen) {
   Json line = trace_json(catalog, state, {});
   for (const sim::Event& event : seen.events())
     line["events"].push_back(viewed_event_json(catalog, seen, event));
-  if (seen.team() == sim::Team::none) {
-    if (catalog.fog) add_who_sees(line["units"], state);
-    return line;
-  }
+  if (seen.team() == sim::Team::none) return line;
   line["hash"] = sim::hash_text(seen.hash());
   add_true_ids_to_units(line["units"], catalog, state);
   line["view"] = number(seen.team());

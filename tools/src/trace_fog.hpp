@@ -6,8 +6,11 @@
 
 namespace phalanx::tools {
 
-/// A tick of a recording as its trace line. Under fog each unit also says which teams see it and by which
-/// id. A team's view has the true ids beside its own, its sightings, and null for what it hides.
+/// Gives each unit of a whole battle's trace the teams that see it, and its id in their views.
+void add_who_sees(Json& units, const sim::State& battle);
+
+/// A tick of a recording as its trace line. A team's view has the true ids beside its own, its sightings, and
+/// null for what it hides.
 Json viewed_tick_json(const sim::Catalog& catalog, const Viewpoint& seen);
 
 /// An event of that tick, in the same manner.

@@ -9,15 +9,6 @@
 namespace phalanx::tools {
 namespace {
 
-bool has_this_builds_tables(const sim::Catalog& catalog, const sim::State& battle) {
-  const sim::Table* effects = battle.find("effects");
-  if (effects == nullptr) return false;
-  const auto slots = std::ranges::count_if(effects->schema().columns, [](const sim::ColumnSchema& column) {
-    return column.name.starts_with("state.");
-  });
-  return sim::Tables(catalog, static_cast<std::size_t>(slots)).state.has_schema_of(battle);
-}
-
 bool is_told_to_all(sim::CommandKind kind) {
   using enum sim::CommandKind;
   return kind == concede || kind == stand_in || kind == hand_back;
@@ -26,7 +17,7 @@ bool is_told_to_all(sim::CommandKind kind) {
 }  // namespace
 
 std::vector<sim::Team> teams_with_views(const sim::Catalog& catalog, const sim::State& battle) {
-  if (!catalog.fog || !has_this_builds_tables(catalog, battle)) return {};
+  if (!sim::TeamView::can_show(catalog, battle)) return {};
   std::vector<sim::Team> teams;
   for (const sim::Cell team : battle.column("viewers", "team")) teams.push_back(sim::Team{team});
   return teams;

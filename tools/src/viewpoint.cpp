@@ -38,18 +38,15 @@ const Viewpoint& Viewpoint::take(const proto::Playback& playback) {
   playback_ = &playback;
   if (team_ == sim::Team::none) return *this;
   const sim::State& battle = playback.state();
-  if (view_) {
-    view_->look_at(battle);
-  } else {
-    view_.emplace(playback.header()->catalog, battle, team_);
-  }
-  state_ = view_->state();
+  sim::TeamView& view = view_ ? *view_ : view_.emplace(playback.header()->catalog, battle, team_);
+  view.look_at(battle);
+  state_ = view.state();
   add_true_ids(battle);
-  events_ = view_->events(battle, playback.events());
+  events_ = view.events(battle, playback.events());
   commands_.clear();
   for (const proto::RecordedCommand& recorded : playback.commands()) {
     if (has_seat(recorded.command.from_seat()) || is_told_to_all(recorded.command.kind))
-      commands_.push_back({view_->to_view(recorded.command), recorded.origin, recorded.verdict});
+      commands_.push_back({view.to_view(recorded.command), recorded.origin, recorded.verdict});
   }
   return *this;
 }

@@ -9,6 +9,7 @@
 #include "phalanx/content/blueprint.hpp"
 #include "phalanx/sim/tables.hpp"
 #include "seat_totals.hpp"
+#include "trace_fog.hpp"
 #include "trace_lives.hpp"
 #include "unit_columns.hpp"
 
@@ -270,6 +271,10 @@ Json event_json(const sim::Catalog& catalog, const sim::Event& event, bool has_a
 
 std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
                        std::span<const sim::Event> events) {
+  return json_line(trace_json(catalog, state, events));
+}
+
+Json trace_json(const sim::Catalog& catalog, const sim::State& state, std::span<const sim::Event> events) {
   Json::object_t line;
   line.reserve(11);
   line["tick"] = NamedColumn(state, "clock", "tick")[0];
@@ -279,6 +284,7 @@ std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
     line["active_unit"] = unit;
   line["seats"] = seats_json(state);
   line["units"] = UnitTracer(catalog, state).units();
+  if (catalog.fog && client::view_team(state) == sim::Team::none) add_who_sees(line["units"], state);
   line["projectiles"] = projectiles_json(catalog, state);
   if (Json corpses = corpses_json(catalog, state); !corpses.empty()) line["corpses"] = std::move(corpses);
   if (Json zones = left_zones_json(catalog, state); !zones.empty()) line["zones"] = std::move(zones);
@@ -286,7 +292,7 @@ std::string trace_line(const sim::Catalog& catalog, const sim::State& state,
   Json& logged = line["events"] = Json::array();
   for (const sim::Event& event : events)
     logged.push_back(event_json(catalog, event, logs_aimed_points(state)));
-  return json_line(std::move(line));
+  return line;
 }
 
 }  // namespace phalanx::tools

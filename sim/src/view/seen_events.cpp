@@ -1,5 +1,7 @@
 #include "view/seen_events.hpp"
 
+#include <algorithm>
+
 namespace phalanx::sim {
 
 namespace {
@@ -142,6 +144,15 @@ class EventFilter {
   std::span<const Cell> left_;
 };
 
+/// A battle lists what happens at once by its own ids, which would tell a team whose units were born first.
+/// So a view has what units do, by the doer, and then what befalls them, by whom it befalls.
+std::pair<bool, UnitId> place_in_view(const Event& seen) {
+  using enum EventKind;
+  const bool is_deed = seen.kind == attack || seen.kind == cast || seen.kind == cast_start ||
+                       seen.kind == channel || seen.kind == order || seen.kind == motive || seen.kind == zone;
+  return {!is_deed, is_deed ? seen.source : seen.target};
+}
+
 }  // namespace
 
 std::vector<Event> seen_events(const State& battle, const Knowledge& knowledge, const Catalog& catalog,
@@ -151,6 +162,7 @@ std::vector<Event> seen_events(const State& battle, const Knowledge& knowledge, 
   for (const Event& event : all) {
     if (const std::optional<Event> shown = filter.filter(event)) seen.push_back(*shown);
   }
+  std::ranges::stable_sort(seen, {}, place_in_view);
   return seen;
 }
 

@@ -1,4 +1,5 @@
 find_package(cpp-jwt REQUIRED)
+find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 
@@ -22,7 +23,7 @@ server_part_test(admin FILES admin token results
   LINKS phalanx::admin cpp-jwt::cpp-jwt OpenSSL::SSL phalanx::http)
 server_part_test(server FILES tcp shell agones
   LINKS phalanx::server phalanx::agones phalanx::sample OpenSSL::SSL phalanx::http)
-server_part_test(match FILES . LINKS phalanx::match phalanx::client)
+server_part_test(match FILES . LINKS phalanx::match phalanx::client fmt::fmt)
 
 function(shell_test name script)
   add_test(NAME server.${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN} ${PROJECT_SOURCE_DIR}/tests)

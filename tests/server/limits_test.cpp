@@ -59,7 +59,7 @@ TEST(SendQueue, AClientThatReadsNothingCostsOneQueueIsDroppedAndHoldsNobodyUp) {
 }
 
 TEST(SendQueue, AClientThatReadsAgainIsSkippedAheadWithTheFatesThatItMissed) {
-  FakeNetwork network(skirmish(), {.wait_for_clients = 1}, {.max_send_queue_bytes = 4000});
+  FakeNetwork network(skirmish(), {.wait_for_clients = 1}, {.max_send_queue_bytes = 3000});
   FakeClient& slow = network.connect(hello_as(1) + request(1, stop_unit(1)));
   slow.reads = false;
   network.tick(100);

@@ -183,11 +183,24 @@ function fog(rounds) {
   const cost = (size) => {
     const [clear, fogged] = ["clear", "fog"].map((name) => time(`${OUTPUT}/${name}-${size}.toml`, 1));
     if (fogged.survivors === fogged.units) throw new Error("the armies never met");
-    return timeRow(`${size} under fog, with both views`, fogged, { against: "no fog", theirs: clear.ns_per_unit_tick, target: 1.5 });
+    return timeRow(`${size} under fog, with both views`, fogged, {
+      against: "no fog",
+      theirs: clear.ns_per_unit_tick,
+      target: 1.5,
+    });
   };
   const bytes = () => {
-    const [even, outnumbered] = ["1k", "outnumbered"].map((name) => bench(`${OUTPUT}/fog-${name}.toml`, "--ticks", 600).view_bytes_per_tick[0]);
-    return { name: "a view of 500, with 5,000 unseen", unit: "bytes a tick", ours: outnumbered, against: "500 unseen", theirs: even, target: 1 };
+    const [even, outnumbered] = ["1k", "outnumbered"].map(
+      (name) => bench(`${OUTPUT}/fog-${name}.toml`, "--ticks", 600).view_bytes_per_tick[0],
+    );
+    return {
+      name: "a view of 500, with 5,000 unseen",
+      unit: "bytes a tick",
+      ours: outnumbered,
+      against: "500 unseen",
+      theirs: even,
+      target: 1,
+    };
   };
   return medians(rounds, () => [cost("1k"), cost("10k"), bytes()]);
 }

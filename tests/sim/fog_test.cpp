@@ -28,7 +28,8 @@ void watch_views(Check check) {
       SCOPED_TRACE(base == 0 ? "on a field" : "on a map");
       Play play(random.scenario(false));
       const Battle& battle = play.battle;
-      std::array views{TeamView(battle.rules().catalog, battle.state(), Team{1}), TeamView(battle.rules().catalog, battle.state(), Team{2})};
+      std::array views{TeamView(battle.rules().catalog, battle.state(), Team{1}),
+                       TeamView(battle.rules().catalog, battle.state(), Team{2})};
       while (!battle.is_over() && !::testing::Test::HasFailure()) {
         const TickReport& report = play.battle.step(random.commands(battle, false));
         if (battle.outcome().ending == Ending::overloaded) return;
@@ -61,15 +62,20 @@ TEST(Views, HaveJustTheUnitsThatAreSeenUnderNumbersWithNoGaps) {
     std::set<std::tuple<UnitId, Cell, Cell>> expected;
     std::set<std::tuple<UnitId, Cell, Cell>> found;
     for (Row row = 0; row < all.rows(); ++row) {
-      if ((all.seen_by[row] & sight_bit(view.team())) != 0) expected.emplace(all.id[row], all.x[row].raw, all.y[row].raw);
+      if ((all.seen_by[row] & sight_bit(view.team())) != 0)
+        expected.emplace(all.id[row], all.x[row].raw, all.y[row].raw);
     }
     for (Row row = 0; row < shown.units.rows(); ++row) {
       found.emplace(view.to_battle(shown.units.id[row]), shown.units.x[row].raw, shown.units.y[row].raw);
-      ASSERT_EQ(shown.fog_tables->sightings.status[static_cast<Row>(number(shown.units.id[row]) - 1)], Sighting::in_sight);
+      ASSERT_EQ(shown.fog_tables->sightings.status[static_cast<Row>(number(shown.units.id[row]) - 1)],
+                Sighting::in_sight);
     }
     ASSERT_EQ(found, expected);
-    ASSERT_EQ(std::ranges::count(shown.fog_tables->sightings.status.cells(), number(Sighting::in_sight)), shown.units.rows());
-    ASSERT_TRUE(std::ranges::equal(shown.roster.id.cells(), std::views::iota(1, static_cast<Cell>(shown.fog_tables->sightings.rows()) + 1)));
+    ASSERT_EQ(std::ranges::count(shown.fog_tables->sightings.status.cells(), number(Sighting::in_sight)),
+              shown.units.rows());
+    ASSERT_TRUE(
+        std::ranges::equal(shown.roster.id.cells(),
+                           std::views::iota(1, static_cast<Cell>(shown.fog_tables->sightings.rows()) + 1)));
     unseen += all.rows() - shown.units.rows();
   });
   EXPECT_GT(unseen, 1000U);
@@ -90,19 +96,22 @@ TEST(Fog, NoUnitHasATargetThatItsTeamDoesNotSee) {
 TEST(Fog, AFieldOfViewHasTheCellsToWhichTheLineIsClear) {
   std::size_t hidden = 0;
   for_each_seed([&](std::uint64_t seed) {
-    const Play play(RandomBattle(RandomBattle::on_a_map + seed, RandomBattle::Armies::different).scenario(false));
+    const Play play(
+        RandomBattle(RandomBattle::on_a_map + seed, RandomBattle::Armies::different).scenario(false));
     const Board board(*play.battle.rules().catalog.map);
     const Fixed vision = board.cell_size * Fixed{3500 + static_cast<std::int32_t>(seed % 8) * 500};
     FieldsOfView fields;
     board.whole().for_each([&](MapCell from) {
       std::set<std::size_t> seen;
       for (const CellRun& run : fields.runs(fields.find(board, from, vision))) {
-        for (std::int32_t column = run.first; column <= run.last; ++column) seen.insert(board.index_of({column, run.row}));
+        for (std::int32_t column = run.first; column <= run.last; ++column)
+          seen.insert(board.index_of({column, run.row}));
       }
       board.whole().for_each([&](MapCell to) {
         const std::int64_t apart = distance_squared(board.metric(), board.centre(from), board.centre(to));
         const bool is_beside = apart <= squared(board.cell_size) * (board.on_cells() ? 4 : 9) / 4;
-        const bool is_clear = is_line_clear(board, board.centre(from), board.centre(to), board.blocking(Blocks::sight), std::array{board.centre(to)});
+        const bool is_clear = is_line_clear(board, board.centre(from), board.centre(to),
+                                            board.blocking(Blocks::sight), std::array{board.centre(to)});
         ASSERT_EQ(seen.contains(board.index_of(to)), is_beside || (apart <= squared(vision) && is_clear))
             << from.column << "," << from.row << " to " << to.column << "," << to.row;
         hidden += apart <= squared(vision) && !is_clear ? 1 : 0;
@@ -170,17 +179,23 @@ TEST(Fog, ACommandThatNamesAnUnseenUnitIsAnsweredLikeOneThatNamesNone) {
   for (const UnitId named : {UnitId{1}, UnitId{99}}) {
     Play play{std::string(scouts) + "attribute.attack.default = 1\n"};
     const Command own{.sender = Team{1}, .unit = UnitId{3}, .target = named};
-    const auto as = [](Command command, CommandKind kind) { command.kind = kind; return command; };
+    const auto as = [](Command command, CommandKind kind) {
+      command.kind = kind;
+      return command;
+    };
     EXPECT_EQ(play.send(as(own, CommandKind::attack)), Verdict::no_target);
     EXPECT_EQ(play.send(as(own, CommandKind::cast)), Verdict::no_target);
-    EXPECT_EQ(play.send({.kind = CommandKind::stop, .sender = Team{1}, .unit = named}), Verdict::no_such_unit);
-    EXPECT_EQ(play.send({.kind = CommandKind::stop, .sender = Team{1}, .units = {UnitId{3}, named}}), Verdict::done);
+    EXPECT_EQ(play.send({.kind = CommandKind::stop, .sender = Team{1}, .unit = named}),
+              Verdict::no_such_unit);
+    EXPECT_EQ(play.send({.kind = CommandKind::stop, .sender = Team{1}, .units = {UnitId{3}, named}}),
+              Verdict::done);
   }
 }
 
 /// A table such as a later release might add.
 struct MoraleTable : TypedTable {
-  MoraleTable(State& state, Shown rows) : TypedTable(state, "morale", 1), unit(declare<UnitId>("unit", rows)) {}
+  MoraleTable(State& state, Shown rows)
+      : TypedTable(state, "morale", 1), unit(declare<UnitId>("unit", rows)) {}
 
   Column<UnitId> unit;
   Column<std::int32_t> undeclared = declare<std::int32_t>("undeclared");
@@ -202,7 +217,8 @@ TEST(Views, HideANewColumnOrTableFromEnemiesUntilItsDeclarationSaysOtherwise) {
       truth.undeclared.set(row, 10 * unit);
       truth.open.set(row, 100 * unit);
     }
-    TableView(shown.table(), play.battle.rules().catalog).update(play.battle.state(), truth.table(), knowledge, true);
+    TableView(shown.table(), play.battle.rules().catalog)
+        .update(play.battle.state(), truth.table(), knowledge, true);
     return view;
   };
   EXPECT_THAT(view_of(Shown::to_own_team).column("morale", "open"), ElementsAre(300));

@@ -218,7 +218,8 @@ std::vector<std::int64_t> seen_cells(const Battle& battle, bool reflected) {
       // Reflected hexes are padded with a terrain of their own.
       if ((table.ever[row] >> bit & 1U) == 0 || map[map.at(cell)].symbol == "v") continue;
       const std::int64_t place = map.centre(cell).x.wide() * (reflected ? -1000 : 1000) + cell.row;
-      cells.push_back(place * 8 + side_of(number(table.team[row]), reflected) * 2 + (table.now[row] >> bit & 1U));
+      cells.push_back(place * 8 + side_of(number(table.team[row]), reflected) * 2 +
+                      (table.now[row] >> bit & 1U));
     }
   }
   std::ranges::sort(cells);
@@ -312,7 +313,8 @@ std::vector<std::int64_t> without_ids(const Battle& battle, bool reflected) {
         const bool is_turncoat =
             &table == &tables.effects.table() && number(tables.effects.effect[row]) == turncoat;
         rows[row].push_back(
-            schema.name == "uid" ? instances[cell]
+            schema.name == "uid"
+                ? instances[cell]
                 : neutral(tables, is_turncoat ? slot_of_convert(schema) : schema, cell, reflected));
       }
     }

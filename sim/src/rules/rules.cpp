@@ -141,6 +141,7 @@ std::shared_ptr<const Rules> compile_rules(const Node& document, const Registry&
   Keys settings(top.optional("rules"), "[rules]");
   read_settings(compilation, settings);
   const Sections sections = declare_names(compilation, top);
+  compilation.rules.true_sight = AttributeId{compilation.rules.catalog.attributes.find("true_sight")};
   read_map(compilation, top.optional("map"), sections.terrains);
   read_definitions(compilation, sections);
   read_game_commands(compilation,

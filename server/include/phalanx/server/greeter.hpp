@@ -48,6 +48,7 @@ struct Arrival {
   std::uint64_t last_judged_sequence = 0;
   std::string build;
   /// The reader holds whatever came after the hello.
+  // NOLINTNEXTLINE(readability-redundant-member-init): its constructor is explicit, and lists leave it out.
   proto::FrameReader frames = proto::FrameReader();
 };
 

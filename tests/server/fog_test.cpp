@@ -85,7 +85,7 @@ TEST(Fog, CommandsAreRecordedWithTrueIdsAndListedWithTheViews) {
   std::vector<std::pair<std::int32_t, v1::Verdict>> listed;
   for (const auto& each : said.tick().commands()) listed.emplace_back(each.command().unit(), each.verdict());
   EXPECT_THAT(listed, ElementsAre(std::pair(2, v1::VERDICT_DONE),
-                                  std::pair(number(sim::no_such_unit), v1::VERDICT_NO_SUCH_UNIT)));
+                                  std::pair(number(sim::unknown_unit), v1::VERDICT_NO_SUCH_UNIT)));
 
   control(network, server::Control::end);
   proto::MemorySource recording(network.disk.bytes);
@@ -93,7 +93,7 @@ TEST(Fog, CommandsAreRecordedWithTrueIdsAndListedWithTheViews) {
   ASSERT_TRUE(playback.seek({1}));
   std::vector<sim::UnitId> named;
   for (const proto::RecordedCommand& each : playback.commands()) named.push_back(each.command.unit);
-  EXPECT_THAT(named, ElementsAre(sim::UnitId{1}, sim::UnitId{4}, sim::no_such_unit, sim::UnitId{2}));
+  EXPECT_THAT(named, ElementsAre(sim::UnitId{1}, sim::UnitId{4}, sim::unknown_unit, sim::UnitId{2}));
 }
 
 TEST(Fog, ADeploymentHasTheIdsOfTheViewOfTickZero) {

@@ -151,8 +151,8 @@ TEST(Views, ShowASeenEnemyButNotWhatIsItsOwnBusiness) {
   EXPECT_THAT(view.state().column("teams", "seed_low"), ElementsAre(0, 0));
   EXPECT_THAT(view.state().column("teams", "places_taken"), ElementsAre(1, 0));
   EXPECT_EQ(view.to_battle(UnitId{1}), UnitId{3});
-  EXPECT_EQ(view.to_battle(UnitId{3}), no_such_unit);
-  EXPECT_EQ(view.to_view(UnitId{1}), no_such_unit);
+  EXPECT_EQ(view.to_battle(UnitId{3}), unknown_unit);
+  EXPECT_EQ(view.to_view(UnitId{1}), unknown_unit);
 }
 
 TEST(Views, RememberWhereAnEnemyLeftSightAndGiveItItsOldNumberBack) {

@@ -186,7 +186,7 @@ Verdict CommandRunner::run_game_command(const Command& command) {
   if (combat_->has_fog() && command.target != UnitId::none &&
       combat_->known_row(unit_, command.target) == no_row &&
       !combat_->knows_corpse(units_->allegiance[unit_], command.target))
-    known.target = no_such_unit;
+    known.target = unknown_unit;
   const Verdict verdict =
       combat_->rules.commands[static_cast<std::size_t>(command.subject)]->run(attempt, known);
   if (verdict == Verdict::done) {

@@ -90,12 +90,12 @@ std::vector<Event> TeamView::events(const State& battle, std::span<const Event> 
 UnitId TeamView::to_battle(UnitId in_view) const {
   const std::span<const Cell> units = impl_->knowledge.units();
   if (in_view == UnitId::none) return in_view;
-  return index(in_view) <= units.size() ? UnitId{units[index(in_view) - 1]} : no_such_unit;
+  return index(in_view) <= units.size() ? UnitId{units[index(in_view) - 1]} : unknown_unit;
 }
 
 UnitId TeamView::to_view(UnitId in_battle) const {
   const Cell known = impl_->knowledge.number_of(number(in_battle));
-  return known != 0 || in_battle == UnitId::none ? UnitId{known} : no_such_unit;
+  return known != 0 || in_battle == UnitId::none ? UnitId{known} : unknown_unit;
 }
 
 Command TeamView::to_battle(Command in_view) const {

@@ -11,7 +11,7 @@ namespace phalanx::sim {
 // Things in a battle count up from 1, and their numbers are never used again.
 enum class UnitId : std::int32_t { none = 0 };
 /// No unit ever has this id.
-inline constexpr UnitId no_such_unit{std::numeric_limits<std::int32_t>::max()};
+inline constexpr UnitId unknown_unit{std::numeric_limits<std::int32_t>::max()};
 enum class EffectUid : std::int32_t { none = 0 };
 enum class Team : std::int32_t { none = 0 };
 /// A team fights and wins together, and a seat gives the orders. A unit whose seat is none is nobody's.

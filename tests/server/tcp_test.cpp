@@ -1,4 +1,5 @@
 #include "phalanx/sample/player.hpp"
+#include "phalanx/sim/view.hpp"
 #include "shell_harness.hpp"
 
 namespace phalanx::testing {
@@ -41,7 +42,11 @@ class Tcp : public InAFolder {
       const Played played = each.get();
       EXPECT_EQ(played.notices.ending(), "ended");
       EXPECT_EQ(played.status.verified_ticks, offline.tick().count);
-      EXPECT_EQ(played.status.hash, offline.hash());
+      const sim::Catalog& catalog = offline.rules().catalog;
+      const sim::Team team = played.status.team;
+      const bool has_view = catalog.fog && team != sim::Team::none;
+      EXPECT_EQ(played.status.hash,
+                has_view ? sim::TeamView(catalog, offline.state(), team).hash() : offline.hash());
     }
     EXPECT_EQ(host.result_of(scenario.name).hash, offline.hash());
     EXPECT_EQ(proved_hash(scenario.name), offline.hash());

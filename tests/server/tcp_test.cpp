@@ -1,4 +1,5 @@
 #include "phalanx/sample/player.hpp"
+#include "phalanx/sim/view.hpp"
 #include "shell_harness.hpp"
 
 namespace phalanx::testing {

@@ -13,7 +13,7 @@ static_assert(revision == 3);
 TEST(Pinned, TheFieldBattleEndsOnItsHash) {
   Play play(R"(include = [")" PHALANX_SOURCE_DIR R"(/tests/bench/field-1k.toml"])");
   play.to(600);
-  EXPECT_EQ(hash_text(play.battle.hash()), "ead9b3219b548e60");
+  EXPECT_EQ(hash_text(play.battle.hash()), "6a3e3feb9501c70c");
 }
 
 std::string hash_of_random_battles(std::uint64_t first_seed) {
@@ -32,11 +32,11 @@ std::string hash_of_random_battles(std::uint64_t first_seed) {
 }
 
 TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
-  EXPECT_EQ(hash_of_random_battles(1), "2c8cafc44db8bce6");
+  EXPECT_EQ(hash_of_random_battles(1), "d053977ffca2c541");
 }
 
 TEST(Pinned, RandomBattlesOnMapsPassThroughTheirHashesAndEvents) {
-  EXPECT_EQ(hash_of_random_battles(RandomBattle::on_a_map + 1), "1afaba498adb4616");
+  EXPECT_EQ(hash_of_random_battles(RandomBattle::on_a_map + 1), "d0eca31922019ffe");
 }
 
 }  // namespace

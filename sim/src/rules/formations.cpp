@@ -48,7 +48,8 @@ std::array<std::int32_t, limits::max_teams + 1> find_facings(const Setup& setup,
   std::array<Centroid, limits::max_teams + 1> teams{};
   Centroid all;
   for (const Spawn& spawn : setup.spawns) {
-    if (rules[spawn.type].is_prop) continue;
+    // Under fog a facing must not tell where the enemy starts.
+    if (rules[spawn.type].is_prop || rules.catalog.fog) continue;
     std::int64_t x = 0;
     for (std::int32_t i = 0; i < spawn.count; ++i) x += formation_place(spawn, i).x.wide() - rules.axis.raw;
     for (Centroid* sum : {&teams[index(spawn.team)], &all}) *sum = {sum->units + spawn.count, sum->x + x};

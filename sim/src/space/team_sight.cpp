@@ -31,38 +31,62 @@ bool TeamSight::Watchers::reach(const World& world, AttributeId attribute, Point
   return nearest.row != no_row;
 }
 
-void TeamSight::light(const CellRun& run) {
-  const auto first = static_cast<std::uint32_t>(run.first);
-  const auto last = static_cast<std::uint32_t>(run.last);
-  std::uint32_t* word = &cells_[word_of({run.first, run.row})];
-  std::uint32_t bits = ~0U << first % 32U;
-  for (std::uint32_t left = last / 32 - first / 32; left > 0; --left) *word++ |= std::exchange(bits, ~0U);
-  *word |= bits & ~0U >> (31U - last % 32U);
-}
-
-void TeamSight::note_cells(World& world) const {
+void TeamSight::note_cells(World& world, bool afresh) {
   SeenCellTable& table = world.fog_tables->seen_cells;
-  List<std::array<Cell, 5>> added(world.pool);
+  const std::span<const LitCells::Word> changed = cells_.settle();
   auto [row, end] = table.table().find_rows(std::array{number(team_)});
-  const auto place_of = [&](Row each) {
-    return each < end ? word_of({table.word[each] * 32, table.row[each]}) : cells_.size();
-  };
-  for (std::size_t word = 0, listed = place_of(row); word < cells_.size(); ++word) {
-    if (word == listed) {
-      table.now.set(row, cells_[word]);
-      table.ever.set(row, table.ever[row] | cells_[word]);
-      listed = place_of(++row);
-    } else if (const auto bits = std::bit_cast<Cell>(cells_[word]); bits != 0) {
-      added.push_back({number(team_), static_cast<Cell>(word / words_a_row_),
-                       static_cast<Cell>(word % words_a_row_), bits, bits});
+  for (Row each = row; afresh && each < end; ++each)
+    table.now.set(each, cells_.bits({table.row[each], table.word[each]}));
+  const std::span<const Cell> lines = table.row.cells().first(end);
+  List<std::array<Cell, 5>> added(world.pool);
+  for (const LitCells::Word at : changed) {
+    if (row < end && lines[row] < at.row)
+      row = static_cast<Row>(std::lower_bound(lines.begin() + row, lines.end(), at.row) - lines.begin());
+    while (row < end && lines[row] == at.row && table.word[row] < at.word) ++row;
+    const std::uint32_t bits = cells_.bits(at);
+    if (row < end && lines[row] == at.row && table.word[row] == at.word) {
+      table.now.set(row, bits);
+      table.ever.set(row, table.ever[row] | bits);
+    } else {
+      added.push_back({number(team_), at.row, at.word, std::bit_cast<Cell>(bits), std::bit_cast<Cell>(bits)});
     }
   }
   insert_keys(world.pool, table.table(), added);
 }
 
+void TeamSight::note_bounds(const World& world) {
+  const UnitTable& units = world.units;
+  const Places places = units.places();
+  const View<Team> sides = units.allegiance.view();
+  const View<Fixed> visions = units.value(AttributeId::vision).view();
+  Point low{Fixed::highest(), Fixed::highest()};
+  Point high{Fixed::lowest(), Fixed::lowest()};
+  Fixed shortest = Fixed::highest();
+  Fixed furthest;
+  for (Row unit = 0, rows = units.rows(); unit < rows; ++unit) {
+    if (sides[unit] != team_) continue;
+    low = {std::min(low.x, places.x[unit]), std::min(low.y, places.y[unit])};
+    high = {std::max(high.x, places.x[unit]), std::max(high.y, places.y[unit])};
+    shortest = std::min(shortest, visions[unit]);
+    furthest = std::max(furthest, visions[unit]);
+  }
+  const Fixed cells = world.board ? world.board->cell_size * 2 : Fixed{};
+  const Fixed margin = furthest + world.largest_radius * 2 + cells * 2 + touch_tolerance;
+  low_ = {low.x - margin, low.y - margin};
+  high_ = {high.x + margin, high.y + margin};
+  is_short_sighted_ = !spans_any_two(world, shortest - cells);
+}
+
 void TeamSight::look_at_cells(World& world, FieldsOfView& fields) {
   const Board& board = *world.board;
   const UnitTable& units = world.units;
+  const bool afresh = std::exchange(edition_, fields.edition()) != fields.edition();
+  if (afresh) {
+    cells_.reset(board);
+    fields_.clear();
+    last_used_.clear();
+  }
+  ++looks_;
   List<FieldsOfView::Id> used(world.pool);
   for (Row unit = 0; unit < units.rows(); ++unit) {
     if (units.allegiance[unit] != team_) continue;
@@ -72,23 +96,19 @@ void TeamSight::look_at_cells(World& world, FieldsOfView& fields) {
     const Fixed least = board.on_cells() ? Fixed{} : units.value(AttributeId::radius)[unit] + board.cell_size;
     const FieldsOfView::Id field =
         fields.find(board, cell, std::max(units.value(AttributeId::vision)[unit], least));
-    if (field >= is_listed_.size()) is_listed_.resize(2 * fields.size());
-    if (std::exchange(is_listed_[field], 1) == 0) used.push_back(field);
+    if (field >= last_used_.size()) last_used_.resize(2 * fields.size());
+    const std::uint64_t before = std::exchange(last_used_[field], looks_);
+    if (before != looks_) used.push_back(field);
+    if (before + 1 < looks_) cells_.add(fields.runs(field), 1);
   }
-  for (const FieldsOfView::Id field : used) is_listed_[field] = 0;
-  if (std::exchange(edition_, fields.edition()) == fields.edition() && std::ranges::equal(used, fields_))
-    return;
+  for (const FieldsOfView::Id field : fields_) {
+    if (last_used_[field] != looks_) cells_.add(fields.runs(field), -1);
+  }
   fields_.assign(used.begin(), used.end());
-  words_a_row_ = static_cast<std::size_t>(board.width + 31) / 32;
-  cells_.assign(words_a_row_ * static_cast<std::size_t>(board.height), 0);
-  for (const FieldsOfView::Id field : used) {
-    for (const CellRun& run : fields.runs(field)) light(run);
-  }
-  note_cells(world);
+  note_cells(world, afresh);
 }
 
 void TeamSight::look(World& world, Space& space, Team team) {
-  const UnitTable& units = world.units;
   team_ = team;
   if (world.board) {
     look_at_cells(world, space.map->fields_of_view);
@@ -98,9 +118,7 @@ void TeamSight::look(World& world, Space& space, Team team) {
   by_true_sight_.gather(
       world, team,
       (world.rules.blocks & bit(Control::sight)) != 0 ? world.rules.true_sight : AttributeId::none);
-  const std::span<const Cell> visions = units.value(AttributeId::vision).cells();
-  const Fixed margin = world.board ? world.board->cell_size * 2 : Fixed{};
-  is_short_sighted_ = !visions.empty() && !spans_any_two(world, Fixed{std::ranges::min(visions)} - margin);
+  note_bounds(world);
 }
 
 bool TeamSight::sees(const World& world, Point point, std::int32_t facing) const {
@@ -112,6 +130,7 @@ bool TeamSight::sees(const World& world, Point point, std::int32_t facing) const
 bool TeamSight::sees_unit(const World& world, const Space& space, Row unit) const {
   const UnitTable& units = world.units;
   const Point at = units.position(unit);
+  if (at.x < low_.x || at.x > high_.x || at.y < low_.y || at.y > high_.y) return false;
   const std::int32_t facing = world.facing_of(units.team[unit]);
   const bool is_in_view = sees(world, at, facing);
   const TerrainSet obstacles = world.board ? world.board->blocking(Blocks::sight) : 0;

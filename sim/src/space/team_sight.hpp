@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "map/field_of_view.hpp"
+#include "map/lit_cells.hpp"
 #include "space/point_tree.hpp"
 #include "world/world.hpp"
 
@@ -17,9 +17,7 @@ class TeamSight {
   /// Looks from where the team's units stand now, and notes the cells in `seen_cells`.
   void look(World& world, Space& space, Team team);
 
-  [[nodiscard]] bool sees(MapCell cell) const {
-    return (cells_[word_of(cell)] >> (static_cast<std::uint32_t>(cell.column) % 32U) & 1U) != 0;
-  }
+  [[nodiscard]] bool sees(MapCell cell) const { return cells_.is_lit(cell); }
   /// `facing` decides the cell of a point on a border. What lies in a cell that blocks sight is not seen.
   [[nodiscard]] bool sees(const World& world, Point point, std::int32_t facing) const;
   [[nodiscard]] bool sees_unit(const World& world, const Space& space, Row unit) const;
@@ -35,26 +33,25 @@ class TeamSight {
                              TerrainSet obstacles) const;
   };
 
-  [[nodiscard]] std::size_t word_of(MapCell cell) const {
-    return static_cast<std::size_t>(cell.row) * words_a_row_ + static_cast<std::size_t>(cell.column) / 32;
-  }
   void look_at_cells(World& world, FieldsOfView& fields);
-  void light(const CellRun& run);
-  void note_cells(World& world) const;
+  void note_cells(World& world, bool afresh);
+  void note_bounds(const World& world);
 
   Team team_ = Team::none;
   Watchers by_vision_;
   Watchers by_true_sight_;
   /// Whether some unit of the team sees less far than it can touch.
   bool is_short_sighted_ = false;
-  /// A bit for each cell, row by row.
-  std::vector<std::uint32_t> cells_;
-  std::size_t words_a_row_ = 0;
+  /// It sees nothing outside this box.
+  Point low_;
+  Point high_;
+  LitCells cells_;
   /// The fields of view that gave those, and their edition.
   std::vector<FieldsOfView::Id> fields_;
   std::uint64_t edition_ = 0;
-  /// By field: 1 while it is in a list.
-  std::vector<std::uint8_t> is_listed_;
+  /// By field: the last look that used it.
+  std::vector<std::uint64_t> last_used_;
+  std::uint64_t looks_ = 1;
 };
 
 }  // namespace phalanx::sim

@@ -70,7 +70,8 @@ bool Player::follow(const sim::Command& command, const std::string& line) {
 bool Player::follow(Wait wait, const std::string& /*line*/) {
   const client::Status& status = session().status();
   if (!status.joined || !unjudged_.empty()) return false;
-  if (wait.ticks == 0) return !session().catalog().turns || session().is_my_turn();
+  if (wait.ticks == 0)
+    return !session().catalog().turns || (status.phase == client::Phase::running && session().is_my_turn());
   if (!waiting_since_) waiting_since_ = status.tick;
   if (status.tick - *waiting_since_ < wait.ticks) return false;
   waiting_since_.reset();

@@ -36,7 +36,7 @@ TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
 }
 
 TEST(Pinned, RandomBattlesOnMapsPassThroughTheirHashesAndEvents) {
-  EXPECT_EQ(hash_of_random_battles(RandomBattle::on_a_map + 1), "d0eca31922019ffe");
+  EXPECT_EQ(hash_of_random_battles(RandomBattle::on_a_map + 1), "0d347134d009bc67");
 }
 
 }  // namespace

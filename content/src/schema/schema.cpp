@@ -21,11 +21,11 @@ void add_defined_names(std::span<const std::filesystem::path> files, const sim::
       for (const sim::Node& definition : section.children) names[section.key].insert(definition.key);
     }
   }
-  // The schema is most wanted while the rules have mistakes, and they have their tags even then.
+  // The schema is most wanted while the rules have mistakes, and they have their names even then.
   sim::Diagnostics unheard;
   if (const std::optional<Documents> documents = merge(std::move(sources), reader, unheard)) {
     const auto rules = sim::compile_rules(documents->rules, registry, unheard);
-    for (const sim::NameList* list : {&rules->tags, &rules->override_names})
+    for (const sim::NameList* list : {&rules->tags, &rules->override_names, &rules->catalog.attributes})
       names[list->kind()].insert(list->names().begin(), list->names().end());
   }
 }

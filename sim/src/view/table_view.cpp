@@ -35,7 +35,8 @@ void TableView::pick_by_unit(const Table& truth, const Knowledge& knowledge) {
     const Cell unit = owners[first_rows_[known]];
     const Acquaintance how = knowledge.of(unit);
     const bool is_own = how == Acquaintance::own || (is_roster_ && how == Acquaintance::late);
-    if (!is_own && !(shows_enemies && (how == Acquaintance::seen || is_roster_))) continue;
+    const bool is_shown = is_own || (shows_enemies && (how == Acquaintance::seen || is_roster_));
+    if (!is_shown) continue;
     for (Row row = first_rows_[known]; row < owners.size() && owners[row] == unit; ++row) {
       rows_.push_back(row);
       own_masks_.push_back(is_own ? -1 : 0);

@@ -17,7 +17,7 @@ int run_command_line(int argc, const char* const* argv, const sim::Registry& reg
                        fmt::format("{} (simulation revision {})", PHALANX_VERSION, sim::revision));
   app.require_subcommand(1);
   Program program{&app, &registry};
-  for (const auto add : {add_demo, add_init, add_check, add_test, add_schema, add_map, add_run, add_serve,
+  for (const auto add : {add_demo, add_play, add_init, add_check, add_test, add_schema, add_map, add_run, add_serve,
                          add_health, add_replay, add_balance, add_bench, add_load})
     add(program);
 

@@ -18,6 +18,7 @@ struct Program {
 };
 
 void add_demo(Program& program);
+void add_play(Program& program);
 void add_init(Program& program);
 void add_check(Program& program);
 void add_test(Program& program);

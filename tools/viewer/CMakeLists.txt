@@ -2,17 +2,21 @@
 # running it need neither Node nor a network.
 find_package(OpenSSL REQUIRED)
 
-file(GLOB page CONFIGURE_DEPENDS page/*.html page/*.css page/*.js)
-set(embedded ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
-add_custom_command(
-  OUTPUT ${embedded}
-  COMMAND ${CMAKE_COMMAND} "-Dfiles=${page}" -Doutput=${embedded} -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
-  DEPENDS ${page} embed.cmake
-  COMMENT "Embedding the viewer's page"
-  VERBATIM)
-set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# embed_page(FUNCTION FILE...) writes FUNCTION.cpp.
+function(embed_page function)
+  add_custom_command(
+    OUTPUT ${function}.cpp
+    COMMAND ${CMAKE_COMMAND} "-Dfiles=${ARGN}" -Dfunction=${function} -Doutput=${function}.cpp -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake
+    DEPENDS ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake
+    COMMENT "Embedding ${function}"
+    VERBATIM)
+  set_source_files_properties(${function}.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
 
-add_library(phalanx_viewer STATIC ${viewer_sources} ${embedded})
+file(GLOB page CONFIGURE_DEPENDS page/*.html page/*.css page/*.js)
+embed_page(viewer_files ${page})
+
+add_library(phalanx_viewer STATIC ${viewer_sources} viewer_files.cpp)
 phalanx_defaults(phalanx_viewer)
 set_target_properties(phalanx_viewer PROPERTIES EXPORT_NAME viewer)
 target_include_directories(phalanx_viewer PRIVATE ../src ../src/view)

@@ -19,6 +19,7 @@
 #include "shell/client_acceptor.hpp"
 #include "shell/options.hpp"
 #include "store/retention.hpp"
+#include "phalanx/proto/convert.hpp"
 
 namespace phalanx::server {
 
@@ -101,7 +102,11 @@ class Server::Impl {
   [[nodiscard]] std::uint16_t port() const { return acceptor_.port(); }
   [[nodiscard]] std::uint16_t admin_port() const { return admin_ ? admin_->port() : 0; }
 
-  [[nodiscard]] bool needs_other_build() const {
+  [[nodiscard]] std::string match_of(const std::string& scenario) const {
+ return names_.at(proto::valid_utf8(scenario));
+}
+
+[[nodiscard]] bool needs_other_build() const {
     const std::map<std::string, Unrunnable> left = matches_.unrunnable();
     if (names_.empty()) return !left.empty();
     return std::ranges::any_of(names_, [&](const auto& name) { return left.contains(name.second); });
@@ -359,6 +364,7 @@ Server::~Server() = default;
 
 std::uint16_t Server::port() const { return impl_->port(); }
 std::uint16_t Server::admin_port() const { return impl_->admin_port(); }
+std::string Server::match_of(const std::string& scenario) const { return impl_->match_of(scenario); }
 bool Server::needs_other_build() const { return impl_->needs_other_build(); }
 void Server::run() { impl_->run(); }
 void Server::stop() { impl_->stop(); }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "overview.hpp"
-#include "page_files.hpp"
+#include "static_pages.hpp"
 #include "stretch.hpp"
 #include "view/json.hpp"
 
@@ -46,9 +46,9 @@ std::string replaced(std::string text, std::string_view old, std::string_view wi
 
 /// Modules become data URLs. Those have no folder to be relative to, so an import map finds them by name.
 std::string page_with(const std::string& data) {
-  std::string page(page_files().at("index.html"));
+  std::string page(viewer_files().at("index.html"));
   Json modules;
-  for (const auto& [name, text] : page_files()) {
+  for (const auto& [name, text] : viewer_files()) {
     if (name.ends_with(".js")) {
       modules["viewer/" + std::string(name)] =
           "data:text/javascript;base64," + base64(replaced(std::string(text), "from \"./", "from \"viewer/"));

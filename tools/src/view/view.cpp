@@ -1,7 +1,3 @@
-#include <spawn.h>
-#include <unistd.h>
-
-#include <array>
 #include <chrono>
 #include <csignal>
 #include <iostream>
@@ -12,6 +8,7 @@
 #include <utility>
 
 #include "export.hpp"
+#include "open_browser.hpp"
 #include "page_server.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/server/admin_options.hpp"
@@ -60,21 +57,6 @@ Exit write_page(const Options& options, RecordingFile recording) {
             << content::printable(options.out) << " (" << page->html.size() / 1024 << " KiB).\n";
   if (const std::optional<proto::Fault>& fault = page->fault) fail(options, *fault);
   return Exit::fine;
-}
-
-/// The browser gets a session of its own and no blocked signals, so that it outlives a Ctrl-C here.
-void open_browser(std::string url) {
-  std::string opener = "xdg-open";
-  const std::array<char*, 3> arguments{opener.data(), url.data(), nullptr};
-  sigset_t none{};
-  sigemptyset(&none);
-  posix_spawnattr_t attributes{};
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-  if (posix_spawnp(nullptr, opener.c_str(), nullptr, &attributes, arguments.data(), environ) != 0)
-    std::cerr << "There is no xdg-open to start a browser with. Open the address yourself.\n";
-  posix_spawnattr_destroy(&attributes);
 }
 
 /// A server's match has no tick until its players have joined and deployed.

@@ -3,8 +3,7 @@
 /** @import { Point } from "./types.js" */
 import { clamp } from "./search.js";
 
-const MARGIN_PIXELS = 44;
-const MAX_FITTED_SCALE = 0.05;
+
 
 /** Maps the field, in thousandths, to pixels. y is up on an open field, and down on a map, as in its file. */
 export class Camera {
@@ -14,6 +13,9 @@ export class Camera {
   scale = 0.02;
   /** Until someone pans or zooms, it keeps the map, or else all units, in sight. */
   automatic = true;
+ /** How `fit` frames what it is given. */
+ marginPixels = 44;
+ maxFittedScale = 0.05;
 
   /** @param {Surface} surface @param {TerrainMap | null} map */
   constructor(surface, map) {
@@ -52,12 +54,12 @@ export class Camera {
    * @param {number} share How much of the way to go, for a camera that glides.
    */
   fit({ low, high }, share) {
-    const room = (/** @type {number} */ pixels) => Math.max(pixels - 2 * MARGIN_PIXELS, MARGIN_PIXELS);
+    const room = (/** @type {number} */ pixels) => Math.max(pixels - 2 * this.marginPixels, this.marginPixels);
     const { width, height } = this.surface;
     const scale = Math.min(
       room(width) / (high.x - low.x),
       room(height) / (high.y - low.y),
-      MAX_FITTED_SCALE / this.unitSize,
+      this.maxFittedScale / this.unitSize,
     );
     this.x += ((low.x + high.x) / 2 - this.x) * share;
     this.y += ((low.y + high.y) / 2 - this.y) * share;

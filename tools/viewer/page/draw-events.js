@@ -4,7 +4,7 @@
 /** @import { Scene } from "./scene.js" */
 import { formOf, sideOf } from "./lives.js";
 import { COLORS, FONT, teamColor } from "./palette.js";
-import { AFTERGLOW_TICKS } from "./replica.js";
+import { AFTERGLOW_TICKS } from "./traces.js";
 import { roughAmountText } from "./words.js";
 
 const MIN_TRACER_PIXELS = 8;
@@ -111,7 +111,7 @@ export function drawAmounts(scene) {
   pen.lineWidth = 3;
   pen.lineJoin = "round";
   const ids = scene.units.column("id");
-  const inSight = new Set([...scene.visible.map((row) => ids[row]), ...scene.session.replica.fallen.keys()]);
+  const inSight = new Set([...scene.visible.map((row) => ids[row]), ...scene.session.traces.fallen.keys()]);
   for (const { kind, sign, color, side } of AMOUNT_STYLES) {
     /** @type {Map<number, { sum: number, age: number }>} */
     const byUnit = new Map();

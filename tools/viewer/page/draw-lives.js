@@ -3,7 +3,7 @@
 /** @import { Scene } from "./scene.js" */
 import { leftZones } from "./lives.js";
 import { COLORS, FONT, effectColor, teamColor } from "./palette.js";
-import { AFTERGLOW_TICKS } from "./replica.js";
+import { AFTERGLOW_TICKS } from "./traces.js";
 
 const LABEL_ROOM_PIXELS = 20;
 
@@ -54,7 +54,7 @@ export function drawFallen(scene) {
     }
     pen.stroke();
   };
-  for (const [id, { x, y, tick }] of session.replica.fallen) {
+  for (const [id, { x, y, tick }] of session.traces.fallen) {
     pen.globalAlpha = 1 - (session.tick - tick) / AFTERGLOW_TICKS;
     cross(id, x, y);
   }
@@ -82,7 +82,7 @@ export function drawTeleports({ pen, camera, session, hasDetail }) {
   if (!hasDetail) return;
   pen.strokeStyle = COLORS.magic;
   pen.lineWidth = 2;
-  for (const { from, to, tick } of session.replica.teleports.values()) {
+  for (const { from, to, tick } of session.traces.teleports.values()) {
     pen.globalAlpha = 1 - (session.tick - tick) / AFTERGLOW_TICKS;
     pen.setLineDash([]);
     pen.beginPath();

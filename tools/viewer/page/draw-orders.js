@@ -3,7 +3,7 @@
 /** @import { Scene } from "./scene.js" */
 import { hasPoint } from "./order-sentences.js";
 import { COLORS, FONT, teamColor } from "./palette.js";
-import { AFTERGLOW_TICKS } from "./replica.js";
+import { AFTERGLOW_TICKS } from "./traces.js";
 import { activeUnit, ordersOf, ownerColumn } from "./seats.js";
 
 /**

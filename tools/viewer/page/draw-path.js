@@ -1,4 +1,5 @@
 /** @import { Scene } from "./scene.js" */
+import { facingOf } from "./lives.js";
 import { COLORS } from "./palette.js";
 import { pathOf } from "./path.js";
 import { cellsBetween } from "./steps.js";
@@ -11,7 +12,7 @@ export function drawPath(scene) {
   const { pen, camera, session } = scene;
   const { state, manifest, unit, map } = session;
   const route = pathOf(state, manifest, unit);
-  const path = map?.isBoard ? cellsBetween(map, session.facingOf(unit), route) : route;
+  const path = map?.isBoard ? cellsBetween(map, facingOf(session, unit), route) : route;
   const corners = path.map(({ x, y }) => ({ left: camera.left(x), top: camera.top(y) }));
   if (corners.length === 0) return;
   const row = scene.units.find(unit);

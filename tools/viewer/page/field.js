@@ -1,5 +1,5 @@
 /** @import { Session } from "./session.js" */
-/** @import { Table } from "./state.js" */
+import { fieldBounds } from "./bounds.js";
 import { Camera } from "./camera.js";
 import { byId, find } from "./dom.js";
 import { drawAmounts, drawAttacks, drawCasts, drawMisses } from "./draw-events.js";
@@ -46,40 +46,6 @@ const LAYERS = [
 
 const CLICK_SLACK_PIXELS = 5;
 const CLOSE_SCALE = 0.02;
-
-/** @param {Table} units There is at least one. @param {Table | null} departed The dead to take in too. */
-function boundsOf(units, departed) {
-  const [x, y] = ["x", "y"].map((name) => {
-    const cells = units.column(name);
-    let [low, high] = [cells[0], cells[0]];
-    for (const places of [cells, departed?.column(name) ?? new Int32Array()]) {
-      for (let row = 0; row < places.length; row++) {
-        if (places[row] < low) low = places[row];
-        if (places[row] > high) high = places[row];
-      }
-    }
-    return [low - 500, high + 500];
-  });
-  return { low: { x: x[0], y: y[0] }, high: { x: x[1], y: y[1] } };
-}
-
-/**
- * In a team's view the camera also takes in how far the team sees, and where it has lost units.
- * @param {ReturnType<typeof boundsOf>} bounds @param {Session} session
- */
-function withFog({ low, high }, session) {
-  const units = session.state.table("units");
-  const [sides, xs, ys, visions] = ["allegiance", "x", "y", "value.vision"].map((name) => units.column(name));
-  /** @param {number} x @param {number} y @param {number} reach */
-  const takeIn = (x, y, reach) => {
-    low = { x: Math.min(low.x, x - reach), y: Math.min(low.y, y - reach) };
-    high = { x: Math.max(high.x, x + reach), y: Math.max(high.y, y + reach) };
-  };
-  for (let row = 0; session.team && row < units.rows; row++)
-    if (sides[row] === session.team) takeIn(xs[row], ys[row], visions[row]);
-  for (const { x, y } of lostUnits(session)) takeIn(x, y, 500);
-  return { low, high };
-}
 
 /** The battlefield: draws it, and takes panning, zooming and picking. */
 export class Field {
@@ -145,10 +111,9 @@ export class Field {
     const row = this.#tracks ? units.find(session.unit) : -1;
     const share = session.playing && !session.scrubbing && this.#scene?.left.length ? 0.03 : 1;
     if (camera.automatic) {
-      const dead = session.state.table("corpses").rows > 0 ? session.state.table("departed") : null;
-      if (session.map) camera.fit(session.map.bounds, 1);
-      else if (units.rows > 0) camera.fit(withFog(boundsOf(units, dead), session), share);
-    } else if (row >= 0) {
+      const bounds = fieldBounds(session);
+ if (bounds) camera.fit(bounds, session.map ? 1 : share);
+} else if (row >= 0) {
       camera.x += (units.column("x")[row] - camera.x) * Math.min(share * 4, 1);
       camera.y += (units.column("y")[row] - camera.y) * Math.min(share * 4, 1);
     }

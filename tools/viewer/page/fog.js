@@ -1,6 +1,6 @@
 // Who sees what. The program adds `sightings.unit` and `seen_instances` to a team's view, for the true ids.
 
-/** @import { Session } from "./session.js" */
+/** @import { Stage } from "./types.js" */
 /** @import { State } from "./state.js" */
 import { sideOf } from "./lives.js";
 import { lowerBound } from "./search.js";
@@ -37,7 +37,7 @@ export function sightingByTrueId(state, team, id) {
   return teams[row] === team ? sightingAt(state, row) : undefined;
 }
 
-/** In a team's view, the units that are out of its sight. @param {Session} session */
+/** In a team's view, the units that are out of its sight. @param {Stage} session */
 export function lostUnits({ state, team }) {
   const statuses = team ? state.table("sightings").column("status") : [];
   const lost = [];
@@ -46,10 +46,10 @@ export function lostUnits({ state, team }) {
   return lost;
 }
 
-/** Whether a team's view is on show, and has 0 for this unit's plans. @param {Session} session @param {number} id */
+/** Whether a team's view is on show, and has 0 for this unit's plans. @param {Stage} session @param {number} id */
 export const hasSecrets = (session, id) => session.team !== 0 && sideOf(session, id) !== session.team;
 
-/** @param {Session} session @param {number} uid */
+/** @param {Stage} session @param {number} uid */
 export function trueUid({ state }, uid) {
   const seen = state.table("seen_instances");
   return seen.column("uid")[seen.column("number").indexOf(uid)] ?? 0;

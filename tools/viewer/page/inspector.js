@@ -19,7 +19,7 @@ import {
 import { SIGHTING, hasSecrets, sightingByViewId, trueUid } from "./fog.js";
 import { corpsePairs, lifePairs, zonePairs } from "./inspect-life.js";
 import { sightPairs } from "./inspect-sight.js";
-import { NEVER, sideOf, sidesOf } from "./lives.js";
+import { facingOf, NEVER, sideOf, sidesOf } from "./lives.js";
 import { describeOrder } from "./order-sentences.js";
 import { COLORS, healthColor, teamColor } from "./palette.js";
 import { pathOf } from "./path.js";
@@ -119,7 +119,7 @@ function belongings(session) {
 function mapPairs(session, position) {
   const { map, words, state, manifest, unit } = session;
   if (!map) return [];
-  const cell = map.cellAt(position, session.facingOf(unit));
+  const cell = map.cellAt(position, facingOf(session, unit));
   const terrain = map.terrainAt(cell);
   const far = pathOf(state, manifest, unit).at(manifest.turns ? 0 : -1);
   return [

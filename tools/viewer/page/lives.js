@@ -1,6 +1,6 @@
 // Sides, forms, corpses and lifetimes. A recording of an earlier release has none of their columns.
 
-/** @import { Session } from "./session.js" */
+/** @import { Stage } from "./types.js" */
 /** @import { State, Table } from "./state.js" */
 import { countText } from "./words.js";
 
@@ -9,16 +9,16 @@ export const NEVER = 2 ** 31 - 1;
 /** The team that each living unit fights for. @param {Table} units */
 export const sidesOf = (units) => units.column(units.positions.has("allegiance") ? "allegiance" : "team");
 
-/** The bit of `units.flags` that a prop has. @param {Session} session */
+/** The bit of `units.flags` that a prop has. @param {Stage} session */
 export const propFlag = ({ manifest }) => 1 << manifest.names.unit_flag.indexOf("prop");
 
-/** The team that a unit fights for or, if it is dead, its own. @param {Session} session @param {number} id */
+/** The team that a unit fights for or, if it is dead, its own. @param {Stage} session @param {number} id */
 export function sideOf({ state, words }, id) {
   const units = state.table("units");
   return sidesOf(units)[units.find(id)] ?? words.teamOf(id);
 }
 
-/** The type whose form a unit has or, if it is dead, its own. @param {Session} session @param {number} id */
+/** The type whose form a unit has or, if it is dead, its own. @param {Stage} session @param {number} id */
 export function formOf({ state, words }, id) {
   const units = state.table("units");
   return units.column("type")[units.find(id)] ?? words.units[id]?.type ?? -1;
@@ -32,7 +32,7 @@ export function turnsOfTeam(state, team) {
 
 /**
  * "1.5 s" until a tick, or "2 turns" until a clock that now reads `turns` has reached `at`.
- * @param {Session} session @param {number} at @param {number | null} [turns]
+ * @param {Stage} session @param {number} at @param {number | null} [turns]
  */
 export function timeLeft({ tick, manifest }, at, turns = null) {
   if (turns !== null) return countText(Math.max(at - turns, 0), "turn");
@@ -42,7 +42,7 @@ export function timeLeft({ tick, manifest }, at, turns = null) {
 /**
  * Where a corpse lies, and what will become of it. Only the rules know how its team's turns count toward its
  * rising, so that is given as the number of the turn.
- * @param {Session} session @param {number} row Of `corpses`.
+ * @param {Stage} session @param {number} row Of `corpses`.
  */
 export function corpseAt(session, row) {
   const [corpses, departed] = [session.state.table("corpses"), session.state.table("departed")];
@@ -55,7 +55,7 @@ export function corpseAt(session, row) {
   return { id: cell("unit"), x, y, rotsAt: cell("rots_at"), rising: cell("hp") > 0 ? rising : null };
 }
 
-/** The zones that actions have left, each with its `terms`, such as "enemies, 1.5 s". @param {Session} session */
+/** The zones that actions have left, each with its `terms`, such as "enemies, 1.5 s". @param {Stage} session */
 export function leftZones(session) {
   const { state, words } = session;
   const zones = state.table("zones");
@@ -68,4 +68,10 @@ export function leftZones(session) {
       endsAt === NEVER ? "permanent" : timeLeft(session, endsAt, inTurns ? turnsOfTeam(state, team) : null);
     return { source, effect, team, x, y, radius, terms: `${words.name("side", side)}, ${left}` };
   });
+}
+
+/** 1 or -1: the way along x that a unit's team faces, which breaks its ties. @param {Stage} stage @param {number} id */
+export function facingOf({ state, words }, id) {
+  const teams = state.table("teams");
+  return teams.column("facing")[teams.find(words.teamOf(id))] < 0 ? -1 : 1;
 }

@@ -1,5 +1,5 @@
 /** @import { State } from "./state.js" */
-/** @import { Manifest, Point } from "./types.js" */
+/** @import { MatchManifest, Point } from "./types.js" */
 import { lowerBound } from "./search.js";
 
 /** In `walkers.flags`. */
@@ -8,7 +8,7 @@ const NEEDS_ROUTE = 1;
 /**
  * The corners of a unit's way. In real time they lead from where it stands to where it is going, and in turns
  * they are those of its last move. There are none if it stands, or only closes in on its target.
- * @param {State} state @param {Manifest} manifest @param {number} unit
+ * @param {State} state @param {MatchManifest} manifest @param {number} unit
  * @returns {Point[]}
  */
 export function pathOf(state, { turns, names }, unit) {

@@ -1,5 +1,5 @@
 /** @import { Camera } from "./camera.js" */
-/** @import { Session } from "./session.js" */
+/** @import { Stage } from "./types.js" */
 /** @import { Columns } from "./types.js" */
 import { corpseAt } from "./lives.js";
 import { lowerBound } from "./search.js";
@@ -14,7 +14,7 @@ export class Scene {
   /** @type {number[]} The rows of `units` that are in sight. */
   visible = [];
 
-  /** @param {Session} session @param {Camera} camera */
+  /** @param {Stage} session @param {Camera} camera */
   constructor(session, camera) {
     this.session = session;
     this.camera = camera;
@@ -25,12 +25,12 @@ export class Scene {
     this.radii = this.units.column("value.radius");
 
     const now = { x: this.units.column("x"), y: this.units.column("y") };
-    const { glide, tick, replica } = session;
-    const before = replica.before ?? now;
+    const { glide, tick, traces } = session;
+    const before = traces.before ?? now;
     const ids = this.units.column("id");
-    const showsStrides = replica.strides.isNeeded && session.playing;
+    const showsStrides = traces.strides.isNeeded && session.playing;
     for (let row = 0; row < this.units.rows; row++) {
-      const striding = showsStrides ? replica.strides.placeOf(ids[row], tick, glide) : undefined;
+      const striding = showsStrides ? traces.strides.placeOf(ids[row], tick, glide) : undefined;
       this.left[row] = camera.left(striding?.x ?? before.x[row] + (now.x[row] - before.x[row]) * glide);
       this.top[row] = camera.top(striding?.y ?? before.y[row] + (now.y[row] - before.y[row]) * glide);
       if (this.isInSight(this.left[row], this.top[row])) this.visible.push(row);
@@ -84,7 +84,7 @@ export class Scene {
   place(id) {
     const row = this.units.find(id);
     if (row >= 0) return { left: this.left[row], top: this.top[row] };
-    const fallen = this.corpses.get(id) ?? this.session.replica.fallen.get(id);
+    const fallen = this.corpses.get(id) ?? this.session.traces.fallen.get(id);
     return fallen && { left: this.camera.left(fallen.x), top: this.camera.top(fallen.y) };
   }
 

@@ -66,7 +66,11 @@ export class Session {
     return this.replica.state;
   }
 
-  /** Whether more ticks are expected. */
+  get traces() {
+ return this.replica.traces;
+}
+
+/** Whether more ticks are expected. */
   get isGrowing() {
     return this.connected && (this.overview.status === "live" || this.overview.status === "reading");
   }
@@ -80,12 +84,6 @@ export class Session {
   get loadedRange() {
     const { first, last } = this.overview;
     return { first: this.loaded[0]?.first ?? first, last: Math.min(this.loaded.at(-1)?.last ?? first, last) };
-  }
-
-  /** 1 or -1: the way along x that a unit's team faces, which breaks its ties. @param {number} unit */
-  facingOf(unit) {
-    const teams = this.state.table("teams");
-    return teams.column("facing")[teams.find(this.words.teamOf(unit))] < 0 ? -1 : 1;
   }
 
   /** @param {Overview} overview */

@@ -2,7 +2,7 @@
 // way there for a few ticks afterwards.
 
 /** @import { State } from "./state.js" */
-/** @import { Manifest, Point } from "./types.js" */
+/** @import { MatchManifest, Point } from "./types.js" */
 import { along, pathOf } from "./path.js";
 
 const LONGEST_SECONDS = 0.4;
@@ -11,7 +11,7 @@ export class Strides {
   /** @type {Map<number, { path: Point[], tick: number, ticks: number }>} By unit. */
   #latest = new Map();
 
-  /** @param {Manifest} manifest */
+  /** @param {MatchManifest} manifest */
   constructor(manifest) {
     this.manifest = manifest;
     this.isNeeded = manifest.map !== null && (manifest.turns || manifest.map.movement === "cells");

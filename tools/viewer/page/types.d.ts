@@ -1,4 +1,9 @@
-// What the program hands to the page. tools/src/view writes all of it.
+// What the program hands to the page, which tools/src/view writes, and what the drawing needs.
+
+import type { State } from "./state.js";
+import type { TerrainMap } from "./terrain-map.js";
+import type { Traces } from "./traces.js";
+import type { Words } from "./words.js";
 
 export interface ColumnSchema {
   name: string;
@@ -150,3 +155,28 @@ export interface StretchHead {
 
 /** Rows of integers, by column name. */
 export type Columns = Record<string, Int32Array>;
+
+/** All that the drawing reads. The viewer's `Session` is one, and so is the game's `LiveStage`. */
+export interface Stage {
+  readonly manifest: MatchManifest;
+  readonly map: TerrainMap | null;
+  readonly words: Words;
+  /** Whose view it is, or 0 for everything. */
+  readonly team: number;
+  readonly state: State;
+  readonly traces: Traces;
+  readonly tick: number;
+  /** How far the field has glided from the tick before to this one. */
+  readonly glide: number;
+  readonly playing: boolean;
+  /** The selected unit, or 0. */
+  readonly unit: number;
+  /** Runs of ticks with their events, in order, which cover the last few ticks. */
+  readonly loaded: readonly { events: Columns; first: number; last: number }[];
+}
+
+/** The part of a manifest that a running match has too. */
+export type MatchManifest = Pick<
+  Manifest,
+  "tickRate" | "turns" | "tables" | "zones" | "map" | "seatNames" | "shooters" | "straightFlights" | "names"
+>;

@@ -1,7 +1,7 @@
 /** @import { State } from "./state.js" */
 /** @import { Stretch } from "./stretch.js" */
 /** @import { TerrainMap } from "./terrain-map.js" */
-/** @import { Cell, Manifest, Point } from "./types.js" */
+/** @import { Cell, MatchManifest, Point } from "./types.js" */
 import { seatsOf } from "./seats.js";
 
 /**
@@ -59,7 +59,7 @@ export class Words {
   /** Whether each team has one seat of its own number, so that "team 2" says who gave an order. */
   seatsAreTeams = true;
 
-  /** @param {Manifest} manifest @param {TerrainMap | null} map @param {number} viewer A team, or 0. */
+  /** @param {MatchManifest} manifest @param {TerrainMap | null} map @param {number} viewer A team, or 0. */
   constructor(manifest, map, viewer) {
     this.viewer = viewer;
     this.manifest = manifest;

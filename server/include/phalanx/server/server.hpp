@@ -112,6 +112,8 @@ class Server {
   [[nodiscard]] std::uint16_t port() const;
   /// 0 if there is no admin interface.
   [[nodiscard]] std::uint16_t admin_port() const;
+  /// The id of the match that `open` gave a scenario, which a token must name.
+  [[nodiscard]] std::string match_of(const std::string& scenario) const;
   /// Whether a scenario's match, or with no scenarios any match, is left for another build.
   [[nodiscard]] bool needs_other_build() const;
   /// Serves, and resumes what earlier processes left unfinished. Nothing is logged before this.

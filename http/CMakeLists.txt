@@ -3,5 +3,5 @@ find_package(OpenSSL REQUIRED)
 find_package(Threads REQUIRED)
 
 # Beast compiles slowly, so only these sources include it.
-phalanx_library(http src/client.cpp src/local_user.cpp src/server.cpp)
+phalanx_library(http src/client.cpp src/local_user.cpp src/server.cpp src/upgrade.cpp)
 target_link_libraries(phalanx_http PUBLIC phalanx::sim PRIVATE $<BUILD_INTERFACE:Boost::headers> OpenSSL::SSL Threads::Threads)

@@ -5,6 +5,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
+find_package(wslay REQUIRED)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
 # server_part(match match) makes phalanx::match from src/match.
@@ -48,5 +49,5 @@ target_link_libraries(phalanx_delivery
 server_part(server shell)
 target_link_libraries(phalanx_server
   PUBLIC phalanx::match phalanx::admin phalanx::machine
-  PRIVATE phalanx::agones phalanx::delivery phalanx::disk nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::prometheus
-    spdlog::spdlog Threads::Threads)
+  PRIVATE phalanx::agones phalanx::delivery phalanx::disk phalanx::http nlohmann_json::nlohmann_json OpenSSL::SSL
+    PkgConfig::prometheus spdlog::spdlog Threads::Threads wslay)

@@ -146,16 +146,16 @@ TEST(AgonesSidecar, ItsAddressIsTheNodesWithTheGamePort) {
   mock.start();
   const server::agones::Sidecar sidecar({.port = mock.port()}, [](bool, const std::string&) {});
   wait_until([&] { return sidecar.is_connected(); });
-  EXPECT_EQ(sidecar.address(), std::nullopt);
+  EXPECT_EQ(sidecar.status().address, std::nullopt);
 
   const nlohmann::json other{{"name", "other"}, {"port", 7001}};
   mock.place("203.0.113.5", nlohmann::json::array({other, {{"name", "game"}, {"port", 7002}}}));
-  wait_until([&] { return sidecar.address().has_value(); });
-  EXPECT_EQ(sidecar.address(), "203.0.113.5:7002");
+  wait_until([&] { return sidecar.status().address.has_value(); });
+  EXPECT_EQ(sidecar.status().address, "203.0.113.5:7002");
 
   mock.place("2001:db8::5", nlohmann::json::array({other}));
-  wait_until([&] { return sidecar.address() != "203.0.113.5:7002"; });
-  EXPECT_EQ(sidecar.address(), "[2001:db8::5]:7001");
+  wait_until([&] { return sidecar.status().address != "203.0.113.5:7002"; });
+  EXPECT_EQ(sidecar.status().address, "[2001:db8::5]:7001");
 }
 
 class Agones : public InAFolder {

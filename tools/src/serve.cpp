@@ -124,6 +124,9 @@ Exit serve_matches(CLI::App& command, ServeSettings& settings, const sim::Regist
   sim::Result<server::Server> host = server::Server::open(std::move(scenarios), options);
   if (!host) throw Failure(Exit::cannot_here, host.error().message);
   std::string ports = "listening on " + to_string(client::Address{options.host, host->port()}) + "\n";
+  if (options.websocket)
+    ports +=
+        "websocket on " + to_string(client::Address{options.websocket->host, host->websocket_port()}) + "\n";
   if (options.admin)
     ports += "admin on " + to_string(client::Address{options.admin->host, host->admin_port()}) + "\n";
   std::cerr << ports;
@@ -136,7 +139,7 @@ Exit serve_matches(CLI::App& command, ServeSettings& settings, const sim::Regist
 
 void add_serve(Program& program) {
   const auto settings = std::make_shared<ServeSettings>();
-  CLI::App* command = program.app->add_subcommand("serve", "Host matches over TCP");
+  CLI::App* command = program.app->add_subcommand("serve", "Host matches over TCP and WebSocket");
   add_serve_flags(*command, *settings);
   command->callback([&program, command, settings] {
     program.exit = serve_matches(*command, *settings, *program.registry);

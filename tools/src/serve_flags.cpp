@@ -26,6 +26,13 @@ class FlagGroup {
     return finish(command_->add_option("--" + name, value, help)->type_name(type));
   }
 
+  /// The flag may be repeated, or have commas between its values.
+  template <class Value>
+  void list(const std::string& name, const std::string& type, std::vector<Value>& values,
+            const std::string& help) {
+    text(name, type, values, help)->allow_extra_args(false)->delimiter(',');
+  }
+
   template <class Value>
   CLI::Option* number(const std::string& name, Value& value, double least, double most,
                       const std::string& help) {
@@ -130,11 +137,8 @@ void add_running_flags(FlagGroup group, ServeSettings& settings) {
   group.text("advertise-admin", "URL", options.advertise_admin,
              "Where they send the backend (default: --admin, unless a wildcard)");
   group.text("replays", "DIR", options.replays, "Where recordings and results go")->default_str("replays");
-  group
-      .text("packs", "DIR", settings.admin_options.pack_folders,
-            "Folders of packs (default: those that ship)")
-      ->allow_extra_args(false)
-      ->delimiter(',');
+  group.list("packs", "DIR", settings.admin_options.pack_folders,
+             "Folders of packs (default: those that ship)");
   group.flag("no-fsync", settings.no_fsync,
              "For development: do not wait for the disk, and lose matches to a power cut");
   group.flag("fsync", settings.fsync, "Keep matches through a power cut, which is the default");
@@ -183,13 +187,24 @@ void add_access_flags(FlagGroup group, ServeSettings& settings) {
   group.flag("open-views", settings.options.limits.open_views,
              "Under fog, give any team's live view to a spectator with no token");
   group.text("tls-cert", "FILE", settings.tls.certificate_chain,
-             "A PEM certificate chain for the game port, and for an admin port beyond loopback");
+             "A PEM certificate chain for the game ports, and for an admin port beyond loopback");
   group.text("tls-key", "FILE", settings.tls.private_key, "Its PEM private key");
   group.text("admin-tls-cert", "FILE", settings.admin_tls.certificate_chain,
              "A chain for the admin port alone");
   group.text("admin-tls-key", "FILE", settings.admin_tls.private_key, "Its private key");
   group.flag("admin-plain", settings.admin_options.plain,
              "Speak plain HTTP beyond loopback, behind a mesh or a proxy");
+}
+
+void add_websocket_flags(FlagGroup group, ServeSettings& settings) {
+  server::WebSocketOptions& websocket = settings.websocket;
+  group.text("listen-ws", "HOST:PORT", settings.listen_ws, "For game clients in browsers (default: off)");
+  group.text("advertise-ws", "HOST:PORT", websocket.advertise,
+             "Where other servers on the folder send those (default: --listen-ws, unless a wildcard)");
+  group.list("ws-origins", "ORIGIN", websocket.origins,
+             "Sites whose pages may connect, besides loopback (default: all with a secret, else none)");
+  group.list("ws-proxies", "NETWORK", websocket.proxies,
+             "Addresses or networks whose X-Forwarded-For is believed");
 }
 
 void add_limit_flags(FlagGroup group, server::Capacity& capacity, server::Limits& limits) {
@@ -284,6 +299,7 @@ void add_serve_flags(CLI::App& command, ServeSettings& settings) {
   add_computer_option(command, settings.computer);
   command.get_option("--computer")->group("Matches");
   add_access_flags({command, "Access"}, settings);
+  add_websocket_flags({command, "WebSocket"}, settings);
   add_limit_flags({command, "Limits"}, settings.options.capacity, settings.options.limits);
   add_retention_flags({command, "Retention"}, settings.options.retention);
   add_webhook_flags({command, "Webhook"}, settings.options.delivery.webhook, settings.webhook_secret_file);

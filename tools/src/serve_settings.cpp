@@ -48,6 +48,24 @@ sim::Result<> settle_admin(const CLI::App& command, ServeSettings& settings) {
   return {};
 }
 
+sim::Result<> settle_websocket(const CLI::App& command, ServeSettings& settings) {
+  if (settings.listen_ws == "off") {
+    for (const std::string flag : {"--advertise-ws", "--ws-origins", "--ws-proxies"}) {
+      if (command.count(flag) > 0 && command.count("--listen-ws") == 0)
+        return sim::Error{flag + " needs --listen-ws"};
+    }
+    return {};
+  }
+  const sim::Result<client::Address> address = client::parse_address(settings.listen_ws);
+  if (!address) return sim::Error{"--listen-ws: " + address.error().message};
+  server::WebSocketOptions& websocket = settings.options.websocket.emplace(settings.websocket);
+  websocket.host = address->host;
+  websocket.port = address->port;
+  for (std::string& origin : websocket.origins) CLI::detail::trim(origin);
+  for (std::string& proxy : websocket.proxies) CLI::detail::trim(proxy);
+  return {};
+}
+
 }  // namespace
 
 sim::Result<> settle(CLI::App& command, ServeSettings& settings) {
@@ -61,6 +79,7 @@ sim::Result<> settle(CLI::App& command, ServeSettings& settings) {
   const auto tls = pair_up(settings.tls, "--tls");
   if (!tls) return tls.error();
   options.tls = *tls;
+  if (auto websocket = settle_websocket(command, settings); !websocket) return websocket;
   if (!settings.admin.empty()) {
     if (auto admin = settle_admin(command, settings); !admin) return admin;
   }

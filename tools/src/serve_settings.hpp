@@ -18,6 +18,7 @@ struct ServeSettings {
   /// Most flags write straight into these.
   server::ServerOptions options;
   server::AdminOptions admin_options;
+  server::WebSocketOptions websocket;
   server::AgonesOptions agones;
   std::optional<std::uint16_t> agones_port;
 
@@ -26,6 +27,7 @@ struct ServeSettings {
   std::vector<std::string> computer;
   std::string config;
   std::string listen;
+  std::string listen_ws = "off";
   std::string admin;
   server::TlsOptions tls;
   server::TlsOptions admin_tls;

@@ -98,6 +98,7 @@ http::Response error_with_location(const AdminCall& call, const std::string& id,
   const MatchLocation location = call.around->host->locate(id);
   Json error{{"code", code}, {"message", message}};
   if (!location.owner.game.empty()) error["address"] = location.owner.game;
+  if (!location.owner.websocket.empty()) error["websocket_address"] = location.owner.websocket;
   if (!location.owner.admin.empty()) error["admin_address"] = location.owner.admin;
   if (!location.needs_other_build.empty()) error["needs_other_build"] = location.needs_other_build;
   return answer_json({{"error", std::move(error)}}, status);

@@ -26,6 +26,8 @@ struct GameServerStatus {
   std::optional<std::string> address;
   /// From the label that a fleet's update gives an old server: how long it goes on taking matches.
   std::optional<std::chrono::seconds> drain_after;
+  /// As `address`, if the GameServer has a port called `websocket`.
+  std::optional<std::string> websocket_address;
 
   friend bool operator==(const GameServerStatus&, const GameServerStatus&) = default;
 };

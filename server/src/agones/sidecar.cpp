@@ -23,14 +23,16 @@ constexpr std::size_t longest_line_bytes = std::size_t{4} << 20U;
 constexpr int steps_a_beat = 4;
 constexpr int beats_until_hung = 5;
 
-/// The port is the one called `game`, or else the first.
-std::optional<std::string> parse_address(const json& status) {
+/// With no port called `game`, the first that is not called `websocket` is taken for it.
+std::optional<std::string> parse_address(const json& status, const std::string& port_name) {
   const std::string host = status.value("address", "");
   const json::array_t ports = status.value("ports", json::array_t());
-  if (host.empty() || ports.empty()) return std::nullopt;
-  const auto game =
-      std::ranges::find_if(ports, [](const json& port) { return port.value("name", "") == "game"; });
-  const int port = (game == ports.end() ? ports.front() : *game).value("port", 0);
+  const auto name_of = [](const json& port) { return port.value("name", ""); };
+  auto found = std::ranges::find(ports, port_name, name_of);
+  if (found == ports.end() && port_name == "game")
+    found = std::ranges::find_if(ports, [&](const json& port) { return name_of(port) != "websocket"; });
+  if (host.empty() || found == ports.end()) return std::nullopt;
+  const int port = found->value("port", 0);
   const bool is_ipv6 = host.find(':') != std::string::npos;
   return (is_ipv6 ? "[" + host + "]" : host) + ":" + std::to_string(port);
 }
@@ -56,8 +58,9 @@ GameServerStatus parse_status(const std::string& line) {
           labels.contains(draining_label),
           count("count"),
           count("capacity"),
-          parse_address(server.at("status")),
-          parse_drain_after(labels)};
+          parse_address(server.at("status"), "game"),
+          parse_drain_after(labels),
+          parse_address(server.at("status"), "websocket")};
 }
 
 std::string counter_update(Request request) {
@@ -207,6 +210,6 @@ void Sidecar::report(const Occupancy& occupancy) { impl_->report(occupancy); }
 bool Sidecar::is_connected() const { return impl_->is_connected(); }
 bool Sidecar::is_draining() const { return impl_->status().is_draining; }
 bool Sidecar::is_dismissed() const { return impl_->status().state == "Shutdown"; }
-std::optional<std::string> Sidecar::address() const { return impl_->status().address; }
+GameServerStatus Sidecar::status() const { return impl_->status(); }
 
 }  // namespace phalanx::server::agones

@@ -29,8 +29,8 @@ class Sidecar {
   [[nodiscard]] bool is_draining() const;
   /// Whether Agones has confirmed its shutdown.
   [[nodiscard]] bool is_dismissed() const;
-  /// HOST:PORT, at which players reach this server. It is empty until Agones has said.
-  [[nodiscard]] std::optional<std::string> address() const;
+  /// What Agones last showed, such as where players reach this server. It is empty until Agones has said.
+  [[nodiscard]] GameServerStatus status() const;
 
  private:
   class Impl;

@@ -12,8 +12,6 @@
 namespace phalanx::server {
 namespace {
 
-/// Anybody can send a hello, so it may take less memory than the frames of one who was let in.
-constexpr std::size_t max_hello_bytes = std::size_t{64} << 10U;
 constexpr std::size_t max_build_bytes = 128;
 /// Each rate in use costs a match a copy of its state.
 constexpr std::uint32_t max_every_ticks = 10;

@@ -43,12 +43,23 @@ std::string host_and_port(const std::string& host, std::uint16_t port) {
   return (host.find(':') == std::string::npos ? host : "[" + host + "]") + ":" + std::to_string(port);
 }
 
+sim::Result<> check_for_clients(const std::string& flag, const std::string& address) {
+  if (address.empty() || is_host_and_port(address)) return {};
+  return sim::Error{flag + ": " + sim::quote(address) +
+                    " is not a HOST:PORT that a client could connect to, such as 10.0.0.5:7777"};
+}
+
+std::string for_clients(const std::string& advertised, const std::string& host, std::uint16_t port) {
+  return advertised.empty() && !is_wildcard(host) ? host_and_port(host, port) : advertised;
+}
+
 }  // namespace
 
 sim::Result<> check_advertised(const ServerOptions& options) {
-  if (!options.advertise.empty() && !is_host_and_port(options.advertise)) {
-    return sim::Error{"--advertise: " + sim::quote(options.advertise) +
-                      " is not a HOST:PORT that a client could connect to, such as 10.0.0.5:7777"};
+  if (auto checked = check_for_clients("--advertise", options.advertise); !checked) return checked;
+  if (options.websocket) {
+    if (auto checked = check_for_clients("--advertise-ws", options.websocket->advertise); !checked)
+      return checked;
   }
   if (options.advertise_admin.empty()) return {};
   if (!options.admin) return sim::Error{"--advertise-admin needs --admin"};
@@ -58,10 +69,11 @@ sim::Result<> check_advertised(const ServerOptions& options) {
 }
 
 ServerAddresses advertised_addresses(const ServerOptions& options, std::uint16_t port,
-                                     std::uint16_t admin_port, bool admin_has_tls) {
-  ServerAddresses addresses{options.advertise, options.advertise_admin};
-  if (addresses.game.empty() && !is_wildcard(options.host))
-    addresses.game = host_and_port(options.host, port);
+                                     std::uint16_t admin_port, bool admin_has_tls,
+                                     std::uint16_t websocket_port) {
+  ServerAddresses addresses{for_clients(options.advertise, options.host, port), options.advertise_admin};
+  if (const auto& websocket = options.websocket)
+    addresses.websocket = for_clients(websocket->advertise, websocket->host, websocket_port);
   if (addresses.admin.empty() && options.admin && !is_wildcard(options.admin->host))
     addresses.admin =
         (admin_has_tls ? "https://" : "http://") + host_and_port(options.admin->host, admin_port);

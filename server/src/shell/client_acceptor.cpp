@@ -5,6 +5,8 @@
 
 #include <utility>
 
+#include "shell/websocket.hpp"
+
 namespace phalanx::server {
 namespace {
 
@@ -26,69 +28,116 @@ sim::Result<> ClientAcceptor::listen() {
     if (!opened) return opened.error();
     certificate_ = *std::move(opened);
   }
+  if (auto bound = bind(tcp_, options.host, options.port); !bound) return bound;
+  return options.websocket ? listen_for_websockets(*options.websocket) : sim::Result<>();
+}
+
+sim::Result<> ClientAcceptor::listen_for_websockets(const WebSocketOptions& options) {
+  auto origins = Origins::parse(options.origins, uses_.tokens.are_required());
+  if (!origins) return origins.error();
+  origins_ = *std::move(origins);
+  auto proxies = Proxies::parse(options.proxies);
+  if (!proxies) return proxies.error();
+  proxies_ = *std::move(proxies);
+  return bind(websocket_, options.host, options.port);
+}
+
+sim::Result<> ClientAcceptor::bind(Listener& listener, const std::string& host, std::uint16_t port) {
   try {
-    const auto found = asio::ip::tcp::resolver(*io_).resolve(options.host, std::to_string(options.port));
-    acceptor_ = {*io_, found.begin()->endpoint()};
-    port_ = acceptor_.local_endpoint().port();
+    const auto found = asio::ip::tcp::resolver(*io_).resolve(host, std::to_string(port));
+    listener.acceptor = {*io_, found.begin()->endpoint()};
+    listener.port = listener.acceptor.local_endpoint().port();
   } catch (const boost::system::system_error& error) {
-    return sim::Error{fmt::format("cannot listen on {}, port {}: {}", sim::quote(options.host), options.port,
-                                  error.code().message())};
+    return sim::Error{
+        fmt::format("cannot listen on {}, port {}: {}", sim::quote(host), port, error.code().message())};
   }
   return {};
 }
 
 void ClientAcceptor::open(const ScenarioMatches& names) {
   names_ = &names;
-  accept();
+  accept(tcp_);
+  if (websocket_.acceptor.is_open()) accept(websocket_);
 }
 
 void ClientAcceptor::close() {
-  acceptor_.close();
+  tcp_.acceptor.close();
+  websocket_.acceptor.close();
   for (const auto& [client, handshake] : std::exchange(handshakes_, {})) handshake.peer->drop();
 }
 
-void ClientAcceptor::accept() {
-  acceptor_.async_accept([this](boost::system::error_code error, Socket socket) {
-    if (!acceptor_.is_open()) return;
+void ClientAcceptor::accept(Listener& listener) {
+  listener.acceptor.async_accept([this, &listener](boost::system::error_code error, Socket socket) {
+    if (!listener.acceptor.is_open()) return;
     if (!error) {
-      greet(std::move(socket));
-      accept();
+      greet(std::move(socket), &listener == &websocket_);
+      accept(listener);
       return;
     }
     uses_.log.write_rationed(Log::Source::strangers, LogLevel::warning, {},
                              "cannot accept a connection: " + error.message());
-    pause_.expires_after(pause_after_failed_accept);
-    pause_.async_wait([this](boost::system::error_code /*error*/) { accept(); });
+    listener.pause.expires_after(pause_after_failed_accept);
+    listener.pause.async_wait([this, &listener](boost::system::error_code /*error*/) { accept(listener); });
   });
 }
 
-void ClientAcceptor::greet(Socket socket) {
+std::unique_ptr<Transport> ClientAcceptor::make_transport(bool is_websocket) const {
+  std::unique_ptr<Transport> transport = is_websocket
+                                             ? make_websocket_transport(uses_.options.limits, origins_)
+                                             : std::make_unique<PlainTransport>();
+  return certificate_ ? make_tls_transport(*certificate_, std::move(transport)) : std::move(transport);
+}
+
+void ClientAcceptor::greet(Socket socket, bool is_websocket) {
   boost::system::error_code error;
   const asio::ip::address from = socket.remote_endpoint(error).address();
   if (error || socket.set_option(asio::ip::tcp::no_delay(true), error)) return;
   setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &most_unsent_system_bytes, sizeof(int));
 
   const auto client = static_cast<ClientId>(++connections_);
-  const ConnectionLimiter::Answer entry = uses_.limiter.enter(from);
-  const auto peer = std::make_shared<Peer>(
-      client, std::move(socket),
-      certificate_ ? make_tls_transport(*certificate_) : std::make_unique<PlainTransport>(), entry.ticket,
-      uses_.metrics);
+  const ConnectionLimiter::Answer entry =
+      is_websocket && proxies_.contain(from) ? uses_.limiter.enter_unnamed() : uses_.limiter.enter(from);
+  const auto peer = std::make_shared<Peer>(client, std::move(socket), make_transport(is_websocket),
+                                           entry.ticket, uses_.metrics);
   peer->start(this);
   if (entry.verdict != ConnectionLimiter::Verdict::admitted) {
-    const Rejection rejection =
-        reject_too_many_connections(entry.verdict == ConnectionLimiter::Verdict::too_many_from_address);
-    note_refusal(client, from.to_string(), rejection);
-    peer->queue(rejection.bytes);
-    peer->close();
-    if (!entry.ticket) peer->drop();
+    refuse_as_too_many(*peer, from, entry);
     return;
   }
-  Handshake handshake{Greeter(uses_.options.limits, real_time()), asio::steady_timer(*io_), peer,
-                      from.to_string()};
+  Handshake handshake{Greeter(uses_.options.limits, real_time()), asio::steady_timer(*io_), peer, from,
+                      is_websocket};
   handshake.timer.expires_at(handshake.greeter.deadline());
   handshake.timer.async_wait([this, client](boost::system::error_code /*error*/) { received(client, {}); });
   handshakes_.emplace(client, std::move(handshake));
+}
+
+void ClientAcceptor::refuse_as_too_many(Peer& peer, const asio::ip::address& from,
+                                        const ConnectionLimiter::Answer& entry) {
+  const Rejection rejection =
+      reject_too_many_connections(entry.verdict == ConnectionLimiter::Verdict::too_many_from_address);
+  note_refusal(peer.id(), from, rejection);
+  peer.queue(rejection.bytes);
+  peer.close();
+  if (!entry.ticket) peer.drop();
+}
+
+void ClientAcceptor::forwarded(ClientId client, std::string_view addresses) {
+  const auto found = handshakes_.find(client);
+  if (found == handshakes_.end() || !proxies_.contain(found->second.address)) return;
+  Handshake& handshake = found->second;
+  handshake.address = proxies_.client_of(handshake.address, addresses);
+  // The proxy's ticket goes first, so that the connection never counts twice.
+  handshake.peer->set_ticket(nullptr);
+  const ConnectionLimiter::Answer entry = uses_.limiter.enter(handshake.address);
+  handshake.peer->set_ticket(entry.ticket);
+  if (entry.verdict == ConnectionLimiter::Verdict::admitted) return;
+  refuse_as_too_many(*handshake.peer, handshake.address, entry);
+  handshakes_.erase(found);
+}
+
+void ClientAcceptor::refused(ClientId client, const Rejection& rejection) {
+  if (const auto found = handshakes_.find(client); found != handshakes_.end())
+    note_refusal(client, found->second.address, rejection);
 }
 
 // No bytes means that the time is up.
@@ -114,9 +163,9 @@ void ClientAcceptor::route(Handshake& handshake, Arrival arrival) {
   if (!arrival.is_vouched_for && !arrival.rejoins) arrival.match = id_for(arrival.match);
   const std::optional<MatchRegistry::Entry> entry = uses_.matches.find(arrival.match);
   if (entry && entry->handle) {
-    uses_.log.write_rationed(
-        Log::Source::clients, LogLevel::debug, arrival.match,
-        fmt::format("client {} comes from {}", static_cast<std::uint64_t>(client), handshake.address));
+    uses_.log.write_rationed(Log::Source::clients, LogLevel::debug, arrival.match,
+                             fmt::format("client {} comes from {}", static_cast<std::uint64_t>(client),
+                                         handshake.address.to_string()));
     hand_over(entry->handle, handshake.peer->detach(), std::move(arrival));
     handshakes_.erase(client);
   } else if (entry && entry->state == MatchRegistry::State::unrunnable) {
@@ -126,15 +175,16 @@ void ClientAcceptor::route(Handshake& handshake, Arrival arrival) {
   } else if (is_valid_match_id(arrival.match)) {
     handshake.awaits_lookup = true;
     look_up(client,
-            {.match = arrival.match, .team = arrival.team, .seat = arrival.seat, .view = arrival.view});
+            {.match = arrival.match, .team = arrival.team, .seat = arrival.seat, .view = arrival.view},
+            handshake.is_websocket);
   } else {
     refuse(client, reject_unknown_match(arrival.match, names_to_offer()));
   }
 }
 
-void ClientAcceptor::look_up(ClientId client, const Arrival& arrival) {
-  const auto work = [this, client, arrival, names = names_to_offer()] {
-    Rejection rejection = uses_.store.explain_absence(arrival, names);
+void ClientAcceptor::look_up(ClientId client, const Arrival& arrival, bool is_websocket) {
+  const auto work = [this, client, arrival, is_websocket, names = names_to_offer()] {
+    Rejection rejection = uses_.store.explain_absence(arrival, names, is_websocket);
     asio::post(*io_, [this, client, rejection = std::move(rejection)] { refuse(client, rejection); });
   };
   if (!lookups_.add_below(most_lookups, work)) refuse(client, reject_suspended_match());
@@ -153,11 +203,12 @@ void ClientAcceptor::refuse(ClientId client, const Rejection& rejection) {
   }
 }
 
-void ClientAcceptor::note_refusal(ClientId client, const std::string& address, const Rejection& rejection) {
+void ClientAcceptor::note_refusal(ClientId client, const asio::ip::address& from,
+                                  const Rejection& rejection) {
   uses_.metrics.count_refusal(rejection.reason);
   uses_.log.write_rationed(
       Log::Source::strangers, LogLevel::info, {},
-      fmt::format("client {} from {} refused, {}: {}", static_cast<std::uint64_t>(client), address,
+      fmt::format("client {} from {} refused, {}: {}", static_cast<std::uint64_t>(client), from.to_string(),
                   rejection.reason, rejection.why));
 }
 

@@ -35,6 +35,17 @@ ConnectionLimiter::Answer ConnectionLimiter::enter(const asio::ip::address& from
   return {Verdict::admitted, Ticket(this, leave)};
 }
 
+ConnectionLimiter::Answer ConnectionLimiter::enter_unnamed() {
+  const std::scoped_lock lock(mutex_);
+  if (admitted_ >= capacity_.max_connections) return refuse(Verdict::too_many);
+  ++admitted_;
+  const auto leave = [](ConnectionLimiter* limiter) {
+    const std::scoped_lock leaving(limiter->mutex_);
+    --limiter->admitted_;
+  };
+  return {Verdict::admitted, Ticket(this, leave)};
+}
+
 ConnectionLimiter::Answer ConnectionLimiter::refuse(Verdict verdict) {
   if (being_refused_ >= most_being_refused) return {verdict, nullptr};
   ++being_refused_;

@@ -33,6 +33,8 @@ class ConnectionLimiter {
   explicit ConnectionLimiter(const Capacity& capacity) : capacity_(capacity) {}
 
   Answer enter(const asio::ip::address& from);
+  /// Counts a proxy's connection against the total alone, while it has yet to name its client.
+  Answer enter_unnamed();
   [[nodiscard]] std::size_t connections() const;
 
  private:

@@ -1,5 +1,7 @@
 #include "shell/match_runner.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -130,6 +132,13 @@ void MatchRunner::sent(ClientId client, std::size_t bytes) {
 void MatchRunner::gone(ClientId client) {
   forget(client);
   call_match([&] { match_.leave(client, now_); });
+}
+
+void MatchRunner::refused(ClientId client, const Rejection& rejection) {
+  uses_.metrics.count_refusal(rejection.reason);
+  uses_.log.write_rationed(Log::Source::clients, LogLevel::info, id_,
+                           fmt::format("client {} refused, {}: {}", static_cast<std::uint64_t>(client),
+                                       rejection.reason, rejection.why));
 }
 
 void MatchRunner::spent(Time::duration io_time) { charge(io_time, real_time()); }

@@ -80,6 +80,7 @@ class MatchRunner final : private Peer::Owner {
   void received(ClientId client, std::string_view bytes) override;
   void sent(ClientId client, std::size_t bytes) override;
   void gone(ClientId client) override;
+  void refused(ClientId client, const Rejection& rejection) override;
   void spent(Time::duration io_time) override;
   void handled() override;
 

@@ -10,6 +10,8 @@
 #include "phalanx/machine/cores.hpp"
 #include "shell/advertised.hpp"
 #include "shell/connection_limiter.hpp"
+#include "shell/origins.hpp"
+#include "shell/proxies.hpp"
 #include "shell/worker_pool.hpp"
 #include "store/match_store.hpp"
 
@@ -29,6 +31,20 @@ std::size_t raise_file_limit() {
   return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? limit.rlim_max : limit.rlim_cur;
 }
 
+sim::Result<> check_reach(const ServerOptions& options, const std::string& host) {
+  if (!options.secrets.empty() || options.open || is_loopback(host)) return {};
+  return sim::Error{"anyone who reaches " + sim::quote(host) +
+                    " could take any seat: set PHALANX_SECRET, listen on loopback, or say --open"};
+}
+
+sim::Result<> check_websocket(const ServerOptions& options, const WebSocketOptions& websocket) {
+  if (const auto origins = Origins::parse(websocket.origins, !options.secrets.empty()); !origins)
+    return sim::Error{"--ws-origins: " + origins.error().message};
+  if (const auto proxies = Proxies::parse(websocket.proxies); !proxies)
+    return sim::Error{"--ws-proxies: " + proxies.error().message};
+  return check_reach(options, websocket.host);
+}
+
 }  // namespace
 
 sim::Result<> check(const ServerOptions& options) {
@@ -44,9 +60,9 @@ sim::Result<> check(const ServerOptions& options) {
     }
   }
   if (auto checked = delivery::check(options.delivery); !checked) return checked;
-  if (options.secrets.empty() && !options.open && !is_loopback(options.host)) {
-    return sim::Error{"anyone who reaches " + sim::quote(options.host) +
-                      " could take any seat: set PHALANX_SECRET, listen on loopback, or say --open"};
+  if (auto checked = check_reach(options, options.host); !checked) return checked;
+  if (options.websocket) {
+    if (auto checked = check_websocket(options, *options.websocket); !checked) return checked;
   }
   if (auto checked = check_advertised(options); !checked) return checked;
   return options.admin ? check_access(*options.admin, options.tls.has_value()) : sim::Result<>();

@@ -1,5 +1,6 @@
 #include "shell/peer.hpp"
 
+#include <boost/asio/post.hpp>
 #include <unistd.h>
 
 #include <array>
@@ -50,6 +51,10 @@ void Peer::start(Owner* owner) {
   await_bytes();
 }
 
+void Peer::queue(Bytes bytes) {
+  if (!queue_.is_abandoned) queue_.messages.push_back(std::move(bytes));
+}
+
 // Closing with unread input would reset the connection, and the client could lose the reason. So
 // `flush` shuts down our side, and `read` goes on until the client has closed its own.
 void Peer::close() {
@@ -82,7 +87,10 @@ std::shared_ptr<DetachedPeer> Peer::detach() {
   return detached;
 }
 
+// A stop is an event of its own, since the messages before it may have passed the peer to another owner.
 void Peer::await_bytes() {
+  if (owner_ != nullptr && transport_->stop() != nullptr)
+    asio::post(socket_.get_executor(), [self = shared_from_this()] { self->follow_stop(); });
   socket_.async_wait(Socket::wait_read, [self = shared_from_this()](boost::system::error_code error) {
     if (error) {
       self->end();
@@ -109,10 +117,10 @@ void Peer::take(std::string_view bytes, Time began) {
   metrics_->count_received(bytes.size());
   if (owner_ == nullptr) discarded_bytes_ += bytes.size();
   std::string scratch;
-  const Transport::Decoded decoded = transport_->decode(bytes, scratch);
+  const Transport::Decoded decoded = transport_->decode(bytes, began, scratch);
   const std::size_t sent = decoded.needs_flush ? flush() : 0;
   if (decoded.has_ended) hang_up();
-  tell_owner(began, sent, decoded.payload);
+  tell_owner(began, sent, decoded);
 }
 
 void Peer::write_more() {
@@ -122,23 +130,35 @@ void Peer::write_more() {
 }
 
 // An owner outlives the event in which it lets go of a peer, and must still hear of its end.
-void Peer::tell_owner(Time began, std::size_t sent, std::string_view payload) {
+void Peer::tell_owner(Time began, std::size_t sent, const Transport::Decoded& decoded) {
   Owner* const owner = owner_;
   if (owner == nullptr) return;
   owner->spent(Time::clock::now() - began);
   if (sent > 0) owner->sent(id_, sent);
-  if (owner_ != nullptr && !payload.empty()) owner->received(id_, payload);
+  if (owner_ != nullptr && decoded.forwarded_for) owner->forwarded(id_, *decoded.forwarded_for);
+  if (owner_ != nullptr && !decoded.payload.empty()) owner->received(id_, decoded.payload);
   owner->handled();
 }
 
-// Every end of a connection shows as a failed read, so this is the one place that tells the owner.
+void Peer::follow_stop() {
+  Owner* const owner = owner_;
+  if (owner == nullptr) return;
+  if (const std::optional<Rejection>& rejection = transport_->stop()->rejection) {
+    owner->refused(id_, *rejection);
+    queue(rejection->bytes);
+  }
+  close();
+  owner->gone(id_);
+}
+
+// Every other end of a connection shows as a failed read.
 void Peer::end() {
   hang_up();
   if (Owner* owner = std::exchange(owner_, nullptr)) owner->gone(id_);
 }
 
 std::size_t Peer::flush() {
-  if (awaits_room_ || !socket_.is_open()) return 0;
+  if (awaits_room_ || queue_.is_abandoned || !socket_.is_open()) return 0;
   const std::size_t taken_before = queue_.total_taken_bytes;
   const bool is_closing = closing_timer_ != nullptr;
   std::array<asio::const_buffer, most_messages_a_write> room;
@@ -171,6 +191,7 @@ std::size_t Peer::write(Transport::Buffers buffers) {
     // The read still brings what the client said last, such as its goodbye, and then fails too.
     queue_.messages.clear();
     queue_.offset = 0;
+    queue_.is_abandoned = true;
   }
   return bytes;
 }

@@ -49,6 +49,10 @@ class Peer : public std::enable_shared_from_this<Peer> {
     /// Reports bytes that `flush` had to leave for later, once they are written.
     virtual void sent(ClientId client, std::size_t bytes) = 0;
     virtual void gone(ClientId client) = 0;
+    /// The transport has refused the client, which the peer tells it. `gone` comes next.
+    virtual void refused(ClientId /*client*/, const Rejection& /*rejection*/) {}
+    /// Gives the X-Forwarded-For of a WebSocket's request, before any of its messages.
+    virtual void forwarded(ClientId /*client*/, std::string_view /*addresses*/) {}
     /// Begins each event, with the time that the socket and the transport have just taken.
     virtual void spent(Time::duration /*io_time*/) {}
     /// Ends each event. The owner may now detach any of its peers.
@@ -65,7 +69,8 @@ class Peer : public std::enable_shared_from_this<Peer> {
 
   /// With no owner, what comes is thrown away.
   void start(Owner* owner);
-  void queue(Bytes bytes) { queue_.messages.push_back(std::move(bytes)); }
+  void queue(Bytes bytes);
+  void set_ticket(ConnectionLimiter::Ticket ticket) { ticket_ = std::move(ticket); }
   /// Writes what the system takes without waiting, and says how many of the queued bytes that was.
   std::size_t flush();
   /// Gives what is queued a moment to arrive.
@@ -79,7 +84,8 @@ class Peer : public std::enable_shared_from_this<Peer> {
   void read();
   void take(std::string_view bytes, Time began);
   void write_more();
-  void tell_owner(Time began, std::size_t sent, std::string_view payload);
+  void tell_owner(Time began, std::size_t sent, const Transport::Decoded& decoded);
+  void follow_stop();
   void end();
   /// Returns 0 if the socket is full or has failed.
   std::size_t write(Transport::Buffers buffers);

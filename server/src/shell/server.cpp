@@ -54,7 +54,7 @@ class Server::Impl {
       if (!admin) return admin.error();
       admin_ = *std::move(admin);
     }
-    advertise(std::nullopt);
+    advertise({});
     // This follows the ports, so that a port which is taken leaves no match behind.
     auto served = serve_scenarios(std::move(scenarios), options_, store_, matches_, creator_, resumer_);
     if (!served) return served.error();
@@ -99,6 +99,7 @@ class Server::Impl {
   }
 
   [[nodiscard]] std::uint16_t port() const { return acceptor_.port(); }
+  [[nodiscard]] std::uint16_t websocket_port() const { return acceptor_.websocket_port(); }
   [[nodiscard]] std::uint16_t admin_port() const { return admin_ ? admin_->port() : 0; }
 
   [[nodiscard]] bool needs_other_build() const {
@@ -180,18 +181,20 @@ class Server::Impl {
     });
   }
 
-  void advertise(const std::optional<std::string>& fleet_address) {
+  void advertise(const agones::GameServerStatus& fleet) {
     ServerAddresses addresses =
-        advertised_addresses(options_, port(), admin_port(), admin_ && admin_->has_tls());
-    if (fleet_address && options_.advertise.empty()) addresses.game = *fleet_address;
+        advertised_addresses(options_, port(), admin_port(), admin_ && admin_->has_tls(), websocket_port());
+    if (fleet.address && options_.advertise.empty()) addresses.game = *fleet.address;
+    if (fleet.websocket_address && options_.websocket && options_.websocket->advertise.empty())
+      addresses.websocket = *fleet.websocket_address;
     store_.advertise(std::move(addresses));
   }
 
   // Nobody could be sent to a match that was taken over before the server knew its own address.
   void follow_agones(const agones::Sidecar& sidecar, Time now) {
-    const std::optional<std::string> address = sidecar.address();
-    if (address) advertise(address);
-    resumer_.allow_takeovers(!sidecar.is_draining() && (address || now >= address_due_at_));
+    const agones::GameServerStatus status = sidecar.status();
+    if (status.address) advertise(status);
+    resumer_.allow_takeovers(!sidecar.is_draining() && (status.address || now >= address_due_at_));
   }
 
   void report_to_agones(agones::Sidecar& sidecar) {
@@ -358,6 +361,7 @@ Server& Server::operator=(Server&& other) noexcept = default;
 Server::~Server() = default;
 
 std::uint16_t Server::port() const { return impl_->port(); }
+std::uint16_t Server::websocket_port() const { return impl_->websocket_port(); }
 std::uint16_t Server::admin_port() const { return impl_->admin_port(); }
 bool Server::needs_other_build() const { return impl_->needs_other_build(); }
 void Server::run() { impl_->run(); }

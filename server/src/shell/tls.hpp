@@ -7,7 +7,8 @@
 
 namespace phalanx::server {
 
-/// Makes the server's side of one game connection.
-std::unique_ptr<Transport> make_tls_transport(const Certificate& certificate);
+/// Makes the server's side of one game connection, which encrypts what `inner` reads and writes.
+std::unique_ptr<Transport> make_tls_transport(const Certificate& certificate,
+                                              std::unique_ptr<Transport> inner);
 
 }  // namespace phalanx::server

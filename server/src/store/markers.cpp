@@ -63,7 +63,10 @@ DiskResult<> Markers::sign(const std::string& id) const {
   const auto marker = files_->open(layout::file(folder_, id, layout::marker), OpenMode::write_locked);
   if (!marker) return marker.error();
   const ServerAddresses own = own_addresses();
-  std::string line = json_line({{"process", process_}, {"address", own.game}, {"admin_address", own.admin}});
+  std::string line = json_line({{"process", process_},
+                                {"address", own.game},
+                                {"admin_address", own.admin},
+                                {"websocket_address", own.websocket}});
   line.resize(std::max<std::size_t>(line.size(), std::min((*marker)->size(), most_marker_bytes)), ' ');
   if (auto written = (*marker)->write(0, line); !written) return written;
 
@@ -90,10 +93,12 @@ std::optional<ServerAddresses> Markers::other_signer(const std::string& id) cons
   const Json marker = Json::parse(text ? *text : "", nullptr, /*allow_exceptions=*/false);
   const std::string process = marker_field(marker, "process");
   if (process.empty() || process == process_) return std::nullopt;
-  ServerAddresses other{marker_field(marker, "address"), marker_field(marker, "admin_address")};
+  ServerAddresses other{marker_field(marker, "address"), marker_field(marker, "admin_address"),
+                        marker_field(marker, "websocket_address")};
   const ServerAddresses own = own_addresses();
   if (other.game == own.game) other.game.clear();
   if (other.admin == own.admin) other.admin.clear();
+  if (other.websocket == own.websocket) other.websocket.clear();
   return other;
 }
 

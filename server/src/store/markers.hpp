@@ -8,12 +8,14 @@
 
 namespace phalanx::server {
 
-/// How others reach a server. Either may be empty.
+/// How others reach a server. Any may be empty.
 struct ServerAddresses {
   /// HOST:PORT, for clients.
   std::string game;
   /// A URL, for the backend.
   std::string admin;
+  /// HOST:PORT, for WebSocket clients.
+  std::string websocket;
 };
 
 /// Whether the match has a marker of either kind.

@@ -245,9 +245,13 @@ bool MatchStore::has_unfinished() {
 }
 
 // A match with both a result and a marker is still to show its last ticks to players who were cut off.
-Rejection MatchStore::explain_absence(const Arrival& arrival, std::span<const std::string> names) const {
+Rejection MatchStore::explain_absence(const Arrival& arrival, std::span<const std::string> names,
+                                      bool is_websocket) const {
   const std::string& id = arrival.match;
-  if (has_marker(id)) return reject_match_elsewhere(find_owner(id).game);
+  if (has_marker(id)) {
+    const ServerAddresses owner = find_owner(id);
+    return reject_match_elsewhere(is_websocket ? owner.websocket : owner.game);
+  }
   const auto result = results_.get(id);
   if (!result) return reject_suspended_match();
   if (const std::optional<MatchResult>& known = *result) return reject_finished_match(*known, arrival);

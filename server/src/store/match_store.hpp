@@ -97,7 +97,8 @@ class MatchStore {
   /// Whether another process has taken a match that the caller believes to be its own.
   [[nodiscard]] bool has_lost(const std::string& id) const;
   /// What to tell a client whose match is not in memory. `names` are matches that it may have meant.
-  [[nodiscard]] Rejection explain_absence(const Arrival& arrival, std::span<const std::string> names) const;
+  [[nodiscard]] Rejection explain_absence(const Arrival& arrival, std::span<const std::string> names,
+                                          bool is_websocket = false) const;
 
   /// These two replay a recording, and throw nothing that a game's code threw.
   [[nodiscard]] sim::Result<Bytes> read_snapshot(const std::string& id, const SnapshotJob& job) const;

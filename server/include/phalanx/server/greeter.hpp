@@ -14,6 +14,9 @@
 
 namespace phalanx::server {
 
+/// Anybody can send a hello, so it may take less memory than the frames of one who was let in.
+inline constexpr std::size_t max_hello_bytes = std::size_t{64} << 10U;
+
 /// The form in which a client gets its ticks.
 struct Encoding {
   bool lockstep = false;

@@ -17,6 +17,7 @@
 #include "phalanx/server/delivery_options.hpp"
 #include "phalanx/server/match.hpp"
 #include "phalanx/server/retention.hpp"
+#include "phalanx/server/websocket_options.hpp"
 
 namespace phalanx::server {
 
@@ -91,6 +92,7 @@ struct ServerOptions {
   /// Called as each match's result is stored, by one thread at a time.
   std::function<void(const MatchResult&, const std::filesystem::path& recording)> on_result;
   DeliveryOptions delivery;
+  std::optional<WebSocketOptions> websocket;
 };
 
 /// What is wrong with the options themselves, whatever the machine. `Server::open` checks this too.
@@ -110,6 +112,8 @@ class Server {
   ~Server();
 
   [[nodiscard]] std::uint16_t port() const;
+  /// 0 if there is no such port.
+  [[nodiscard]] std::uint16_t websocket_port() const;
   /// 0 if there is no admin interface.
   [[nodiscard]] std::uint16_t admin_port() const;
   /// Whether a scenario's match, or with no scenarios any match, is left for another build.

@@ -1,19 +1,28 @@
-import { randomBytes } from "node:crypto";
-import { EventEmitter } from "node:events";
-import { isDeepStrictEqual } from "node:util";
 import { Commands, type Fate, type Order } from "./commands.js";
+import { type Facts, readFacts } from "./facts.js";
 import { Failure } from "./failure.js";
 import { makeHello } from "./hello.js";
 import { Layout } from "./layout.js";
 import { Link, type LinkState } from "./link.js";
 import type { BattleMap } from "./map.js";
 import type { Received } from "./messages.js";
+import type { MetaTable } from "./meta.js";
 import { type Desync, Mirror, type Ticked } from "./mirror.js";
-import { type ClientOptions, type Settings, withDefaults } from "./options.js";
+import { type AnyOptions, type Settings, withDefaults } from "./options.js";
 import { type Place, type PlacementAnswer, Placements } from "./placements.js";
-import { type Deployment, type End, Phase, type Said, type Snapshot, type Welcome } from "./protocol.js";
+import type { Platform } from "./platform.js";
+import {
+  type Deployment,
+  type End,
+  Phase,
+  type Said,
+  type Snapshot,
+  type UnitOptions,
+  type Welcome,
+} from "./protocol.js";
+import { OptionsQueries } from "./queries.js";
 import { Replica } from "./replica.js";
-import { metaTable, type MetaTable, type Seat, seatOf, seatsOf } from "./seats.js";
+import { type Seat, seatOf, seatsOf } from "./seats.js";
 import type { State } from "./state.js";
 
 export interface ClientEvents {
@@ -40,8 +49,8 @@ export interface Result {
   failure?: Failure;
 }
 
-/** A mirror client of one match. It begins to connect at once, and emits nothing before the caller yields. */
-export class Client extends EventEmitter<ClientEvents> {
+/** All of a client but the way in which a game listens to it, which each entry adds. */
+export abstract class BaseClient {
   /** Resolves once the connection is closed and every command has its fate. It never rejects. */
   readonly finished: Promise<Result>;
   private resolveFinished!: (result: Result) => void;
@@ -49,27 +58,32 @@ export class Client extends EventEmitter<ClientEvents> {
   private readonly link: Link;
   private readonly commands = new Commands(
     (request) => this.link.send(request),
-    (fate) => this.emit("fate", fate),
+    (fate) => this.announce("fate", fate),
   );
   private readonly placements = new Placements((request) => this.link.send(request));
+  private readonly queries = new OptionsQueries((request) => this.link.send(request));
   private joined?: { welcome: Welcome; mirror: Mirror };
   private lastPhase = Phase.UNSPECIFIED;
   private hasSurrendered = false;
 
-  constructor(options: ClientOptions) {
-    super();
-    this.settings = withDefaults(options);
+  protected constructor(options: AnyOptions, platform: Platform) {
+    this.settings = withDefaults(options, platform);
     this.finished = new Promise((resolve) => (this.resolveFinished = resolve));
-    const clientId = randomBytes(8).readBigUInt64LE() | 1n;
+    const clientId = platform.randomId() | 1n;
     this.link = new Link(this.settings, {
       hello: () => makeHello(this.settings, clientId, this.welcome, this.commands.lastJudgedSequence),
       received: (message) => this.receive(message),
       verifiedTick: () => this.state?.tick ?? 0,
       disconnected: () => this.disconnected(),
-      changed: (state, cause) => this.emit("link", state, cause),
+      changed: (state, cause) => this.announce("link", state, cause),
       failed: (failure) => this.failed(failure),
     });
   }
+
+  protected abstract announce<Name extends keyof ClientEvents>(
+    name: Name,
+    ...values: ClientEvents[Name]
+  ): void;
 
   get welcome(): Welcome | undefined {
     return this.joined?.welcome;
@@ -106,12 +120,22 @@ export class Client extends EventEmitter<ClientEvents> {
     if (!welcome) return [];
     const metas = new Map(welcome.seats.map(({ number, meta }) => [number, meta]));
     const seats = this.state?.seats ?? seatsOf(welcome);
-    return seats.map((seat) => ({ ...seat, meta: metaTable(metas.get(seat.number) ?? []) }));
+    return seats.map((seat) => ({ ...seat, meta: metas.get(seat.number) ?? {} }));
   }
 
   /** What the backend gave the match. */
   get meta(): MetaTable {
-    return metaTable(this.welcome?.meta ?? []);
+    return this.welcome?.meta ?? {};
+  }
+
+  /** What an interface shows of abilities, effects and items. Its lists are empty before joining. */
+  get facts(): Facts {
+    return this.joined?.mirror.replica.layout.facts ?? readFacts({});
+  }
+
+  /** The rules as their files have them. It is empty before joining, and throws a `Failure` if they are damaged. */
+  get rules(): MetaTable {
+    return this.joined?.mirror.replica.layout.rules ?? {};
   }
 
   get isMyTurn(): boolean {
@@ -144,6 +168,16 @@ export class Client extends EventEmitter<ClientEvents> {
   /** Sends a command as soon as it can run: not before tick 0, and not during an outage. */
   send(order: Order): Promise<Fate> {
     return this.commands.add(order);
+  }
+
+  /**
+   * Asks what one of the seat's units may do now. It gives `undefined` if the client is offline, the answer is lost
+   * with a connection, the server says to try again, or the server is too old to be asked.
+   */
+  optionsOf(unit: number): Promise<UnitOptions | undefined> {
+    // A server of 0.1.0, which sends no facts, would close the connection at the question.
+    const mayAsk = this.link.state === "online" && this.welcome?.facts;
+    return mayAsk ? this.queries.ask(unit) : Promise.resolve(undefined);
   }
 
   /** Moves units while the match is deploying, all or none. */
@@ -183,7 +217,8 @@ export class Client extends EventEmitter<ClientEvents> {
     if (message.case === "welcome") return this.welcomed(message.value);
     // An answer needs no state, and its reason would be lost if it were held back when the connection broke.
     if (message.case === "acknowledgement") return this.commands.acknowledged(message.value);
-    if (message.case === "said") return void this.emit("said", message.value);
+    if (message.case === "said") return this.announce("said", message.value);
+    if (message.case === "options") return this.queries.take(message.value);
     const { mirror } = this.joined!;
     for (const next of mirror.admit(message)) this.act(next, mirror);
   }
@@ -212,7 +247,8 @@ export class Client extends EventEmitter<ClientEvents> {
     this.commands.welcomed(welcome);
     if (this.joined) {
       this.joined.welcome = welcome;
-      if (isDeepStrictEqual(welcome.schema, first?.schema)) return;
+      this.joined.mirror.replica.layout.facts = readFacts(welcome);
+      if (JSON.stringify(welcome.schema) === JSON.stringify(first?.schema)) return;
       this.joined.mirror.replica.layout = new Layout(welcome);
       // A wrong state cannot be compared with one that has other columns.
       return this.joined.mirror.giveUp();
@@ -223,12 +259,12 @@ export class Client extends EventEmitter<ClientEvents> {
       reconnect: (why) => this.link.reconnect(why),
       ticked: (ticked) => {
         this.commands.judged(ticked.commands, ticked.state.tick);
-        this.emit("tick", ticked);
+        this.announce("tick", ticked);
       },
-      desynced: (desync) => this.emit("desync", desync),
+      desynced: (desync) => this.announce("desync", desync),
     });
     this.joined = { welcome, mirror };
-    this.emit("joined", welcome);
+    this.announce("joined", welcome);
   }
 
   private goOnline(): void {
@@ -250,18 +286,19 @@ export class Client extends EventEmitter<ClientEvents> {
     if (this.state) throw new Failure("history_changed", "the match is deploying again");
     this.goOnline();
     this.placements.take(deployment);
-    this.emit("deployment", deployment);
+    this.announce("deployment", deployment);
   }
 
   private takePhase(phase: Phase): void {
     if (phase === this.lastPhase) return;
     this.lastPhase = phase;
-    this.emit("phase", phase);
+    this.announce("phase", phase);
   }
 
   private disconnected(): void {
     this.commands.disconnected();
     this.placements.disconnected();
+    this.queries.disconnected();
     this.joined?.mirror.disconnected();
   }
 

@@ -1,6 +1,6 @@
-import { create } from "@bufbuild/protobuf";
 import { badData, Failure } from "./failure.js";
 import { encodeFrame, type Request } from "./frames.js";
+import { create } from "./protobuf.js";
 import {
   type Acknowledgement,
   type Command,
@@ -71,11 +71,7 @@ export class Commands {
   }
 
   add(order: Order): Promise<Fate> {
-    const command = create(CommandSchema, {
-      ...order,
-      arguments: [...(order.arguments ?? [])],
-      units: [...(order.units ?? [])],
-    });
+    const command = create(CommandSchema, order);
     // A bad number throws here, at its author, and not when its turn comes.
     encodeFrame({ case: "command", value: { sequence: MAX_SEQUENCE, command } });
     return new Promise((resolve) => {

@@ -1,11 +1,12 @@
-import net from "node:net";
-import tls from "node:tls";
 import { badData, Failure } from "./failure.js";
 import { encodeFrame, type Request } from "./frames.js";
+import { Heartbeat } from "./heartbeat.js";
 import { MessageReader, type Received } from "./messages.js";
 import type { Settings } from "./options.js";
-import { nameOf, Reason, type Welcome } from "./protocol.js";
+import type { Socket, Timer } from "./platform.js";
+import { type Hello, nameOf, Reason } from "./protocol.js";
 import type { Destination } from "./servers.js";
+import { loadZstd } from "./zstd.js";
 
 export interface ConnectionListener {
   received(message: Received): void;
@@ -14,59 +15,44 @@ export interface ConnectionListener {
   verifiedTick(): number;
 }
 
-const MAX_SILENCE_MS = 15_000;
-const MAX_PING_INTERVAL_MS = 1000;
-const MIN_PING_INTERVAL_MS = 20;
 const PACE_WINDOW_MS = 250;
 const CLOSE_WITHIN_MS = 1000;
 
-function openSocket({ host, port, serverName }: Destination, secure: Settings["tls"]): net.Socket {
-  if (!secure) return net.connect({ host, port });
-  const given = secure === true ? {} : secure;
-  const name = given.servername || serverName;
-  const check = given.checkServerIdentity ?? tls.checkServerIdentity;
-  return tls.connect({
-    ...given,
-    host,
-    port,
-    // SNI cannot hold an IP address, and without SNI Node would check the host that it connects to.
-    servername: net.isIP(name) ? undefined : (given.servername ?? name),
-    checkServerIdentity: (_host, certificate) => check(name, certificate),
-  });
-}
-
-function nowUs(): bigint {
-  return process.hrtime.bigint() / 1000n;
-}
+const nowUs = () => BigInt(Math.round(1000 * performance.now()));
 
 /** One socket, from its hello to its close: messages, heartbeats and the server's limit on their rate. */
 export class Connection {
   roundTripUs = 0;
-  private readonly socket: net.Socket;
+  private readonly socket: Socket;
   private readonly reader: MessageReader;
-  private readonly joinDeadline: NodeJS.Timeout;
-  private heartbeat?: NodeJS.Timeout;
-  private silentBeats = 0;
+  private readonly joinDeadline: Timer;
+  private heartbeat?: Heartbeat;
   private readonly outbox: Uint8Array[] = [];
-  private paceWindow?: NodeJS.Timeout;
+  private paceTimer?: Timer;
+  private windowEndsMs = 0;
   private framesPerWindow = 1;
   private framesInWindow = 0;
   private closed = false;
+  private whenSocketCloses = (why: string) => this.lose(why);
 
   constructor(
     settings: Settings,
     destination: Destination,
-    hello: Request,
+    hello: Partial<Hello>,
     private readonly listener: ConnectionListener,
   ) {
-    const helloFrame = encodeFrame(hello);
+    // A bad option throws here, at its author.
+    encodeFrame({ case: "hello", value: hello });
+    const hasZstd = Promise.resolve(settings.zstd && loadZstd());
+    const sayHello = (zstd: boolean) => {
+      if (!this.closed) this.socket.send([encodeFrame({ case: "hello", value: { ...hello, zstd } })]);
+    };
     this.reader = new MessageReader(settings.maxMessageBytes);
-    this.socket = openSocket(destination, settings.tls).setNoDelay(true);
-    this.socket.on("data", (chunk: Buffer) => this.read(chunk));
-    this.socket.on("error", (error) => this.lose(error.message || String((error as { code?: string }).code)));
-    this.socket.on("close", () => this.lose("the server closed the connection"));
-    // The hello may hold a token, which must wait until the certificate has been checked.
-    this.socket.once(settings.tls ? "secureConnect" : "connect", () => this.socket.write(helloFrame));
+    this.socket = settings.platform.open(destination, settings.maxMessageBytes, {
+      opened: () => void hasZstd.then(sayHello),
+      received: (frames) => this.read(frames),
+      closed: (why) => this.whenSocketCloses(why),
+    });
     this.joinDeadline = setTimeout(() => this.lose("the hello had no whole answer"), settings.answerWithinMs);
   }
 
@@ -92,18 +78,26 @@ export class Connection {
   async close(): Promise<void> {
     if (this.closed) return;
     this.stop();
-    if (!this.isWelcomed) return void this.socket.destroy();
-    this.socket.end(Buffer.concat([...this.outbox, encodeFrame({ case: "goodbye", value: {} })]));
-    const deadline = setTimeout(() => this.socket.destroy(), CLOSE_WITHIN_MS);
-    await new Promise((resolve) => this.socket.once("close", resolve));
-    clearTimeout(deadline);
+    if (this.isWelcomed) {
+      this.socket.send([...this.outbox, encodeFrame({ case: "goodbye", value: {} })]);
+      this.socket.end();
+      let deadline: Timer | undefined;
+      await new Promise((resolve) => {
+        this.whenSocketCloses = resolve;
+        deadline = setTimeout(resolve, CLOSE_WITHIN_MS);
+      });
+      clearTimeout(deadline);
+    }
+    this.socket.destroy();
   }
 
-  private read(chunk: Buffer): void {
+  private read(frames: Iterable<Uint8Array>): void {
     if (this.closed) return;
-    this.silentBeats = 0;
+    // A hidden tab's timers come late, and its messages do not.
+    this.flush();
+    this.heartbeat?.heard();
     try {
-      for (const message of this.reader.read(chunk)) {
+      for (const message of this.reader.read(frames)) {
         this.take(message);
         if (this.closed) return;
       }
@@ -120,42 +114,44 @@ export class Connection {
       throw new Failure("refused", `${nameOf(Reason, refusal.reason)}: ${refusal.message}`, refusal);
     }
     if (this.isWelcomed === (message.case === "welcome")) throw badData(`a ${message.case} out of place`);
-    if (message.case === "welcome") this.beginHeartbeat(message.value);
+    if (message.case === "welcome") {
+      const { idleTimeoutMs, maxMessagesPerSecond } = message.value;
+      // Half of the limit, since the network may bunch frames up.
+      this.framesPerWindow = Math.max(1, Math.floor((maxMessagesPerSecond * PACE_WINDOW_MS) / 2000));
+      this.heartbeat = new Heartbeat(idleTimeoutMs, {
+        ping: () => this.ping(),
+        silent: () => this.lose("the server has gone silent"),
+      });
+    }
     if (message.case !== "pong") return this.listener.received(message);
     const elapsedUs = Number(nowUs() - message.value.stamp);
     if (elapsedUs >= 0 && elapsedUs < 2 ** 32) this.roundTripUs = elapsedUs;
   }
 
-  private beginHeartbeat({ idleTimeoutMs, maxMessagesPerSecond }: Welcome): void {
-    // Half of the limit, since the network may bunch frames up.
-    this.framesPerWindow = Math.max(1, Math.floor((maxMessagesPerSecond * PACE_WINDOW_MS) / 2000));
-    const silenceMs = Math.min(idleTimeoutMs || MAX_SILENCE_MS, MAX_SILENCE_MS);
-    const intervalMs = Math.max(MIN_PING_INTERVAL_MS, Math.min(silenceMs / 4, MAX_PING_INTERVAL_MS));
-    this.heartbeat = setInterval(() => {
-      // Beats are counted, and not time, so that a pause of this process is not blamed on the server.
-      if (this.silentBeats++ * intervalMs >= silenceMs) return this.lose("the server has gone silent");
-      const ping = { stamp: nowUs(), tick: this.listener.verifiedTick(), roundTripUs: this.roundTripUs };
-      if (this.outbox.length === 0) this.send({ case: "ping", value: ping });
-    }, intervalMs);
+  private ping(): void {
+    const ping = { stamp: nowUs(), tick: this.listener.verifiedTick(), roundTripUs: this.roundTripUs };
+    if (this.outbox.length === 0) this.send({ case: "ping", value: ping });
   }
 
   private flush(): void {
-    const frames = this.outbox.splice(0, this.framesPerWindow - this.framesInWindow);
-    if (frames.length === 0) return;
-    this.framesInWindow += frames.length;
-    this.socket.write(Buffer.concat(frames));
-    this.paceWindow ??= setTimeout(() => {
-      this.paceWindow = undefined;
+    if (this.outbox.length === 0) return;
+    const nowMs = performance.now();
+    if (nowMs >= this.windowEndsMs) {
+      this.windowEndsMs = nowMs + PACE_WINDOW_MS;
       this.framesInWindow = 0;
-      this.flush();
-    }, PACE_WINDOW_MS);
+    }
+    const frames = this.outbox.splice(0, this.framesPerWindow - this.framesInWindow);
+    this.framesInWindow += frames.length;
+    if (frames.length > 0) this.socket.send(frames);
+    clearTimeout(this.paceTimer);
+    if (this.outbox.length > 0) this.paceTimer = setTimeout(() => this.flush(), this.windowEndsMs - nowMs);
   }
 
   private stop(): void {
     this.closed = true;
     clearTimeout(this.joinDeadline);
-    clearTimeout(this.paceWindow);
-    clearInterval(this.heartbeat);
+    clearTimeout(this.paceTimer);
+    this.heartbeat?.stop();
   }
 
   private fail(failure: Failure): void {

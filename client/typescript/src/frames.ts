@@ -1,22 +1,27 @@
-import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
-import { BinaryWriter } from "@bufbuild/protobuf/wire";
 import { Gatherer } from "./bytes.js";
 import { badData } from "./failure.js";
-import { ClientMessageSchema } from "./protocol.js";
+import { type Init, toBinary } from "./protobuf.js";
+import { type ClientMessage, ClientMessageSchema } from "./protocol.js";
+import { Writer } from "./scalars.js";
 
-export type Request = NonNullable<MessageInitShape<typeof ClientMessageSchema>["body"]>;
+export type Request = Init<ClientMessage["body"]>;
 
 const MAX_REQUEST_BYTES = 256 * 1024;
 const MAX_LENGTH_BYTES = 5;
 
 /** Throws if a number does not fit its field, or if a server would refuse the frame for its size. */
 export function encodeFrame(body: Request): Uint8Array {
-  const message = toBinary(ClientMessageSchema, create(ClientMessageSchema, { body }));
+  const message = toBinary(ClientMessageSchema, { body });
   if (message.length > MAX_REQUEST_BYTES) {
     throw new RangeError(`the ${body.case} takes ${message.length} bytes, of at most ${MAX_REQUEST_BYTES}`);
   }
-  return new BinaryWriter().bytes(message).finish();
+  return message;
 }
+
+/** Puts a frame's length before it, as a stream needs. */
+export const delimit = (frame: Uint8Array): Uint8Array => new Writer().delimited(frame).finish();
+
+export const frameTooLarge = (maxBytes: number) => badData(`a frame of over ${maxBytes} bytes`);
 
 /** Cuts a stream into frames. */
 export class FrameReader {
@@ -42,7 +47,7 @@ export class FrameReader {
 
   private readLength(byte: number): Gatherer | undefined {
     this.length += (byte & 0x7f) * 128 ** this.lengthBytes++;
-    if (this.length > this.maxFrameBytes) throw badData(`a frame of over ${this.maxFrameBytes} bytes`);
+    if (this.length > this.maxFrameBytes) throw frameTooLarge(this.maxFrameBytes);
     if (byte & 0x80) {
       if (this.lengthBytes === MAX_LENGTH_BYTES) throw badData("a frame whose length does not end");
       return undefined;

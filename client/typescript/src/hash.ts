@@ -1,26 +1,15 @@
-import { endianness } from "node:os";
-import { createXXHash3 } from "hash-wasm";
 import type { Columns } from "./delta.js";
+import { wordsOf, xxh3 } from "./xxh3.js";
 
 export const HASH_SCHEME = "xxh3-columns-1";
 
-const xxh3 = await createXXHash3();
-const isLittleEndian = endianness() === "LE";
-
-function hashBytes(bytes: Uint8Array): bigint {
-  return BigInt(`0x${xxh3.init().update(bytes).digest("hex")}`);
-}
-
-export function hashColumn(cells: Int32Array): bigint {
-  const bytes = new Uint8Array(cells.buffer, cells.byteOffset, cells.byteLength);
-  return hashBytes(isLittleEndian ? bytes : Buffer.from(bytes).swap32());
-}
-
 export function hashTables(tables: readonly Columns[]): bigint {
-  const words = tables.flatMap((columns) => [BigInt(columns[0].length), ...columns.map(hashColumn)]);
-  const bytes = Buffer.alloc(8 * words.length);
-  words.forEach((word, i) => bytes.writeBigUInt64LE(word, 8 * i));
-  return hashBytes(bytes);
+  const words: number[] = [];
+  for (const columns of tables) {
+    words.push(columns[0].length, 0);
+    for (const cells of columns) words.push(...wordsOf(xxh3(cells)));
+  }
+  return xxh3(Int32Array.from(words));
 }
 
 /** A hash as Phalanx prints it: 16 hex digits. */

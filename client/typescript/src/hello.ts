@@ -1,14 +1,13 @@
-import type { Request } from "./frames.js";
 import { HASH_SCHEME } from "./hash.js";
 import type { Settings } from "./options.js";
-import { Mode, Protocol, type Welcome } from "./protocol.js";
+import { type Hello, Mode, Protocol, type Welcome } from "./protocol.js";
 
 function seatField(seat: Settings["seat"], seatNumber: number | undefined, view: number | undefined) {
   if (view) return { case: "spectator", value: { view } } as const;
   if (seatNumber) return { case: "seatNumber", value: seatNumber } as const;
   if (seat === undefined) return undefined;
   return seat === "spectator"
-    ? ({ case: "spectator", value: {} } as const)
+    ? ({ case: "spectator", value: { view: 0 } } as const)
     : ({ case: "team", value: seat } as const);
 }
 
@@ -18,26 +17,22 @@ export function makeHello(
   clientId: bigint,
   welcome: Welcome | undefined,
   lastJudgedSequence: bigint,
-): Request {
-  const { token, events, zstd, build, everyTicks } = settings;
+): Partial<Hello> {
+  const { token, events, build, everyTicks } = settings;
   return {
-    case: "hello",
-    value: {
-      protocolVersion: Protocol.VERSION,
-      hashScheme: HASH_SCHEME,
-      mode: Mode.MIRROR,
-      match: welcome?.match ?? settings.match,
-      seat: welcome
-        ? seatField(welcome.team || "spectator", welcome.seat, settings.view)
-        : seatField(settings.seat, settings.seatNumber, settings.view),
-      rejoins: welcome !== undefined,
-      clientId,
-      lastJudgedSequence,
-      token,
-      events,
-      zstd,
-      build,
-      everyTicks,
-    },
+    protocolVersion: Protocol.VERSION,
+    hashScheme: HASH_SCHEME,
+    mode: Mode.MIRROR,
+    match: welcome?.match ?? settings.match,
+    seat: welcome
+      ? seatField(welcome.team || "spectator", welcome.seat, settings.view)
+      : seatField(settings.seat, settings.seatNumber, settings.view),
+    rejoins: welcome !== undefined,
+    clientId,
+    lastJudgedSequence,
+    token,
+    events,
+    build,
+    everyTicks,
   };
 }

@@ -1,38 +1,40 @@
-export { Client, type ClientEvents, type Result } from "./client.js";
-export type { Fate, Order } from "./commands.js";
-export type { WrongCell } from "./diff.js";
-export { Failure, type FailureCode } from "./failure.js";
-export { formatHash } from "./hash.js";
-export type { LinkState } from "./link.js";
-export type { Cast, Cooldown, Corpse, Due, Zone } from "./lives.js";
-export type { BattleMap, Cell, Point, Terrain } from "./map.js";
-export type { Desync, Ticked } from "./mirror.js";
-export type { ClientOptions } from "./options.js";
-export { type Decision, decisionsIn, type QueuedOrder } from "./orders.js";
-export type { Place, PlacementAnswer } from "./placements.js";
-export {
-  Cause,
-  CommandKind,
-  Ending,
-  EndReason,
-  EventKind,
-  nameOf,
-  Phase,
-  Reason,
-  Verdict,
-} from "./protocol.js";
-export type {
-  Catalog,
-  Command,
-  Deployment,
-  End,
-  Event as CombatEvent,
-  JudgedCommand,
-  Label,
-  Refusal,
-  Said,
-  Welcome,
-} from "./protocol.js";
-export type { MetaTable, MetaValue, Seat } from "./seats.js";
-export { CellSight, type Sighting, type UnitChanges, unitChanges } from "./sight.js";
-export type { Effect, State, Unit } from "./state.js";
+// The entry for Node.
+
+import { EventEmitter } from "node:events";
+import type { ConnectionOptions } from "node:tls";
+import { BaseClient, type ClientEvents } from "./client.js";
+import { nodePlatform } from "./node.js";
+import type { CommonOptions } from "./options.js";
+
+export * from "./exports.js";
+
+export interface ClientOptions extends CommonOptions {
+  /** With `port`, a server to reach over TCP. Give these two or `url`. */
+  host?: string;
+  port?: number;
+  /**
+   * `true` trusts the authorities that Node does. `{ ca }` trusts only those. `{ servername }` names what every
+   * certificate must be for; by default that is the host that you gave, even after a redirect.
+   */
+  tls?: boolean | ConnectionOptions;
+}
+
+// A class has one base, and in a browser that cannot be Node's, so the two are joined here.
+Object.setPrototypeOf(BaseClient.prototype, EventEmitter.prototype);
+
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type */
+export interface Client extends EventEmitter<ClientEvents> {}
+
+/** A mirror client of one match. It begins to connect at once, and emits nothing before the caller yields. */
+export class Client extends BaseClient {
+  constructor(options: ClientOptions) {
+    if (options.tls && /^ws:/i.test(options.url ?? ""))
+      throw new TypeError("tls: the url must begin with wss://");
+    super(options, nodePlatform(options.tls));
+    EventEmitter.call(this);
+  }
+
+  protected override announce(name: keyof ClientEvents, ...values: unknown[]): void {
+    (this as EventEmitter).emit(name, ...values);
+  }
+}

@@ -1,7 +1,10 @@
 import type { Columns } from "./delta.js";
+import { type Facts, readFacts } from "./facts.js";
 import { badData } from "./failure.js";
 import { BattleMap } from "./map.js";
+import type { MetaTable } from "./meta.js";
 import type { Catalog, TableSchema, Welcome } from "./protocol.js";
+import { decodeRules } from "./rules.js";
 
 const MAX_COLUMNS = 65_536;
 
@@ -21,16 +24,27 @@ const NEEDED_MAP_COLUMNS = {
   waypoints: ["team", "route", "leg", "x", "y"],
 };
 
-/** A match's catalog and schema, with its tables and columns by name. */
+interface Position {
+  table: number;
+  column: number;
+}
+
+/** A match's catalog, rules and schema, with its tables and columns by name. */
 export class Layout {
   readonly catalog: Catalog;
   readonly map?: BattleMap;
   readonly tables: readonly TableSchema[];
-  private readonly positions = new Map<string, { table: number; columns: Map<string, number> }>();
+  /** A server that takes the match over may replace them. */
+  facts: Facts;
+  private readonly encodedRules: Uint8Array;
+  private decodedRules?: MetaTable;
+  private readonly positions = new Map<string, Map<string, Position>>();
 
-  constructor({ catalog, schema }: Welcome) {
+  constructor({ catalog, schema, facts, rules }: Welcome) {
     if (!catalog || !schema) throw badData("a welcome with no catalog or no schema");
     this.catalog = catalog;
+    this.facts = readFacts({ catalog, facts });
+    this.encodedRules = rules;
     this.map = catalog.map && new BattleMap(catalog.map, catalog);
     this.tables = schema.tables;
     if (this.tables.reduce((sum, { columns }) => sum + columns.length, 0) > MAX_COLUMNS) {
@@ -38,7 +52,7 @@ export class Layout {
     }
     this.tables.forEach(({ name, keyColumns, columns }, table) => {
       if (keyColumns < 1 || keyColumns > columns.length) throw badData(`a table '${name}' with a bad key`);
-      this.positions.set(name, { table, columns: new Map(columns.map(({ name }, i) => [name, i])) });
+      this.positions.set(name, new Map(columns.map(({ name }, column) => [name, { table, column }])));
     });
     for (const [table, columns] of Object.entries({
       ...NEEDED_COLUMNS,
@@ -50,10 +64,12 @@ export class Layout {
     }
   }
 
-  find(tableName: string, columnName: string): { table: number; column: number } | undefined {
-    const found = this.positions.get(tableName);
-    const column = found?.columns.get(columnName);
-    return found && column !== undefined ? { table: found.table, column } : undefined;
+  get rules(): MetaTable {
+    return (this.decodedRules ??= decodeRules(this.encodedRules));
+  }
+
+  find(table: string, column: string): Position | undefined {
+    return this.positions.get(table)?.get(column);
   }
 
   emptyTables(): Columns[] {

@@ -3,13 +3,14 @@ import type { Failure } from "./failure.js";
 import type { Request } from "./frames.js";
 import type { Received } from "./messages.js";
 import type { Settings } from "./options.js";
-import { Reason } from "./protocol.js";
+import type { Timer } from "./platform.js";
+import { type Hello, Reason } from "./protocol.js";
 import { formatAddress, Servers } from "./servers.js";
 
 export type LinkState = "connecting" | "online" | "reconnecting" | "closed";
 
 export interface LinkListener {
-  hello(): Request;
+  hello(): Partial<Hello>;
   received(message: Received): void;
   verifiedTick(): number;
   /** A connection has gone, and another will be tried. */
@@ -34,7 +35,7 @@ export class Link {
   state: LinkState = "connecting";
   private readonly servers: Servers;
   private connection: Connection;
-  private retry?: NodeJS.Timeout;
+  private retry?: Timer;
   private outage?: Outage;
   private hasAnyAnswered = false;
   private lastHopFromMatchMs = -Infinity;

@@ -1,6 +1,9 @@
-// What lies on the field beside the living. A state from an earlier release lacks these tables and columns.
+// What lies on the field beside the living.
 
+import type { Span, TimeLeft } from "./facts.js";
+import { nameIn, NEVER, placeIn, type Reader, rosterRowOf, rowsOf, rowsOfUnit } from "./rows.js";
 import type { State } from "./state.js";
+import type { Times } from "./times.js";
 
 /** When something happens: on a tick, or once a count of turns has reached `at`. */
 export interface Due {
@@ -46,6 +49,8 @@ export interface Cast {
   xThousandths: number;
   yThousandths: number;
   endsAt: number;
+  /** Until the cast time or the channel is over. */
+  left: TimeLeft;
   isChannel: boolean;
   /** When a channel lands next. */
   nextPulseAt: number;
@@ -57,50 +62,15 @@ export interface Cast {
 export interface Cooldown {
   ability: string;
   readyAt: number;
+  /** Until it is ready and has a charge. There is none if it is ready, and "permanent" means never again. */
+  left?: Span;
   /** How many are left, for an ability that has charges. */
   charges?: number;
   /** When the next charge comes back, or 0 if it has all. */
   rechargedAt: number;
 }
 
-export type Reader = (column: string) => number;
-
 const SIDES = ["allies", "enemies", "all"] as const;
-const NEVER = 2 ** 31 - 1;
-
-export const nameIn = (labels: readonly { name: string }[], position: number): string =>
-  labels[position]?.name ?? `unknown_${position}`;
-
-/** A column that the state lacks reads as 0. */
-const readerOf =
-  (state: State, table: string, row: number): Reader =>
-  (column) =>
-    (state.has(table, column) ? state.column(table, column)[row] : undefined) ?? 0;
-
-const keysOf = (state: State, table: string, key: string) =>
-  state.has(table, key) ? state.column(table, key) : new Int32Array();
-
-export const rowsOf = (state: State, table: string, key: string) =>
-  Array.from(keysOf(state, table, key), (_, row) => readerOf(state, table, row));
-
-/** The rows of one unit, in a table that is sorted by `key`. */
-export function rowsOfUnit(state: State, table: string, key: string, unit: number): Reader[] {
-  const keys = keysOf(state, table, key);
-  let row = 0;
-  for (let end = keys.length; row < end;) {
-    const middle = (row + end) >>> 1;
-    if (keys[middle] < unit) row = middle + 1;
-    else end = middle;
-  }
-  const rows: Reader[] = [];
-  for (; keys[row] === unit; row++) rows.push(readerOf(state, table, row));
-  return rows;
-}
-
-/** Ids count the roster's rows from 1. */
-export const rosterRowOf = (state: State, unit: number): Reader => readerOf(state, "roster", unit - 1);
-
-export const placeIn = (cell: Reader) => ({ xThousandths: cell("x"), yThousandths: cell("y") });
 
 const endIn = (cell: Reader): Due | undefined =>
   cell("ends_at") === NEVER ? undefined : { at: cell("ends_at"), inTurns: cell("in_turns") !== 0 };
@@ -140,7 +110,7 @@ export function zonesIn(state: State): Zone[] {
   }));
 }
 
-export function castsIn(state: State): Cast[] {
+export function castsIn(state: State, times: Times): Cast[] {
   return rowsOf(state, "casts", "ability")
     .filter((cell) => cell("ability") >= 0)
     .map((cell) => ({
@@ -149,16 +119,18 @@ export function castsIn(state: State): Cast[] {
       target: cell("target"),
       ...placeIn(cell),
       endsAt: cell("ends_at"),
+      left: times.ofCast(cell),
       isChannel: cell("next_pulse_at") !== 0,
       nextPulseAt: cell("next_pulse_at"),
       ...(state.hasSecrets(cell("unit")) && { isAimHidden: true as const }),
     }));
 }
 
-export function cooldownsOf(state: State, unit: number): Cooldown[] {
+export function cooldownsOf(state: State, times: Times, unit: number): Cooldown[] {
   return rowsOfUnit(state, "cooldowns", "unit", unit).map((cell) => ({
     ability: nameIn(state.catalog.abilities, cell("ability")),
     readyAt: cell("ready_at"),
+    left: times.ofCooldown(cell),
     // An ability that has spent its last charge is waiting for the next.
     charges: cell("charges") !== 0 || cell("recharged_at") !== 0 ? cell("charges") : undefined,
     rechargedAt: cell("recharged_at"),

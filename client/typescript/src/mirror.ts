@@ -3,6 +3,7 @@ import { badData } from "./failure.js";
 import type { Request } from "./frames.js";
 import type { Received } from "./messages.js";
 import type { Settings } from "./options.js";
+import type { Timer } from "./platform.js";
 import { type Event, EventKind, type JudgedCommand, type Snapshot, type Tick } from "./protocol.js";
 import type { Mismatch, Replica } from "./replica.js";
 import type { State } from "./state.js";
@@ -35,7 +36,7 @@ const MAX_SNAPSHOT_REQUESTS = 2;
 /** Feeds a replica, and sees each desync through while the messages behind it wait. */
 export class Mirror {
   private open?: { mismatch: Mismatch; requests: number };
-  private deadline?: NodeJS.Timeout;
+  private deadline?: Timer;
   private held: Received[] = [];
   private nextHeld = 0;
   private heldBytes = 0;

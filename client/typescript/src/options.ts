@@ -1,9 +1,12 @@
-import type { ConnectionOptions } from "node:tls";
+import type { Platform } from "./platform.js";
 
-export interface ClientOptions {
-  host: string;
-  port: number;
-  /** More servers that may have the match or know where it is, as HOST:PORT. Any may be sent the token. */
+export interface CommonOptions {
+  /** A server to reach over WebSocket, such as `ws://127.0.0.1:7778` or `wss://example.com/battle`. */
+  url?: string;
+  /**
+   * More servers that may have the match or know where it is. Any may be sent the token. Each is HOST:PORT or,
+   * beside `url`, may be a URL with the same scheme.
+   */
   otherAddresses?: readonly string[];
   /** Whether a server may send the client, and so its token, to an address that is not among those above. */
   followRedirects?: boolean;
@@ -16,13 +19,9 @@ export interface ClientOptions {
   /** Watches, and under fog asks for this team's view. A spectator's token decides that by itself. */
   view?: number;
   token?: string;
-  /**
-   * `true` trusts the authorities that Node does. `{ ca }` trusts only those. `{ servername }` names what every
-   * certificate must be for; by default that is the host that you gave, even after a redirect.
-   */
-  tls?: boolean | ConnectionOptions;
   /** Whether ticks hold their combat events. */
   events?: boolean;
+  /** Whether the server may compress messages. The decoder is loaded only if this is on. */
   zstd?: boolean;
   /** Asks for one message in this many ticks, up to 10. */
   everyTicks?: number;
@@ -38,9 +37,12 @@ export interface ClientOptions {
   maxStateCells?: number;
 }
 
-export function withDefaults(options: ClientOptions) {
+export type AnyOptions = CommonOptions & { host?: string; port?: number };
+
+export function withDefaults(options: AnyOptions, platform: Platform) {
   return {
     ...options,
+    platform,
     followRedirects: options.followRedirects ?? true,
     events: options.events ?? true,
     zstd: options.zstd ?? true,

@@ -1,5 +1,5 @@
-import { rowsOfUnit } from "./lives.js";
 import type { BattleMap, Cell, Point } from "./map.js";
+import { rowsOfUnit } from "./rows.js";
 import type { State } from "./state.js";
 
 /** In `units.order`. */

@@ -1,10 +1,6 @@
-export * from "./generated/phalanx/v1/catalog_pb.js";
-export * from "./generated/phalanx/v1/command_pb.js";
-export * from "./generated/phalanx/v1/event_pb.js";
-export * from "./generated/phalanx/v1/map_pb.js";
-export * from "./generated/phalanx/v1/outcome_pb.js";
-export * from "./generated/phalanx/v1/state_pb.js";
-export * from "./generated/phalanx/v1/wire_pb.js";
+export * from "./generated/wire.js";
+// These three take the place of the generated types, whose `meta` is a list of messages.
+export type { Catalog, Label, Welcome } from "./meta.js";
 
 /** An enum's value as the documents spell it: `nameOf(Verdict, Verdict.NO_TARGET)` is "no_target". */
 export function nameOf(names: Record<number, string | undefined>, value: number): string {

@@ -1,13 +1,8 @@
 // A state from before there were seats has a human's seat for each team, which is numbered as the team and
 // owns all of its units.
 
-import type { Meta, Welcome } from "./protocol.js";
+import type { Welcome } from "./protocol.js";
 import type { State } from "./state.js";
-
-export type MetaValue = string | number | boolean | MetaValue[] | MetaTable;
-export interface MetaTable {
-  [key: string]: MetaValue | undefined;
-}
 
 /** A place from which orders are given. */
 export interface Seat {
@@ -22,35 +17,11 @@ export interface Seat {
 
 const PLAYERS = ["human", "computer", "stand_in"] as const;
 
-function metaValue({ value }: Meta): MetaValue {
-  if (value.case === "text" || value.case === "flag") return value.value;
-  if (value.case === "integer") return Number(value.value);
-  if (value.case === "thousandths") return Number(value.value) / 1000;
-  if (value.case === "list") return value.value.values.map(metaValue);
-  return metaTable(value.value?.values ?? []);
-}
-
-export function metaTable(members: readonly Meta[]): MetaTable {
-  return Object.fromEntries(members.map((member) => [member.key, metaValue(member)]));
-}
-
 /** A server from before there were seats names only the team, whose number is then the seat's. */
 export const seatOf = (welcome: Welcome): number => welcome.seat || welcome.team;
 
 /** The column of `units` and of `roster` that has a unit's owner. */
 export const ownerColumn = (state: State): string => (state.has("seats", "id") ? "seat" : "team");
-
-/** The cell of the row with this key, in a table whose key is its first column. */
-export function cellOf(
-  state: State,
-  table: string,
-  keyColumn: string,
-  key: number,
-  column: string,
-): number | undefined {
-  if (!state.has(table, keyColumn) || !state.has(table, column)) return undefined;
-  return state.column(table, column)[state.column(table, keyColumn).indexOf(key)];
-}
 
 export function seatsIn(state: State): Seat[] {
   const table = state.has("seats", "id") ? "seats" : "teams";

@@ -1,8 +1,8 @@
 // What a team's view of a battle under fog says of its sight.
 
-import { nameIn, placeIn, type Reader, rosterRowOf, rowsOf, rowsOfUnit } from "./lives.js";
 import type { BattleMap, Point } from "./map.js";
 import { type Event, EventKind } from "./protocol.js";
+import { nameIn, placeIn, type Reader, rosterRowOf, rowsOf, rowsOfUnit } from "./rows.js";
 import type { State, Unit } from "./state.js";
 
 /** What a team knows of a unit that it has seen. The point is where it is, or else where it was last seen. */

@@ -1,4 +1,5 @@
 import type { Columns } from "./delta.js";
+import type { Facts, TimeLeft } from "./facts.js";
 import type { Layout } from "./layout.js";
 import {
   type Cast,
@@ -9,18 +10,18 @@ import {
   corpsesIn,
   type Due,
   lifetimeOf,
-  nameIn,
-  rosterRowOf,
-  rowsOfUnit,
   type Zone,
   zonesIn,
 } from "./lives.js";
 import type { BattleMap, Cell, Point, Terrain } from "./map.js";
 import { ordersOf, type QueuedOrder } from "./orders.js";
 import { pathOf } from "./path.js";
-import type { Catalog } from "./protocol.js";
-import { cellOf, ownerColumn, type Seat, seatsIn } from "./seats.js";
+import { type Projectile, projectilesIn } from "./projectiles.js";
+import type { Catalog, TableSchema } from "./protocol.js";
+import { firstRowFrom, nameIn, rosterRowOf, rowsOfUnit } from "./rows.js";
+import { ownerColumn, type Seat, seatsIn } from "./seats.js";
 import { CellSight, sightCellsIn, type Sighting, sightingOf, sightingsIn, viewTeamOf } from "./sight.js";
+import { Times } from "./times.js";
 
 /** A living unit. */
 export interface Unit {
@@ -63,6 +64,27 @@ export interface Effect {
   suppressed: boolean;
   /** A tick or, for a time in turns, a value of `turnsEnded(holder)`. */
   endsAt: number;
+  /** There is none if it does not run out, as for a passive or what an aura gives. */
+  left?: TimeLeft;
+}
+
+/** One kind of item that a unit has. */
+export interface HeldItem {
+  item: string;
+  count: number;
+  /** How many of them are worn. */
+  equipped: number;
+}
+
+/** The turn that is being played. */
+export interface Turn {
+  /** Which of its team's turns this is or, by initiative, which round. The first is 1. */
+  number: number;
+  team: number;
+  /** 0 unless turns go by initiative and the unit is in sight. */
+  unit: number;
+  /** Until it ends by itself. There is none if it has no limit. */
+  ticksLeft?: number;
 }
 
 /** A bit of `units.flags`. */
@@ -85,6 +107,15 @@ export class State {
 
   get catalog(): Catalog {
     return this.layout.catalog;
+  }
+
+  get facts(): Facts {
+    return this.layout.facts;
+  }
+
+  /** In the order of `tables`. */
+  get schema(): readonly TableSchema[] {
+    return this.layout.tables;
   }
 
   /** There is none on an open field. */
@@ -118,6 +149,16 @@ export class State {
     return this.readClock("active_unit");
   }
 
+  /** There is none in real time. */
+  get turn(): Turn | undefined {
+    const team = this.activeTeam;
+    if (team === 0) return undefined;
+    const { turnTicks } = this.facts;
+    const ticksLeft = Math.max(0, this.readClock("turn_began_tick") + turnTicks - this.tick);
+    const number = this.times.turnNumber(team, this.turnsEndedByTeam(team));
+    return { number, team, unit: this.activeUnit, ticksLeft: turnTicks > 0 ? ticksLeft : undefined };
+  }
+
   /** Whether the seat's team has the turn, the seat has not ended it, and it owns a unit that may act. */
   isTurnOf(seat: number): boolean {
     const found = this.seats.find(({ number }) => number === seat);
@@ -130,13 +171,16 @@ export class State {
     return this.activeUnit !== 0 ? mayAct(this.unit(this.activeUnit)) : this.units.some(mayAct);
   }
 
-  /** The clock on which a living unit's times in turns run: its own by initiative, and otherwise its own team's. */
+  /** The clock on which a unit's times in turns run: its own by initiative, and otherwise its own team's. */
   turnsEnded(unit: number): number {
-    return (
-      cellOf(this, "initiative", "unit", unit, "turns_ended") ??
-      cellOf(this, "teams", "id", this.unit(unit)?.ownTeam ?? 0, "turns_ended") ??
-      0
-    );
+    if (!this.has("initiative", "unit") || this.column("initiative", "unit").length === 0) {
+      return this.turnsEndedByTeam(
+        (rowsOfUnit(this, "units", "id", unit)[0] ?? rosterRowOf(this, unit))("team"),
+      );
+    }
+    const own =
+      rowsOfUnit(this, "initiative", "unit", unit)[0] ?? rowsOfUnit(this, "corpses", "unit", unit)[0];
+    return own?.("turns_ended") ?? 0;
   }
 
   /** What a unit has yet to do, the first first. */
@@ -155,14 +199,16 @@ export class State {
   }
 
   unit(id: number): Unit | undefined {
-    const row = this.column("units", "id").indexOf(id);
-    return row < 0 ? undefined : this.readUnit(row);
+    const ids = this.column("units", "id");
+    const row = firstRowFrom(ids, id);
+    return row < ids.length && ids[row] === id ? this.readUnit(row) : undefined;
   }
 
   effectsOn(unit: number): Effect[] {
     const holders = this.column("effects", "holder");
     const held: Effect[] = [];
-    for (let row = holders.indexOf(unit); holders[row] === unit; row++) held.push(this.readEffect(row));
+    for (let row = firstRowFrom(holders, unit); row < holders.length && holders[row] === unit; row++)
+      held.push(this.readEffect(row));
     return held;
   }
 
@@ -178,12 +224,26 @@ export class State {
 
   /** The cast times and channels that are going on, by caster. */
   get casts(): Cast[] {
-    return castsIn(this);
+    return castsIn(this, this.times);
   }
 
   /** A unit keeps those of each form that it has had, and a corpse keeps its own. */
   cooldownsOf(unit: number): Cooldown[] {
-    return cooldownsOf(this, unit);
+    return cooldownsOf(this, this.times, unit);
+  }
+
+  /** Those in flight, the oldest first. */
+  get projectiles(): Projectile[] {
+    return projectilesIn(this);
+  }
+
+  /** In the order of the catalog. A corpse keeps its own. */
+  itemsOf(unit: number): HeldItem[] {
+    return rowsOfUnit(this, "inventory", "unit", unit).map((cell) => ({
+      item: nameIn(this.catalog.items, cell("item")),
+      count: cell("count"),
+      equipped: cell("equipped"),
+    }));
   }
 
   /** The cells that have changed since the battle began, row by row, each with its terrain now. */
@@ -249,6 +309,14 @@ export class State {
     return map?.contains(cell) ? sightCells[cell.row * map.width + cell.column] : CellSight.NEVER_SEEN;
   }
 
+  private get times(): Times {
+    return new Times(this, this.layout);
+  }
+
+  private turnsEndedByTeam(team: number): number {
+    return rowsOfUnit(this, "teams", "id", team)[0]?.("turns_ended") ?? 0;
+  }
+
   private readClock(column: string): number {
     return this.has("clock", column) ? (this.column("clock", column)[0] ?? 0) : 0;
   }
@@ -290,6 +358,7 @@ export class State {
       stacks: cell("stacks"),
       suppressed: (cell("flags") & 1) !== 0,
       endsAt: cell("ends_at"),
+      left: this.times.ofEffect(cell),
     };
   }
 }

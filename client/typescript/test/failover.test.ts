@@ -6,11 +6,10 @@ import type net from "node:net";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import tls from "node:tls";
-import { create } from "@bufbuild/protobuf";
 import { hashTables } from "../src/hash.js";
 import { type Client, Reason } from "../src/index.js";
+import { nodePlatform } from "../src/node.js";
 import { withDefaults } from "../src/options.js";
-import { SchemaSchema } from "../src/protocol.js";
 import { Servers } from "../src/servers.js";
 import { end, frame, listen, mock, refusal, snapshot, tick, welcome } from "./mock.js";
 import { collect, connect, defer, scratchFolder, TIMED } from "./served.js";
@@ -20,7 +19,7 @@ const UNKNOWN = [refusal(Reason.UNKNOWN_MATCH)];
 const at = (port: number) => `127.0.0.1:${port}`;
 const redirect = (port: number) => refusal(Reason.SUSPENDED, true, at(port));
 const serversOf = (...otherAddresses: string[]) =>
-  new Servers(withDefaults({ host: "a", port: 1, otherAddresses }));
+  new Servers(withDefaults({ host: "a", port: 1, otherAddresses }, nodePlatform(false)));
 
 /** Servers that note their names in `visits`, and give their answers in turn and then the last for good. */
 async function fleet<Name extends string>(t: TestContext, ...names: Name[]) {
@@ -134,7 +133,7 @@ test("a later welcome with another schema is taken", TIMED, async (t) => {
   const client = connect(t, ports.a);
   const [{ schema }] = (await once(client, "joined")) as [NonNullable<Client["welcome"]>];
   const weather = { name: "weather", keyColumns: 1, columns: [{ name: "id" }] };
-  const wider = create(SchemaSchema, { tables: [...schema!.tables, weather] });
+  const wider = { tables: [...schema!.tables, weather] };
   const units = [1, 0, 0, 0, 0, 0, 0, 1000].map((cell) => Int32Array.of(cell));
   const empty = (columns: number) => Array.from({ length: columns }, () => new Int32Array(0));
   const hash = hashTables([units, empty(7), empty(1)]);

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { create } from "@bufbuild/protobuf";
 import { BattleMap, type Point } from "../src/map.js";
+import { plainCatalog } from "../src/meta.js";
+import { create } from "../src/protobuf.js";
 import { CatalogSchema, GridShape, Movement, type TerrainMap, TerrainMapSchema } from "../src/protocol.js";
 import { collect, connect, drill, PACKAGE, serve, TIMED } from "./served.js";
 
@@ -16,7 +17,7 @@ function hexes(change: Partial<TerrainMap> = {}): BattleMap {
     cells: Uint8Array.of(0, 1, 0, 0),
   });
   const catalog = create(CatalogSchema, { terrains: [{ name: "floor" }, { name: "wall" }] });
-  return new BattleMap({ ...map, ...change }, catalog);
+  return new BattleMap({ ...map, ...change }, plainCatalog(catalog));
 }
 
 test("a client gets the map, and each state has its own terrain and paths", TIMED, async (t) => {

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { create } from "@bufbuild/protobuf";
+import { delimit, FrameReader } from "../src/frames.js";
 import { CommandKind, Reason, Verdict } from "../src/index.js";
 import { MessageReader } from "../src/messages.js";
-import { CommandFateSchema, type Hello, SchemaSchema } from "../src/protocol.js";
-import { delimit, encode, end, frame, hashAt, mock, snapshot, snapshotBody, tick, welcome } from "./mock.js";
+import type { Hello } from "../src/protocol.js";
+import { loadZstd } from "../src/zstd.js";
+import { encode, end, frame, hashAt, mock, snapshot, snapshotBody, tick, welcome } from "./mock.js";
 import { collect, connect, next, TIMED } from "./served.js";
 
 const bytes = (...values: number[]) => Uint8Array.from(values);
@@ -12,8 +13,7 @@ const part = (total: number | bigint, data: Uint8Array) =>
   frame({ case: "part", value: { totalBytes: BigInt(total), data } });
 const zstd = (...values: number[]) =>
   frame({ case: "zstd", value: bytes(0x28, 0xb5, 0x2f, 0xfd, ...values) });
-const fate = (sequence: bigint, tick: number, verdict: Verdict) =>
-  create(CommandFateSchema, { sequence, tick, verdict });
+const fate = (sequence: bigint, tick: number, verdict: Verdict) => ({ sequence, tick, verdict });
 const STOP = { kind: CommandKind.STOP, unit: 1 };
 const WRONG = { changed: { places: [7], amounts: [5] } };
 const joining = [welcome(), snapshot(0)];
@@ -39,7 +39,7 @@ const MALFORMED: [string, Uint8Array[], RegExp][] = [
   ["a zstd frame that outgrows its size", [zstd(0x20, 2, 0x43, 0x1f, 0, 7)], /damaged zstd/],
   ["a tick before the welcome", [tick(1)], /tick out of place/],
   ["a second welcome", [...joining, welcome()], /welcome out of place/],
-  ["a schema with no units", [welcome({ schema: create(SchemaSchema) })], /no column 'id' in 'units'/],
+  ["a schema with no units", [welcome({ schema: {} })], /no column 'id' in 'units'/],
   ["a tick before the snapshot", [welcome(), tick(1)], /before any snapshot/],
   ["a snapshot with another hash", [welcome(), snapshot(0, { hash: 1n })], /does not have its hash/],
   ["a snapshot out of the blue", [...joining, snapshot(5)], /nobody asked/],
@@ -63,7 +63,8 @@ for (const [name, frames, message] of MALFORMED) {
   });
 }
 
-test("parts, zstd and unknown kinds are read however the bytes are cut", () => {
+test("parts, zstd and unknown kinds are read however the bytes are cut", async () => {
+  assert.ok(await loadZstd());
   const plain = encode(snapshotBody(3));
   const rawBlock = [(plain.length << 3) | 1, plain.length >> 5, 0, ...plain];
   const whole = zstd(0x20, plain.length, ...rawBlock).subarray(1);
@@ -71,9 +72,11 @@ test("parts, zstd and unknown kinds are read however the bytes are cut", () => {
   const stream = Buffer.concat([bytes(0), bytes(3, 0xfa, 0x07, 0), ...parts, welcome(), end(3)]);
   for (let size = 1; size <= stream.length; size++) {
     const reader = new MessageReader(10_000);
+    const frames = new FrameReader(10_000);
     const kinds = [];
     for (let at = 0; at < stream.length; at += size) {
-      for (const message of reader.read(stream.subarray(at, at + size))) kinds.push(message.case);
+      for (const message of reader.read(frames.read(stream.subarray(at, at + size))))
+        kinds.push(message.case);
     }
     assert.deepEqual(kinds, ["snapshot", "welcome", "end"]);
   }

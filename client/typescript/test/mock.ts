@@ -1,14 +1,13 @@
 import { once } from "node:events";
 import net from "node:net";
 import type { TestContext } from "node:test";
-import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
-import { BinaryWriter } from "@bufbuild/protobuf/wire";
-import { FrameReader } from "../src/frames.js";
+import { delimit, FrameReader } from "../src/frames.js";
 import { hashTables } from "../src/hash.js";
-import * as proto from "../src/protocol.js";
+import { fromBinary, type Init, toBinary } from "../src/protobuf.js";
+import * as proto from "../src/generated/wire.js";
 import { defer } from "./served.js";
 
-type Body = NonNullable<MessageInitShape<typeof proto.ServerMessageSchema>["body"]>;
+type Body = Init<proto.ServerMessage["body"]>;
 type Asked = proto.ClientMessage["body"];
 
 export async function listen(t: TestContext, accept: (socket: net.Socket) => void): Promise<number> {
@@ -31,7 +30,7 @@ export function mock(t: TestContext, answer: (asked: Asked, socket: net.Socket) 
     const reader = new FrameReader(65_536);
     socket.on("data", (chunk: Buffer) => {
       for (const request of reader.read(chunk)) {
-        const frames = answer(fromBinary(proto.ClientMessageSchema, request).body, socket);
+        const frames = answer(fromBinary(proto.ClientMessageSchema, request).message.body, socket);
         if (frames) socket.write(Buffer.concat(frames));
       }
     });
@@ -60,9 +59,7 @@ export async function relay(t: TestContext, serverPort: number) {
   return Object.assign(line, { port });
 }
 
-export const encode = (body: Body) =>
-  toBinary(proto.ServerMessageSchema, create(proto.ServerMessageSchema, { body }));
-export const delimit = (bytes: Uint8Array) => new BinaryWriter().bytes(bytes).finish();
+export const encode = (body: Body) => toBinary(proto.ServerMessageSchema, { body });
 export const frame = (body: Body) => delimit(encode(body));
 
 const UNIT_COLUMNS = ["id", "type", "team", "x", "y", "target", "shield", "base.hp"];
@@ -73,7 +70,7 @@ const table = (name: string, names: string[]) => ({
   columns: names.map((name) => ({ name })),
 });
 
-export function welcome(more: Partial<Omit<proto.Welcome, "$typeName">> = {}): Uint8Array {
+export function welcome(more: Init<proto.Welcome> = {}): Uint8Array {
   const schema = { tables: [table("units", UNIT_COLUMNS), table("effects", EFFECT_COLUMNS)] };
   const limits = { maxCommandsPerTick: 64, maxUnjudgedCommands: 1024, maxMessagesPerSecond: 4096 };
   return frame({ case: "welcome", value: { match: "m", team: 1, catalog: {}, schema, ...limits, ...more } });
@@ -85,7 +82,7 @@ export function hashAt(tick: number): bigint {
   return hashTables([units, EFFECT_COLUMNS.map(() => new Int32Array(0))]);
 }
 
-export function snapshotBody(tick: number, more: Partial<Omit<proto.Snapshot, "$typeName">> = {}): Body {
+export function snapshotBody(tick: number, more: Init<proto.Snapshot> = {}): Body {
   const state = { tables: [{ inserted: [0], filled: { places: [0, 6], amounts: [1, 1000 - tick] } }] };
   return { case: "snapshot", value: { tick, hash: hashAt(tick), state, ...more } };
 }
@@ -94,7 +91,7 @@ export const snapshot = (...given: Parameters<typeof snapshotBody>) => frame(sna
 
 export function tick(
   tick: number,
-  change: MessageInitShape<typeof proto.TableDeltaSchema> = { changed: { places: [7], amounts: [-1] } },
+  change: Init<proto.TableDelta> = { changed: { places: [7], amounts: [-1] } },
 ): Uint8Array {
   return frame({
     case: "tick",

@@ -26,7 +26,7 @@ test(
     const [{ filename, files }] = JSON.parse(packed.stdout) as [
       { filename: string; files: { path: string }[] },
     ];
-    const others = files.map(({ path }) => path).filter((path) => !/^dist\/src\/.*\.(js|d\.ts)$/.test(path));
+    const others = files.map(({ path }) => path).filter((path) => !/^dist\/(node|src)\//.test(path));
     assert.deepEqual(others.sort(), ["README.md", "example/game.ts", "package.json"]);
 
     // Links to the declared dependencies stand in for `npm install`, so that the test needs no registry.

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { create } from "@bufbuild/protobuf";
 import { type Client, CommandKind, decisionsIn } from "../src/index.js";
+import { create } from "../src/protobuf.js";
 import { MetaSchema, SeatInfoSchema } from "../src/protocol.js";
 import { mock, relay, snapshot, welcome } from "./mock.js";
 import { collect, connect, next, PACKAGE, serve, TIMED } from "./served.js";

@@ -2,18 +2,19 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { applyDelta, type Columns } from "../src/delta.js";
 import { diffTables } from "../src/diff.js";
-import { formatHash, hashColumn, hashTables } from "../src/hash.js";
-import { DeltaSchema, type TableDeltaSchema, TableSchemaSchema } from "../src/protocol.js";
+import { formatHash, hashTables } from "../src/hash.js";
+import { create, type Init } from "../src/protobuf.js";
+import { DeltaSchema, type TableDelta, TableSchemaSchema } from "../src/protocol.js";
+import { xxh3 } from "../src/xxh3.js";
 import { PACKAGE } from "./served.js";
 
 const columns = (...cells: number[][]): Columns => cells.map((column) => Int32Array.from(column));
 const before = columns([1, 2, 3], [0, 5, 9], [100, 100, 100]);
 const after = columns([1, 3, 4], [2, 8, 9], [100, 90, 100]);
 
-function apply(table: Columns, change: MessageInitShape<typeof TableDeltaSchema>, maxCells = 100): Columns {
+function apply(table: Columns, change: Init<TableDelta>, maxCells = 100): Columns {
   return applyDelta([table], create(DeltaSchema, { tables: [change] }), maxCells)[0];
 }
 
@@ -32,12 +33,7 @@ test("the snapshot and the delta of docs/state.md give its tables", () => {
 test("the hashes are those of docs/state.md", () => {
   const page = readFileSync(join(PACKAGE, "../../docs/state.md"), "utf8");
   const documented = [...page.matchAll(/\| `([0-9a-f]{16})` \|/g)].map((match) => match[1]);
-  const hashes = [
-    hashColumn(before[0]),
-    hashColumn(new Int32Array(0)),
-    hashTables([before]),
-    hashTables([after]),
-  ];
+  const hashes = [xxh3(before[0]), xxh3(new Int32Array(0)), hashTables([before]), hashTables([after])];
   assert.deepEqual(hashes.map(formatHash), documented);
 });
 

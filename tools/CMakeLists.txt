@@ -17,7 +17,7 @@ file(GLOB game_page CONFIGURE_DEPENDS play/page/*.html play/page/*.css)
 add_custom_command(
   OUTPUT game.js
   COMMAND ${ESBUILD} ${CMAKE_CURRENT_SOURCE_DIR}/play/page/main.ts --bundle --format=esm --target=es2022 --external:zstddec
-    --outfile=${CMAKE_CURRENT_BINARY_DIR}/game.js --log-level=warning
+    --outfile=${CMAKE_CURRENT_BINARY_DIR}/game.js --log-level=error
   DEPENDS ${game_scripts} play/tsconfig.json
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   COMMENT "Bundling the game's page"

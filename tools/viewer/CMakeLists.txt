@@ -10,7 +10,7 @@ function(embed_page function)
     DEPENDS ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake
     COMMENT "Embedding ${function}"
     VERBATIM)
-  set_source_files_properties(${function}.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(${function}.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)
 endfunction()
 
 file(GLOB page CONFIGURE_DEPENDS page/*.html page/*.css page/*.js)

@@ -1,0 +1,134 @@
+// A person at the game's page. They may look at anything, but act only with the mouse.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { once } from "node:events";
+import { join } from "node:path";
+import { Browser, eventually } from "../viewer/browser.mjs";
+import { scratch, start } from "../viewer/programs.mjs";
+
+const BUTTONS = { left: 1, right: 2 };
+
+/** A port that is free together with the next, and below those that the system hands out. */
+export async function freePorts() {
+  for (;;) {
+    const port = 20_000 + Math.floor(Math.random() * 10_000);
+    const servers = [port, port + 1].map((each) => createServer().listen(each, "127.0.0.1"));
+    const opened = await Promise.allSettled(servers.map((server) => once(server, "listening")));
+    await Promise.all(servers.map((server) => new Promise((resolve) => server.close(resolve))));
+    if (opened.every(({ status }) => status === "fulfilled")) return port;
+  }
+}
+
+/** Starts `phalanx play`. `links` has the host's first. */
+export async function host(test, scenario, ...options) {
+  const listen = options.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"];
+  const game = start(test, ["play", scenario, "--no-open", "--replays", scratch("replays"), ...listen, ...options]);
+  await eventually(() => /Ctrl-C|error/.test(game.stderr), "the game's address");
+  await eventually(() => game.stdout.endsWith("\n") || assert.doesNotMatch(game.stderr, /error/), "its links");
+  return Object.assign(game, { links: game.stdout.match(/http:\S+/g) });
+}
+
+export class Player {
+  /** With SCREENSHOTS set to a folder, `look` saves a picture there. */
+  static async join(test, link) {
+    const browser = await Browser.open();
+    test.after(() => browser.close());
+    const screen = { width: 1280, height: 720, deviceScaleFactor: 1, mobile: false };
+    await browser.call("Emulation.setDeviceMetricsOverride", screen);
+    await browser.visit(link);
+    return Object.assign(new Player(), { browser });
+  }
+
+  async look(name) {
+    assert.deepEqual(this.browser.problems, []);
+    if (!process.env.SCREENSHOTS) return;
+    const { data } = await this.browser.call("Page.captureScreenshot");
+    writeFileSync(join(process.env.SCREENSHOTS, `${name}.png`), data, "base64");
+  }
+
+  read(action, ...values) {
+    return this.browser.run(action, ...values);
+  }
+
+  until(what, action, ...values) {
+    return eventually(() => {
+      assert.deepEqual(this.browser.problems, []);
+      return this.read(action, ...values);
+    }, what);
+  }
+
+  sees(selector, pattern) {
+    return this.browser.waitForText(selector, pattern);
+  }
+
+  /** The units on the field, with places in wholes. */
+  units() {
+    return this.read(() => {
+      const units = game.stage.state.table("units");
+      return Array.from(units.column("id"), (id, row) => {
+        const cell = (name) => units.column(name)[row];
+        const [x, y, hp, ap] = ["x", "y", "base.hp", "base.ap"].map((name) => cell(name) / 1000);
+        const type = game.book.unitTypes[cell("type")].name;
+        return { id, type, team: cell("team"), isOwn: game.selection.isOwn(id), x, y, hp, ap };
+      });
+    });
+  }
+
+  async unit(id) {
+    return (await this.units()).find((unit) => unit.id === id);
+  }
+
+  /** The pixel of a selector's element, or of a place on the field. */
+  pixel(target) {
+    if (typeof target === "string") return this.browser.pointIn(target);
+    const onScreen = ({ x, y }) => {
+      const { left, top } = field.camera.surface.canvas.getBoundingClientRect();
+      return { x: left + field.camera.left(x * 1000), y: top + field.camera.top(y * 1000) };
+    };
+    return this.read(onScreen, target);
+  }
+
+  #mouse(type, pixel, button = "none") {
+    const buttons = type === "mouseReleased" ? 0 : BUTTONS[button];
+    return this.browser.call("Input.dispatchMouseEvent", { type, ...pixel, button, buttons, clickCount: 1 });
+  }
+
+  async hover(target) {
+    await this.#mouse("mouseMoved", await this.pixel(target));
+  }
+
+  async click(target, button = "left") {
+    const pixel = await this.pixel(target);
+    await this.#mouse("mouseMoved", pixel);
+    await this.#mouse("mousePressed", pixel, button);
+    await this.#mouse("mouseReleased", pixel, button);
+    await this.browser.settle();
+  }
+
+  async drag(from, to) {
+    const [first, last] = [await this.pixel(from), await this.pixel(to)];
+    await this.#mouse("mouseMoved", first);
+    await this.#mouse("mousePressed", first, "left");
+    await this.#mouse("mouseMoved", last, "left");
+    await this.#mouse("mouseReleased", last, "left");
+    await this.browser.settle();
+  }
+
+  /** The selector of the button that has this name. */
+  async action(name) {
+    await this.sees("#actions", new RegExp(name));
+    return `[data-action="${(await this.browser.texts("#actions .name")).indexOf(name)}"]`;
+  }
+
+  /** Waits for the end, checks that the page had every tick right, and gives the result's heading. */
+  async result() {
+    await this.sees("#dialog", /Watch the replay/);
+    const { tick, desyncs } = await this.read(() => ({ tick: game.client.state.tick, desyncs: game.desyncs }));
+    assert.equal(desyncs, 0);
+    assert.match(await this.browser.text("#dialog .proof"), /ticks verified\. The last hash, [0-9a-f]{16}, is the server's/);
+    const verified = await this.read(async () => (await game.client.finished).verifiedTicks);
+    return { heading: await this.browser.text("#dialog h1"), tick, verified };
+  }
+}

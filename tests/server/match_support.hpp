@@ -62,6 +62,12 @@ inline std::string snapshot_request(std::int32_t tick) {
   return framed(message);
 }
 
+inline std::string options_request(std::int32_t unit) {
+  v1::ClientMessage message;
+  message.mutable_options()->set_unit(unit);
+  return framed(message);
+}
+
 inline std::string ping(std::int32_t tick = 0, std::uint32_t round_trip_us = 0) {
   v1::ClientMessage message;
   message.mutable_ping()->set_stamp(77);

@@ -74,18 +74,28 @@ std::string first_wrong_cell(const std::array<SecretMatch, 2>& pair) {
 }
 
 TEST(Secrecy, MatchesThatDifferOnlyInTheUnseenSendATeamTheSameBytes) {
+  std::map<std::string, int> listed;
   sim::testing::for_each_seed(
-      [](std::uint64_t seed) {
+      [&](std::uint64_t seed) {
         const std::array<SecretMatch, 2> pair = pair_of_matches(seed);
         EXPECT_EQ(difference_of(pair[0].stream, pair[1].stream), "") << first_wrong_cell(pair);
         std::map<Said::BodyCase, int> counts;
-        for (const Said& said : messages_in(pair[0].stream)) ++counts[said.body_case()];
+        for (const Said& said : messages_in(pair[0].stream)) {
+          ++counts[said.body_case()];
+          const v1::UnitOptions& options = said.options();
+          if (options.try_again()) ++listed["refusals"];
+          if (options.abilities_size() < 2) continue;
+          listed["moves"] += options.move().cells_size();
+          listed["targets"] += options.abilities(0).targets_size();
+          listed["aims"] += options.abilities(1).cells_size();
+        }
         EXPECT_GE(counts[Said::kTick], 30);
         EXPECT_GE(counts[Said::kAcknowledgement], 5);
         EXPECT_GE(counts[Said::kEnd], 3);
         EXPECT_EQ(messages_in(pair[0].stream).back().refusal().reason(), v1::REASON_MATCH_OVER);
       },
       30);
+  for (const char* what : {"moves", "targets", "aims", "refusals"}) EXPECT_GT(listed[what], 10) << what;
 }
 
 /// Rewrites a message as a server with some fault would have sent it.

@@ -16,6 +16,7 @@ constexpr int secret_match_ticks = 60;
 /// The part of a match that team 1 may know.
 struct OpenPlan {
   bool has_map = false;
+  bool on_cells = false;
   bool has_turns = false;
   bool deploys = false;
   /// If team 1 rolls, then it feels the salt, which must be the same in both matches.
@@ -65,9 +66,11 @@ class SecretScenario {
   void add_own(Chance& open) {
     first_own_ = spawn("archer", 1, 8, 8, ", seat = 1");
     for (int i = 1; i < plan_.archers; ++i)
-      spawn("archer", 1, open.between(3, 7), 2 * i, ", seat = 1, jitter = 0.3");
+      spawn("archer", 1, open.between(3, 7), 2 * i,
+            plan_.on_cells ? ", seat = 1" : ", seat = 1, jitter = 0.3");
     spawn(plan_.rolls ? "lucky" : "archer", 1, 3, 13, ", seat = 1");
     spawn("archer", 1, 5, 14, ", seat = 2");
+    spawn("seer", 1, 1, 1, ", seat = 1");
   }
 
   void add_seen() {
@@ -118,7 +121,8 @@ class SecretScenario {
     text +=
         "[effect.wall]\nduration = 'instant'\n"
         "components = [{ kind = 'trigger', on = 'apply', do = [{ terrain = 'wall', at = [46, 1] }] }]\n"
-        "[map]\nrows = [\n";
+        "[map]\n";
+    text += plan_.on_cells ? "movement = 'cells'\nrows = [\n" : "rows = [\n";
     for (int row = 0; row < 16; ++row) {
       std::string cells(48, '.');
       if (row == 3 || row == 4) cells[10] = '#';
@@ -159,6 +163,7 @@ class SecretPlay {
     for (int step = 1; !network_.result; ++step) {
       play_enemy();
       probe(step);
+      ask_for_options(step);
       if (open_->one_in(15)) connect_player();
       if (step == restart_on && network_.match().view().tick.count < 25) {
         network_.restart();
@@ -243,10 +248,18 @@ class SecretPlay {
     }
     if (network_.match().view().tick.count != secret_match_ticks - 2) return;
     // The two enemies that it has met come right after its own. A group that is stray uses up the budget.
-    for (const int enemy : {plan_.archers + 3, plan_.archers + 4}) {
+    for (const int enemy : {plan_.archers + 4, plan_.archers + 5}) {
       send({.kind = sim::CommandKind::attack, .unit = own, .target = sim::UnitId{enemy}});
       for (int i = 0; i < 20; ++i) send({.units = {own, sim::UnitId{enemy}}});
     }
+  }
+
+  /// Asks about the seer, and about ids that are, were and never were an enemy's.
+  void ask_for_options(int step) {
+    const int seer = plan_.archers + 3;
+    network_.say(*player_, options_request(step % 3 == 0 ? seer : step % 19 - 1));
+    // Where the rate limit sets in must not tell of the unseen either.
+    for (int i = 0; step == 50 && i < 60; ++i) network_.say(*player_, options_request(seer));
   }
 
   OpenPlan plan_;
@@ -266,6 +279,7 @@ SecretMatch play_secret_match(std::uint64_t open, std::uint64_t secret) {
   Chance open_chance(open);
   Chance secret_chance(secret);
   const OpenPlan plan{.has_map = open % 2 == 1,
+                      .on_cells = open % 10 == 5 || open % 10 == 7,
                       .has_turns = open % 5 == 0,
                       .deploys = open % 3 == 0,
                       .rolls = open_chance.one_in(2),

@@ -49,6 +49,11 @@ sim::Tick Broadcast::shown_tick(sim::Team view) const {
   return shows_delayed_ ? delayed_->tick() : sim::Tick{-1};
 }
 
+sim::Tick Broadcast::last_sent_to(const Client& client) const {
+  const sim::Tick shown = shown_tick(client.view);
+  return shown.count < 0 ? shown : channels_.at(client.view).last_sent_to(client);
+}
+
 std::optional<Time> Broadcast::can_welcome_at(sim::Team view) const {
   if (is_delayed(view) && !shows_delayed_)
     return due_tick().count < 0 ? std::optional(context_->now) : std::nullopt;

@@ -26,6 +26,8 @@ class Broadcast {
   [[nodiscard]] std::optional<Time> can_welcome_at(sim::Team view) const;
   /// The last tick that this view has shown, which is negative if there is none.
   [[nodiscard]] sim::Tick shown_tick(sim::Team view) const;
+  /// The same for one client, which may be behind its view.
+  [[nodiscard]] sim::Tick last_sent_to(const Client& client) const;
   /// Takes the answer to a job that names no client.
   void deliver(const SnapshotJob& job, const sim::Result<Bytes>& frames);
   /// Takes the tick that the simulation has just run.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "phalanx/proto/convert.hpp"
+#include "phalanx/proto/convert_options.hpp"
 
 namespace phalanx::server {
 namespace {
@@ -46,6 +47,7 @@ Bytes Channel::encode_welcome(const Client& client, std::uint64_t last_judged_se
   describe_seats(*simulation_, welcome);
   *welcome.mutable_catalog() = proto::to_proto(simulation_->rules().catalog);
   *welcome.mutable_schema() = proto::schema_of(simulation_->state());
+  *welcome.mutable_facts() = proto::to_proto(simulation_->facts());
   welcome.set_rules(simulation_->rules().encoded);
   welcome.set_rules_hash(simulation_->rules().hash);
   welcome.set_last_sequence(commands_->last_sequence(client.seat));
@@ -76,6 +78,12 @@ bool Channel::is_full() const {
   return has_clients() && std::ranges::all_of(clients_->watching(view_), [](const Client& client) {
            return client.left_behind_at || client.queue.is_full();
          });
+}
+
+sim::Tick Channel::last_sent_to(const Client& client) const {
+  if (client.left_behind_at) return *client.left_behind_at;
+  const auto group = groups_by_rate_.find(client.encoding.every_ticks);
+  return client.is_in_rate_group && group != groups_by_rate_.end() ? group->second.base : feed_->tick();
 }
 
 void Channel::forget() {

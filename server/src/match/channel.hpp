@@ -33,6 +33,8 @@ class Channel {
   [[nodiscard]] bool has_clients() const { return !clients_->watching(view_).empty(); }
   /// Says whether it has clients, and none of them has room for a tick.
   [[nodiscard]] bool is_full() const;
+  /// Gives the last tick that one of its clients has been sent.
+  [[nodiscard]] sim::Tick last_sent_to(const Client& client) const;
   /// Call it when the feed has moved on with no client to tell.
   void forget();
 

@@ -31,6 +31,8 @@ struct Client {
   std::optional<sim::Tick> left_behind_at;
   /// The client has the state from which its rate group's next message starts.
   bool is_in_rate_group = false;
+  /// It has asked for these units' options, which wait for that message.
+  std::vector<sim::UnitId> awaited_options;
 
   Time heard_at;
   Time second_began_at;

@@ -46,7 +46,8 @@ std::optional<v1::Reason> CommandLog::check(const sim::Command& command, std::ui
   if (!is_playing) return v1::REASON_NOT_PLAYING;
   if (index(command.kind) >= sim::command_kind_names.size()) return v1::REASON_MALFORMED;
   if (command.arguments.size() > sim::limits::max_command_arguments) return v1::REASON_MALFORMED;
-  if (!sim::is_for_players(command.kind) || (player_commands_ & sim::bit(command.kind)) == 0) {
+  if (!sim::is_for_players(command.kind) ||
+      (simulation_->spec().scenario.player_commands & sim::bit(command.kind)) == 0) {
     return v1::REASON_COMMAND_NOT_ALLOWED;
   }
   if (command.units.size() > largest_group(context_->limits)) return v1::REASON_TOO_LARGE;

@@ -19,8 +19,8 @@ class CommandLog {
  public:
   using Fates = google::protobuf::RepeatedPtrField<v1::CommandFate>;
 
-  CommandLog(Context& context, Journal& journal, const Simulation& simulation, std::uint32_t player_commands)
-      : context_(&context), journal_(&journal), simulation_(&simulation), player_commands_(player_commands) {}
+  CommandLog(Context& context, Journal& journal, const Simulation& simulation)
+      : context_(&context), journal_(&journal), simulation_(&simulation) {}
 
   void restore(std::map<std::uint32_t, proto::SeatHistory> histories);
 
@@ -64,7 +64,6 @@ class CommandLog {
   Context* context_;
   Journal* journal_;
   const Simulation* simulation_;
-  std::uint32_t player_commands_;
   std::map<std::uint32_t, SeatCommands> seats_;
   std::size_t counted_units_ = 0;
   std::optional<sim::Tick> converts_counted_on_;

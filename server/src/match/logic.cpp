@@ -156,6 +156,9 @@ void Match::Logic::on_message(Client& client, const v1::ClientMessage& message) 
   switch (message.body_case()) {
     case v1::ClientMessage::kCommand: on_command(client, message.command()); break;
     case v1::ClientMessage::kSay: chat_.on_say(client, message.say(), tick()); break;
+    case v1::ClientMessage::kOptions:
+      options_.on_request(client, sim::UnitId{message.options().unit()}, deployment_.has_value());
+      break;
     case v1::ClientMessage::kPing:
       clients_.on_ping(client, message.ping(), std::max(shown, sim::Tick{}));
       break;
@@ -222,6 +225,7 @@ void Match::Logic::settle() {
   const Phase phase = lifecycle_.phase();
   if (broadcast_.announce(phase) && phase == Phase::deploying && deployment_) deployment_->send_to_all();
   if (!deployment_ && !lifecycle_.has_pause(Pause::suspended)) broadcast_.send_delayed();
+  options_.answer_those_waiting();
   snapshots_.dispatch();
   desyncs_.dispatch();
   ending_.publish_result();

@@ -12,6 +12,7 @@
 #include "match/deployment_phase.hpp"
 #include "match/desync_reporter.hpp"
 #include "match/ending.hpp"
+#include "match/option_requests.hpp"
 #include "match/snapshot_scheduler.hpp"
 
 namespace phalanx::server {
@@ -107,8 +108,9 @@ class Match::Logic {
   Absences absences_{spec_.policy, lifecycle_, seats_, simulation_};
   Clients clients_{context_, journal_, seats_};
   Chat chat_{context_, journal_, lifecycle_, clients_};
-  CommandLog commands_{context_, journal_, simulation_, spec_.scenario.player_commands};
+  CommandLog commands_{context_, journal_, simulation_};
   Broadcast broadcast_{context_, journal_, clients_, simulation_, commands_};
+  OptionRequests options_{context_, lifecycle_, seats_, clients_, simulation_, broadcast_};
   SnapshotScheduler snapshots_{context_, journal_, clients_};
   DesyncReporter desyncs_{context_, journal_, seats_.count_humans()};
   MatchEnding ending_{context_, journal_, lifecycle_, seats_, simulation_};

@@ -21,6 +21,7 @@ class RunningBattle final : public TickSource {
   [[nodiscard]] std::uint64_t hash() const override { return hash_; }
   [[nodiscard]] sim::Outcome outcome() const override { return battle_.outcome(); }
   [[nodiscard]] const sim::Battle* shared_battle() const override { return older_ ? nullptr : &battle_; }
+  [[nodiscard]] sim::Battle* battle() override { return &battle_; }
   void use_executor(const sim::Executor& executor) override { battle_.use_executor(executor); }
 
   void record_tick_zero(const MatchSpec& spec, Journal& journal) const override {

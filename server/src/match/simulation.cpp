@@ -1,8 +1,10 @@
 #include "match/simulation.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "match/salt.hpp"
+#include "phalanx/sim/limits.hpp"
 #include "phalanx/sim/rules.hpp"
 #include "phalanx/sim/tables.hpp"
 
@@ -71,7 +73,8 @@ bool Simulation::record_tick_zero() {
   source_->record_tick_zero(*spec_, *journal_);
   scenario = {.name = std::move(scenario.name),
               .setup = {.seed = scenario.setup.seed},
-              .script = std::move(scenario.script)};
+              .script = std::move(scenario.script),
+              .player_commands = scenario.player_commands};
   return true;
 }
 
@@ -82,14 +85,31 @@ std::vector<sim::Command> Simulation::next_scripted_commands() const {
   return commands;
 }
 
+sim::Facts Simulation::facts() const {
+  sim::Facts facts = sim::facts_of(rules(), spec_->scenario.player_commands);
+  if (facts.turn_ticks == 0) facts.turn_ticks = policy_turn_ticks();
+  return facts;
+}
+
+sim::OptionsAnswer Simulation::list_options(sim::SeatId seat, sim::Team view, sim::UnitId unit) {
+  sim::Battle* battle = source_->battle();
+  if (battle == nullptr) return {{.unit = unit, .tick = tick_, .verdict = sim::Verdict::not_for_players}};
+  return sim::list_unit_options(*battle, {seat, unit, spec_->scenario.player_commands,
+                                          view != sim::Team::none ? &view_of(view) : nullptr});
+}
+
+std::int32_t Simulation::policy_turn_ticks() const {
+  const MatchPolicy& policy = spec_->policy;
+  if (!rules().catalog.turns || rules().settings.turn_ticks > 0) return 0;
+  const double ticks =
+      std::chrono::duration<double>(policy.turn_time).count() * rules().catalog.tick_rate * policy.speed;
+  return static_cast<std::int32_t>(std::min<double>(std::ceil(ticks), sim::limits::max_ticks + 1));
+}
+
 // Otherwise a player who is ahead could keep the turn until the battle's time was up.
 bool Simulation::is_turn_overdue() const {
-  const MatchPolicy& policy = spec_->policy;
-  if (policy.turn_time.count() == 0 || !rules().catalog.turns || rules().settings.turn_ticks > 0)
-    return false;
-  const std::int32_t ticks = tick_.count + 1 - cell_or_zero(column("clock", "turn_began_tick"), 0);
-  return ticks >= std::chrono::duration<double>(policy.turn_time).count() * rules().catalog.tick_rate *
-                      policy.speed &&
+  const std::int32_t allowed = policy_turn_ticks();
+  return allowed > 0 && tick_.count + 1 - cell_or_zero(column("clock", "turn_began_tick"), 0) >= allowed &&
          turn_waits_for_human();
 }
 

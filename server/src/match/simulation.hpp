@@ -9,6 +9,8 @@
 
 #include "match/feed.hpp"
 #include "match/tick_source.hpp"
+#include "phalanx/sim/facts.hpp"
+#include "phalanx/sim/unit_options.hpp"
 #include "phalanx/sim/view.hpp"
 
 namespace phalanx::server {
@@ -36,6 +38,9 @@ class Simulation final : public Feed {
 
   [[nodiscard]] const MatchSpec& spec() const { return *spec_; }
   [[nodiscard]] const sim::Rules& rules() const { return source_->rules(); }
+  [[nodiscard]] sim::Facts facts() const;
+  /// The ids are those of `view`, which is none without fog.
+  [[nodiscard]] sim::OptionsAnswer list_options(sim::SeatId seat, sim::Team view, sim::UnitId unit);
   [[nodiscard]] bool allows_lockstep() const { return source_->shared_battle() != nullptr; }
   [[nodiscard]] sim::Tick tick() const override { return tick_; }
   [[nodiscard]] std::uint64_t hash() const override { return hash_; }
@@ -73,6 +78,8 @@ class Simulation final : public Feed {
   };
 
   [[nodiscard]] std::vector<sim::Team> find_viewers() const;
+  /// The server ends a turn after this many ticks. It is 0 if that is left to the rules or the players.
+  [[nodiscard]] std::int32_t policy_turn_ticks() const;
   [[nodiscard]] bool is_turn_overdue() const;
   [[nodiscard]] bool turn_waits_for_human() const;
 

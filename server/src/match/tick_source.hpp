@@ -23,6 +23,8 @@ class TickSource {
   [[nodiscard]] virtual sim::Outcome outcome() const = 0;
   /// This is null if the ticks are not a lockstep client's to run.
   [[nodiscard]] virtual const sim::Battle* shared_battle() const = 0;
+  /// This is null if no battle runs here.
+  [[nodiscard]] virtual sim::Battle* battle() { return nullptr; }
   virtual void use_executor(const sim::Executor& /*executor*/) {}
 
   virtual void record_tick_zero(const MatchSpec& spec, Journal& journal) const = 0;

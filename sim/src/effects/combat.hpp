@@ -7,6 +7,8 @@
 
 namespace phalanx::sim {
 
+class Preview;
+
 /// Who is going down in this round.
 struct Deaths {
   /// The units whose hp fell to 0 or below at some point.
@@ -48,6 +50,8 @@ struct Combat : World {
   /// Under fog, by row of `teams` and then by unit id: its number in that team's view, or 0.
   std::vector<std::vector<std::int32_t>> view_numbers;
   mutable Rolls rolls{pool};
+  /// Null unless a unit's options are being listed.
+  Preview* preview = nullptr;
   /// Working memory for a unit's modifiers, and for marks by unit id, which are all 0 between uses.
   Shape shape;
   std::vector<std::uint8_t> unit_marks;

@@ -5,6 +5,7 @@
 #include "effects/combat.hpp"
 #include "effects/departed.hpp"
 #include "effects/held.hpp"
+#include "effects/preview.hpp"
 #include "effects/selection.hpp"
 #include "numbers/arithmetic.hpp"
 #include "numbers/runs.hpp"
@@ -53,7 +54,8 @@ std::int64_t unary(Op op, std::int64_t a) {
 
 // No id goes into a roll, only what a reflected battle has too.
 std::int64_t roll(const Combat& combat, const FormulaScope& scope, std::int64_t salt) {
-  if (combat.rolls.are_averaged) return one / 2;
+  if (combat.preview != nullptr) combat.preview->doubt();
+  if (combat.rolls.are_averaged || combat.preview != nullptr) return one / 2;
   const Team team = scope.holder != UnitId::none ? combat.team_of(scope.holder) : scope.team;
   std::uint64_t bits =
       mix(combat.seed_of(team) + combat.rolls.salt, static_cast<std::uint64_t>(combat.now().count));
@@ -71,10 +73,6 @@ std::int64_t roll(const Combat& combat, const FormulaScope& scope, std::int64_t 
 std::int64_t chance(const Combat& combat, const FormulaScope& scope, std::int64_t salt, std::int64_t odds) {
   return combat.rolls.are_averaged ? std::clamp<std::int64_t>(odds, 0, one)
                                    : truth(roll(combat, scope, salt) < odds);
-}
-
-bool is_match(const Formula::Match& match, std::int32_t definition, const Tags& tags) {
-  return definition == match.definition || (match.tag >= 0 && tags[static_cast<std::size_t>(match.tag)]);
 }
 
 std::int64_t distance_apart(const World& world, UnitId one_unit, UnitId other) {
@@ -176,6 +174,7 @@ std::int64_t read_unit_property(const Combat& combat, const FormulaProgram& form
                                 const Formula::Step& step, const FormulaScope& scope) {
   const UnitId id = scope.unit(combat, step.party);
   if (id == UnitId::none) return 0;
+  if (combat.preview != nullptr) combat.preview->note_read(formula, step, scope);
   switch (step.op) {
     case Op::team: return number(combat.allegiance_of(id)) * one;
     case Op::x:

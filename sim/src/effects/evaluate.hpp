@@ -31,4 +31,9 @@ struct FormulaScope {
 /// In thousandths, and with room for sums far past what a Fixed holds.
 std::int64_t evaluate_formula(const Combat& combat, const FormulaProgram& formula, const FormulaScope& scope);
 
+/// Whether an effect or a unit type is one that a formula names.
+inline bool is_match(const Formula::Match& match, std::int32_t definition, const Tags& tags) {
+  return definition == match.definition || (match.tag >= 0 && tags[static_cast<std::size_t>(match.tag)]);
+}
+
 }  // namespace phalanx::sim

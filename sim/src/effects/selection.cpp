@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "effects/departed.hpp"
+#include "effects/preview.hpp"
 #include "space/distance.hpp"
 
 namespace phalanx::sim {
@@ -20,6 +21,9 @@ class Selection {
     const bool chooses = search.aims || search.counts || selector_->count || selector_->chains ||
                          !selector_->within || combat.rolls.are_averaged;
     if (combat.has_fog() && chooses && !search.is_sweep && scope.holder != UnitId::none) eyes_ = team_;
+    if (combat.preview != nullptr)
+      combat.preview->note_search(team_, scope.unit(combat, selector_->around),
+                                  selector_->picks_the_dead && search.counts);
     find_centre();
     if (selector_->has_direction() && from_) heading_ = find_heading(*from_);
     if (selector_->within && !search.anywhere)
@@ -233,7 +237,8 @@ class Selection {
                 bool by_touch_too) {
     // A unit that has been forgotten is nowhere, so nobody is near it.
     if (within && !from) return;
-    const UnitFinder& finder = combat_->space.finder_for(*combat_, false);
+    const UnitFinder& finder =
+        combat_->preview != nullptr ? combat_->preview->finder() : combat_->space.finder_for(*combat_, false);
     List<Row> near = finder.all_within(*combat_, team_, from.value_or(Point{}), within, selector_->side);
     if (by_touch_too && within && from) {
       for (const Row unit : touched_by(*combat_, finder, team_, search_.body, *from, selector_->side)) {

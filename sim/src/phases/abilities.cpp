@@ -5,6 +5,7 @@
 
 #include "effects/departed.hpp"
 #include "effects/drafts.hpp"
+#include "effects/preview.hpp"
 #include "effects/selection.hpp"
 #include "effects/waves.hpp"
 #include "phases/orders.hpp"
@@ -72,22 +73,30 @@ class CastAttempt {
     return check_condition({UnitId::none, point}, UnitId::none);
   }
 
- private:
-  [[nodiscard]] Fixed left(AttributeId resource) const {
-    return actor_ != nullptr ? actor_->left(resource) : combat_->units.base(resource)[unit_];
-  }
-
   [[nodiscard]] Verdict check_caster() const {
     const UnitTable& units = combat_->units;
     if (units.is_blocked(unit_, Control::act) || units.is_blocked(unit_, Control::cast))
       return Verdict::blocked;
     if (is_casting(*combat_, unit_)) return Verdict::casting;
     if (combat_->cooldowns.ready_at[cooldown_] > combat_->clock_for(ability_->cooldown, unit_) ||
-        (ability_->charges > 0 && combat_->cooldowns.charges[cooldown_] == 0))
+        !has_charge())
       return Verdict::cooling_down;
     if (left(AttributeId::mana) < ability_->mana) return Verdict::not_enough_mana;
     if (left(AttributeId::ap) < ability_->ap) return Verdict::not_enough_ap;
     return Verdict::done;
+  }
+
+ private:
+  /// In a preview, a charge that is due has not been given back yet.
+  [[nodiscard]] bool has_charge() const {
+    const CooldownTable& cooldowns = combat_->cooldowns;
+    return ability_->charges == 0 || cooldowns.charges[cooldown_] > 0 ||
+           (combat_->preview != nullptr &&
+            cooldowns.recharged_at[cooldown_] <= combat_->clock_for(ability_->recharge, unit_));
+  }
+
+  [[nodiscard]] Fixed left(AttributeId resource) const {
+    return actor_ != nullptr ? actor_->left(resource) : combat_->units.base(resource)[unit_];
   }
 
   [[nodiscard]] Verdict check_point(Point point) const {
@@ -101,7 +110,8 @@ class CastAttempt {
       const List<UnitId> found = select_ids(*combat_, ability_->target, scope_, search_);
       if (found.empty()) return {Verdict::no_target};
       corpse = found.front();
-    } else if (!could_select_corpse(*combat_, ability_->target, scope_, {.aims = true}, corpse)) {
+    } else if (!may_hold(*combat_,
+                         could_select_corpse(*combat_, ability_->target, scope_, {.aims = true}, corpse))) {
       return {combat_->knows_corpse(combat_->units.allegiance[unit_], corpse) ||
                       combat_->known_row(unit_, corpse) != no_row
                   ? Verdict::wrong_target
@@ -138,7 +148,8 @@ class CastAttempt {
     if (anywhere.reach) anywhere.reach = Fixed::highest();
     anywhere.obstacles = 0;
     anywhere.is_named = true;
-    if (!could_select(*combat_, ability_->target, scope_, anywhere, target)) return Verdict::wrong_target;
+    if (!may_hold(*combat_, could_select(*combat_, ability_->target, scope_, anywhere, target)))
+      return Verdict::wrong_target;
     if (search_.reach && !reaches(*combat_, unit_, target, *search_.reach)) return Verdict::out_of_range;
     return has_line_to(*combat_, unit_, target, search_.obstacles) ? Verdict::done : Verdict::no_sight;
   }
@@ -150,7 +161,7 @@ class CastAttempt {
         .inputs = {other},
         .spot = aim.unit != UnitId::none ? last_position(*combat_, aim.unit) : aim.point};
     const bool holds = !ability_->condition || evaluate_formula(*combat_, ability_->condition, scope) != 0;
-    return {holds ? Verdict::done : Verdict::condition_unmet, aim};
+    return {may_hold(*combat_, holds) ? Verdict::done : Verdict::condition_unmet, aim};
   }
 
   const Combat* combat_;
@@ -262,10 +273,22 @@ Verdict cast_ability(Combat& combat, Intents& intents, Actor& actor, const Comma
   return pay_and_cast(combat, intents, actor, cooldown, cast);
 }
 
-bool could_cast(const Combat& combat, Row unit, AbilityId ability) {
+Verdict check_caster(const Combat& combat, Row unit, AbilityId ability) {
   const Row cooldown = cooldown_of(combat, unit, ability);
-  return cooldown != no_row &&
-         CastAttempt(combat, nullptr, cooldown).on_unit(UnitId::none).verdict == Verdict::done;
+  return cooldown == no_row ? Verdict::no_such_ability
+                            : CastAttempt(combat, nullptr, cooldown).check_caster();
+}
+
+Verdict check_cast_on(const Combat& combat, Row unit, AbilityId ability, UnitId target) {
+  const Row cooldown = cooldown_of(combat, unit, ability);
+  return cooldown == no_row ? Verdict::no_such_ability
+                            : CastAttempt(combat, nullptr, cooldown).on_unit(target).verdict;
+}
+
+Verdict check_cast_at(const Combat& combat, Row unit, AbilityId ability, Point point) {
+  const Row cooldown = cooldown_of(combat, unit, ability);
+  return cooldown == no_row ? Verdict::no_such_ability
+                            : CastAttempt(combat, nullptr, cooldown).at_point(point).verdict;
 }
 
 bool could_cast_if_near(const Combat& combat, Row unit, AbilityId ability, Row target) {

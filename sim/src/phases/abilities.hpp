@@ -10,8 +10,16 @@ namespace phalanx::sim {
 /// Casts an ability if the unit can. With no `target`, the ability picks its own.
 Verdict cast_ability(Combat& combat, Intents& intents, Actor& actor, const Command& command);
 
+/// What a cast would come to, for a unit that has paid nothing yet in this round. The first leaves out all
+/// that depends on the aim.
+Verdict check_caster(const Combat& combat, Row unit, AbilityId ability);
+Verdict check_cast_on(const Combat& combat, Row unit, AbilityId ability, UnitId target);
+Verdict check_cast_at(const Combat& combat, Row unit, AbilityId ability, Point point);
+
 /// Whether a unit could cast an ability now, on a target of the ability's own choice.
-bool could_cast(const Combat& combat, Row unit, AbilityId ability);
+inline bool could_cast(const Combat& combat, Row unit, AbilityId ability) {
+  return check_cast_on(combat, unit, ability, UnitId::none) == Verdict::done;
+}
 /// Whether it could on this target, if that were in range and in sight.
 bool could_cast_if_near(const Combat& combat, Row unit, AbilityId ability, Row target);
 

@@ -53,6 +53,8 @@ std::vector<Adjustment> Battle::adjustments(UnitId unit) {
   return row == no_row ? std::vector<Adjustment>() : list_adjustments(impl_->combat, row);
 }
 
+Combat& combat_of(Battle& battle) { return static_cast<Combat&>(const_cast<Tables&>(battle.tables())); }
+
 State Battle::release() && {
   const std::unique_ptr<Impl> impl = std::move(impl_);
   return std::move(impl->combat.state);

@@ -1,7 +1,7 @@
 #include "phases/command_runner.hpp"
 
-#include "numbers/arithmetic.hpp"
 #include "phases/abilities.hpp"
+#include "phases/order_checks.hpp"
 #include "phases/orders.hpp"
 #include "phases/seats.hpp"
 #include "phases/steering.hpp"
@@ -115,12 +115,6 @@ Verdict CommandRunner::dispatch(const Command& command) {
   }
 }
 
-bool CommandRunner::pay_ap(Fixed cost) {
-  if (actor_.left(AttributeId::ap) < cost) return false;
-  actor_.pay(AttributeId::ap, cost);
-  return true;
-}
-
 Verdict CommandRunner::stop() {
   if (in_turns()) return Verdict::done;
   if (forced_target(*combat_, unit_) != no_row) return Verdict::forced_target;
@@ -129,44 +123,36 @@ Verdict CommandRunner::stop() {
 }
 
 Verdict CommandRunner::move(Point goal) {
-  if (units_->is_blocked(unit_, Control::move)) return Verdict::blocked;
+  if (const Verdict verdict = check_mover(*combat_, unit_); verdict != Verdict::done) return verdict;
   if (!in_turns()) {
-    if (value(AttributeId::move_speed) == Fixed{}) return Verdict::cannot_move;
-    if (forced_target(*combat_, unit_) != no_row) return Verdict::forced_target;
     give_order(*combat_, unit_, Order::move, UnitId::none, aimed_place(*combat_, units_->team[unit_], goal));
     return Verdict::done;
   }
 
-  const Fixed price = value(AttributeId::move_ap);
-  const std::int64_t affordable =
-      price > Fixed{} ? actor_.left(AttributeId::ap).wide() * Fixed::scale / price.raw : wide_max / 4;
+  const std::int64_t affordable = affordable_way(*combat_, unit_, actor_.left(AttributeId::ap));
   const TurnMove way = plan_turn_move(*combat_, combat_->space, unit_, goal, affordable);
   if (way.verdict != Verdict::done) return way.verdict;
   if (way.cost > affordable) return Verdict::not_enough_ap;
   const TurnMove walked = meet_the_unseen(*combat_, combat_->space, unit_, way);
-  if (!pay_ap(Fixed::thousandths(divide_up(walked.cost * price.raw, Fixed::scale))))
-    return Verdict::not_enough_ap;
+  const Fixed price = price_of_way(*combat_, unit_, walked.cost);
+  if (actor_.left(AttributeId::ap) < price) return Verdict::not_enough_ap;
+  actor_.pay(AttributeId::ap, price);
   make_turn_move(*combat_, combat_->space, unit_, walked);
   return Verdict::done;
 }
 
 Verdict CommandRunner::attack(UnitId enemy) {
   const Row target = combat_->known_row(unit_, enemy);
-  if (units_->is_blocked(unit_, Control::act)) return Verdict::blocked;
-  if (value(AttributeId::attack) == Fixed{}) return Verdict::cannot_attack;
-  if (target == no_row) return Verdict::no_target;
-  const Row forced = forced_target(*combat_, unit_);
-  if (units_->are_allies(target, unit_) && target != forced) return Verdict::wrong_target;
-  if (units_->is_blocked(target, Control::targeting)) return Verdict::untargetable;
-  if (forced != no_row && forced != target) return Verdict::forced_target;
-  if (!in_turns()) {
+  Verdict verdict = check_attacker(*combat_, unit_);
+  if (verdict == Verdict::done) verdict = check_attack_target(*combat_, unit_, target);
+  if (verdict == Verdict::done) verdict = check_attack_price(*combat_, unit_, actor_.left(AttributeId::ap));
+  if (verdict != Verdict::done) return verdict;
+  if (in_turns()) {
+    actor_.pay(AttributeId::ap, units_->value(AttributeId::attack_ap)[unit_]);
+    intents_->attacks.push_back({unit_, target});
+  } else {
     give_order(*combat_, unit_, Order::attack, enemy);
-    return Verdict::done;
   }
-  if (!reaches(*combat_, unit_, target, value(AttributeId::range))) return Verdict::out_of_range;
-  if (!sees(*combat_, unit_, target)) return Verdict::no_sight;
-  if (!pay_ap(value(AttributeId::attack_ap))) return Verdict::not_enough_ap;
-  intents_->attacks.push_back({unit_, target});
   return Verdict::done;
 }
 

@@ -20,14 +20,12 @@ class CommandRunner {
 
  private:
   [[nodiscard]] bool in_turns() const { return combat_->rules.catalog.turns; }
-  [[nodiscard]] Fixed value(AttributeId attribute) const { return units_->value(attribute)[unit_]; }
   [[nodiscard]] bool has_orders_from_outside() const;
 
   Verdict enqueue(const Command& command);
   Verdict run_now(const Command& command, Issuer issuer);
   void note_standing_order(const Command& command, Issuer issuer);
   Verdict dispatch(const Command& command);
-  bool pay_ap(Fixed cost);
   Verdict stop();
   Verdict move(Point goal);
   Verdict attack(UnitId enemy);

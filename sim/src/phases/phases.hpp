@@ -14,6 +14,9 @@ struct Battle::Impl {
   Hasher hasher;
 };
 
+/// A battle's tables are its Combat.
+Combat& combat_of(Battle& battle);
+
 /// Forgets what the last round gathered, and gives back the charges that are due.
 void begin_round(Combat& combat, Intents& intents);
 

@@ -22,6 +22,15 @@ Verdict search(const World& world, MapSpace& map, const NavGrid& grid, const Mov
   return path.outcome == PathSearch::Outcome::arrived ? Verdict::done : Verdict::no_path;
 }
 
+/// A body passes its friends' cells, but ends its move only on a free one.
+bool can_end_on(const World& world, const MapSpace& map, Row unit, MapCell cell) {
+  return !has_body(world, unit) || map.occupancy[cell] == no_row;
+}
+
+bool can_pass(const World& world, const MapSpace& map, Row unit, MapCell cell) {
+  return can_end_on(world, map, unit, cell) || world.units.are_allies(unit, map.occupancy[cell]);
+}
+
 TurnMove move_on_cells(const World& world, Space& space, Row unit, Point goal, std::int64_t most_cost) {
   const Board& board = *world.board;
   MapSpace& map = *space.map;
@@ -34,11 +43,8 @@ TurnMove move_on_cells(const World& world, Space& space, Row unit, Point goal, s
   if (board.is_among(end, mover.walls) || !grid.is_open(start) ||
       grid.regions().of(start) != grid.regions().of(end))
     return {Verdict::no_path};
-  if (has_body(world, unit) && end != start && map.occupancy[end] != no_row) return {Verdict::cell_taken};
-  const auto has_enemy = [&](MapCell cell) {
-    const Row other = map.occupancy[cell];
-    return has_body(world, unit) && other != no_row && !world.units.are_allies(unit, other);
-  };
+  if (end != start && !can_end_on(world, map, unit, end)) return {Verdict::cell_taken};
+  const auto has_enemy = [&](MapCell cell) { return !can_pass(world, map, unit, cell); };
   TurnMove move{.end = board.centre(end)};
   // The margin covers what the search adds to each diagonal.
   move.verdict = search(world, map, grid, mover, {start, end, mover.facing, std::cref(has_enemy)},
@@ -145,6 +151,25 @@ TurnMove plan_turn_move(const World& world, Space& space, Row unit, Point goal, 
   const Outlook outlook(world, space, world.units.allegiance[unit]);
   return world.on_cells() ? move_on_cells(world, space, unit, goal, most_cost)
                           : move_freely(world, *space.map, unit, goal, most_cost);
+}
+
+TurnReach find_turn_reach(const World& world, Space& space, Row unit, std::int64_t most_cost,
+                          std::size_t most_cells) {
+  const Outlook outlook(world, space, world.units.allegiance[unit]);
+  MapSpace& map = *space.map;
+  note_who_stands_where(world, space);
+  const Mover mover = mover_of(world, unit);
+  const NavGrid& grid = map.grids.of(*world.board, mover);
+  const MapCell start = world.board->cell_at(world.units.position(unit));
+  TurnReach reach{List<Flood::Reached>(world.pool)};
+  if (!grid.is_open(start)) return reach;
+  const auto has_enemy = [&](MapCell cell) { return !can_pass(world, map, unit, cell); };
+  const Flood flood(grid, {start, mover.facing, most_cost, most_cells + 1, std::cref(has_enemy)}, world.pool);
+  reach.is_cut = flood.nodes().size() > most_cells;
+  for (const Flood::Reached& each : flood.nodes() | std::views::take(most_cells)) {
+    if (each.node == start || can_end_on(world, map, unit, each.node)) reach.cells.push_back(each);
+  }
+  return reach;
 }
 
 void make_turn_move(World& world, Space& space, Row unit, const TurnMove& move) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "map/flood.hpp"
 #include "space/space.hpp"
 
 // A move in a turn, which is instant and is paid for by its length.
@@ -19,6 +20,16 @@ void note_who_stands_where(const World& world, Space& space);
 
 /// The cheapest way to a goal. It need not look at ways that cost more than `most_cost`.
 TurnMove plan_turn_move(const World& world, Space& space, Row unit, Point goal, std::int64_t most_cost);
+
+struct TurnReach {
+  /// The cheapest first.
+  List<Flood::Reached> cells;
+  bool is_cut = false;
+};
+
+/// Where units stand on cells: each to which `plan_turn_move` finds a way, among the `most_cells` cheapest.
+TurnReach find_turn_reach(const World& world, Space& space, Row unit, std::int64_t most_cost,
+                          std::size_t most_cells);
 
 /// Cuts the move that was planned last short where it runs into what the unit's team had not seen.
 TurnMove meet_the_unseen(const World& world, Space& space, Row unit, const TurnMove& planned);

@@ -10,7 +10,7 @@ source "$tests/support/shell.sh"
 
 cat >values.yaml <<END
 secrets: { join: [$(printf 'a%.0s' {1..32}), $(printf 'b%.0s' {1..32})], adminToken: sesame }
-settings: { max_units: 5000000 }
+settings: { max_units: 5000000, ws_origins: "https://a.example,https://b.example", ws_proxies: 10.0.0.0/8 }
 admin: { plain: true }
 graceSeconds: 50
 packs: { configMap: { name: packs } }
@@ -26,7 +26,13 @@ for mode in plain agones; do
   has $mode.yaml 'readOnlyRootFilesystem: true'
   has $mode.yaml '- {"name":"ONE","valueFrom":{"secretKeyRef":{"key":"one","name":"more"}}}'
   has $mode.yaml 'envFrom: [{"secretRef":{"name":"rest"}}]'
+  exits 0 helm template phalanx "$chart" --set mode=$mode,websocket=false -f values.yaml
+  has out 'PHALANX_LISTEN_WS, value: "off"'
+  ! grep -q 7779 out || fail "$mode mode opens the WebSocket's port though that is off"
 done
+has plain.yaml '{ name: websocket, containerPort: 7779 }'
+has plain.yaml '{ name: websocket, port: 7779 }'
+has agones.yaml '{ name: websocket, portPolicy: Dynamic, containerPort: 7779, protocol: TCP }'
 [[ $(sed -n 's/^kind: //p' plain.yaml | sort | xargs) == 'PodDisruptionBudget PodMonitor Secret Service Service Service StatefulSet' ]] ||
   fail "plain mode has other objects"
 [[ $(sed -n 's/^kind: //p' agones.yaml | sort | xargs) == 'Fleet FleetAutoscaler PersistentVolumeClaim PodMonitor Secret' ]] ||
@@ -72,6 +78,6 @@ echo sesame >run/phalanx/admin-token
 sed -nE 's|.*name: PHALANX_([A-Z_]+), value: (".*") \}|\L\1\E = \2|p' plain.yaml | sed 's|"/|"./|' >settings.toml
 has settings.toml 'max_units = "5000000"'
 has settings.toml 'admin_plain = "true"'
-serve --config settings.toml --admin 127.0.0.1:0
+serve --config settings.toml --admin 127.0.0.1:0 --listen-ws 127.0.0.1:0
 await_log 'secrets: 2; TLS: false; fsync: true'
 echo "The chart is sound in both modes."

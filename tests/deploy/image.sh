@@ -24,7 +24,7 @@ random_hex() { od -An -N32 -tx1 /dev/urandom | tr -d ' \n'; }
 free_port() { node -e 's = net.createServer().listen(0, "127.0.0.1", () => s.close(console.log(String(s.address().port))))'; }
 
 build_image
-PHALANX_SECRET=$(random_hex) PHALANX_ADMIN_TOKEN=$(random_hex) game=$(free_port) admin=$(free_port)
+PHALANX_SECRET=$(random_hex) PHALANX_ADMIN_TOKEN=$(random_hex) game=$(free_port) admin=$(free_port) websocket=$(free_port)
 export PHALANX_SECRET PHALANX_ADMIN_TOKEN
 mkdir -p packs && cp -r "$root/content/packs/autobattler" packs/mounted && chmod -R a+rX packs
 
@@ -33,6 +33,8 @@ trap 'kill "${pids[@]}" 2>/dev/null || true; remove_container; rm -rf "$PWD"' EX
 start_container first.log
 eventually check_health
 [[ $(awk '/^Uid/ { print $2 }' "/proc/$(server_pid)/status") == 10001 ]] || fail "the server is not user 10001"
+node -e 'fetch(process.argv[1]).then((answer) => process.exit(answer.status == 426 ? 0 : 1))' "http://127.0.0.1:$websocket" ||
+  fail "the WebSocket's port does not ask for an upgrade"
 
 node "$root/deploy/backend.mjs" "http://127.0.0.1:$admin" mounted/demo m1 >backend 2>backend.log &
 pids+=($!)

@@ -29,6 +29,7 @@ run_configured() {
   local words
   mapfile -t words < <(configured "$1")
   buildah run --isolation chroot -e "PHALANX_LISTEN=127.0.0.1:$game" -e "PHALANX_ADMIN=127.0.0.1:$admin" \
+    -e "PHALANX_LISTEN_WS=127.0.0.1:$websocket" \
     -e "PHALANX_SECRET=$PHALANX_SECRET" -e "PHALANX_ADMIN_TOKEN=$PHALANX_ADMIN_TOKEN" -e PHALANX_PACKS=/packs \
     -v "$PWD/volume:/var/lib/phalanx" -v "$PWD/packs:/packs:ro" "$container" -- "${words[@]}" </dev/null
 }

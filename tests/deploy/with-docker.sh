@@ -9,7 +9,7 @@ image_megabytes() { echo $(($(docker image inspect -f '{{.Size}}' phalanx) / 100
 start_container() {
   docker rm -f $name &>/dev/null || true
   docker run -d --name $name --read-only --cap-drop ALL -e PHALANX_SECRET -e PHALANX_ADMIN_TOKEN -e PHALANX_PACKS=/packs \
-    -e PHALANX_ADMIN_PLAIN=true \
+    -e PHALANX_ADMIN_PLAIN=true -p "127.0.0.1:$websocket:7779" \
     -p "127.0.0.1:$game:7777" -p "127.0.0.1:$admin:7778" -v $name:/var/lib/phalanx -v "$PWD/packs:/packs:ro" phalanx >/dev/null
   docker logs -f $name &>"$1" &
   following=$!

@@ -23,6 +23,7 @@ server_part_test(admin FILES admin token results
   LINKS phalanx::admin cpp-jwt::cpp-jwt OpenSSL::SSL phalanx::http)
 server_part_test(server FILES tcp shell agones
   LINKS phalanx::server phalanx::agones phalanx::sample OpenSSL::SSL phalanx::http)
+server_part_test(websocket FILES websocket LINKS phalanx::server phalanx::client OpenSSL::SSL phalanx::http)
 server_part_test(match FILES . LINKS phalanx::match phalanx::client fmt::fmt)
 
 function(shell_test name script)

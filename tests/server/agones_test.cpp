@@ -156,6 +156,7 @@ TEST(AgonesSidecar, ItsAddressIsTheNodesWithTheGamePort) {
   mock.place("2001:db8::5", nlohmann::json::array({other}));
   wait_until([&] { return sidecar.status().address != "203.0.113.5:7002"; });
   EXPECT_EQ(sidecar.status().address, "[2001:db8::5]:7001");
+  EXPECT_EQ(sidecar.status().websocket_address, std::nullopt);
 }
 
 class Agones : public InAFolder {
@@ -209,6 +210,21 @@ TEST_F(Agones, MatchesPlayWhileTheSidecarHangsAndItIsReadyOnceThatComes) {
   EXPECT_EQ(sidecar.calls("/ready"), 3);
   EXPECT_EQ(sidecar.server().state, "Allocated");
   EXPECT_EQ(host.metric("phalanx_agones_lost"), 0);
+}
+
+TEST_F(Agones, OtherServersGiveTheBackendTheNodesPortsForBothTransports) {
+  sidecar.start();
+  sidecar.place("127.0.0.1", nlohmann::json::array({{{"name", "websocket"}, {"port", 7001}},
+                                                    {{"name", "default"}, {"port", 7002}}}));
+  server::ServerOptions fleet = in_fleet(1h);
+  fleet.websocket.emplace();
+  const LiveServer owner(fleet);
+  await_state("Ready");
+  await_beats();
+  book(owner, "m");
+  const Json error = LiveServer(options()).get("/v1/matches/m").body.at("error");
+  EXPECT_EQ(error.at("websocket_address"), "127.0.0.1:7001");
+  EXPECT_EQ(error.at("address"), "127.0.0.1:7002");
 }
 
 TEST_F(Agones, ADecrementWhoseAnswerIsLostIsNotRepeated) {

@@ -64,6 +64,17 @@ refuses '--keep-bytes' --keep-bytes plenty
 refuses '--keep-days' --keep-days -1
 AGONES_SDK_HTTP_PORT=http refuses '--agones-port'
 refuses 'go together' --tls-cert cert.pem
+refuses '--ws-origins needs --listen-ws' --ws-origins https://game.example
+refuses '--listen-ws: ' --listen-ws 7779
+refuses "--ws-origins: 'game.example' is not" --listen-ws 127.0.0.1:0 --ws-origins https://a.example,game.example
+refuses '--ws-origins is set, but is empty' --listen-ws 127.0.0.1:0 --ws-origins ''
+PHALANX_WS_ORIGINS=, refuses 'PHALANX_WS_ORIGINS: --ws-origins: ' --listen-ws 127.0.0.1:0
+PHALANX_LISTEN_WS=127.0.0.1:0 PHALANX_WS_PROXIES='127.0.0.1, proxy' refuses "--ws-proxies: 'proxy' is neither"
+printf 'listen_ws = "127.0.0.1:0"\nws_origins = ["https://a.example", "https://b.example"]\n' | cat good.toml - >web.toml
+exits 0 "$phalanx" serve --config web.toml
+[[ $(sed -n 2p err) == 'websocket on 127.0.0.1:'[1-9]* ]] || fail "the second line is not the WebSocket's: $(cat err)"
+PHALANX_LISTEN_WS=off exits 0 "$phalanx" serve --config web.toml
+lacks err 'websocket on'
 echo $secret >secrets
 PHALANX_SECRET=short exits 0 "$phalanx" serve --config good.toml --secret-file secrets
 printf '\xef\xbb\xbf%s, %s\r\n%s\r\n' $secret $secret $secret >secrets

@@ -182,11 +182,12 @@ sim::Result<std::optional<bool>> fsync_in(const CLI::App& flags, const ServeSett
   return std::optional(!settings.no_fsync);
 }
 
-/// A value that a template left empty must not turn tokens or TLS off.
+/// A value that a template left empty must not turn tokens, TLS or the check of origins off.
 sim::Result<> refuse_empty_paths(const CLI::App& command) {
-  for (const char* flag : {"--config", "--secret-file", "--admin-token-file", "--tls-cert", "--tls-key",
-                           "--admin-tls-cert", "--admin-tls-key", "--webhook-url", "--webhook-secret-file",
-                           "--webhook-ca", "--archive-url", "--archive-credentials-file", "--archive-ca"}) {
+  for (const char* flag :
+       {"--config", "--secret-file", "--admin-token-file", "--tls-cert", "--tls-key", "--admin-tls-cert",
+        "--admin-tls-key", "--webhook-url", "--webhook-secret-file", "--webhook-ca", "--archive-url",
+        "--archive-credentials-file", "--archive-ca", "--ws-origins"}) {
     const CLI::Option* option = command.get_option(flag);
     if (option->count() > 0 && option->results().back().empty())
       return sim::Error{std::string(flag) + " is set, but is empty"};

@@ -88,8 +88,7 @@ void WebSocketReader::begin_frame(const wslay_event_on_frame_recv_start_arg& fra
          WSLAY_CODE_MESSAGE_TOO_BIG);
   } else if ((is_in_control_frame_ || frame.fin == 0) && ++extra_frames_this_second_ > max_extra_frames_) {
     fail(reject(v1::REASON_FLOODING,
-                fmt::format("the client sent over {} pings and fragments in a second", max_extra_frames_)),
-         WSLAY_CODE_POLICY_VIOLATION);
+                fmt::format("the client sent over {} pings and fragments in a second", max_extra_frames_)));
   }
 }
 
@@ -99,7 +98,7 @@ void WebSocketReader::end_message() {
   max_message_bytes_ = max_later_message_bytes_;
 }
 
-void WebSocketReader::fail(Rejection rejection, std::uint16_t close_code) {
+void WebSocketReader::fail(Rejection rejection, std::optional<std::uint16_t> close_code) {
   if (!fault_) fault_ = {std::move(rejection), close_code};
   wslay_event_shutdown_read(context_.get());
 }

@@ -17,7 +17,8 @@ class WebSocketReader {
  public:
   struct Fault {
     Rejection rejection;
-    std::uint16_t close_code = 0;
+    /// This is set if WebSocket has a code that says more than the refusal's reason.
+    std::optional<std::uint16_t> close_code;
   };
 
   explicit WebSocketReader(const Limits& limits);
@@ -35,7 +36,7 @@ class WebSocketReader {
 
   void begin_frame(const wslay_event_on_frame_recv_start_arg& frame);
   void end_message();
-  void fail(Rejection rejection, std::uint16_t close_code);
+  void fail(Rejection rejection, std::optional<std::uint16_t> close_code = {});
 
   std::unique_ptr<wslay_event_context, void (*)(wslay_event_context*)> context_{nullptr,
                                                                                 wslay_event_context_free};

@@ -23,9 +23,9 @@ FROM scratch
 COPY --from=build /image /
 USER 10001:10001
 # The server starts only with a secret, an admin token, and a certificate or PHALANX_ADMIN_PLAIN=true.
-ENV PHALANX_LISTEN=0.0.0.0:7777 PHALANX_ADMIN=0.0.0.0:7778 PHALANX_REPLAYS=/var/lib/phalanx \
-    PHALANX_LOG_FORMAT=json PHALANX_GRACE=4
+ENV PHALANX_LISTEN=0.0.0.0:7777 PHALANX_ADMIN=0.0.0.0:7778 PHALANX_LISTEN_WS=0.0.0.0:7779 \
+    PHALANX_REPLAYS=/var/lib/phalanx PHALANX_LOG_FORMAT=json PHALANX_GRACE=4
 VOLUME /var/lib/phalanx
-EXPOSE 7777 7778
+EXPOSE 7777 7778 7779
 HEALTHCHECK --interval=10s --timeout=5s CMD ["/usr/bin/phalanx", "health"]
 ENTRYPOINT ["/usr/bin/phalanx", "serve"]

@@ -16,7 +16,7 @@ services:
       PHALANX_KEEP_DAYS: "14"
       PHALANX_KEEP_BYTES: 10GB
       PHALANX_KEEP_RESULTS_DAYS: "30"
-    ports: ["7777:7777", "127.0.0.1:7778:7778"]
+    ports: ["7777:7777", "127.0.0.1:7778:7778", "7779:7779"]
     volumes:
       - replays:/var/lib/phalanx
       - ${PACKS:-../content/packs}:/packs:ro

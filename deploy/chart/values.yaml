@@ -19,6 +19,10 @@ secrets:
 # The server takes up a renewed certificate by itself.
 tlsSecret: ""
 
+# Port 7779, for game clients in browsers. A page that is served over HTTPS needs tlsSecret, or a proxy that ends TLS.
+# `settings` may have ws_origins and ws_proxies, each with commas between its values.
+websocket: true
+
 # The admin port carries tokens, so it needs tlsSecret or one of these.
 admin:
   # A Secret of that type for this port alone.

@@ -57,6 +57,9 @@ spec:
         - { name: admin, containerPort: 7778 }
         {{- if $plain }}
         - { name: game, containerPort: 7777 }
+        {{- if .Values.websocket }}
+        - { name: websocket, containerPort: 7779 }
+        {{- end }}
       # The probes carry no token, and are answered in plain HTTP also by a port that speaks TLS.
       startupProbe: { httpGet: { path: /healthz, port: admin }, periodSeconds: 1, failureThreshold: 60 }
       livenessProbe: { httpGet: { path: /healthz, port: admin }, timeoutSeconds: 5, failureThreshold: 6 }
@@ -66,11 +69,12 @@ spec:
       env:
         {{- $defaults := dict }}
         {{- if not $plain }}
-        {{- /* Only a fleet shares a folder, so only there does a server say where another is. Agones gives the game's address. */}}
+        {{- /* Only a fleet shares a folder, so only there does a server say where another is. Agones gives the players' addresses. */}}
         {{- $_ := set $defaults "advertise_admin" (printf "%s://$(POD_IP):7778" (ternary "http" "https" $admin.plain)) }}
         - { name: POD_IP, valueFrom: { fieldRef: { fieldPath: status.podIP } } }
         {{- end }}
         {{- $own := dict "grace" .Values.graceSeconds "secret_file" "/run/phalanx/secret" "admin_token_file" "/run/phalanx/admin-token" }}
+        {{- if not .Values.websocket }}{{ $_ := set $own "listen_ws" "off" }}{{ end }}
         {{- if .Values.packs }}{{ $_ := set $own "packs" "/packs" }}{{ end }}
         {{- if .Values.tlsSecret }}{{ $own = merge $own (dict "tls_cert" "/run/tls/tls.crt" "tls_key" "/run/tls/tls.key") }}{{ end }}
         {{- if $admin.tlsSecret }}{{ $own = merge $own (dict "admin_tls_cert" "/run/admin-tls/tls.crt" "admin_tls_key" "/run/admin-tls/tls.key") }}{{ end }}

@@ -26,6 +26,9 @@ spec:
       container: phalanx
       ports:
         - { name: game, portPolicy: Dynamic, containerPort: 7777, protocol: TCP }
+        {{- if .Values.websocket }}
+        - { name: websocket, portPolicy: Dynamic, containerPort: 7779, protocol: TCP }
+        {{- end }}
       health: { initialDelaySeconds: 15, periodSeconds: 5, failureThreshold: 4 }
       eviction: { safe: {{ $agones.eviction }} }
       counters:

@@ -54,5 +54,8 @@ spec:
     statefulset.kubernetes.io/pod-name: {{ $name }}-{{ . }}
   ports:
     - { name: game, port: 7777 }
+    {{- if $.Values.websocket }}
+    - { name: websocket, port: 7779 }
+    {{- end }}
 {{- end }}
 {{- end }}

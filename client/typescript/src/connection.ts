@@ -51,6 +51,7 @@ export class Connection {
     this.socket = settings.platform.open(destination, settings.maxMessageBytes, {
       opened: () => void hasZstd.then(sayHello),
       received: (frames) => this.read(frames),
+      rejected: (failure) => this.fail(failure),
       closed: (why) => this.whenSocketCloses(why),
     });
     this.joinDeadline = setTimeout(() => this.lose("the hello had no whole answer"), settings.answerWithinMs);

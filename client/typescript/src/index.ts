@@ -28,7 +28,7 @@ export interface Client extends EventEmitter<ClientEvents> {}
 /** A mirror client of one match. It begins to connect at once, and emits nothing before the caller yields. */
 export class Client extends BaseClient {
   constructor(options: ClientOptions) {
-    if (options.tls && /^ws:/i.test(options.url ?? ""))
+    if (options.tls && /^\s*ws:/i.test(options.url ?? ""))
       throw new TypeError("tls: the url must begin with wss://");
     super(options, nodePlatform(options.tls));
     EventEmitter.call(this);

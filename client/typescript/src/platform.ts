@@ -1,5 +1,6 @@
 // All that differs between Node and a browser.
 
+import type { Failure } from "./failure.js";
 import type { Destination } from "./servers.js";
 
 export type Timer = ReturnType<typeof setTimeout>;
@@ -10,6 +11,8 @@ export interface SocketListener {
   opened(): void;
   /** Bytes have come. Going through the frames that they complete throws a `Failure` at a bad one. */
   received(frames: Iterable<Uint8Array>): void;
+  /** The server has sent what cannot be a frame. */
+  rejected(failure: Failure): void;
   /** It may be called more than once. */
   closed(why: string): void;
 }

@@ -11,11 +11,23 @@ export interface WebSocketLike {
   terminate?(): void;
 }
 
-function* framesIn({ data }: { data?: unknown }, maxBytes: number): Generator<Uint8Array> {
-  if (typeof data === "string") throw badData("a text message");
+function deliver({ data }: { data?: unknown }, maxBytes: number, listener: SocketListener): void {
+  if (typeof data === "string") return listener.rejected(badData("a text message"));
   const frame = new Uint8Array(data as ArrayBuffer);
-  if (frame.length > maxBytes) throw frameTooLarge(maxBytes);
-  yield frame;
+  if (frame.length > maxBytes) listener.rejected(frameTooLarge(maxBytes));
+  else listener.received([frame]);
+}
+
+/** The `ws` package stops an oversized message before it has come, and tells of that as an error. */
+function reportError(
+  event: { message?: string; error?: { code?: string } },
+  maxBytes: number,
+  listener: SocketListener,
+) {
+  // A browser does not tell a page the cause.
+  if (event.error?.code !== "WS_ERR_UNSUPPORTED_MESSAGE_LENGTH")
+    listener.closed(event.message || "the WebSocket failed");
+  else listener.rejected(frameTooLarge(maxBytes));
 }
 
 /** One binary message is one frame. */
@@ -29,12 +41,9 @@ export function openWebSocket(
     socket = make();
     socket.binaryType = "arraybuffer";
     socket.addEventListener("open", () => listener.opened());
-    socket.addEventListener("message", (event) => listener.received(framesIn(event, maxFrameBytes)));
+    socket.addEventListener("message", (event) => deliver(event, maxFrameBytes, listener));
     socket.addEventListener("close", () => listener.closed("the server closed the connection"));
-    // A browser does not tell a page the cause.
-    socket.addEventListener("error", ({ message }: { message?: string }) =>
-      listener.closed(message || "the WebSocket failed"),
-    );
+    socket.addEventListener("error", (event) => reportError(event, maxFrameBytes, listener));
   } catch (error) {
     // A browser throws at an address that it will not try, such as ws:// from a page on https.
     queueMicrotask(() => listener.closed((error as Error).message));

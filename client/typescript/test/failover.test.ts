@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import type net from "node:net";
-import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import tls from "node:tls";
 import { hashTables } from "../src/hash.js";
@@ -12,7 +10,7 @@ import { nodePlatform } from "../src/node.js";
 import { withDefaults } from "../src/options.js";
 import { Servers } from "../src/servers.js";
 import { end, frame, listen, mock, refusal, snapshot, tick, welcome } from "./mock.js";
-import { collect, connect, defer, scratchFolder, TIMED } from "./served.js";
+import { certificate, collect, connect, defer, TIMED } from "./served.js";
 
 const WHOLE = [welcome(), snapshot(0), tick(1), end(1)];
 const UNKNOWN = [refusal(Reason.UNKNOWN_MATCH)];
@@ -144,11 +142,7 @@ test("a later welcome with another schema is taken", TIMED, async (t) => {
 
 /** Serves TLS on 127.0.0.1 with a certificate for `name`, and notes the SNI of each client that says hello. */
 async function secureMock(t: TestContext, name: string, answers: (port: number) => Uint8Array[][]) {
-  const [key, cert] = ["key.pem", "cert.pem"].map((file) => join(scratchFolder(t), file));
-  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj".split(" ");
-  const names = [`/CN=${name}`, "-addext", `subjectAltName=${name}`];
-  const files = ["-keyout", key, "-out", cert];
-  execFileSync("openssl", [...request, ...names, ...files], { stdio: "ignore" });
+  const { key, cert } = certificate(t, name);
   const hellos: unknown[] = [];
   const server = tls.createServer({ key: readFileSync(key), cert: readFileSync(cert) }, (socket) => {
     socket.on("error", () => {});

@@ -40,6 +40,7 @@ const MALFORMED: [string, Uint8Array[], RegExp][] = [
   ["a tick before the welcome", [tick(1)], /tick out of place/],
   ["a second welcome", [...joining, welcome()], /welcome out of place/],
   ["a schema with no units", [welcome({ schema: {} })], /no column 'id' in 'units'/],
+  ["an answer to no question", [...joining, frame({ case: "options", value: {} })], /options that nobody/],
   ["a tick before the snapshot", [welcome(), tick(1)], /before any snapshot/],
   ["a snapshot with another hash", [welcome(), snapshot(0, { hash: 1n })], /does not have its hash/],
   ["a snapshot out of the blue", [...joining, snapshot(5)], /nobody asked/],

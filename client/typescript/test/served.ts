@@ -60,26 +60,33 @@ hp_regen = 50
   return path;
 }
 
+/** Makes a certificate that signs itself, for a name such as `IP:127.0.0.1`. */
+export function certificate(t: TestContext, name: string): { key: string; cert: string } {
+  const [key, cert] = ["key.pem", "cert.pem"].map((file) => join(scratchFolder(t), file));
+  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj".split(" ");
+  const names = [`/CN=${name}`, "-addext", `subjectAltName=${name}`];
+  execFileSync("openssl", [...request, ...names, "-keyout", key, "-out", cert], { stdio: "ignore" });
+  return { key, cert };
+}
+
 export async function serve(t: TestContext, scenario: string, flags: string[], folder = scratchFolder(t)) {
-  const words = [
-    "serve",
-    scenario,
-    "--listen",
-    "127.0.0.1:0",
-    "--replays",
-    folder,
-    "--threads",
-    "1",
-    ...flags,
-  ];
+  const listen = flags.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"];
+  const words = ["serve", scenario, ...listen, "--replays", folder, "--threads", "1", ...flags];
   const child = spawn(program(), words, { stdio: ["ignore", "ignore", "pipe"] });
   const exited = once(child, "exit");
   const stop = (signal: NodeJS.Signals) => (child.kill(signal), exited);
   defer(t, () => stop("SIGKILL"));
-  const [line] = (await once(createInterface(child.stderr), "line")) as [string];
-  const port = Number(/^listening on .*:(\d+)$/.exec(line)?.[1]);
-  assert.ok(port, line);
-  return { port, folder, stop };
+  const lines = createInterface(child.stderr)[Symbol.asyncIterator]();
+  const readAfter = async (start: RegExp) => {
+    const line = String((await lines.next()).value);
+    assert.match(line, start);
+    return line.replace(start, "");
+  };
+  const port = Number(await readAfter(/^listening on .*:/));
+  const webSocket = flags.includes("--listen-ws") ? await readAfter(/^websocket on /) : "";
+  await lines.return?.();
+  child.stderr.resume();
+  return { port, webSocket, folder, stop, exited };
 }
 
 export function connect(t: TestContext, port: number, options: Partial<ClientOptions> = {}): Client {

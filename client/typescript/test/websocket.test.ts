@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { webcrypto } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import http from "node:http";
@@ -23,8 +24,8 @@ const onHello =
   (asked) =>
     asked.case === "hello" ? frames : undefined;
 
-// The browser's entry finds this in place of a browser's.
-Object.assign(globalThis, { WebSocket });
+// The browser's entry finds these in place of a browser's.
+Object.assign(globalThis, { WebSocket }, "crypto" in globalThis ? {} : { crypto: webcrypto });
 
 /** A server that answers each request with the frames that `answer` gives, and notes each path that is asked for. */
 async function mock(t: TestContext, answer: Answer, files?: { key: string; cert: string }) {

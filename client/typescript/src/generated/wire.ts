@@ -541,7 +541,7 @@ export const UnitOptionsSchema: MessageType<UnitOptions> = new MessageType<UnitO
 export interface MoveOptions {
   /** DONE if it can move at all. */
   verdict: Verdict;
-  /** In turns, where units stand on cells: each that it can reach and pay for, the cheapest first. */
+  /** In turns, where units stand on cells: each that it can reach and pay for, the cheapest first. The first is its own. */
   cells: ReachableCell[];
   /** In turns, with free movement: how far it can pay to walk over ground that costs 1, in thousandths. */
   distance: number;

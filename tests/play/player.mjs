@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { once } from "node:events";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { Browser, eventually } from "../viewer/browser.mjs";
-import { scratch, start } from "../viewer/programs.mjs";
+import { inRepository, scratch, start } from "../viewer/programs.mjs";
 
 const BUTTONS = { left: 1, right: 2 };
 
@@ -28,6 +28,22 @@ export async function host(test, scenario, ...options) {
   await eventually(() => /Ctrl-C|error/.test(game.stderr), "the game's address");
   await eventually(() => game.stdout.endsWith("\n") || assert.doesNotMatch(game.stderr, /error/), "its links");
   return Object.assign(game, { links: game.stdout.match(/http:\S+/g) });
+}
+
+/** `crash` kills the server, sees the page say so, and starts the same command again. */
+export async function playAlone(test, scenario, ...options) {
+  const words = [inRepository(`content/packs/${scenario}.toml`), "--listen", `127.0.0.1:${await freePorts()}`, ...options];
+  const game = await host(test, ...words);
+  const player = await Player.join(test, game.links[0]);
+  const crash = async () => {
+    await game.stop("SIGKILL");
+    await player.sees("#proof", /Reconnecting/);
+    await player.look(`${basename(scenario)}-reconnecting`);
+    assert.deepEqual((await host(test, ...words)).links, game.links);
+    await player.sees("#proof", /verified/);
+  };
+  const name = basename(scenario);
+  return { player, crash, link: game.links[0], recording: scratch(`replays/play-${name}/${name}.phx`) };
 }
 
 export class Player {

@@ -46,17 +46,18 @@ export const show = (file, tick) => JSON.parse(succeeded(phalanx("replay", "show
 export const verify = (file) => JSON.parse(phalanx("replay", "verify", file, "--json").stdout);
 
 /** Starts `phalanx` for the length of a test. `stop` gives its exit code. */
-export function start(test, words, env = process.env) {
-  const child = spawn(process.env.PHALANX, words.map(String), { env });
+export function start(test, words, env = process.env, program = process.env.PHALANX) {
+ const child = spawn(program, words.map(String), { env });
   children.add(child);
   const closed = once(child, "close");
   const started = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) child[stream].on("data", (text) => (started[stream] += text));
-  started.stop = async () => {
-    child.kill("SIGTERM");
+  started.stop = async (signal = "SIGTERM") => {
+    child.kill(signal);
     return (await closed)[0];
   };
-  test.after(started.stop);
+  started.exit = closed.then(([code]) => code);
+  test.after(() => started.stop());
   return started;
 }
 

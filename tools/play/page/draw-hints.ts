@@ -8,7 +8,7 @@ import type { Game } from "./game.js";
 import type { Hover } from "./pointer.js";
 import { numberText } from "./words.js";
 
-const MOVE = "#8fd0ff";
+const MOVE = "#58b0ff";
 const CHOSEN = "#ffe9a8";
 const MARK_MS = 450;
 const MAX_ZONE_CELLS = 4000;
@@ -85,7 +85,7 @@ export function drawReach(scene: Scene, { game, hover }: Frame): void {
   const move = orders.aim ? undefined : selection.options?.move;
   if (move?.distance) traceReach(scene, lead, move.distance);
   else traceCells(scene, move?.cells ?? []);
-  shade(scene, MOVE, 0.2, 0.55);
+  shade(scene, MOVE, 0.33, 0.7);
 
   // The range is shown from where the unit would stand.
   const from = move && hover?.spot.unit === 0 && orders.isOffered(hover.spot) ? hover.spot : lead;
@@ -141,7 +141,7 @@ function drawRingsAbout(scene: Scene, units: readonly number[], color: string, g
   for (const unit of units) {
     const row = scene.units.find(unit);
     if (row < 0) continue;
-    const radius = scene.radius(row) * 1.12 + gap;
+    const radius = scene.radius(row) * 1.06 + gap;
     scene.pen.moveTo(scene.left[row] + radius, scene.top[row]);
     scene.pen.arc(scene.left[row], scene.top[row], radius, 0, 2 * Math.PI);
   }

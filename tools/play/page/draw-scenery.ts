@@ -37,7 +37,7 @@ function box(pen: Pen, color: string, ...sides: [x: number, y: number, width: nu
 }
 
 const grass: Dressing = (pen, roll) => {
-  disc(pen, roll() < 0.5 ? light(0.025) : dark(0.04), roll() * 0.3 - 0.15, roll() * 0.3 - 0.15, 0.33);
+  disc(pen, roll() < 0.5 ? light(0.015) : dark(0.025), roll() * 0.3 - 0.15, roll() * 0.3 - 0.15, 0.33);
   if (roll() > 0.45) return;
   const [x, y] = [roll() * 0.6 - 0.3, roll() * 0.6 - 0.2];
   pen.strokeStyle = light(0.16);

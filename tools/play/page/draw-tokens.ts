@@ -14,7 +14,7 @@ const FLASH_TICKS = 5;
 
 const sprites = new Map<string, HTMLCanvasElement>();
 
-/** In the screen's own pixels. The piece has half of the picture's width, which leaves room for its shadow. */
+/** In the screen's own pixels. The picture is larger than the piece, for its shadow. */
 function paintSprite(icon: IconName, team: number, radius: number, isProp: boolean): HTMLCanvasElement {
   const size = 2 * Math.ceil(radius * 1.3 + 1);
   const sprite = Object.assign(document.createElement("canvas"), { width: size, height: size });
@@ -48,7 +48,7 @@ export function drawToken(scene: Scene, { game }: Frame, row: number, left: numb
   const { pen, units, session } = scene;
   const { icon } = game.book.unitTypes[units.column("type")[row]];
   const [team, isProp] = [sidesOf(units)[row], (units.column("flags")[row] & propFlag(session)) !== 0];
-  const radius = Math.min(Math.round(scene.radius(row) * devicePixelRatio * (session.map?.isBoard ? 1.12 : 1)), 400);
+  const radius = Math.min(Math.round(scene.radius(row) * devicePixelRatio), 400);
   const key = `${icon} ${team} ${radius} ${isProp}`;
   if (sprites.size > MAX_KEPT_SPRITES) sprites.clear();
   if (!sprites.has(key)) sprites.set(key, paintSprite(icon, team, radius, isProp));
@@ -98,7 +98,7 @@ export function drawActionPoints(scene: Scene, { game: { client } }: Frame): voi
   pen.strokeStyle = COLORS.ground;
   for (const row of scene.visible) {
     const pips = seats[row] === client.seat ? Math.min(Math.floor(points[row] / 1000), MAX_POINT_PIPS) : 0;
-    const reach = scene.radius(row) * 1.15;
+    const reach = scene.radius(row);
     for (let pip = 0; pip < pips; pip++) {
       const angle = 0.7 - (pip * 7) / reach;
       pen.beginPath();

@@ -26,7 +26,7 @@ const OPEN_FIELD_MARGIN = 2500;
 
 /** From the bottom up. Most are the viewer's, and read only the scene. */
 const LAYERS: ((scene: Scene, frame: Frame) => void)[] = [
-  (scene, { game }) => game.client.state && drawFog(scene),
+  (scene, { game }) => game.client.state && drawFog(scene, !game.stage.map),
   drawDeploymentZone,
   drawZones,
   drawReach,
@@ -55,6 +55,13 @@ const LAYERS: ((scene: Scene, frame: Frame) => void)[] = [
   drawGesture,
 ];
 
+/** On a board the game's pieces fill more of their cells than the viewer's do. */
+class GameScene extends Scene {
+  override radius(row: number): number {
+    return super.radius(row) * (this.session.map?.isBoard ? 1.15 : 1);
+  }
+}
+
 /** The battlefield: draws it, and says what lies where on the screen. */
 export class Field {
   readonly camera: Camera;
@@ -74,7 +81,7 @@ export class Field {
     if (camera.automatic) this.fit();
     const pen = camera.surface.begin();
     this.ground.draw();
-    const scene = new Scene(game.stage, camera);
+    const scene = new GameScene(game.stage, camera);
     for (const layer of LAYERS) {
       pen.save();
       layer(scene, { game, hover, nowMs });
@@ -91,7 +98,7 @@ export class Field {
     const exact = camera.pointAt(left, top);
     const { x, y } = map?.isBoard ? map.centre(map.cellAt(exact)) : exact;
     const spot = { x: Math.round(x), y: Math.round(y), unit: 0 };
-    const now = new Scene(this.game.stage, camera);
+    const now = new GameScene(this.game.stage, camera);
     const [ids, xs, ys] = ["id", "x", "y"].map((name) => now.units.column(name));
     let least = map?.isBoard ? 0 : CLICK_SLACK_PIXELS;
     for (const row of now.visible) {
@@ -103,7 +110,7 @@ export class Field {
   }
 
   unitsIn(corner: Pixel, opposite: Pixel): number[] {
-    const scene = new Scene(this.game.stage, this.camera);
+    const scene = new GameScene(this.game.stage, this.camera);
     const ids = scene.units.column("id");
     const isBetween = (at: number, a: number, b: number) => (at - a) * (at - b) <= 0;
     return scene.visible

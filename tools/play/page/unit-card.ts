@@ -57,9 +57,9 @@ export function unitCard(game: Game, id: number): HTMLElement[] {
     make(
       "div.vitals",
       make("h2", type.title, others > 0 && make("small", `and ${others} more`)),
-      ...(unit ? gauges(game, unit) : [make("p", type.description ?? "")]),
+      ...(unit ? gauges(game, unit) : []),
       stats(type, unit),
     ),
-    make("div.effects", ...chips, effects.length > MAX_CHIPS && make("span.chip", `+${effects.length - MAX_CHIPS}`)),
+    make("div.effects", type.description !== undefined && make("p.quiet", type.description), ...chips, effects.length > MAX_CHIPS && make("span.chip", `+${effects.length - MAX_CHIPS}`)),
   ];
 }

@@ -73,19 +73,19 @@ function traceVision({ session, units, camera, left, top }) {
   return path;
 }
 
-/** @param {Scene} scene */
-export function drawFog(scene) {
+/** @param {Scene} scene @param {boolean} isGroundDark If it is, what the team knows is lit as well. */
+export function drawFog(scene, isGroundDark = true) {
   const { pen, camera, session } = scene;
   const { map, team } = session;
   if (!team) return;
   const { width, height } = camera.surface;
-  // The ground is dark already, so each of the two passes lights what it does not veil.
+  
   for (const known of map
     ? ["ever", "now"].map((name) => traceCells(scene, map, name))
     : [traceVision(scene)]) {
     pen.fillStyle = TINT;
-    pen.fill(known);
-    if (!map) return;
+    if (isGroundDark) pen.fill(known);
+ if (!map) return;
     known.rect(0, 0, width, height);
     pen.fillStyle = VEIL;
     pen.fill(known, "evenodd");

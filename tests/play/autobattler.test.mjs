@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { show, verify } from "../viewer/programs.mjs";
+import { phalanx, scratch, show, verify } from "../viewer/programs.mjs";
 import { playAlone } from "./player.mjs";
 
 test("a player deploys, watches the battle through a kill of the server, and opens its replay", async (t) => {
-  const { player, crash, link, recording } = await playAlone(t, "autobattler/arena", "--speed", 1);
+  const { player, crash, link, recording } = await playAlone(t, "autobattler/arena");
   await player.sees("#situation", /Place your units/);
   const [knight, paladin, berserker] = await player.units();
   const standsAt = ({ id }, { x, y }) =>
@@ -34,9 +34,15 @@ test("a player deploys, watches the battle through a kill of the server, and ope
   const proof = verify(recording);
   assert.equal(tick, proof.ticks);
   assert.equal(heading, { 1: "Victory", 2: "Defeat" }[await player.read(async () => (await game.client.finished).end.winner)]);
-  assert.ok(verified > tick - 30, `${verified} of ${tick}`);
+  // The restarted server first runs the ticks that it had promised, and sends only where they lead.
+ assert.ok(verified > tick - 30, `${verified} of ${tick}`);
   assert.equal(show(recording, 0).units[0].x, front.x);
 
   await player.browser.visit(await player.read(() => document.querySelector("#dialog a").href));
   assert.match(await player.browser.text("#name"), /arena/);
+
+  assert.equal(phalanx("replay", "view", recording, "--out", scratch("arena.html")).status, 0);
+  await player.browser.visit(`file://${scratch("arena.html")}#tick=150&unit=2`);
+  await player.sees("#hash", new RegExp(show(recording, 150).hash));
+  await player.look("arena-exported");
 });

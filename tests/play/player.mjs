@@ -8,7 +8,7 @@ import { basename, join } from "node:path";
 import { Browser, eventually } from "../viewer/browser.mjs";
 import { inRepository, scratch, start } from "../viewer/programs.mjs";
 
-const BUTTONS = { left: 1, right: 2 };
+
 
 /** A port that is free together with the next, and below those that the system hands out. */
 export async function freePorts() {
@@ -49,18 +49,17 @@ export async function playAlone(test, scenario, ...options) {
 export class Player {
   /** With SCREENSHOTS set to a folder, `look` saves a picture there. */
   static async join(test, link) {
-    const browser = await Browser.open();
+    const browser = await (process.env.BROWSER_UNDER_TEST === "firefox" ? (await import("./firefox.mjs")).Firefox : Browser).open();
     test.after(() => browser.close());
-    const screen = { width: 1280, height: 720, deviceScaleFactor: 1, mobile: false };
-    await browser.call("Emulation.setDeviceMetricsOverride", screen);
-    await browser.visit(link);
+    await browser.resize(1280, 720);
+await browser.visit(link);
     return Object.assign(new Player(), { browser });
   }
 
   async look(name) {
     assert.deepEqual(this.browser.problems, []);
     if (!process.env.SCREENSHOTS) return;
-    const { data } = await this.browser.call("Page.captureScreenshot");
+    const data = await this.browser.screenshot();
     writeFileSync(join(process.env.SCREENSHOTS, `${name}.png`), data, "base64");
   }
 
@@ -106,29 +105,24 @@ export class Player {
     return this.read(onScreen, target);
   }
 
-  #mouse(type, pixel, button = "none") {
-    const buttons = type === "mouseReleased" ? 0 : BUTTONS[button];
-    return this.browser.call("Input.dispatchMouseEvent", { type, ...pixel, button, buttons, clickCount: 1 });
-  }
-
   async hover(target) {
-    await this.#mouse("mouseMoved", await this.pixel(target));
+    await this.browser.mouse("mouseMoved", await this.pixel(target));
   }
 
   async click(target, button = "left") {
     const pixel = await this.pixel(target);
-    await this.#mouse("mouseMoved", pixel);
-    await this.#mouse("mousePressed", pixel, button);
-    await this.#mouse("mouseReleased", pixel, button);
+    await this.browser.mouse("mouseMoved", pixel);
+    await this.browser.mouse("mousePressed", pixel, button);
+    await this.browser.mouse("mouseReleased", pixel, button);
     await this.browser.settle();
   }
 
   async drag(from, to) {
     const [first, last] = [await this.pixel(from), await this.pixel(to)];
-    await this.#mouse("mouseMoved", first);
-    await this.#mouse("mousePressed", first, "left");
-    await this.#mouse("mouseMoved", last, "left");
-    await this.#mouse("mouseReleased", last, "left");
+    await this.browser.mouse("mouseMoved", first);
+    await this.browser.mouse("mousePressed", first, "left");
+    await this.browser.mouse("mouseMoved", last, "left");
+    await this.browser.mouse("mouseReleased", last, "left");
     await this.browser.settle();
   }
 

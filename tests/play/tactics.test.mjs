@@ -11,8 +11,9 @@ function findWinningLine() {
     const file = scratch(`line-${seed}.phx`);
     const { winner } = JSON.parse(phalanx("run", MISSION, "--computer", 1, "--seed", seed, "--record", file, "--json").stdout);
     if (winner !== 1) continue;
-    const events = phalanx("replay", "events", file, "--team", 1, "--kind", "order").stdout.trim().split("\n").map(JSON.parse);
-    return { seed, orders: events.filter(({ command, seat }) => command !== "end_turn" || seat === 1) };
+    const events = phalanx("replay", "events", file, "--team", 1, "--kind", "order,turn").stdout.trim().split("\n").map(JSON.parse);
+    const orders = events.flatMap((event) => event.kind === "order" ? event : event.team === 2 ? { command: "end_turn" } : []);
+    return { seed, orders };
   }
   assert.fail("team 1 never wins");
 }
@@ -40,8 +41,10 @@ async function give(player, { command, source, target, x, y, ability, item }) {
 async function readPoison(player) {
   const holder = await player.read(() => game.client.state.effects.find(({ name }) => name === "poison")?.holder);
   const unit = holder && (await player.unit(holder));
-  if (!unit?.isOwn) return false;
-  await select(player, holder);
+  if (!unit) return false;
+  // A click on a wall lets go of the selected unit, which might otherwise attack.
+  await player.click({ x: 8, y: 5 });
+  await player.click(unit);
   await player.sees("#card", /Poison/);
   const uid = await player.read((holder) => game.client.state.effectsOn(holder).find(({ name }) => name === "poison").uid, holder);
   await player.hover(`#card [data-uid="${uid}"]`);

@@ -34,8 +34,7 @@ export class Browser {
     const { targetId } = await browser.call("Target.createTarget", { url: "about:blank" });
     browser.sessionId = (await browser.call("Target.attachToTarget", { targetId, flatten: true })).sessionId;
     for (const domain of ["Page", "Runtime", "Log", "Network"]) await browser.call(`${domain}.enable`);
-    const screen = { width: 1440, height: 900, deviceScaleFactor: 1, mobile: false };
-    await browser.call("Emulation.setDeviceMetricsOverride", screen);
+    await browser.resize(1440, 900);
     return browser;
   }
 
@@ -87,6 +86,20 @@ export class Browser {
     this.call("Browser.close");
     await once(this.process, "exit");
     rmSync(this.#profile, { recursive: true, force: true, maxRetries: 10 });
+  }
+
+  resize(width, height) {
+    return this.call("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
+  }
+
+  /** A PNG, in base64. */
+  async screenshot() {
+    return (await this.call("Page.captureScreenshot")).data;
+  }
+
+  mouse(type, point, button = "none") {
+    const buttons = type === "mouseReleased" ? 0 : { left: 1, right: 2 }[button];
+    return this.call("Input.dispatchMouseEvent", { type, ...point, button, buttons, clickCount: 1 });
   }
 
   /** Runs a function in the page. */

@@ -35,11 +35,13 @@ export function confirmSurrender(client: Client): void {
   open("", make("h1", "Give up?"), make("div.choices", ...choices));
 }
 
-function howItEnded({ reason, outcome, winner, message }: End, hasWon: boolean): string {
+function howItEnded({ reason, outcome, winner, message }: End, team: number): string {
+ const hasWon = winner === team;
   if (reason === EndReason.SURRENDER) return hasWon ? "The other side gave up." : "The battle was given up.";
   if (reason !== EndReason.FINISHED) return capitalized(message);
   if (outcome?.ending === Ending.TIME_UP) return "Time ran out.";
-  return winner === 0 ? "Neither side holds the field." : `Team ${winner} holds the field.`;
+  if (winner === 0) return "Neither side holds the field.";
+ return `${team === 0 ? `Team ${winner}` : hasWon ? "Your side" : "The enemy"} holds the field.`;
 }
 
 export function showResult(client: Client, { end, endVerified, verifiedTicks, failure }: Result): void {
@@ -52,7 +54,7 @@ export function showResult(client: Client, { end, endVerified, verifiedTicks, fa
     open(
       mood,
       make("h1", mood === "over" ? "The battle is over" : capitalized(mood)),
-      make("p", howItEnded(end, mood === "victory")),
+      make("p", howItEnded(end, client.team)),
       endVerified && make("p.proof", proof),
       make("div.choices", client.state !== undefined && button("button", "Look at the field"), replay),
     );

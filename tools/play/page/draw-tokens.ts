@@ -78,15 +78,16 @@ export function drawTokens(scene: Scene, frame: Frame): void {
     else if (blocked[row] !== 0) drawHalo(scene, row, COLORS.wounded, 3);
   }
   if (!scene.hasWords) return;
+  const struck = new Map<number, number>();
+  scene.recent("damage", FLASH_TICKS, ({ target }, event, age) => struck.set(units.find(target[event]), age));
+  struck.delete(-1);
   pen.fillStyle = "#fff";
-  scene.recent("damage", FLASH_TICKS, ({ target }, event, age) => {
-    const row = units.find(target[event]);
-    if (row < 0) return;
-    pen.globalAlpha = 0.6 * (1 - age);
+  for (const [row, age] of struck) {
+    pen.globalAlpha = 0.3 * (1 - age);
     pen.beginPath();
     pen.arc(scene.left[row], scene.top[row], scene.radius(row), 0, 2 * Math.PI);
     pen.fill();
-  });
+  }
 }
 
 /** In the player's turn, a pip beside each of their units for each action point that it has left. */

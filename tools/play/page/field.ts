@@ -50,7 +50,7 @@ const LAYERS: ((scene: Scene, frame: Frame) => void)[] = [
   drawEffectPips,
   drawActionPoints,
   drawActiveUnit,
-  drawAmounts,
+ (scene) => drawAmounts(scene, scene.camera.closeness > 0.035 ? 17 : 12, 0),
   drawMisses,
   drawGesture,
 ];

@@ -27,6 +27,7 @@ export class Game {
   verifiedTicks = 0;
   desyncs = 0;
   isOver = false;
+ private hasJoined = false;
 
   constructor(
     readonly client: Client,
@@ -72,8 +73,9 @@ export class Game {
 
   private takeTick(ticked: Ticked): void {
     this.deployment = undefined;
-    // The client hands over no tick that lacks the server's hash.
-    this.verifiedTicks++;
+    // The client hands over no tick that lacks the server's hash. Like it, this counts those after joining.
+    if (this.hasJoined && ticked.origin !== "mended") this.verifiedTicks++;
+    this.hasJoined = true;
     this.stage.showTick(ticked);
     this.selection.follow(ticked);
   }

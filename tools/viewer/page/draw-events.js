@@ -101,13 +101,13 @@ export function drawMisses(scene) {
 
 /**
  * Beside each unit, the sum of what it has just lost, and of what it has regained.
- * @param {Scene} scene
+ * @param {Scene} scene @param {number} gap From the unit's centre, in thousandths of its size.
  */
-export function drawAmounts(scene) {
+export function drawAmounts(scene, fontPixels = 11, gap = 500) {
   if (!scene.hasWords) return;
   const { pen, camera } = scene;
-  pen.font = `600 11px ${FONT}`;
-  pen.strokeStyle = COLORS.ground;
+  pen.font = `600 ${fontPixels}px ${FONT}`;
+ pen.strokeStyle = COLORS.ground;
   pen.lineWidth = 3;
   pen.lineJoin = "round";
   const ids = scene.units.column("id");
@@ -125,7 +125,7 @@ export function drawAmounts(scene) {
       const place = sum >= 500 && scene.place(id);
       if (!place || !scene.isInSight(place.left, place.top)) continue;
       const text = sign + roughAmountText(Math.round(sum / 1000) * 1000);
-      const [left, top] = [place.left + side * (500 * camera.closeness + 3), place.top - age * 16];
+      const [left, top] = [place.left + side * (gap * camera.closeness + 3), place.top - age * 16];
       pen.globalAlpha = 1 - age * age;
       pen.strokeText(text, left, top);
       pen.fillText(text, left, top);

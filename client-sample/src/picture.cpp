@@ -271,7 +271,7 @@ void draw_unit(Canvas& canvas, int row, Box box, const UnitView& figure, const c
   for (const std::string& note : life_notes(session, figure))
     column = canvas.write(row, column, " [" + note + "]", faint, box.right());
   for (const HeldEffect& effect : figure.effects) {
-    std::string text = fmt::format(" {}#{}", effect.name, effect.uid);
+    std::string text = fmt::format(" {} @{}", effect.name, effect.uid);
     if (effect.stacks > 1) text += fmt::format("×{}", effect.stacks);
     // Half an id would be a wrong id.
     if (column + text_columns(text) > box.right()) {

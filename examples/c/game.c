@@ -27,8 +27,8 @@ static int handle(phx_client* client, const phx_event* event) {
       if (event->tick % 100 == 10) attack(client);
       break;
     case PHX_EVENT_EFFECT_ADDED:
-      printf("unit %d has %s#%d\n", event->effect.holder, phx_name(client, PHX_EFFECTS, event->effect.effect),
-             event->effect.uid);
+      printf("unit %d has %s @%d\n", event->effect.holder,
+             phx_name(client, PHX_EFFECTS, event->effect.effect), event->effect.uid);
       break;
     case PHX_EVENT_DEATH: printf("unit %d died\n", event->unit.id); break;
     case PHX_EVENT_FATE: printf("command %" PRIu64 ": %s\n", event->sequence, event->text); break;

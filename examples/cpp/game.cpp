@@ -50,7 +50,7 @@ int main(int argc, char** argv) try {
       {.on_effect_added =
            [&](const client::Effect& effect) {
              std::cout << "unit " << number(effect.holder) << " has "
-                       << game.session().catalog().effects.name(number(effect.effect)) << '#'
+                       << game.session().catalog().effects.name(number(effect.effect)) << " @"
                        << number(effect.uid) << '\n';
            },
        .on_death = [](const client::Unit& unit) { std::cout << "unit " << number(unit.id) << " died\n"; },

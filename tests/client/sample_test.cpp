@@ -81,7 +81,7 @@ TEST(Picture, ItShowsDebuffsByUniqueIdAndTheTicksVerified) {
   const FakeClient& watcher = network.join();
   network.tick(3);
   // The passive of unit 4, which has died, took the first id.
-  EXPECT_THAT(drawn(watcher), HasSubstr("burn#2"));
+  EXPECT_THAT(drawn(watcher), HasSubstr("burn @2"));
   EXPECT_THAT(drawn(watcher), HasSubstr("3 verified"));
 }
 

@@ -54,4 +54,4 @@ if [[ $match == *fog ]]; then
 fi
 for language in c csharp; do diff <(grep '^unit' cpp) <(grep '^unit' $language); done
 # Four archers strike once a second for 17 seconds.
-has cpp ' has venom#68'
+has cpp ' has venom @68'

@@ -13,7 +13,7 @@ TEST_F(Diff, NamesTheFirstTickTheCommandAndTheCells) {
   EXPECT_THAT(found.out, AllOf(HasSubstr("They part on tick 40"),
                                HasSubstr("A   the scenario orders knight 3: cast roar"),
                                ::testing::ContainsRegex("knight 3 +value.armor +30 +100"),
-                               ::testing::ContainsRegex("knight 3, rage, #4 +exists +yes +no")));
+                               ::testing::ContainsRegex("knight 3, rage, @4 +exists +yes +no")));
   EXPECT_EQ(phalanx("replay diff ambush.phx later.phx --json").json()["tick"], 40);
 }
 

@@ -12,7 +12,7 @@ using nlohmann::json;
 TEST_F(Explain, TellsHowAUnitLivedAndDied) {
   const Finished told = phalanx("replay explain ambush.phx --unit 3");
   EXPECT_EQ(told.exit, 0) << told.err;
-  EXPECT_THAT(told.out, HasSubstr("knight 3 enters at (4, 0), with plate #1"));
+  EXPECT_THAT(told.out, HasSubstr("knight 3 enters at (4, 0), with plate @1"));
   EXPECT_THAT(told.out, HasSubstr("archer 1's attack hits knight 3: 40 physical > 36 after reactions > 18 "
                                   "after armor > 13 after shields"));
   EXPECT_THAT(told.out, HasSubstr("the scenario orders knight 3: cast roar"));
@@ -37,15 +37,15 @@ TEST_F(Explain, AnAttributeShowsItsBaseAndEachModifier) {
   EXPECT_EQ(armor_at("40"), (json{{"attribute", "armor"},
                                   {"value", 30},
                                   {"base", 100},
-                                  {"modifiers", "+20 rage #4, -50% rage #4, x0.5 rage #4"}}));
+                                  {"modifiers", "+20 rage @4, -50% rage @4, x0.5 rage @4"}}));
 }
 
 TEST_F(Explain, TellsOneDebuffsLifeWithEveryPulseAndItsShares) {
   const Finished told = phalanx("replay explain ambush.phx --effect 2");
-  EXPECT_THAT(told.out, HasSubstr("archer 1 applies venom #2 to knight 3"));
-  EXPECT_THAT(told.out, HasSubstr("venom #2 hits knight 3: 2 true; shares: archer 1 1, archer 2 1"));
-  EXPECT_THAT(told.out, HasSubstr("an immunity suppresses venom #2 on knight 3"));
-  EXPECT_THAT(told.out, HasSubstr("venom #2 leaves knight 3: its holder died"));
+  EXPECT_THAT(told.out, HasSubstr("archer 1 applies venom @2 to knight 3"));
+  EXPECT_THAT(told.out, HasSubstr("venom @2 hits knight 3: 2 true; shares: archer 1 1, archer 2 1"));
+  EXPECT_THAT(told.out, HasSubstr("an immunity suppresses venom @2 on knight 3"));
+  EXPECT_THAT(told.out, HasSubstr("venom @2 leaves knight 3: its holder died"));
 
   const json story = phalanx("replay explain ambush.phx --effect 2 --json").json();
   EXPECT_EQ(story["source"], 1);
@@ -57,7 +57,7 @@ TEST_F(Explain, TellsOneDebuffsLifeWithEveryPulseAndItsShares) {
   EXPECT_EQ(story["damage"], 10);
   EXPECT_EQ(story["damage_credits"][1]["amount"], 5);
   EXPECT_THAT(phalanx("replay explain ambush.phx --effect 1").out,
-              HasSubstr("plate #1 on knight 3 came with it"));
+              HasSubstr("plate @1 on knight 3 came with it"));
   EXPECT_EQ(phalanx("replay explain ambush.phx --effect 3 --json").json()["reason"], "expired");
 }
 
@@ -76,7 +76,8 @@ TEST_F(Explain, EveryUnitsDamageIsWhatTheRosterCredits) {
 TEST_F(Explain, WhatIsNotThereIsNamed) {
   EXPECT_THAT(phalanx("replay explain ambush.phx --unit 4").err,
               HasSubstr("no unit 4 by tick 61; the last is 3"));
-  EXPECT_THAT(phalanx("replay explain ambush.phx --effect 9").err, HasSubstr("the last is #4"));
+  EXPECT_THAT(phalanx("replay explain ambush.phx --effect 9").err, HasSubstr("the last is @4"));
+  EXPECT_THAT(phalanx("replay explain ambush.phx --effect @2").out, HasSubstr("venom @2 on knight 3"));
   for (const char* flags : {"", "--unit 0", "--unit 4", "--effect 9", "--unit 1 --effect 1", "--unit 1x"})
     EXPECT_EQ(phalanx(std::string("replay explain ambush.phx ") + flags).exit, 2) << flags;
 }
@@ -124,7 +125,7 @@ TEST_F(Explain, AMissIsToldForBothUnitsAndIsAKindOfEvent) {
   ASSERT_EQ(phalanx("run " + in_source("tests/tools/dodge.toml") + " --record dodge.phx").exit, 0);
   for (const std::string unit : {"1", "2"}) {
     EXPECT_THAT(phalanx("replay explain dodge.phx --unit " + unit).out,
-                HasSubstr("rogue 2 evades the attack of archer 1, by blur #1"));
+                HasSubstr("rogue 2 evades the attack of archer 1, by blur @1"));
   }
   const std::vector<std::string> lines = lines_in(phalanx("replay events dodge.phx --kind miss,damage").out);
   ASSERT_EQ(lines.size(), 2U);
@@ -148,7 +149,7 @@ components = [{ kind = "aura", effect = "brave", radius = 2.5, affects = "allies
 components = [{ kind = "modifier", attribute = "armor", add = "source.power" }])");
   ASSERT_EQ(phalanx("run banners.toml --record banners.phx").exit, 0);
   EXPECT_THAT(phalanx("replay explain banners.phx --effect 2").out,
-              HasSubstr("brave #2 now comes from dummy 2"));
+              HasSubstr("brave @2 now comes from dummy 2"));
 }
 
 }  // namespace

@@ -102,7 +102,7 @@ TEST_F(Coven, ExplainAccountsForAFormsNumbers) {
   EXPECT_EQ(facts["form"], "sheep");
   json armor = row_of(facts["attributes"], "attribute", "armor");
   EXPECT_EQ(json::array({armor["value"], armor["base"]}), json::array({3, 40}));
-  EXPECT_THAT(armor["modifiers"].get<std::string>(), HasSubstr("5 in the form of sheep, -2 scorched #"));
+  EXPECT_THAT(armor["modifiers"].get<std::string>(), HasSubstr("5 in the form of sheep, -2 scorched @"));
   EXPECT_THAT(facts.dump(), Not(HasSubstr("cannot tell")));
 }
 

@@ -27,7 +27,7 @@ TEST_F(Narrating, AMissNamesBothUnitsAndTheEffectThatEvaded) {
                          .target = sim::UnitId{2},
                          .effect = sim::EffectId{0},
                          .effect_uid = sim::EffectUid{7}};
-  EXPECT_EQ(sentence(event), "unit 2 evades the attack of unit 1, by blur #7");
+  EXPECT_EQ(sentence(event), "unit 2 evades the attack of unit 1, by blur @7");
   EXPECT_EQ(json_line(event_json(catalog, event)),
             R"({"kind":"miss","source":1,"target":2,"effect":"blur","effect_uid":7,"cause":"attack"})");
 }

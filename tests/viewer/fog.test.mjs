@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { Browser, eventually } from "./browser.mjs";
 import { inRepository, phalanx, record, scratch, view } from "./programs.mjs";
-import { goTo, tickOn } from "./reading.mjs";
+import { goTo, openAll, tickOn } from "./reading.mjs";
 
 /** The page begins anew for another view, and no script can run in it meanwhile. */
 async function switchTo(browser, team) {
@@ -57,9 +57,9 @@ test("a team's point of view", async (t) => {
     assert.equal(await browser.text("#hash"), hashOf(25));
     assert.equal(await browser.text("#unit-title"), "rogue #4 (true #2) team 2");
     assert.match(await browser.text("#unit"), /Out of sight.*lost it on tick 20.*last seen at cell 5, 1/);
-    assert.match(await browser.text("#damage"), /^imp #3 \(true #4\)1K$/);
     await browser.choose("#log-kind", "death");
     await browser.press("Escape");
+    assert.match(await browser.text("#damage"), /^imp #3 \(true #4\)1K$/);
     assert.match(await browser.text("#log .text"), /^imp #3 \(true #4\)[^\n]*$/);
   });
 
@@ -70,6 +70,18 @@ test("a team's point of view", async (t) => {
     assert.match(await browser.text("#unit"), /Team 1 has not seen true unit #1 by this tick/);
     const [now, before, never] = await browser.run(lightOf, [29, 4, 15]);
     assert.ok(now > before && before > never, `${now}, ${before}, ${never}`);
+  });
+
+  await t.test("its health chart has only the units in sight", async () => {
+    for (const tick of [1, 7, 25]) {
+      await openAll(browser, `${url}#tick=${tick}&team=1`);
+      const { units } = JSON.parse(phalanx("replay", "show", file, "--tick", tick, "--team", 1).stdout);
+      const sums = [1, 2].map((side) =>
+        units.filter(({ team }) => team === side).reduce((sum, { attributes }) => sum + attributes.hp, 0),
+      );
+      assert.equal(await browser.text("#health-title"), "Health in sight");
+      assert.deepEqual(await browser.texts("#health-now span"), sums.map(String));
+    }
   });
 
   await t.test("an exported page has the views", async () => {

@@ -2,22 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Browser } from "./browser.mjs";
 import { inRepository, record, view } from "./programs.mjs";
-import { goTo } from "./reading.mjs";
+import { goTo, watchField } from "./reading.mjs";
 
 const [BLUE, ORANGE] = ["#5aa9ff", "#ff9352"];
-
-/** From now on, notes each word that the field draws, with its place and with the colour of the last body. */
-function watchField() {
-  const pen = document.getElementById("field").getContext("2d");
-  const { fill, fillText } = pen;
-  let body = "";
-  globalThis.drawn = new Map();
-  pen.fill = () => ((body = pen.fillStyle), fill.call(pen));
-  pen.fillText = (text, left, top) => {
-    globalThis.drawn.set(text, { left, top, body });
-    fillText.call(pen, text, left, top);
-  };
-}
 
 // The scenario's first lines say what happens on which tick.
 test("forms, sides, props, corpses, zones and channels", async (t) => {

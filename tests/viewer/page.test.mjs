@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Browser, eventually } from "./browser.mjs";
 import { AMBUSH, DEMO, inRepository, record, show, verify, view } from "./programs.mjs";
-import { assertShows, goTo, tickOn } from "./reading.mjs";
+import { assertShows, goTo, openAll, tickOn } from "./reading.mjs";
 
 const VICTIM = "</script><img src=x onerror=alert(1)> #2";
 
@@ -13,11 +13,7 @@ test("the page", async (t) => {
   const demoTicks = verify(demo).ticks;
   const demoUrl = (await view(t, demo)).url;
   const ambushUrl = (await view(t, record(AMBUSH, "ambush.phx"))).url;
-  const open = async (url) => {
-    await browser.visit(url);
-    await browser.waitForText("#status", /Complete/);
-    await browser.waitForText("#log-count", /^[1-9][\d,]* lines?$/);
-  };
+  const open = (url) => openAll(browser, url);
 
   await t.test("opens on a link's tick and unit, and shows what replay show prints, either way", async () => {
     await open(`${demoUrl}#tick=90&unit=3`);
@@ -198,7 +194,7 @@ test("the page", async (t) => {
     for (const [grouping, bars] of [
       ["effect", ["smite84", "<b>burn</b>16"]],
       ["type", ["<script>100"]],
-      ["taken", ["<script> #1100"]],
+      ["unit", ["<script> #1100"]],
     ]) {
       await browser.choose("#damage-by", grouping);
       assert.deepEqual(await browser.texts("#damage .bar-row"), bars);

@@ -1,7 +1,37 @@
 // Reads the page as a person would: from its text.
 
 import assert from "node:assert/strict";
+import { Browser } from "./browser.mjs";
 import { show } from "./programs.mjs";
+
+/** A browser with a small laptop's screen, for the length of a test. */
+export async function smallBrowser(test) {
+  const browser = await Browser.open();
+  test.after(() => browser.close());
+  const screen = { width: 1280, height: 720, deviceScaleFactor: 1, mobile: false };
+  await browser.call("Emulation.setDeviceMetricsOverride", screen);
+  return browser;
+}
+
+/** Waits until the whole recording is checked and loaded. */
+export async function openAll(browser, url) {
+  await browser.visit(url);
+  await browser.waitForText("#status", /Complete/);
+  await browser.waitForText("#log-count", /^[1-9][\d,]* lines?$/);
+}
+
+/** From now on, notes each word that the field draws, with its place and with the colour of the last body. */
+export function watchField() {
+  const pen = document.getElementById("field").getContext("2d");
+  const { fill, fillText } = pen;
+  let body = "";
+  globalThis.drawn = new Map();
+  pen.fill = () => ((body = pen.fillStyle), fill.call(pen));
+  pen.fillText = (text, left, top) => {
+    globalThis.drawn.set(text, { left, top, body });
+    fillText.call(pen, text, left, top);
+  };
+}
 
 export const tickOn = (browser) => browser.run(() => document.getElementById("tick").valueAsNumber);
 

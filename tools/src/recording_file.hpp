@@ -61,6 +61,7 @@ class RecordingFile {
 
   [[nodiscard]] const std::string& file() const { return file_; }
   [[nodiscard]] std::filesystem::path path() const { return file_; }
+  [[nodiscard]] const sim::Registry& registry() const { return *registry_; }
   /// The calls below hold after a seek that succeeded.
   [[nodiscard]] proto::Source& source() const { return *source_; }
   [[nodiscard]] std::uint64_t bytes() const { return source_->size(); }

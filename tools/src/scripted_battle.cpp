@@ -84,17 +84,18 @@ std::unique_ptr<sim::Executor> PlayOptions::make_executor() const {
   return machine::make_executor(threads, no_vectors ? sim::plain_kernels : machine::vector_kernels());
 }
 
-std::optional<content::Scenario> PlayOptions::load_undeployed(const sim::Registry& registry) const {
+std::optional<content::Scenario> PlayOptions::load_undeployed(const sim::Registry& registry,
+                                                              sim::Diagnostics& diagnostics) const {
   content::Overrides all = overrides;
   read_computer_option(computer, all);
-  sim::Diagnostics diagnostics;
   std::optional<content::Scenario> loaded = content::load_scenario(scenario, registry, diagnostics, all);
   print_diagnostics(diagnostics);
   return loaded;
 }
 
 std::optional<content::Scenario> PlayOptions::load(const sim::Registry& registry) const {
-  std::optional<content::Scenario> loaded = load_undeployed(registry);
+  sim::Diagnostics diagnostics;
+  std::optional<content::Scenario> loaded = load_undeployed(registry, diagnostics);
   if (loaded) content::deploy_computers(*loaded);
   return loaded;
 }

@@ -24,8 +24,9 @@ struct PlayOptions {
 
   void add_to(CLI::App& command);
   [[nodiscard]] std::unique_ptr<sim::Executor> make_executor() const;
-  /// Prints what is wrong with the scenario.
-  [[nodiscard]] std::optional<content::Scenario> load_undeployed(const sim::Registry& registry) const;
+  /// Prints what is wrong with the scenario, and leaves that in `diagnostics`.
+  [[nodiscard]] std::optional<content::Scenario> load_undeployed(const sim::Registry& registry,
+                                                                 sim::Diagnostics& diagnostics) const;
   /// The same, and the computer's seats have placed their units.
   [[nodiscard]] std::optional<content::Scenario> load(const sim::Registry& registry) const;
 };

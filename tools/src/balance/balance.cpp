@@ -28,8 +28,7 @@ struct BalanceOptions : PlayOptions {
 };
 
 std::optional<Trial> patched_trial(const content::Scenario& scenario, const std::string& pack,
-                                   const sim::Registry& registry) {
-  sim::Diagnostics diagnostics;
+                                   const sim::Registry& registry, sim::Diagnostics& diagnostics) {
   std::optional<Trial> trial;
   if (const std::optional<sim::Node> patch = content::load_patch(pack, diagnostics)) {
     content::Blueprint blueprint = content::blueprint_of(scenario);
@@ -84,8 +83,9 @@ bool ran_alike(const Trial& trial) {
          std::ranges::count(trial.results, trial.results.front()) == std::ssize(trial.results);
 }
 
-void warn_of_doubts(const std::vector<Trial>& trials) {
-  const auto warn = [](const std::string& text) { std::cerr << "warning: " << text << '\n'; };
+std::vector<std::string> doubts_about(const std::vector<Trial>& trials) {
+  std::vector<std::string> doubts;
+  const auto warn = [&](const std::string& text) { doubts.push_back("warning: " + text); };
   if (!trials.front().scenario.setup.team_seeds.empty())
     warn("'team_seeds' was left out, so that each run has its own luck");
   if (const auto alike = std::ranges::find_if(trials, ran_alike); alike != trials.end()) {
@@ -95,6 +95,15 @@ void warn_of_doubts(const std::vector<Trial>& trials) {
   }
   for (const Trial& trial : trials) {
     if (trial.tally.overloaded > 0) warn(count_of(trial.tally.overloaded, "run") + " ended as overloaded");
+  }
+  return doubts;
+}
+
+/// Patched rules repeat the warnings about what they leave unchanged.
+void add_file_warnings(const sim::Diagnostics& diagnostics, std::vector<std::string>& warnings) {
+  for (const sim::Diagnostic& diagnostic : diagnostics.all()) {
+    std::string text = sim::to_string(diagnostic);
+    if (std::ranges::find(warnings, text) == warnings.end()) warnings.push_back(std::move(text));
   }
 }
 
@@ -109,24 +118,29 @@ void give_idle_seats_to_computer(content::Scenario& scenario) {
 
 Exit balance_scenario(const BalanceOptions& options, const sim::Registry& registry) {
   if (options.html) check_report_name("--html", *options.html);
-  std::optional<content::Scenario> scenario = options.load_undeployed(registry);
+  sim::Diagnostics of_scenario;
+  sim::Diagnostics of_patch;
+  std::optional<content::Scenario> scenario = options.load_undeployed(registry, of_scenario);
   if (!scenario) return Exit::bad_input;
   if (options.computer.empty()) give_idle_seats_to_computer(*scenario);
   content::deploy_computers(*scenario);
   std::vector<Trial> trials{{"the scenario's own rules", *scenario}};
   if (options.against) {
-    std::optional<Trial> other = patched_trial(*scenario, *options.against, registry);
+    std::optional<Trial> other = patched_trial(*scenario, *options.against, registry, of_patch);
     if (!other) return Exit::bad_input;
     trials.push_back(*std::move(other));
   }
   play_trials(trials, options);
-  warn_of_doubts(trials);
+  std::vector<std::string> warnings = doubts_about(trials);
+  for (const std::string& doubt : warnings) std::cerr << doubt << '\n';
+  add_file_warnings(of_scenario, warnings);
+  add_file_warnings(of_patch, warnings);
   if (options.json) {
-    print_json_object(balance_json(trials));
+    print_json_object(balance_json(trials, warnings));
   } else {
     std::cout << balance_text(trials);
   }
-  if (options.html) write_report(*options.html, balance_html(trials));
+  if (options.html) write_report(*options.html, balance_html(trials, warnings));
   return Exit::fine;
 }
 

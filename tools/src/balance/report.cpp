@@ -25,19 +25,6 @@ std::int64_t total_ticks(const Trial& trial) {
                          [](std::int64_t sum, const BattleResult& result) { return sum + result.ticks; });
 }
 
-/// Each team, and then none.
-std::vector<sim::Team> possible_winners(const Trial& trial) {
-  std::set<sim::Team> teams;
-  for (const sim::Spawn& spawn : trial.scenario.setup.spawns) teams.insert(spawn.team);
-  std::vector<sim::Team> winners(teams.begin(), teams.end());
-  winners.push_back(sim::Team::none);
-  return winners;
-}
-
-std::string winner_label(sim::Team team) {
-  return team == sim::Team::none ? "nobody" : fmt::format("team {}", number(team));
-}
-
 ReportTable outcome_table(const Trial& trial) {
   ReportTable table{
       "Win rates, with 95% confidence intervals",
@@ -151,6 +138,18 @@ ReportTable effect_table(const Trial& trial) {
 
 }  // namespace
 
+std::vector<sim::Team> possible_winners(const Trial& trial) {
+  std::set<sim::Team> teams;
+  for (const sim::Spawn& spawn : trial.scenario.setup.spawns) teams.insert(spawn.team);
+  std::vector<sim::Team> winners(teams.begin(), teams.end());
+  winners.push_back(sim::Team::none);
+  return winners;
+}
+
+std::string winner_label(sim::Team team) {
+  return team == sim::Team::none ? "nobody" : fmt::format("team {}", number(team));
+}
+
 TrialTables tables_of(const Trial& trial) {
   return {outcome_table(trial), length_table(trial), unit_table(trial),
           effect_table(trial),  seat_table(trial),   life_table(trial)};
@@ -214,12 +213,13 @@ std::string balance_text(std::span<const Trial> trials) {
   return trials.size() > 1 ? text + table_text(change_of(trials[0], trials[1])) : text;
 }
 
-Json balance_json(std::span<const Trial> trials) {
+Json balance_json(std::span<const Trial> trials, std::span<const std::string> warnings) {
   const content::Scenario& scenario = trials.front().scenario;
   Json json{{"scenario", scenario.name},
             {"runs", trials.front().results.size()},
             {"first_seed", static_cast<std::int64_t>(scenario.setup.seed)},
-            {"computer_seats", computer_seats(scenario)}};
+            {"computer_seats", computer_seats(scenario)},
+            {"warnings", std::vector(warnings.begin(), warnings.end())}};
   for (const Trial& trial : trials) {
     const TrialTables tables = tables_of(trial);
     json["trials"].push_back({{"rules", trial.label},

@@ -21,6 +21,12 @@ struct TrialTables {
   ReportTable lives;
 };
 
+/// Each team, and then none.
+std::vector<sim::Team> possible_winners(const Trial& trial);
+
+/// "team 2" or "nobody". The name of each row about a team, its units or its seats begins with this.
+std::string winner_label(sim::Team team);
+
 TrialTables tables_of(const Trial& trial);
 
 /// How each outcome's rate changes from the first trial to the second.
@@ -34,7 +40,7 @@ std::vector<std::string> describe_trials(std::span<const Trial> trials);
 
 /// These take one trial or two.
 std::string balance_text(std::span<const Trial> trials);
-Json balance_json(std::span<const Trial> trials);
-std::string balance_html(std::span<const Trial> trials);
+Json balance_json(std::span<const Trial> trials, std::span<const std::string> warnings);
+std::string balance_html(std::span<const Trial> trials, std::span<const std::string> warnings);
 
 }  // namespace phalanx::tools

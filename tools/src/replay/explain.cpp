@@ -54,8 +54,9 @@ void add_replay_explain(Program& program, CLI::App& replay) {
   CLI::App* explain = replay.add_subcommand("explain", "Tell the life of a unit, or of one buff or debuff");
   explain->add_option("FILE", options->file, "The recording")->required();
   CLI::Option* unit = explain->add_option("--unit", options->unit, "The unit's id")->transform(an_id);
-  explain->add_option("--effect", options->effect, "The effect's unique id")
+  explain->add_option("--effect", options->effect, "The effect's unique id, such as 12 or @12")
       ->transform(an_id)
+      ->transform([](const std::string& id) { return id.starts_with('@') ? id.substr(1) : id; })
       ->excludes(unit);
   explain->add_option("--tick", options->tick, "Stop the story here, and give the attributes of this tick")
       ->transform(whole_number(0, sim::limits::max_ticks));

@@ -63,7 +63,7 @@ class EffectHistory {
     for_each_credit(recording->events(), [&](const sim::Event& event, sim::UnitId source, sim::Fixed amount) {
       if (event.effect_uid != uid_) return;
       (event.kind == sim::EventKind::damage ? damage_ : healing_)
-          .add(narrator.unit(source), narrator.means(event), amount);
+          .add(narrator.giver(source), narrator.means(event), amount);
     });
     follow_source(recording->state(), narrator);
   }
@@ -71,7 +71,7 @@ class EffectHistory {
   Explanation finish(const RecordingFile& recording) && {
     if (!began_) {
       throw Failure(Exit::bad_input,
-                    fmt::format("there is no effect #{} by tick {}; the last is #{}", number(uid_),
+                    fmt::format("there is no effect @{} by tick {}; the last is @{}", number(uid_),
                                 recording->tick().count, last_uid_in(recording)));
     }
     return {summary(Narrator(recording.catalog(), recording->state()), *began_),

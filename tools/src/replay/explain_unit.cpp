@@ -35,7 +35,7 @@ class UnitHistory {
     for_each_credit(recording->events(), [&](const sim::Event& event, sim::UnitId source, sim::Fixed amount) {
       const bool is_hit = event.kind == sim::EventKind::damage;
       if (event.target == unit_)
-        (is_hit ? taken_ : healed_).add(narrator.unit(source), narrator.means(event), amount);
+        (is_hit ? taken_ : healed_).add(narrator.giver(source), narrator.means(event), amount);
       if (source == unit_)
         (is_hit ? dealt_ : healing_).add(narrator.unit(event.target), narrator.means(event), amount);
     });

@@ -115,8 +115,8 @@ std::string Narrator::instance(sim::EffectId effect, sim::EffectUid uid) const {
   std::string name = name_at(catalog_->effects.names(), number(effect));
   if (uid == sim::EffectUid::none) return name;
   const sim::Cell true_uid = is_view_ ? true_effect_uid(*state_, number(uid)) : 0;
-  return fmt::format("{} #{}", name, number(uid)) +
-         (true_uid != 0 ? fmt::format(" (true #{})", true_uid) : "");
+  return fmt::format("{} @{}", name, number(uid)) +
+         (true_uid != 0 ? fmt::format(" (true @{})", true_uid) : "");
 }
 
 std::string Narrator::means(const sim::Event& event) const {
@@ -200,7 +200,7 @@ std::string Narrator::event(std::span<const sim::Event> events, std::size_t posi
   const sim::Event& event = events[position];
   std::string shares;
   for (const sim::Event& share : shares_of(events, position))
-    shares += fmt::format("{} {} {}", shares.empty() ? "; shares:" : ",", unit(share.source),
+    shares += fmt::format("{} {} {}", shares.empty() ? "; shares:" : ",", giver(share.source),
                           to_string(share.amount));
   const std::string source = unit(event.source);
   const std::string target = unit(event.target);
@@ -271,7 +271,7 @@ std::string Narrator::cell(std::string_view table, const sim::ColumnSchema& colu
     case enumeration:
     case flags: return choice_in_words(table, column.name, value);
     case unit: return this->unit(sim::UnitId{value});
-    case effect_uid: return fmt::format("#{}", value);
+    case effect_uid: return fmt::format("@{}", value);
     case team: return value == 0 ? "no team" : fmt::format("team {}", value);
     case unit_type: return named(catalog_->unit_types);
     case effect: return named(catalog_->effects);

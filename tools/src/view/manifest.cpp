@@ -1,7 +1,7 @@
-
 #include "json.hpp"
 #include "json_output.hpp"
 #include "phalanx/proto/match_meta.hpp"
+#include "phalanx/sim/rules.hpp"
 #include "phalanx/sim/tables.hpp"
 #include "stretch.hpp"
 
@@ -13,9 +13,61 @@ const sim::Node* part_of(const sim::Result<sim::Node>& rules, std::string_view k
   return rules ? rules->find(key) : nullptr;
 }
 
-Json zones_json(const sim::Node* zones) {
-  return zones != nullptr && zones->kind == sim::Node::Kind::list ? Json(document_json(*zones))
-                                                                  : Json::array();
+/// Only the compiler knows how long each time is, and whether it counts turns. Its errors are ignored, since
+/// a game's own component that this build lacks leaves the times as they are.
+std::shared_ptr<const sim::Rules> compile_for_times(const RecordingFile& recording,
+                                                    const sim::Result<sim::Node>& rules) {
+  if (!rules || (!recording.catalog().turns && rules->find("zone") == nullptr)) return nullptr;
+  sim::Diagnostics ignored;
+  return sim::compile_rules(*rules, recording.registry(), ignored);
+}
+
+Json zones_json(const sim::Node* written, const sim::Rules* rules) {
+  if (written == nullptr || written->kind != sim::Node::Kind::list) return Json::array();
+  Json zones(document_json(*written));
+  if (rules == nullptr || rules->zones.size() != zones.size()) return zones;
+  for (std::size_t i = 0; i < zones.size(); ++i) {
+    const sim::ZoneDef& zone = rules->zones[i];
+    if (!zones[i].is_object()) continue;
+    zones[i]["ticks"] = {{"after", zone.starts.count},
+                         {"duration", zone.lasts_ticks < sim::limits::max_ticks ? zone.lasts_ticks : 0},
+                         {"every", zone.period_ticks}};
+  }
+  return zones;
+}
+
+Json facts_json(const sim::Rules& rules) {
+  const auto span = [](sim::Duration time) { return Json{{"inTurns", time.in_turns()}}; };
+  Json effects = Json::array();
+  for (const sim::EffectDef& effect : rules.effects) effects.push_back({{"duration", span(effect.duration)}});
+  Json abilities = Json::array();
+  for (const sim::AbilityDef& ability : rules.abilities) {
+    abilities.push_back({{"cooldown", span(ability.cooldown)},
+                         {"castTime", span(ability.cast_time)},
+                         {"channel", span(ability.channel)},
+                         {"recharge", span(ability.recharge)}});
+  }
+  return {{"effects", effects},
+          {"abilities", abilities},
+          {"corpseTime", span(rules.settings.corpse_time)},
+          {"firstTeam", sim::number(rules.settings.first_team)},
+          {"turnEndsWithEnemy", rules.settings.turn_ends_with_enemy}};
+}
+
+void gather_applied(const sim::Node& node, Json& names) {
+  if (node.key == "apply" && !node.text.empty()) names.push_back(node.text);
+  for (const sim::Node& child : node.children) gather_applied(child, names);
+}
+
+Json applications_json(const sim::Node* effects) {
+  Json all = Json::array();
+  if (effects == nullptr) return all;
+  for (const sim::Node& effect : effects->children) {
+    Json names = Json::array();
+    gather_applied(effect, names);
+    if (!names.empty()) all.push_back({{"effect", effect.key}, {"applies", names}});
+  }
+  return all;
 }
 
 Json shooters_json(const sim::Node* unit_types) {
@@ -130,6 +182,7 @@ std::string describe_recording(const RecordingFile& recording, std::int32_t stre
                                const std::vector<sim::Team>& views) {
   const proto::RecordingHeader& header = recording.header();
   const sim::Result<sim::Node> rules = sim::decode(header.rules);
+  const std::shared_ptr<const sim::Rules> compiled = compile_for_times(recording, rules);
   return json_text({{"name", header.name},
                     {"file", recording.path().filename().string()},
                     {"seed", std::to_string(header.seed)},
@@ -146,7 +199,9 @@ std::string describe_recording(const RecordingFile& recording, std::int32_t stre
                     {"eventFields", event_fields},
                     {"spanFields", span_fields},
                     {"tables", schema_json(header.schema)},
-                    {"zones", zones_json(part_of(rules, "zone"))},
+                    {"zones", zones_json(part_of(rules, "zone"), compiled.get())},
+                    {"facts", header.catalog.turns && compiled ? facts_json(*compiled) : Json()},
+                    {"applications", applications_json(part_of(rules, "effect"))},
                     {"shooters", shooters_json(part_of(rules, "unit"))},
                     {"straightFlights", straight_widths_json(part_of(rules, "ability"))},
                     {"seatNames", seat_names_json(proto::read_match_meta(recording.source()))},

@@ -8,6 +8,7 @@
 
 #include "named_column.hpp"
 #include "phalanx/content/printable.hpp"
+#include "timeline_overview.hpp"
 
 namespace phalanx::tools::view {
 namespace {
@@ -112,6 +113,7 @@ void StretchWriter::add(const proto::Playback& playback) {
   hashes_.push_back(sim::hash_text(seen_.hash()));
   add_delta(seen_.state());
   add_spans(seen_.state());
+  if (seen_.team() != sim::Team::none) add_health(seen_.state());
   for (const sim::Event& event : seen_.events()) put_event(events_, tick_, event);
   for (const proto::RecordedCommand& command : seen_.commands()) {
     if (command.command.kind != sim::CommandKind::salt) commands_.push_back(command_json(tick_, command));
@@ -127,6 +129,14 @@ void StretchWriter::add_delta(const sim::State& state) {
     encoder_.emplace(state);
   }
   delta_bytes_.push_back(deltas_.size() - before);
+}
+
+void StretchWriter::add_health(const sim::State& state) {
+  for (const auto& [team, sum] : health_by_team(state)) {
+    std::vector<std::int64_t>& line = health_[std::to_string(team)];
+    line.resize(hashes_.size());
+    line.back() = sum;
+  }
 }
 
 // Both lists are in the order of the table's key, so one pass pairs them.
@@ -174,6 +184,7 @@ std::string StretchWriter::finish(std::span<const proto::SeatMessage> messages) 
                                       {"commands", commands_},
                                       {"said", said},
                                       {"met", met_json(seen_)},
+                                      {"health", health_},
                                       {"deltaBytes", delta_bytes_},
                                       {"eventBytes", events_.size()},
                                       {"spanBytes", spans_.size()}});

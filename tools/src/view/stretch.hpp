@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -47,6 +48,7 @@ class StretchWriter {
   using OpenSpan = std::array<sim::Cell, 7>;
 
   void add_delta(const sim::State& state);
+  void add_health(const sim::State& state);
   void add_spans(const sim::State& state);
   void close_span(const OpenSpan& span, std::int32_t last);
 
@@ -55,6 +57,8 @@ class StretchWriter {
   std::optional<proto::DeltaEncoder> encoder_;
   std::vector<std::string> hashes_;
   std::vector<std::size_t> delta_bytes_;
+  /// In a team's view: by team, the health in sight on each tick.
+  std::map<std::string, std::vector<std::int64_t>> health_;
   Json commands_ = Json::array();
   std::string deltas_;
   std::string events_;

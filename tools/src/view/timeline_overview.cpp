@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::size_t max_buckets = 2048;
 
+}  // namespace
+
 std::map<sim::Cell, std::int64_t> health_by_team(const sim::State& state) {
   const NamedColumn team = sides_in(state);
   const NamedColumn flags(state, "units", "flags");
@@ -22,8 +24,6 @@ std::map<sim::Cell, std::int64_t> health_by_team(const sim::State& state) {
   }
   return health;
 }
-
-}  // namespace
 
 void TimelineOverview::Marks::add(const Marks& later) {
   if (count == 0) {

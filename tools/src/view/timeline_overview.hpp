@@ -9,6 +9,9 @@
 
 namespace phalanx::tools::view {
 
+/// The hp of the units that fight for each team, in thousandths, props aside.
+std::map<sim::Cell, std::int64_t> health_by_team(const sim::State& state);
+
 /// The whole battle in a bounded size, for the health chart and the marks on the scrubber. Ticks fall into
 /// buckets, which double in width whenever there are too many.
 class TimelineOverview {

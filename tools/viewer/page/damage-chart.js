@@ -1,5 +1,5 @@
 /** @import { Session } from "./session.js" */
-/** @import { Columns } from "./types.js" */
+/** @import { Words } from "./words.js" */
 import { byId, effectLink, fill, find, make, meter, tinted, titled, unitLink } from "./dom.js";
 import { COLORS, effectColor, teamColor } from "./palette.js";
 import { lowerBound } from "./search.js";
@@ -33,118 +33,153 @@ class Totals {
 }
 
 /**
- * All damage that each row of the roster is credited with, in thousandths. It may not fit in 32 bits.
- * A team's view has no such totals, so there it is the sum of the hits that the team saw.
- * @param {Session} session
+ * A part of the damage: the unit at its other end, or 0 for none, and the effect that dealt it. A hit that no
+ * effect dealt has `~cause` there.
+ * @typedef {(unit: number, means: number, amount: number) => void} Visit
  */
-function damageDealt(session) {
-  const roster = session.state.table("roster");
-  if (session.team) {
-    const seen = new Float64Array(roster.rows);
-    forEachCredit(session, (source, _, amount) => source > 0 && (seen[source - 1] += amount));
-    return seen;
-  }
-  const millions = roster.column("dealt_millions");
-  return new Float64Array(roster.column("dealt")).map((rest, row) => rest + millions[row] * 1e9);
-}
-
-/** @param {Session} session @param {number} id */
-const unitBar = ({ words }, id) => ({
-  label: words.viewer && !id ? make("span.muted", "unseen") : unitLink(words, id),
-  color: teamColor(words.teamOf(id)),
-});
 
 /**
- * The hits that are loaded, up to the playhead.
+ * Each source's part in the hits that are loaded, up to the playhead. The shares of a hit, if several sources have
+ * any, follow it.
  * @param {Session} session
- * @param {(events: Columns, row: number) => void} visit
+ * @param {(source: number, target: number, means: number, amount: number) => unknown} visit
  */
-function forEachHit({ loaded, tick, words }, visit) {
-  const damage = words.eventKind("damage");
+function forEachCredit({ loaded, tick, words }, visit) {
+  const [damage, share] = [words.eventKind("damage"), words.eventKind("share")];
   for (const { events } of loaded) {
-    const { kind } = events;
-    for (let row = 0, end = lowerBound(events.tick, tick + 1); row < end; row++) {
-      if (kind[row] === damage) visit(events, row);
+    const { kind, source, target, effect, cause, amount } = events;
+    for (let hit = 0, end = lowerBound(events.tick, tick + 1); hit < end; hit++) {
+      if (kind[hit] !== damage) continue;
+      const means = effect[hit] >= 0 ? effect[hit] : ~cause[hit];
+      if (kind[hit + 1] !== share) visit(source[hit], target[hit], means, amount[hit]);
+      for (let row = hit + 1; kind[row] === share; row++) visit(source[row], target[hit], means, amount[row]);
     }
   }
 }
 
+/** @type {Record<string, (session: Session, visit: Visit) => void>} */
+const SCOPES = {
+  all: (session, visit) => forEachCredit(session, (source, _, means, amount) => visit(source, means, amount)),
+  taken: (session, visit) =>
+    forEachCredit(
+      session,
+      (source, target, means, amount) => target === session.unit && visit(source, means, amount),
+    ),
+  dealt: (session, visit) =>
+    forEachCredit(
+      session,
+      (source, target, means, amount) => source === session.unit && visit(target, means, amount),
+    ),
+};
+
 /**
- * Each source's part in those hits. The shares of a hit, if several sources have any, follow it.
- * @param {Session} session
- * @param {(source: number, target: number, amount: number) => unknown} visit
+ * All damage by units, from the roster, which has it from the start whatever is loaded. It does not say by which
+ * means, and a team's view lacks it.
+ * @param {Session} session @param {Visit} visit
  */
-function forEachCredit(session, visit) {
-  const share = session.words.eventKind("share");
-  forEachHit(session, ({ kind, source, target, amount }, hit) => {
-    if (kind[hit + 1] !== share) visit(source[hit], target[hit], amount[hit]);
-    for (let row = hit + 1; kind[row] === share; row++) visit(source[row], target[hit], amount[row]);
-  });
+function forEachTotal({ state }, visit) {
+  const [ids, dealt, millions] = ["id", "dealt", "dealt_millions"].map((name) =>
+    state.table("roster").column(name),
+  );
+  ids.forEach((id, row) => visit(id, -1, dealt[row] + millions[row] * 1e9));
 }
 
-/** @type {Record<string, (session: Session, totals: Totals) => Bar[]>} */
+/** Whether a zone or a terrain gives any effect, and so the events may have damage that the roster lacks. @param {Session} session */
+const hasGround = ({ manifest: { zones, map } }) =>
+  zones.length > 0 || map?.terrains.some(({ effect }) => effect >= 0);
+
+/** Damage with no unit behind it goes by its effect, under a negative key. @param {number} means */
+const groundKey = (means) => ~Math.max(means + 1, 0);
+
+/** @param {Words} words @param {number} key */
+function groundBar(words, key) {
+  const effect = ~key - 1;
+  return { label: make("span", words.giver(effect)), color: effect < 0 ? COLORS.muted : effectColor(effect) };
+}
+
+/**
+ * @typedef {object} Grouping
+ * @property {(words: Words, unit: number, means: number) => number} key
+ * @property {(words: Words, key: number) => Omit<Bar, "amount">} describe
+ */
+
+/** @type {Record<string, Grouping>} */
 const GROUPINGS = {
-  unit(session, totals) {
-    const roster = session.state.table("roster");
-    const ids = roster.column("id");
-    damageDealt(session).forEach((amount, row) => totals.add(ids[row], amount));
-    return totals.bars((id) => unitBar(session, id));
+  unit: {
+    key: (_, unit, means) => unit || groundKey(means),
+    describe: (words, id) =>
+      id < 0 ? groundBar(words, id) : { label: unitLink(words, id), color: teamColor(words.teamOf(id)) },
   },
-
-  type(session, totals) {
-    const { state, words, manifest } = session;
-    const roster = state.table("roster");
-    const [types, teams] = ["type", "team"].map((name) => roster.column(name));
-    const typeCount = manifest.names.unit_type.length;
-    damageDealt(session).forEach((amount, row) => totals.add(teams[row] * typeCount + types[row], amount));
-    return totals.bars((key) => {
-      const color = teamColor(Math.floor(key / typeCount));
-      return { label: tinted(make("span.team", words.name("unit_type", key % typeCount)), color), color };
-    });
+  type: {
+    key: (words, unit, means) =>
+      unit
+        ? words.teamOf(unit) * words.manifest.names.unit_type.length + (words.units[unit]?.type ?? 0)
+        : groundKey(means),
+    describe(words, key) {
+      if (key < 0) return groundBar(words, key);
+      const types = words.manifest.names.unit_type.length;
+      const color = teamColor(Math.floor(key / types));
+      return { label: tinted(make("span.team", words.name("unit_type", key % types)), color), color };
+    },
   },
-
-  // A hit that no effect dealt goes by its cause, under a negative key.
-  effect(session, totals) {
-    const { words } = session;
-    forEachHit(session, ({ effect, cause, amount }, row) => {
-      totals.add(effect[row] >= 0 ? effect[row] : ~cause[row], amount[row]);
-    });
-    return totals.bars((key) =>
-      key < 0
-        ? { label: make("span", words.name("cause", ~key)), color: COLORS.muted }
-        : { label: effectLink(words, key, 0), color: effectColor(key) },
-    );
-  },
-
-  taken(session, totals) {
-    forEachCredit(session, (source, target, amount) => target === session.unit && totals.add(source, amount));
-    return totals.bars((id) => unitBar(session, id));
+  effect: {
+    key: (_words, _unit, means) => means,
+    describe: (words, means) =>
+      means < 0
+        ? { label: make("span", words.name("cause", ~means)), color: COLORS.muted }
+        : { label: effectLink(words, means, 0), color: effectColor(means) },
   },
 };
 
-/** Who or what has dealt the most damage, up to the playhead. */
+/** Who or what has dealt the most damage up to the playhead: to the selected unit, or else in the whole battle. */
 export class DamageChart {
+  #scope = find("damage-of", HTMLSelectElement);
   #grouping = find("damage-by", HTMLSelectElement);
+  #unit = 0;
 
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
-    this.#grouping.onchange = () => session.version++;
+    this.#scope.onchange = this.#grouping.onchange = () => session.version++;
+  }
+
+  /** The list of scopes is the chart's title, so it names the unit. */
+  #followSelection() {
+    const { unit, words } = this.session;
+    const [all, taken, dealt] = this.#scope.options;
+    if (unit !== this.#unit && (unit === 0 || all.selected)) this.#scope.value = unit ? "taken" : "all";
+    this.#unit = unit;
+    this.#scope.disabled = unit === 0;
+    fill(taken, `Damage to ${words.unit(unit)}`);
+    fill(dealt, `Damage by ${words.unit(unit)}`);
   }
 
   draw() {
+    this.#followSelection();
     const { session } = this;
-    const grouping = this.#grouping.value;
-    const bars = GROUPINGS[grouping](session, new Totals());
+    const { words, loadedRange } = session;
+    const [scope, grouping] = [this.#scope.value, this.#grouping.value];
+    const { key, describe } = GROUPINGS[grouping];
+    const totals = new Totals();
+    /** @type {Visit} */
+    const add = (unit, means, amount) => totals.add(key(words, unit, means), amount);
+    const usesRoster = scope === "all" && grouping !== "effect" && !session.team;
+    if (usesRoster) forEachTotal(session, add);
+    if (!usesRoster) SCOPES[scope](session, add);
+    else if (loadedRange.first === 0 && hasGround(session))
+      SCOPES.all(session, (unit, means, amount) => unit === 0 && add(unit, means, amount));
+
+    const bars = totals.bars((each) => describe(words, each));
     const rows = bars.map(({ label, color, amount }) => {
       const figure = titled(make("span.figure", roughAmountText(amount)), amountText(amount));
       return make("div.bar-row", label, meter(amount / bars[0].amount, color), figure);
     });
-    // The roster has its totals from the start. Events are only of what is loaded.
-    const since =
-      session.team || grouping === "effect" || grouping === "taken" ? session.loadedRange.first : 0;
-    const empty = grouping === "taken" && !session.unit ? "Select a unit." : "No damage yet.";
-    fill(byId("damage-since"), since > 0 && `since tick ${since}`);
-    fill(byId("damage"), ...rows, rows.length === 0 && make("p.empty", empty));
+    const note = usesRoster ? "Only what units dealt." : `Since tick ${loadedRange.first}.`;
+    fill(
+      byId("damage"),
+      loadedRange.first > 0 && make("p.note", note),
+      ...rows,
+      rows.length === 0 && make("p.empty", "No damage yet."),
+    );
   }
 }

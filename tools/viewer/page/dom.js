@@ -79,8 +79,12 @@ export function unitLink(words, id) {
 export function effectLink(words, effect, uid) {
   const name = words.name("effect", effect);
   if (uid === 0) return tinted(make("span.effect", name), effectColor(effect));
-  const link = linked(make("button.link.effect", name, make("span.muted", ` @${uid}`)), "uid", uid);
-  return tinted(titled(link, "Show this instance in the log"), effectColor(effect));
+  const link = linked(
+    make("button.link.effect", make("span.name", name), make("span.muted", ` @${uid}`)),
+    "uid",
+    uid,
+  );
+  return tinted(titled(link, `Show ${name} @${uid} in the log`), effectColor(effect));
 }
 
 /** A term and its value. @param {Child} name @param {Child[]} value */

@@ -1,7 +1,12 @@
 /** @import { Scene } from "./scene.js" */
 /** @import { TerrainMap } from "./terrain-map.js" */
-/** @import { Point, WrittenPlace } from "./types.js" */
+/** @import { Point, WrittenPlace, Zone } from "./types.js" */
+import { leftZones } from "./lives.js";
 import { COLORS, FONT, effectColor } from "./palette.js";
+import { isEverywhere, zoneNow } from "./zones.js";
+
+/** A label keeps this far from the field's edges, where the chips and the legend are. */
+const LABEL_MARGIN_PIXELS = 56;
 
 /** A map has its cells instead. @param {Scene} scene */
 export function drawGrid({ pen, camera, session }) {
@@ -44,27 +49,87 @@ function pointsOfCorner(corner, map) {
   }));
 }
 
-/** @param {Scene} scene */
+/** A zone's box on screen. @param {Scene} scene @param {Zone} zone */
+function boxOf({ camera, session }, { at, radius = 0, from, to }) {
+  const corners = from && to ? [from, to].flatMap((corner) => pointsOfCorner(corner, session.map)) : [];
+  const points = at ? [pointOf(at, session.map)] : corners;
+  const [lefts, tops] = [points.map(({ x }) => camera.left(x)), points.map(({ y }) => camera.top(y))];
+  const rim = at ? rimOf({ camera, session }, Math.abs(radius) * 1000) : 0;
+  return {
+    left: Math.min(...lefts) - rim,
+    right: Math.max(...lefts) + rim,
+    top: Math.min(...tops) - rim,
+    bottom: Math.max(...tops) + rim,
+  };
+}
+
+/** In pixels. On cells a circle takes in all of its outer cells. @param {Pick<Scene, "camera" | "session">} scene @param {number} radius */
+const rimOf = ({ camera, session: { map } }, radius) =>
+  (radius + (map?.isBoard ? map.layout.cellSize / 2 : 0)) * camera.scale;
+
+/** @param {Scene} scene @param {Zone} zone */
+const colorOf = ({ session }, { effect = "" }) => effectColor(session.manifest.names.effect.indexOf(effect));
+
+/**
+ * A zone is filled while it is there, and only dashed at other times. One that covers the whole field is a
+ * frame around it.
+ * @param {Scene} scene
+ */
 export function drawZones(scene) {
   const { pen, camera, session } = scene;
-  pen.font = `11px ${FONT}`;
-  pen.textAlign = "center";
-  pen.setLineDash([5, 4]);
-  for (const { name, effect = "", at, radius = 0, from, to } of session.manifest.zones) {
-    const corners = from && to ? [from, to].flatMap((corner) => pointsOfCorner(corner, session.map)) : [];
-    const points = at ? [pointOf(at, session.map)] : corners;
-    if (points.length === 0) continue;
-    const [lefts, tops] = [points.map(({ x }) => camera.left(x)), points.map(({ y }) => camera.top(y))];
-    const [left, right, top] = [Math.min(...lefts), Math.max(...lefts), Math.min(...tops)];
-    const reach = Math.abs(radius) * 1000;
+  let inset = 2;
+  for (const zone of session.manifest.zones) {
+    const { isActive } = zoneNow(session, zone);
+    pen.fillStyle = pen.strokeStyle = colorOf(scene, zone);
+    pen.setLineDash(isActive ? [] : [5, 4]);
+    pen.globalAlpha = isActive ? 0.9 : 0.5;
+    pen.lineWidth = isEverywhere(zone) ? 3 : 1.5;
+    if (isEverywhere(zone)) {
+      if (!isActive) continue;
+      pen.strokeRect(inset, inset, camera.surface.width - 2 * inset, camera.surface.height - 2 * inset);
+      inset = Math.min(inset + 3, 11);
+      continue;
+    }
+    const { left, right, top, bottom } = boxOf(scene, zone);
     pen.beginPath();
-    if (at) scene.traceReach(left, top, reach);
-    else pen.rect(left, top, right - left, Math.max(...tops) - top);
-    pen.fillStyle = pen.strokeStyle = effectColor(session.manifest.names.effect.indexOf(effect));
-    pen.globalAlpha = 0.06;
-    pen.fill();
-    pen.globalAlpha = 0.6;
+    if (zone.at) scene.traceReach((left + right) / 2, (top + bottom) / 2, Math.abs(zone.radius ?? 0) * 1000);
+    else pen.rect(left, top, right - left, bottom - top);
     pen.stroke();
-    pen.fillText(name ?? effect, (left + right) / 2, top - reach * camera.scale + 14);
+    pen.globalAlpha = 0.14;
+    if (isActive) pen.fill();
+  }
+}
+
+/**
+ * The names of all zones, to be drawn over the units. A name goes above its zone, or as near as is in sight.
+ * @param {Scene} scene
+ */
+export function drawZoneLabels(scene) {
+  const { pen, camera, session } = scene;
+  const { width, height } = camera.surface;
+  pen.font = `600 11px ${FONT}`;
+  pen.textAlign = "center";
+  pen.strokeStyle = COLORS.ground;
+  pen.lineWidth = 4;
+  pen.lineJoin = "round";
+  /** @param {string} text @param {string} color @param {ReturnType<typeof boxOf>} box */
+  const label = (text, color, { left, right, top, bottom }) => {
+    if (right < 0 || left > width || bottom < 0 || top > height) return;
+    const middle = (Math.max(left, 0) + Math.min(right, width)) / 2;
+    const baseline = Math.max(top - 5, LABEL_MARGIN_PIXELS);
+    pen.fillStyle = color;
+    pen.strokeText(text, middle, baseline);
+    pen.fillText(text, middle, baseline);
+  };
+  for (const zone of session.manifest.zones) {
+    if (isEverywhere(zone)) continue;
+    const { isActive, timing } = zoneNow(session, zone);
+    const text = (zone.name ?? zone.effect ?? "") + (timing && `: ${timing}`);
+    label(text, isActive ? colorOf(scene, zone) : COLORS.muted, boxOf(scene, zone));
+  }
+  for (const { effect, x, y, radius, terms } of scene.hasWords ? leftZones(session) : []) {
+    const [left, top, rim] = [camera.left(x), camera.top(y), rimOf(scene, radius)];
+    const box = { left: left - rim, right: left + rim, top: top - rim, bottom: top + rim };
+    label(`${session.words.name("effect", effect)}: ${terms}`, effectColor(effect), box);
   }
 }

@@ -5,18 +5,14 @@ import { leftZones } from "./lives.js";
 import { COLORS, FONT, effectColor, teamColor } from "./palette.js";
 import { AFTERGLOW_TICKS } from "./replica.js";
 
-const LABEL_ROOM_PIXELS = 20;
-
 /**
  * Filled with its effect's colour, and rimmed with its team's.
  * @param {Scene} scene
  */
 export function drawLeftZones(scene) {
   const { pen, camera, session } = scene;
-  pen.font = `11px ${FONT}`;
-  pen.textAlign = "center";
   pen.lineWidth = 1.5;
-  for (const { effect, team, x, y, radius, terms } of leftZones(session)) {
+  for (const { effect, team, x, y, radius } of leftZones(session)) {
     const [left, top] = [camera.left(x), camera.top(y)];
     pen.beginPath();
     scene.traceReach(left, top, Math.max(radius, 0));
@@ -26,11 +22,6 @@ export function drawLeftZones(scene) {
     pen.fill();
     pen.globalAlpha = 0.9;
     pen.stroke();
-    if (!scene.hasWords) continue;
-    const rim = (radius + (session.map?.isBoard ? session.map.layout.cellSize / 2 : 0)) * camera.scale;
-    // The camera fits units and not zones, so a zone's top is often out of sight.
-    const baseline = top - rim > LABEL_ROOM_PIXELS ? top - rim - 5 : top + rim + 13;
-    pen.fillText(`${session.words.name("effect", effect)}: ${terms}`, left, baseline);
   }
 }
 

@@ -2,7 +2,7 @@
 
 /** @import { Scene } from "./scene.js" */
 import { hasSecrets } from "./fog.js";
-import { sideOf, timeLeft } from "./lives.js";
+import { castTimeLeft, sideOf } from "./lives.js";
 import { COLORS, FONT, teamColor } from "./palette.js";
 
 const TAIL = 500;
@@ -59,13 +59,12 @@ export function drawCastsInProgress(scene) {
   if (!scene.hasDetail) return;
   const { pen, camera, session, units } = scene;
   const table = session.state.table("casts");
-  const [unit, ability, target, x, y, endsAt, nextPulse] = [
+  const [unit, ability, target, x, y, nextPulse] = [
     "unit",
     "ability",
     "target",
     "x",
     "y",
-    "ends_at",
     "next_pulse_at",
   ].map((name) => table.column(name));
   pen.strokeStyle = pen.fillStyle = COLORS.magic;
@@ -87,7 +86,7 @@ export function drawCastsInProgress(scene) {
     pen.lineTo(aim.left, aim.top);
     pen.stroke();
     const name = session.words.name("ability", ability[cast]);
-    const rest = isChannel && !session.manifest.turns ? ` ${timeLeft(session, endsAt[cast])}` : "…";
+    const rest = isChannel ? ` ${castTimeLeft(session, cast)}` : "…";
     if (scene.hasWords) pen.fillText(name + rest, left, top - 500 * camera.closeness - 13);
   }
 }

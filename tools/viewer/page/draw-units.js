@@ -48,12 +48,12 @@ export function drawBodies(scene) {
       else if (isProp) pen.rect(left[row] - size * 0.9, top[row] - size * 0.9, size * 1.8, size * 1.8);
       else pen.arc(left[row], top[row], size, 0, 2 * Math.PI);
     };
+    // A dark edge parts a unit from its neighbours, and from a terrain of its own colour. With no graphics card,
+    // a fill costs a fraction of a stroke.
+    outline(radius + 1);
+    pen.fillStyle = COLORS.ground;
+    pen.fill();
     outline(radius);
-    if (session.map) {
-      // A terrain may have any colour, even a team's.
-      pen.strokeStyle = COLORS.ground;
-      pen.stroke();
-    }
     pen.fillStyle = teamColor(team[row]);
     pen.fill();
     if (team[row] !== ownTeam[row]) {

@@ -4,7 +4,7 @@ import { Camera } from "./camera.js";
 import { byId, find } from "./dom.js";
 import { drawAmounts, drawAttacks, drawCasts, drawMisses } from "./draw-events.js";
 import { drawFog, drawLastSeen } from "./draw-fog.js";
-import { drawGrid, drawZones } from "./draw-ground.js";
+import { drawGrid, drawZoneLabels, drawZones } from "./draw-ground.js";
 import { drawFallen, drawLeftZones, drawTeleports } from "./draw-lives.js";
 import { drawActiveUnit, drawArrivals, drawOwners, drawQueues } from "./draw-orders.js";
 import { drawPath } from "./draw-path.js";
@@ -37,6 +37,7 @@ const LAYERS = [
   drawProjectiles,
   drawHealthBars,
   drawEffectPips,
+  drawZoneLabels,
   drawSelection,
   drawOwners,
   drawActiveUnit,

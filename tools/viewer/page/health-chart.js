@@ -6,12 +6,34 @@ import { Surface } from "./surface.js";
 import { roughAmountText } from "./words.js";
 
 const PAD = { left: 42, right: 12, top: 8, bottom: 18 };
+const MAX_POINTS = 2048;
 
-/** Each team's total health over the whole recording. A click goes to that tick. */
+/**
+ * The health that a team had in sight, for the ticks that are loaded, in the shape of an overview's.
+ * @param {Session} session
+ */
+function healthInSight({ loaded, loadedRange: { first, last } }) {
+  const stride = Math.ceil((last - first + 1) / MAX_POINTS);
+  const teams = new Set(loaded.flatMap(({ health }) => Object.keys(health)));
+  const ticks = [];
+  /** @type {Record<string, number[]>} */
+  const health = Object.fromEntries(Array.from(teams, (team) => [team, []]));
+  for (const stretch of loaded) {
+    for (let tick = stretch.first; tick <= Math.min(stretch.last, last); tick++) {
+      if ((last - tick) % stride !== 0) continue;
+      ticks.push(tick);
+      for (const team of teams) health[team].push(stretch.health[team]?.[tick - stretch.first] ?? 0);
+    }
+  }
+  return { ticks, health };
+}
+
+/** Each team's total health over the recording, or what a team saw of it. A click goes to that tick. */
 export class HealthChart {
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
+    if (session.team) fill(byId("health-title"), "Health in sight");
     const canvas = find("health", HTMLCanvasElement);
     this.surface = new Surface(canvas, () => session.version++);
     canvas.onclick = ({ offsetX }) => {
@@ -24,7 +46,8 @@ export class HealthChart {
 
   draw() {
     const { overview, tick } = this.session;
-    const { first, last, ticks, health } = overview;
+    const { first, last } = overview;
+    const { ticks, health } = this.session.team ? healthInSight(this.session) : overview;
     const pen = this.surface.begin();
     const width = this.surface.width - PAD.left - PAD.right;
     const height = this.surface.height - PAD.top - PAD.bottom;

@@ -4,7 +4,17 @@
 /** @import { Session } from "./session.js" */
 import { effectLink, make, pair, unitLink } from "./dom.js";
 import { hasSecrets } from "./fog.js";
-import { NEVER, corpseAt, formOf, leftZones, propFlag, sideOf, timeLeft } from "./lives.js";
+import {
+  NEVER,
+  castTimeLeft,
+  corpseAt,
+  formOf,
+  leftZones,
+  propFlag,
+  sideOf,
+  timeLeft,
+  turnsOfTeam,
+} from "./lives.js";
 import { turnsEnded } from "./seats.js";
 import { amountText } from "./words.js";
 
@@ -22,15 +32,15 @@ function summonerPair(session) {
 
 /** @param {Session} session @returns {Child} */
 function castPair(session) {
-  const { words, manifest } = session;
+  const { words, state, unit } = session;
   const cell = (/** @type {string} */ column) => cellOfUnit(session, "casts", column) ?? -1;
   if (cell("ability") < 0) return false;
   const aim = cell("target")
     ? ["on ", unitLink(words, cell("target"))]
     : [`at ${words.place({ x: cell("x"), y: cell("y") })}`];
   const entry = pair(cell("next_pulse_at") ? "channels" : "casts", words.name("ability", cell("ability")));
-  const end = manifest.turns ? `ends_at ${cell("ends_at")}` : `${timeLeft(session, cell("ends_at"))} left`;
-  entry.append(make("dd.note", ...(hasSecrets(session, session.unit) ? ["aim hidden"] : aim), `, ${end}`));
+  const end = `${castTimeLeft(session, state.table("casts").find(unit))} left`;
+  entry.append(make("dd.note", ...(hasSecrets(session, unit) ? ["aim hidden"] : aim), `, ${end}`));
   return entry;
 }
 
@@ -56,11 +66,12 @@ export function corpsePairs(session) {
   const row = state.table("corpses").find(unit);
   if (row < 0) return [summonerPair(session)];
   const { rising, rotsAt, ...place } = corpseAt(session, row);
-  const isRotting = !manifest.turns && rotsAt !== NEVER && rotsAt > tick;
+  const turns = manifest.facts?.corpseTime.inTurns ? turnsOfTeam(state, words.teamOf(unit)) : null;
+  const isRotting = rotsAt !== NEVER && rotsAt > (turns ?? tick);
   return [
     summonerPair(session),
     pair("corpse at", words.place(place)),
-    isRotting && !rising && pair("gone", `in ${timeLeft(session, rotsAt)}`),
+    isRotting && !rising && pair("gone", `in ${timeLeft(session, rotsAt, turns)}`),
     ...(rising
       ? [
           pair("rises", rising.when),

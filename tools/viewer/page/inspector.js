@@ -19,10 +19,11 @@ import {
 import { SIGHTING, hasSecrets, sightingByViewId, trueUid } from "./fog.js";
 import { corpsePairs, lifePairs, zonePairs } from "./inspect-life.js";
 import { sightPairs } from "./inspect-sight.js";
-import { NEVER, sideOf, sidesOf } from "./lives.js";
+import { NEVER, sideOf, sidesOf, timeLeft, turnsFor } from "./lives.js";
 import { describeOrder } from "./order-sentences.js";
 import { COLORS, healthColor, teamColor } from "./palette.js";
 import { pathOf } from "./path.js";
+import { nodesOf } from "./phrases.js";
 import { lowerBound, positionsOf } from "./search.js";
 import { ordersOf, ownerColumn, turnsEnded } from "./seats.js";
 import { describeEvent } from "./sentences.js";
@@ -41,23 +42,25 @@ const rowsOf = (table, unit) => positionsOf(table.cells[0] ?? [], unit);
 const readerOf = (table, row) => (/** @type {string} */ name) => table.column(name)[row];
 
 /**
- * Where teams take turns, the state does not say whether such a cell counts ticks or turns.
- * @param {Session} session @param {string} column @param {number} cell
+ * @param {Session} session @param {number} at
+ * @param {number | null} turns The unit's turns so far, or null if `at` is a tick.
  */
-const whenText = ({ manifest }, column, cell) =>
-  manifest.turns ? `${column} ${cell}` : `until tick ${cell}`;
+const untilText = (session, at, turns) =>
+  turns === null ? `until tick ${at}` : `${timeLeft(session, at, turns)} left`;
 
 /** @param {Session} session */
 function effectPairs(session) {
-  const { state, words, unit } = session;
+  const { state, words, unit, manifest } = session;
   const effects = state.table("effects");
   const rows = rowsOf(effects, unit);
   const pairs = rows.slice(0, MAX_LISTED).map((row) => {
     const cell = readerOf(effects, row);
-    const timed = cell("ends_at") === NEVER ? "permanent" : whenText(session, "ends_at", cell("ends_at"));
+    const turns = turnsFor(session, unit, manifest.facts?.effects[cell("effect")]?.duration);
+    const timed = cell("ends_at") === NEVER ? "permanent" : untilText(session, cell("ends_at"), turns);
     const ends = cell("flags") & EFFECT_FLAGS.inField ? "while in range" : timed;
     const entry = pair(effectLink(words, cell("effect"), cell("uid")), `×${cell("stacks")}`);
-    const source = cell("source") === 0 ? [] : ["from ", unitLink(words, cell("source")), ", "];
+    const giver = cell("source") === 0 ? words.ground(cell("effect")) : unitLink(words, cell("source"));
+    const source = giver ? ["from ", giver, ", "] : [];
     entry.append(
       make(
         "dd.note",
@@ -94,14 +97,18 @@ function belongings(session) {
   const [cooldowns, inventory] = [state.table("cooldowns"), state.table("inventory")];
   const abilities = rowsOf(cooldowns, unit).map((row) => {
     const cell = readerOf(cooldowns, row);
-    const isReady = cell("ready_at") <= (manifest.turns ? 0 : tick);
-    const wait = !isReady && whenText(session, "ready_at", cell("ready_at"));
+    const { cooldown, recharge } = manifest.facts?.abilities[cell("ability")] ?? {};
+    const [readyAt, charges, rechargedAt] = [cell("ready_at"), cell("charges"), cell("recharged_at")];
+    const turns = turnsFor(session, unit, cooldown);
+    const wait =
+      readyAt > (turns ?? tick) && (readyAt === NEVER ? "used up" : untilText(session, readyAt, turns));
     const name = words.name("ability", cell("ability"));
-    const [charges, rechargedAt] = [cell("charges"), cell("recharged_at")];
     if (charges === 0 && rechargedAt === 0) return pair(name, wait || "ready");
     const entry = pair(name, countText(charges, "charge"), wait && `, ${wait}`);
-    const next = manifest.turns ? `recharged_at ${rechargedAt}` : `one more on tick ${rechargedAt}`;
-    if (rechargedAt !== 0 && rechargedAt !== NEVER) entry.append(make("dd.note", next));
+    const next = recharge?.inTurns
+      ? `in ${timeLeft(session, rechargedAt, turnsFor(session, unit, recharge))}`
+      : `on tick ${rechargedAt}`;
+    if (rechargedAt !== 0 && rechargedAt !== NEVER) entry.append(make("dd.note", `one more ${next}`));
     return entry;
   });
   const items = rowsOf(inventory, unit).map((row) => {
@@ -134,7 +141,7 @@ function orderPairs({ state, words, unit }) {
   return ordersOf(state, unit).map((order, i) =>
     pair(
       order.stage === 0 ? String(i + 1) : words.name("order_stage", order.stage),
-      ...describeOrder(words, order),
+      ...nodesOf(describeOrder(words, order)),
     ),
   );
 }
@@ -150,7 +157,10 @@ function lastDecision({ words, unit, loaded, tick }) {
     for (let row = lowerBound(events.tick, tick + 1); row > 0;) {
       row = events.kind.lastIndexOf(motive, row - 1);
       if (row < 1 || events.source[row] !== unit || events.kind[row - 1] !== order) continue;
-      const lines = [row - 1, row].flatMap((each) => [make("br"), ...describeEvent(words, events, each)]);
+      const lines = [row - 1, row].flatMap((each) => [
+        make("br"),
+        ...nodesOf(describeEvent(words, events, each)),
+      ]);
       return make(
         "section.decision",
         make("h3", "Last decision"),
@@ -221,7 +231,7 @@ function absentUnit(session) {
     .slice(-6)
     .reverse()
     .map(([events, row]) =>
-      make("p.story", tickLink(events.tick[row]), make("br"), ...describeEvent(words, events, row)),
+      make("p.story", tickLink(events.tick[row]), make("br"), ...nodesOf(describeEvent(words, events, row))),
     );
   return [
     make("p.empty", "Dead."),

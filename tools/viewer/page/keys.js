@@ -63,13 +63,30 @@ function bindings(session, field, link) {
 }
 
 /**
- * Whether the focused control has its own use for a key.
+ * Whether the focused control has its own use for a key. Only a box for text has, unless Tab led there: a
+ * button or a list also keeps the focus after a click, and gets it back from a dialog.
+ * @param {KeyboardEvent} event @param {boolean} isTabbing
+ */
+function isForControl({ target, key }, isTabbing) {
+  if (target instanceof HTMLInputElement && target.type !== "checkbox") return true;
+  if (target instanceof HTMLSelectElement) return isTabbing || isOpen(target);
+  return (
+    isTabbing && key === " " && target instanceof HTMLElement && target.matches("button, input, summary")
+  );
+}
+
+/** A browser without `:open` sends the page no keys while a list is open. @param {HTMLSelectElement} list */
+const isOpen = (list) => CSS.supports("selector(:open)") && list.matches(":open");
+
+/**
+ * Enter leaves a box, and so takes its number. Esc leaves any control, and drops the number.
  * @param {KeyboardEvent} event
  */
-function isForControl({ target, key }) {
-  if (target instanceof HTMLInputElement && target.type !== "checkbox") return true;
-  if (target instanceof HTMLSelectElement) return key === "ArrowUp" || key === "ArrowDown";
-  return key === " " && target instanceof HTMLElement && target.matches("button, input, summary");
+function leaveControl({ target, key }) {
+  if (!(target instanceof HTMLElement)) return;
+  const isBox = target instanceof HTMLInputElement;
+  if (key === "Escape" && isBox && target.type === "number") target.value = "";
+  if (key === "Escape" || (key === "Enter" && isBox)) target.blur();
 }
 
 /** @param {Session} session @param {Field} field @param {Link} link */
@@ -86,23 +103,24 @@ export function takeKeys(session, field, link) {
   fill(byId("key-list"), ...rows);
   byId("show-keys").onclick = () => dialog.showModal();
 
+  dialog.onclick = ({ target, clientX, clientY }) => {
+    const { left, right, top, bottom } = dialog.getBoundingClientRect();
+    const isOutside = clientX < left || clientX > right || clientY < top || clientY > bottom;
+    if (target === dialog && isOutside) dialog.close();
+  };
+
+  let isTabbing = false;
+  addEventListener("pointerdown", () => (isTabbing = false));
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || dialog.open) return;
-    if (isForControl(event)) {
-      if (event.key === "Escape" && event.target instanceof HTMLElement) event.target.blur();
-      return;
-    }
+    if (event.ctrlKey || event.metaKey || event.altKey || dialog.open || event.key === "Shift") return;
+    isTabbing ||= event.key === "Tab";
+    if (isForControl(event, isTabbing)) return leaveControl(event);
+    if (!isTabbing && event.target instanceof HTMLElement) event.target.blur();
     const pressed = event.key === "=" ? "+" : event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const binding = all.find(([keys]) => keys.includes(pressed));
     if (!binding) return;
     event.preventDefault();
     const [keys, , act] = binding;
     act(pressed === keys.at(-1) ? 1 : -1, event.shiftKey);
-  });
-  // A button that was clicked would otherwise keep the focus, and take the next Space for itself.
-  addEventListener("click", ({ detail }) => {
-    const focused = document.activeElement;
-    if (detail > 0 && focused instanceof HTMLElement && focused.matches("button, summary, [type=checkbox]"))
-      focused.blur();
   });
 }

@@ -2,6 +2,8 @@
 
 /** @import { Session } from "./session.js" */
 /** @import { State, Table } from "./state.js" */
+/** @import { Span } from "./types.js" */
+import { turnsEnded } from "./seats.js";
 import { countText } from "./words.js";
 
 export const NEVER = 2 ** 31 - 1;
@@ -37,6 +39,21 @@ export function turnsOfTeam(state, team) {
 export function timeLeft({ tick, manifest }, at, turns = null) {
   if (turns !== null) return countText(Math.max(at - turns, 0), "turn");
   return `${(Math.ceil((Math.max(at - tick, 0) * 10) / manifest.tickRate) / 10).toFixed(1)} s`;
+}
+
+/**
+ * How many turns a unit has ended, if one of its times counts turns, and otherwise null.
+ * @param {Session} session @param {number} unit @param {Span | undefined} span
+ */
+export const turnsFor = ({ state, words }, unit, span) =>
+  span?.inTurns ? turnsEnded(state, unit, words.teamOf(unit)) : null;
+
+/** The time until a cast or a channel is over. @param {Session} session @param {number} row Of `casts`. */
+export function castTimeLeft(session, row) {
+  const cell = (/** @type {string} */ name) => session.state.table("casts").column(name)[row];
+  const ability = session.manifest.facts?.abilities[cell("ability")];
+  const span = cell("next_pulse_at") === 0 ? ability?.castTime : ability?.channel;
+  return timeLeft(session, cell("ends_at"), turnsFor(session, cell("unit"), span));
 }
 
 /**

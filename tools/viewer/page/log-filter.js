@@ -1,24 +1,42 @@
 /** @import { Stretch } from "./stretch.js" */
 /** @import { Columns, Command, Said } from "./types.js" */
 /** @import { Words } from "./words.js" */
-import { make } from "./dom.js";
 import { describeInput, inputKind } from "./order-sentences.js";
+import { textOf } from "./phrases.js";
+import { describeEvent } from "./sentences.js";
+
+/** One call reads about this many sentences, so that the page goes on answering during a long search. */
+const SENTENCES_AT_A_TIME = 20_000;
+
+/** @typedef {{ ticks: Int32Array, rows: Int32Array }} Lines A row is one of the events, or `~i` for input `i`. */
+
+/** @type {Lines} */
+const NO_LINES = { ticks: new Int32Array(), rows: new Int32Array() };
+
+/** @param {string} term */
+export const isInstanceTerm = (term) => /^@\d+$/.test(term);
+
+/** @param {string} term */
+const isUnitTerm = (term) => /^#\d+$/.test(term);
+
+/** @param {string} text */
+export const termsOf = (text) => text.split(/\s+/).filter(Boolean);
 
 /** @typedef {(events: Columns) => (row: number) => boolean} EventTest */
 
 /**
  * "#7" is a unit, "@12" an effect instance, and any other term is part of a name. Names are matched once,
- * so that a million events cost only lookups.
+ * so that an event which has one costs only lookups.
  * @param {Words} words @param {string} term
  * @returns {EventTest}
  */
 function eventTest(words, term) {
   const id = Number(term.slice(1));
-  if (/^#\d+$/.test(term))
+  if (isUnitTerm(term))
     return ({ source, target }) =>
       (row) =>
         source[row] === id || target[row] === id;
-  if (/^@\d+$/.test(term))
+  if (isInstanceTerm(term))
     return ({ uid }) =>
       (row) =>
         uid[row] === id;
@@ -38,10 +56,11 @@ function eventTest(words, term) {
       units[target[row]];
 }
 
-/** Picks the lines of the log that have every term. */
+/** Picks the lines of the log that have every term, among their names or in the words that they show. */
 export class LogFilter {
-  /** @type {WeakMap<Stretch, { ticks: Int32Array, rows: Int32Array }>} */
+  /** @type {WeakMap<Stretch, Lines>} */
   #found = new WeakMap();
+  #sentencesRead = 0;
 
   /**
    * @param {Words} words
@@ -50,34 +69,37 @@ export class LogFilter {
    */
   constructor(words, text, kind) {
     this.words = words;
-    this.terms = text.toLowerCase().split(/\s+/).filter(Boolean);
-    this.tests = this.terms.map((term) => eventTest(words, term));
     this.kind = kind;
-    const wanted = words.eventKind(kind);
-    if (kind !== "") this.tests.unshift((events) => (row) => events.kind[row] === wanted);
+    const isId = (/** @type {string} */ term) => isUnitTerm(term) || isInstanceTerm(term);
+    // Ids come first, since they rule out most lines without a sentence being read.
+    this.terms = termsOf(text.toLowerCase())
+      .map((term) => ({ term, isId: isId(term), test: eventTest(words, term) }))
+      .sort((a, b) => Number(b.isId) - Number(a.isId));
   }
 
   /**
-   * A stretch's lines in order: a row of its events, or `~i` for its input `i`.
-   * @param {Stretch} stretch
+   * Each stretch's lines in order. Until `isDone`, some stretches are left for the next call.
+   * @param {Stretch[]} stretches
    */
-  lines(stretch) {
-    const found = this.#found.get(stretch) ?? this.#search(stretch);
-    this.#found.set(stretch, found);
-    return found;
+  lines(stretches) {
+    this.#sentencesRead = 0;
+    for (const stretch of stretches) {
+      if (!this.#found.has(stretch) && this.#sentencesRead < SENTENCES_AT_A_TIME)
+        this.#found.set(stretch, this.#search(stretch));
+    }
+    const found = stretches.map((stretch) => this.#found.get(stretch) ?? NO_LINES);
+    return { found, isDone: !found.includes(NO_LINES) };
   }
 
   /** @param {Stretch} stretch */
   #search({ events, inputs }) {
-    const tests = this.tests.map((test) => test(events));
+    const takesEvent = this.#testOf(events);
     const most = events.tick.length + inputs.length;
     const [ticks, rows] = [new Int32Array(most), new Int32Array(most)];
     let count = 0;
     for (let row = 0, input = 0; row + input < most;) {
       const isInput = input < inputs.length && !(events.tick[row] < inputs[input].tick);
-      let passes = !isInput || this.#takes(inputs[input]);
-      for (let i = 0; passes && !isInput && i < tests.length; i++) passes = tests[i](row);
-      if (passes) {
+      if (isInput ? this.#takesInput(inputs[input]) : takesEvent(row)) {
         ticks[count] = isInput ? inputs[input].tick : events.tick[row];
         rows[count++] = isInput ? ~input : row;
       }
@@ -87,16 +109,40 @@ export class LogFilter {
     return { ticks: ticks.slice(0, count), rows: rows.slice(0, count) };
   }
 
+  /** @param {Columns} events @returns {(row: number) => boolean} */
+  #testOf(events) {
+    const { words, terms } = this;
+    const kind = words.eventKind(this.kind);
+    const tests = terms.map(({ test }) => test(events));
+    return (row) => {
+      if (this.kind !== "" && events.kind[row] !== kind) return false;
+      for (let i = 0, line = ""; i < tests.length; i++) {
+        if (tests[i](row)) continue;
+        if (terms[i].isId) return false;
+        line ||= this.#read(events.tick[row], describeEvent(words, events, row));
+        if (!line.includes(terms[i].term)) return false;
+      }
+      return true;
+    };
+  }
+
   /** @param {Command | Said} input */
-  #takes(input) {
+  #takesInput(input) {
     const kind = inputKind(input);
-    const text = () => make("p", `${kind} `, ...describeInput(this.words, input)).textContent ?? "";
     /** @param {number} unit */
     const names = (unit) =>
       "unit" in input && (input.unit === unit || input.target === unit || input.units.includes(unit));
-    /** @param {string} term */
-    const has = (term) =>
-      /^#\d+$/.test(term) ? names(Number(term.slice(1))) : text().toLowerCase().includes(term);
+    /** @param {{ term: string }} term */
+    const has = ({ term }) =>
+      isUnitTerm(term)
+        ? names(Number(term.slice(1)))
+        : `${kind} ${this.#read(input.tick, describeInput(this.words, input))}`.includes(term);
     return (this.kind === "" || this.kind === kind) && this.terms.every(has);
+  }
+
+  /** @param {number} tick @param {import("./phrases.js").Piece[]} sentence */
+  #read(tick, sentence) {
+    this.#sentencesRead++;
+    return `${tick} ${textOf(sentence).toLowerCase()}`;
   }
 }

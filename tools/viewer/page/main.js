@@ -7,6 +7,7 @@ import { takeKeys } from "./keys.js";
 import { Legend } from "./legend.js";
 import { Link, teamIn } from "./link.js";
 import { Log } from "./log.js";
+import { Score } from "./score.js";
 import { Scrubber } from "./scrubber.js";
 import { Session } from "./session.js";
 import { isExported, request } from "./source.js";
@@ -41,12 +42,16 @@ async function followOverview(session) {
   session.version++;
 }
 
-/** @param {Session} session @param {Log} log */
+/**
+ * A link within a line of the log does its own work, and the line still goes to its tick.
+ * @param {Session} session @param {Log} log
+ */
 function takeLinkClicks(session, log) {
   addEventListener("click", ({ target }) => {
-    const link = target instanceof Element ? target.closest("[data-tick], [data-unit], [data-uid]") : null;
-    if (!(link instanceof HTMLElement)) return;
-    const { tick, unit, uid } = link.dataset;
+    if (!(target instanceof Element)) return;
+    const [tick, unit, uid] = ["data-tick", "data-unit", "data-uid"].map((name) =>
+      target.closest(`[${name}]`)?.getAttribute(name),
+    );
     if (tick) session.step(Number(tick) - session.wanted);
     if (unit) session.select(Number(unit));
     if (uid) log.showInstance(Number(uid));
@@ -60,9 +65,10 @@ function runFrames(session, field, controls, panels) {
   let before = performance.now();
   // A link that was replaced between the press and the release would get no click.
   let isPressed = false;
-  addEventListener("pointerdown", ({ target }) => (isPressed = !(target instanceof HTMLCanvasElement)));
-  for (const type of ["pointerup", "pointercancel", "change"])
-    addEventListener(type, () => (isPressed = false));
+  addEventListener("pointerdown", ({ target }) => {
+    isPressed = target instanceof Element && !target.matches("canvas, select");
+  });
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (isPressed = false));
 
   /** @param {number} now */
   const frame = (now) => {
@@ -112,10 +118,10 @@ async function start() {
   const log = new Log(session);
   takeKeys(session, field, link);
   takeLinkClicks(session, log);
-  const panels = [Status, Legend, Inspector, Timeline, HealthChart, DamageChart].map(
-    (Panel) => new Panel(session),
-  );
-  runFrames(session, field, [new Transport(session), new Scrubber(session), link], [...panels, log]);
+  const panels = [Status, Inspector, Timeline, HealthChart, DamageChart].map((Panel) => new Panel(session));
+  // What lies over the field is drawn with it, so that the two never disagree.
+  const controls = [Transport, Scrubber, Score, Legend].map((Control) => new Control(session));
+  runFrames(session, field, [...controls, link], [...panels, log]);
   if (!isExported) await followOverview(session);
 }
 

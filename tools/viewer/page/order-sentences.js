@@ -1,9 +1,9 @@
 // Commands, queued orders and what seats said, in words.
 
-/** @import { Child } from "./dom.js" */
+/** @import { Piece } from "./phrases.js" */
 /** @import { Command, Said } from "./types.js" */
 /** @import { Words } from "./words.js" */
-import { make, unitLink } from "./dom.js";
+import { styled, unitPhrase } from "./phrases.js";
 import { countText } from "./words.js";
 
 const MAX_MEMBERS_NAMED = 3;
@@ -36,52 +36,52 @@ export const hasPoint = (name) => ["move", "attack_move", "cast_at"].includes(na
 /**
  * @param {Words} words
  * @param {Pick<Command, "kind" | "target" | "subject" | "x" | "y">} order
- * @returns {Child[]}
+ * @returns {Piece[]}
  */
 export function describeOrder(words, { kind, target, subject, x, y }) {
   const name = words.name("command_kind", kind);
   const list = COMMAND_SUBJECTS[name];
   return [
-    make("b", list ? `${name} ${words.name(list, subject)}` : name),
+    styled("b", list ? `${name} ${words.name(list, subject)}` : name),
     hasPoint(name) && ` to ${words.place({ x, y })}`,
-    ...(target ? [" on ", unitLink(words, target)] : []),
+    ...(target ? [" on ", unitPhrase(words, target)] : []),
   ];
 }
 
-/** @param {Words} words @param {number[]} units @returns {Child[]} */
+/** @param {Words} words @param {number[]} units @returns {Piece[]} */
 function describeMembers(words, units) {
   const more = units.length - MAX_MEMBERS_NAMED;
   return [
     ...units
       .slice(0, MAX_MEMBERS_NAMED)
-      .flatMap((unit, i) => [i === 0 ? " orders " : ", ", unitLink(words, unit)]),
+      .flatMap((unit, i) => [i === 0 ? " orders " : ", ", unitPhrase(words, unit)]),
     more > 0 && ` and ${countText(more, "more unit")}`,
   ];
 }
 
-/** @param {Words} words @param {Command} command @returns {Child[]} */
+/** @param {Words} words @param {Command} command @returns {Piece[]} */
 function describeCommand(words, command) {
   const { kind, sender, unit, units, queue, subject, verdict } = command;
   const news = SEAT_NEWS[words.name("command_kind", kind)];
-  if (news && verdict === 0) return [`${capitalised(words.sender(subject))} `, make("b", news)];
+  if (news && verdict === 0) return [`${capitalised(words.sender(subject))} `, styled("b", news)];
   return [
     sender ? capitalised(words.sender(sender)) : "The scenario",
     ...describeMembers(words, unit ? [unit, ...units] : units),
     queue ? ": then " : ": ",
     ...describeOrder(words, command),
-    verdict !== 0 && make("b.warn", ` refused: ${words.name("verdict", verdict)}`),
+    verdict !== 0 && styled("b.warn", ` refused: ${words.name("verdict", verdict)}`),
   ];
 }
 
 /** Its kind of line in the log. @param {Command | Said} input */
 export const inputKind = (input) => ("text" in input ? "say" : "command");
 
-/** @param {Words} words @param {Command | Said} input @returns {Child[]} */
+/** @param {Words} words @param {Command | Said} input @returns {Piece[]} */
 export function describeInput(words, input) {
   if (!("text" in input)) return describeCommand(words, input);
   // A message may hold marks that turn the direction of writing, which must end with it.
   return [
     `${capitalised(words.sender(input.seat))} says to ${input.toAll ? "all" : "its team"}: `,
-    make("bdi", input.text),
+    styled("bdi", input.text),
   ];
 }

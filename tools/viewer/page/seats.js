@@ -2,6 +2,7 @@
 // owns all of its units.
 
 /** @import { State } from "./state.js" */
+/** @import { Manifest } from "./types.js" */
 import { positionsOf } from "./search.js";
 
 /** @param {State} state */
@@ -33,6 +34,20 @@ export function seatsOf(state) {
 export function activeUnit(state) {
   const clock = state.table("clock");
   return clock.column("ending")[0] === 0 ? clock.column("active_unit")[0] : 0;
+}
+
+/**
+ * Which of its turns the active team is playing, from 1. By initiative it is the round.
+ * @param {State} state @param {Manifest} manifest
+ */
+export function turnNumber(state, { facts }) {
+  const teams = state.table("teams");
+  const active = state.table("clock").column("active_team")[0];
+  const ended = teams.column("turns_ended")[teams.find(active)] ?? 0;
+  if (!facts?.turnEndsWithEnemy || activeUnit(state)) return ended + 1;
+  // Here the count rises as each turn begins, but for the battle's first.
+  const ids = teams.column("id");
+  return ended + (active === (ids.find((id) => id >= facts.firstTeam) ?? ids[0]) ? 1 : 0);
 }
 
 /**

@@ -1,17 +1,17 @@
 // Events in words. A kind with no sentence here is shown by its fields.
 
-/** @import { Child } from "./dom.js" */
+/** @import { Piece } from "./phrases.js" */
 /** @import { Columns } from "./types.js" */
 /** @import { Words } from "./words.js" */
-import { effectLink, make, unitLink } from "./dom.js";
 import { describeOrder } from "./order-sentences.js";
+import { effectPhrase, styled, unitPhrase } from "./phrases.js";
 import { amountText, countText } from "./words.js";
 
 /**
  * @typedef {object} Parts
- * @property {Child} source
- * @property {Child} target
- * @property {Child} effect
+ * @property {Piece} source
+ * @property {Piece} target
+ * @property {Piece} effect
  * @property {string} subject
  * @property {string} amount
  * @property {(field: string) => number} cell
@@ -19,7 +19,7 @@ import { amountText, countText } from "./words.js";
  */
 
 /** @param {string[]} notes */
-const aside = (...notes) => notes.length > 0 && make("span.muted", ` (${notes.join(", ")})`);
+const aside = (...notes) => notes.length > 0 && styled("span.muted", ` (${notes.join(", ")})`);
 
 /** The stages of a hit or a heal that changed it. @param {Parts["cell"]} cell */
 function stages(cell) {
@@ -31,8 +31,20 @@ function stages(cell) {
   return aside(...shown.flatMap((field) => (field ? [`${field} ${amountText(cell(field))}`] : [])));
 }
 
-/** @param {Child} effect */
+/** @param {Piece} effect */
 const by = (effect) => (effect ? [" by ", effect] : []);
+
+/** The zone or the terrain behind an effect that no unit gave. @param {Parts} p */
+function ground({ cell, words }) {
+  const name = cell("source") === 0 && words.ground(cell("effect"));
+  return name ? ` from ${name}` : false;
+}
+
+/** @param {Parts} p */
+function wait({ words, cell, amount }) {
+  const { cooldown, recharge } = words.manifest.facts?.abilities[cell("subject")] ?? {};
+  return cooldown?.inTurns || recharge?.inTurns ? countText(Number(amount), "turn") : `${amount} s`;
+}
 
 /** @param {Parts} p */
 const point = (p) => p.words.place({ x: p.cell("raw"), y: p.cell("reacted") });
@@ -64,7 +76,7 @@ function death(p) {
 function order({ source, subject, cell, words }) {
   const amount = cell("amount") / 1000;
   if (subject === "end_turn")
-    return ["The computer ", make("b", "ends the turn"), amount > 0 && ` of ${words.sender(amount)}`];
+    return ["The computer ", styled("b", "ends the turn"), amount > 0 && ` of ${words.sender(amount)}`];
   const given = {
     kind: cell("subject"),
     target: cell("target"),
@@ -75,7 +87,7 @@ function order({ source, subject, cell, words }) {
   return [source, " decides: ", ...describeOrder(words, given)];
 }
 
-/** @type {Record<string, (other: Child) => Child[]>} What the computer expects of a choice, by its motive. */
+/** @type {Record<string, (other: Piece) => Piece[]>} What the computer expects of a choice, by its motive. */
 const HOPES = {
   finish: (other) => [" expects to kill ", other],
   harm: (other) => [" expects to hurt or hinder ", other],
@@ -100,37 +112,52 @@ function motive(p) {
   ];
 }
 
-/** @type {Record<string, (parts: Parts) => Child[]>} */
+/** @type {Record<string, (parts: Parts) => Piece[]>} */
 const SENTENCES = {
   attack: (p) => [p.source, " attacks ", p.target],
-  cast: (p) => [p.source, " casts ", make("b", p.subject), ...aim(p)],
-  cast_start: (p) => [p.source, " begins to cast ", make("b", p.subject), ...aim(p)],
+  cast: (p) => [p.source, " casts ", styled("b", p.subject), ...aim(p)],
+  cast_start: (p) => [p.source, " begins to cast ", styled("b", p.subject), ...aim(p)],
   interrupt: (p) => [
     p.target,
     " stops casting ",
-    make("b", p.subject),
+    styled("b", p.subject),
     ...by(p.cell("source") !== 0 && p.source),
     aside(p.words.name("interruption", Number(p.amount))),
   ],
   move,
-  survive: (p) => [p.target, " survives with ", make("b.help", p.amount), " hp"],
+  survive: (p) => [p.target, " survives with ", styled("b.help", p.amount), " hp"],
   damage: (p) => [
     ...(p.cell("source") ? [p.source, " hits ", p.target, " for "] : [p.target, " takes "]),
-    make("b.harm", p.amount),
+    styled("b.harm", p.amount),
     ` ${p.subject}`,
     ...by(p.effect),
+    ground(p),
     stages(p.cell),
   ],
   heal: (p) => [
     ...(p.cell("source") ? [p.source, " heals ", p.target, " for "] : [p.target, " regains "]),
-    make("b.help", p.amount),
+    styled("b.help", p.amount),
     ...by(p.effect),
+    ground(p),
     stages(p.cell),
   ],
-  share: (p) => [p.source, " is credited ", make("b", p.amount), " of that on ", p.target],
-  change: (p) => [p.target, ` has ${p.subject} changed by `, make("b", p.amount), ...by(p.effect)],
+  share: (p) => [
+    p.cell("source") ? p.source : p.words.giver(p.cell("effect")),
+    " is credited ",
+    styled("b", p.amount),
+    " of that on ",
+    p.target,
+  ],
+  change: (p) => [
+    p.target,
+    ` has ${p.subject} changed by `,
+    styled("b", p.amount),
+    ...by(p.effect),
+    ground(p),
+  ],
   apply: (p) => [
     ...(p.cell("source") ? [p.source, " puts ", p.effect, " on ", p.target] : [p.target, " gets ", p.effect]),
+    ground(p),
     aside(p.subject, `×${p.amount}`),
   ],
   remove: (p) => [p.target, " loses ", p.effect, aside(p.subject)],
@@ -141,15 +168,15 @@ const SENTENCES = {
   rise: (p) => [
     p.target,
     " rises with ",
-    make("b.help", p.amount),
+    styled("b.help", p.amount),
     " hp",
     ...(p.cell("source") && p.cell("source") !== p.cell("target") ? [", raised by ", p.source] : []),
   ],
   transform: (p) =>
     p.cell("subject") === p.words.units[p.cell("target")]?.type
       ? [p.target, " has its own form again"]
-      : [p.target, " takes the form of ", make("b", p.subject)],
-  convert: (p) => [p.target, " now fights for ", make("b", `team ${p.subject}`)],
+      : [p.target, " takes the form of ", styled("b", p.subject)],
+  convert: (p) => [p.target, " now fights for ", styled("b", `team ${p.subject}`)],
   zone: (p) => [
     p.source,
     " leaves a zone of ",
@@ -157,14 +184,14 @@ const SENTENCES = {
     ` at ${point(p)}`,
     aside(`radius ${p.amount}`, p.subject),
   ],
-  channel: (p) => [p.source, " channels ", make("b", p.subject), ...aim(p)],
+  channel: (p) => [p.source, " channels ", styled("b", p.subject), ...aim(p)],
   cooldown: (p) => [
     p.source,
     " sets the wait of ",
     p.target,
     " for ",
-    make("b", p.subject),
-    ` to ${p.amount}${p.words.manifest.turns ? "" : " s"}`,
+    styled("b", p.subject),
+    ` to ${wait(p)}`,
     ...by(p.effect),
   ],
   copy: (p) => [
@@ -190,7 +217,7 @@ const SENTENCES = {
       ? [p.source, ` turns ${countText(Number(p.amount), "cell")}`]
       : [`${countText(Number(p.amount), "cell")} ${p.amount === "1" ? "turns" : "turn"}`]),
     " into ",
-    make("b", p.subject),
+    styled("b", p.subject),
     ...(p.cell("target") && p.cell("target") !== p.cell("source") ? [" at ", p.target] : []),
     ...by(p.effect),
   ],
@@ -209,12 +236,12 @@ const anyKind = (p) => [
 export function describeEvent(words, events, row) {
   const cell = (/** @type {string} */ field) => events[field][row];
   const party = (/** @type {number} */ id) =>
-    words.viewer && !id ? make("span.muted", "someone unseen") : unitLink(words, id);
+    words.viewer && !id ? styled("span.muted", "someone unseen") : unitPhrase(words, id);
   const list = words.subjectLists[cell("kind")];
   return (SENTENCES[words.name("event_kind", cell("kind"))] ?? anyKind)({
     source: party(cell("source")),
     target: party(cell("target")),
-    effect: cell("effect") >= 0 && effectLink(words, cell("effect"), cell("uid")),
+    effect: cell("effect") >= 0 && effectPhrase(words, cell("effect"), cell("uid")),
     subject: list ? words.name(list, cell("subject")) : String(cell("subject")),
     amount: amountText(cell("amount")),
     cell,

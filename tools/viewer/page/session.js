@@ -28,6 +28,8 @@ export class Session {
   connected = true;
   /** The selected unit, or 0. */
   unit = 0;
+  /** Counts how often a unit has been selected, even the same one again. */
+  selections = 0;
   /** In a team's view: the true id of a unit to select once the team has seen it, or 0. */
   soughtUnit = 0;
   /** A tick that a link asked for and the recording does not have. */
@@ -183,6 +185,7 @@ export class Session {
   select(unit) {
     this.unit = unit;
     this.soughtUnit = 0;
+    this.selections++;
     this.version++;
   }
 

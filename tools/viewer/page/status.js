@@ -1,8 +1,5 @@
 /** @import { Session } from "./session.js" */
-import { byId, fill, make, tickLink, tinted } from "./dom.js";
-import { propFlag, sidesOf } from "./lives.js";
-import { teamColor } from "./palette.js";
-import { activeUnit, seatsOf } from "./seats.js";
+import { byId, fill, make, tickLink } from "./dom.js";
 import { countText } from "./words.js";
 
 const STATUS_WORDS = {
@@ -13,8 +10,6 @@ const STATUS_WORDS = {
   excerpt: "Excerpt",
   faulty: "Faulty",
 };
-const MAX_TEAMS_SHOWN = 8;
-const MAX_SEATS_SHOWN = 12;
 
 /**
  * What a tester must know before believing the picture.
@@ -53,53 +48,7 @@ function notices({ manifest, overview, missingTick, connected, library, wanted, 
   ];
 }
 
-/** @param {Session} session */
-function teamChips(session) {
-  const { state, words, manifest } = session;
-  /** @type {Map<number, number>} */
-  const living = new Map([...state.table("teams").column("id")].map((team) => [team, 0]));
-  const [flags, prop] = [state.table("units").column("flags"), propFlag(session)];
-  sidesOf(state.table("units")).forEach((team, row) => {
-    if ((flags[row] & prop) === 0) living.set(team, (living.get(team) ?? 0) + 1);
-  });
-  const [active, ending, winner] = ["active_team", "ending", "winner"].map(
-    (name) => state.table("clock").column(name)[0] ?? 0,
-  );
-  const chips = [...living].slice(0, MAX_TEAMS_SHOWN).map(([team, count]) => {
-    const whose = activeUnit(state) ? `the turn of ${words.unit(activeUnit(state))}` : "its turn";
-    const turn = manifest.turns && team === active && ending === 0 ? `, ${whose}` : "";
-    const counted = countText(count, "unit") + (session.team && team !== session.team ? " in sight" : "");
-    const chip = make("span.chip.team", `Team ${team}`, make("span.muted", counted + turn));
-    return tinted(chip, teamColor(team));
-  });
-  const outcome = words.name("ending", ending).replaceAll("_", " ") + (winner ? ` for team ${winner}` : "");
-  return [...chips, ending !== 0 && make("span.chip.outcome", outcome)];
-}
-
-/**
- * A chip for each seat that there is more to say of than its team's chip does.
- * @param {Session} session
- */
-function seatChips({ state, words, manifest }) {
-  const chips = seatsOf(state).flatMap(({ id, team, player, hasConceded, hasEndedTurn }) => {
-    const facts = [
-      manifest.seatNames[id],
-      player !== 0 && words.name("player", player).replace("_", "-"),
-      hasConceded && "conceded",
-      hasEndedTurn && "has ended its turn",
-    ].filter(Boolean);
-    if (words.seatsAreTeams && facts.length === 0) return [];
-    const chip = make(
-      "span.chip.team.seat",
-      `Seat ${id}`,
-      facts.length > 0 && make("span.muted", facts.join(", ")),
-    );
-    return [tinted(chip, teamColor(team))];
-  });
-  return chips.slice(0, MAX_SEATS_SHOWN);
-}
-
-/** The header, the notices under it, and the score over the field. */
+/** The header, and the notices under it. */
 export class Status {
   /** @param {Session} session */
   constructor(session) {
@@ -107,7 +56,6 @@ export class Status {
     const { name, file, seed, tickRate } = session.manifest;
     document.title = `${name || file} · Phalanx`;
     fill(byId("name"), name || file);
-    if (session.team) fill(byId("health-title"), "True team health");
     fill(byId("facts"), `${file} · seed ${seed} · ${tickRate} ticks a second`);
   }
 
@@ -118,13 +66,5 @@ export class Status {
     byId("status").dataset.status = status;
     fill(byId("status"), STATUS_WORDS[status], detail !== "" && ` · ${detail}`);
     fill(byId("notices"), ...notices(session));
-    const isWaiting = status === "live" && session.playing && !session.isMoving;
-    fill(
-      byId("teams"),
-      ...teamChips(session),
-      ...seatChips(session),
-      isWaiting && make("span.chip.muted", "Waiting for more ticks"),
-    );
-    fill(byId("hash"), session.replica.hash);
   }
 }

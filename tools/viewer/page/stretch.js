@@ -29,6 +29,7 @@ export class Stretch {
     this.last = head.last;
     this.hashes = head.hashes;
     this.met = head.met;
+    this.health = head.health;
     /** What seats and the scenario put in: commands and messages, by tick. */
     this.inputs = [...head.commands, ...head.said].sort((a, b) => a.tick - b.tick);
     this.deltas = head.deltaBytes.map((length) => reader.block(length).slice());

@@ -131,7 +131,8 @@ export class Timeline {
   #row({ uid, effect, holder, spans }) {
     const { words, tick, loadedRange } = this.session;
     const bars = spans.map(({ first, last, stacks, flags, source }) => {
-      const whose = `on ${words.unit(holder)}${source ? `, from ${words.unit(source)}` : ""}`;
+      const giver = source ? words.unit(source) : words.ground(effect);
+      const whose = `on ${words.unit(holder)}${giver && `, from ${giver}`}`;
       const isSuppressed = (flags & EFFECT_FLAGS.suppressed) !== 0;
       const bar = make(isSuppressed ? "span.span.suppressed" : "span.span", stacks > 1 && String(stacks));
       bar.style.left = this.#share(first - loadedRange.first);

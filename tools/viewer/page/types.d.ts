@@ -46,6 +46,23 @@ export interface Zone {
   radius?: number;
   from?: WrittenPlace;
   to?: WrittenPlace;
+  team?: number;
+  /** The program adds its times in ticks. A `duration` of 0 is for good, and an `every` of 0 is once. */
+  ticks?: { after: number; duration: number; every: number };
+}
+
+/** One of the rules' lengths of time. */
+export interface Span {
+  inTurns: boolean;
+}
+
+/** How to read the times in the state, which may count ticks or turns. The lists are in the catalog's order. */
+export interface Facts {
+  effects: { duration: Span }[];
+  abilities: { cooldown: Span; castTime: Span; channel: Span; recharge: Span }[];
+  corpseTime: Span;
+  firstTeam: number;
+  turnEndsWithEnemy: boolean;
 }
 
 export interface Manifest {
@@ -67,9 +84,13 @@ export interface Manifest {
   spanFields: string[];
   tables: TableSchema[];
   zones: Zone[];
+  /** Null in real time, where every time counts ticks. */
+  facts: Facts | null;
   map: MapLayout | null;
   /** By seat, the `name` in the `meta` that the backend gave it. */
   seatNames: Record<number, string | undefined>;
+  /** The effects whose actions apply others. */
+  applications?: { effect: string; applies: string[] }[];
   /** The unit types whose attacks are projectiles. */
   shooters: string[];
   /** The abilities whose projectiles fly straight, each with its width in whole lengths. */
@@ -143,6 +164,8 @@ export interface StretchHead {
   said: Said[];
   /** In a team's view: each unit that it has seen by the last tick, by id from 1. */
   met: { types: number[]; teams: number[]; trueIds: number[] } | null;
+  /** In a team's view: by team, the health in sight on each tick. A list ends early where the rest is 0. */
+  health: Record<string, number[] | undefined>;
   deltaBytes: number[];
   eventBytes: number;
   spanBytes: number;

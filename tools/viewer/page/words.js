@@ -24,6 +24,8 @@ export const countText = (count, noun) => `${count.toLocaleString("en")} ${noun}
 /** @param {Cell} cell */
 export const cellText = ({ column, row }) => `${column}, ${row}`;
 
+const MAX_GROUNDS_NAMED = 2;
+
 /** Bits of `effects.flags`. */
 export const EFFECT_FLAGS = { suppressed: 1, inField: 4 };
 
@@ -56,6 +58,8 @@ export class Words {
   /** @type {{ type: number, team: number, trueId?: number }[]} By id: every unit met so far, on any tick. */
   units = [];
   #rosterRows = 0;
+  /** @type {(string | undefined)[]} By effect. */
+  #grounds = [];
   /** Whether each team has one seat of its own number, so that "team 2" says who gave an order. */
   seatsAreTeams = true;
 
@@ -87,6 +91,40 @@ export class Words {
   unit(id) {
     const known = this.units[id];
     return `${known ? this.name("unit_type", known.type) : "unit"} #${id}${known?.trueId ? ` (true #${known.trueId})` : ""}`;
+  }
+
+  /** The zones and terrains that give or lead to an effect, such as "zone tar", or "" if none does. @param {number} effect */
+  ground(effect) {
+    if (effect < 0) return "";
+    return (this.#grounds[effect] ??= this.#findGround(effect));
+  }
+
+  /** @param {number} effect */
+  #findGround(effect) {
+    const { zones, map, applications = [] } = this.manifest;
+    // A set's loop also visits what is added meanwhile, so this follows a chain of any length.
+    const causes = new Set([this.name("effect", effect)]);
+    for (const cause of causes) {
+      for (const each of applications) if (each.applies.includes(cause)) causes.add(each.effect);
+    }
+    const names = new Set([
+      ...zones
+        .filter((zone) => causes.has(zone.effect ?? ""))
+        .map(({ name }) => (name ? `zone ${name}` : "a zone")),
+      ...(map?.terrains ?? []).flatMap((terrain, id) =>
+        causes.has(this.name("effect", terrain.effect)) ? [`terrain ${this.name("terrain", id)}`] : [],
+      ),
+    ]);
+    if (names.size === 0) return "";
+    const known = names.size > MAX_GROUNDS_NAMED ? ["a zone or the terrain"] : [...names];
+    // A view has no source for a unit out of sight either.
+    return [...known, ...(this.viewer ? ["someone unseen"] : [])].join(" or ");
+  }
+
+  /** Who is behind an effect, or a hit, that has no unit for its source. @param {number} effect -1 for none. */
+  giver(effect) {
+    if (this.viewer || effect < 0) return this.ground(effect) || (this.viewer ? "someone unseen" : "nobody");
+    return this.ground(effect) || `${this.name("effect", effect)} (no unit)`;
   }
 
   /** Whether the view has left out where this unit's casts are aimed. @param {number} id */

@@ -25,7 +25,7 @@ static class Program
         {
             game.Joined += () => Console.WriteLine($"joined as team {game.Status.Team}");
             game.EffectAdded += effect =>
-                Console.WriteLine($"unit {effect.Holder} has {game.Name(Catalog.Effects, effect.Definition)}#{effect.Uid}");
+                Console.WriteLine($"unit {effect.Holder} has {game.Name(Catalog.Effects, effect.Definition)} @{effect.Uid}");
             game.Died += unit => Console.WriteLine($"unit {unit.Id} died");
             game.Ticked += tick => { if (tick % 100 == 10 && !game.Status.IsFinished) Attack(game); };
             game.Judged += fate => Console.WriteLine($"command {fate.Sequence}: {fate.Verdict}");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { inRepository, record, scratch, view } from "./programs.mjs";
+import { inRepository, phalanx, record, scratch, view } from "./programs.mjs";
 import { goTo, openAll, smallBrowser, watchField } from "./reading.mjs";
 
 /** How many separate runs of the first team's blue there are across the middle of the field. */
@@ -62,10 +62,17 @@ test("zones and crowds", async (t) => {
     assert.match(await browser.text("#log .text"), /^post #2 takes 7 true by burning @\d from zone embers$/);
     await goTo(browser, 55, 0);
     assert.deepEqual(await browser.texts("#damage .bar-row"), ["zone embers7", "zone storm4"]);
+    const story = JSON.parse(
+      phalanx("replay", "explain", scratch("weather.phx"), "--unit", 2, "--json").stdout,
+    );
+    assert.deepEqual(
+      story.hits_taken.map((row) => Object.values(row)[0]),
+      ["a zone", "a zone"],
+    );
   });
 
   await t.test("units that overlap can be told apart, close up and from afar", async (t) => {
-    for (const count of [60, 200]) {
+    for (const count of [110, 200]) {
       writeFileSync(
         scratch("file.toml"),
         `ticks = 1\nspawn = [{ unit = "post", team = 1, at = [0, 0], count = ${count}, columns = ${count}, spacing = [0.9, 0.9] }]\n` +

@@ -187,6 +187,7 @@ test("the page", async (t) => {
     }
     // Four segments of 4 have landed.
     assert.deepEqual(await browser.texts("#health-now span"), ["50", "84"]);
+    await browser.choose("#damage-of", "all");
     assert.deepEqual(await browser.texts("#damage .bar-row"), ["<script> #116"]);
     await browser.press("]", "]");
     assert.equal(await tickOn(browser), 71);

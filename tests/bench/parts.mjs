@@ -10,6 +10,7 @@ import {
   colyseus,
   entt,
   freePort,
+  pageFrames,
   load,
   time,
   trace,
@@ -205,6 +206,27 @@ function fog(rounds) {
   return medians(rounds, () => [cost("1k"), cost("10k"), bytes()]);
 }
 
+/** A screen shows 60 frames a second, and the clock that paces them drifts a little. */
+const page = (rounds) =>
+  medians(rounds, () => {
+    const frames = pageFrames("tests/bench/page-1k.toml");
+    if (frames.units_at_end < 1000 || frames.ticks_per_second < 29 || frames.desyncs > 0)
+      throw new Error(`the page did not follow the whole battle: ${JSON.stringify(frames)}`);
+    const ours = frames.frames_per_second;
+    return [
+      {
+        name: "the game's page, 1,000 units",
+        unit: "frames a second",
+        ours,
+        p99: frames.p99_frame_ms,
+        against: "the screen",
+        theirs: 60,
+        least: 0.98,
+        target: 1.02,
+      },
+    ];
+  });
+
 function maps(rounds) {
   writeMapScenarios();
   return medians(rounds, () => [...queries(), ...armies(), unreachable()]);
@@ -264,4 +286,4 @@ function capacity() {
   ];
 }
 
-export const PARTS = { field, scale, stream, server, shapes, maps, fog, content, capacity };
+export const PARTS = { field, scale, stream, server, shapes, maps, fog, page, content, capacity };

@@ -21,6 +21,11 @@ export const benchMaps = (...words) => run(MAPS, ...words);
 export const writeMapScenarios = () => execFileSync(MAPS, ["write", OUTPUT]);
 export const colyseus = (...words) => run(process.execPath, "tests/bench/colyseus/colyseus.mjs", ...words);
 
+export function pageFrames(scenario) {
+  process.env.PHALANX = PHALANX;
+  return run(process.execPath, "tests/play/frames.mjs", scenario);
+}
+
 export const load = (matches) =>
   run(
     PHALANX,

@@ -8,7 +8,13 @@ test("a player deploys, watches the battle through a kill of the server, and ope
   await player.sees("#situation", /Place your units/);
   const [knight, paladin, berserker] = await player.units();
   const standsAt = ({ id }, { x, y }) =>
-    player.until("a unit's new place", (...place) => game.deployment.units.some((each) => [each.unit, each.x, each.y].join() === place.join()), id, Math.round(x * 1000), Math.round(y * 1000));
+    player.until(
+      "a unit's new place",
+      (...place) => game.deployment.units.some((each) => [each.unit, each.x, each.y].join() === place.join()),
+      id,
+      Math.round(x * 1000),
+      Math.round(y * 1000),
+    );
 
   const front = { x: knight.x + 1.5, y: knight.y };
   await player.drag(knight, front);
@@ -33,9 +39,12 @@ test("a player deploys, watches the battle through a kill of the server, and ope
   await player.look("arena-result");
   const proof = verify(recording);
   assert.equal(tick, proof.ticks);
-  assert.equal(heading, { 1: "Victory", 2: "Defeat" }[await player.read(async () => (await game.client.finished).end.winner)]);
+  assert.equal(
+    heading,
+    { 1: "Victory", 2: "Defeat" }[await player.read(async () => (await game.client.finished).end.winner)],
+  );
   // The restarted server first runs the ticks that it had promised, and sends only where they lead.
- assert.ok(verified > tick - 30, `${verified} of ${tick}`);
+  assert.ok(verified > tick - 30, `${verified} of ${tick}`);
   assert.equal(show(recording, 0).units[0].x, front.x);
 
   await player.browser.visit(await player.read(() => document.querySelector("#dialog a").href));

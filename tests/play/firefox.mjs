@@ -22,13 +22,24 @@ export class Firefox {
 
   static async open() {
     const browser = new Firefox();
-    const flags = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile", mkdtempSync(scratch("firefox-"))];
+    const flags = [
+      "--headless",
+      "--no-remote",
+      "--remote-debugging-port=0",
+      "--profile",
+      mkdtempSync(scratch("firefox-")),
+    ];
     const env = { ...process.env, MOZ_DISABLE_NONLOCAL_CONNECTIONS: "1", MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" };
-    browser.process = spawn(process.env.FIREFOX ?? "firefox-esr", flags, { env, stdio: ["ignore", "ignore", "pipe"] });
+    browser.process = spawn(process.env.FIREFOX ?? "firefox-esr", flags, {
+      env,
+      stdio: ["ignore", "ignore", "pipe"],
+    });
     let said = "";
     browser.process.stderr.on("data", (text) => (said += text));
     const [, address] = await eventually(() => /(ws:\S+)\s/.exec(said), "Firefox to listen");
-    browser.socket = new WebSocket(`${address}/session`).on("message", (text) => browser.#take(JSON.parse(text)));
+    browser.socket = new WebSocket(`${address}/session`).on("message", (text) =>
+      browser.#take(JSON.parse(text)),
+    );
     await once(browser.socket, "open");
     await browser.#call("session.new", { capabilities: {} });
     await browser.#call("session.subscribe", { events: ["log.entryAdded"] });
@@ -64,7 +75,11 @@ export class Firefox {
 
   async run(action, ...values) {
     const expression = `(async () => JSON.stringify([await (${action})(...${JSON.stringify(values)})]))()`;
-    const answer = await this.#call("script.evaluate", { expression, target: { context: this.context }, awaitPromise: true });
+    const answer = await this.#call("script.evaluate", {
+      expression,
+      target: { context: this.context },
+      awaitPromise: true,
+    });
     assert.equal(answer.exceptionDetails?.text, undefined);
     return JSON.parse(answer.result.value)[0];
   }
@@ -74,7 +89,10 @@ export class Firefox {
       type === "mouseMoved"
         ? { type: "pointerMove", x: Math.round(x), y: Math.round(y) }
         : { type: type === "mousePressed" ? "pointerDown" : "pointerUp", button: BUTTONS[button] };
-    return this.#call("input.performActions", { context: this.context, actions: [{ type: "pointer", id: "mouse", actions: [step] }] });
+    return this.#call("input.performActions", {
+      context: this.context,
+      actions: [{ type: "pointer", id: "mouse", actions: [step] }],
+    });
   }
 
   async screenshot() {

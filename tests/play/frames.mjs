@@ -5,7 +5,7 @@ import { Player, host } from "./player.mjs";
 
 const SECONDS = 15;
 
-/** Runs in the page. A frame's work is the script's, and the gap between frames also has the painting. */
+/** It runs in the page. */
 async function measure(seconds) {
   const gaps = [];
   const first = { tick: game.client.state.tick, ms: await new Promise(requestAnimationFrame) };

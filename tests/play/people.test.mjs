@@ -42,7 +42,11 @@ test("a browser, a TCP mirror and a lockstep client play one match, and a name s
   const made = await fetch(`http://${admin}/v1/matches`, {
     method: "POST",
     headers: { authorization: `Bearer ${env.PHALANX_ADMIN_TOKEN}`, "content-type": "application/json" },
-    body: JSON.stringify({ id: "mixed", scenario: "three-sides", seats: [{ seat: 2, meta: { name: NAME } }] }),
+    body: JSON.stringify({
+      id: "mixed",
+      scenario: "three-sides",
+      seats: [{ seat: 2, meta: { name: NAME } }],
+    }),
   }).then((response) => response.json());
   const tokens = made.seats.map(({ token }) => token);
 
@@ -52,7 +56,9 @@ test("a browser, a TCP mirror and a lockstep client play one match, and a name s
     const ticket = { name: NAME, port: Number(websocket.split(":")[1]), token: tokens[0], invitations: [] };
     if (url === "/ticket") return response.end(JSON.stringify(ticket));
     const file = await fetch(files + url.slice(1));
-    response.writeHead(file.status, { "content-type": file.headers.get("content-type") }).end(await file.text());
+    response
+      .writeHead(file.status, { "content-type": file.headers.get("content-type") })
+      .end(await file.text());
   }).listen(0, "127.0.0.1");
   t.after(() => backend.close().closeAllConnections());
   await once(backend, "listening");

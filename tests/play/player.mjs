@@ -8,8 +8,6 @@ import { basename, join } from "node:path";
 import { Browser, eventually } from "../viewer/browser.mjs";
 import { inRepository, scratch, start } from "../viewer/programs.mjs";
 
-
-
 /** A port that is free together with the next, and below those that the system hands out. */
 export async function freePorts() {
   for (;;) {
@@ -24,15 +22,31 @@ export async function freePorts() {
 /** Starts `phalanx play`. `links` has the host's first. */
 export async function host(test, scenario, ...options) {
   const listen = options.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"];
-  const game = start(test, ["play", scenario, "--no-open", "--replays", scratch("replays"), ...listen, ...options]);
+  const game = start(test, [
+    "play",
+    scenario,
+    "--no-open",
+    "--replays",
+    scratch("replays"),
+    ...listen,
+    ...options,
+  ]);
   await eventually(() => /Ctrl-C|error/.test(game.stderr), "the game's address");
-  await eventually(() => game.stdout.endsWith("\n") || assert.doesNotMatch(game.stderr, /error/), "its links");
+  await eventually(
+    () => game.stdout.endsWith("\n") || assert.doesNotMatch(game.stderr, /error/),
+    "its links",
+  );
   return Object.assign(game, { links: game.stdout.match(/http:\S+/g) });
 }
 
 /** `crash` kills the server, sees the page say so, and starts the same command again. */
 export async function playAlone(test, scenario, ...options) {
-  const words = [inRepository(`content/packs/${scenario}.toml`), "--listen", `127.0.0.1:${await freePorts()}`, ...options];
+  const words = [
+    inRepository(`content/packs/${scenario}.toml`),
+    "--listen",
+    `127.0.0.1:${await freePorts()}`,
+    ...options,
+  ];
   const game = await host(test, ...words);
   const player = await Player.join(test, game.links[0]);
   const crash = async () => {
@@ -49,10 +63,12 @@ export async function playAlone(test, scenario, ...options) {
 export class Player {
   /** With SCREENSHOTS set to a folder, `look` saves a picture there. */
   static async join(test, link) {
-    const browser = await (process.env.BROWSER_UNDER_TEST === "firefox" ? (await import("./firefox.mjs")).Firefox : Browser).open();
+    const browser = await (
+      process.env.BROWSER_UNDER_TEST === "firefox" ? (await import("./firefox.mjs")).Firefox : Browser
+    ).open();
     test.after(() => browser.close());
     await browser.resize(1280, 720);
-await browser.visit(link);
+    await browser.visit(link);
     return Object.assign(new Player(), { browser });
   }
 
@@ -135,9 +151,15 @@ await browser.visit(link);
   /** Waits for the end, checks that the page had every tick right, and gives the result's heading. */
   async result() {
     await this.sees("#dialog", /Watch the replay/);
-    const { tick, desyncs } = await this.read(() => ({ tick: game.client.state.tick, desyncs: game.desyncs }));
+    const { tick, desyncs } = await this.read(() => ({
+      tick: game.client.state.tick,
+      desyncs: game.desyncs,
+    }));
     assert.equal(desyncs, 0);
-    assert.match(await this.browser.text("#dialog .proof"), /ticks verified\. The last hash, [0-9a-f]{16}, is the server's/);
+    assert.match(
+      await this.browser.text("#dialog .proof"),
+      /ticks verified\. The last hash, [0-9a-f]{16}, is the server's/,
+    );
     const verified = await this.read(async () => (await game.client.finished).verifiedTicks);
     return { heading: await this.browser.text("#dialog h1"), tick, verified };
   }

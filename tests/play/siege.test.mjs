@@ -19,7 +19,10 @@ test("a player leads an army in fog, through a kill of the server", async (t) =>
   await player.click(await player.action("Attack"));
   await player.click({ x: 50, y: 16 });
   await player.until("two fates", () => fates.length === 2);
-  assert.deepEqual(await player.read(() => fates.map(([text, units]) => [text, units > 100])), [["done", true], ["done", true]]);
+  assert.deepEqual(await player.read(() => fates.map(([text, units]) => [text, units > 100])), [
+    ["done", true],
+    ["done", true],
+  ]);
   await player.until("the storm", () => game.client.state.tick > 450);
   await player.look("siege-storm");
   await crash();

@@ -9,10 +9,17 @@ const MISSION = inRepository("content/packs/tactics/mission.toml");
 function findWinningLine() {
   for (let seed = 1; seed < 20; seed++) {
     const file = scratch(`line-${seed}.phx`);
-    const { winner } = JSON.parse(phalanx("run", MISSION, "--computer", 1, "--seed", seed, "--record", file, "--json").stdout);
+    const { winner } = JSON.parse(
+      phalanx("run", MISSION, "--computer", 1, "--seed", seed, "--record", file, "--json").stdout,
+    );
     if (winner !== 1) continue;
-    const events = phalanx("replay", "events", file, "--team", 1, "--kind", "order,turn").stdout.trim().split("\n").map(JSON.parse);
-    const orders = events.flatMap((event) => event.kind === "order" ? event : event.team === 2 ? { command: "end_turn" } : []);
+    const events = phalanx("replay", "events", file, "--team", 1, "--kind", "order,turn")
+      .stdout.trim()
+      .split("\n")
+      .map(JSON.parse);
+    const orders = events.flatMap((event) =>
+      event.kind === "order" ? event : event.team === 2 ? { command: "end_turn" } : [],
+    );
     return { seed, orders };
   }
   assert.fail("team 1 never wins");
@@ -39,14 +46,19 @@ async function give(player, { command, source, target, x, y, ability, item }) {
 }
 
 async function readPoison(player) {
-  const holder = await player.read(() => game.client.state.effects.find(({ name }) => name === "poison")?.holder);
+  const holder = await player.read(
+    () => game.client.state.effects.find(({ name }) => name === "poison")?.holder,
+  );
   const unit = holder && (await player.unit(holder));
   if (!unit) return false;
   // A click on a wall lets go of the selected unit, which might otherwise attack.
   await player.click({ x: 8, y: 5 });
   await player.click(unit);
   await player.sees("#card", /Poison/);
-  const uid = await player.read((holder) => game.client.state.effectsOn(holder).find(({ name }) => name === "poison").uid, holder);
+  const uid = await player.read(
+    (holder) => game.client.state.effectsOn(holder).find(({ name }) => name === "poison").uid,
+    holder,
+  );
   await player.hover(`#card [data-uid="${uid}"]`);
   await player.sees("#tooltip", new RegExp(`^Poison.${uid}On turn end: 1 true damage[12] turns? left`));
   await player.look("mission-tooltip");
@@ -57,7 +69,10 @@ test("a player wins the mission against the computer, through a kill of the serv
   const { seed, orders } = findWinningLine();
   const { player, crash, recording } = await playAlone(t, "tactics/mission", "--seed", seed, "--speed", 3);
   await player.sees("#situation", /Your turn/);
-  assert.deepEqual((await player.units()).filter(({ isOwn }) => !isOwn), []);
+  assert.deepEqual(
+    (await player.units()).filter(({ isOwn }) => !isOwn),
+    [],
+  );
   await player.read(() => {
     globalThis.fates = [];
     game.client.on("fate", ({ text }) => fates.push(text));

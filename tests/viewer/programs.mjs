@@ -47,7 +47,7 @@ export const verify = (file) => JSON.parse(phalanx("replay", "verify", file, "--
 
 /** Starts `phalanx` for the length of a test. `stop` gives its exit code. */
 export function start(test, words, env = process.env, program = process.env.PHALANX) {
- const child = spawn(program, words.map(String), { env });
+  const child = spawn(program, words.map(String), { env });
   children.add(child);
   const closed = once(child, "close");
   const started = { stdout: "", stderr: "" };

@@ -1,6 +1,8 @@
 #include "open_browser.hpp"
+
 #include <spawn.h>
 #include <unistd.h>
+
 #include <array>
 #include <csignal>
 #include <iostream>

@@ -11,5 +11,12 @@ export default [
     languageOptions: { globals: globals.node },
   },
   // Tests hand functions to the browser.
-  { files: ["tests/viewer/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["tests/{play,viewer}/*.mjs"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
+  {
+    files: ["tests/play/*.mjs"],
+    languageOptions: { globals: { game: "readonly", field: "readonly", fates: "readonly" } },
+  },
 ];

@@ -14,12 +14,12 @@
 #include "disk/files.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/machine/executor.hpp"
+#include "phalanx/proto/convert.hpp"
 #include "shell/admin_backend.hpp"
 #include "shell/advertised.hpp"
 #include "shell/client_acceptor.hpp"
 #include "shell/options.hpp"
 #include "store/retention.hpp"
-#include "phalanx/proto/convert.hpp"
 
 namespace phalanx::server {
 
@@ -104,10 +104,10 @@ class Server::Impl {
   [[nodiscard]] std::uint16_t admin_port() const { return admin_ ? admin_->port() : 0; }
 
   [[nodiscard]] std::string match_of(const std::string& scenario) const {
- return names_.at(proto::valid_utf8(scenario));
-}
+    return names_.at(proto::valid_utf8(scenario));
+  }
 
-[[nodiscard]] bool needs_other_build() const {
+  [[nodiscard]] bool needs_other_build() const {
     const std::map<std::string, Unrunnable> left = matches_.unrunnable();
     if (names_.empty()) return !left.empty();
     return std::ranges::any_of(names_, [&](const auto& name) { return left.contains(name.second); });

@@ -21,7 +21,9 @@ export interface Action {
 }
 
 function obstacleOf({ selection }: Game, options?: ActionOptions): string | undefined {
-  const verdict = [selection.options?.verdict, options?.verdict].find((each) => each && each !== Verdict.DONE);
+  const verdict = [selection.options?.verdict, options?.verdict].find(
+    (each) => each && each !== Verdict.DONE,
+  );
   return verdict ? refusalText(nameOf(Verdict, verdict)) : undefined;
 }
 
@@ -33,7 +35,9 @@ function basicActions(game: Game): Action[] {
     key: "A",
     obstacle: selection.units.length === 1 ? obstacleOf(game, selection.options?.attack) : undefined,
     isAiming: orders.aim === "attack",
-    lines: [hasTurns ? "Click an enemy that is lit." : "Click an enemy, or the ground to fight your way there."],
+    lines: [
+      hasTurns ? "Click an enemy that is lit." : "Click an enemy, or the ground to fight your way there.",
+    ],
     act: () => (orders.aim = orders.aim === "attack" ? undefined : "attack"),
   };
   const stop: Action = {
@@ -53,11 +57,21 @@ function abilityActions(game: Game, state: State): Action[] {
   const { orders, selection, book } = game;
   const cooldowns = state.cooldownsOf(selection.lead);
   return (orders.allows(CommandKind.CAST) ? (selection.options?.abilities ?? []) : []).map((options, i) => {
-    const [facts, { name, title, icon }] = [book.facts.abilities[options.ability], book.abilities[options.ability]];
+    const [facts, { name, title, icon }] = [
+      book.facts.abilities[options.ability],
+      book.abilities[options.ability],
+    ];
     const { left, charges } = cooldowns.find(({ ability }) => ability === name) ?? {};
     return {
       ...{ title, icon, key: ABILITY_KEYS[i] },
-      badge: left === "permanent" ? "used" : left ? timeText(left, book.tickRate) : charges ? `×${charges}` : undefined,
+      badge:
+        left === "permanent"
+          ? "used"
+          : left
+            ? timeText(left, book.tickRate)
+            : charges
+              ? `×${charges}`
+              : undefined,
       obstacle: obstacleOf(game, options),
       isAiming: orders.aim === facts,
       lines: describeAbility(book, facts),

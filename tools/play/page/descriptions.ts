@@ -11,9 +11,12 @@ const CONTROLS: Record<string, string | undefined> = {
   sight: "be seen",
 };
 
-const word = (value: MetaValue | undefined) => (typeof value === "object" ? "some" : plain(String(value ?? "")));
-const amount = (value: MetaValue | undefined) => (typeof value === "string" ? `(${word(value)})` : word(value));
-const signed = (value: MetaValue) => (typeof value === "number" && value < 0 ? `−${-value}` : `+${amount(value)}`);
+const word = (value: MetaValue | undefined) =>
+  typeof value === "object" ? "some" : plain(String(value ?? ""));
+const amount = (value: MetaValue | undefined) =>
+  typeof value === "string" ? `(${word(value)})` : word(value);
+const signed = (value: MetaValue) =>
+  typeof value === "number" && value < 0 ? `−${-value}` : `+${amount(value)}`;
 const either = (values: string[]) => new Intl.ListFormat("en", { type: "disjunction" }).format(values);
 const damage = (value: MetaValue | undefined, { type }: MetaTable) =>
   [amount(value), word(type), "damage"].filter(Boolean).join(" ");
@@ -21,10 +24,12 @@ const damage = (value: MetaValue | undefined, { type }: MetaTable) =>
 function describeAction(book: RuleBook, action: MetaTable): string[] {
   if (action.damage !== undefined) return [damage(action.damage, action)];
   if (action.heal !== undefined) return [`heals ${amount(action.heal)}`];
-  if (action.dispel !== undefined) return [`removes ${listOf(action.dispel).map(word).join(" and ")} effects`];
+  if (action.dispel !== undefined)
+    return [`removes ${listOf(action.dispel).map(word).join(" and ")} effects`];
   if (action.summon !== undefined) return [`summons ${word(action.summon)}`];
   if (action.zone !== undefined) return [`leaves a zone of ${word(action.zone)}`];
-  if (action.apply !== undefined) return [`applies ${book.effect(action.apply)?.title ?? word(action.apply)}`];
+  if (action.apply !== undefined)
+    return [`applies ${book.effect(action.apply)?.title ?? word(action.apply)}`];
   return [];
 }
 
@@ -51,7 +56,8 @@ function describeComponent(book: RuleBook, keys: MetaTable): string {
     trigger: () => describeTrigger(book, keys),
     shield: () => `absorbs ${amount(keys.amount)} damage`,
     control: () => `cannot ${either(listOf(keys.blocks).map((each) => CONTROLS[word(each)] ?? word(each)))}`,
-    periodic: () => describeActions(book, keys) && `every ${word(keys.every)}: ${describeActions(book, keys)}`,
+    periodic: () =>
+      describeActions(book, keys) && `every ${word(keys.every)}: ${describeActions(book, keys)}`,
     periodic_damage: () => `${damage(keys.per_second, keys)} a second`,
     periodic_heal: () => `heals ${amount(keys.per_second)} a second`,
     segmented_damage: () => `${damage(keys.total, keys)} over time`,
@@ -59,7 +65,8 @@ function describeComponent(book: RuleBook, keys: MetaTable): string {
     forced_walk: () => (keys.way === "away" ? "flees from its source" : "walks to its source"),
     transform: () => `has the form of ${word(keys.unit)}`,
     convert: () => "fights for its source",
-    immunity: () => `immune to ${[...listOf(keys.tags).map((tag) => `${word(tag)} effects`), ...(keys.damage ? ["damage"] : [])].join(" and ")}`,
+    immunity: () =>
+      `immune to ${[...listOf(keys.tags).map((tag) => `${word(tag)} effects`), ...(keys.damage ? ["damage"] : [])].join(" and ")}`,
     evade: () => "may evade attacks",
     aura: () => `gives ${book.effect(keys.effect ?? "")?.title ?? "an effect"} to those near`,
     pre_damage: () => "changes the damage that it takes",
@@ -93,7 +100,10 @@ export function describeAbility(book: RuleBook, facts: AbilityInfo): string[] {
     const lasts = duration && duration !== "permanent" ? `, ${time(duration)}` : "";
     return `${effect.title}${lasts}: ${describeEffect(book, effect).join(". ")}`;
   });
-  return [terms.filter(Boolean).join(" · "), ...(description ? [description] : [...effects, describeActions(book, keys)])]
+  return [
+    terms.filter(Boolean).join(" · "),
+    ...(description ? [description] : [...effects, describeActions(book, keys)]),
+  ]
     .filter(Boolean)
     .map(capitalized);
 }

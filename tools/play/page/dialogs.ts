@@ -31,23 +31,33 @@ export function showTrouble(message: string): void {
 }
 
 export function confirmSurrender(client: Client): void {
-  const choices = [button("button", "Fight on"), button("button.main", "Surrender", () => client.surrender())];
+  const choices = [
+    button("button", "Fight on"),
+    button("button.main", "Surrender", () => client.surrender()),
+  ];
   open("", make("h1", "Give up?"), make("div.choices", ...choices));
 }
 
 function howItEnded({ reason, outcome, winner, message }: End, team: number): string {
- const hasWon = winner === team;
+  const hasWon = winner === team;
   if (reason === EndReason.SURRENDER) return hasWon ? "The other side gave up." : "The battle was given up.";
   if (reason !== EndReason.FINISHED) return capitalized(message);
   if (outcome?.ending === Ending.TIME_UP) return "Time ran out.";
   if (winner === 0) return "Neither side holds the field.";
- return `${team === 0 ? `Team ${winner}` : hasWon ? "Your side" : "The enemy"} holds the field.`;
+  return `${team === 0 ? `Team ${winner}` : hasWon ? "Your side" : "The enemy"} holds the field.`;
 }
 
 export function showResult(client: Client, { end, endVerified, verifiedTicks, failure }: Result): void {
   if (!end) return showTrouble(failure?.message ?? "the match was left");
   // One who comes after the end is given no seat, and so has no side.
-  const mood = end.winner === 0 ? "draw" : client.team === 0 ? "over" : end.winner === client.team ? "victory" : "defeat";
+  const mood =
+    end.winner === 0
+      ? "draw"
+      : client.team === 0
+        ? "over"
+        : end.winner === client.team
+          ? "victory"
+          : "defeat";
   const replay = Object.assign(make("a.main", "Watch the replay"), { href: "replay/", target: "_blank" });
   const proof = `✓ ${countText(verifiedTicks, "tick")} verified. The last hash, ${formatHash(end.hash)}, is the server's.`;
   const show = () =>
@@ -65,14 +75,23 @@ export function showResult(client: Client, { end, endVerified, verifiedTicks, fa
 /** While the match waits for people, the host is shown the links to send them. */
 export function updateLobby({ client, ticket, isOver }: Game): void {
   const lobby = byId("lobby");
-  const [wasHidden, isWaiting] = [lobby.hidden, client.phase === Phase.WAITING && !isOver && client.linkState === "online"];
+  const [wasHidden, isWaiting] = [
+    lobby.hidden,
+    client.phase === Phase.WAITING && !isOver && client.linkState === "online",
+  ];
   lobby.hidden = !isWaiting || client.seats.filter(({ player }) => player !== "computer").length < 2;
   if (lobby.hidden || !wasHidden) return;
   const rows = ticket.invitations.map(({ seat, link }) => {
     const field = Object.assign(document.createElement("input"), { value: link, readOnly: true });
     field.onfocus = () => field.select();
-    const side = client.seats.find(({ number }) => number === seat)?.team === client.team ? "an ally" : "an opponent";
+    const side =
+      client.seats.find(({ number }) => number === seat)?.team === client.team ? "an ally" : "an opponent";
     return make("label", `Player ${seat}, ${side}`, field);
   });
-  fill(lobby, make("h1", "Waiting for players"), rows.length > 0 && make("p", "Send each of them a link."), ...rows);
+  fill(
+    lobby,
+    make("h1", "Waiting for players"),
+    rows.length > 0 && make("p", "Send each of them a link."),
+    ...rows,
+  );
 }

@@ -42,7 +42,9 @@ function traceCells({ pen, camera, session: { map } }: Scene, cells: readonly Ce
       continue;
     }
     pen.moveTo(left, top - down);
-    [1, 1, 0, -1, -1].forEach((side, i) => pen.lineTo(left + side * across, top + [-0.5, 0.5, 1, 0.5, -0.5][i] * down));
+    [1, 1, 0, -1, -1].forEach((side, i) =>
+      pen.lineTo(left + side * across, top + [-0.5, 0.5, 1, 0.5, -0.5][i] * down),
+    );
     pen.closePath();
   }
 }
@@ -65,14 +67,23 @@ export function drawDeploymentZone(scene: Scene, { game }: Frame): void {
   const { map } = session;
   if (map?.isBoard && map.cells.length <= MAX_ZONE_CELLS) {
     const { width, terrains } = map.layout;
-    const cells = Array.from(map.cells, (_, i) => ({ column: i % width, row: Math.floor(i / width) })).filter((cell) => {
-      const { x, y } = map.centre(cell);
-      return x >= minX && x <= maxX && y >= minY && y <= maxY && !(terrains[map.terrainAt(cell)].blocks & 1);
-    });
+    const cells = Array.from(map.cells, (_, i) => ({ column: i % width, row: Math.floor(i / width) })).filter(
+      (cell) => {
+        const { x, y } = map.centre(cell);
+        return (
+          x >= minX && x <= maxX && y >= minY && y <= maxY && !(terrains[map.terrainAt(cell)].blocks & 1)
+        );
+      },
+    );
     traceCells(scene, cells);
   } else {
     pen.beginPath();
-    pen.rect(camera.left(minX), camera.top(minY), camera.left(maxX) - camera.left(minX), camera.top(maxY) - camera.top(minY));
+    pen.rect(
+      camera.left(minX),
+      camera.top(minY),
+      camera.left(maxX) - camera.left(minX),
+      camera.top(maxY) - camera.top(minY),
+    );
   }
   shade(scene, teamColor(game.client.team), 0.22);
 }
@@ -117,7 +128,10 @@ export function drawAim(scene: Scene, { game, hover }: Frame): void {
     pen.lineWidth = Math.max(aim.straightWidthThousandths * camera.scale, 3);
     pen.beginPath();
     pen.moveTo(camera.left(lead.x), camera.top(lead.y));
-    pen.lineTo(camera.left(lead.x + length * Math.cos(heading)), camera.top(lead.y + length * Math.sin(heading)));
+    pen.lineTo(
+      camera.left(lead.x + length * Math.cos(heading)),
+      camera.top(lead.y + length * Math.sin(heading)),
+    );
     shade(scene, COLORS.magic, 0, 0.55);
   } else if (aim.areaThousandths > 0) {
     traceReach(scene, hover.spot, aim.areaThousandths);
@@ -174,11 +188,22 @@ export function drawGesture(scene: Scene, frame: Frame): void {
     shade(scene, CHOSEN, 0.12);
   } else if (hover?.carried) {
     pen.globalAlpha = 0.8;
-    drawToken(scene, frame, scene.units.find(hover.carried), camera.left(hover.spot.x), camera.top(hover.spot.y));
+    drawToken(
+      scene,
+      frame,
+      scene.units.find(hover.carried),
+      camera.left(hover.spot.x),
+      camera.top(hover.spot.y),
+    );
   } else if (hover?.spot.unit === 0 && !game.orders.aim && game.selection.units.length === 1) {
     const cost = game.orders.costOfMove(hover.spot);
     if (cost === undefined) return;
-    Object.assign(pen, { font: `700 13px ${FONT}`, textAlign: "center", textBaseline: "middle", lineWidth: 3 });
+    Object.assign(pen, {
+      font: `700 13px ${FONT}`,
+      textAlign: "center",
+      textBaseline: "middle",
+      lineWidth: 3,
+    });
     Object.assign(pen, { fillStyle: "#fff", strokeStyle: COLORS.ground, lineJoin: "round" });
     for (const write of ["strokeText", "fillText"] as const)
       pen[write](`${numberText(cost)} AP`, camera.left(hover.spot.x), camera.top(hover.spot.y));

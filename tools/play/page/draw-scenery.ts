@@ -95,7 +95,11 @@ const ripples: Dressing = (pen, roll) => {
   for (const y of [-0.25, 0.15]) box(pen, light(0.22), roll() * 0.4 - 0.4, y + roll() * 0.1, 0.38, 0.04);
 };
 
-function dressingOf({ blocks, cost, effect }: MapLayout["terrains"][number], color: string, isHex: boolean): Dressing {
+function dressingOf(
+  { blocks, cost, effect }: MapLayout["terrains"][number],
+  color: string,
+  isHex: boolean,
+): Dressing {
   const [red, green, blue] = [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
   if (blocks & BLOCKS_MOVE && blocks & BLOCKS_SIGHT) return isHex ? boulder : masonry;
   if (blue > green && blue > red + 30) return ripples;
@@ -117,9 +121,16 @@ export function drawScenery(camera: Camera, map: TerrainMap, colors: string[]): 
   if (size < DRESSED_PIXELS) return;
   const dressings = map.layout.terrains.map((terrain, id) => dressingOf(terrain, colors[id], map.isHex));
   const isWall = (cell: Cell) => map.contains(cell) && dressings[map.terrainAt(cell)] === masonry;
-  const [first, last] = [map.cellAt(camera.pointAt(-size, -size)), map.cellAt(camera.pointAt(width + size, height + size))];
+  const [first, last] = [
+    map.cellAt(camera.pointAt(-size, -size)),
+    map.cellAt(camera.pointAt(width + size, height + size)),
+  ];
   for (let row = Math.max(first.row, 0); row <= Math.min(last.row, map.layout.height - 1); row++) {
-    for (let column = Math.max(first.column, 0); column <= Math.min(last.column, map.layout.width - 1); column++) {
+    for (
+      let column = Math.max(first.column, 0);
+      column <= Math.min(last.column, map.layout.width - 1);
+      column++
+    ) {
       const [terrain, { x, y }] = [map.terrainAt({ column, row }), map.centre({ column, row })];
       dress(pen, camera.left(x), camera.top(y), size, () => {
         dressings[terrain](pen, rollsFor(column, row), colors[terrain]);

@@ -68,7 +68,9 @@ export function drawTokens(scene: Scene, frame: Frame): void {
   if (!scene.hasDetail) return;
   const { pen, units } = scene;
   const { client } = frame.game;
-  const [seats, points, shields, blocked] = ["seat", "base.ap", "shield", "blocked"].map((name) => units.column(name));
+  const [seats, points, shields, blocked] = ["seat", "base.ap", "shield", "blocked"].map((name) =>
+    units.column(name),
+  );
   const { isMyTurn } = client;
   pen.lineWidth = 2;
   for (const row of scene.visible) {
@@ -103,7 +105,13 @@ export function drawActionPoints(scene: Scene, { game: { client } }: Frame): voi
     for (let pip = 0; pip < pips; pip++) {
       const angle = 0.7 - (pip * 7) / reach;
       pen.beginPath();
-      pen.arc(scene.left[row] + reach * Math.cos(angle), scene.top[row] + reach * Math.sin(angle), 3, 0, 2 * Math.PI);
+      pen.arc(
+        scene.left[row] + reach * Math.cos(angle),
+        scene.top[row] + reach * Math.sin(angle),
+        3,
+        0,
+        2 * Math.PI,
+      );
       pen.fill();
       pen.stroke();
     }

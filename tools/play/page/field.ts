@@ -3,7 +3,7 @@ import { Camera } from "viewer/camera.js";
 import { find } from "viewer/dom.js";
 import { drawAmounts, drawAttacks, drawCasts, drawMisses } from "viewer/draw-events.js";
 import { drawFog, drawLastSeen } from "viewer/draw-fog.js";
-import { drawZones } from "viewer/draw-ground.js";
+import { drawZoneLabels, drawZones } from "viewer/draw-ground.js";
 import { drawFallen, drawLeftZones, drawTeleports } from "viewer/draw-lives.js";
 import { drawActiveUnit, drawArrivals, drawQueues } from "viewer/draw-orders.js";
 import { drawPath } from "viewer/draw-path.js";
@@ -13,7 +13,15 @@ import { drawEffectPips, drawHealthBars } from "viewer/draw-units.js";
 import { Scene } from "viewer/scene.js";
 import { Surface } from "viewer/surface.js";
 import type { Point } from "viewer/types.js";
-import { drawAim, drawDeploymentZone, drawGesture, drawMark, drawReach, drawRings, type Frame } from "./draw-hints.js";
+import {
+  drawAim,
+  drawDeploymentZone,
+  drawGesture,
+  drawMark,
+  drawReach,
+  drawRings,
+  type Frame,
+} from "./draw-hints.js";
 import { drawActionPoints, drawTokens } from "./draw-tokens.js";
 import type { Game } from "./game.js";
 import { Ground } from "./ground.js";
@@ -48,9 +56,10 @@ const LAYERS: ((scene: Scene, frame: Frame) => void)[] = [
   drawProjectiles,
   (scene, { game }) => game.client.state && drawHealthBars(scene),
   drawEffectPips,
+  drawZoneLabels,
   drawActionPoints,
   drawActiveUnit,
- (scene) => drawAmounts(scene, scene.camera.closeness > 0.035 ? 17 : 12, 0),
+  (scene) => drawAmounts(scene, scene.camera.closeness > 0.035 ? 17 : 12, 0),
   drawMisses,
   drawGesture,
 ];
@@ -87,7 +96,8 @@ export class Field {
       layer(scene, { game, hover, nowMs });
       pen.restore();
     }
-    const isTarget = hover && (game.orders.aim ?? (game.orders.isEnemy(hover.spot.unit) && game.selection.lead));
+    const isTarget =
+      hover && (game.orders.aim ?? (game.orders.isEnemy(hover.spot.unit) && game.selection.lead));
     camera.surface.canvas.style.cursor = isTarget ? "crosshair" : hover?.spot.unit ? "pointer" : "";
   }
 
@@ -104,7 +114,8 @@ export class Field {
     for (const row of now.visible) {
       const gap = Math.hypot(now.left[row] - left, now.top[row] - top) - now.radius(row);
       if (gap < least) [least, spot.unit] = [gap, ids[row]];
-      else if (map?.isBoard && spot.unit === 0 && xs[row] === spot.x && ys[row] === spot.y) spot.unit = ids[row];
+      else if (map?.isBoard && spot.unit === 0 && xs[row] === spot.x && ys[row] === spot.y)
+        spot.unit = ids[row];
     }
     return spot;
   }
@@ -127,7 +138,10 @@ export class Field {
       : fieldBounds(stage);
     if (!needed) return;
     const isFirst = !this.bounds;
-    const { low, high } = (this.bounds ??= { low: { x: Infinity, y: Infinity }, high: { x: -Infinity, y: -Infinity } });
+    const { low, high } = (this.bounds ??= {
+      low: { x: Infinity, y: Infinity },
+      high: { x: -Infinity, y: -Infinity },
+    });
     for (const axis of ["x", "y"] as const) {
       if (needed.low[axis] < low[axis]) low[axis] = needed.low[axis] - OPEN_FIELD_MARGIN;
       if (needed.high[axis] > high[axis]) high[axis] = needed.high[axis] + OPEN_FIELD_MARGIN;

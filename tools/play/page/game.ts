@@ -27,7 +27,7 @@ export class Game {
   verifiedTicks = 0;
   desyncs = 0;
   isOver = false;
- private hasJoined = false;
+  private hasJoined = false;
 
   constructor(
     readonly client: Client,

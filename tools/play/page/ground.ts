@@ -21,7 +21,10 @@ export class Ground {
   ) {
     const { map } = stage;
     if (!map) return;
-    const terrains = map.layout.terrains.map((each, id) => ({ ...each, color: each.color || ([FLOOR, WALL][id] ?? "") }));
+    const terrains = map.layout.terrains.map((each, id) => ({
+      ...each,
+      color: each.color || ([FLOOR, WALL][id] ?? ""),
+    }));
     this.picture = new MapPicture(map, terrainColors({ ...map.layout, terrains }));
   }
 
@@ -30,8 +33,11 @@ export class Ground {
     const { pen, canvas, width, height } = camera.surface;
     if (canvas.width * canvas.height === 0) return;
     // A camera that glides never quite arrives, so what is under a pixel does not count.
-    const viewed = [camera.left(0), camera.top(0), camera.scale * 1e5, canvas.width, canvas.height].map(Math.round).join();
-    if (viewed === this.viewed && this.stage.map?.changes === this.changes) return pen.drawImage(kept, 0, 0, width, height);
+    const viewed = [camera.left(0), camera.top(0), camera.scale * 1e5, canvas.width, canvas.height]
+      .map(Math.round)
+      .join();
+    if (viewed === this.viewed && this.stage.map?.changes === this.changes)
+      return pen.drawImage(kept, 0, 0, width, height);
     this.viewed = viewed;
     this.changes = this.stage.map?.changes;
     pen.save();

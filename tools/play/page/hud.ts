@@ -23,7 +23,10 @@ function actionButton({ title, icon, key, badge, obstacle, isAiming }: Action, i
     key !== undefined && make("kbd", key),
     badge !== undefined && make("span.badge", badge),
   );
-  Object.assign(button, { ariaDisabled: String(obstacle !== undefined), ariaPressed: String(isAiming === true) });
+  Object.assign(button, {
+    ariaDisabled: String(obstacle !== undefined),
+    ariaPressed: String(isAiming === true),
+  });
   button.dataset.action = String(index);
   return button;
 }
@@ -32,10 +35,19 @@ function armyButtons({ selection, stage, book, client }: Game): HTMLElement[] {
   const { army } = selection;
   const units = stage.state.table("units");
   const listed = (army.length > MAX_LISTED_UNITS ? [] : army).map((unit) => {
-    const [type, hp, maxHp] = ["type", "base.hp", "value.max_hp"].map((name) => units.column(name)[units.find(unit)]);
+    const [type, hp, maxHp] = ["type", "base.hp", "value.max_hp"].map(
+      (name) => units.column(name)[units.find(unit)],
+    );
     const share = client.state ? hp / maxHp : 1;
-    const button = make("button.portrait", iconElement(book.unitTypes[type].icon), meter(share, healthColor(share)));
-    Object.assign(button, { ariaLabel: book.unitTypes[type].title, ariaPressed: String(selection.units.includes(unit)) });
+    const button = make(
+      "button.portrait",
+      iconElement(book.unitTypes[type].icon),
+      meter(share, healthColor(share)),
+    );
+    Object.assign(button, {
+      ariaLabel: book.unitTypes[type].title,
+      ariaPressed: String(selection.units.includes(unit)),
+    });
     button.dataset.unit = String(unit);
     return tinted(button, teamColor(client.team));
   });
@@ -71,8 +83,12 @@ export class Hud {
     addEventListener("pointerdown", (event) => event.button === 0 && this.press(event));
     addEventListener("click", (event) => event.detail === 0 && this.press(event));
     // A button that kept the focus after a click would take the next Enter.
-    addEventListener("mousedown", (event) => (event.target as Element).closest("button") && event.preventDefault());
-    for (const type of ["pointerdown", "pointerup", "keydown"]) addEventListener(type, () => (this.updatedAtMs = -Infinity));
+    addEventListener(
+      "mousedown",
+      (event) => (event.target as Element).closest("button") && event.preventDefault(),
+    );
+    for (const type of ["pointerdown", "pointerup", "keydown"])
+      addEventListener(type, () => (this.updatedAtMs = -Infinity));
     byId("finish").onclick = () => game.orders.finish();
     byId("fit").onclick = () => (field.camera.automatic = true);
     byId("surrender").onclick = () => confirmSurrender(game.client);
@@ -90,7 +106,10 @@ export class Hud {
     fill(byId("card"), ...unitCard(game, selection.inspected || selection.lead));
     fill(byId("actions"), ...actions.map(actionButton));
     fill(byId("hint"), hintFor(game));
-    fill(byId("notice"), notice !== undefined && nowMs - notice.atMs < NOTICE_MS && make("span", notice.text));
+    fill(
+      byId("notice"),
+      notice !== undefined && nowMs - notice.atMs < NOTICE_MS && make("span", notice.text),
+    );
 
     const finish = find("finish", HTMLButtonElement);
     fill(finish, game.deployment ? "Ready" : "End turn");

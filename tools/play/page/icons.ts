@@ -25,10 +25,13 @@ export const ICONS = {
 
 export type IconName = keyof typeof ICONS;
 
-export const isIconName = (name: unknown): name is IconName => typeof name === "string" && Object.hasOwn(ICONS, name);
+export const isIconName = (name: unknown): name is IconName =>
+  typeof name === "string" && Object.hasOwn(ICONS, name);
 
 export function iconElement(name: IconName): SVGElement {
-  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  const [svg, path] = ["svg", "path"].map((tag) =>
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+  );
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.setAttribute("class", "icon");
   path.setAttribute("d", ICONS[name]);

@@ -1,4 +1,4 @@
-import { type BattleMap, type Client, CommandKind, EventKind } from "@phalanx/client";
+import { type BattleMap, type Client, CommandKind, EventKind, type Span } from "@phalanx/client";
 import type { MapLayout, MatchManifest, Zone } from "viewer/types.js";
 import type { Definition, RuleBook } from "./rule-book.js";
 
@@ -11,6 +11,8 @@ const CODES = {
 };
 
 const titles = (definitions: Definition[]) => definitions.map(({ title }) => title);
+
+const clockOf = (span: Span) => ({ inTurns: typeof span === "object" && span.inTurns });
 
 const namesOf = (values: object) =>
   Object.values(values).flatMap((name) => (typeof name === "string" ? [name.toLowerCase()] : []));
@@ -46,6 +48,12 @@ export function manifestOf(client: Client, book: RuleBook): MatchManifest {
     zones: zones.map((zone) => ({ ...zone, effect: book.effect(zone.effect ?? "")?.title })),
     map: client.map ? layoutOf(client.map, book) : null,
     seatNames: {},
+    facts: {
+      abilities: book.facts.abilities.map(({ castTime, channel }) => ({
+        castTime: clockOf(castTime),
+        channel: clockOf(channel),
+      })),
+    },
     shooters: titles(book.unitTypes.filter((type) => type.number("projectile_speed"))),
     straightFlights: book.facts.abilities.flatMap(({ id, straightWidthThousandths: width }) =>
       width === undefined ? [] : [{ ability: book.abilities[id].title, width: width / 1000 }],

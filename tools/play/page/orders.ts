@@ -30,7 +30,9 @@ export class Orders {
   }
 
   allows(kind: CommandKind): boolean {
-    return !this.game.isOver && this.game.client.seat !== 0 && this.game.book.facts.playerCommands.includes(kind);
+    return (
+      !this.game.isOver && this.game.client.seat !== 0 && this.game.book.facts.playerCommands.includes(kind)
+    );
   }
 
   isEnemy(unit: number): boolean {
@@ -121,7 +123,8 @@ export class Orders {
   }
 
   private sendToLead(order: Order): void {
-    if (this.game.selection.lead !== 0) void this.game.client.send({ ...order, unit: this.game.selection.lead });
+    if (this.game.selection.lead !== 0)
+      void this.game.client.send({ ...order, unit: this.game.selection.lead });
   }
 
   private send(order: Order, spot?: Spot): void {
@@ -132,6 +135,11 @@ export class Orders {
       for (let first = 0; first < selection.units.length; first += most)
         void client.send({ ...order, units: selection.units.slice(first, first + most) });
     if (spot && selection.units.length > 0)
-      this.mark = { x: spot.x, y: spot.y, isHostile: order.kind !== CommandKind.MOVE, atMs: performance.now() };
+      this.mark = {
+        x: spot.x,
+        y: spot.y,
+        isHostile: order.kind !== CommandKind.MOVE,
+        atMs: performance.now(),
+      };
   }
 }

@@ -62,7 +62,8 @@ export class Pointer {
     this.at = to;
     if (!press) return;
     press.isDrag ||= Math.hypot(to.left - press.from.left, to.top - press.from.top) > DRAG_PIXELS;
-    if (press.isDrag && press.button !== LEFT_BUTTON) this.field.camera.pan(to.left - at.left, to.top - at.top);
+    if (press.isDrag && press.button !== LEFT_BUTTON)
+      this.field.camera.pan(to.left - at.left, to.top - at.top);
   }
 
   private release(adds: boolean): void {

@@ -30,7 +30,9 @@ export class Selection {
   get army(): number[] {
     const units = this.stage.state.table("units");
     const seats = units.column("seat");
-    return Array.from(units.column("id")).filter((_, row) => seats[row] !== 0 && seats[row] === this.client.seat);
+    return Array.from(units.column("id")).filter(
+      (_, row) => seats[row] !== 0 && seats[row] === this.client.seat,
+    );
   }
 
   isOwn(unit: number): boolean {
@@ -64,7 +66,8 @@ export class Selection {
     const kept = this.units.filter((unit) => this.isOwn(unit));
     if (kept.length < this.units.length) this.choose(kept);
     if (this.stage.state.table("units").find(this.inspected) < 0) this.inspected = 0;
-    const isNew = (...kinds: EventKind[]) => origin === "snapshot" || events.some(({ kind }) => kinds.includes(kind));
+    const isNew = (...kinds: EventKind[]) =>
+      origin === "snapshot" || events.some(({ kind }) => kinds.includes(kind));
 
     if (!state.catalog.turns) {
       if (kept.length === 0 && isNew(EventKind.RISE) && this.army.length === 1) this.chooseNext();
@@ -81,7 +84,11 @@ export class Selection {
   }
 
   refreshOptions(nowMs: number): void {
-    const waitMs = this.areOptionsStale ? ASK_AT_MOST_EVERY_MS : this.stage.manifest.turns ? Infinity : ASK_EVERY_MS;
+    const waitMs = this.areOptionsStale
+      ? ASK_AT_MOST_EVERY_MS
+      : this.stage.manifest.turns
+        ? Infinity
+        : ASK_EVERY_MS;
     const unit = this.lead;
     if (unit === 0 || !this.client.state || this.isAsking || nowMs - this.askedAtMs < waitMs) return;
     this.isAsking = true;

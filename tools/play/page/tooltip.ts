@@ -45,7 +45,10 @@ function aboutGround({ client, book, stage }: Game, spot: Spot): HTMLElement[] {
     blocks.sight && "Blocks sight",
     given && `${given.title}: ${describeEffect(book, given).join(". ")}`,
   ];
-  return [make("h3", book.terrains[id].title), ...paragraphs(lines.filter((line) => typeof line === "string"))];
+  return [
+    make("h3", book.terrains[id].title),
+    ...paragraphs(lines.filter((line) => typeof line === "string")),
+  ];
 }
 
 /** Explains whatever is under the mouse: a button, an effect, a unit or the ground. */
@@ -76,9 +79,15 @@ export class Tooltip {
     if (hover) {
       if (hover.boxFrom ?? hover.carried) return [];
       const { unit } = hover.spot;
-      return unit === 0 ? aboutGround(game, hover.spot) : unit === game.selection.lead ? [] : unitCard(game, unit).slice(1);
+      return unit === 0
+        ? aboutGround(game, hover.spot)
+        : unit === game.selection.lead
+          ? []
+          : unitCard(game, unit).slice(1);
     }
-    const under = document.elementFromPoint(this.mouse.x, this.mouse.y)?.closest<HTMLElement>("[data-action], [data-uid]");
+    const under = document
+      .elementFromPoint(this.mouse.x, this.mouse.y)
+      ?.closest<HTMLElement>("[data-action], [data-uid]");
     const action = actions[Number(under?.dataset.action)] as Action | undefined;
     return action ? aboutAction(action) : under ? aboutEffect(game, Number(under.dataset.uid)) : [];
   }

@@ -32,13 +32,23 @@ function situation(game: Game, nowMs: number): { title: string; detail: string; 
   if (PAUSES.has(client.phase)) return { title: PAUSES.get(client.phase)!, detail: "" };
   if (deployment) {
     const detail = clockText(Math.max(Math.ceil((deployment.endsAtMs - nowMs) / 1000), 0));
-    return { title: game.isPlacing ? "Place your units" : "Waiting for the others", detail, team: client.team };
+    return {
+      title: game.isPlacing ? "Place your units" : "Waiting for the others",
+      detail,
+      team: client.team,
+    };
   }
   const turn = state?.turn;
   if (!turn) return { title: clockText((state?.tick ?? 0) / book.tickRate), detail: "" };
-  const others = client.seat === 0 ? `Team ${turn.team}` : turn.team === client.team ? "Allies' turn" : "Enemy turn";
-  const timer = turn.ticksLeft === undefined ? "" : ` · ${clockText(Math.ceil(turn.ticksLeft / book.tickRate))}`;
-  return { title: client.isMyTurn ? "Your turn" : others, detail: `Turn ${turn.number}${timer}`, team: turn.team };
+  const others =
+    client.seat === 0 ? `Team ${turn.team}` : turn.team === client.team ? "Allies' turn" : "Enemy turn";
+  const timer =
+    turn.ticksLeft === undefined ? "" : ` · ${clockText(Math.ceil(turn.ticksLeft / book.tickRate))}`;
+  return {
+    title: client.isMyTurn ? "Your turn" : others,
+    detail: `Turn ${turn.number}${timer}`,
+    team: turn.team,
+  };
 }
 
 export function updateTopBar(game: Game, nowMs: number): void {
@@ -57,6 +67,9 @@ export function updateTopBar(game: Game, nowMs: number): void {
   fill(
     byId("proof"),
     make("strong", isCutOff ? "Reconnecting…" : `✓ ${countText(verifiedTicks, "tick")} verified${mended}`),
-    make("code", client.state ? `tick ${client.state.tick} · ${formatHash(client.state.hash)}` : "before tick 0"),
+    make(
+      "code",
+      client.state ? `tick ${client.state.tick} · ${formatHash(client.state.hash)}` : "before tick 0",
+    ),
   );
 }

@@ -16,7 +16,8 @@ function gauges({ hasTurns }: Game, unit: Unit): HTMLElement[] {
     const [now, most] = [pool, `max_${pool}`].map((name) => unit.attributeThousandths(name));
     if (most <= 0 || unit.hides(pool)) return [];
     const color = pool === "hp" ? healthColor(now / most) : pool === "mana" ? MANA : COLORS.wounded;
-    const shield = pool === "hp" && unit.shieldThousandths > 0 ? ` + ${numberText(unit.shieldThousandths)}` : "";
+    const shield =
+      pool === "hp" && unit.shieldThousandths > 0 ? ` + ${numberText(unit.shieldThousandths)}` : "";
     const text = `${numberText(now)}${shield} / ${numberText(most)}`;
     return make("div.gauge", meter(now / most, color), make("span", label), make("b", text));
   });
@@ -25,8 +26,13 @@ function gauges({ hasTurns }: Game, unit: Unit): HTMLElement[] {
 /** Before tick 0 there is no unit, so it has what its type was given. */
 function stats(type: Definition, unit?: Unit): HTMLElement {
   const read = (name: string) => unit?.attributeThousandths(name) ?? (type.number(name) ?? 0) * 1000;
-  const shown = Object.entries(unit ? STATS : { max_hp: "Health", ...STATS }).filter(([name]) => read(name) !== 0);
-  return make("div.stats", ...shown.map(([name, label]) => make("span", `${label} `, make("b", numberText(read(name))))));
+  const shown = Object.entries(unit ? STATS : { max_hp: "Health", ...STATS }).filter(
+    ([name]) => read(name) !== 0,
+  );
+  return make(
+    "div.stats",
+    ...shown.map(([name, label]) => make("span", `${label} `, make("b", numberText(read(name))))),
+  );
 }
 
 function effectChip({ book }: Game, { name, uid, stacks, left, suppressed }: Effect): HTMLElement {
@@ -60,6 +66,11 @@ export function unitCard(game: Game, id: number): HTMLElement[] {
       ...(unit ? gauges(game, unit) : []),
       stats(type, unit),
     ),
-    make("div.effects", type.description !== undefined && make("p.quiet", type.description), ...chips, effects.length > MAX_CHIPS && make("span.chip", `+${effects.length - MAX_CHIPS}`)),
+    make(
+      "div.effects",
+      type.description !== undefined && make("p.quiet", type.description),
+      ...chips,
+      effects.length > MAX_CHIPS && make("span.chip", `+${effects.length - MAX_CHIPS}`),
+    ),
   ];
 }

@@ -1,6 +1,9 @@
 #include "play/game_site.hpp"
+
 #include <openssl/crypto.h>
+
 #include <algorithm>
+
 #include "view/json.hpp"
 #include "view/static_pages.hpp"
 
@@ -33,9 +36,11 @@ http::Response GameSite::answer(const http::Request& request) {
 
   const std::string_view whole = std::string_view(request.path).substr(request.path.empty() ? 0 : 1);
   const std::string_view key = whole.substr(0, whole.find('/'));
-  const auto ticket = std::ranges::find_if(match_.tickets, [&](const Ticket& each) { return is_same_key(each.key, key); });
+  const auto ticket =
+      std::ranges::find_if(match_.tickets, [&](const Ticket& each) { return is_same_key(each.key, key); });
   if (ticket == match_.tickets.end())
-    return view::text_response(404, "This is no link to the game that is on. `phalanx play` prints each player's link.");
+    return view::text_response(
+        404, "This is no link to the game that is on. `phalanx play` prints each player's link.");
   // The page's files are relative to its folder, and a chat program may drop a link's last slash.
   if (whole == key) return {.status = 307, .headers = {{"Location", ticket->key + "/"}}};
 
@@ -52,15 +57,16 @@ std::string GameSite::describe(const Ticket& ticket) const {
       invitations.push_back({{"seat", number(other.seat)}, {"link", other.link}});
   }
   return view::json_text({{"name", match_.name},
-                    {"port", match_.websocket_port},
-                    {"token", ticket.token},
-                    {"invitations", invitations}});
+                          {"port", match_.websocket_port},
+                          {"token", ticket.token},
+                          {"invitations", invitations}});
 }
 
 // A recording shows what fog hides, so there is none to be had while the match is on.
 http::Response GameSite::answer_replay(std::string_view path) {
   if (recording_.empty()) return view::text_response(404, "The replay is here once the match is over.");
-  if (!replay_) replay_ = std::make_unique<view::RecordingSite>(RecordingFile(recording_.string(), *registry_));
+  if (!replay_)
+    replay_ = std::make_unique<view::RecordingSite>(RecordingFile(recording_.string(), *registry_));
   return replay_->answer(path);
 }
 

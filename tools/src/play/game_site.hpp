@@ -5,6 +5,7 @@
 #include <mutex>
 #include <string>
 #include <vector>
+
 #include "phalanx/http/http.hpp"
 #include "phalanx/sim/registry.hpp"
 #include "phalanx/sim/setup.hpp"

@@ -1,14 +1,17 @@
 #include "play/links.hpp"
+
 #include <arpa/inet.h>
 #include <fmt/format.h>
 #include <ifaddrs.h>
 #include <net/if.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
+
 #include <array>
 #include <fstream>
 #include <memory>
 #include <span>
+
 #include "failure.hpp"
 #include "report_table.hpp"
 #include "view/static_pages.hpp"
@@ -32,7 +35,8 @@ std::string keep_secret(const std::filesystem::path& folder) {
   if (secret.size() == 2 * secret_bytes) return secret;
 
   std::array<unsigned char, secret_bytes> bytes{};
-  if (RAND_bytes(bytes.data(), bytes.size()) != 1) throw Failure(Exit::cannot_here, "this system gives no random bytes");
+  if (RAND_bytes(bytes.data(), bytes.size()) != 1)
+    throw Failure(Exit::cannot_here, "this system gives no random bytes");
   secret = hex(bytes);
   write_report(folder / "secret", secret);
   return secret;
@@ -54,7 +58,8 @@ std::string host_for_others(const std::string& listening) {
     if (each->ifa_addr == nullptr || each->ifa_addr->sa_family != AF_INET) continue;
     if ((each->ifa_flags & IFF_LOOPBACK) != 0 || (each->ifa_flags & IFF_RUNNING) == 0) continue;
     std::array<char, INET_ADDRSTRLEN> text{};
-    return ::inet_ntop(AF_INET, &reinterpret_cast<const sockaddr_in*>(each->ifa_addr)->sin_addr, text.data(), text.size());
+    return ::inet_ntop(AF_INET, &reinterpret_cast<const sockaddr_in*>(each->ifa_addr)->sin_addr, text.data(),
+                       text.size());
   }
   return "localhost";
 }

@@ -2,13 +2,14 @@
 
 #include <filesystem>
 #include <string>
+
 #include "phalanx/client/address.hpp"
 #include "phalanx/sim/setup.hpp"
 
 namespace phalanx::tools::play {
 
-/// The secret that signs a game's tokens and links. It is kept in the folder, which is closed to other users, so
-/// that they still hold after a restart.
+/// The secret that signs a game's tokens and links. It is kept in the folder, which is closed to other users,
+/// so that they still hold after a restart.
 std::string keep_secret(const std::filesystem::path& folder);
 
 /// The part of a link that nobody can guess. Whoever has it can take the seat.

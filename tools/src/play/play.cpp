@@ -1,7 +1,9 @@
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <csignal>
 #include <iostream>
+
 #include "commands.hpp"
 #include "computer_seats.hpp"
 #include "console.hpp"
@@ -54,7 +56,8 @@ std::vector<sim::SeatId> seats_for_people(const PlayOptions& options, std::vecto
   const std::string offer = free.empty() ? "no seat" : "only " + seats_in_words(free);
   if (options.seats.empty()) {
     if (options.people > std::max<std::size_t>(free.size(), 1))
-      throw Failure(Exit::bad_input, fmt::format("--wait-for {}: the scenario has {} for people", options.people, offer));
+      throw Failure(Exit::bad_input,
+                    fmt::format("--wait-for {}: the scenario has {} for people", options.people, offer));
     free.resize(std::min(options.people, free.size()));
     return free;
   }
@@ -69,11 +72,13 @@ std::vector<sim::SeatId> seats_for_people(const PlayOptions& options, std::vecto
   return chosen;
 }
 
-/// The WebSocket takes the port after the page's, so that an open page finds a server that has been started again.
+/// The WebSocket takes the port after the page's, so that an open page finds a server that has been started
+/// again.
 server::ServerOptions server_options(const PlayOptions& options, const client::Address& address,
                                      const std::string& scenario, std::size_t people) {
   server::ServerOptions server;
-  server.websocket = {.host = address.host, .port = static_cast<std::uint16_t>(address.port == 0 ? 0 : address.port + 1)};
+  server.websocket = {.host = address.host,
+                      .port = static_cast<std::uint16_t>(address.port == 0 ? 0 : address.port + 1)};
   // A server goes on with every unfinished match in its folder, so each scenario has its own.
   server.replays = options.replays / ("play-" + scenario);
   server.secrets = {keep_secret(server.replays)};
@@ -109,7 +114,8 @@ void print_links(std::span<const Ticket> tickets, const client::Address& page, b
     std::cout << "seat " << number(ticket.seat) << ": " << ticket.link << '\n';
   std::cout.flush();
   if (tickets.size() > 1 && server::is_loopback(page.host))
-    std::cerr << "Only this machine can open these links. With --listen 0.0.0.0:" << page.port << " others can.\n";
+    std::cerr << "Only this machine can open these links. With --listen 0.0.0.0:" << page.port
+              << " others can.\n";
   if (resumes) std::cerr << "An unfinished match goes on. Surrender it to begin another.\n";
   std::cerr << "Press Ctrl-C to stop.\n";
 }
@@ -167,11 +173,13 @@ void add_play(Program& program) {
   command->add_option("--listen", options->listen, "HOST:PORT of the page; the game also takes the next port")
       ->capture_default_str();
   command->add_flag("--no-open", options->no_open, "Print the address, and start no browser");
-  CLI::Option* people =
-      command->add_option("--wait-for", options->people, "Keep the first so many seats for people, yours included")
-          ->capture_default_str()
-          ->transform(whole_number(1, sim::limits::max_seats));
-  command->add_option("--seats", options->seats, "Keep these seats for people, such as 1,3; the first is yours")
+  CLI::Option* people = command
+                            ->add_option("--wait-for", options->people,
+                                         "Keep the first so many seats for people, yours included")
+                            ->capture_default_str()
+                            ->transform(whole_number(1, sim::limits::max_seats));
+  command
+      ->add_option("--seats", options->seats, "Keep these seats for people, such as 1,3; the first is yours")
       ->type_name("SEAT")
       ->delimiter(',')
       ->allow_extra_args(false)
@@ -179,7 +187,8 @@ void add_play(Program& program) {
       ->excludes(people);
   command->add_option("--seed", options->seed, "In place of the scenario's seed")
       ->transform(whole_number(0, std::numeric_limits<std::int64_t>::max()));
-  command->add_option("--speed", options->speed, "Run this many times as fast as the tick rate")->check(CLI::Range(0.01, 100.0));
+  command->add_option("--speed", options->speed, "Run this many times as fast as the tick rate")
+      ->check(CLI::Range(0.01, 100.0));
   command->add_option("--replays", options->replays, "The folder for recordings")->capture_default_str();
   command->callback([&program, options] { program.exit = play::run(*options, *program.registry); });
 }

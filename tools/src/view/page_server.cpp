@@ -11,8 +11,6 @@
 namespace phalanx::tools::view {
 namespace {
 
-
-
 bool is_numeric_host(const std::string& host) {
   in6_addr parsed{};
   return ::inet_pton(AF_INET, host.c_str(), &parsed) == 1 ||
@@ -31,13 +29,12 @@ bool is_own_host(const std::string& header, const std::string& listening) {
 class HttpPageServer final : public PageServer {
  public:
   HttpPageServer(RecordingFile recording, client::Address address)
-      : address_(std::move(address)),
-        site_(std::move(recording)) {}
+      : address_(std::move(address)), site_(std::move(recording)) {}
 
   sim::Result<> start() {
     auto server = open_page_server(address_, std::bind_front(&HttpPageServer::route, this));
     if (!server) return server.error();
-server_ = *std::move(server);
+    server_ = *std::move(server);
     return {};
   }
 
@@ -59,7 +56,7 @@ server_ = *std::move(server);
 
   client::Address address_;
   RecordingSite site_;
-/// The server comes last, so that its threads end before what they use.
+  /// The server comes last, so that its threads end before what they use.
   std::unique_ptr<http::Server> server_;
 };
 

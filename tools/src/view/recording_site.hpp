@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "phalanx/http/http.hpp"
 #include "recording_file.hpp"
 #include "recording_scanner.hpp"

@@ -1,4 +1,5 @@
 #include "static_pages.hpp"
+
 #include "phalanx/sim/diagnostics.hpp"
 
 namespace phalanx::tools::view {
@@ -24,8 +25,8 @@ http::Response file_response(const PageFiles& files, std::string_view name) {
 
 bool is_wildcard(const std::string& host) { return host == "0.0.0.0" || host == "::"; }
 
-sim::Result<std::unique_ptr<http::Server>> open_page_server(const client::Address& address,
-                                                            std::function<http::Routing(const http::Request&)> route) {
+sim::Result<std::unique_ptr<http::Server>> open_page_server(
+    const client::Address& address, std::function<http::Routing(const http::Request&)> route) {
   auto server = http::Server::open({.host = address.host,
                                     .port = address.port,
                                     .route = std::move(route),

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+
 #include "phalanx/client/address.hpp"
 #include "phalanx/http/http.hpp"
 
@@ -22,7 +23,7 @@ http::Response file_response(const PageFiles& files, std::string_view name);
 bool is_wildcard(const std::string& host);
 
 /// Serves pages that no other site may frame, read or learn the address of.
-sim::Result<std::unique_ptr<http::Server>> open_page_server(const client::Address& address,
-                                                            std::function<http::Routing(const http::Request&)> route);
+sim::Result<std::unique_ptr<http::Server>> open_page_server(
+    const client::Address& address, std::function<http::Routing(const http::Request&)> route);
 
 }  // namespace phalanx::tools::view

@@ -3,8 +3,6 @@
 /** @import { Point } from "./types.js" */
 import { clamp } from "./search.js";
 
-
-
 /** Maps the field, in thousandths, to pixels. y is up on an open field, and down on a map, as in its file. */
 export class Camera {
   x = 0;
@@ -13,9 +11,9 @@ export class Camera {
   scale = 0.02;
   /** Until someone pans or zooms, it keeps the map, or else all units, in sight. */
   automatic = true;
- /** How `fit` frames what it is given. */
- marginPixels = 44;
- maxFittedScale = 0.05;
+  /** How `fit` frames what it is given. */
+  marginPixels = 44;
+  maxFittedScale = 0.05;
 
   /** @param {Surface} surface @param {TerrainMap | null} map */
   constructor(surface, map) {
@@ -54,7 +52,8 @@ export class Camera {
    * @param {number} share How much of the way to go, for a camera that glides.
    */
   fit({ low, high }, share) {
-    const room = (/** @type {number} */ pixels) => Math.max(pixels - 2 * this.marginPixels, this.marginPixels);
+    const room = (/** @type {number} */ pixels) =>
+      Math.max(pixels - 2 * this.marginPixels, this.marginPixels);
     const { width, height } = this.surface;
     const scale = Math.min(
       room(width) / (high.x - low.x),

@@ -107,7 +107,7 @@ export function drawAmounts(scene, fontPixels = 11, gap = 500) {
   if (!scene.hasWords) return;
   const { pen, camera } = scene;
   pen.font = `600 ${fontPixels}px ${FONT}`;
- pen.strokeStyle = COLORS.ground;
+  pen.strokeStyle = COLORS.ground;
   pen.lineWidth = 3;
   pen.lineJoin = "round";
   const ids = scene.units.column("id");

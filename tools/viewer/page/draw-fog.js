@@ -79,13 +79,13 @@ export function drawFog(scene, isGroundDark = true) {
   const { map, team } = session;
   if (!team) return;
   const { width, height } = camera.surface;
-  
+
   for (const known of map
     ? ["ever", "now"].map((name) => traceCells(scene, map, name))
     : [traceVision(scene)]) {
     pen.fillStyle = TINT;
     if (isGroundDark) pen.fill(known);
- if (!map) return;
+    if (!map) return;
     known.rect(0, 0, width, height);
     pen.fillStyle = VEIL;
     pen.fill(known, "evenodd");

@@ -4,7 +4,7 @@ import { Camera } from "./camera.js";
 import { byId, find } from "./dom.js";
 import { drawAmounts, drawAttacks, drawCasts, drawMisses } from "./draw-events.js";
 import { drawFog, drawLastSeen } from "./draw-fog.js";
-import { drawGrid, drawZones } from "./draw-ground.js";
+import { drawGrid, drawZoneLabels, drawZones } from "./draw-ground.js";
 import { drawFallen, drawLeftZones, drawTeleports } from "./draw-lives.js";
 import { drawActiveUnit, drawArrivals, drawOwners, drawQueues } from "./draw-orders.js";
 import { drawPath } from "./draw-path.js";
@@ -37,6 +37,7 @@ const LAYERS = [
   drawProjectiles,
   drawHealthBars,
   drawEffectPips,
+  drawZoneLabels,
   drawSelection,
   drawOwners,
   drawActiveUnit,
@@ -112,8 +113,8 @@ export class Field {
     const share = session.playing && !session.scrubbing && this.#scene?.left.length ? 0.03 : 1;
     if (camera.automatic) {
       const bounds = fieldBounds(session);
- if (bounds) camera.fit(bounds, session.map ? 1 : share);
-} else if (row >= 0) {
+      if (bounds) camera.fit(bounds, session.map ? 1 : share);
+    } else if (row >= 0) {
       camera.x += (units.column("x")[row] - camera.x) * Math.min(share * 4, 1);
       camera.y += (units.column("y")[row] - camera.y) * Math.min(share * 4, 1);
     }

@@ -28,6 +28,8 @@ export class Session {
   connected = true;
   /** The selected unit, or 0. */
   unit = 0;
+  /** Counts how often a unit has been selected, even the same one again. */
+  selections = 0;
   /** In a team's view: the true id of a unit to select once the team has seen it, or 0. */
   soughtUnit = 0;
   /** A tick that a link asked for and the recording does not have. */
@@ -67,10 +69,10 @@ export class Session {
   }
 
   get traces() {
- return this.replica.traces;
-}
+    return this.replica.traces;
+  }
 
-/** Whether more ticks are expected. */
+  /** Whether more ticks are expected. */
   get isGrowing() {
     return this.connected && (this.overview.status === "live" || this.overview.status === "reading");
   }
@@ -181,6 +183,7 @@ export class Session {
   select(unit) {
     this.unit = unit;
     this.soughtUnit = 0;
+    this.selections++;
     this.version++;
   }
 

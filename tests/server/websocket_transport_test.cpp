@@ -20,10 +20,10 @@ class WebSocketBytes : public ::testing::Test {
     return std::string(transport->decode(wire, now, scratch).payload);
   }
 
-  std::string write(std::size_t most_bytes = std::string::npos) {
+  std::string write(std::size_t most_bytes = std::string::npos, bool is_closing = false) {
     std::array<boost::asio::const_buffer, 8> room;
     std::string wire;
-    for (const auto& buffer : std::span(room).first(transport->encode(queue, false, room).value_or(0)))
+    for (const auto& buffer : std::span(room).first(transport->encode(queue, is_closing, room).value_or(0)))
       wire.append(static_cast<const char*>(buffer.data()), std::min(buffer.size(), most_bytes - wire.size()));
     transport->on_written(queue, wire.size());
     return wire;
@@ -135,6 +135,16 @@ TEST_F(WebSocketBytes, APongOrACloseWaitsForTheMessageThatHasBegunAndForNoOther)
   EXPECT_EQ(wire, unmasked_frame(binary_frame, "first") + unmasked_frame(pong_frame, "p") +
                       unmasked_frame(binary_frame, "second") + unmasked_frame(close_frame, "\x03\xe8"));
   EXPECT_TRUE(queue.messages.empty());
+}
+
+TEST_F(WebSocketBytes, TheServersCloseIsItsLastFrameAndAwaitsTheClients) {
+  open();
+  EXPECT_EQ(write(100, /*is_closing=*/true), unmasked_frame(close_frame, "\x03\xe8"));
+  decode(masked_frame(ping_frame, "late"));
+  EXPECT_TRUE(transport->awaits_close());
+  decode(masked_frame(close_frame, "\x03\xe8"));
+  EXPECT_FALSE(transport->awaits_close());
+  EXPECT_EQ(write(100, /*is_closing=*/true), "");
 }
 
 TEST_F(WebSocketBytes, PingsAndFragmentsHaveTheLimitOfMessagesInASecond) {

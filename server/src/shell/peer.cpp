@@ -170,7 +170,7 @@ std::size_t Peer::flush() {
   }
   if (!count) {
     hang_up();
-  } else if (is_closing && !awaits_room_ && queue_.messages.empty()) {
+  } else if (is_closing && !awaits_room_ && queue_.messages.empty() && !transport_->awaits_close()) {
     boost::system::error_code ignored;
     ignored = socket_.shutdown(Socket::shutdown_send, ignored);
   }

@@ -52,7 +52,7 @@ class TlsTransport final : public Transport {
       std::size_t count = 0;
       if (!plain.empty() && SSL_write_ex(ssl_.get(), plain.data(), plain.size(), &count) != 1)
         return std::nullopt;
-      const bool has_said_all = plain.empty() && is_closing && queue.messages.empty();
+      const bool has_said_all = plain.empty() && is_closing && queue.messages.empty() && !awaits_close();
       if (has_said_all && (SSL_get_shutdown(ssl_.get()) & SSL_SENT_SHUTDOWN) == 0) SSL_shutdown(ssl_.get());
       collect_output();
     }
@@ -65,6 +65,7 @@ class TlsTransport final : public Transport {
     return SSL_is_init_finished(ssl_.get()) == 1 && inner_->is_established();
   }
   [[nodiscard]] const Stop* stop() const override { return inner_->stop(); }
+  [[nodiscard]] bool awaits_close() const override { return inner_->awaits_close(); }
 
  private:
   bool fill_record(std::string& plain, PeerQueue& queue, bool is_closing, Buffers room) {

@@ -58,6 +58,8 @@ class Transport {
   [[nodiscard]] virtual bool is_established() const = 0;
   /// This is null while the transport goes on reading.
   [[nodiscard]] virtual const Stop* stop() const { return nullptr; }
+  /// Whether the client is to answer a close before the connection is shut down.
+  [[nodiscard]] virtual bool awaits_close() const { return false; }
 };
 
 /// Writes the messages as they are, without copying them.

@@ -43,12 +43,12 @@ class WebSocketTransport final : public Transport {
   WebSocketTransport(const Limits& limits, const Origins& origins) : limits_(&limits), origins_(&origins) {}
 
   Decoded decode(std::string_view wire, Time now, std::string& scratch) override {
-    if (stop_ || writer_.is_finished()) return {};
+    if (stop_) return {};
     Decoded decoded;
     if (!reader_) decoded.forwarded_for = shake_hands(wire);
     if (reader_) read_messages(*reader_, wire, now, scratch);
     decoded.payload = scratch;
-    decoded.needs_flush = writer_.inserted_bytes() > 0;
+    decoded.needs_flush = stop_ || writer_.inserted_bytes() > 0;
     return decoded;
   }
 
@@ -61,6 +61,8 @@ class WebSocketTransport final : public Transport {
   void on_written(PeerQueue& queue, std::size_t bytes) override { writer_.on_written(queue, bytes); }
   [[nodiscard]] bool is_established() const override { return reader_.has_value(); }
   [[nodiscard]] const Stop* stop() const override { return stop_ ? &*stop_ : nullptr; }
+  // Firefox calls a close unclean if the connection ends before it has answered.
+  [[nodiscard]] bool awaits_close() const override { return reader_ && !stop_; }
 
  private:
   /// Leaves in `wire` what follows the request. Once that is whole, it gives its X-Forwarded-For.

@@ -14,8 +14,10 @@ namespace phalanx::server {
 class WebSocketWriter {
  public:
   /// These bytes go out as they are, once the message that has begun is whole.
-  void insert(std::string_view bytes) { inserted_ += bytes; }
-  /// As `insert`, and no message follows them.
+  void insert(std::string_view bytes) {
+    if (!is_finished_) inserted_ += bytes;
+  }
+  /// As `insert`, and nothing follows them.
   void finish(std::string_view bytes);
   void finish_with_close(std::uint16_t code, std::string_view reason);
 

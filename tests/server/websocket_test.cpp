@@ -9,6 +9,7 @@ using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
 /// Each test runs plain and with TLS.
+// NOLINTNEXTLINE(misc-multiple-inheritance): GoogleTest gives a fixture a parameter in this way.
 class WebSockets : public InAFolder, public ::testing::WithParamInterface<bool> {
  protected:
   void SetUp() override {

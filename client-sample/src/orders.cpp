@@ -208,6 +208,7 @@ sim::Result<Order> parse_order(const std::string& line, const sim::Catalog& cata
     return words.finish(game_command(id, words, catalog));
   if (verb == "queue") return queued_command(words, catalog);
   if (verb == "say" || verb == "say_all") return message(line, verb == "say_all");
+  if (verb == "options") return words.finish(AskOptions{words.unit()});
   if (verb == "seats") return words.finish(ListSeats{});
   if (verb == "units") return words.finish(ListUnits{});
   if (verb == "place") return words.finish(PlaceUnit{words.unit(), words.point(catalog)});
@@ -227,7 +228,7 @@ std::vector<std::string> order_help(const sim::Catalog& catalog) {
       "move UNIT X Y | attack UNIT TARGET | stop UNIT | cast UNIT ABILITY [TARGET | at X Y]",
       "consume, equip, unequip or drop UNIT ITEM | end_turn | attack_move UNIT X Y",
       "queue ORDER | UNIT may be 1,2,5-9 or all | say TEXT | say_all TEXT",
-      "place UNIT X Y | ready | seats | units | surrender | wait [TICKS] | quit"};
+      "place UNIT X Y | ready | seats | units | options UNIT | surrender | wait [TICKS] | quit"};
   if (catalog.map) lines.emplace_back("X Y may also be cell COLUMN ROW, as in move 3 cell 4 5");
   if (catalog.commands.size() > 0) {
     lines.push_back(

@@ -7,6 +7,7 @@
 
 #include "event_words.hpp"
 #include "fog_words.hpp"
+#include "option_words.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/sample/describe.hpp"
 #include "scene.hpp"
@@ -125,6 +126,8 @@ void Player::on(const client::Fate& fate) {
 
 void Player::on(const client::Reconnecting& reconnecting) {
   unanswered_says_ = 0;
+  if (std::exchange(awaits_options_, false))
+    tell(Tone::bad, "options: the answer was lost with the connection");
   tell(Tone::bad, fmt::format("reconnecting to {} in {} ms (attempt {}): {}", to_string(reconnecting.address),
                               reconnecting.delay.count(), reconnecting.attempt,
                               reconnecting.message.empty() ? reconnecting.reason : reconnecting.message));
@@ -144,6 +147,12 @@ void Player::on(const client::Said& said) {
   tell(Tone::plain,
        fmt::format("tick {}: {} says to {}: {}", said.tick.count, seat_name(session(), said.seat),
                    said.to_all ? "all" : "the team", said.payload));
+}
+
+void Player::on(const client::UnitOptions& options) {
+  awaits_options_ = false;
+  for (const std::string& line : option_lines(session(), options))
+    tell(options.verdict == sim::Verdict::done ? Tone::plain : Tone::bad, line);
 }
 
 void Player::on(const client::Ended& ended) {

@@ -94,6 +94,17 @@ bool Player::follow(const Say& say, const std::string& line) {
   return true;
 }
 
+// The answer should allow for the commands that were typed before, so it waits for their fates.
+bool Player::follow(AskOptions ask, const std::string& line) {
+  const client::Status& status = session().status();
+  const bool awaits_fate = status.phase == client::Phase::running && !unjudged_.empty();
+  if (status.link != client::Link::online || awaits_fate || awaits_options_) return false;
+  const sim::Result<> asked = connection_.session().ask_options(ask.unit);
+  awaits_options_ = static_cast<bool>(asked);
+  if (!asked) tell(Tone::bad, line + ": " + asked.error().message);
+  return true;
+}
+
 bool Player::follow(ListSeats /*list*/, const std::string& /*line*/) {
   tell_seats();
   return true;
@@ -129,7 +140,8 @@ bool Player::follow(Quit /*quit*/, const std::string& /*line*/) {
   const client::Status& status = session().status();
   const bool awaits_fate = status.joined && !unjudged_.empty();
   const bool awaits_link = has_surrendered_ && status.link != client::Link::online;
-  if (awaits_fate || awaits_link || !unanswered_.empty() || unanswered_says_ > 0) return false;
+  if (awaits_fate || awaits_link || !unanswered_.empty() || unanswered_says_ > 0 || awaits_options_)
+    return false;
   connection_.session().leave();
   return true;
 }

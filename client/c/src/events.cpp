@@ -60,6 +60,12 @@ class EventWriter {
         said.payload, said.refusal);
   }
 
+  void operator()(const client::UnitOptions& options) const {
+    add({.kind = PHX_EVENT_OPTIONS,
+         .tick = now(),
+         .options = handle_->event_options.emplace_back(options).get()});
+  }
+
   void operator()(const client::Decision& decision) const {
     const sim::Command& command = decision.command;
     const bool has_motive = command.kind != sim::CommandKind::end_turn;
@@ -186,6 +192,7 @@ int32_t phx_poll(phx_client* client) {
   return with_client(client, -1, [](phx_client& handle) {
     handle.events.clear();
     handle.event_texts.clear();
+    handle.event_options.clear();
     handle.log.clear();
     handle.game->poll();
     return static_cast<int32_t>(handle.events.size());

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "kept_options.hpp"
 #include "phalanx/client/game.hpp"
 #include "phalanx/phalanx.h"
 
@@ -18,6 +19,7 @@ struct phx_client {  // NOLINT(readability-identifier-naming): the C header name
   bool has_own_sockets = false;
   std::vector<phx_event> events;
   std::deque<std::string> event_texts;
+  std::deque<phalanx::c::KeptOptions> event_options;
   std::vector<phx_log_entry> log;
   phx_status status{};
   std::string address;

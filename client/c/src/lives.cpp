@@ -1,9 +1,11 @@
 #include "handle.hpp"
 
 using namespace phalanx::c;
+using phalanx::client::CarriedItem;
 using phalanx::client::Cast;
 using phalanx::client::Cooldown;
 using phalanx::client::Corpse;
+using phalanx::client::Projectile;
 using phalanx::client::Zone;
 using phalanx::sim::UnitId;
 
@@ -75,5 +77,32 @@ int32_t phx_read_cooldowns(phx_client* client, int32_t frame, int32_t unit, phx_
                                 return phx_cooldown{number(each.ability), each.ready_at,
                                                     each.charges.value_or(-1), each.recharged_at};
                               });
+  });
+}
+
+int32_t phx_read_projectiles(phx_client* client, int32_t frame, phx_projectile* projectiles, int32_t room) {
+  return with_client(client, -1, [&](phx_client& handle) {
+    return copy_out<Projectile>(frame_of(handle, frame).projectiles(), projectiles, room,
+                                [](const Projectile& each) {
+                                  return phx_projectile{each.launch_tick.count,
+                                                        number(each.source),
+                                                        each.order,
+                                                        number(each.source_type),
+                                                        number(each.ability),
+                                                        number(each.target),
+                                                        place_to_c(each.at),
+                                                        place_to_c(each.goal.value_or(phalanx::sim::Point{})),
+                                                        each.goal ? 0 : 1};
+                                });
+  });
+}
+
+int32_t phx_read_inventory(phx_client* client, int32_t frame, int32_t unit, phx_carried_item* items,
+                           int32_t room) {
+  return with_client(client, -1, [&](phx_client& handle) {
+    return copy_out<CarriedItem>(frame_of(handle, frame).inventory_of(UnitId{unit}), items, room,
+                                 [](const CarriedItem& each) {
+                                   return phx_carried_item{number(each.item), each.count, each.equipped};
+                                 });
   });
 }

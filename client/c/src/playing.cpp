@@ -131,6 +131,11 @@ int32_t phx_say(phx_client* client, const uint8_t* bytes, int32_t count, int32_t
   });
 }
 
+int32_t phx_ask_options(phx_client* client, int32_t unit) {
+  return with_session(client,
+                      [&](Session& session) { must(session.ask_options(phalanx::sim::UnitId{unit})); });
+}
+
 int32_t phx_leave(phx_client* client) {
   return with_session(client, [](Session& session) { session.leave(); });
 }

@@ -40,6 +40,25 @@ std::vector<Cast> casts_in(const sim::State& state) {
   return casts;
 }
 
+std::vector<Projectile> projectiles_in(const sim::State& state) {
+  const NamedTable table(state, "projectiles");
+  std::vector<Projectile> projectiles;
+  for (sim::Row row = 0; row < table.rows(); ++row) {
+    const auto cell = [&](std::string_view column) { return table.cell(row, column); };
+    const sim::UnitId source{cell("source")};
+    const sim::Point goal{{cell("goal_x")}, {cell("goal_y")}};
+    projectiles.push_back({.launch_tick = {cell("launch_tick")},
+                           .source = source,
+                           .order = cell("order"),
+                           .source_type = sim::UnitTypeId{cell("source_type")},
+                           .ability = sim::AbilityId{cell("ability")},
+                           .target = sim::UnitId{cell("target")},
+                           .at = {{cell("x")}, {cell("y")}},
+                           .goal = has_secrets(state, source) ? std::nullopt : std::optional(goal)});
+  }
+  return projectiles;
+}
+
 std::vector<Zone> zones_in(const sim::State& state) {
   const NamedTable table(state, "zones");
   std::vector<Zone> zones;

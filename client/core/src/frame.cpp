@@ -80,10 +80,7 @@ void Frame::assign(sim::Tick tick, const sim::State& state, const sim::Catalog& 
   }
 }
 
-sim::Team Frame::active_team() const {
-  const std::span<const sim::Cell> teams = state_.column("clock", "active_team");
-  return teams.empty() ? sim::Team::none : sim::Team{teams[0]};
-}
+sim::Team Frame::active_team() const { return sim::Team{read_clock(state_, "active_team")}; }
 
 const Unit* Frame::find(sim::UnitId unit) const {
   const auto found = std::ranges::lower_bound(units_, unit, {}, &Unit::id);

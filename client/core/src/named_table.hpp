@@ -38,6 +38,11 @@ class NamedTable {
   const sim::Table* table_;
 };
 
+inline sim::Cell read_clock(const sim::State& state, std::string_view column) {
+  const std::span<const sim::Cell> cells = state.column("clock", column);
+  return cells.empty() ? 0 : cells.front();
+}
+
 /// The column of `units` and of `roster` that has a unit's owner. Before there were seats, its team owned it.
 inline std::string_view owner_column(const sim::State& state) {
   return state.find("seats") != nullptr ? "seat" : "team";

@@ -11,11 +11,6 @@
 namespace phalanx::client {
 namespace {
 
-sim::Cell read_clock(const sim::State& state, std::string_view column) {
-  const std::span<const sim::Cell> cells = state.column("clock", column);
-  return cells.empty() ? 0 : cells.front();
-}
-
 /// The battle does not wait for a prop that has no attack and no abilities.
 bool can_act(const sim::State& state, sim::UnitId unit) {
   const NamedTable units(state, "units");

@@ -26,11 +26,13 @@ sim::Result<> Session::place(std::span<const PlacedUnit> units) { return core_->
 sim::Result<> Session::ready() { return core_->place({}, true); }
 sim::Result<> Session::surrender() { return core_->surrender(); }
 sim::Result<> Session::say(std::string_view payload, bool to_all) { return core_->say(payload, to_all); }
+sim::Result<> Session::ask_options(sim::UnitId unit) { return core_->ask_options(unit); }
 void Session::leave() { core_->leave(); }
 void Session::set_token(std::string token) { core_->set_token(std::move(token)); }
 
 const Status& Session::status() const { return core_->status(); }
 const sim::Catalog& Session::catalog() const { return core_->tracker().catalog(); }
+const sim::Facts& Session::facts() const { return core_->facts(); }
 std::vector<Seat> Session::seats() const { return core_->seats(); }
 const sim::Node& Session::meta() const { return core_->meta(); }
 const Deploying* Session::deployment() const { return core_->placements().latest(); }

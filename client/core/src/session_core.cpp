@@ -118,6 +118,18 @@ sim::Result<> Session::Core::say(std::string_view payload, bool to_all) {
   return {};
 }
 
+sim::Result<> Session::Core::ask_options(sim::UnitId unit) {
+  if (const auto seated = check_seat(); !seated) return seated.error();
+  if (!has_facts_) return sim::Error{"this server is too old to list a unit's options"};
+  if (status_.link != Link::online || !connection_.take_allowance()) {
+    return sim::Error{"the connection can take no request just now"};
+  }
+  v1::ClientMessage message;
+  message.mutable_options()->set_unit(number(unit));
+  connection_.write(message);
+  return {};
+}
+
 std::vector<Seat> Session::Core::seats() const {
   if (!status_.joined) return welcomed_seats_;
   std::vector<Seat> seats = seats_in(tracker_.state());

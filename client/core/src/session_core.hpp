@@ -29,6 +29,7 @@ class Session::Core {
   sim::Result<> place(std::span<const PlacedUnit> units, bool ready);
   sim::Result<> surrender();
   sim::Result<> say(std::string_view payload, bool to_all);
+  sim::Result<> ask_options(sim::UnitId unit);
   void leave();
   void set_token(std::string token) { options_.token = std::move(token); }
 
@@ -38,6 +39,7 @@ class Session::Core {
   [[nodiscard]] const Status& status() const { return status_; }
   [[nodiscard]] std::vector<Seat> seats() const;
   [[nodiscard]] const sim::Node& meta() const { return meta_; }
+  [[nodiscard]] const sim::Facts& facts() const { return facts_; }
 
  private:
   /// The stages come in this order, and some may be skipped. A lost connection leads back to `greeting`.
@@ -75,6 +77,7 @@ class Session::Core {
   sim::Result<> on_tick(const v1::Tick& tick);
   sim::Result<> on_end(const v1::End& end);
   sim::Result<> reach_end(const Ended& ended);
+  void on_options(const v1::UnitOptions& message);
   void on_pong(const v1::Pong& pong);
   void on_standing(const v1::Standing& standing);
   void go_online();
@@ -93,6 +96,9 @@ class Session::Core {
   /// These are as the last welcome gave them.
   std::vector<Seat> welcomed_seats_;
   sim::Node meta_;
+  sim::Facts facts_;
+  /// A server that gives no facts would drop a client that asked for options.
+  bool has_facts_ = false;
 
   Stage stage_ = Stage::greeting;
   /// The mode of the hello. A server refuses a revision before it looks for the match, so the session's own

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "phalanx/proto/convert.hpp"
+#include "phalanx/proto/convert_options.hpp"
 #include "session_core.hpp"
 #include "wire_messages.hpp"
 
@@ -31,6 +32,8 @@ sim::Result<> Session::Core::handle(const v1::ServerMessage& message) {
     on_standing(message.standing());
   } else if (message.has_said()) {
     notices_.emplace_back(notice_of(message.said()));
+  } else if (message.has_options() && !tracker_.is_resyncing()) {
+    on_options(message.options());
   } else if (message.has_deployment()) {
     on_deployment(message.deployment());
   } else if (!follows_ticks()) {
@@ -80,6 +83,9 @@ sim::Result<> Session::Core::on_welcome(const v1::Welcome& welcome) {
   status_.max_group_units = welcome.max_group_units();
   welcomed_seats_ = seats_of(welcome);
   meta_ = proto::read_meta_table(welcome.meta());
+  has_facts_ = welcome.has_facts();
+  facts_ = has_facts_ ? proto::from_proto(welcome.facts(), tracker_.catalog())
+                      : sim::Facts{.player_commands = ~0U};
   connection_.allow_retries();
   connection_.welcomed(welcome);
   commands_.on_welcome(welcome);
@@ -177,6 +183,15 @@ sim::Result<> Session::Core::reach_end(const Ended& ended) {
   say_goodbye();
   finish(ended);
   return {};
+}
+
+void Session::Core::on_options(const v1::UnitOptions& message) {
+  UnitOptions options = proto::from_proto(message);
+  // A game looks these up in its own lists.
+  std::erase_if(options.abilities, [&](const sim::ActionOptions& cast) {
+    return number(cast.ability) < 0 || index(cast.ability) >= tracker_.catalog().abilities.size();
+  });
+  notices_.emplace_back(std::move(options));
 }
 
 void Session::Core::on_pong(const v1::Pong& pong) {

@@ -114,6 +114,8 @@ void Game::hear(const Notice& notice, Time now) {
     call(callbacks_.on_fate, *fate);
   } else if (const auto* said = std::get_if<Said>(&notice)) {
     call(callbacks_.on_said, *said);
+  } else if (const auto* options = std::get_if<UnitOptions>(&notice)) {
+    call(callbacks_.on_options, *options);
   }
   call(callbacks_.on_notice, notice);
 }

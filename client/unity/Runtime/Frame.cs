@@ -67,6 +67,32 @@ namespace Phalanx
         public Cooldown[] Cooldowns(int unit) =>
             Native.ReadAll<Cooldown>((items, room) => Native.phx_read_cooldowns(client, which, unit, items, room));
 
+        /// <summary>The oldest first.</summary>
+        public Projectile[] Projectiles() =>
+            Native.ReadAll<Projectile>((items, room) => Native.phx_read_projectiles(client, which, items, room));
+
+        public CarriedItem[] Inventory(int unit) =>
+            Native.ReadAll<CarriedItem>((items, room) => Native.phx_read_inventory(client, which, unit, items, room));
+
+        /// <summary>Null if the frame has no such effect. It and the next three are also null without the server's facts.</summary>
+        public Duration? TimeLeft(Effect effect) =>
+            Native.phx_effect_time_left(client, which, ref effect, out Duration left) == 0 ? left : (Duration?)null;
+
+        /// <summary>Of a unit's cast time, or of its channel once that has begun. Null unless it is casting.</summary>
+        public Duration? CastTimeLeft(int unit) =>
+            Native.phx_cast_time_left(client, which, unit, out Duration left) == 0 ? left : (Duration?)null;
+
+        /// <summary>Null if the unit has no such ability, or if fog hides it.</summary>
+        public Duration? CooldownLeft(int unit, int ability) =>
+            Native.phx_cooldown_left(client, which, unit, ability, out Duration left) == 0 ? left : (Duration?)null;
+
+        /// <summary>The same until the next charge comes back.</summary>
+        public Duration? RechargeLeft(int unit, int ability) =>
+            Native.phx_recharge_left(client, which, unit, ability, out Duration left) == 0 ? left : (Duration?)null;
+
+        /// <summary>Whose turn it is, and its timer. Null in real time.</summary>
+        public Turn? Turn() => Native.phx_read_turn(client, which, out Turn turn) == 0 ? turn : (Turn?)null;
+
         /// <summary>Under fog: each unit that the team has seen, by id.</summary>
         public Sighting[] Sightings() => Native.ReadAll<Sighting>((items, room) => Native.phx_read_sightings(client, which, items, room));
 
@@ -76,7 +102,7 @@ namespace Phalanx
         /// <summary>The same for every cell, row by row.</summary>
         public CellSight[] SightCells() => Native.ReadAll<CellSight>((items, room) => Native.phx_read_sight(client, which, items, room));
 
-        /// <summary>Any column of the state, such as the "x" of "projectiles".</summary>
+        /// <summary>Any column of the state, such as the "windup" of "units".</summary>
         public int[] Column(string table, string column)
         {
             byte[] tableName = Native.ToUtf8(table), columnName = Native.ToUtf8(column);

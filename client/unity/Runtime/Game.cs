@@ -45,6 +45,8 @@ namespace Phalanx
         public event Action<int> SeatChanged;
         public event Action<Decision> Decided;
         public event Action<SeatMessage> Said;
+        /// <summary>Answers AskOptions.</summary>
+        public event Action<UnitOptions> OptionsListed;
         public event Action<Fate> Judged;
         public event Action<Desync> Desynced;
         public event Action<Link> LinkChanged;
@@ -104,12 +106,12 @@ namespace Phalanx
                 IntPtr address = Native.phx_get_deployment(client);
                 if (address == IntPtr.Zero) return null;
                 var seen = Marshal.PtrToStructure<Native.Deployment>(address);
-                var readySeats = new int[seen.ReadySeatCount];
-                if (readySeats.Length > 0) Marshal.Copy(seen.ReadySeats, readySeats, 0, readySeats.Length);
                 return new Deployment
                 {
-                    Units = Placements(seen.Units, seen.UnitCount), AlliedUnits = Placements(seen.AlliedUnits, seen.AlliedUnitCount),
-                    ReadyTeams = seen.ReadyTeams, ReadySeats = readySeats, TimeLeftMilliseconds = seen.TimeLeftMs,
+                    Units = Native.ReadArray<Placement>(seen.Units, seen.UnitCount),
+                    AlliedUnits = Native.ReadArray<Placement>(seen.AlliedUnits, seen.AlliedUnitCount),
+                    ReadySeats = Native.ReadInts(seen.ReadySeats, seen.ReadySeatCount),
+                    ReadyTeams = seen.ReadyTeams, TimeLeftMilliseconds = seen.TimeLeftMs,
                     MinX = seen.MinX, MinY = seen.MinY, MaxX = seen.MaxX, MaxY = seen.MaxY,
                 };
             }
@@ -165,6 +167,10 @@ namespace Phalanx
         public void Say(byte[] payload, bool toAll = false) =>
             Native.Checked(Native.phx_say(client, payload, payload.Length, toAll ? 1 : 0));
 
+        /// <summary>Asks what one of the seat's units may do now. OptionsListed answers it. It throws without a
+        /// connection, and is lost with one.</summary>
+        public void AskOptions(int unit) => Native.Checked(Native.phx_ask_options(client, unit));
+
         /// <summary>Says goodbye for good. Poll on until the status is finished.</summary>
         public void Leave() => Native.Checked(Native.phx_leave(client));
 
@@ -186,14 +192,24 @@ namespace Phalanx
 
         public string MatchMeta(string key) => Native.FromUtf8(Native.phx_match_meta(client, Native.ToUtf8(key)));
 
-        public void Dispose() => client.Dispose();
+        /// <summary>Null if there is no such id, or if the server gives no facts, as that of 0.1.0 does not.</summary>
+        public AbilityFacts? AbilityFacts(int ability) =>
+            Native.phx_read_ability_facts(client, ability, out AbilityFacts facts) == 0 ? facts : (AbilityFacts?)null;
 
-        static Placement[] Placements(IntPtr first, int count)
-        {
-            var units = new Placement[count];
-            for (int i = 0; i < count; i++) units[i] = Marshal.PtrToStructure<Placement>(first + i * Marshal.SizeOf<Placement>());
-            return units;
-        }
+        public EffectFacts? EffectFacts(int effect) =>
+            Native.phx_read_effect_facts(client, effect, out EffectFacts facts) == 0 ? facts : (EffectFacts?)null;
+
+        public ItemFacts? ItemFacts(int item) =>
+            Native.phx_read_item_facts(client, item, out ItemFacts facts) == 0 ? facts : (ItemFacts?)null;
+
+        /// <summary>The effects that an ability applies. Throws if it has no facts.</summary>
+        public int[] AbilityEffects(int ability) =>
+            Native.ReadAll<int>((items, room) => Native.phx_read_ability_effects(client, ability, items, room));
+
+        /// <summary>Whether the match takes this kind of command from players.</summary>
+        public bool Takes(CommandKind kind) => Native.Checked(Native.phx_takes_command(client, kind)) != 0;
+
+        public void Dispose() => client.Dispose();
 
         static Native.Client Open(Options options)
         {
@@ -252,6 +268,7 @@ namespace Phalanx
                 case Native.EventKind.Phase: PhaseChanged?.Invoke((Phase)e.Subject); break;
                 case Native.EventKind.Deployment: DeploymentChanged?.Invoke(Native.FromUtf8(e.Detail)); break;
                 case Native.EventKind.Seat: SeatChanged?.Invoke(e.Seat); break;
+                case Native.EventKind.Options: OptionsListed?.Invoke(new UnitOptions(e.Options)); break;
                 case Native.EventKind.Decision:
                     Decided?.Invoke(new Decision
                     {

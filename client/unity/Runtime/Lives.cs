@@ -76,6 +76,29 @@ namespace Phalanx
         public int? Charges => charges >= 0 ? charges : (int?)null;
     }
 
+    /// <summary>An attack or a cast in flight. Its first three fields name it, unless fog hides its source.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Projectile
+    {
+        public int LaunchTick, Source, Order, SourceType;
+        internal int ability;
+        public int Target;
+        public MapPoint At;
+        internal MapPoint goal;
+        internal int goalHidden;
+
+        /// <summary>Null for an attack.</summary>
+        public int? Ability => ability >= 0 ? ability : (int?)null;
+        /// <summary>Where it flies to. Under fog an enemy's is null.</summary>
+        public MapPoint? Goal => goalHidden == 0 ? goal : (MapPoint?)null;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct CarriedItem
+    {
+        public int Item, Count, Equipped;
+    }
+
     public enum LogKind
     {
         Attack = 1, Cast, Damage, Heal, Share, Change, Apply, Remove, LoseStacks, Suppress, Resume, Death, Summon, Turn,

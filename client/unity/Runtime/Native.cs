@@ -13,14 +13,14 @@ namespace Phalanx
         const string Library = "phalanx";
 #endif
         const CallingConvention C = CallingConvention.Cdecl;
-        public const int Version = 4;
+        public const int Version = 5;
         public const int MaxArguments = 16;
 
         public enum EventKind
         {
             Joined = 1, Frame, Spawn, Death, EffectAdded, EffectChanged, EffectRemoved, Hit, Fate, Desync, Link, Phase,
             Deployment, Ended, Failed, Miss, Terrain, Seat, Decision, Said, Rise, UnitChanged, ZoneAdded, ZoneRemoved,
-            CameIntoSight, LeftSight, FoundDead,
+            CameIntoSight, LeftSight, FoundDead, Options,
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -47,6 +47,32 @@ namespace Phalanx
             public int Seat;
             public UnitOrder Order;
             public Zone Zone;
+            public IntPtr Options;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct MoveOptions
+        {
+            public IntPtr Verdict, Cells;
+            public int CellCount, Distance, IsCut;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct ActionOptions
+        {
+            public IntPtr Verdict, Targets, Cells;
+            public int TargetCount, CellCount, Ability, IsCut;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct UnitOptions
+        {
+            public IntPtr Verdict;
+            public int Unit, Tick;
+            public MoveOptions Move;
+            public ActionOptions Attack;
+            public IntPtr Abilities;
+            public int AbilityCount;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -135,6 +161,20 @@ namespace Phalanx
             return items;
         }
 
+        public static T[] ReadArray<T>(IntPtr first, int count)
+        {
+            var items = new T[count];
+            for (int i = 0; i < count; i++) items[i] = Marshal.PtrToStructure<T>(first + i * Marshal.SizeOf<T>());
+            return items;
+        }
+
+        public static int[] ReadInts(IntPtr first, int count)
+        {
+            var items = new int[count];
+            if (count > 0) Marshal.Copy(first, items, 0, count);
+            return items;
+        }
+
         [DllImport(Library, CallingConvention = C)] public static extern int phx_version();
         [DllImport(Library, CallingConvention = C)] static extern IntPtr phx_last_error();
         [DllImport(Library, CallingConvention = C)] public static extern Client phx_open(ref Options options);
@@ -201,6 +241,32 @@ namespace Phalanx
         public static extern int phx_read_casts(Client client, int frame, [Out] Cast[] casts, int room);
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_read_cooldowns(Client client, int frame, int unit, [Out] Cooldown[] cooldowns, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_projectiles(Client client, int frame, [Out] Projectile[] projectiles, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_inventory(Client client, int frame, int unit, [Out] CarriedItem[] items, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_ability_facts(Client client, int ability, out AbilityFacts facts);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_ability_effects(Client client, int ability, [Out] int[] effects, int room);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_effect_facts(Client client, int effect, out EffectFacts facts);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_item_facts(Client client, int item, out ItemFacts facts);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_takes_command(Client client, CommandKind kind);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_effect_time_left(Client client, int frame, ref Effect effect, out Duration left);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_cast_time_left(Client client, int frame, int unit, out Duration left);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_cooldown_left(Client client, int frame, int unit, int ability, out Duration left);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_recharge_left(Client client, int frame, int unit, int ability, out Duration left);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_read_turn(Client client, int frame, out Turn turn);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_ask_options(Client client, int unit);
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_read_sightings(Client client, int frame, [Out] Sighting[] sightings, int room);
         [DllImport(Library, CallingConvention = C)]

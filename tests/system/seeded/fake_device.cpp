@@ -36,6 +36,7 @@ struct Narrator {
     return fmt::format("ends on {}, {}verified: {}", told.tick.count, told.verified ? "" : "un", told.reason);
   }
   Text operator()(const client::Said& told) const { return fmt::format("hears seat {}", number(told.seat)); }
+  Text operator()(const client::UnitOptions& /*told*/) const { return "has a unit's options"; }
   Text operator()(const client::Failed& told) const { return "fails: " + told.message; }
 };
 

@@ -26,6 +26,9 @@ struct Say {
   std::string text;
   bool to_all = false;
 };
+struct AskOptions {
+  sim::UnitId unit = sim::UnitId::none;
+};
 struct ListSeats {};
 struct ListUnits {};
 struct Ready {};
@@ -33,8 +36,8 @@ struct Surrender {};
 struct Help {};
 struct Quit {};
 
-using Order =
-    std::variant<sim::Command, Wait, PlaceUnit, Say, ListSeats, ListUnits, Ready, Surrender, Help, Quit>;
+using Order = std::variant<sim::Command, Wait, PlaceUnit, Say, AskOptions, ListSeats, ListUnits, Ready,
+                           Surrender, Help, Quit>;
 
 /// Reads a line that a player typed, such as "cast 3 envenom 7". A name with spaces goes in quotes.
 /// `own_units` are those that "all" stands for.

@@ -63,6 +63,7 @@ class Player {
   void on(const client::Reconnecting& reconnecting);
   void on(const client::Rejoined& rejoined);
   void on(const client::Said& said);
+  void on(const client::UnitOptions& options);
   void on(const client::Ended& ended);
   void on(const client::Failed& failed);
 
@@ -72,6 +73,7 @@ class Player {
   bool follow(Wait wait, const std::string& line);
   bool follow(PlaceUnit place, const std::string& line);
   bool follow(const Say& say, const std::string& line);
+  bool follow(AskOptions ask, const std::string& line);
   bool follow(ListSeats list, const std::string& line);
   bool follow(ListUnits list, const std::string& line);
   bool follow(Ready ready, const std::string& line);
@@ -99,6 +101,7 @@ class Player {
   std::vector<client::Seat> told_seats_;
   std::vector<sim::Cell> told_sightings_;
   std::size_t unanswered_says_ = 0;
+  bool awaits_options_ = false;
   bool has_surrendered_ = false;
   std::vector<LogLine> news_;
   std::vector<client::Desync> desyncs_;

@@ -25,7 +25,7 @@ extern "C" {
 
 /* It rises when something is added. A library serves programs that were built for its version or a lower one.
  */
-#define PHX_VERSION 4
+#define PHX_VERSION 5
 PHX_API int32_t phx_version(void);
 /* Of the last call that failed on this thread. It holds until the next one fails. */
 PHX_API const char* phx_last_error(void);
@@ -356,6 +356,172 @@ PHX_API int32_t phx_read_casts(phx_client* client, int32_t frame, phx_cast* cast
 PHX_API int32_t phx_read_cooldowns(phx_client* client, int32_t frame, int32_t unit, phx_cooldown* cooldowns,
                                    int32_t room);
 
+/* An attack or a cast in flight. The first three fields name it for the whole match, unless fog hides its
+ * source. */
+typedef struct phx_projectile {
+  int32_t launch_tick;
+  int32_t source;
+  int32_t order;
+  /* The source's type at the launch. */
+  int32_t source_type;
+  /* An id in PHX_ABILITIES, or -1 for an attack. */
+  int32_t ability;
+  /* 0 for one that flies to a point. */
+  int32_t target;
+  phx_point at;
+  /* That point, or where its target last stood. Under fog an enemy's is hidden, and means nothing. */
+  phx_point goal;
+  int32_t is_goal_hidden;
+} phx_projectile;
+
+typedef struct phx_carried_item {
+  /* An id in PHX_ITEMS. */
+  int32_t item;
+  int32_t count;
+  /* How many of them are worn. */
+  int32_t equipped;
+} phx_carried_item;
+
+/* These two are as the four above. */
+PHX_API int32_t phx_read_projectiles(phx_client* client, int32_t frame, phx_projectile* projectiles,
+                                     int32_t room);
+PHX_API int32_t phx_read_inventory(phx_client* client, int32_t frame, int32_t unit, phx_carried_item* items,
+                                   int32_t room);
+
+/* ---- Facts about the rules, and time left. A server of 0.1.0 gives no facts. ---- */
+
+/* A length of time. A `count` of 0 is no time at all, and INT32_MAX has no end. */
+typedef struct phx_span {
+  int32_t count;
+  /* Otherwise it counts ticks. */
+  int32_t in_turns;
+} phx_span;
+
+/* What a command to cast an ability names: nothing, a unit for PHX_CAST, or a point for PHX_CAST_AT. */
+enum { PHX_AIM_SELF, PHX_AIM_UNIT, PHX_AIM_POINT };
+
+/* An ability as the rules define it, before any cooldown_scale. */
+typedef struct phx_ability_facts {
+  /* PHX_AIM_SELF or one of its neighbours. */
+  int32_t aim;
+  /* -1 if there is no limit. */
+  int32_t range;
+  /* The radius around the target or the point that it reaches, or 0 if it has no such circle. */
+  int32_t area;
+  int32_t mana;
+  int32_t ap;
+  phx_span cooldown;
+  phx_span cast_time;
+  phx_span channel;
+  /* 0 for an ability without charges. */
+  int32_t charges;
+  phx_span recharge;
+  /* A unit also casts it by itself. */
+  int32_t is_automatic;
+  /* -1 unless its projectile flies straight. */
+  int32_t straight_width;
+} phx_ability_facts;
+
+typedef struct phx_effect_facts {
+  phx_span duration;
+  int32_t max_stacks;
+} phx_effect_facts;
+
+typedef struct phx_item_facts {
+  /* The effects of consuming it and of wearing it: each an id in PHX_EFFECTS, or -1. */
+  int32_t consume;
+  int32_t equip;
+  int32_t can_be_worn;
+} phx_item_facts;
+
+/* These three give 0, or -1 if there are no facts for that id. They work while the match deploys. */
+PHX_API int32_t phx_read_ability_facts(phx_client* client, int32_t ability, phx_ability_facts* facts);
+PHX_API int32_t phx_read_effect_facts(phx_client* client, int32_t effect, phx_effect_facts* facts);
+PHX_API int32_t phx_read_item_facts(phx_client* client, int32_t item, phx_item_facts* facts);
+/* Writes at most `room` of the effects that an ability applies, and gives how many there are, or -1. */
+PHX_API int32_t phx_read_ability_effects(phx_client* client, int32_t ability, int32_t* effects, int32_t room);
+/* 1 if the match takes this kind of command from players, 0 if not, or -1. */
+PHX_API int32_t phx_takes_command(phx_client* client, int32_t kind);
+
+/* These four give 0, or -1 if the frame or the facts lack what is asked about. Turns are the unit's own. An
+ * effect from an aura, a zone or the terrain has no end while its holder stays there. */
+PHX_API int32_t phx_effect_time_left(phx_client* client, int32_t frame, const phx_effect* effect,
+                                     phx_span* left);
+/* Of the unit's cast time, or of its channel once that has begun. */
+PHX_API int32_t phx_cast_time_left(phx_client* client, int32_t frame, int32_t unit, phx_span* left);
+PHX_API int32_t phx_cooldown_left(phx_client* client, int32_t frame, int32_t unit, int32_t ability,
+                                  phx_span* left);
+/* Until the next charge comes back. */
+PHX_API int32_t phx_recharge_left(phx_client* client, int32_t frame, int32_t unit, int32_t ability,
+                                  phx_span* left);
+
+typedef struct phx_turn {
+  int32_t team;
+  /* 0 unless turns go by initiative and, under fog, the unit is in sight. */
+  int32_t unit;
+  int32_t began_tick;
+  /* How many ticks it may last, or 0 for no limit, and how many of those are left, or -1. */
+  int32_t tick_limit;
+  int32_t ticks_left;
+} phx_turn;
+
+/* 0, or -1 in real time. */
+PHX_API int32_t phx_read_turn(phx_client* client, int32_t frame, phx_turn* turn);
+
+/* ---- What a unit may do now. Each verdict is "done", or why not, as in PHX_EVENT_FATE. ---- */
+
+typedef struct phx_reachable_cell {
+  phx_cell cell;
+  /* What a move to it costs. */
+  int32_t ap;
+} phx_reachable_cell;
+
+typedef struct phx_move_options {
+  /* "done" if the unit can move at all. */
+  const char* verdict;
+  /* In turns, with PHX_CELLS: each that it can reach and pay for, the cheapest first. The first is its own.
+   */
+  const phx_reachable_cell* cells;
+  int32_t cell_count;
+  /* In turns, with free movement: how far it can pay to walk over ground that costs 1. */
+  int32_t distance;
+  /* The list stops short at a limit. */
+  int32_t is_cut;
+} phx_move_options;
+
+/* Whom a unit can attack, or cast an ability on. */
+typedef struct phx_action_options {
+  /* "done" if only the want of a target could stop it. */
+  const char* verdict;
+  /* The units or corpses that a command could name, the nearest first. */
+  const int32_t* targets;
+  /* With PHX_AIM_POINT and PHX_CELLS: each cell that it could be aimed at. */
+  const phx_cell* cells;
+  int32_t target_count;
+  int32_t cell_count;
+  /* An id in PHX_ABILITIES, or -1 for the attack. */
+  int32_t ability;
+  /* A list stops short at a limit. */
+  int32_t is_cut;
+} phx_action_options;
+
+/* What a unit could do if a command for it ran on the tick after `tick`. It may grow. */
+typedef struct phx_unit_options {
+  /* "done" if the unit takes this seat's commands now. Otherwise the lists are empty, and with "try_again"
+   * the server would not answer just now. */
+  const char* verdict;
+  int32_t unit;
+  int32_t tick;
+  phx_move_options move;
+  phx_action_options attack;
+  /* One for each ability of the unit's present form. */
+  const phx_action_options* abilities;
+  int32_t ability_count;
+} phx_unit_options;
+
+/* 0 or -1. PHX_EVENT_OPTIONS answers it. It needs a connection, and is lost with one. */
+PHX_API int32_t phx_ask_options(phx_client* client, int32_t unit);
+
 /* ---- Fog: a team's view has only the units in its sight, and 0 for what it hides of them ---- */
 
 /* One that dies unseen stays PHX_OUT_OF_SIGHT. */
@@ -497,7 +663,9 @@ enum {
   PHX_EVENT_LEFT_SIGHT,
   /* The team has come upon the corpse of `unit`, which had left its sight. It has an id, a type, a team and a
      place. */
-  PHX_EVENT_FOUND_DEAD
+  PHX_EVENT_FOUND_DEAD,
+  /* `options` answers phx_ask_options. */
+  PHX_EVENT_OPTIONS
 };
 
 /* `tick` is that of the current state unless its kind says otherwise. Other fields that the kind does not
@@ -520,6 +688,7 @@ typedef struct phx_event {
   int32_t seat;
   phx_order order;
   phx_zone zone;
+  const phx_unit_options* options;
 } phx_event;
 
 /* Call it every frame, also in menus. It gives the number of events, or -1. */

@@ -8,7 +8,7 @@
 #include "phalanx/sim/selector.hpp"
 
 // Any state is safe to give. A time that is no Due is a tick or, if the rules give it in turns, a value of
-// the unit's `turns_ended`.
+// the unit's `turns_ended`. timers.hpp says how long is left.
 
 namespace phalanx::client {
 
@@ -44,6 +44,26 @@ struct Cast {
 
 /// By caster.
 std::vector<Cast> casts_in(const sim::State& state);
+
+/// An attack or a cast in flight. The first three fields name it for the whole match. Under fog, one whose
+/// source is unseen has 0 in the first two, and is numbered anew on each tick.
+struct Projectile {
+  sim::Tick launch_tick;
+  sim::UnitId source = sim::UnitId::none;
+  std::int32_t order = 0;
+  /// The source's type at the launch.
+  sim::UnitTypeId source_type = sim::UnitTypeId::none;
+  /// None for an attack.
+  sim::AbilityId ability = sim::AbilityId::none;
+  /// None for one that flies to a point.
+  sim::UnitId target = sim::UnitId::none;
+  sim::Point at;
+  /// That point, or where its target last stood. Under fog an enemy's is hidden.
+  std::optional<sim::Point> goal;
+};
+
+/// The oldest first.
+std::vector<Projectile> projectiles_in(const sim::State& state);
 
 /// A circle that an action has left on the ground. The first three fields name it for the whole match. Under
 /// fog, one whose source is unseen has 0 in the first two, and only its place and effect tell it from

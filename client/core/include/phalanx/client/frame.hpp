@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "phalanx/client/abilities.hpp"
+#include "phalanx/client/items.hpp"
 #include "phalanx/client/lives.hpp"
 #include "phalanx/client/orders.hpp"
 #include "phalanx/client/seats.hpp"
@@ -54,6 +55,7 @@ struct Effect {
   /// Under fog it is 0 on an enemy.
   sim::Tick applied_tick;
   /// A tick or, for a duration in turns, a value of the holder's `turns_ended`. The highest for no end.
+  /// `time_left` reads it.
   std::int32_t ends_at = 0;
 
   friend bool operator==(const Effect&, const Effect&) = default;
@@ -90,13 +92,17 @@ class Frame {
   [[nodiscard]] std::span<const Effect> effects() const { return effects_; }
   [[nodiscard]] std::span<const Effect> effects_of(sim::UnitId holder) const;
 
-  /// lives.hpp and abilities.hpp describe these five.
+  /// lives.hpp, abilities.hpp and items.hpp describe these seven.
   [[nodiscard]] std::optional<Life> life_of(sim::UnitId unit) const { return client::life_of(state_, unit); }
   [[nodiscard]] std::vector<Corpse> corpses() const { return corpses_in(state_); }
   [[nodiscard]] std::vector<Zone> zones() const { return zones_in(state_); }
   [[nodiscard]] std::vector<Cast> casts() const { return casts_in(state_); }
   [[nodiscard]] std::vector<Cooldown> cooldowns_of(sim::UnitId unit) const {
     return client::cooldowns_of(state_, unit);
+  }
+  [[nodiscard]] std::vector<Projectile> projectiles() const { return projectiles_in(state_); }
+  [[nodiscard]] std::vector<CarriedItem> inventory_of(sim::UnitId unit) const {
+    return client::inventory_of(state_, unit);
   }
 
   /// sight.hpp describes these three.
@@ -106,7 +112,7 @@ class Frame {
   }
   [[nodiscard]] CellSight sight_at(sim::MapCell cell) const { return client::sight_at(state_, cell); }
 
-  /// For projectiles and all else in docs/state.md.
+  /// For all else in docs/state.md.
   [[nodiscard]] const sim::State& state() const { return state_; }
 
  private:

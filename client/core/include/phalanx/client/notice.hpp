@@ -11,6 +11,7 @@
 #include "phalanx/client/address.hpp"
 #include "phalanx/sim/battle.hpp"
 #include "phalanx/sim/match_phase.hpp"
+#include "phalanx/sim/unit_options.hpp"
 
 namespace phalanx::client {
 
@@ -124,6 +125,9 @@ struct Said {
   std::string refusal;
 };
 
+/// The answer to `Session::ask_options`. The state is that of its tick.
+using sim::UnitOptions;
+
 /// The match is over, in whatever way. It may come without `Joined`.
 struct Ended {
   /// The protocol's name: "finished", "surrender", "abandoned", "ended_by_backend" and so on.
@@ -159,6 +163,6 @@ struct Failed {
 
 /// `Ended` or `Failed` is the last.
 using Notice = std::variant<Deploying, Joined, Ticked, SkippedAhead, PhaseChanged, Desync, Acknowledged, Fate,
-                            Reconnecting, Rejoined, Ended, Failed, Said>;
+                            Reconnecting, Rejoined, Ended, Failed, Said, UnitOptions>;
 
 }  // namespace phalanx::client

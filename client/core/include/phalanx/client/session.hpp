@@ -15,6 +15,7 @@
 #include "phalanx/client/options.hpp"
 #include "phalanx/client/seats.hpp"
 #include "phalanx/sim/catalog.hpp"
+#include "phalanx/sim/facts.hpp"
 
 namespace phalanx::client {
 
@@ -131,6 +132,10 @@ class Session {
   /// a connection and is lost with one, since a late ping on the map would mislead.
   sim::Result<> say(std::string_view payload, bool to_all = false);
 
+  /// Asks what one of the seat's units may do now. `UnitOptions` answers it, in the order of the calls. It
+  /// needs a connection and is lost with one, so ask again on `Rejoined`.
+  sim::Result<> ask_options(sim::UnitId unit);
+
   /// Says goodbye for good. The last notice is then `Failed`, of kind `left`.
   void leave();
   /// For the connections to come.
@@ -139,6 +144,9 @@ class Session {
   [[nodiscard]] const Status& status() const;
   /// Empty until `Deploying` or `Joined`.
   [[nodiscard]] const sim::Catalog& catalog() const;
+  /// The same. A server of 0.1.0 gives none, so its lists stay empty and every kind of command counts as
+  /// taken.
+  [[nodiscard]] const sim::Facts& facts() const;
   /// Every seat by id, with its `meta` and who plays it in the present state. Empty until `Deploying` or
   /// `Joined`.
   [[nodiscard]] std::vector<Seat> seats() const;

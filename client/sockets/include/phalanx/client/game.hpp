@@ -9,6 +9,7 @@
 #include "phalanx/client/frame.hpp"
 #include "phalanx/client/map.hpp"
 #include "phalanx/client/tick_clock.hpp"
+#include "phalanx/client/timers.hpp"
 
 namespace phalanx::client {
 
@@ -87,6 +88,9 @@ struct Callbacks {
   std::function<void(const Unit&)> on_left_sight;
   /// The team has come upon the corpse of a unit that had left its sight. These come after the deaths.
   std::function<void(const Sighting&)> on_found_dead;
+
+  /// Answers `Session::ask_options`.
+  std::function<void(const UnitOptions&)> on_options;
 };
 
 /// A match as a game loop wants it. It belongs to one thread at a time.
@@ -119,13 +123,31 @@ class Game {
   /// In the current frame; see `path_of`.
   [[nodiscard]] std::vector<sim::Point> path(sim::UnitId unit) const;
 
+  /// What an interface shows of the rules; see `Session::facts`.
+  [[nodiscard]] const sim::Facts& facts() const { return own_session().facts(); }
+  /// In the current frame; timers.hpp describes these five.
+  [[nodiscard]] std::optional<sim::Duration> time_left(const Effect& effect) const {
+    return client::time_left(current_.state(), facts(), effect);
+  }
+  [[nodiscard]] std::optional<sim::Duration> cast_time_left(sim::UnitId unit) const {
+    return client::cast_time_left(current_.state(), facts(), unit);
+  }
+  [[nodiscard]] std::optional<sim::Duration> cooldown_left(sim::UnitId unit, sim::AbilityId ability) const {
+    return client::cooldown_left(current_.state(), facts(), unit, ability);
+  }
+  [[nodiscard]] std::optional<sim::Duration> recharge_left(sim::UnitId unit, sim::AbilityId ability) const {
+    return client::recharge_left(current_.state(), facts(), unit, ability);
+  }
+  [[nodiscard]] std::optional<Turn> turn() const { return turn_in(current_.state(), facts()); }
+
   /// For commands, deployment, the catalog and the status.
   [[nodiscard]] Session& session() { return connection_ ? connection_->session() : *bare_session_; }
 
  private:
-  [[nodiscard]] const sim::Catalog& catalog() const {
-    return (connection_ ? connection_->session() : *bare_session_).catalog();
+  [[nodiscard]] const Session& own_session() const {
+    return connection_ ? connection_->session() : *bare_session_;
   }
+  [[nodiscard]] const sim::Catalog& catalog() const { return own_session().catalog(); }
   void hear(const Notice& notice, Time now);
   void take_frame(bool is_jump, std::span<const sim::Event> events, Time now);
   void tell_of_frame(std::span<const sim::Event> events) const;

@@ -61,6 +61,17 @@ TEST(OptionRequests, AnInterfaceIsAlwaysAnsweredAndAFloodFiftyTimesASecondHoweve
   EXPECT_FALSE(options_for(network, again, 1).try_again());
 }
 
+TEST(OptionRequests, OnlyThreeOfTheLargestAnswersComeAtOnceAndAnInterfaceStillGetsEach) {
+  FakeNetwork network(served_scenario("costly-options"), {.wait_for_clients = 1}, patient_limits);
+  FakeClient& player = network.connect(hello_as(1));
+  for (int i = 0; i < 10; ++i) {
+    EXPECT_TRUE(options_for(network, player, 1).abilities(0).is_cut());
+    network.tick(4);
+  }
+  for (int i = 0; i < 10; ++i) network.say(player, options_request(1));
+  EXPECT_EQ(count_answered(player), 13);
+}
+
 TEST(OptionRequests, AtALowerRateAnswersKeepTheirOrderAndNeverComeBeforeTheirTick) {
   FakeNetwork network(quiet_for(100));
   FakeClient& slow = network.connect(hello_as(1, [](v1::Hello& hello) { hello.set_every_ticks(5); }));

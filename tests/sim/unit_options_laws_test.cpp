@@ -209,7 +209,8 @@ void try_options_in(std::uint64_t seed, std::map<std::string, int>& counts) {
   Battle& battle = play.battle;
   const UnitTable& units = battle.tables().units;
   while (!battle.is_over() && !::testing::Test::HasFailure()) {
-    const auto unit = static_cast<Row>(dice.between(0, static_cast<std::int32_t>(units.rows()) - 1));
+    const auto unit =
+        static_cast<Row>(dice.between(0, std::max(static_cast<std::int32_t>(units.rows()) - 1, 0)));
     if (units.rows() > 0 && units.seat[unit] != SeatId::none) {
       SCOPED_TRACE("tick " + std::to_string(battle.tick().count) + ", unit " +
                    std::to_string(number(units.id[unit])));

@@ -142,7 +142,8 @@ TEST(UnitOptions, AListStopsShortAtItsLengthOrAtTheLimitOnWorkButNotForACrowdOut
   const auto cast_with = [&](const std::string& keys) {
     Play play(caster_with("target = 'nearest_enemy'\n" + keys, crowd));
     const OptionsAnswer answer = ask_about_first(play);
-    EXPECT_LT(answer.work, limits::option_work + 50'000);
+    // Past the limit come only the search that crossed it, and one look at each unit.
+    EXPECT_LT(answer.work, limits::option_work + std::int64_t{32 + 4} * 2004);
     const ActionOptions& cast = answer.options.abilities.at(0);
     return std::pair(cast.targets.size(), cast.is_cut);
   };

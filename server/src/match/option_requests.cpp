@@ -7,11 +7,14 @@
 namespace phalanx::server {
 namespace {
 
-/// An answer is charged about thirty times what it takes, so a seat can have a few parts in a hundred of a
-/// thread. The charge goes by counted work and not by the clock, which would tell of unseen units.
+/// A seat can have 50 answers at once, and 50 a second.
 constexpr std::chrono::milliseconds charge_per_answer{20};
+constexpr std::chrono::seconds credit_for_answers{1};
+/// Work is charged some twenty times what it takes, and the credit pays for three of the largest answers,
+/// which together take less than a tick. It is counted and not timed, since the time would tell of unseen
+/// units.
 constexpr std::int64_t work_per_millisecond = 10'000;
-constexpr std::chrono::seconds option_credit{1};
+constexpr std::chrono::milliseconds credit_for_work{250};
 /// This is more than the credit could pay for.
 constexpr std::size_t most_waiting_requests = 64;
 
@@ -64,11 +67,13 @@ sim::UnitOptions OptionRequests::work_out(const Client& client, sim::UnitId unit
         client.seat == sim::SeatId::none ? sim::Verdict::not_your_unit : sim::Verdict::battle_over;
     return empty;
   }
-  Time& paid_up_at = paid_up_at_.try_emplace(client.seat, context_->now).first->second;
-  if (paid_up_at >= context_->now + option_credit) return empty;
+  const Time now = context_->now;
+  PaidUp& paid_up = paid_up_.try_emplace(client.seat, PaidUp{now, now}).first->second;
+  if (paid_up.answers_at >= now + credit_for_answers || paid_up.work_at >= now + credit_for_work)
+    return empty;
   sim::OptionsAnswer answer = simulation_->list_options(client.seat, client.view, unit);
-  paid_up_at = std::max(paid_up_at, context_->now) + charge_per_answer +
-               std::chrono::milliseconds(answer.work / work_per_millisecond);
+  paid_up = {std::max(paid_up.answers_at, now) + charge_per_answer,
+             std::max(paid_up.work_at, now) + std::chrono::milliseconds(answer.work / work_per_millisecond)};
   return std::move(answer.options);
 }
 

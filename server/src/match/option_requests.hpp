@@ -26,6 +26,12 @@ class OptionRequests {
   void answer_those_waiting();
 
  private:
+  /// When a seat has each of its two credits whole again.
+  struct PaidUp {
+    Time answers_at;
+    Time work_at;
+  };
+
   [[nodiscard]] bool must_wait(const Client& client) const;
   void answer_waiting(Client& client);
   sim::UnitOptions work_out(const Client& client, sim::UnitId unit);
@@ -38,8 +44,7 @@ class OptionRequests {
   Clients* clients_;
   Simulation* simulation_;
   const Broadcast* broadcast_;
-  /// When each seat has its whole credit again.
-  std::map<sim::SeatId, Time> paid_up_at_;
+  std::map<sim::SeatId, PaidUp> paid_up_;
   bool has_waiting_ = false;
 };
 

@@ -245,9 +245,9 @@ class Selection {
         if (!is_within(*combat_, *from, combat_->units.position(unit), *within)) near.push_back(unit);
       }
     }
-    if (!combat_->spend(work_cost::candidate * (1 + std::ssize(near)) +
-                        std::ssize(near) * std::ssize(picked)))
-      return;
+    // A preview's limit stands for a time, and a candidate takes far longer than a step of a formula.
+    const std::int64_t work_each = work_cost::candidate * (combat_->preview != nullptr ? 8 : 1);
+    if (!combat_->spend(work_each * (1 + std::ssize(near)) + std::ssize(near) * std::ssize(picked))) return;
     List<Candidate> candidates(combat_->pool);
     for (const Row unit : near) {
       if ((unit == centre_ && !includes_centre()) || std::ranges::count(picked, unit) > 0 || !passes(unit))

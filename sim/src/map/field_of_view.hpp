@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "map/board.hpp"
+#include "map/sight_window.hpp"
 
 namespace phalanx::sim {
 
@@ -39,28 +39,33 @@ class FieldsOfView {
     Fixed distance;
     /// Another field from the same cell, counted from 1.
     Id next = 0;
-    std::size_t cell = 0;
+    std::uint32_t runs = 0;
     std::size_t first_run = 0;
-    std::size_t runs = 0;
   };
-  /// What one obstacle hides, in cells from the viewer. The lines to `grazed` only touch one of its corners.
-  struct Shadow {
-    std::vector<CellRun> hidden;
-    std::vector<MapCell> grazed;
+  /// The cells of a window that are within some distance, and those that are next to the eye's.
+  struct Discs {
+    SightWindow::Bits within;
+    SightWindow::Bits beside;
   };
 
-  /// `from` is cell [0, 0] or [0, 1], which stand for all cells of even and odd rows.
-  const Shadow& shadow_of(const Grid& grid, MapCell from, MapCell obstacle, std::int32_t reach);
-  void cast_shadows(const Board& board, MapCell from, std::int32_t reach);
-  void add_runs(const Board& board, MapCell from, Fixed distance);
+  Id add_field(const Board& board, MapCell from, Fixed distance);
+  void cast_shadows(const Board& board, MapCell from, SightWindow& window);
+  void light(const Board& board, MapCell from, const SightWindow& window, const Discs& discs);
+  void add_runs(const Board& board, MapCell from, const SightWindow& window);
 
   /// By cell: its newest field, counted from 1.
   std::vector<Id> newest_;
+  /// The cells that have any.
+  std::vector<std::size_t> used_cells_;
   std::vector<Field> fields_;
   std::vector<CellRun> runs_;
-  std::map<std::array<std::int32_t, 4>, Shadow> shadows_;
-  /// Working memory: how each cell around the viewer lies, row by row.
-  std::vector<std::uint8_t> window_;
+  /// By the eye's row, which is 0 or 1, and then by reach or by distance.
+  std::map<std::pair<std::int32_t, std::int32_t>, SightWindow> windows_;
+  std::map<std::pair<std::int32_t, Fixed>, Discs> discs_;
+  /// Working memory for one field, in its window.
+  SightWindow::Bits hidden_;
+  SightWindow::Bits grazed_;
+  SightWindow::Bits lit_;
   std::uint64_t edition_ = 1;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <limits>
 #include <span>
 #include <vector>
@@ -16,6 +17,8 @@ class LitCells {
   struct Word {
     std::int32_t row = 0;
     std::int32_t word = 0;
+
+    friend constexpr auto operator<=>(Word, Word) = default;
   };
 
   /// Makes all cells dark.
@@ -33,20 +36,24 @@ class LitCells {
   }
 
  private:
-  /// Its lists are empty until a field first reaches it.
-  struct Line {
-    /// By column: in how many fields the cell lies, and by how much more that is to change than for the cell
-    /// before.
-    std::vector<std::int32_t> counts;
-    std::vector<std::int32_t> steps;
-    /// The columns that have steps lie from the first up to the last.
+  /// So many rows are summed side by side, which makes vector code.
+  static constexpr std::size_t band_rows = 8;
+  using Counts = std::array<std::int32_t, band_rows>;
+
+  /// Some neighbouring rows. Its lists are empty until a field first reaches it.
+  struct Band {
+    /// By column: in how many more fields its cells lie than those of the column before.
+    std::vector<Counts> steps;
+    /// By word: the sum of the steps before it.
+    std::vector<Counts> carried;
+    /// The columns that may have changed lie from the first up to the last.
     std::int32_t first = std::numeric_limits<std::int32_t>::max();
     std::int32_t last = -1;
   };
 
-  void settle_line(std::int32_t row);
+  void settle_word(std::size_t band, std::size_t word);
 
-  std::vector<Line> lines_;
+  std::vector<Band> bands_;
   std::vector<std::uint32_t> bits_;
   std::size_t words_a_row_ = 0;
   std::vector<Word> changed_;

@@ -109,7 +109,7 @@ void commit_reveals(Combat& combat) {
   if (!over.empty()) table.table().erase(over);
 }
 
-/// By row of `units`: the teams that see each unit wherever it is. Those are its own, one that it has struck,
+/// By row of `units`: the enemies that see each unit wherever it is. Those are a team that it has struck,
 /// one whose projectile homes in on it, and one whose unit it taunts or drives.
 List<std::uint32_t> find_the_plain(const World& world) {
   const UnitTable& units = world.units;
@@ -117,7 +117,6 @@ List<std::uint32_t> find_the_plain(const World& world) {
   const auto reveal = [&](UnitId unit, Team team) {
     if (const Row row = world.row_of(unit); row != no_row) seen[row] |= sight_bit(team);
   };
-  for (Row unit = 0; unit < units.rows(); ++unit) seen[unit] = sight_bit(units.allegiance[unit]);
   const RevealTable& reveals = world.fog_tables->reveals;
   for (Row row = 0; row < reveals.rows(); ++row) reveal(reveals.unit[row], reveals.team[row]);
   for (Row row = 0; row < world.projectiles.rows(); ++row)
@@ -143,12 +142,17 @@ Point place_before(const Combat& combat, Row unit) {
 /// True if the team has lost sight of anyone.
 bool look_at_units(Combat& combat, Row team, Sightings& sightings, std::span<const std::uint32_t> plain) {
   UnitTable& units = combat.units;
-  const std::uint32_t own = sight_bit(combat.teams.id[team]);
+  const Team viewer = combat.teams.id[team];
+  const std::uint32_t own = sight_bit(viewer);
+  const View<Team> sides = units.allegiance.view();
+  const TeamSight& sight = combat.space.sights[team];
+  const Places places = units.places();
+  const View<std::uint32_t> seen_by = units.seen_by.view();
   bool has_lost_any = false;
-  for (Row unit = 0; unit < units.rows(); ++unit) {
-    const bool sees =
-        (plain[unit] & own) != 0 || combat.space.sights[team].sees_unit(combat, combat.space, unit);
-    if (sees == ((units.seen_by[unit] & own) != 0)) continue;
+  for (Row unit = 0, rows = units.rows(); unit < rows; ++unit) {
+    const bool sees = sides[unit] == viewer || (plain[unit] & own) != 0 ||
+                      (sight.may_see(places[unit]) && sight.sees_unit(combat, combat.space, unit));
+    if (sees == ((seen_by[unit] & own) != 0)) continue;
     units.seen_by.set(unit, units.seen_by[unit] ^ own);
     sightings.note(units.id[unit], sees ? Sighting::in_sight : Sighting::out_of_sight,
                    sees ? units.position(unit) : place_before(combat, unit));
@@ -216,9 +220,14 @@ void note_last_sight(Combat& combat) {
   if (!combat.has_fog()) return;
   const UnitTable& units = combat.units;
   combat.space.seen_places.clear();
-  for (Row unit = 0; unit < units.rows(); ++unit) {
-    if (combat.rules.converts || units.seen_by[unit] != sight_bit(units.allegiance[unit]))
-      combat.space.seen_places.emplace_back(units.id[unit], units.position(unit));
+  const Places places = units.places();
+  const View<UnitId> ids = units.id.view();
+  const View<Team> sides = units.allegiance.view();
+  const View<std::uint32_t> seen_by = units.seen_by.view();
+  const bool converts = combat.rules.converts;
+  for (Row unit = 0, rows = units.rows(); unit < rows; ++unit) {
+    if (converts || seen_by[unit] != sight_bit(sides[unit]))
+      combat.space.seen_places.emplace_back(ids[unit], places[unit]);
   }
   for (Row team = 0; !combat.deaths.rows.empty() && team < combat.teams.rows(); ++team) {
     Sightings sightings(combat, team);

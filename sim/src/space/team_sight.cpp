@@ -33,17 +33,18 @@ bool TeamSight::Watchers::reach(const World& world, AttributeId attribute, Point
 
 void TeamSight::note_cells(World& world, bool afresh) {
   SeenCellTable& table = world.fog_tables->seen_cells;
-  const std::span<const LitCells::Word> changed = cells_.settle();
+  LitCells& cells = lookouts_.cells();
+  const std::span<const LitCells::Word> changed = cells.settle();
   auto [row, end] = table.table().find_rows(std::array{number(team_)});
   for (Row each = row; afresh && each < end; ++each)
-    table.now.set(each, cells_.bits({table.row[each], table.word[each]}));
+    table.now.set(each, cells.bits({table.row[each], table.word[each]}));
   const std::span<const Cell> lines = table.row.cells().first(end);
   List<std::array<Cell, 5>> added(world.pool);
   for (const LitCells::Word at : changed) {
     if (row < end && lines[row] < at.row)
       row = static_cast<Row>(std::lower_bound(lines.begin() + row, lines.end(), at.row) - lines.begin());
     while (row < end && lines[row] == at.row && table.word[row] < at.word) ++row;
-    const std::uint32_t bits = cells_.bits(at);
+    const std::uint32_t bits = cells.bits(at);
     if (row < end && lines[row] == at.row && table.word[row] == at.word) {
       table.now.set(row, bits);
       table.ever.set(row, table.ever[row] | bits);
@@ -77,41 +78,10 @@ void TeamSight::note_bounds(const World& world) {
   is_short_sighted_ = !spans_any_two(world, shortest - cells);
 }
 
-void TeamSight::look_at_cells(World& world, FieldsOfView& fields) {
-  const Board& board = *world.board;
-  const UnitTable& units = world.units;
-  const bool afresh = std::exchange(edition_, fields.edition()) != fields.edition();
-  if (afresh) {
-    cells_.reset(board);
-    fields_.clear();
-    last_used_.clear();
-  }
-  ++looks_;
-  List<FieldsOfView::Id> used(world.pool);
-  for (Row unit = 0; unit < units.rows(); ++unit) {
-    if (units.allegiance[unit] != team_) continue;
-    const MapCell cell = board.cell_at(units.position(unit), world.facing_of(units.team[unit]));
-    if (!board.contains(cell)) continue;
-    // It sees at least whatever it could walk into.
-    const Fixed least = board.on_cells() ? Fixed{} : units.value(AttributeId::radius)[unit] + board.cell_size;
-    const FieldsOfView::Id field =
-        fields.find(board, cell, std::max(units.value(AttributeId::vision)[unit], least));
-    if (field >= last_used_.size()) last_used_.resize(2 * fields.size());
-    const std::uint64_t before = std::exchange(last_used_[field], looks_);
-    if (before != looks_) used.push_back(field);
-    if (before + 1 < looks_) cells_.add(fields.runs(field), 1);
-  }
-  for (const FieldsOfView::Id field : fields_) {
-    if (last_used_[field] != looks_) cells_.add(fields.runs(field), -1);
-  }
-  fields_.assign(used.begin(), used.end());
-  note_cells(world, afresh);
-}
-
 void TeamSight::look(World& world, Space& space, Team team) {
   team_ = team;
   if (world.board) {
-    look_at_cells(world, space.map->fields_of_view);
+    note_cells(world, lookouts_.look(world, space.map->fields_of_view, team));
   } else {
     by_vision_.gather(world, team, AttributeId::vision);
   }
@@ -130,7 +100,6 @@ bool TeamSight::sees(const World& world, Point point, std::int32_t facing) const
 bool TeamSight::sees_unit(const World& world, const Space& space, Row unit) const {
   const UnitTable& units = world.units;
   const Point at = units.position(unit);
-  if (at.x < low_.x || at.x > high_.x || at.y < low_.y || at.y > high_.y) return false;
   const std::int32_t facing = world.facing_of(units.team[unit]);
   const bool is_in_view = sees(world, at, facing);
   const TerrainSet obstacles = world.board ? world.board->blocking(Blocks::sight) : 0;

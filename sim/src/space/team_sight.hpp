@@ -1,9 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "map/lit_cells.hpp"
+#include "space/lookouts.hpp"
 #include "space/point_tree.hpp"
 #include "world/world.hpp"
 
@@ -17,9 +14,13 @@ class TeamSight {
   /// Looks from where the team's units stand now, and notes the cells in `seen_cells`.
   void look(World& world, Space& space, Team team);
 
-  [[nodiscard]] bool sees(MapCell cell) const { return cells_.is_lit(cell); }
+  [[nodiscard]] bool sees(MapCell cell) const { return lookouts_.cells().is_lit(cell); }
   /// `facing` decides the cell of a point on a border. What lies in a cell that blocks sight is not seen.
   [[nodiscard]] bool sees(const World& world, Point point, std::int32_t facing) const;
+  /// A quick test that rules out most of what is far from all of the team's units.
+  [[nodiscard]] bool may_see(Point point) const {
+    return point.x >= low_.x && point.x <= high_.x && point.y >= low_.y && point.y <= high_.y;
+  }
   [[nodiscard]] bool sees_unit(const World& world, const Space& space, Row unit) const;
 
  private:
@@ -33,7 +34,6 @@ class TeamSight {
                              TerrainSet obstacles) const;
   };
 
-  void look_at_cells(World& world, FieldsOfView& fields);
   void note_cells(World& world, bool afresh);
   void note_bounds(const World& world);
 
@@ -45,13 +45,7 @@ class TeamSight {
   /// It sees nothing outside this box.
   Point low_;
   Point high_;
-  LitCells cells_;
-  /// The fields of view that gave those, and their edition.
-  std::vector<FieldsOfView::Id> fields_;
-  std::uint64_t edition_ = 0;
-  /// By field: the last look that used it.
-  std::vector<std::uint64_t> last_used_;
-  std::uint64_t looks_ = 1;
+  Lookouts lookouts_;
 };
 
 }  // namespace phalanx::sim

@@ -114,14 +114,18 @@ void UnitFinder::follow_all(const World& world) {
 
 void UnitFinder::index_all(const World& world, bool only_targets) {
   if (std::exchange(has_all_, true)) return;
+  // With two teams, a target that any enemy sees is seen by all.
+  is_all_seen_ = only_targets && world.teams.rows() <= 2;
   if (!only_targets) {
     follow_all(world);
     return;
   }
+  const bool has_fog = world.has_fog();
+  const View<std::uint32_t> seen_by = world.units.seen_by.view();
+  const View<Team> sides = world.units.allegiance.view();
   const auto is_target = [&](Row row) {
-    const bool is_unseen =
-        world.has_fog() && (world.units.seen_by[row] & ~sight_bit(world.units.allegiance[row])) == 0;
-    return world.units.draws_fire(row) && !is_unseen;
+    const bool is_unseen = has_fog && (seen_by[row] & ~sight_bit(sides[row])) == 0;
+    return !is_unseen && world.units.draws_fire(row);
   };
   plant(world, std::views::iota(Row{0}, world.units.rows()) | std::views::filter(is_target), trees_);
 }
@@ -129,6 +133,7 @@ void UnitFinder::index_all(const World& world, bool only_targets) {
 void UnitFinder::index(const World& world, std::span<const Row> rows) {
   plant(world, rows, trees_);
   has_all_ = false;
+  is_all_seen_ = false;
 }
 
 Row UnitFinder::nearest(const World& world, Row seeker, Point to, std::optional<Fixed> within, Side side,
@@ -141,7 +146,7 @@ Row UnitFinder::nearest(const World& world, Row seeker, Point to, std::optional<
   };
   for_each_tree(world, trees_, own, side, [&](const PointTree& tree, bool is_mixed) {
     PointTree::Nearest best{furthest};
-    if (is_mixed || world.has_fog()) {
+    if (is_mixed || (world.has_fog() && !is_all_seen_)) {
       tree.find_nearest(world.metric, to, seeker, best, std::cref(counts));
     } else {
       tree.find_nearest(world.metric, to, seeker, best, accepts);

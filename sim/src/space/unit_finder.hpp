@@ -56,6 +56,8 @@ class UnitFinder {
   UnitId last_member_ = UnitId::none;
   std::uint64_t lineup_edition_ = 0;
   bool has_all_ = false;
+  /// Whether a search under fog need not ask who sees a unit.
+  bool is_all_seen_ = false;
 };
 
 }  // namespace phalanx::sim

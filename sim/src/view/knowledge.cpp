@@ -9,6 +9,15 @@ std::uint64_t edition_of(const State& state, std::string_view table, std::string
   return found.edition(found.find_column(column).value_or(0));
 }
 
+bool have_the_same_own(std::span<const Acquaintance> some, std::span<const Acquaintance> others) {
+  if (some.size() != others.size()) return false;
+  // It has no early way out, so that it makes vector code.
+  std::uint8_t differ = 0;
+  for (std::size_t id = 0; id < some.size(); ++id)
+    differ |= static_cast<std::uint8_t>((some[id] == Acquaintance::own) != (others[id] == Acquaintance::own));
+  return differ == 0;
+}
+
 }  // namespace
 
 void Knowledge::read(const State& battle, bool afresh) {
@@ -25,6 +34,7 @@ void Knowledge::read(const State& battle, bool afresh) {
   units_.assign(sighted.begin(), sighted.end());
   numbers_.assign(teams.size() + 1, 0);
   names_.assign(teams.size() + 1, 0);
+  acquaintance_.swap(earlier_acquaintance_);
   acquaintance_.assign(teams.size() + 1, Acquaintance::stranger);
   for (Cell known = 0; const Cell unit : units_) {
     ++known;
@@ -49,6 +59,7 @@ void Knowledge::read(const State& battle, bool afresh) {
        [&](std::size_t row, std::size_t /*id*/) { return allegiances[row] == number(team_); });
   meet(battle.column("corpses", "unit"), battle.column("corpses", "seen_by"),
        [&](std::size_t /*row*/, std::size_t id) { return teams[id - 1] == number(team_); });
+  if (!have_the_same_own(acquaintance_, earlier_acquaintance_)) ++own_edition_;
 }
 
 Cell instance_number(const Table& seen_instances, Team team, Cell holder, Cell effect, Cell uid) {

@@ -26,6 +26,8 @@ class Knowledge {
   [[nodiscard]] Team team() const { return team_; }
   /// It rises whenever anything that it says of units may have changed.
   [[nodiscard]] std::uint64_t edition() const { return edition_; }
+  /// This rises whenever the team may have gained or lost a unit, and not for what it sees of enemies.
+  [[nodiscard]] std::uint64_t own_edition() const { return own_edition_; }
   [[nodiscard]] Acquaintance of(Cell unit) const {
     return is_listed(unit) ? acquaintance_[static_cast<std::size_t>(unit)] : Acquaintance::stranger;
   }
@@ -50,10 +52,13 @@ class Knowledge {
   std::vector<Cell> numbers_;
   std::vector<Cell> names_;
   std::vector<Acquaintance> acquaintance_;
+  /// What that was before the last change.
+  std::vector<Acquaintance> earlier_acquaintance_;
   std::vector<Cell> units_;
   Row first_sighting_ = 0;
   std::array<std::uint64_t, 5> read_editions_{};
   std::uint64_t edition_ = 0;
+  std::uint64_t own_edition_ = 0;
 };
 
 /// An instance's number in a team's view, or 0 if it has none.

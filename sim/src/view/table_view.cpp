@@ -4,7 +4,26 @@
 #include <numeric>
 #include <tuple>
 
+#include "numbers/radix_sort.hpp"
+
 namespace phalanx::sim {
+
+namespace {
+
+/// How many items two lists have in common at their start.
+template <class T>
+Row count_alike(const std::vector<T>& some, const std::vector<T>& others) {
+  constexpr std::size_t block = 256;
+  const std::size_t most = std::min(some.size(), others.size());
+  std::size_t count = 0;
+  while (most - count >= block &&
+         std::ranges::equal(std::span(some).subspan(count, block), std::span(others).subspan(count, block)))
+    count += block;
+  while (count < most && some[count] == others[count]) ++count;
+  return static_cast<Row>(count);
+}
+
+}  // namespace
 
 TableView::TableView(Table& shown, const Catalog& catalog)
     : shown_(&shown),
@@ -23,26 +42,46 @@ TableView::TableView(Table& shown, const Catalog& catalog)
   for (const Label& effect : catalog.effects.labels()) is_private_.push_back(effect.is_private);
 }
 
-/// Goes through the units by their numbers, so that the rows come out in the view's order.
-void TableView::pick_by_unit(const Table& truth, const Knowledge& knowledge) {
-  const std::span<const Cell> owners = truth.column(0);
-  const bool shows_enemies = shown_->shown(0) == Shown::to_all;
-  first_rows_.assign(knowledge.units().size() + 1, no_row);
-  for (Row row = truth.rows(); row-- > 0;)
-    first_rows_[static_cast<std::size_t>(knowledge.number_of(owners[row]))] = row;
-  for (std::size_t known = 1; known < first_rows_.size(); ++known) {
-    if (first_rows_[known] == no_row) continue;
-    const Cell unit = owners[first_rows_[known]];
-    const Acquaintance how = knowledge.of(unit);
-    const bool is_own = how == Acquaintance::own || (is_roster_ && how == Acquaintance::late);
-    const bool is_shown = is_own || (shows_enemies && (how == Acquaintance::seen || is_roster_));
-    if (!is_shown) continue;
-    for (Row row = first_rows_[known]; row < owners.size() && owners[row] == unit; ++row) {
-      rows_.push_back(row);
-      own_masks_.push_back(is_own ? -1 : 0);
-      keys_[0].push_back(static_cast<Cell>(known));
-    }
+/// A team remembers every unit that it has seen. Unit `n` is row `n - 1`.
+void TableView::pick_roster(const Knowledge& knowledge) {
+  resize_picks(knowledge.units().size());
+  std::size_t count = 0;
+  for (Cell known = 0; const Cell unit : knowledge.units()) {
+    if (knowledge.number_of(unit) != ++known) continue;
+    rows_[count] = static_cast<Row>(unit - 1);
+    own_masks_[count] = knowledge.of(unit) >= Acquaintance::late ? -1 : 0;
+    keys_[0][count++] = known;
   }
+  resize_picks(count);
+}
+
+void TableView::resize_picks(std::size_t rows) {
+  rows_.resize(rows);
+  own_masks_.resize(rows);
+  keys_[0].resize(rows);
+}
+
+void TableView::pick_by_unit(const Table& truth, const Knowledge& knowledge) {
+  const bool shows_enemies = shown_->shown(0) == Shown::to_all;
+  const std::span<const Cell> owners = truth.column(0);
+  if (numbered_.size() < owners.size()) numbered_.resize(owners.size());
+  std::size_t count = 0;
+  for (Row row = 0; row < owners.size(); ++row) {
+    const Acquaintance how = knowledge.of(owners[row]);
+    numbered_[count] = {static_cast<std::uint32_t>(knowledge.number_of(owners[row])), row};
+    count += how == Acquaintance::own ? 1 : 0;
+    count += how == Acquaintance::seen && shows_enemies ? 1 : 0;
+  }
+  const std::span<NumberedRow> picked = std::span(numbered_).first(count);
+  if (!std::ranges::is_sorted(picked, {}, &NumberedRow::key))
+    radix_sort(picked, spare_, knowledge.units().size());
+  resize_picks(count);
+  std::ranges::transform(picked, rows_.begin(), &NumberedRow::row);
+  std::ranges::transform(picked, keys_[0].begin(),
+                         [](NumberedRow each) { return static_cast<Cell>(each.key); });
+  std::ranges::transform(rows_, own_masks_.begin(), [&](Row row) {
+    return !shows_enemies || knowledge.of(owners[row]) == Acquaintance::own ? -1 : 0;
+  });
 }
 
 void TableView::pick_instances(const State& battle, const Table& truth, const Knowledge& knowledge) {
@@ -76,9 +115,7 @@ void TableView::pick_instances(const State& battle, const Table& truth, const Kn
          --at)
       std::swap(rows_[at - 1], rows_[at]);
   }
-  rows_.resize(kept);
-  own_masks_.resize(kept);
-  keys_[0].resize(kept);
+  resize_picks(kept);
   for (const Row row : rows_) keys_[2].push_back(scratch_[row]);
 }
 
@@ -116,7 +153,9 @@ void TableView::pick_rows(const State& battle, const Table& truth, const Knowled
   for (std::vector<Cell>& key : keys_) key.clear();
   const Shown shown = shown_->shown(0);
   if (shown == Shown::to_nobody || truth.rows() == 0) return;
-  if (owner_ == Owner::unit) {
+  if (is_roster_) {
+    pick_roster(knowledge);
+  } else if (owner_ == Owner::unit) {
     pick_by_unit(truth, knowledge);
     if (is_effects_) pick_instances(battle, truth, knowledge);
   } else if (owner_ == Owner::place && shown == Shown::to_all) {
@@ -126,63 +165,146 @@ void TableView::pick_rows(const State& battle, const Table& truth, const Knowled
                                                     : std::pair(Row{0}, Row{0});
     rows_.resize(shown == Shown::to_all ? truth.rows() : end - first);
     std::iota(rows_.begin(), rows_.end(), shown == Shown::to_all ? 0 : first);
-    for (const Row row : rows_) own_masks_.push_back(row >= first && row < end ? -1 : 0);
+    own_masks_.resize(rows_.size());
+    std::fill_n(own_masks_.begin() + (shown == Shown::to_all ? first : 0), end - first, -1);
   }
 }
 
-void TableView::write(std::size_t column, std::span<const Cell> cells) {
-  if (!std::ranges::equal(cells, shown_->column(column)))
-    std::ranges::copy(cells, shown_->edit(column).begin());
+void TableView::cut_into_pieces() {
+  // Fewer rows are quicker to fetch one by one.
+  constexpr Row shortest_block = 16;
+  pieces_.clear();
+  const auto rows = static_cast<Row>(rows_.size());
+  Row done = 0;
+  const auto cut_up_to = [&](Row end) {
+    const bool has_own = std::ranges::count(std::span(own_masks_).first(end).subspan(done), -1) > 0;
+    if (done < end)
+      pieces_.push_back({done, end - done, has_own ? Piece::Kind::mixed : Piece::Kind::foreign});
+  };
+  for (Row first = 0, end = 1; first < rows; first = end++) {
+    if (own_masks_[first] == 0) continue;
+    while (end < rows && own_masks_[end] != 0 && rows_[end] == rows_[end - 1] + 1) ++end;
+    if (end - first < shortest_block) continue;
+    cut_up_to(first);
+    pieces_.push_back({first, end - first, Piece::Kind::block});
+    done = end;
+  }
+  cut_up_to(rows);
 }
 
-void TableView::fill(const Table& truth, std::size_t column, const Knowledge& knowledge) {
+/// A column that is even will most likely stay so. If new rows repeat its value, the rest need no second
+/// look.
+void TableView::resize() {
+  const Row before = shown_->rows();
+  const auto rows = static_cast<Row>(rows_.size());
+  if (rows == before) return;
+  scratch_.assign(shown_->columns(), 0);
+  for (std::size_t column = 0; column < scratch_.size() && before > 0; ++column)
+    scratch_[column] = shown_->is_even(column) ? shown_->column(column)[0] : 0;
+  shown_->resize(rows);
+  for (std::size_t column = 0; column < scratch_.size(); ++column) {
+    for (Row row = before; row < rows && scratch_[column] != 0; ++row)
+      shown_->set(column, row, scratch_[column]);
+  }
+  shown_->survey();
+}
+
+/// Gives how many of the view's rows, from the first, still show the same row of the battle in the same way.
+Row TableView::pick_anew(const State& battle, const Table& truth, const Knowledge& knowledge) {
+  rows_.swap(earlier_rows_);
+  own_masks_.swap(earlier_masks_);
+  pick_rows(battle, truth, knowledge);
+  const Row kept = std::min(count_alike(rows_, earlier_rows_), count_alike(own_masks_, earlier_masks_));
+  if (kept < std::max(rows_.size(), earlier_rows_.size())) {
+    cut_into_pieces();
+    resize();
+  }
+  return kept;
+}
+
+void TableView::write(std::size_t column, Row first, std::span<const Cell> cells) {
+  if (!std::ranges::equal(cells, shown_->column(column).subspan(first, cells.size())))
+    std::ranges::copy(cells, shown_->edit(column).begin() + first);
+}
+
+std::span<const Cell> TableView::cells_to_show(std::span<const Cell> cells, std::size_t column, Piece piece,
+                                               const Knowledge& knowledge) {
   const ColumnSchema& schema = shown_->schema().columns[column];
+  const bool names_units = schema.type == ColumnType::unit;
+  if (piece.kind == Piece::Kind::block && !names_units) return cells.subspan(rows_[piece.first], piece.rows);
+  if (scratch_.size() < piece.rows) scratch_.resize(piece.rows);
+  const std::span<Cell> shown = std::span(scratch_).first(piece.rows);
+  const bool hides = piece.kind != Piece::Kind::block && shown_->shown(column) != Shown::to_all;
+  // Anyone can tell a prop when they see one.
+  const Cell plain =
+      schema.name == "flags" && shown_->schema().name == "units" ? static_cast<Cell>(bit(UnitFlag::prop)) : 0;
+  const Cell none = schema.type == ColumnType::item || schema.type == ColumnType::ability ? -1 : 0;
+  if (hides && piece.kind == Piece::Kind::foreign && plain == 0) {
+    std::ranges::fill(shown, none);
+    return shown;
+  }
+  std::ranges::transform(std::span(rows_).subspan(piece.first, piece.rows), shown.begin(),
+                         [&](Row row) { return cells[row]; });
+  if (hides) {
+    std::ranges::transform(shown, std::span(own_masks_).subspan(piece.first), shown.begin(),
+                           [&](Cell cell, Cell own) { return (cell & (own | plain)) | (none & ~own); });
+  }
+  if (names_units) {
+    for (Cell& cell : shown) cell = knowledge.name_of(cell);
+  }
+  return shown;
+}
+
+void TableView::fill(const Table& truth, std::size_t column, const Knowledge& knowledge, Row first_stale) {
+  const ColumnType type = shown_->schema().columns[column].type;
   const Shown shown = shown_->shown(column);
   const std::span<const Cell> cells = truth.column(column);
-  const bool is_blank = shown == Shown::to_nobody || schema.type == ColumnType::effect_uid;
+  const bool is_blank = shown == Shown::to_nobody || type == ColumnType::effect_uid;
   const Cell common = is_blank ? 0 : cells[0];
-  if (is_blank || (truth.is_even(column) &&
-                   (common == 0 || (shown == Shown::to_all && schema.type != ColumnType::unit)))) {
+  if (is_blank ||
+      (truth.is_even(column) && (common == 0 || (shown == Shown::to_all && type != ColumnType::unit)))) {
     if (!shown_->is_even(column) || shown_->column(column)[0] != common)
       std::ranges::fill(shown_->edit(column), common);
     return;
   }
-  scratch_.resize(rows_.size());
-  for (std::size_t i = 0; i < rows_.size(); ++i) scratch_[i] = cells[rows_[i]];
-  if (shown != Shown::to_all) {
-    // Anyone can tell a prop when they see one.
-    const Cell plain = schema.name == "flags" && shown_->schema().name == "units"
-                           ? static_cast<Cell>(bit(UnitFlag::prop))
-                           : 0;
-    const Cell none = schema.type == ColumnType::item || schema.type == ColumnType::ability ? -1 : 0;
-    for (std::size_t i = 0; i < rows_.size(); ++i)
-      scratch_[i] = (scratch_[i] & (own_masks_[i] | plain)) | (none & ~own_masks_[i]);
+  for (const Piece piece : pieces_) {
+    if (piece.first + piece.rows > first_stale)
+      write(column, piece.first, cells_to_show(cells, column, piece, knowledge));
   }
-  if (schema.type == ColumnType::unit) {
-    for (Cell& cell : scratch_) cell = knowledge.name_of(cell);
+}
+
+bool TableView::must_pick(const Table& truth, const Knowledge& knowledge) const {
+  for (std::size_t column = 0; column < keys_.size(); ++column) {
+    if (editions_[column] != truth.edition(column)) return true;
   }
-  write(column, scratch_);
+  if (owner_ != Owner::unit) return owner_ == Owner::place;
+  return shown_->shown(0) == Shown::to_all ? knowledge_edition_ != knowledge.edition()
+                                           : own_edition_ != knowledge.own_edition();
 }
 
 void TableView::update(const State& battle, const Table& truth, const Knowledge& knowledge, bool afresh) {
-  const bool knows_more = std::exchange(knowledge_edition_, knowledge.edition()) != knowledge.edition();
-  const auto is_written = [&](std::size_t column) { return editions_[column] != truth.edition(column); };
-  bool picks = afresh || owner_ == Owner::place || (knows_more && owner_ == Owner::unit);
-  for (std::size_t column = 0; column < keys_.size(); ++column) picks = picks || is_written(column);
-  if (picks) {
-    pick_rows(battle, truth, knowledge);
-    if (shown_->rows() != rows_.size()) shown_->resize(static_cast<Row>(rows_.size()));
+  const bool knows_more = knowledge_edition_ != knowledge.edition();
+  if (afresh) {
+    std::ranges::fill(editions_, 0);
+  } else if (table_edition_ == truth.edition() && (!knows_more || truth.rows() == 0)) {
+    return;
   }
+  const bool picks = must_pick(truth, knowledge);
+  const Row kept = picks ? pick_anew(battle, truth, knowledge) : shown_->rows();
   for (std::size_t column = 0; column < truth.columns(); ++column) {
-    const bool names_units = shown_->schema().columns[column].type == ColumnType::unit;
+    const bool is_stale = std::exchange(editions_[column], truth.edition(column)) != truth.edition(column) ||
+                          (knows_more && shown_->schema().columns[column].type == ColumnType::unit);
+    const Row first_stale = is_stale ? 0 : kept;
     if (column < keys_.size() && !keys_[column].empty()) {
-      if (picks) write(column, keys_[column]);
-    } else if (!rows_.empty() && (picks || is_written(column) || (knows_more && names_units))) {
-      fill(truth, column, knowledge);
+      if (picks) write(column, 0, keys_[column]);
+    } else if (first_stale < rows_.size()) {
+      fill(truth, column, knowledge, first_stale);
     }
-    editions_[column] = truth.edition(column);
   }
   if (picks) shown_->survey();
+  table_edition_ = truth.edition();
+  knowledge_edition_ = knowledge.edition();
+  own_edition_ = knowledge.own_edition();
 }
 
 }  // namespace phalanx::sim

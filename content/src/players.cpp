@@ -8,17 +8,6 @@
 namespace phalanx::content {
 namespace {
 
-std::uint32_t read_player_commands(const sim::Field& list) {
-  std::uint32_t kinds = 0;
-  for (const sim::Field& entry : list.list()) {
-    const sim::CommandKind kind = entry.choice(sim::command_kind_names, sim::CommandKind::stop);
-    if (!sim::is_for_players(kind))
-      entry.error("cannot have " + sim::quote(entry.text()) + ", which only scenarios may use");
-    kinds |= sim::bit(kind) | (kind == sim::CommandKind::cast ? sim::bit(sim::CommandKind::cast_at) : 0);
-  }
-  return kinds;
-}
-
 DeploymentZone read_deployment_zone(const sim::Field& entry, const sim::Catalog& catalog) {
   sim::Keys keys(entry, "a deployment zone");
   const sim::Team team{
@@ -106,7 +95,7 @@ void warn_of_shared_cells(const Scenario& scenario, std::span<const DeploymentZo
 
 void read_players(const sim::Node& document, Scenario& scenario, sim::Diagnostics& diagnostics) {
   if (const sim::Field list(document.find("player_commands"), "player_commands", diagnostics); list) {
-    scenario.player_commands = read_player_commands(list);
+    scenario.player_commands = sim::read_command_kinds(list);
   }
   if (const sim::Field table(document.find("deployment"), "deployment", diagnostics); table) {
     scenario.deployment = read_deployment(table, scenario.rules->catalog);

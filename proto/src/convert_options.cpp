@@ -103,6 +103,12 @@ v1::Facts to_proto(const sim::Facts& facts) {
     if (const auto kind = static_cast<sim::CommandKind>(i); facts.takes(kind))
       message.add_player_commands(enum_to_proto<v1::CommandKind>(kind));
   }
+  for (const sim::ZoneFacts& zone : facts.zones) {
+    v1::ZoneFacts& entry = *message.add_zones();
+    entry.set_after_ticks(zone.after_ticks);
+    entry.set_duration_ticks(zone.duration_ticks);
+    entry.set_every_ticks(zone.every_ticks);
+  }
   message.set_turn_ticks(facts.turn_ticks);
   return message;
 }
@@ -117,6 +123,8 @@ sim::Facts from_proto(const v1::Facts& message, const sim::Catalog& catalog) {
     facts.items.push_back({listed_effect(item.has_consume() ? item.consume() : -1, catalog),
                            listed_effect(item.has_equip() ? item.equip() : -1, catalog), item.can_be_worn()});
   }
+  for (const v1::ZoneFacts& zone : message.zones())
+    facts.zones.push_back({zone.after_ticks(), zone.duration_ticks(), zone.every_ticks()});
   if (facts.abilities.size() != catalog.abilities.size()) facts.abilities.clear();
   if (facts.effects.size() != catalog.effects.size()) facts.effects.clear();
   if (facts.items.size() != catalog.items.size()) facts.items.clear();

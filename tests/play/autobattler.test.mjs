@@ -46,6 +46,8 @@ test("a player deploys, watches the battle through a kill of the server, and ope
   // The restarted server first runs the ticks that it had promised, and sends only where they lead.
   assert.ok(verified > tick - 30, `${verified} of ${tick}`);
   assert.equal(show(recording, 0).units[0].x, front.x);
+  // The player could give no orders, so the computer has given none.
+  assert.equal(phalanx("replay", "events", recording, "--kind", "order").stdout, "");
 
   await player.browser.visit(await player.read(() => document.querySelector("#dialog a").href));
   assert.match(await player.browser.text("#name"), /arena/);

@@ -50,7 +50,9 @@ export class Firefox {
   #take({ id, result, error, message, params }) {
     if (error) this.#calls.get(id).reject(new Error(message));
     else if (id) this.#calls.get(id).resolve(result);
-    else if (params.type === "javascript" && params.level === "error") this.problems.push(params.text);
+    // Firefox counts a lost connection among the errors of the page.
+    else if (params.type === "javascript" && params.level === "error" && !params.text.includes(" ws://"))
+      this.problems.push(params.text);
   }
 
   #call(method, params) {

@@ -97,7 +97,9 @@ std::string RandomBattle::seats(bool reflected) const {
     for (const bool is_computer : (*computers_)[reflected ? 2 - team : team - 1])
       text += "{ team = " + std::to_string(team) + (is_computer ? R"(, player = "computer" }, )" : " }, ");
   }
-  return text + "]\n";
+  // In some battles the computer may give only a few kinds of command.
+  return text + "]\n" +
+         ((*computers_)[0][0] && (*computers_)[1][1] ? "computer_commands = ['attack', 'cast']\n" : "");
 }
 
 void RandomBattle::draw_on_field(Dice& dice) {

@@ -194,5 +194,12 @@ TEST(Facts, GiveAnAbilitysKeysInTicksAndOnlyThePlayersKindsOfCommand) {
   EXPECT_EQ(facts.player_commands, bit(CommandKind::move));
 }
 
+TEST(Facts, GiveAZonesTimesInTicks) {
+  const Play play(
+      caster_with("[effect.rain]\n[[zone]]\neffect = 'rain'\n[[zone]]\neffect = 'rain'\nafter = "
+                  "'1s'\nduration = '2s'\nevery = '5s'"));
+  EXPECT_TRUE(facts_of(play.battle.rules()).zones == (std::vector<ZoneFacts>{{0, 0, 0}, {30, 60, 150}}));
+}
+
 }  // namespace
 }  // namespace phalanx::sim::testing

@@ -61,6 +61,8 @@ export interface Facts {
   abilities: AbilityInfo[];
   effects: EffectInfo[];
   items: ItemInfo[];
+  /** When each of `rules.zone` is there. A duration of 0 is for good, and with an `everyTicks` of 0 it comes once. */
+  zones: proto.ZoneFacts[];
   /** The kinds of command that the match takes from players. */
   playerCommands: proto.CommandKind[];
   /** How long a turn may last, or 0 for no limit. */
@@ -109,6 +111,7 @@ export function readFacts({ catalog, facts }: Pick<proto.Welcome, "catalog" | "f
       equip: equip === undefined ? undefined : effectName(equip),
       canBeWorn,
     })),
+    zones: facts?.zones ?? [],
     playerCommands: facts?.playerCommands ?? [],
     turnTicks: facts?.turnTicks ?? 0,
   };

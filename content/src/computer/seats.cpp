@@ -39,4 +39,17 @@ sim::Result<> give_to_computer(std::span<const sim::SeatId> seats, sim::Setup& s
   return {};
 }
 
+void hold_computers_to_player_commands(Scenario& scenario) {
+  if (scenario.player_commands == Scenario{}.player_commands ||
+      scenario.setup_document.find("computer_commands") != nullptr)
+    return;
+  sim::Node& list = scenario.setup_document.set("computer_commands", sim::Node::make_list());
+  for (std::size_t i = 0; i < sim::command_kind_names.size(); ++i) {
+    const auto kind = static_cast<sim::CommandKind>(i);
+    if (sim::is_for_players(kind) && (scenario.player_commands & sim::bit(kind)) != 0)
+      list.children.push_back(sim::Node::make_text(std::string(sim::command_kind_names.at(i))));
+  }
+  scenario.setup.barred_commands = ~scenario.player_commands;
+}
+
 }  // namespace phalanx::content

@@ -57,6 +57,7 @@ void deploy(Combat& combat, const Setup& setup) {
   ensure(!setup.spawns.empty(), "a battle has a team");
   combat.clock.append();
   combat.clock.last_tick.set(0, setup.last_tick);
+  combat.clock.barred_commands.set(0, static_cast<std::int32_t>(setup.barred_commands));
   add_teams(combat, setup);
   const std::vector<SeatSetup> seats = seats_of(setup);
   add_seats(combat, seats);

@@ -110,4 +110,9 @@ void end_turn(World& world, CommandResults& results, const Command& command) {
   }
 }
 
+bool computer_may_give(const World& world, Row unit, CommandKind kind) {
+  return (static_cast<std::uint32_t>(world.clock.barred_commands[0]) & bit(kind)) == 0 ||
+         seat_in_charge(world, unit) == no_row;
+}
+
 }  // namespace phalanx::sim

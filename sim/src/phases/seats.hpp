@@ -33,6 +33,9 @@ inline Row row_for_sender(const World& world, const Command& command, UnitId id)
 /// Whether this sender may give this command now. For a group that is so if it may for each living member.
 Verdict check_authority(const World& world, const Command& command);
 
+/// Whether the computer may give this unit such a command. Only seats are held to the list.
+bool computer_may_give(const World& world, Row unit, CommandKind kind);
+
 /// Runs `concede`, `stand_in` or `hand_back`.
 void change_seat(World& world, const Command& command);
 

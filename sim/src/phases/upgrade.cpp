@@ -21,7 +21,7 @@ struct Addition {
 };
 
 /// Every table and column that has come since `oldest_revision`.
-constexpr std::array<Addition, 30> additions{{
+constexpr std::array<Addition, 31> additions{{
     // A unit keeps the vision that it had.
     {3, "units", "flags", bit(UnitFlag::vision_is_set)},
     {3, "teams", "conceded"},
@@ -29,6 +29,7 @@ constexpr std::array<Addition, 30> additions{{
     {3, "departed"},
     {3, "departed_effects"},
     {3, "clock", "active_unit"},
+    {3, "clock", "barred_commands"},
     {3, "teams", "busy_turn"},
     // Each team has one seat, which is numbered as the team.
     {3, "roster", "seat", 0, "team"},

@@ -45,6 +45,10 @@ Facts facts_of(const Rules& rules, std::uint32_t player_commands) {
   for (const EffectDef& effect : rules.effects) facts.effects.push_back({effect.duration, effect.max_stacks});
   for (const ItemDef& item : rules.items)
     facts.items.push_back({item.consume, item.equip, item.can_be_worn()});
+  for (const ZoneDef& zone : rules.zones) {
+    facts.zones.push_back(
+        {zone.starts.count, zone.lasts_ticks < limits::max_ticks ? zone.lasts_ticks : 0, zone.period_ticks});
+  }
   for (std::size_t i = 0; i < command_kind_names.size(); ++i) {
     if (const auto kind = static_cast<CommandKind>(i); is_for_players(kind))
       facts.player_commands |= player_commands & bit(kind);

@@ -120,6 +120,17 @@ std::int64_t rows_for_a_unit(const Rules& rules, const Spawn& spawn) {
   return 1 + std::ssize(type.abilities) + rows_of(type) + rows_of(spawn);
 }
 
+std::uint32_t read_command_kinds(const Field& list) {
+  std::uint32_t kinds = 0;
+  for (const Field& entry : list.list()) {
+    const CommandKind kind = entry.choice(command_kind_names, CommandKind::stop);
+    if (!is_for_players(kind))
+      entry.error("cannot have " + quote(entry.text()) + ", which only scenarios may use");
+    kinds |= bit(kind) | (kind == CommandKind::cast ? bit(CommandKind::cast_at) : 0);
+  }
+  return kinds;
+}
+
 Setup read_setup(const Node& document, const Rules& rules, Diagnostics& diagnostics) {
   Keys keys(Field(&document, "scenario", diagnostics), "the scenario");
   Setup setup{
@@ -131,6 +142,8 @@ Setup read_setup(const Node& document, const Rules& rules, Diagnostics& diagnost
     setup.team_seeds.push_back(read_seed(seed));
   const Field seats = keys.optional("seat");
   setup.seats = read_seats(seats);
+  if (const Field allowed = keys.optional("computer_commands"))
+    setup.barred_commands = ~read_command_kinds(allowed);
   const Field spawns = keys.required("spawn");
   const std::vector<Field> entries = spawns.list(limits::max_starting_units);
   for (const Field& entry : entries) setup.spawns.push_back(read_spawn(entry, rules, setup.seats));

@@ -45,13 +45,19 @@ export function manifestOf(client: Client, book: RuleBook): MatchManifest {
       name,
       columns: columns.map((column) => ({ name: column.name, type: "" })),
     })),
-    zones: zones.map((zone) => ({ ...zone, effect: book.effect(zone.effect ?? "")?.title })),
+    zones: book.facts.zones.map(({ afterTicks, durationTicks, everyTicks }, i) => ({
+      ...zones[i],
+      effect: book.effect(zones[i].effect ?? "")?.title,
+      ticks: { after: afterTicks, duration: durationTicks, every: everyTicks },
+    })),
     map: client.map ? layoutOf(client.map, book) : null,
     seatNames: {},
     facts: {
-      abilities: book.facts.abilities.map(({ castTime, channel }) => ({
-        castTime: clockOf(castTime),
-        channel: clockOf(channel),
+      abilities: book.facts.abilities.map((ability) => ({
+        cooldown: clockOf(ability.cooldown),
+        castTime: clockOf(ability.castTime),
+        channel: clockOf(ability.channel),
+        recharge: clockOf(ability.recharge),
       })),
     },
     shooters: titles(book.unitTypes.filter((type) => type.number("projectile_speed"))),

@@ -1,6 +1,7 @@
 #include "json.hpp"
 #include "json_output.hpp"
 #include "phalanx/proto/match_meta.hpp"
+#include "phalanx/sim/facts.hpp"
 #include "phalanx/sim/rules.hpp"
 #include "phalanx/sim/tables.hpp"
 #include "stretch.hpp"
@@ -26,12 +27,12 @@ Json zones_json(const sim::Node* written, const sim::Rules* rules) {
   if (written == nullptr || written->kind != sim::Node::Kind::list) return Json::array();
   Json zones(document_json(*written));
   if (rules == nullptr || rules->zones.size() != zones.size()) return zones;
+  const std::vector<sim::ZoneFacts> times = sim::facts_of(*rules).zones;
   for (std::size_t i = 0; i < zones.size(); ++i) {
-    const sim::ZoneDef& zone = rules->zones[i];
     if (!zones[i].is_object()) continue;
-    zones[i]["ticks"] = {{"after", zone.starts.count},
-                         {"duration", zone.lasts_ticks < sim::limits::max_ticks ? zone.lasts_ticks : 0},
-                         {"every", zone.period_ticks}};
+    zones[i]["ticks"] = {{"after", times[i].after_ticks},
+                         {"duration", times[i].duration_ticks},
+                         {"every", times[i].every_ticks}};
   }
   return zones;
 }

@@ -211,4 +211,4 @@ export type MatchManifest = Pick<
   | "straightFlights"
   | "names"
   | "applications"
-> & { facts: { abilities: Pick<Facts["abilities"][number], "castTime" | "channel">[] } | null };
+> & { facts: Pick<Facts, "abilities"> | null };

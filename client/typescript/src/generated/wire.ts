@@ -401,14 +401,33 @@ export interface Facts {
   playerCommands: CommandKind[];
   /** A turn ends by itself this many ticks after `clock.turn_began_tick`. 0 for no limit. */
   turnTicks: number;
+  /** One for each `[[zone]]` of the rules, in their order. */
+  zones: ZoneFacts[];
 }
 
-export const FactsSchema: MessageType<Facts> = new MessageType<Facts>("Facts", () => ({ abilities: [], effects: [], items: [], playerCommands: [], turnTicks: 0 }), () => [
+export const FactsSchema: MessageType<Facts> = new MessageType<Facts>("Facts", () => ({ abilities: [], effects: [], items: [], playerCommands: [], turnTicks: 0, zones: [] }), () => [
   [1, "abilities", AbilityFactsSchema, "repeated"],
   [2, "effects", EffectFactsSchema, "repeated"],
   [3, "items", ItemFactsSchema, "repeated"],
   [4, "playerCommands", "int32", "repeated"],
   [5, "turnTicks", "int32"],
+  [6, "zones", ZoneFactsSchema, "repeated"],
+]);
+
+/** When a zone of the rules is there. */
+export interface ZoneFacts {
+  /** It first comes on the tick after this. */
+  afterTicks: number;
+  /** 0 if it stays for good. */
+  durationTicks: number;
+  /** From one coming to the next, or 0 if it comes once. */
+  everyTicks: number;
+}
+
+export const ZoneFactsSchema: MessageType<ZoneFacts> = new MessageType<ZoneFacts>("ZoneFacts", () => ({ afterTicks: 0, durationTicks: 0, everyTicks: 0 }), () => [
+  [1, "afterTicks", "int32"],
+  [2, "durationTicks", "int32"],
+  [3, "everyTicks", "int32"],
 ]);
 
 /** A length of time. It is no time at all if `count` is 0 and it is not permanent. */

@@ -57,11 +57,25 @@ struct ItemFacts {
   friend bool operator==(const ItemFacts&, const ItemFacts&) = default;
 };
 
+/// When a zone of the rules is there.
+struct ZoneFacts {
+  /// It first comes on the tick after this.
+  std::int32_t after_ticks = 0;
+  /// 0 if it stays for good.
+  std::int32_t duration_ticks = 0;
+  /// From one coming to the next, or 0 if it comes once.
+  std::int32_t every_ticks = 0;
+
+  friend bool operator==(const ZoneFacts&, const ZoneFacts&) = default;
+};
+
 /// Each list is in the order of the catalog's, or else is empty.
 struct Facts {
   std::vector<AbilityFacts> abilities;
   std::vector<EffectFacts> effects;
   std::vector<ItemFacts> items;
+  /// In the order in which the rules list them.
+  std::vector<ZoneFacts> zones;
   /// The kinds of command that the match takes from players, as bits of CommandKind.
   std::uint32_t player_commands = 0;
   /// A turn ends by itself after this many ticks. 0 for no limit.

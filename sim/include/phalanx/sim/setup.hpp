@@ -67,7 +67,12 @@ struct Setup {
   std::vector<Spawn> spawns;
   /// As written, by id. `seats_of` gives those that the battle has.
   std::vector<SeatSetup> seats;
+  /// The kinds of command that the computer may not give for a seat, as bits of CommandKind.
+  std::uint32_t barred_commands = 0;
 };
+
+/// Reads a list of the commands that players can give, as bits of CommandKind.
+std::uint32_t read_command_kinds(const Field& list);
 
 /// The seats that are written, or with none a human's seat for each team, which is numbered as the team.
 std::vector<SeatSetup> seats_of(const Setup& setup);

@@ -71,6 +71,8 @@ struct ClockTable : TypedTable {
   Column<std::int32_t> refused_at_limits = declare<std::int32_t>("refused_at_limits", Shown::to_nobody);
   /// The unit whose turn it is, if turns go by initiative.
   Column<UnitId> active_unit = declare<UnitId>("active_unit", Shown::to_all);
+  /// As in `Setup`.
+  Column<std::int32_t> barred_commands = declare<std::int32_t>("barred_commands", Shown::to_nobody);
 };
 
 struct TeamTable : TypedTable {

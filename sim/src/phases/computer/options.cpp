@@ -2,6 +2,7 @@
 
 #include "phases/abilities.hpp"
 #include "phases/computer/appraisal.hpp"
+#include "phases/seats.hpp"
 #include "phases/steering.hpp"
 #include "space/distance.hpp"
 
@@ -36,6 +37,7 @@ class OptionLister {
  private:
   /// Puts an option through the filters and the scores of the whole game and then of its definition.
   void offer(Option option, const Preference& own) {
+    if (!computer_may_give(*combat_, unit_, option.kind)) return;
     const Team team = units_->team[unit_];
     const UnitId target = units_->id[option.target];
     const Score shift =

@@ -7,6 +7,7 @@
 #include "phases/conduct.hpp"
 #include "phases/order_queues.hpp"
 #include "phases/orders.hpp"
+#include "phases/seats.hpp"
 #include "phases/steering.hpp"
 #include "space/distance.hpp"
 #include "space/outlook.hpp"
@@ -62,6 +63,10 @@ class RealTimePlayer {
  private:
   [[nodiscard]] Fixed value(AttributeId attribute) const { return units_->value(attribute)[unit_]; }
 
+  [[nodiscard]] bool may_walk(CommandKind kind) const {
+    return units_->can_walk(unit_) && computer_may_give(*combat_, unit_, kind);
+  }
+
   /// It searches for as long as its team sees no enemy.
   void scout() {
     if (!scene_.enemies().empty()) {
@@ -69,7 +74,7 @@ class RealTimePlayer {
       return;
     }
     const Row order = first_queued(*combat_, unit_);
-    const std::optional<Point> place = units_->can_walk(unit_) && scene_.output(unit_) > 0
+    const std::optional<Point> place = may_walk(CommandKind::attack_move) && scene_.output(unit_) > 0
                                            ? place_to_scout(*combat_, combat_->space, unit_)
                                            : std::nullopt;
     if (!place || *place == units_->position(unit_) ||
@@ -116,7 +121,7 @@ class RealTimePlayer {
   /// Between two attacks a unit leaves harmful ground, or backs away from an enemy, so long as its target
   /// stays in range.
   bool step_aside(const Option& attack) {
-    if (!units_->can_walk(unit_)) return false;
+    if (!may_walk(CommandKind::move)) return false;
     const Danger danger(scene_);
     Appraisal appraisal(scene_);
 

@@ -5,6 +5,7 @@
 #include "phases/computer/scouting.hpp"
 #include "phases/computer/turn_plans.hpp"
 #include "phases/conduct.hpp"
+#include "phases/seats.hpp"
 #include "space/distance.hpp"
 #include "space/outlook.hpp"
 #include "space/stands.hpp"
@@ -116,7 +117,8 @@ class TurnPlayer {
       stops.push_back(cost_for(ap));
     if (value(AttributeId::move_ap) == Fixed{})
       stops.assign(1, combat_->board ? cost_for(ap_) : value(AttributeId::vision).raw);
-    if (units_->is_blocked(unit_, Control::move)) stops.clear();
+    if (units_->is_blocked(unit_, Control::move) || !computer_may_give(*combat_, unit_, CommandKind::move))
+      stops.clear();
     List<Approach> approaches(combat_->pool);
     for (const Option& option : options_) {
       if (option.range && option.target != unit_ && approaches.size() < 2 * limits::units_in_mind)

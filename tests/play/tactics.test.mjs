@@ -60,7 +60,7 @@ async function readPoison(player) {
     holder,
   );
   await player.hover(`#card [data-uid="${uid}"]`);
-  await player.sees("#tooltip", new RegExp(`^Poison.${uid}On turn end: 1 true damage[12] turns? left`));
+  await player.sees("#tooltip", new RegExp(`^Poison@${uid}On turn end: 1 true damage[12] turns? left`));
   await player.look("mission-tooltip");
   return true;
 }

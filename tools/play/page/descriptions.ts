@@ -73,7 +73,7 @@ function describeComponent(book: RuleBook, keys: MetaTable): string {
     pre_heal: () => "changes the healing that it gets",
     pre_apply: () => "changes the effects that it is given",
   };
-  return sentences[String(keys.kind)]?.() ?? "";
+  return (typeof keys.kind === "string" && sentences[keys.kind]?.()) || "";
 }
 
 export function describeEffect(book: RuleBook, { description, keys }: Definition): string[] {

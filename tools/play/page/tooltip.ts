@@ -27,7 +27,7 @@ function aboutEffect({ client, book, stage }: Game, uid: number): HTMLElement[] 
     source && `from ${book.unitTypes[source.type].title}`,
   ];
   return [
-    make("h3", effect.title, make("small", `#${uid}`)),
+    make("h3", effect.title, make("small", `@${uid}`)),
     ...paragraphs(describeEffect(book, effect)),
     make("p.quiet", facts.filter(Boolean).join(" · ")),
   ];

@@ -175,6 +175,50 @@ TEST(Views, RememberWhereAnEnemyLeftSightAndGiveItItsOldNumberBack) {
   EXPECT_THAT(view.state().column("effects", "uid"), ElementsAre(1, 2));
 }
 
+/// Unit 2 goes over to team 2 on tick 1, far from unit 1.
+constexpr std::string_view desertion = R"(
+spawn = [
+  { unit = "post", team = 1, at = { cell = [0, 0] } },
+  { unit = "walker", team = 1, at = { cell = [9, 0] } },
+  { unit = "post", team = 2, at = { cell = [11, 2] } },
+]
+command = [{ tick = 1, unit = 3, apply = "turned", target = 2 }]
+rules = { fog = true }
+map.rows = ["............", "........####", "............"]
+unit.post = { vision = 2 }
+unit.walker = { vision = 2, move_speed = 3 }
+effect.turned = { duration = "60s", components = [{ kind = "convert" }] }
+effect.curse = { duration = "60s" }
+)";
+
+TEST(Views, ShowAConvertsRouteOnlyToTheTeamThatItFightsFor) {
+  Play play{std::string(desertion)};
+  play.to(1);
+  const Point goal = play.battle.rules().catalog.map->centre({9, 2});
+  ASSERT_EQ(play.send({.kind = CommandKind::move, .unit = UnitId{2}, .point = goal}), Verdict::done);
+  const auto corners_shown_to = [&](Team team) {
+    return TeamView(play.battle.rules().catalog, play.battle.state(), team)
+        .tables()
+        .map_tables->waypoints.rows();
+  };
+  EXPECT_EQ(corners_shown_to(Team{1}), 0U);
+  EXPECT_GT(corners_shown_to(Team{2}), 2U);
+}
+
+TEST(Views, DoNotNameAConvertThatActsInTheDark) {
+  Play play{std::string(desertion)};
+  play.to(1);
+  const Catalog& catalog = play.battle.rules().catalog;
+  ASSERT_EQ(play.send({.kind = CommandKind::apply,
+                       .unit = UnitId{2},
+                       .target = UnitId{1},
+                       .subject = catalog.effects.find("curse")}),
+            Verdict::done);
+  const TeamView view(catalog, play.battle.state(), Team{1});
+  EXPECT_THAT(view.state().column("effects", "holder"), ElementsAre(1));
+  EXPECT_THAT(view.state().column("effects", "source"), ElementsAre(0));
+}
+
 TEST(Fog, ACommandThatNamesAnUnseenUnitIsAnsweredLikeOneThatNamesNone) {
   for (const UnitId named : {UnitId{1}, UnitId{99}}) {
     Play play{std::string(scouts) + "attribute.attack.default = 1\n"};
@@ -190,6 +234,36 @@ TEST(Fog, ACommandThatNamesAnUnseenUnitIsAnsweredLikeOneThatNamesNone) {
     EXPECT_EQ(play.send({.kind = CommandKind::stop, .sender = Team{1}, .units = {UnitId{3}, named}}),
               Verdict::done);
   }
+}
+
+TEST(Views, OfLargeArmiesThatFollowTheBattleAreThoseMadeFromItsStateAlone) {
+  Play play(R"(
+spawn = [
+  { unit = "fighter", team = 1, at = [0, 0], count = 300, columns = 10 },
+  { unit = "fighter", team = 2, at = [15, 0], count = 300, columns = 10, armor = 5 },
+  { unit = "fighter", team = 1, at = [-9, 0], count = 20, after = "20 ticks" },
+]
+rules = { fog = true }
+unit.fighter = { max_hp = 20, attack = 10, attack_speed = 5, move_speed = 9, vision = 4 }
+)");
+  const Catalog& catalog = play.battle.rules().catalog;
+  for (std::array views{TeamView(catalog, play.battle.state(), Team{1}),
+                        TeamView(catalog, play.battle.state(), Team{2})};
+       play.battle.tick().count < 60;) {
+    play.battle.step({});
+    for (TeamView& view : views) {
+      view.follow(play.battle.state());
+      ASSERT_EQ(view.hash(), hash(TeamView(catalog, play.battle.state(), view.team()).state()));
+      const UnitTable& shown = view.tables().units;
+      for (Row row = 0; row < shown.rows(); ++row) {
+        const Row unit = play.row(number(view.to_battle(shown.id[row])));
+        const UnitTable& all = play.battle.tables().units;
+        ASSERT_EQ(shown.position(row), all.position(unit));
+        ASSERT_EQ(shown.windup[row], all.allegiance[unit] == view.team() ? all.windup[unit] : Fixed{});
+      }
+    }
+  }
+  EXPECT_LT(play.battle.tables().units.rows(), 560U);
 }
 
 /// A table such as a later release might add.

@@ -32,11 +32,11 @@ std::string hash_of_random_battles(std::uint64_t first_seed) {
 }
 
 TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
-  EXPECT_EQ(hash_of_random_battles(1), "d053977ffca2c541");
+  EXPECT_EQ(hash_of_random_battles(1), "010815011974127f");
 }
 
 TEST(Pinned, RandomBattlesOnMapsPassThroughTheirHashesAndEvents) {
-  EXPECT_EQ(hash_of_random_battles(RandomBattle::on_a_map + 1), "0d347134d009bc67");
+  EXPECT_EQ(hash_of_random_battles(RandomBattle::on_a_map + 1), "b6af935cffa73427");
 }
 
 }  // namespace

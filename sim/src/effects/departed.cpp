@@ -17,6 +17,11 @@ Fixed with_spending(const Combat& combat, Row unit, AttributeId attribute, Fixed
   return std::clamp(Fixed::thousandths(amount.raw + added), least, most);
 }
 
+bool is_secret_of(const World& world, UnitId unit, AttributeId attribute) {
+  return world.thinker != Team::none && unit != UnitId::none &&
+         world.is_secret(world.allegiance_of(unit), attribute);
+}
+
 constexpr std::uint8_t unreferred = 1;
 constexpr std::uint8_t referred_to = 2;
 
@@ -140,7 +145,21 @@ std::optional<Point> place_in_this_round(const Combat& combat, UnitId unit) {
                                                           : last_position(combat, unit);
 }
 
+UnitTypeId present_type(const World& world, UnitId unit) {
+  const Row row = world.row_of(unit);
+  return row != no_row ? world.units.type[row] : world.roster.type[World::roster_row(unit)];
+}
+
+Fixed presumed_value(const Combat& combat, UnitId unit, AttributeId attribute) {
+  for (const auto& [given, amount] : combat.rules[present_type(combat, unit)].overrides) {
+    if (given == attribute) return amount;
+  }
+  const std::optional<Fixed> initial = combat.rules[attribute].initial;
+  return initial ? *initial : value_of(combat, unit, maximum_of(attribute));
+}
+
 Fixed base_of(const Combat& combat, UnitId unit, AttributeId attribute) {
+  if (is_secret_of(combat, unit, attribute)) return presumed_value(combat, unit, attribute);
   if (const Row row = combat.row_of(unit); row != no_row)
     return with_spending(combat, row, attribute, combat.units.base(attribute)[row]);
   const Row row = departed_row(combat, unit);
@@ -148,6 +167,7 @@ Fixed base_of(const Combat& combat, UnitId unit, AttributeId attribute) {
 }
 
 Fixed value_of(const Combat& combat, UnitId unit, AttributeId attribute) {
+  if (is_secret_of(combat, unit, attribute)) return presumed_value(combat, unit, attribute);
   if (const Row row = combat.row_of(unit); row != no_row)
     return with_spending(combat, row, attribute, combat.units.value(attribute)[row]);
   const Row row = departed_row(combat, unit);

@@ -102,11 +102,6 @@ std::int64_t aggregate(const Combat& combat, const Formula::Aggregate& sum, Form
   return total;
 }
 
-UnitTypeId present_type(const World& world, UnitId id) {
-  const Row row = world.row_of(id);
-  return row != no_row ? world.units.type[row] : world.roster.type[World::roster_row(id)];
-}
-
 std::int64_t count_types(const Combat& combat, const Formula::Aggregate& sum, const FormulaScope& scope) {
   List<UnitTypeId> types(combat.pool);
   for (const UnitId unit : select_ids(combat, SelectorId{sum.selector}, scope, {.counts = true}))
@@ -149,7 +144,8 @@ std::int64_t ask_about_effects(const Combat& combat, UnitId id, Op op, const For
     const DepartedEffectTable& held = combat.departed_effects;
     for (auto [row, end] = held.table().find_rows(std::array{number(id)}); row < end && combat.spend(1);
          ++row) {
-      if (matches(held.effect[row])) count(held.stacks[row], held.remaining[row]);
+      if (matches(held.effect[row]) && !combat.is_secret(combat.team_of(id), held.effect[row]))
+        count(held.stacks[row], held.remaining[row]);
     }
     return answer;
   }

@@ -22,14 +22,18 @@ inline Row end_of_effect(const EffectTable& effects, EffectId effect, Row row, R
 }
 
 /// Visits, in held order, the rows of a unit's instances whose effects are `wanted`. The other effects
-/// are leapt over, so a boss with ten thousand debuffs of one kind pays for them once.
+/// are leapt over, so a boss with ten thousand debuffs of one kind pays for them once. The computer is
+/// shown no secret ones.
 template <class Wanted, class Visit>
 void for_each_held(const World& world, Row unit, Wanted wanted, Visit visit) {
   const Row end = world.first_held[unit + 1];
-  for (Row row = world.first_held[unit]; row < end && world.spend(1);) {
+  for (Row row = world.first_held[unit]; row < end;) {
     const EffectId effect = world.effects.effect[row];
+    const bool is_secret =
+        world.thinker != Team::none && world.is_secret(world.units.allegiance[unit], effect);
+    if (!is_secret && !world.spend(1)) return;
     const Row run_end = end_of_effect(world.effects, effect, row + 1, end);
-    if (wanted(effect)) {
+    if (!is_secret && wanted(effect)) {
       for (; row < run_end && world.spend(1); ++row) visit(row);
     }
     row = run_end;

@@ -20,6 +20,8 @@ class Selection {
     const bool chooses = search.aims || search.counts || selector_->count || selector_->chains ||
                          !selector_->within || combat.rolls.are_averaged;
     if (combat.has_fog() && chooses && !search.is_sweep && scope.holder != UnitId::none) eyes_ = team_;
+    // The computer knows no more when it works out what an enemy would pick.
+    if (combat.thinker != Team::none) eyes_ = combat.thinker;
     find_centre();
     if (selector_->has_direction() && from_) heading_ = find_heading(*from_);
     if (selector_->within && !search.anywhere)
@@ -198,7 +200,7 @@ class Selection {
   [[nodiscard]] bool is_plain_nearest() const {
     return !selector_->filter && !selector_->score && search_.condition == nullptr && !includes_centre() &&
            selector_->side != Side::all && centre_ != no_row && combat_->units.allegiance[centre_] == team_ &&
-           (!combat_->has_fog() || eyes_ != Team::none) && !selector_->picks_props &&
+           (!combat_->has_fog() || eyes_ == team_) && !selector_->picks_props &&
            !selector_->has_direction() && combat_->deaths.rows.empty();
   }
 

@@ -7,6 +7,11 @@ namespace phalanx::sim {
 
 namespace {
 
+void start_its_way_anew(World& world, Row unit) {
+  forget_route(world, unit);
+  world.map_tables->walkers.flags.set(unit, 0);
+}
+
 void commit_forms(Combat& combat) {
   List<std::array<Cell, 2>> missing(combat.pool);
   for (const UnitId id : combat.drafts.transformed) {
@@ -19,8 +24,7 @@ void commit_forms(Combat& combat) {
     }
     if (!combat.board) continue;
     // The new form may not cross what the old one did.
-    forget_route(combat, unit);
-    combat.map_tables->walkers.flags.set(unit, 0);
+    start_its_way_anew(combat, unit);
     combat.space.map->settled_radii = 0;
   }
   sort_and_drop_repeats(missing);
@@ -35,6 +39,8 @@ void commit_sides(Combat& combat) {
     const Row unit = combat.row_of(id);
     combat.log({.kind = EventKind::convert, .target = id, .subject = number(units.allegiance[unit])});
     give_order(combat, unit, Order::none);
+    // Its route was its old side's.
+    if (combat.board && combat.has_fog()) start_its_way_anew(combat, unit);
     units.set(unit, UnitFlag::self_ordered, false);
     units.set(unit, UnitFlag::played_out, false);
     for (auto [row, end] = combat.conduct.table().find_rows(std::array{number(id)}); row < end; ++row)

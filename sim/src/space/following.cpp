@@ -26,7 +26,7 @@ bool find_way_back(World& world, Row unit) {
   const WalkerTable& walkers = world.map_tables->walkers;
   const WaypointTable& waypoints = world.map_tables->waypoints;
   if (walkers.leg[unit] == 0) return false;
-  const Row present = waypoints_of(world, world.units.team[unit], walkers.route[unit]).first +
+  const Row present = waypoints_of(world, world.route_team(unit), walkers.route[unit]).first +
                       static_cast<Row>(walkers.leg[unit]);
   const Point back = nearest_on_line(waypoints.position(present - 1), waypoints.position(present), from);
   if (!can_get_to(back)) return false;

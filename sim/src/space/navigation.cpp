@@ -182,7 +182,7 @@ class Navigator {
     if (walkers_->route[unit] == 0) {
       way.push_back(walk.goal);
     } else {
-      const auto [first, end] = waypoints_of(*world_, units_->team[unit], walkers_->route[unit]);
+      const auto [first, end] = waypoints_of(*world_, world_->route_team(unit), walkers_->route[unit]);
       for (Row row = first + static_cast<Row>(walkers_->leg[unit]); row < end; ++row)
         way.push_back(world_->map_tables->waypoints.position(row));
     }

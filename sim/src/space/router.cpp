@@ -29,7 +29,9 @@ class Router {
 
   [[nodiscard]] std::int64_t work() const { return work_; }
   /// What looking for other prey has cost. It is counted last, so that the whole army can use the answer.
-  [[nodiscard]] std::int64_t late_work() const { return 4 * std::ssize(prey_) * world_->units.rows(); }
+  [[nodiscard]] std::int64_t late_work() const {
+    return prey_.empty() ? 0 : 4 * std::ssize(prey_) * world_->crowd_for(unit_);
+  }
 
   void serve(const RouteRequest& request) {
     constexpr std::int64_t work_a_request = 20;
@@ -89,7 +91,7 @@ class Router {
   bool join_a_route() {
     constexpr int most_tried = 48;
     const SharedRouteTable& shared = world_->map_tables->shared_routes;
-    const auto [first, end] = shared.table().find_rows(std::array{number(world_->units.team[unit_])});
+    const auto [first, end] = shared.table().find_rows(std::array{number(world_->route_team(unit_))});
     const Mover kind = NavGrid::kind_of(*board_, mover_);
     int tried = 0;
     for (Row row = end; row-- > first && tried < most_tried; ++work_) {
@@ -115,7 +117,7 @@ class Router {
     const WaypointTable& waypoints = world_->map_tables->waypoints;
     const std::int64_t size = board_->cell_size.raw;
     const std::int64_t near = std::clamp(distance_between(from_, walk_->goal) / 16, size, 10 * size);
-    const auto [first, end] = waypoints_of(*world_, world_->units.team[unit_], route);
+    const auto [first, end] = waypoints_of(*world_, world_->route_team(unit_), route);
     // A route that was cut short has no use for a unit that is at its end.
     const Row last = end - (end - first == limits::max_waypoints ? 2 : 1);
     work_ += 8 + end - first;
@@ -237,9 +239,11 @@ void serve_team(World& world, Space& space, Row team, std::span<const RouteReque
 
 void plan_routes(World& world, Space& space, std::span<RouteRequest> requests,
                  std::span<const std::uint8_t> walks) {
-  const auto team_of = [&](const RouteRequest& request) { return world.units.team[request.walk->unit]; };
+  const auto team_of = [&](const RouteRequest& request) { return world.route_team(request.walk->unit); };
   const auto order = [&](const RouteRequest& each) {
-    return std::tuple(team_of(each), each.need, each.walk->unit);
+    const Row unit = each.walk->unit;
+    return std::tuple(team_of(each), each.need,
+                      world.has_fog() && world.rules.converts ? world.foreignness(unit) : 0, unit);
   };
   if (!std::ranges::is_sorted(requests, {}, order)) std::ranges::sort(requests, {}, order);
   for (Row team = 0; team < world.teams.rows(); ++team) {

@@ -12,7 +12,7 @@ std::pair<Row, Row> waypoints_of(const World& world, Team team, std::int32_t rou
 }
 
 bool set_on_way(World& world, Row unit, std::span<const Point> way, Point goal) {
-  const Team team = world.units.team[unit];
+  const Team team = world.route_team(unit);
   WaypointTable& waypoints = world.map_tables->waypoints;
   const auto [first, end] = waypoints.table().find_rows(std::array{number(team)});
   const std::int32_t route = first == end ? 1 : waypoints.route[end - 1] + 1;
@@ -36,7 +36,7 @@ void share_route(World& world, Row unit) {
   const WalkerTable& walkers = world.map_tables->walkers;
   const std::int32_t route = walkers.route[unit];
   SharedRouteTable& shared = world.map_tables->shared_routes;
-  const Team team = world.units.team[unit];
+  const Team team = world.route_team(unit);
   const Row row = shared.table().find_rows(std::array{number(team), route}).first;
   shared.table().insert(std::array{row});
   shared.team.set(row, team);
@@ -57,7 +57,7 @@ void take_route(World& world, Row unit, Row waypoint, Point goal) {
 
 Row next_waypoint(const World& world, Row unit) {
   const WalkerTable& walkers = world.map_tables->walkers;
-  const auto [first, end] = waypoints_of(world, world.units.team[unit], walkers.route[unit]);
+  const auto [first, end] = waypoints_of(world, world.route_team(unit), walkers.route[unit]);
   const Row present = first + static_cast<Row>(walkers.leg[unit]);
   if (world.map_tables->waypoints.position(present) != Point{walkers.x[unit], walkers.y[unit]})
     return present;
@@ -88,7 +88,7 @@ void outdate_routes(World& world, Team team) {
   if (team == Team::none) shared.resize(0);
   erase_keys(world.pool, shared, std::array{team});
   for (Row unit = 0; unit < walkers.rows() && !world.rules.catalog.turns; ++unit) {
-    if (team != Team::none && world.units.team[unit] != team) continue;
+    if (team != Team::none && world.route_team(unit) != team) continue;
     if (walkers.route[unit] != 0) walkers.set(unit, WalkerFlag::needs_route, true);
     if (walkers.route[unit] != 0 || world.units.order[unit] != Order::move)
       walkers.set(unit, WalkerFlag::waiting, false);
@@ -100,7 +100,7 @@ void erase_unused_routes(World& world) {
   if (world.map_tables->waypoints.rows() == 0) return;
   List<std::pair<Team, std::int32_t>> used(world.pool);
   for (Row unit = 0; unit < walkers.rows(); ++unit) {
-    const std::pair route(world.units.team[unit], walkers.route[unit]);
+    const std::pair route(world.route_team(unit), walkers.route[unit]);
     if (route.second != 0 && (used.empty() || used.back() != route)) used.push_back(route);
   }
   sort_and_drop_repeats(used);

@@ -9,9 +9,9 @@ namespace phalanx::sim {
 /// What a team may be told of a unit.
 enum class Acquaintance : std::uint8_t {
   stranger,
-  remembered,  ///< An enemy that it has seen, and does not see now.
+  remembered,  ///< It has seen the unit, and does not see it now.
   seen,        ///< An enemy, or an enemy's corpse.
-  late,        ///< One of its own that is gone for good.
+  late,        ///< One of its own that it has seen die, and whose corpse is gone.
   own,
 };
 
@@ -45,6 +45,9 @@ class Knowledge {
   [[nodiscard]] Row first_sighting() const { return first_sighting_; }
 
  private:
+  /// Numbers all that the team has ever seen, as if it saw none of them now.
+  void recall(const State& battle);
+  void meet_the_seen(const State& battle);
   [[nodiscard]] bool is_listed(Cell unit) const { return static_cast<std::size_t>(unit) < numbers_.size(); }
 
   Team team_;

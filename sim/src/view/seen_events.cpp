@@ -41,12 +41,7 @@ class EventFilter {
   [[nodiscard]] Row sighting_of(UnitId unit) const {
     return knowledge_->first_sighting() + static_cast<Row>(knowledge_->number_of(number(unit)) - 1);
   }
-  [[nodiscard]] bool is_own(UnitId unit) const {
-    const Acquaintance how = knowledge_->of(number(unit));
-    // One that is not with the team any more may have died on this tick, or be away with the enemy.
-    return how == Acquaintance::own ||
-           (how == Acquaintance::late && status_[sighting_of(unit)] == number(Sighting::dead));
-  }
+  [[nodiscard]] bool is_own(UnitId unit) const { return knowledge_->of(number(unit)) >= Acquaintance::late; }
   [[nodiscard]] bool is_in_sight(UnitId unit) const {
     return knowledge_->of(number(unit)) != Acquaintance::stranger &&
            status_[sighting_of(unit)] == number(Sighting::in_sight);

@@ -15,12 +15,12 @@ template <class T>
 Row count_alike(const std::vector<T>& some, const std::vector<T>& others) {
   constexpr std::size_t block = 256;
   const std::size_t most = std::min(some.size(), others.size());
-  std::size_t count = 0;
-  while (most - count >= block &&
-         std::ranges::equal(std::span(some).subspan(count, block), std::span(others).subspan(count, block)))
-    count += block;
-  while (count < most && some[count] == others[count]) ++count;
-  return static_cast<Row>(count);
+  std::size_t alike = 0;
+  while (most - alike >= block &&
+         std::ranges::equal(std::span(some).subspan(alike, block), std::span(others).subspan(alike, block)))
+    alike += block;
+  while (alike < most && some[alike] == others[alike]) ++alike;
+  return static_cast<Row>(alike);
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ bool is_sound_walker(const World& world, Row unit) {
   const Point at = world.units.position(unit);
   const MapCell cell =
       board.cell_at(at, world.teams.facing[world.teams.table().find_rows(std::array{number(team)}).first]);
-  const bool has_way = has_waypoint(world, team, walkers.route[unit], walkers.leg[unit]) &&
+  const bool has_way = has_waypoint(world, world.route_team(unit), walkers.route[unit], walkers.leg[unit]) &&
                        board.is_near({walkers.x[unit], walkers.y[unit]});
   return board.contains(cell) && (!board.on_cells() || at == board.centre(cell)) &&
          (walkers.route[unit] == 0 || has_way) && is_on_field({walkers.goal_x[unit], walkers.goal_y[unit]}) &&

@@ -38,6 +38,8 @@ struct World : Tables {
   Metric metric = board ? board->metric() : Metric{};
   const Executor* executor = &serial_executor;
   bool reports_events = true;
+  /// Under fog, the team that the computer is thinking for just now, if any.
+  Team thinker = Team::none;
   mutable Pool pool;
 
   /// By unit id; `no_row` for none and for the dead.
@@ -106,7 +108,21 @@ struct World : Tables {
   /// How large a unit takes the battle to be, when it paces its searches. Under fog it knows only its own
   /// side.
   [[nodiscard]] std::int64_t crowd_for(Row unit) const {
-    return has_fog() ? 2 * living[team_row(units.team[unit])] : units.rows();
+    return has_fog() ? 2 * living[team_row(route_team(unit))] : units.rows();
+  }
+  /// The team whose routes a unit shares. Under fog that is the one that it fights for, since routes show
+  /// where units are sent and what a team knows of the terrain.
+  [[nodiscard]] Team route_team(Row unit) const {
+    return has_fog() ? units.allegiance[unit] : units.team[unit];
+  }
+  /// Whether the computer, as it thinks under fog, must not read something of a unit on a side.
+  [[nodiscard]] bool is_secret(Team side, AttributeId attribute) const {
+    return thinker != Team::none && side != thinker &&
+           rules.catalog.attributes.labels()[index(attribute)].is_private;
+  }
+  [[nodiscard]] bool is_secret(Team side, EffectId effect) const {
+    return thinker != Team::none && side != thinker &&
+           rules.catalog.effects.labels()[index(effect)].is_private;
   }
   /// `no_row` unless the unit has a row of `corpses`.
   [[nodiscard]] Row corpse_row(UnitId unit) const {

@@ -138,7 +138,7 @@ Score Appraisal::of_form(Row holder, UnitTypeId form, Score beats) const {
   Score worth = 0;
   for (const auto& [attribute, amount] : combat_->rules[form].overrides) {
     if (!is_resource(attribute))
-      worth += of_change(holder, attribute, amount.wide() - units_->value(attribute)[holder].raw, beats);
+      worth += of_change(holder, attribute, amount.wide() - scene_->value(holder, attribute), beats);
   }
   return worth;
 }
@@ -217,8 +217,7 @@ Score Appraisal::for_recipient(const Prospect& prospect, const Holding& holding,
       return of_saving(recipient, std::min(amount, times(scene_->exposure(recipient), holding.beats)));
     case Kind::modifier: {
       const AttributeId attribute{prospect.subject};
-      return of_change(recipient, attribute,
-                       change_by(prospect, amount, units_->value(attribute)[recipient].raw),
+      return of_change(recipient, attribute, change_by(prospect, amount, scene_->value(recipient, attribute)),
                        beats_that_matter);
     }
     case Kind::control:
@@ -245,15 +244,15 @@ Score Appraisal::of_damage(Row victim, Score damage) {
 
 Score Appraisal::of_saving(Row unit, Score amount) const {
   // Hit points are worth to a unit what they would cost it, short of its life.
-  const Score full = std::max<Score>(units_->value(AttributeId::max_hp)[unit].raw, 1);
+  const Score full = std::max<Score>(scene_->value(unit, AttributeId::max_hp), 1);
   const Score strength = times(scene_->output(unit), scene_->horizon());
   return (amount + times(strength, part_of(amount, (scene_->life(unit) + full) / 2))) / 2;
 }
 
 Score Appraisal::of_healing(Row patient, Score amount) {
-  const Score fits = std::clamp<Score>(
-      units_->value(AttributeId::max_hp)[patient].wide() - units_->base(AttributeId::hp)[patient].raw, 0,
-      std::max<Score>(amount, 0));
+  const Score fits =
+      std::clamp<Score>(scene_->value(patient, AttributeId::max_hp) - scene_->base(patient, AttributeId::hp),
+                        0, std::max<Score>(amount, 0));
   waste_ += of_saving(patient, std::max<Score>(amount - fits, 0));
   return of_saving(patient, fits);
 }
@@ -271,12 +270,12 @@ Score Appraisal::of_adding(Row recipient, AttributeId attribute, Score amount) {
   // the emptier it is.
   const Score least = is_resource(attribute) ? 0 : limits.min.raw;
   const Score size =
-      (is_resource(attribute) ? units_->value(maximum_of(attribute))[recipient].raw : limits.max.raw) - least;
+      (is_resource(attribute) ? scene_->value(recipient, maximum_of(attribute)) : limits.max.raw) - least;
   const Score held =
-      std::clamp<Score>(units_->base(attribute)[recipient].raw - least, 0, std::max<Score>(size, 0));
+      std::clamp<Score>(scene_->base(recipient, attribute) - least, 0, std::max<Score>(size, 0));
   const Score fits = std::max(std::min(amount, size - held), -held);
   const Score need = part_of(size - held, size);
-  Score full_worth = times(units_->value(AttributeId::max_hp)[recipient].raw, 4 * times(need, need));
+  Score full_worth = times(scene_->value(recipient, AttributeId::max_hp), 4 * times(need, need));
   if (is_resource(attribute))
     full_worth = attribute == AttributeId::ap ? scene_->output(recipient)
                                               : times(scene_->typical(), scene_->horizon());
@@ -299,7 +298,7 @@ Score Appraisal::of_removing(const Tags& tags, Row holder, std::int32_t depth) {
 
 Score Appraisal::of_change(Row holder, AttributeId attribute, Score change, Score beats) const {
   using enum AttributeId;
-  const Score before = units_->value(attribute)[holder].raw;
+  const Score before = scene_->value(holder, attribute);
   const Score part = part_of(change, std::max<Score>(static_cast<Score>(magnitude(before)), 1));
   const Score strength = times(std::max(scene_->output(holder), scene_->typical() / 4), beats);
   switch (attribute) {
@@ -334,7 +333,8 @@ Score Appraisal::of_control(Row holder, std::uint32_t blocks) const {
 Score Appraisal::of_rewriting_hits(const Prospect& prospect, Row holder, FormulaScope scope) const {
   const Row attacker = combat_->row_of(scope.inputs.other);
   if (attacker != no_row)
-    scope.inputs.amount = std::max(scope.inputs.amount, units_->value(AttributeId::attack)[attacker]);
+    scope.inputs.amount =
+        std::max(scope.inputs.amount, Fixed::thousandths(scene_->value(attacker, AttributeId::attack)));
   const Score before = scope.inputs.amount.raw;
   const Score stopped =
       part_of(before - Fixed::thousandths(evaluate_formula(*combat_, prospect.amount, scope)).raw, before);

@@ -89,7 +89,6 @@ void look_in_real_time(Combat& combat, UnitCommands& commands) {
 void let_the_computer_play(Combat& combat, UnitCommands& commands) {
   combat.rules.catalog.turns ? play_a_step_of_the_turn(combat, commands)
                              : look_in_real_time(combat, commands);
-  combat.rolls.are_averaged = false;
 }
 
 void note_refusal(World& world, Row unit, Verdict verdict) {

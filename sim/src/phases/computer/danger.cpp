@@ -9,7 +9,7 @@ Danger::Danger(const Scene& scene) : scene_(&scene), threats_(scene.combat().poo
   caution_ = Fixed::thousandths(evaluate_formula(combat, combat.rules.computer.caution, {id, id})).raw;
   for (const Row enemy : scene.enemies()) {
     // In real time an enemy has shown whom it is after.
-    if (!combat.rules.catalog.turns && units.target[enemy] != id) continue;
+    if (!combat.rules.catalog.turns && !scene.is_after(enemy, scene.unit())) continue;
     Threat threat{enemy, scene.attack_damage(enemy, scene.unit())};
     for (const Row other :
          std::span(scene.friends()).subspan(combat.rules.catalog.turns ? 1 : scene.friends().size())) {

@@ -4,12 +4,12 @@
 #include "phases/computer/options.hpp"
 #include "phases/computer/players.hpp"
 #include "phases/computer/scouting.hpp"
+#include "phases/computer/thinking.hpp"
 #include "phases/conduct.hpp"
 #include "phases/order_queues.hpp"
 #include "phases/orders.hpp"
 #include "phases/steering.hpp"
 #include "space/distance.hpp"
-#include "space/outlook.hpp"
 #include "space/stands.hpp"
 
 namespace phalanx::sim {
@@ -165,8 +165,7 @@ class RealTimePlayer {
 void play_in_real_time(Combat& combat, Row unit, UnitCommands& commands) {
   if (!is_left_to_itself(combat, unit) || is_casting(combat, unit) || forced_target(combat, unit) != no_row)
     return;
-  combat.rolls.are_averaged = true;
-  const Outlook outlook(combat, combat.space, combat.units.allegiance[unit]);
+  const Thinking thinking(combat, unit);
   RealTimePlayer(combat, unit, commands).play();
 }
 

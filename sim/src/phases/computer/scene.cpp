@@ -41,6 +41,15 @@ void Scene::add_nearest(List<Row>& rows, Side side) {
   }
 }
 
+bool Scene::is_after(Row enemy, Row victim) const {
+  if (!combat_->has_fog()) return units_->target[enemy] == units_->id[victim];
+  const auto remoteness_of = [&](Row other) {
+    return remoteness(*combat_, units_->position(enemy), units_->position(other));
+  };
+  return std::ranges::none_of(friends_,
+                              [&](Row other) { return remoteness_of(other) < remoteness_of(victim); });
+}
+
 Score Scene::attacks_for(Row attacker, Score ap) const {
   const Score price = value(attacker, AttributeId::attack_ap);
   if (ap < 0) return 0;
@@ -60,7 +69,7 @@ Score Scene::output(Row other) const {
 }
 
 Score Scene::life(Row other) const {
-  return std::max<Score>(units_->base(AttributeId::hp)[other].wide() + units_->shield[other].raw, 1);
+  return std::max<Score>(base(other, AttributeId::hp) + units_->shield[other].raw, 1);
 }
 
 Score Scene::hit(UnitId attacker, Row victim, Score amount, DamageTypeId type) const {
@@ -105,7 +114,7 @@ Score Scene::attacks_on(Row attacker, Row victim, Point at) const {
   const Point from = units_->position(attacker);
   const Score cell = combat.board ? combat.board->cell_size.raw : 0;
   Score gap = distance(combat, from, at) -
-              reach_of(combat, attacker, victim, units_->value(AttributeId::range)[attacker]).raw;
+              reach_of(combat, attacker, victim, Fixed::thousandths(value(attacker, AttributeId::range))).raw;
   if (gap < cell && !has_line_to(combat, from, at, obstacles_for(combat, attacker))) gap = cell;
   if (gap > 0 && units_->is_blocked(attacker, Control::move)) return 0;
   if (!combat.rules.catalog.turns)
@@ -131,9 +140,9 @@ Score Scene::exposure(Row other) const {
 
 bool Scene::can_strike(Row attacker) const {
   return std::ranges::any_of(opponents_of(attacker), [&](Row victim) {
-    return attack_output(attacker) > 0
-               ? attacks_on(attacker, victim, units_->position(victim)) > 0
-               : reaches(*combat_, attacker, victim, units_->value(AttributeId::vision)[attacker]);
+    return attack_output(attacker) > 0 ? attacks_on(attacker, victim, units_->position(victim)) > 0
+                                       : reaches(*combat_, attacker, victim,
+                                                 Fixed::thousandths(value(attacker, AttributeId::vision)));
   });
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "effects/combat.hpp"
+#include "effects/departed.hpp"
 #include "effects/evaluate.hpp"
 #include "numbers/arithmetic.hpp"
 
@@ -45,6 +46,16 @@ class Scene {
   /// False once this unit has had its share of work.
   [[nodiscard]] bool has_time() const { return combat_->work_left > least_work_left_; }
 
+  /// A unit's attribute, as far as the team knows.
+  [[nodiscard]] Score value(Row other, AttributeId attribute) const {
+    return known(other, attribute, units_->value(attribute));
+  }
+  [[nodiscard]] Score base(Row other, AttributeId attribute) const {
+    return known(other, attribute, units_->base(attribute));
+  }
+  /// Whether an enemy is attacking a friend. Under fog it is taken to attack whoever is nearest to it.
+  [[nodiscard]] bool is_after(Row enemy, Row victim) const;
+
   /// For how many beats ahead a unit's strength counts.
   [[nodiscard]] Score horizon() const { return (combat_->rules.catalog.turns ? 2 : 5) * whole_score; }
   /// What a unit here typically does in a beat. It is never 0.
@@ -70,8 +81,10 @@ class Scene {
   [[nodiscard]] Score harm(Row victim, Score damage) const;
 
  private:
-  [[nodiscard]] Score value(Row other, AttributeId attribute) const {
-    return units_->value(attribute)[other].raw;
+  [[nodiscard]] Score known(Row other, AttributeId attribute, const Column<Fixed>& column) const {
+    return combat_->is_secret(units_->allegiance[other], attribute)
+               ? presumed_value(*combat_, units_->id[other], attribute).raw
+               : column[other].raw;
   }
   [[nodiscard]] Score attacks_for(Row attacker, Score ap) const;
   [[nodiscard]] Score attack_output(Row other) const;

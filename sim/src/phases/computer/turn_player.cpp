@@ -3,10 +3,10 @@
 #include "phases/computer/danger.hpp"
 #include "phases/computer/players.hpp"
 #include "phases/computer/scouting.hpp"
+#include "phases/computer/thinking.hpp"
 #include "phases/computer/turn_plans.hpp"
 #include "phases/conduct.hpp"
 #include "space/distance.hpp"
-#include "space/outlook.hpp"
 #include "space/stands.hpp"
 #include "space/turn_moves.hpp"
 
@@ -262,15 +262,13 @@ class TurnPlayer {
 
 bool play_in_turn(Combat& combat, Row unit, UnitCommands& commands) {
   if (is_casting(combat, unit)) return false;
-  combat.rolls.are_averaged = false;
   const Directions directions = consult_conduct(combat, unit);
   if (directions.deed) {
     issue(combat, commands, command_for_deed(combat, unit, directions.deed->rule()),
           directions.deed->reason());
     return true;
   }
-  combat.rolls.are_averaged = true;
-  const Outlook outlook(combat, combat.space, combat.units.allegiance[unit]);
+  const Thinking thinking(combat, unit);
   return TurnPlayer(combat, unit, directions.course).play(commands);
 }
 

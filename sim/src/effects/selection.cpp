@@ -24,6 +24,8 @@ class Selection {
     if (combat.preview != nullptr)
       combat.preview->note_search(team_, scope.unit(combat, selector_->around),
                                   selector_->picks_the_dead && search.counts);
+    // The computer knows no more when it works out what an enemy would pick.
+    if (combat.thinker != Team::none) eyes_ = combat.thinker;
     find_centre();
     if (selector_->has_direction() && from_) heading_ = find_heading(*from_);
     if (selector_->within && !search.anywhere)
@@ -202,7 +204,7 @@ class Selection {
   [[nodiscard]] bool is_plain_nearest() const {
     return !selector_->filter && !selector_->score && search_.condition == nullptr && !includes_centre() &&
            selector_->side != Side::all && centre_ != no_row && combat_->units.allegiance[centre_] == team_ &&
-           (!combat_->has_fog() || eyes_ != Team::none) && !selector_->picks_props &&
+           (!combat_->has_fog() || eyes_ == team_) && !selector_->picks_props &&
            !selector_->has_direction() && combat_->deaths.rows.empty();
   }
 

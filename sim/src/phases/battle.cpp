@@ -53,7 +53,7 @@ std::vector<Adjustment> Battle::adjustments(UnitId unit) {
   return row == no_row ? std::vector<Adjustment>() : list_adjustments(impl_->combat, row);
 }
 
-Combat& combat_of(Battle& battle) { return static_cast<Combat&>(const_cast<Tables&>(battle.tables())); }
+Combat& combat_of(Battle& battle) { return battle.impl_->combat; }
 
 State Battle::release() && {
   const std::unique_ptr<Impl> impl = std::move(impl_);

@@ -14,7 +14,6 @@ struct Battle::Impl {
   Hasher hasher;
 };
 
-/// A battle's tables are its Combat.
 Combat& combat_of(Battle& battle);
 
 /// Forgets what the last round gathered, and gives back the charges that are due.

@@ -19,6 +19,7 @@ namespace phalanx::sim {
 /// Raised whenever the same rules, set-up and commands could give another hash.
 inline constexpr std::uint32_t revision = 3;
 
+struct Combat;
 struct Rules;
 
 /// What one tick has to tell besides the state.
@@ -71,6 +72,7 @@ class Battle {
 
  private:
   struct Impl;
+  friend Combat& combat_of(Battle& battle);
 
   explicit Battle(std::unique_ptr<Impl> impl);
 

@@ -3,13 +3,13 @@
 import { COLORS, FONT, teamColor } from "viewer/palette.js";
 import type { Scene } from "viewer/scene.js";
 import type { Cell, Point } from "viewer/types.js";
-import { drawToken } from "./draw-tokens.js";
+import { CHOSEN, tokenPainter } from "./draw-tokens.js";
 import type { Game } from "./game.js";
 import type { Hover } from "./pointer.js";
 import { numberText } from "./words.js";
 
 const MOVE = "#58b0ff";
-const CHOSEN = "#ffe9a8";
+
 const MARK_MS = 450;
 const MAX_ZONE_CELLS = 4000;
 
@@ -168,7 +168,8 @@ export function drawRings(scene: Scene, { game, hover, nowMs }: Frame): void {
   const { aim } = orders;
   scene.pen.lineWidth = scene.hasWords ? 2.5 : 1;
   drawRingsAbout(scene, [selection.inspected, hover?.spot.unit ?? 0], "#fff", 2);
-  drawRingsAbout(scene, selection.units, CHOSEN, scene.hasWords ? 3 : 1);
+  if (scene.hasWords || !scene.hasDetail)
+    drawRingsAbout(scene, selection.units, CHOSEN, scene.hasWords ? 3 : 1);
   const pulse = 4 + 1.5 * Math.sin(nowMs / 160);
   if (typeof aim === "object" && aim.aim === "unit") {
     const options = selection.options?.abilities.find(({ ability }) => ability === aim.id);
@@ -188,9 +189,7 @@ export function drawGesture(scene: Scene, frame: Frame): void {
     shade(scene, CHOSEN, 0.12);
   } else if (hover?.carried) {
     pen.globalAlpha = 0.8;
-    drawToken(
-      scene,
-      frame,
+    tokenPainter(scene, frame)(
       scene.units.find(hover.carried),
       camera.left(hover.spot.x),
       camera.top(hover.spot.y),

@@ -7,15 +7,23 @@ import type { Scene } from "viewer/scene.js";
 import type { Frame } from "./draw-hints.js";
 import { type IconName, ICONS } from "./icons.js";
 
+export const CHOSEN = "#ffe9a8";
 const MAX_KEPT_SPRITES = 400;
-const ICON_PIXELS = 6;
+const MAX_RADIUS_PIXELS = 400;
+const ICON_PIXELS = 7;
 const MAX_POINT_PIPS = 8;
 const FLASH_TICKS = 5;
 
-const sprites = new Map<string, HTMLCanvasElement>();
+const sprites = new Map<number, HTMLCanvasElement>();
 
 /** In the screen's own pixels. The picture is larger than the piece, for its shadow. */
-function paintSprite(icon: IconName, team: number, radius: number, isProp: boolean): HTMLCanvasElement {
+function paintSprite(
+  icon: IconName,
+  team: number,
+  radius: number,
+  isProp: boolean,
+  hasRim: boolean,
+): HTMLCanvasElement {
   const size = 2 * Math.ceil(radius * 1.3 + 1);
   const sprite = Object.assign(document.createElement("canvas"), { width: size, height: size });
   const pen = sprite.getContext("2d")!;
@@ -30,6 +38,7 @@ function paintSprite(icon: IconName, team: number, radius: number, isProp: boole
   gloss.addColorStop(0, "rgb(255 255 255 / 35%)");
   gloss.addColorStop(1, "rgb(0 0 0 / 30%)");
   fill("rgb(0 0 0 / 40%)", 0.2, 1.05);
+  if (hasRim) fill(CHOSEN, 0, 1.25);
   fill(COLORS.ground, 0, 1.06);
   fill(teamColor(team), 0, 0.96);
   fill(gloss, 0, 0.96);
@@ -44,17 +53,34 @@ function paintSprite(icon: IconName, team: number, radius: number, isProp: boole
   return sprite;
 }
 
-export function drawToken(scene: Scene, { game }: Frame, row: number, left: number, top: number): void {
+/** Gives a function that draws a row's piece. In a crowd a selected piece has a rim in place of a ring. */
+export function tokenPainter(
+  scene: Scene,
+  { game }: Frame,
+): (row: number, left: number, top: number) => void {
   const { pen, units, session } = scene;
-  const { icon } = game.book.unitTypes[units.column("type")[row]];
-  const [team, isProp] = [sidesOf(units)[row], (units.column("flags")[row] & propFlag(session)) !== 0];
-  const radius = Math.min(Math.round(scene.radius(row) * devicePixelRatio), 400);
-  const key = `${icon} ${team} ${radius} ${isProp}`;
+  const [ids, types, flags, teams] = [
+    units.column("id"),
+    units.column("type"),
+    units.column("flags"),
+    sidesOf(units),
+  ];
+  const [prop, density] = [propFlag(session), devicePixelRatio];
+  const rimmed = new Set(scene.hasWords ? [] : game.selection.units);
   if (sprites.size > MAX_KEPT_SPRITES) sprites.clear();
-  if (!sprites.has(key)) sprites.set(key, paintSprite(icon, team, radius, isProp));
-  const sprite = sprites.get(key)!;
-  const size = sprite.width / devicePixelRatio;
-  pen.drawImage(sprite, Math.round(left - size / 2), Math.round(top - size / 2), size, size);
+  return (row, left, top) => {
+    const radius = Math.min(Math.round(scene.radius(row) * density), MAX_RADIUS_PIXELS);
+    const [isProp, hasRim] = [(flags[row] & prop) !== 0, rimmed.has(ids[row])];
+    const key = ((types[row] * 256 + teams[row]) * 512 + radius) * 4 + Number(isProp) * 2 + Number(hasRim);
+    let sprite = sprites.get(key);
+    if (!sprite)
+      sprites.set(
+        key,
+        (sprite = paintSprite(game.book.unitTypes[types[row]].icon, teams[row], radius, isProp, hasRim)),
+      );
+    const size = sprite.width / density;
+    pen.drawImage(sprite, Math.round(left - size / 2), Math.round(top - size / 2), size, size);
+  };
 }
 
 function drawHalo(scene: Scene, row: number, color: string, gap: number): void {
@@ -72,10 +98,11 @@ export function drawTokens(scene: Scene, frame: Frame): void {
     units.column(name),
   );
   const { isMyTurn } = client;
+  const drawToken = tokenPainter(scene, frame);
   pen.lineWidth = 2;
   for (const row of scene.visible) {
     pen.globalAlpha = isMyTurn && seats[row] === client.seat && points[row] <= 0 ? 0.55 : 1;
-    drawToken(scene, frame, row, scene.left[row], scene.top[row]);
+    drawToken(row, scene.left[row], scene.top[row]);
     if (shields[row] > 0) drawHalo(scene, row, COLORS.shield, 3);
     else if (blocked[row] !== 0) drawHalo(scene, row, COLORS.wounded, 3);
   }

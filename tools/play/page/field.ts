@@ -79,7 +79,10 @@ export class Field {
   private bounds?: { low: Point; high: Point };
 
   constructor(private readonly game: Game) {
-    this.camera = new Camera(new Surface(find("field", HTMLCanvasElement), () => {}), game.stage.map);
+    const canvas = find("field", HTMLCanvasElement);
+    // The ground covers it, so the browser need not blend it with the page.
+    canvas.getContext("2d", { alpha: false });
+    this.camera = new Camera(new Surface(canvas, () => {}), game.stage.map);
     this.camera.marginPixels = 14;
     this.camera.maxFittedScale = game.stage.map ? 0.09 : 0.055;
     this.ground = new Ground(game.stage, this.camera);

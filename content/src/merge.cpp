@@ -53,7 +53,7 @@ constexpr std::array<TopKey, 24> top_keys{{
     {"seat", MergeRule::list, &Documents::setup,
      "Who gives the orders. With none, each team has one seat, numbered as the team."},
     {"computer_commands", MergeRule::setting, &Documents::setup,
-     "The commands that the computer may give for a seat; on a server, `player_commands` by default."},
+     "The commands that the computer may give for a seat; `player_commands` by default."},
     {"spawn", MergeRule::list, &Documents::setup,
      "The units that come onto the field. They get their ids in this order, from 1."},
     {"command", MergeRule::list, &Documents::script, "Orders that the scenario gives, each on its tick."},

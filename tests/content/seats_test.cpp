@@ -1,4 +1,5 @@
 #include "content/map_loading.hpp"
+#include "phalanx/content/computer.hpp"
 #include "phalanx/content/survey.hpp"
 
 namespace phalanx::content {
@@ -72,6 +73,18 @@ TEST_F(SeatFiles, PlayersMayAttackMoveUnlessTheListLeavesItOut) {
   EXPECT_THAT(messages("player_commands = ['stand_in']"), ElementsAre(HasSubstr("only scenarios may use")));
 }
 
+TEST_F(SeatFiles, TheComputerKeepsToThePlayersCommandsUnlessItHasItsOwn) {
+  const auto allowed = [](const std::string& keys) {
+    Scenario scenario = load(keys);
+    prepare_computers(scenario);
+    return ~scenario.setup.barred_commands;
+  };
+  EXPECT_EQ(allowed(""), ~0U);
+  EXPECT_EQ(allowed("player_commands = ['move']"), sim::bit(sim::CommandKind::move));
+  EXPECT_EQ(allowed("player_commands = ['move']\ncomputer_commands = ['cast']"),
+            sim::bit(sim::CommandKind::cast));
+}
+
 TEST_F(SeatFiles, AUnitThatHasNotArrivedIsNotAliveAndHasNothingElse) {
   EXPECT_THAT(
       unmet(waves("after = '1s', seat = 0", R"(expect = [
@@ -141,8 +154,9 @@ TEST_F(SeatFiles, WhatOnlyAnOverrideOrTheComputerUsesNeedsNoCommand) {
   EXPECT_THAT(checked(watched +
                       "conduct = [{ if = 'holder.hp < 5', consume = 'salve' }, { cast = 'mend' }]\n" + rules),
               IsEmpty());
-  EXPECT_THAT(checked("seat = [{ team = 1 }, { team = 2, player = 'computer' }]\n" + watched + rules),
-              IsEmpty());
+  const std::string opposed = "seat = [{ team = 1 }, { team = 2, player = 'computer' }]\n" + watched + rules;
+  EXPECT_EQ(checked(opposed).size(), 2);
+  EXPECT_THAT(checked("computer_commands = ['cast', 'consume']\n" + opposed), IsEmpty());
 }
 
 TEST_F(SeatFiles, AnOverrideThatCanNeverActIsWarnedOf) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "phalanx/client/notice.hpp"
+#include "phalanx/content/computer.hpp"
 #include "phalanx/content/scenario.hpp"
 #include "phalanx/sim/battle.hpp"
 #include "phalanx/sim/game_command.hpp"
@@ -38,7 +39,8 @@ inline content::Scenario served_scenario(const std::string& name) {
 }
 
 /// The battle after its last tick, with no server.
-inline sim::Battle played_offline(const content::Scenario& scenario) {
+inline sim::Battle played_offline(content::Scenario scenario) {
+  content::prepare_computers(scenario);
   sim::Battle battle(scenario.rules, scenario.setup);
   while (!battle.is_over()) battle.step(scenario.commands_at(battle.tick() + 1));
   return battle;

@@ -45,7 +45,7 @@ struct FinalHash {
 };
 
 FinalHash play_offline(content::Scenario scenario) {
-  content::deploy_computers(scenario);
+  content::prepare_computers(scenario);
   sim::Battle battle(scenario.rules, scenario.setup);
   while (!battle.is_over()) battle.step(scenario.commands_at(battle.tick() + 1));
   return {battle.tick(), battle.hash()};

@@ -96,7 +96,7 @@ std::optional<content::Scenario> PlayOptions::load_undeployed(const sim::Registr
 std::optional<content::Scenario> PlayOptions::load(const sim::Registry& registry) const {
   sim::Diagnostics diagnostics;
   std::optional<content::Scenario> loaded = load_undeployed(registry, diagnostics);
-  if (loaded) content::deploy_computers(*loaded);
+  if (loaded) content::prepare_computers(*loaded);
   return loaded;
 }
 

@@ -54,7 +54,7 @@ class TestRun {
       ++skipped_;
       say("skip  " + file.string() + " (it expects nothing)");
     } else {
-      content::deploy_computers(*scenario);
+      content::prepare_computers(*scenario);
       play(*scenario, file.string());
     }
   }

@@ -39,7 +39,8 @@ sim::Result<> give_to_computer(std::span<const sim::SeatId> seats, sim::Setup& s
   return {};
 }
 
-void hold_computers_to_player_commands(Scenario& scenario) {
+void prepare_computers(Scenario& scenario) {
+  deploy_computers(scenario);
   if (scenario.player_commands == Scenario{}.player_commands ||
       scenario.setup_document.find("computer_commands") != nullptr)
     return;

@@ -176,8 +176,12 @@ class CommandCheck {
     note_verbs(content.commands());
     note_verbs(content.definitions("conduct"));
     for (const Node& unit : content.definitions("unit")) note_verbs(entries(unit, "conduct"));
-    if (std::ranges::count(content.scenario->setup.seats, sim::Player::computer, &sim::SeatSetup::player) > 0)
-      kinds_ |= sim::bit(sim::CommandKind::cast) | sim::bit(sim::CommandKind::consume);
+    // With no list of its own, the computer may do only what a player may.
+    const sim::Setup& setup = content.scenario->setup;
+    if (setup.barred_commands != 0 &&
+        std::ranges::count(setup.seats, sim::Player::computer, &sim::SeatSetup::player) > 0)
+      kinds_ |=
+          ~setup.barred_commands & (sim::bit(sim::CommandKind::cast) | sim::bit(sim::CommandKind::consume));
   }
 
   /// `owner` is a unit type or a spawn.

@@ -77,8 +77,7 @@ bool is_valid_match_id(std::string_view id) {
 sim::Result<Match> Match::create(MatchSpec spec, const Limits& limits, Time now) {
   if (const sim::Result<> checked = check_spec(spec); !checked) return checked.error();
   try {
-    content::deploy_computers(spec.scenario);
-    if (!spec.foregone) content::hold_computers_to_player_commands(spec.scenario);
+    if (!spec.foregone) content::prepare_computers(spec.scenario);
     auto logic = std::make_unique<Logic>(std::move(spec), limits, now, nullptr);
     logic->create();
     return Match(std::move(logic));

@@ -123,7 +123,7 @@ Exit balance_scenario(const BalanceOptions& options, const sim::Registry& regist
   std::optional<content::Scenario> scenario = options.load_undeployed(registry, of_scenario);
   if (!scenario) return Exit::bad_input;
   if (options.computer.empty()) give_idle_seats_to_computer(*scenario);
-  content::deploy_computers(*scenario);
+  content::prepare_computers(*scenario);
   std::vector<Trial> trials{{"the scenario's own rules", *scenario}};
   if (options.against) {
     std::optional<Trial> other = patched_trial(*scenario, *options.against, registry, of_patch);

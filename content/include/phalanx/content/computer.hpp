@@ -10,9 +10,10 @@ namespace phalanx::content {
 /// lacks one of them, this changes nothing and the error lists the seats that there are.
 sim::Result<> give_to_computer(std::span<const sim::SeatId> seats, sim::Setup& setup, sim::Node& document);
 
-/// Keeps the computer to the commands that the scenario lets players send, unless its files give the computer
-/// a list of its own.
-void hold_computers_to_player_commands(Scenario& scenario);
+/// Whoever plays a scenario calls this first, so that it is the same battle served or not. It deploys the
+/// computer's units, and keeps the computer to the commands that players may send, unless it has its own
+/// list.
+void prepare_computers(Scenario& scenario);
 
 /// Lines up the units of every computer seat whose team has a deployment zone, in the scenario's set-up and
 /// in its document. Tough, short-ranged units stand in front, and shooters and casters behind. Units keep

@@ -100,3 +100,43 @@ test("seats that the scenario lacks, and a port that is taken, are refused with 
     assert.match(refused.stderr, message);
   }
 });
+
+test("an ability says its conditions, and is cast on a corpse", async (t) => {
+  const player = await Player.join(t, (await host(t, inRepository("tests/play/raise.toml"))).links[0]);
+  await player.sees("#situation", /ends in [45]:\d\d/);
+  await player.until("the rat's death", () => game.client.state.corpses.length === 1);
+  await player.click(await player.unit(1));
+  await player.hover(await player.action("Raise"));
+  await player.sees(
+    "#tooltip",
+    /Sometimes on damage taken \(attack\): 3 damage \(the other unit\)Summons 2 × rat/,
+  );
+  await player.click(await player.action("Raise"));
+  await player.until("the offer", () => game.orders.offeredCorpses.length === 1);
+  await player.look("raise");
+  await player.click({ x: 2, y: 0 });
+  await player.until("two rats", () => game.client.state.units.length === 4);
+});
+
+test("one who gives up beside an ally is told so, and has no more buttons", async (t) => {
+  const { links } = await host(t, LANES, "--seats", "1,2");
+  const [first] = [await Player.join(t, links[0]), await Player.join(t, links[1])];
+  await first.until("the start", () => !document.querySelector("#surrender").hidden);
+  await first.click("#surrender");
+  await first.click("#dialog .main");
+  await first.sees("#hint", /You have given up/);
+  assert.equal(await first.read(() => document.querySelector("#surrender").hidden), true);
+  assert.deepEqual(await first.browser.texts("#actions button"), []);
+});
+
+test("a match is said to go on only if it does, and the mission is not won by waiting", async (t) => {
+  const mission = inRepository("content/packs/tactics/mission.toml");
+  const said = [];
+  for (const seed of [11, 11, 15]) {
+    const game = await host(t, mission, "--seed", seed);
+    await game.stop("SIGINT");
+    said.push(game.stderr.includes("An unfinished match goes on"));
+  }
+  assert.deepEqual(said, [false, true, false]);
+  assert.equal(JSON.parse(phalanx("run", mission, "--json").stdout).winner, 2);
+});

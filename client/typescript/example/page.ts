@@ -1,7 +1,7 @@
 import { Client, CommandKind } from "@phalanx/client";
 
 const client = new Client({
-  url: new URLSearchParams(location.search).get("server") ?? "ws://127.0.0.1:7778",
+  url: new URLSearchParams(location.search).get("server") ?? "ws://127.0.0.1:7779",
 });
 const show = (text: string) => (document.body.textContent = text);
 

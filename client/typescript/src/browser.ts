@@ -28,7 +28,7 @@ export class Client extends BaseClient {
 
   constructor(options: ClientOptions) {
     if (!options.url)
-      throw new TypeError("a browser cannot open TCP: give a url, such as ws://127.0.0.1:7778");
+      throw new TypeError("a browser cannot open TCP: give a url, such as ws://127.0.0.1:7779");
     super(options, BROWSER);
   }
 

@@ -1,7 +1,7 @@
 import type { Platform } from "./platform.js";
 
 export interface CommonOptions {
-  /** A server to reach over WebSocket, such as `ws://127.0.0.1:7778` or `wss://example.com/battle`. */
+  /** A server to reach over WebSocket, such as `ws://127.0.0.1:7779` or `wss://example.com/battle`. */
   url?: string;
   /**
    * More servers that may have the match or know where it is. Any may be sent the token. Each is HOST:PORT or,

@@ -61,7 +61,7 @@ function firstDestination({ url, host, port }: Settings): Destination {
   if (url === undefined || host !== undefined || port !== undefined)
     throw new TypeError("give either a url, or a host and a port");
   const destination = parseWebSocket(url);
-  if (!destination) throw new TypeError(`url: '${url}' is not a WebSocket's, such as ws://127.0.0.1:7778`);
+  if (!destination) throw new TypeError(`url: '${url}' is not a WebSocket's, such as ws://127.0.0.1:7779`);
   return destination;
 }
 

@@ -139,6 +139,11 @@ export class State {
     return seatsIn(this);
   }
 
+  /** The tick on which time is up. */
+  get lastTick(): number {
+    return this.readClock("last_tick");
+  }
+
   /** Whose turn it is, or 0 in real time. */
   get activeTeam(): number {
     return this.readClock("active_team");

@@ -100,6 +100,6 @@ function itemActions(game: Game, state: State): Action[] {
 
 export function actionsOf(game: Game): Action[] {
   const { state } = game.client;
-  if (!state || game.selection.lead === 0) return [];
+  if (!state || !game.isPlaying || game.selection.lead === 0) return [];
   return [...basicActions(game), ...abilityActions(game, state), ...itemActions(game, state)];
 }

@@ -11,6 +11,12 @@ const CONTROLS: Record<string, string | undefined> = {
   sight: "be seen",
 };
 
+const PARTIES: Record<string, string | undefined> = {
+  other: "the other unit",
+  source: "its source",
+  summoner: "its summoner",
+};
+
 const word = (value: MetaValue | undefined) =>
   typeof value === "object" ? "some" : plain(String(value ?? ""));
 const amount = (value: MetaValue | undefined) =>
@@ -20,17 +26,41 @@ const signed = (value: MetaValue) =>
 const either = (values: string[]) => new Intl.ListFormat("en", { type: "disjunction" }).format(values);
 const damage = (value: MetaValue | undefined, { type }: MetaTable) =>
   [amount(value), word(type), "damage"].filter(Boolean).join(" ");
+const times = (count: MetaValue | undefined) =>
+  count === undefined || count === 1 ? "" : `${amount(count)} × `;
+const someEffects = (tags: MetaValue, count: MetaValue | undefined) =>
+  `${count === undefined ? "" : `up to ${amount(count)} `}${listOf(tags).map(word).join(" and ")} effects`;
+/** A condition is a formula, which is no reading for a player. A designer can word it in a description. */
+const qualified = (keys: MetaTable, text: string) =>
+  text && keys.if !== undefined ? `sometimes ${text}` : text;
+
+/** Each action is known by the first of these keys that it has. */
+const ACTIONS: Record<string, (value: MetaValue, action: MetaTable, book: RuleBook) => string> = {
+  damage,
+  heal: (value) => `heals ${amount(value)}`,
+  add: (value, { attribute }) => `${signed(value)} ${word(attribute)}`,
+  apply: (name, { stacks }, book) => `applies ${times(stacks)}${book.effect(name)?.title ?? word(name)}`,
+  dispel: (tags, { count }) => `removes ${someEffects(tags, count)}`,
+  copy: (tags, { count }) => `copies ${someEffects(tags, count)}`,
+  transfer: (tags, { count }) => `moves ${someEffects(tags, count)}`,
+  remove_stacks: (value) => `loses ${amount(value)} of its stacks`,
+  move: (way, { distance }) =>
+    ["moves", distance !== undefined && amount(distance), word(way)].filter(Boolean).join(" "),
+  summon: (type, { count }) => `summons ${times(count)}${word(type)}`,
+  raise: () => "raises from the dead",
+  dismiss: () => "dismisses",
+  zone: (effect) => `leaves a zone of ${word(effect)}`,
+  cooldown: () => "changes a cooldown",
+  interrupt: () => "interrupts",
+  terrain: (terrain) => `turns the ground to ${word(terrain)}`,
+};
 
 function describeAction(book: RuleBook, action: MetaTable): string[] {
-  if (action.damage !== undefined) return [damage(action.damage, action)];
-  if (action.heal !== undefined) return [`heals ${amount(action.heal)}`];
-  if (action.dispel !== undefined)
-    return [`removes ${listOf(action.dispel).map(word).join(" and ")} effects`];
-  if (action.summon !== undefined) return [`summons ${word(action.summon)}`];
-  if (action.zone !== undefined) return [`leaves a zone of ${word(action.zone)}`];
-  if (action.apply !== undefined)
-    return [`applies ${book.effect(action.apply)?.title ?? word(action.apply)}`];
-  return [];
+  const key = Object.keys(ACTIONS).find((each) => action[each] !== undefined);
+  if (key === undefined) return [];
+  const { to = "holder" } = action;
+  const whom = to === "holder" ? "" : ` (${(typeof to === "string" && PARTIES[to]) || "chosen units"})`;
+  return [qualified(action, ACTIONS[key](action[key]!, action, book) + whom)];
 }
 
 const describeActions = (book: RuleBook, keys: MetaTable) =>
@@ -47,7 +77,11 @@ function describeTrigger(book: RuleBook, keys: MetaTable): string {
   const actions = describeActions(book, keys);
   if (!actions || keys.on === "apply") return actions;
   const events = either(listOf(keys.on).map(word));
-  return `on ${events}${keys.attribute ? ` of ${word(keys.attribute)}` : ""}: ${actions}`;
+  const narrowed = [keys.cause, keys.type, keys.ability, keys.reason].flatMap((filter) =>
+    filter === undefined ? [] : either(listOf(filter).map(word)),
+  );
+  const only = narrowed.length > 0 ? ` (${narrowed.join(", ")})` : "";
+  return `on ${events}${keys.attribute ? ` of ${word(keys.attribute)}` : ""}${only}: ${actions}`;
 }
 
 function describeComponent(book: RuleBook, keys: MetaTable): string {
@@ -67,13 +101,13 @@ function describeComponent(book: RuleBook, keys: MetaTable): string {
     convert: () => "fights for its source",
     immunity: () =>
       `immune to ${[...listOf(keys.tags).map((tag) => `${word(tag)} effects`), ...(keys.damage ? ["damage"] : [])].join(" and ")}`,
-    evade: () => "may evade attacks",
+    evade: () => "evades attacks",
     aura: () => `gives ${book.effect(keys.effect ?? "")?.title ?? "an effect"} to those near`,
     pre_damage: () => "changes the damage that it takes",
     pre_heal: () => "changes the healing that it gets",
     pre_apply: () => "changes the effects that it is given",
   };
-  return (typeof keys.kind === "string" && sentences[keys.kind]?.()) || "";
+  return qualified(keys, (typeof keys.kind === "string" && sentences[keys.kind]?.()) || "");
 }
 
 export function describeEffect(book: RuleBook, { description, keys }: Definition): string[] {
@@ -98,7 +132,7 @@ export function describeAbility(book: RuleBook, facts: AbilityInfo): string[] {
     const effect = book.effect(name)!;
     const duration = book.facts.effects[book.effects.indexOf(effect)].duration;
     const lasts = duration && duration !== "permanent" ? `, ${time(duration)}` : "";
-    return `${effect.title}${lasts}: ${describeEffect(book, effect).join(". ")}`;
+    return [effect.title + lasts, describeEffect(book, effect).join(". ")].filter(Boolean).join(": ");
   });
   return [
     terms.filter(Boolean).join(" · "),

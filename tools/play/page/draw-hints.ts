@@ -150,6 +150,9 @@ export function drawMark(scene: Scene, { game, nowMs }: Frame): void {
   shade(scene, mark.isHostile ? COLORS.danger : COLORS.health, 0, 1 - age);
 }
 
+/** In pixels. It takes in the cross that marks a corpse. */
+export const corpseRadius = (camera: Scene["camera"]) => 500 * camera.closeness;
+
 function drawRingsAbout(scene: Scene, units: readonly number[], color: string, gap: number): void {
   scene.pen.beginPath();
   for (const unit of units) {
@@ -172,8 +175,19 @@ export function drawRings(scene: Scene, { game, hover, nowMs }: Frame): void {
     drawRingsAbout(scene, selection.units, CHOSEN, scene.hasWords ? 3 : 1);
   const pulse = 4 + 1.5 * Math.sin(nowMs / 160);
   if (typeof aim === "object" && aim.aim === "unit") {
-    const options = selection.options?.abilities.find(({ ability }) => ability === aim.id);
-    drawRingsAbout(scene, options?.targets ?? [], COLORS.magic, pulse);
+    drawRingsAbout(scene, orders.offeredTargets, COLORS.magic, pulse);
+    const { pen, camera } = scene;
+    for (const dead of orders.offeredCorpses) {
+      pen.beginPath();
+      pen.arc(
+        camera.left(dead.xThousandths),
+        camera.top(dead.yThousandths),
+        corpseRadius(camera) + pulse,
+        0,
+        2 * Math.PI,
+      );
+      shade(scene, COLORS.magic, 0, 1);
+    }
   } else if (hasTurns && typeof aim !== "object" && selection.units.length === 1) {
     drawRingsAbout(scene, selection.options?.attack?.targets ?? [], COLORS.danger, pulse);
   }

@@ -14,6 +14,7 @@ import { Scene } from "viewer/scene.js";
 import { Surface } from "viewer/surface.js";
 import type { Point } from "viewer/types.js";
 import {
+  corpseRadius,
   drawAim,
   drawDeploymentZone,
   drawGesture,
@@ -120,7 +121,12 @@ export class Field {
       else if (map?.isBoard && spot.unit === 0 && xs[row] === spot.x && ys[row] === spot.y)
         spot.unit = ids[row];
     }
-    return spot;
+    const corpse = this.game.orders.offeredCorpses.find(
+      (dead) =>
+        Math.hypot(camera.left(dead.xThousandths) - left, camera.top(dead.yThousandths) - top) <
+        corpseRadius(camera) + CLICK_SLACK_PIXELS,
+    );
+    return { ...spot, corpse: corpse?.unit };
   }
 
   unitsIn(corner: Pixel, opposite: Pixel): number[] {

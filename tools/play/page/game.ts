@@ -51,6 +51,15 @@ export class Game {
     return this.stage.manifest.turns;
   }
 
+  /** Whether the player has surrendered, and only watches its allies fight on. */
+  get hasGivenUp(): boolean {
+    return this.client.seats.some(({ number, hasConceded }) => number === this.client.seat && hasConceded);
+  }
+
+  get isPlaying(): boolean {
+    return !this.isOver && this.client.seat !== 0 && !this.hasGivenUp;
+  }
+
   /** Whether the player may still move units before the battle. */
   get isPlacing(): boolean {
     const { deployment, client } = this;
@@ -63,7 +72,7 @@ export class Game {
 
   advance(nowMs: number): void {
     this.stage.advance(nowMs, this.isOver);
-    if (!this.isOver) this.selection.refreshOptions(nowMs);
+    if (this.isPlaying) this.selection.refreshOptions(nowMs);
   }
 
   private takeDeployment(deployment: Deployment): void {

@@ -1,3 +1,4 @@
+import { Phase } from "@phalanx/client";
 import { byId, fill, find, make, meter, tinted } from "viewer/dom.js";
 import { COLORS, healthColor, teamColor } from "viewer/palette.js";
 import { type Action, actionsOf } from "./actions.js";
@@ -60,6 +61,7 @@ function hintFor(game: Game): string {
   const { orders, selection, client } = game;
   if (game.isPlacing) return "Drag your units into place, and say when you are ready.";
   if (!client.state || game.isOver) return "";
+  if (game.hasGivenUp) return "You have given up, and your allies fight on.";
   if (client.seat === 0 || game.book.facts.playerCommands.length === 0)
     return "The units fight by themselves. Click one to see its effects.";
   if (orders.aim) return "Click where it goes. Right-click to cancel.";
@@ -113,9 +115,9 @@ export class Hud {
 
     const finish = find("finish", HTMLButtonElement);
     fill(finish, game.deployment ? "Ready" : "End turn");
-    finish.hidden = client.seat === 0 || game.isOver || !(game.deployment ?? game.hasTurns);
+    finish.hidden = !game.isPlaying || !(game.deployment ?? game.hasTurns);
     finish.disabled = !game.isPlacing && !client.isMyTurn;
-    byId("surrender").hidden = client.seat === 0 || game.isOver;
+    byId("surrender").hidden = !game.isPlaying || client.phase === Phase.WAITING;
     this.tooltip.update(actions);
   }
 

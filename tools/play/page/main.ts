@@ -8,6 +8,9 @@ import { Hud } from "./hud.js";
 import { takeKeys } from "./keys.js";
 import { Pointer } from "./pointer.js";
 
+/** A person may stop the program, and start it again much later. */
+const RECONNECT_FOR_MS = 3_600_000;
+
 function begin(game: Game): void {
   const field = new Field(game);
   const pointer = new Pointer(game, field);
@@ -33,7 +36,13 @@ async function play(): Promise<void> {
   document.title = `${ticket.name} · Phalanx`;
 
   const url = `ws://${location.hostname}:${ticket.port}`;
-  const client = new Client({ url, token: ticket.token, zstd: false, build: "phalanx play" });
+  const client = new Client({
+    url,
+    token: ticket.token,
+    zstd: false,
+    reconnectForMs: RECONNECT_FOR_MS,
+    build: "phalanx play",
+  });
   client.on("joined", () => begin(new Game(client, ticket)));
   showResult(client, await client.finished);
 }

@@ -1,4 +1,4 @@
-import { type AbilityInfo, CommandKind, type Order, Verdict } from "@phalanx/client";
+import { type AbilityInfo, CommandKind, type Corpse, type Order, Verdict } from "@phalanx/client";
 import { sideOf } from "viewer/lives.js";
 import type { Point } from "viewer/types.js";
 import type { Game } from "./game.js";
@@ -7,6 +7,8 @@ import { capitalized } from "./words.js";
 /** What lies under the pointer: a point in thousandths, and a unit or 0. */
 export interface Spot extends Point {
   unit: number;
+  /** One of the dead that are offered as targets. */
+  corpse?: number;
 }
 
 /** An order that waits for the player to click where it goes. */
@@ -30,9 +32,7 @@ export class Orders {
   }
 
   allows(kind: CommandKind): boolean {
-    return (
-      !this.game.isOver && this.game.client.seat !== 0 && this.game.book.facts.playerCommands.includes(kind)
-    );
+    return this.game.isPlaying && this.game.book.facts.playerCommands.includes(kind);
   }
 
   isEnemy(unit: number): boolean {
@@ -58,6 +58,20 @@ export class Orders {
     return this.costOfMove(spot) !== undefined || gap < move.distance;
   }
 
+  /** The dead on whom the ability that is being aimed may be cast. */
+  get offeredCorpses(): Corpse[] {
+    const { client } = this.game;
+    const targets = new Set(this.offeredTargets);
+    return targets.size > 0 ? (client.state?.corpses.filter(({ unit }) => targets.has(unit)) ?? []) : [];
+  }
+
+  /** Those on whom the ability that is being aimed may be cast. */
+  get offeredTargets(): readonly number[] {
+    const { aim } = this;
+    if (typeof aim !== "object" || aim.aim !== "unit") return [];
+    return this.game.selection.options?.abilities.find(({ ability }) => ability === aim.id)?.targets ?? [];
+  }
+
   /** Attacks an enemy, and goes to anything else. */
   orderAt(spot: Spot, queue: boolean): void {
     if (this.game.deployment) void this.place(spot);
@@ -66,7 +80,8 @@ export class Orders {
   }
 
   finishAim(aim: Aim, spot: Spot, queue: boolean): void {
-    const { x, y, unit: target } = spot;
+    const { x, y, unit, corpse } = spot;
+    const target = corpse !== undefined && !this.offeredTargets.includes(unit) ? corpse : unit;
     if (aim === "attack" && !this.isEnemy(target) && !this.game.hasTurns) {
       this.send({ kind: CommandKind.ATTACK_MOVE, x, y, queue }, spot);
     } else if (aim !== "attack" && aim.aim === "point") {

@@ -43,7 +43,7 @@ function aboutGround({ client, book, stage }: Game, spot: Spot): HTMLElement[] {
     costThousandths !== 1000 && `Walking costs ×${numberText(costThousandths)}`,
     blocks.move && "Blocks the way",
     blocks.sight && "Blocks sight",
-    given && `${given.title}: ${describeEffect(book, given).join(". ")}`,
+    given && [given.title, describeEffect(book, given).join(". ")].filter(Boolean).join(": "),
   ];
   return [
     make("h3", book.terrains[id].title),

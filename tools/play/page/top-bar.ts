@@ -5,6 +5,7 @@ import { countText } from "viewer/words.js";
 import type { Game } from "./game.js";
 import { clockText } from "./words.js";
 
+const SHOWN_LIMIT_SECONDS = 3600;
 const PAUSES = new Map([
   [Phase.WAITING, "Waiting for players"],
   [Phase.PAUSED, "Paused"],
@@ -39,14 +40,16 @@ function situation(game: Game, nowMs: number): { title: string; detail: string; 
     };
   }
   const turn = state?.turn;
-  if (!turn) return { title: clockText((state?.tick ?? 0) / book.tickRate), detail: "" };
+  const secondsLeft = state ? (state.lastTick - state.tick) / book.tickRate : Infinity;
+  const limit = secondsLeft < SHOWN_LIMIT_SECONDS ? `ends in ${clockText(Math.ceil(secondsLeft))}` : "";
+  if (!turn) return { title: clockText((state?.tick ?? 0) / book.tickRate), detail: limit };
   const others =
     client.seat === 0 ? `Team ${turn.team}` : turn.team === client.team ? "Allies' turn" : "Enemy turn";
   const timer =
     turn.ticksLeft === undefined ? "" : ` · ${clockText(Math.ceil(turn.ticksLeft / book.tickRate))}`;
   return {
     title: client.isMyTurn ? "Your turn" : others,
-    detail: `Turn ${turn.number}${timer}`,
+    detail: `Turn ${turn.number}${timer}${limit && ` · battle ${limit}`}`,
     team: turn.team,
   };
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 #include <iostream>
+#include <set>
 
 #include "commands.hpp"
 #include "computer_seats.hpp"
@@ -116,7 +117,9 @@ void print_links(std::span<const Ticket> tickets, const client::Address& page, b
   if (tickets.size() > 1 && server::is_loopback(page.host))
     std::cerr << "Only this machine can open these links. With --listen 0.0.0.0:" << page.port
               << " others can.\n";
-  if (resumes) std::cerr << "An unfinished match goes on. Surrender it to begin another.\n";
+  if (resumes)
+    std::cerr << "An unfinished match goes on, at the speed that it had. For a new one, finish it or name "
+                 "another folder with --replays.\n";
   std::cerr << "Press Ctrl-C to stop.\n";
 }
 
@@ -142,7 +145,7 @@ Exit run(const PlayOptions& options, const sim::Registry& registry) {
 
   const std::string name = scenario->name;
   server::ServerOptions settings = server_options(options, *page, name, seats.size());
-  const bool resumes = server::has_unfinished_matches(settings.replays);
+  const std::set<std::filesystem::path> earlier(std::filesystem::directory_iterator(settings.replays), {});
   std::string match;
   settings.registry = registry;
   settings.on_result = [&](const server::MatchResult& result, const std::filesystem::path& recording) {
@@ -151,13 +154,18 @@ Exit run(const PlayOptions& options, const sim::Registry& registry) {
   };
   std::signal(SIGPIPE, SIG_IGN);
   sim::Result<server::Server> host = server::Server::open({*std::move(scenario)}, settings);
-  if (!host) throw Failure(Exit::cannot_here, host.error().message);
+  if (!host) {
+    const bool is_about_port = host.error().message.starts_with("cannot listen");
+    throw Failure(Exit::cannot_here,
+                  host.error().message +
+                      (is_about_port ? "; the game also takes the port after that of --listen" : ""));
+  }
 
   match = host->match_of(name);
   page->port = (*pages)->port();
   const std::vector<Ticket> tickets = make_tickets(seats, match, settings.secrets.front(), *page);
   site.open({name, host->websocket_port(), tickets});
-  print_links(tickets, *page, resumes);
+  print_links(tickets, *page, earlier.contains(settings.replays / (match + ".phx")));
   if (!options.no_open) open_browser(tickets.front().link);
   host->run();
   return Exit::fine;

@@ -8,9 +8,10 @@ option(PHALANX_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/Targets.cmake)
 
-set(layers sim proto recording client)
+# Of content and server, a client's build has only what a local battle needs.
+set(layers sim proto recording content server client)
 if(PHALANX_SERVER)
-  list(APPEND layers machine content http server client-sample tools)
+  list(APPEND layers machine http client-sample tools)
 endif()
 foreach(layer IN LISTS layers)
   add_subdirectory(${layer})

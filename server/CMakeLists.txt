@@ -1,24 +1,29 @@
-find_package(cpp-jwt REQUIRED)
-find_package(CURL 7.88 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(OpenSSL REQUIRED)
-find_package(spdlog REQUIRED)
-find_package(Threads REQUIRED)
-find_package(wslay REQUIRED)
-pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
-
-# server_part(match match) makes phalanx::match from src/match.
+# server_part(disk disk) makes phalanx::disk from src/disk.
 function(server_part name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${folder}/*.cpp)
   phalanx_library(${name} ${sources})
 endfunction()
 
-# The logic, which has no sockets, clocks, threads or files.
-server_part(match match)
-target_link_libraries(phalanx_match
-  PUBLIC phalanx::content phalanx::proto
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto)
+# The logic, which has no sockets, clocks, threads or files. It is all that a client's build has of this folder.
+find_package(OpenSSL REQUIRED)
+server_part(match_logic match)
+target_link_libraries(phalanx_match_logic PUBLIC phalanx::scenario phalanx::proto PRIVATE OpenSSL::Crypto)
+if(NOT PHALANX_SERVER)
+  return()
+endif()
+
+find_package(cpp-jwt REQUIRED)
+find_package(CURL 7.88 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+find_package(wslay REQUIRED)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+
+# The logic with its reports of desyncs, and with the readers of scenarios.
+server_part(match reports)
+target_link_libraries(phalanx_match PUBLIC phalanx::content phalanx::match_logic PRIVATE nlohmann_json::nlohmann_json)
 
 server_part(disk disk)
 target_link_libraries(phalanx_disk PUBLIC phalanx::proto Threads::Threads)

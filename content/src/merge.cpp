@@ -26,7 +26,7 @@ struct TopKey {
   const char* help;
 };
 
-constexpr std::array<TopKey, 23> top_keys{{
+constexpr std::array<TopKey, 24> top_keys{{
     {"rules", MergeRule::settings, &Documents::rules, "Settings for the whole battle."},
     {"attribute", MergeRule::definitions, &Documents::rules,
      "Adds a number that every unit has, or changes a built-in one: `[attribute.NAME]`."},

@@ -173,13 +173,6 @@ sim::Command read_command(sim::Keys& keys, const sim::Catalog& catalog) {
 
 }  // namespace
 
-std::string seat_numbers(std::span<const sim::SeatSetup> seats) {
-  std::string text;
-  for (const sim::SeatSetup& seat : seats)
-    text += (text.empty() ? "" : ", ") + std::to_string(number(seat.id));
-  return text;
-}
-
 sim::UnitId read_unit_id(const sim::Field& field) {
   return sim::UnitId{field.integer(1, std::numeric_limits<std::int32_t>::max(), 0)};
 }

@@ -22,8 +22,6 @@ std::vector<ScriptedCommand> read_script(const sim::Field& list, const sim::Cata
 std::vector<Expectation> read_expectations(const sim::Field& list, const sim::Catalog& catalog);
 
 sim::UnitId read_unit_id(const sim::Field& field);
-/// "1, 2, 4".
-std::string seat_numbers(std::span<const sim::SeatSetup> seats);
 
 /// Whether the rules, of which this is the document, could ever summon a unit.
 bool can_summon(const sim::Rules& rules, const sim::Node& document);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "phalanx/content/printable.hpp"
 #include "phalanx/sim/limits.hpp"
 
 namespace phalanx::server {
@@ -119,7 +118,7 @@ void Broadcast::deliver(const SnapshotJob& job, const sim::Result<Bytes>& frames
     delayed_->deliver();
     return;
   }
-  context_->warn(content::printable(frames.error().message));
+  context_->warn(frames.error().message);
   delayed_->give_up();
   shows_delayed_ = false;
   channels_.at(sim::Team::none).forget();

@@ -1,9 +1,8 @@
 #include "match/channel.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "match/words.hpp"
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/proto/convert_options.hpp"
 
@@ -204,8 +203,8 @@ void Channel::skip_ahead(Client& client) {
   commands_->list_after_tick(client.seat, *from, fates);
   clients_->send_snapshot(client, snapshots_.for_skipping(client, std::move(fates)));
   ++context_->outbox.counts.skips_ahead;
-  context_->warn(fmt::format("{} reads slowly, and is skipped from tick {} to {}", client_name(client.id),
-                             from->count, feed_->tick().count));
+  context_->warn(fill_in("{} reads slowly, and is skipped from tick {} to {}", client_name(client.id),
+                         from->count, feed_->tick().count));
 }
 
 }  // namespace phalanx::server

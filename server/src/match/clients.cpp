@@ -1,9 +1,8 @@
 #include "match/clients.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "match/words.hpp"
 #include "phalanx/sim/diagnostics.hpp"
 
 namespace phalanx::server {
@@ -24,9 +23,8 @@ std::optional<Rejection> check_game_code(const sim::Rules& rules, const Arrival&
     if (std::ranges::count(arrival.game_code, need) == 0) missing.push_back(sim::quote(need));
   }
   if (missing.empty()) return std::nullopt;
-  return reject(
-      v1::REASON_MISSING_COMPONENTS,
-      fmt::format("lockstep needs the game's own {}; mirror mode does not", fmt::join(missing, ", ")));
+  return reject(v1::REASON_MISSING_COMPONENTS,
+                fill_in("lockstep needs the game's own {}; mirror mode does not", joined(missing, ", ")));
 }
 
 std::optional<Rejection> check_view(sim::Team view, const Arrival& arrival, const Simulation& simulation) {
@@ -34,12 +32,11 @@ std::optional<Rejection> check_view(sim::Team view, const Arrival& arrival, cons
     return reject(v1::REASON_BAD_SEAT,
                   "this build has no team's view of the recording; watch it as a spectator");
   if (std::ranges::count(simulation.viewers(), view) == 0) {
-    const std::string teams =
-        fmt::format("the teams are: {}", fmt::join(simulation.column("teams", "id"), " "));
+    const std::string teams = fill_in("the teams are: {}", joined(simulation.column("teams", "id"), " "));
     return arrival.is_vouched_for
                ? reject(v1::REASON_TOKEN_INVALID,
                         "the token's 'view' must be a team's number, or 0; " + teams)
-               : reject(v1::REASON_BAD_SEAT, fmt::format("there is no team {}; {}", number(view), teams));
+               : reject(v1::REASON_BAD_SEAT, fill_in("there is no team {}; {}", number(view), teams));
   }
   if (!arrival.encoding.lockstep) return std::nullopt;
   return reject(v1::REASON_FOG_NEEDS_MIRROR,
@@ -144,10 +141,10 @@ std::optional<Rejection> Clients::check_room_to_watch(const Arrival& arrival) co
   }
   if (spectators >= limits.max_spectators)
     return reject(v1::REASON_TOO_MANY_SPECTATORS,
-                  fmt::format("the match has its {} spectators", limits.max_spectators));
+                  fill_in("the match has its {} spectators", limits.max_spectators));
   if (arrival.token_id == 0 || with_this_token < limits.max_spectators_per_token) return std::nullopt;
   return reject(v1::REASON_TOO_MANY_SPECTATORS,
-                fmt::format("this token has its {} spectators", limits.max_spectators_per_token));
+                fill_in("this token has its {} spectators", limits.max_spectators_per_token));
 }
 
 std::optional<ClientId> Clients::spectator_with(std::uint64_t rejoin_key) const {
@@ -211,8 +208,7 @@ void Clients::receive(ClientId id, std::string_view bytes,
     const std::optional<std::string_view>& payload = *frame;
     if (!payload) return;
     if (count_message(*client, context_->now) > most) {
-      refuse(id,
-             reject(v1::REASON_FLOODING, fmt::format("the client sent over {} messages in a second", most)));
+      refuse(id, reject(v1::REASON_FLOODING, fill_in("the client sent over {} messages in a second", most)));
       return;
     }
     v1::ClientMessage message;
@@ -287,7 +283,7 @@ void Clients::release() {
 void Clients::refuse(ClientId id, const Rejection& rejection) {
   context_->outbox.sends.push_back({id, rejection.bytes});
   context_->outbox.counts.refusals.push_back(rejection.reason);
-  context_->warn(fmt::format("{} refused, {}: {}", client_name(id), rejection.reason, rejection.why));
+  context_->warn(fill_in("{} refused, {}: {}", client_name(id), rejection.reason, rejection.why));
   close(id);
 }
 
@@ -326,10 +322,10 @@ std::optional<Rejection> Clients::check_responsive(const Client& client) const {
   const auto is_long_ago = [&](Time time) { return context_->now >= time + clamp_wait(patience); };
   if (client.queue.is_overrun()) return reject(v1::REASON_TOO_SLOW, "the client asks faster than it reads");
   if (const std::optional<Time> stuck = client.queue.stuck_since(); stuck && is_long_ago(*stuck)) {
-    return reject(v1::REASON_TOO_SLOW, fmt::format("the client read nothing for {} ms", patience.count()));
+    return reject(v1::REASON_TOO_SLOW, fill_in("the client read nothing for {} ms", patience.count()));
   }
   if (!is_long_ago(client.heard_at)) return std::nullopt;
-  return reject(v1::REASON_IDLE, fmt::format("the client sent nothing for {} ms", patience.count()));
+  return reject(v1::REASON_IDLE, fill_in("the client sent nothing for {} ms", patience.count()));
 }
 
 // Spectators share their messages, so the sum may be far more than the memory that they hold. That is why
@@ -370,6 +366,6 @@ std::optional<Time> Clients::next_check_at() const {
   return clients_.empty() ? std::nullopt : std::optional(next_check_at_);
 }
 
-std::string client_name(ClientId id) { return fmt::format("client {}", static_cast<std::uint64_t>(id)); }
+std::string client_name(ClientId id) { return fill_in("client {}", static_cast<std::uint64_t>(id)); }
 
 }  // namespace phalanx::server

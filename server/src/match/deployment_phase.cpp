@@ -1,13 +1,12 @@
 #include "match/deployment_phase.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 #include <stdexcept>
 #include <utility>
 
 #include "match/overlap.hpp"
+#include "match/words.hpp"
 #include "phalanx/content/computer.hpp"
 
 namespace phalanx::server {
@@ -18,6 +17,19 @@ constexpr std::int64_t moves_per_unit = 16;
 constexpr std::chrono::microseconds charge_per_unit{4};
 
 sim::Point position_of(const v1::PlacedUnit& placed) { return {{placed.x()}, {placed.y()}}; }
+
+/// Whatever else a client puts into its frame has no place on our disk.
+v1::Placement without_extras(const v1::Placement& placement) {
+  v1::Placement plain;
+  plain.set_ready(placement.ready());
+  for (const v1::PlacedUnit& placed : placement.units()) {
+    v1::PlacedUnit& unit = *plain.add_units();
+    unit.set_unit(placed.unit());
+    unit.set_x(placed.x());
+    unit.set_y(placed.y());
+  }
+  return plain;
+}
 
 /// A single table stands for a list of one.
 std::vector<sim::Node> spawn_entries(const sim::Node& document) {
@@ -119,13 +131,13 @@ std::optional<std::string> DeploymentPhase::check(sim::SeatId seat, const v1::Pl
   const sim::Team team = seats_.at(seat).team;
   const std::size_t position = position_in_units(team, id);
   if (position == units_.size() || units_[position].placer != seat) {
-    return fmt::format("unit {} is not yours", id);
+    return fill_in("unit {} is not yours", id);
   }
   const std::optional<content::DeploymentZone>& zone = teams_.at(team).zone;
   if (!zone) return "your team has no zone to deploy in";
   const sim::Point at = position_of(placed);
   const auto refusal = [&](std::string_view where) {
-    return fmt::format("unit {} would be at {}, {}, {}", id, to_string(at.x), to_string(at.y), where);
+    return fill_in("unit {} would be at {}, {}, {}", id, to_string(at.x), to_string(at.y), where);
   };
   const Unit& unit = units_[position];
   if (const auto obstacle = ground_ ? ground_->obstacle(unit.type, at) : std::nullopt)
@@ -163,8 +175,8 @@ std::optional<std::string> DeploymentPhase::check_overlap(sim::Team placer,
   }
   const auto pair = find_overlap(bodies);
   if (!pair) return std::nullopt;
-  return fmt::format("units {} and {} would {}", id_of(team, pair->first), id_of(team, pair->second),
-                     ground_ && ground_->has_cells() ? "be on one cell" : "overlap");
+  return fill_in("units {} and {} would {}", id_of(team, pair->first), id_of(team, pair->second),
+                 ground_ && ground_->has_cells() ? "be on one cell" : "overlap");
 }
 
 bool DeploymentPhase::moves_anything(sim::Team team, const v1::Placement& placement) const {
@@ -196,9 +208,7 @@ void DeploymentPhase::on_placement(Client& client, v1::Placement placement) {
   if (has_changed) {
     v1::MatchNote note;
     note_seat(*note.mutable_placement(), client.seat, client.team);
-    *note.mutable_placement()->mutable_placement() = placement;
-    // Whatever else a client puts into its frame has no place on our disk.
-    note.DiscardUnknownFields();
+    *note.mutable_placement()->mutable_placement() = without_extras(placement);
     journal_->note(note);
   }
 

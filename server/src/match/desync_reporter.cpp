@@ -1,10 +1,9 @@
 #include "match/desync_reporter.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
+#include "match/words.hpp"
 #include "phalanx/proto/convert.hpp"
 
 namespace phalanx::server {
@@ -53,8 +52,8 @@ void DesyncReporter::take(Client& client, const v1::DesyncReport& report) {
   count(client.seat);
   ++client.desync_reports;
   journal_->note_without_commit(make_note(&v1::MatchNote::set_desync_report, number(client.seat)));
-  context_->warn(fmt::format("{} ({}) had a desync on tick {}", client_name(client.id),
-                             seat_name(client.seat), report.tick()));
+  context_->warn(fill_in("{} ({}) had a desync on tick {}", client_name(client.id), seat_name(client.seat),
+                         report.tick()));
   waiting_.push_back({journal_->written(),
                       {.number = kept_,
                        .team = client.team,

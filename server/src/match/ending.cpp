@@ -1,10 +1,8 @@
 #include "match/ending.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "phalanx/content/printable.hpp"
+#include "match/words.hpp"
 #include "phalanx/proto/convert.hpp"
 
 namespace phalanx::server {
@@ -52,7 +50,7 @@ EndDecision MatchEnding::never_started() const {
     if (!seat.client && !seat.is_computer) empty.push_back(number(seat.id));
   }
   return {.reason = EndReason::never_started,
-          .message = empty.empty() ? "" : fmt::format("empty seats: {}", fmt::join(empty, ", "))};
+          .message = empty.empty() ? "" : fill_in("empty seats: {}", joined(empty, ", "))};
 }
 
 void MatchEnding::note(const EndDecision& decision) {
@@ -78,11 +76,11 @@ void MatchEnding::conclude(const EndDecision& decision) {
     result_.view_hashes[team] = simulation_->view_of(team).hash();
   journal_->finish({outcome.ending, result_.winner}, finished ? "" : reason);
 
-  const std::string ended = fmt::format("ended on tick {}: {}", result_.last_tick.count, reason);
+  const std::string ended = fill_in("ended on tick {}: {}", result_.last_tick.count, reason);
   if (decision.message.empty()) {
     context_->inform(ended);
   } else {
-    context_->warn(ended + ": " + content::printable(decision.message));
+    context_->warn(ended + ": " + decision.message);
   }
 }
 

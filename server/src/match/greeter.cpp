@@ -1,11 +1,10 @@
 #include "phalanx/server/greeter.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "match/messages.hpp"
+#include "match/words.hpp"
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/sim/diagnostics.hpp"
 
@@ -18,13 +17,12 @@ constexpr std::uint32_t max_every_ticks = 10;
 
 Greeter::Answer answer_hello(const v1::Hello& hello, proto::FrameReader frames) {
   if (hello.protocol_version() != v1::PROTOCOL_VERSION) {
-    return reject(v1::REASON_PROTOCOL_VERSION,
-                  fmt::format("the client speaks protocol {}, the server {}", hello.protocol_version(),
-                              int{v1::PROTOCOL_VERSION}));
+    return reject(v1::REASON_PROTOCOL_VERSION, fill_in("the client speaks protocol {}, the server {}",
+                                                       hello.protocol_version(), int{v1::PROTOCOL_VERSION}));
   }
   if (hello.hash_scheme() != sim::hash_scheme) {
-    return reject(v1::REASON_HASH_SCHEME, fmt::format("the client hashes by {}, the server by '{}'",
-                                                      sim::quote(hello.hash_scheme()), sim::hash_scheme));
+    return reject(v1::REASON_HASH_SCHEME, fill_in("the client hashes by {}, the server by '{}'",
+                                                  sim::quote(hello.hash_scheme()), sim::hash_scheme));
   }
   const bool lockstep = hello.mode() == v1::MODE_LOCKSTEP;
   if (!lockstep && hello.mode() != v1::MODE_MIRROR) {
@@ -33,8 +31,8 @@ Greeter::Answer answer_hello(const v1::Hello& hello, proto::FrameReader frames) 
   if (lockstep && hello.revision() != sim::revision) {
     return reject(
         v1::REASON_SIMULATION_REVISION,
-        fmt::format("the client's simulation is revision {}, the server's {}; mirror mode works with any",
-                    hello.revision(), sim::revision));
+        fill_in("the client's simulation is revision {}, the server's {}; mirror mode works with any",
+                hello.revision(), sim::revision));
   }
   return Arrival{
       .match = hello.match(),

@@ -1,6 +1,6 @@
 #include "match/lifecycle.hpp"
 
-#include <fmt/format.h>
+#include "match/words.hpp"
 
 namespace phalanx::server {
 
@@ -40,8 +40,8 @@ void Lifecycle::update_stall(sim::Tick present) {
   const bool is_overdue = stalls_at().value_or(Time::max()) <= context_->now;
   if (!set_pause(Pause::disk, is_overdue)) return;
   if (is_overdue) {
-    context_->warn(fmt::format("stalled on tick {}: the disk has kept it waiting for {} ms", present.count,
-                               context_->limits.stall_time.count()));
+    context_->warn(fill_in("stalled on tick {}: the disk has kept it waiting for {} ms", present.count,
+                           context_->limits.stall_time.count()));
   } else {
     context_->inform("goes on: the disk has caught up");
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "phalanx/content/printable.hpp"
 #include "phalanx/proto/delta.hpp"
 
 namespace phalanx::server {
@@ -66,7 +65,7 @@ void LiveSnapshots::deliver(const LiveSnapshot& snapshot, const sim::Result<Byte
     clients_->release();
     return;
   }
-  context_->warn(content::printable(frames.error().message));
+  context_->warn(frames.error().message);
   std::ranges::replace(shared_, LateBytes(snapshot.frames), LateBytes());
   std::vector<ClientId> waiting;
   for (const Client& client : clients_->all()) {

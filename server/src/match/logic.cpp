@@ -1,11 +1,9 @@
 #include "match/logic.hpp"
 
-#include <fmt/format.h>
-
 #include <stdexcept>
 
 #include "match/spec_note.hpp"
-#include "phalanx/content/printable.hpp"
+#include "match/words.hpp"
 
 namespace phalanx::server {
 namespace {
@@ -43,7 +41,7 @@ void Match::Logic::resume(proto::Recovery& recovery, std::span<const v1::MatchNo
   commands_.restore(std::move(recovery.seats));
   if (recovery.ending) desyncs_.close();
   if (const std::uint32_t last = recovery.header ? recovery.revision : spec_.revision; last != sim::revision)
-    context_.inform(fmt::format("upgraded from simulation revision {} to {}", last, sim::revision));
+    context_.inform(fill_in("upgraded from simulation revision {} to {}", last, sim::revision));
   lifecycle_.set_pause(Pause::reconnects, state() != State::waiting);
   seats_.on_restart();
 
@@ -96,7 +94,7 @@ void Match::Logic::run_to_horizon(const proto::Recovery& recovery) {
     run_tick();
   }
   context_.inform(
-      fmt::format("resumed on tick {}, from a recording that had tick {}", tick().count, recorded.count));
+      fill_in("resumed on tick {}, from a recording that had tick {}", tick().count, recorded.count));
 }
 
 void Match::Logic::join(ClientId id, Arrival arrival) {
@@ -123,8 +121,8 @@ void Match::Logic::join(ClientId id, Arrival arrival) {
   }
   const std::uint64_t last_judged_sequence = arrival.last_judged_sequence;
   Client& client = clients_.admit(id, std::move(arrival), place);
-  context_.inform(fmt::format("{} joined on tick {} as {}, {}", client_name(id), tick().count,
-                              seat_name(client.seat), client.encoding.lockstep ? "lockstep" : "mirror"));
+  context_.inform(fill_in("{} joined on tick {} as {}, {}", client_name(id), tick().count,
+                          seat_name(client.seat), client.encoding.lockstep ? "lockstep" : "mirror"));
   broadcast_.welcome(client, last_judged_sequence, deployment_ ? deployment_->frames_for(client) : nullptr);
   receive(id, {});
 }
@@ -351,9 +349,9 @@ void Match::Logic::run_due_tick() {
 void Match::Logic::hand_over_seats() {
   for (const sim::Command& command : absences_.due_handovers()) {
     commands_.submit_own(command, tick() + 1);
-    context_.inform(fmt::format("the computer {} seat {} on tick {}",
-                                command.kind == sim::CommandKind::stand_in ? "stands in for" : "hands back",
-                                command.subject, tick().count + 1));
+    context_.inform(fill_in("the computer {} seat {} on tick {}",
+                            command.kind == sim::CommandKind::stand_in ? "stands in for" : "hands back",
+                            command.subject, tick().count + 1));
   }
 }
 
@@ -414,7 +412,7 @@ void Match::Logic::end_after_error(const std::string& message) {
       trouble = error.what();
     }
   }
-  context_.warn("could not end in good order: " + content::printable(trouble));
+  context_.warn("could not end in good order: " + trouble);
   if (!lifecycle_.has_ended())
     ending_.set_result({.reason = EndReason::broken_invariant, .message = message});
   clients_.close_all();

@@ -1,9 +1,9 @@
 #include "match/seats.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
+
+#include "match/words.hpp"
 
 namespace phalanx::server {
 namespace {
@@ -57,8 +57,8 @@ std::variant<sim::SeatId, Rejection> Seats::choose(const Arrival& arrival) const
 std::variant<sim::SeatId, Rejection> Seats::choose_numbered(sim::SeatId id, const Arrival& arrival) const {
   const auto found = seats_.find(id);
   if (found == seats_.end()) {
-    std::string why = fmt::format("there is no seat {}; the seats are:", number(id));
-    for (const Seat& other : all()) why += fmt::format(" {}", number(other.id));
+    std::string why = fill_in("there is no seat {}; the seats are:", number(id));
+    for (const Seat& other : all()) why += fill_in(" {}", number(other.id));
     return reject(v1::REASON_BAD_SEAT, why);
   }
   const Seat& seat = found->second;
@@ -76,14 +76,14 @@ std::variant<sim::SeatId, Rejection> Seats::choose_in_team(sim::Team team, std::
   const std::span<const sim::Cell> teams = simulation_->column("teams", "id");
   if (std::ranges::count(teams, number(team)) == 0) {
     return reject(v1::REASON_BAD_SEAT,
-                  fmt::format("there is no team {}; the teams are: {}", number(team), fmt::join(teams, " ")));
+                  fill_in("there is no team {}; the teams are: {}", number(team), joined(teams, " ")));
   }
   const auto humans =
       std::ranges::count_if(all(), [&](const Seat& seat) { return seat.team == team && !seat.is_computer; });
   if (humans == 0)
-    return reject(v1::REASON_BAD_SEAT, fmt::format("team {} has no seat for a human", number(team)));
-  return reject(v1::REASON_SEAT_TAKEN, fmt::format("team {} already has {}", number(team),
-                                                   humans == 1 ? "a player" : "all its players"));
+    return reject(v1::REASON_BAD_SEAT, fill_in("team {} has no seat for a human", number(team)));
+  return reject(v1::REASON_SEAT_TAKEN, fill_in("team {} already has {}", number(team),
+                                               humans == 1 ? "a player" : "all its players"));
 }
 
 void Seats::take(sim::SeatId id, ClientId client, const Arrival& arrival) {
@@ -165,7 +165,7 @@ std::vector<sim::Team> Seats::contenders() const {
 }
 
 std::string seat_name(sim::SeatId seat) {
-  return seat == sim::SeatId::none ? "a spectator" : fmt::format("seat {}", number(seat));
+  return seat == sim::SeatId::none ? "a spectator" : fill_in("seat {}", number(seat));
 }
 
 }  // namespace phalanx::server

@@ -1,10 +1,8 @@
 #include "match/snapshot_scheduler.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "phalanx/content/printable.hpp"
+#include "match/words.hpp"
 
 namespace phalanx::server {
 namespace {
@@ -16,21 +14,19 @@ constexpr std::chrono::seconds refill_per_snapshot{1};
 void SnapshotScheduler::request(Client& client, sim::Tick tick, bool has_run) {
   const Limits& limits = context_->limits;
   if (client.awaits_snapshot || client.snapshot_requests >= limits.max_snapshot_requests) {
-    clients_->refuse(client.id,
-                     reject(v1::REASON_TOO_MANY_SNAPSHOTS,
-                            fmt::format("a client may ask for one snapshot at a time, and {} in all",
-                                        limits.max_snapshot_requests)));
+    clients_->refuse(client.id, reject(v1::REASON_TOO_MANY_SNAPSHOTS,
+                                       fill_in("a client may ask for one snapshot at a time, and {} in all",
+                                               limits.max_snapshot_requests)));
     return;
   }
   if (!has_run) {
-    clients_->refuse(client.id,
-                     reject(v1::REASON_NO_SNAPSHOT, fmt::format("tick {} has not run", tick.count)));
+    clients_->refuse(client.id, reject(v1::REASON_NO_SNAPSHOT, fill_in("tick {} has not run", tick.count)));
     return;
   }
   journal_->flush();
   client.awaits_snapshot = true;
   ++client.snapshot_requests;
-  context_->warn(fmt::format("{} asks for the snapshot of tick {}", client_name(client.id), tick.count));
+  context_->warn(fill_in("{} asks for the snapshot of tick {}", client_name(client.id), tick.count));
   requests_.push_back(
       {{client.id, tick, client.encoding.zstd, limits.max_server_frame_bytes, nullptr, client.view},
        client.seat,
@@ -48,9 +44,9 @@ void SnapshotScheduler::deliver(const SnapshotJob& job, const sim::Result<Bytes>
     clients_->send_snapshot(*client, std::make_shared<Bytes>(*snapshot));
     return;
   }
-  context_->warn(content::printable(snapshot.error().message));
+  context_->warn(snapshot.error().message);
   clients_->refuse(job.client, reject(v1::REASON_NO_SNAPSHOT,
-                                      fmt::format("the recording could not give tick {}", job.tick.count)));
+                                      fill_in("the recording could not give tick {}", job.tick.count)));
 }
 
 std::optional<Time> SnapshotScheduler::ready_at(const Request& request) const {

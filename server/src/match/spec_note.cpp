@@ -1,11 +1,10 @@
 #include "match/spec_note.hpp"
 
-#include <fmt/format.h>
-
 #include <stdexcept>
 
 #include "match/context.hpp"
 #include "match/messages.hpp"
+#include "match/words.hpp"
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/sim/upgrade.hpp"
 
@@ -119,8 +118,8 @@ MatchSpec spec_of(const v1::SpecNote& note) {
 void read_rules_and_setup(const v1::SpecNote& note, const sim::Registry& registry,
                           content::Scenario& scenario) {
   if (!sim::can_go_on_from(note.revision())) {
-    throw NeedsOtherBuild(fmt::format("it was created by simulation revision {}, and this is revision {}",
-                                      note.revision(), sim::revision));
+    throw NeedsOtherBuild(fill_in("it was created by simulation revision {}, and this is revision {}",
+                                  note.revision(), sim::revision));
   }
   const auto rules = sim::decode_rules(note.rules(), registry);
   if (!rules) throw NeedsOtherBuild("this build refuses its rules: " + rules.error().message);

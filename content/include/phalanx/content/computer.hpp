@@ -1,10 +1,14 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 #include "phalanx/content/scenario.hpp"
 
 namespace phalanx::content {
+
+/// "1, 2, 4".
+std::string seat_numbers(std::span<const sim::SeatSetup> seats);
 
 /// Makes these seats the computer's, in a set-up and in the document that it was read from. If the battle
 /// lacks one of them, this changes nothing and the error lists the seats that there are.

@@ -73,7 +73,7 @@ struct MetricCounts {
   std::vector<std::string> refusals;
 };
 
-/// One line for the log. Users' text in it is already escaped.
+/// One line for the log. It may hold users' text, which the log escapes.
 struct MatchLogLine {
   bool is_warning = false;
   std::string text;

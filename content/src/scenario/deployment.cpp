@@ -3,9 +3,9 @@
 #include <tuple>
 #include <utility>
 
-#include "computer/ranks.hpp"
 #include "phalanx/content/computer.hpp"
 #include "phalanx/sim/battle.hpp"
+#include "scenario/ranks.hpp"
 
 namespace phalanx::content {
 namespace {

@@ -1,4 +1,4 @@
-#include "computer/site.hpp"
+#include "scenario/site.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,14 +3,9 @@
 #include <algorithm>
 #include <exception>
 
-#include "match/live_snapshots.hpp"
-#include "match/messages.hpp"
-#include "match/past_reader.hpp"
-#include "phalanx/proto/delta.hpp"
-#include "phalanx/proto/playback.hpp"
-#include "phalanx/sim/view.hpp"
+#include "match/played_view.hpp"
+#include "phalanx/server/match.hpp"
 
-/// These jobs are slow, so they run on another thread than their match.
 namespace phalanx::server {
 namespace {
 
@@ -18,25 +13,6 @@ using ReportJson = nlohmann::ordered_json;
 
 constexpr std::int32_t ticks_around_a_desync = 8;
 constexpr std::size_t max_commands_on_each_side = 256;
-
-sim::Error fault_of(const proto::Playback& playback) {
-  return {playback.fault().value_or(proto::Fault{}).message};
-}
-
-/// The tick that a playback stands on, as a client with some view had it.
-class PlayedView {
- public:
-  PlayedView(const proto::Playback& playback, sim::Team view) : playback_(&playback) {
-    if (view != sim::Team::none) view_.emplace(playback.header()->catalog, playback.state(), view);
-  }
-
-  [[nodiscard]] const sim::State& state() const { return view_ ? view_->state() : playback_->state(); }
-  [[nodiscard]] std::uint64_t hash() const { return view_ ? view_->hash() : playback_->hash(); }
-
- private:
-  const proto::Playback* playback_;
-  std::optional<sim::TeamView> view_;
-};
 
 ReportJson cell_or_null(std::optional<sim::Cell> cell) { return cell ? ReportJson(*cell) : ReportJson(); }
 
@@ -124,30 +100,6 @@ sim::Result<std::string> write_report(const DesyncJob& job, proto::Playback& pla
 }
 
 }  // namespace
-
-sim::Result<Bytes> rebuild_snapshot(const SnapshotJob& job, proto::Source& recording) {
-  try {
-    if (job.past) {
-      job.past->read_up_to(job.tick, recording);
-      return Bytes();
-    }
-    v1::ServerMessage message;
-    if (job.live) {
-      message = job.live->message;
-      *message.mutable_snapshot()->mutable_state() = proto::make_snapshot(*job.live->state);
-    } else {
-      proto::Playback playback(recording);
-      if (!playback.seek(job.tick)) return fault_of(playback);
-      const PlayedView seen(playback, job.view);
-      message.mutable_snapshot()->set_tick(job.tick.count);
-      message.mutable_snapshot()->set_hash(seen.hash());
-      *message.mutable_snapshot()->mutable_state() = proto::make_snapshot(seen.state());
-    }
-    return to_frames(message, job.zstd, job.max_frame_bytes);
-  } catch (const std::exception& error) {
-    return sim::Error{error.what()};
-  }
-}
 
 sim::Result<std::string> describe_desync(const DesyncJob& job, proto::Source& recording) {
   try {

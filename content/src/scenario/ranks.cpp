@@ -1,4 +1,4 @@
-#include "computer/ranks.hpp"
+#include "scenario/ranks.hpp"
 
 #include <algorithm>
 #include <cstdlib>

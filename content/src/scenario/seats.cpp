@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "phalanx/content/computer.hpp"
-#include "script.hpp"
 
 namespace phalanx::content {
 namespace {
@@ -22,6 +21,13 @@ sim::Node seat_entries(std::span<const sim::SeatSetup> seats, const sim::Origin&
 }
 
 }  // namespace
+
+std::string seat_numbers(std::span<const sim::SeatSetup> seats) {
+  std::string text;
+  for (const sim::SeatSetup& seat : seats)
+    text += (text.empty() ? "" : ", ") + std::to_string(number(seat.id));
+  return text;
+}
 
 sim::Result<> give_to_computer(std::span<const sim::SeatId> seats, sim::Setup& setup, sim::Node& document) {
   if (seats.empty()) return {};

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "computer/site.hpp"
+#include "scenario/site.hpp"
 
 namespace phalanx::content {
 

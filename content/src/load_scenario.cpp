@@ -1,10 +1,9 @@
-#include "phalanx/content/scenario.hpp"
-
 #include <algorithm>
 #include <utility>
 
 #include "merge.hpp"
 #include "phalanx/content/computer.hpp"
+#include "phalanx/content/scenario.hpp"
 #include "script.hpp"
 
 namespace phalanx::content {
@@ -33,14 +32,6 @@ sim::Result<> override_seats(Scenario& scenario, const Overrides& overrides) {
 }
 
 }  // namespace
-
-std::vector<sim::Command> Scenario::commands_at(sim::Tick tick) const {
-  std::vector<sim::Command> commands;
-  for (const ScriptedCommand& due : std::ranges::equal_range(script, tick, {}, &ScriptedCommand::tick)) {
-    commands.push_back(due.command);
-  }
-  return commands;
-}
 
 bool can_summon(const sim::Rules& rules, const sim::Node& document) {
   return !rules.needs.empty() || has_summon_action(document);

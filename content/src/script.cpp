@@ -4,6 +4,8 @@
 #include <array>
 #include <limits>
 
+#include "phalanx/content/computer.hpp"
+
 namespace phalanx::content {
 namespace {
 

@@ -17,7 +17,7 @@ function(phalanx_install component)
 endfunction()
 
 phalanx_install(sim sim)
-phalanx_install(client messages wire recording proto scenario match_logic client_core client)
+phalanx_install(client messages wire recording proto scenario match_logic client_core client local)
 phalanx_install(c c)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/generated/ TYPE INCLUDE FILES_MATCHING PATTERN *.pb.h)
 install(DIRECTORY proto/phalanx DESTINATION ${CMAKE_INSTALL_DATADIR}/phalanx/proto)

@@ -19,7 +19,7 @@ function(phalanx_test name)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT ${test_seconds})
 endfunction()
 
-foreach(layer sim machine content proto client server delivery tools system viewer play editing platforms bench/maps bench/neighbours)
+foreach(layer sim machine content proto client local server delivery tools system viewer play editing platforms bench/maps bench/neighbours)
   add_subdirectory(${layer})
 endforeach()
 # Mono and a C program cannot load a library that was built for a sanitizer.

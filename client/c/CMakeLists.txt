@@ -7,7 +7,7 @@ set_target_properties(phalanx_c PROPERTIES
   OUTPUT_NAME phalanx EXPORT_NAME c SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib CXX_VISIBILITY_PRESET hidden)
 target_compile_definitions(phalanx_c PRIVATE PHX_BUILDING)
-target_link_libraries(phalanx_c PRIVATE phalanx::client)
+target_link_libraries(phalanx_c PRIVATE phalanx::local)
 if(NOT APPLE AND NOT WIN32)
   # protobuf would abort if an engine unloaded it and loaded it again, so it stays.
   target_link_options(phalanx_c PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -1,9 +1,17 @@
-/* usage: game HOST:PORT [CORRUPT_AT_TICK] */
+/* usage: game HOST:PORT [CORRUPT_AT_TICK]
+ *        game --local COMPILED_SCENARIO RECORDING [SPEED] */
 #include <inttypes.h>
 #include <phalanx/phalanx.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#ifdef _WIN32
+#include <windows.h>
+static void wait_a_frame(void) { Sleep(16); }
+#else
 #include <threads.h>
+static void wait_a_frame(void) { (void)thrd_sleep(&(struct timespec){.tv_nsec = 16000000}, NULL); }
+#endif
 
 static void attack(phx_client* client) {
   enum { room = 256 };
@@ -46,13 +54,34 @@ static int handle(phx_client* client, const phx_event* event) {
   return 0;
 }
 
+static phx_client* open_local(const char* path) {
+  static uint8_t bytes[16 << 20];
+  FILE* file = fopen(path, "rb");
+  if (file == NULL) perror(path);
+  const size_t count = file != NULL ? fread(bytes, 1, sizeof bytes, file) : 0;
+  if (file != NULL) (void)fclose(file);
+  return phx_open_local(NULL, bytes, (int32_t)count, 0);
+}
+
+static int write_recording(phx_client* client, const char* path) {
+  const uint8_t* bytes = NULL;
+  const int32_t count = phx_save(client, &bytes);
+  FILE* file = count > 0 ? fopen(path, "wb") : NULL;
+  const int is_written = file != NULL && fwrite(bytes, (size_t)count, 1, file) == 1;
+  if (file != NULL && fclose(file) == 0 && is_written) return 1;
+  printf("%s could not be written\n", path);
+  return 0;
+}
+
 int main(int argc, char** argv) {
+  const int is_local = argc > 3 && strcmp(argv[1], "--local") == 0;
   const phx_options options = {.size = sizeof options,
                                .address = argc > 1 ? argv[1] : "127.0.0.1:7777",
-                               .corrupt_at_tick = argc > 2 ? (int32_t)strtol(argv[2], NULL, 10) : 0};
-  phx_client* client = phx_open(&options);
-  if (client == NULL) {
+                               .corrupt_at_tick = argc == 3 ? (int32_t)strtol(argv[2], NULL, 10) : 0};
+  phx_client* client = is_local ? open_local(argv[2]) : phx_open(&options);
+  if (client == NULL || (is_local && argc > 4 && phx_set_speed(client, strtod(argv[4], NULL)) < 0)) {
     puts(phx_last_error());
+    phx_close(client);
     return 2;
   }
   int is_verified = 0;
@@ -62,8 +91,9 @@ int main(int argc, char** argv) {
     for (int32_t i = 0; i < events; ++i) is_verified |= handle(client, phx_get_event(client, i));
     /* Draw here: each unit of PHX_CURRENT, at phx_blend() of the way from where PHX_PREVIOUS has it. */
     (void)fflush(stdout);
-    (void)thrd_sleep(&(struct timespec){.tv_nsec = 16000000}, NULL);
+    wait_a_frame();
   }
+  if (is_local) is_verified &= write_recording(client, argv[3]);
   phx_close(client);
   return is_verified ? 0 : 1;
 }

@@ -29,6 +29,7 @@ guide_test(TheCSharpBindingAndTheTerminalClientKnowCorpsesFormsAndZones lives.sh
 guide_test(TheCSharpBindingAndTheTerminalClientKnowFog fog.sh)
 guide_test(TheCSharpBindingAndTheTerminalClientKnowFactsAndOptions options.sh)
 guide_test(TheClientNamesItsServerAndTakesSeveralAddresses addresses.sh)
+guide_test(CAndCSharpPlayALocalBattleThatABackendProves local.sh)
 
 add_test(NAME guides.TheTypeScriptClientPassesItsTests COMMAND npm test --prefix ${PROJECT_SOURCE_DIR}/client/typescript)
 set_tests_properties(guides.TheTypeScriptClientPassesItsTests PROPERTIES

@@ -18,7 +18,7 @@ int run_command_line(int argc, const char* const* argv, const sim::Registry& reg
   app.require_subcommand(1);
   Program program{&app, &registry};
   for (const auto add : {add_demo, add_play, add_init, add_check, add_test, add_schema, add_map, add_run,
-                         add_serve, add_health, add_replay, add_balance, add_bench, add_load})
+                         add_compile, add_serve, add_health, add_replay, add_balance, add_bench, add_load})
     add(program);
 
   try {

@@ -25,6 +25,7 @@ void add_test(Program& program);
 void add_schema(Program& program);
 void add_map(Program& program);
 void add_run(Program& program);
+void add_compile(Program& program);
 void add_serve(Program& program);
 void add_health(Program& program);
 void add_replay(Program& program);

@@ -65,13 +65,17 @@ std::string beginning_with(const std::set<std::string>& effects) {
 
 }  // namespace
 
-void PlayOptions::add_to(CLI::App& command) {
+void PlayOptions::add_scenario_to(CLI::App& command) {
   command.add_option("SCENARIO", scenario, "The scenario's TOML file")->required();
   command.add_option("--seed", overrides.seed, "In place of the scenario's seed")
       ->transform(whole_number(0, std::numeric_limits<std::int64_t>::max()));
   command.add_option("--ticks", overrides.ticks, "In place of the scenario's ticks")
       ->transform(whole_number(0, sim::limits::max_ticks));
   add_computer_option(command, computer);
+}
+
+void PlayOptions::add_to(CLI::App& command) {
+  add_scenario_to(command);
   command.add_option("--threads", threads, "Threads to run on; the result is the same on any number")
       ->transform(whole_number(1, machine::max_threads))
       ->capture_default_str();

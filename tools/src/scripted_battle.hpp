@@ -22,6 +22,8 @@ struct PlayOptions {
   bool no_vectors = false;
   bool json = false;
 
+  /// Adds the scenario and what overrides it, and `add_to` also adds how to run it.
+  void add_scenario_to(CLI::App& command);
   void add_to(CLI::App& command);
   [[nodiscard]] std::unique_ptr<sim::Executor> make_executor() const;
   /// Prints what is wrong with the scenario, and leaves that in `diagnostics`.

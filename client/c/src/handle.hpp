@@ -11,12 +11,15 @@
 
 #include "kept_options.hpp"
 #include "phalanx/client/game.hpp"
+#include "phalanx/client/local_match.hpp"
 #include "phalanx/phalanx.h"
 
 /// A game, and all that the C interface has handed out pointers into.
 struct phx_client {  // NOLINT(readability-identifier-naming): the C header names it.
   std::unique_ptr<phalanx::client::Game> game;
   bool has_own_sockets = false;
+  /// It is null for a served match.
+  std::shared_ptr<phalanx::client::LocalMatch> local;
   std::vector<phx_event> events;
   std::deque<std::string> event_texts;
   std::deque<phalanx::c::KeptOptions> event_options;
@@ -46,6 +49,12 @@ template <class Pointee>
 Pointee& needed(Pointee* pointer, const char* otherwise) {
   if (pointer == nullptr) throw std::invalid_argument(otherwise);
   return *pointer;
+}
+
+template <class Value>
+Value must(sim::Result<Value> result) {
+  if (!result) throw std::runtime_error(result.error().message);
+  return *std::move(result);
 }
 
 /// Gives what `work` does, or `failure` if it throws.
@@ -83,6 +92,9 @@ std::int32_t copy_out(std::span<const Item> items, Out* out, std::int32_t room, 
   std::ranges::transform(items.first(std::min<std::size_t>(items.size(), room)), out, convert);
   return static_cast<std::int32_t>(items.size());
 }
+
+/// Takes the options of this version or an earlier one.
+client::Options read_options(const phx_options* given);
 
 /// Keeps the text of a member of a `meta` table in the handle.
 const char* keep_meta(phx_client& handle, const sim::Node& table, const char* key);

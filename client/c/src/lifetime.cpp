@@ -81,6 +81,8 @@ std::unique_ptr<phx_client> open_client(const phx_options& given) {
 
 }  // namespace
 
+client::Options read_options(const phx_options* given) { return options_of(in_this_version(given)); }
+
 void set_last_error(const char* message) noexcept {
   last_error[std::string_view(message).copy(last_error.data(), last_error.size() - 1)] = 0;
 }

@@ -11,12 +11,6 @@ static_assert(PHX_END_TURN == number(sim::CommandKind::end_turn) &&
               PHX_ATTACK_MOVE == number(sim::CommandKind::attack_move));
 static_assert(PHX_HANG_UP == sim::number(client::Request::hang_up));
 
-template <class Value>
-Value must(sim::Result<Value> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  return *std::move(result);
-}
-
 sim::Command command_of(const phx_command& given) {
   require(given.argument_count >= 0 && given.argument_count <= std::ssize(given.arguments),
           "a command has from 0 to 16 arguments");
@@ -69,6 +63,7 @@ std::int32_t with_session(phx_client* client, Work work) noexcept {
 }
 
 void require_own_sockets(const phx_client& handle) {
+  require(handle.local == nullptr, "a local battle has no connection");
   require(handle.has_own_sockets, "this client has an address, and so uses the library's sockets");
 }
 

@@ -78,6 +78,16 @@ Game::Game(Options options, Callbacks callbacks)
     : bare_session_(std::make_unique<Session>(with_a_seed(std::move(options)))),
       callbacks_(std::move(callbacks)) {}
 
+Game::Game(std::shared_ptr<Host> host, Options options, Callbacks callbacks)
+    : Game(std::move(options), std::move(callbacks)) {
+  host_ = std::move(host);
+}
+
+std::optional<Notice> Game::next_notice(Time now) {
+  if (connection_) return connection_->poll();
+  return host_ ? host_->next(*bare_session_, now) : bare_session_->next(now);
+}
+
 void Game::poll(Time now) {
   // Enough to catch up a second of ticks in a frame, and few enough that a backlog does not freeze the game.
   constexpr int most_ticks = 32;
@@ -85,7 +95,7 @@ void Game::poll(Time now) {
   if (is_polling_) return;
   const ScopedFlag polling(is_polling_);
   for (int ticks = 0, notices = 0; ticks < most_ticks && notices < most_notices; ++notices) {
-    const std::optional<Notice> notice = connection_ ? connection_->poll() : bare_session_->next(now);
+    const std::optional<Notice> notice = next_notice(now);
     if (notice) hear(*notice, now);
     if (const Link link = session().status().link; std::exchange(link_, link) != link)
       call(callbacks_.on_link, link);

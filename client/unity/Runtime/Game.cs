@@ -5,7 +5,7 @@ using System.Runtime.InteropServices;
 namespace Phalanx
 {
     /// <summary>One client's side of a match. It belongs to one thread, and raises its events from Poll.</summary>
-    public sealed class Game : IDisposable
+    public sealed partial class Game : IDisposable
     {
         readonly Native.Client client;
         BattleMap map;
@@ -236,7 +236,7 @@ namespace Phalanx
                     OtherAddresses = pin(string.Join(",", options.OtherAddresses ?? new string[0])),
                     ServerName = pin(options.ServerName), Seat = options.Seat, View = options.View,
                 };
-                Native.Client opened = Native.phx_open(ref native);
+                Native.Client opened = options.Local?.Open(ref native) ?? Native.phx_open(ref native);
                 return opened.IsInvalid ? throw Native.LastError() : opened;
             }
             finally

@@ -5,7 +5,7 @@ using System.Text;
 namespace Phalanx
 {
     /// <summary>phalanx.h. The library never calls back, so nothing here needs a JIT.</summary>
-    internal static class Native
+    internal static partial class Native
     {
 #if UNITY_IOS && !UNITY_EDITOR
         const string Library = "__Internal";

@@ -136,6 +136,8 @@ namespace Phalanx
         public int Seat;
         /// <summary>Watches, and under fog asks for this team's view.</summary>
         public int View;
+        /// <summary>With this the game has no server, and Address does not count.</summary>
+        public LocalBattle Local;
     }
 
     public sealed class PhalanxException : Exception

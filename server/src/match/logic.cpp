@@ -210,12 +210,15 @@ void Match::Logic::control(Control control) {
 
 void Match::Logic::suspend() {
   if (!lifecycle_.set_pause(Pause::suspended, true) || lifecycle_.has_ended()) return;
-  if (!deployment_) {
-    journal_.draw_horizon_back(tick());
-    journal_.flush();
-    broadcast_.flush_rate_groups();
-  }
+  checkpoint();
+  if (!deployment_) broadcast_.flush_rate_groups();
   context_.inform("suspended on tick " + std::to_string(tick().count));
+}
+
+void Match::Logic::checkpoint() {
+  if (deployment_) return;
+  journal_.draw_horizon_back(tick());
+  journal_.flush();
 }
 
 void Match::Logic::settle() {

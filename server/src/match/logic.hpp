@@ -49,6 +49,7 @@ class Match::Logic {
   void advance();
   void control(Control control);
   void suspend();
+  void checkpoint();
 
   Outbox take_outbox(Time now) {
     journal_.on_taken(now);

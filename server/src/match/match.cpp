@@ -138,6 +138,7 @@ void Match::leave(ClientId client, Time now) { logic_->guarded(now, &Logic::leav
 void Match::advance(Time now) { logic_->guarded(now, &Logic::advance); }
 void Match::control(Control control, Time now) { logic_->guarded(now, &Logic::control, control); }
 void Match::suspend(Time now) { logic_->guarded(now, &Logic::suspend); }
+void Match::checkpoint() { logic_->checkpoint(); }
 
 Outbox Match::take_outbox(Time now) { return logic_->take_outbox(now); }
 std::optional<Time> Match::wake_at() const { return logic_->wake_at(); }

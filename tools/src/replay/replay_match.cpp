@@ -1,40 +1,11 @@
 #include "replay/replay_match.hpp"
 
-#include <algorithm>
 #include <filesystem>
 
+#include "phalanx/server/replay.hpp"
 #include "recording_file.hpp"
 
 namespace phalanx::tools {
-namespace {
-
-server::Foregone recorded_outcome(const RecordingFile& recording) {
-  server::Foregone end{.tick = recording->tick()};
-  const std::optional<proto::RecordedEnding>& ending = recording.ending();
-  if (!ending) return end;
-  end.winner = ending->outcome.winner;
-  const auto* reason = std::ranges::find(server::end_reason_names, ending->reason);
-  const bool was_conceded = ending->reason == "surrender" || ending->reason == "abandoned";
-  if (was_conceded) end.reason = static_cast<server::EndReason>(reason - server::end_reason_names.begin());
-  return end;
-}
-
-/// A streamed match runs no rules, so it needs of them only what its clients are sent.
-content::Scenario scenario_to_stream(const std::string& name, const RecordingFile& recording) {
-  const proto::RecordingHeader& header = recording.header();
-  const auto rules = std::make_shared<sim::Rules>();
-  rules->catalog = header.catalog;
-  rules->encoded = header.rules;
-  rules->hash = header.rules_hash;
-  content::Scenario scenario{
-      .name = name, .rules = rules, .setup = {.seed = header.seed}, .player_commands = 0};
-  // The server counts a match's units from its spawns.
-  for (const sim::Cell units : recording->state().column("teams", "starting_units"))
-    scenario.setup.spawns.push_back({.count = units});
-  return scenario;
-}
-
-}  // namespace
 
 ReplayMatch replay_match_of(const std::string& file, const sim::Registry& registry) {
   RecordingFile recording(file, registry);
@@ -50,7 +21,8 @@ ReplayMatch replay_match_of(const std::string& file, const sim::Registry& regist
                             fault->kind == proto::FaultKind::missing_components;
     if (!is_foreign || recording.header().hash_scheme != sim::hash_scheme)
       throw Failure(exit_for_fault(fault->kind), file + ": " + fault->message);
-    ReplayMatch streamed{scenario_to_stream(blueprint.name, recording), recorded_outcome(recording)};
+    ReplayMatch streamed{server::scenario_to_stream(blueprint.name, recording.playback()),
+                         server::recorded_outcome(recording.playback())};
     streamed.end.streamed = source;
     return streamed;
   }
@@ -58,7 +30,7 @@ ReplayMatch replay_match_of(const std::string& file, const sim::Registry& regist
   std::optional<content::Scenario> scenario = content::build(blueprint, registry, diagnostics);
   if (!scenario) throw Failure(Exit::check_failed, file + ": " + diagnostics.error_text());
   scenario->player_commands = 0;
-  return {*std::move(scenario), recorded_outcome(recording)};
+  return {*std::move(scenario), server::recorded_outcome(recording.playback())};
 }
 
 }  // namespace phalanx::tools

@@ -850,6 +850,29 @@ PHX_API int32_t phx_receive(phx_client* client, const uint8_t* bytes, int32_t co
 /* The connection is gone, or could not be made. */
 PHX_API int32_t phx_disconnected(phx_client* client, const char* why);
 
+/* ---- With no server; docs/local.md is the guide ---- */
+
+/* These three stand in the place of phx_open, and the battle then runs inside phx_poll. They copy the bytes,
+ * and give null for any that are cut, damaged or of another kind. The options may be null. Of them only
+ * `seat`, `team`, `view`, `corrupt_at_tick`, PHX_SPECTATE and PHX_NO_EVENTS count. */
+
+/* Begins a battle from what `phalanx compile` wrote. The computer plays every seat but the player's. A `seed`
+ * of 0 keeps the file's. */
+PHX_API phx_client* phx_open_local(const phx_options* options, const uint8_t* bytes, int32_t count,
+                                   uint64_t seed);
+/* Goes on from what phx_save gave, in the same seat and not paused. */
+PHX_API phx_client* phx_open_saved(const phx_options* options, const uint8_t* bytes, int32_t count);
+/* Plays any release's recording to a spectator. */
+PHX_API phx_client* phx_open_recording(const phx_options* options, const uint8_t* bytes, int32_t count);
+
+/* The next three give -1 for a served match. */
+PHX_API int32_t phx_set_paused(phx_client* client, int32_t is_paused);
+/* From 0.01 to 1000 times the rules' tick rate. A poll runs 32 ticks at most. */
+PHX_API int32_t phx_set_speed(phx_client* client, double speed);
+/* The recording so far, which is the save. After PHX_EVENT_ENDED it is complete. Gives the number of bytes,
+ * which hold until the next such call, or -1 while a recording is being played. */
+PHX_API int32_t phx_save(phx_client* client, const uint8_t** bytes);
+
 #ifdef __cplusplus
 }
 #endif

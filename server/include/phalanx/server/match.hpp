@@ -91,6 +91,8 @@ class Match {
   void control(Control control, Time now);
   /// Stores all that it has, and closes its clients with word to come back. It is then done.
   void suspend(Time now);
+  /// The next outbox ends the journal so that `resume` would go on from this very tick. The match plays on.
+  void checkpoint();
 
   /// The disk's time counts from `now`, if that is later than the call which wrote, so a slow tick is no
   /// stall.

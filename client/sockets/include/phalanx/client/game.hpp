@@ -7,6 +7,7 @@
 
 #include "phalanx/client/connection.hpp"
 #include "phalanx/client/frame.hpp"
+#include "phalanx/client/host.hpp"
 #include "phalanx/client/map.hpp"
 #include "phalanx/client/tick_clock.hpp"
 #include "phalanx/client/timers.hpp"
@@ -102,6 +103,8 @@ class Game {
   /// For an engine with its own sockets, which moves the bytes of `session()` after each `poll`.
   /// Like the other, it replaces a seed of 0 by a random one.
   Game(Options options, Callbacks callbacks);
+  /// With no server; see `LocalMatch`.
+  Game(std::shared_ptr<Host> host, Options options, Callbacks callbacks);
 
   /// Takes in what has come, and calls back. It never blocks, and leaves a long backlog for later calls.
   /// Heartbeats go out from here, so call it in menus and on loading screens too. Within a callback it does
@@ -148,6 +151,7 @@ class Game {
     return connection_ ? connection_->session() : *bare_session_;
   }
   [[nodiscard]] const sim::Catalog& catalog() const { return own_session().catalog(); }
+  std::optional<Notice> next_notice(Time now);
   void hear(const Notice& notice, Time now);
   void take_frame(bool is_jump, std::span<const sim::Event> events, Time now);
   void tell_of_frame(std::span<const sim::Event> events) const;
@@ -158,6 +162,7 @@ class Game {
 
   std::unique_ptr<Connection> connection_;
   std::unique_ptr<Session> bare_session_;
+  std::shared_ptr<Host> host_;
   Callbacks callbacks_;
   Frame previous_;
   Frame current_;

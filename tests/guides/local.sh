@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+set -euo pipefail
+build=$1 root=$2 phalanx=$1/bin/phalanx
+# shellcheck source=tests/support/shell.sh
+source "$root/tests/support/shell.sh"
+
+exits 0 "$phalanx" compile "$root/content/packs/autobattler/demo.toml"
+exits 0 timeout 120 "$build/tests/bin/guide-c" --local demo.phxs c.phx 50
+has out 'command 1: done'
+hash=$(grep -oP 'hash \K\w+' out)
+exits 0 "$phalanx" replay verify c.phx --scenario demo.phxs
+has out "Hash $hash"
+has out 'The player had seat 1'
+exits 2 "$build/tests/bin/guide-c" --local c.phx other.phx
+has out 'not a compiled scenario'
+
+mcs -nologo -langversion:7 -warn:4 -warnaserror -out:test.exe "$root"/client/unity/Runtime/*.cs "$root/tests/guides/LocalTest.cs"
+LD_LIBRARY_PATH=$build/lib exits 0 timeout 120 mono test.exe demo.phxs sharp.phx
+exits 0 "$phalanx" replay verify sharp.phx --scenario demo.phxs --seed 9
+has out 'The player had seat 2'

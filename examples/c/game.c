@@ -55,12 +55,16 @@ static int handle(phx_client* client, const phx_event* event) {
 }
 
 static phx_client* open_local(const char* path) {
-  static uint8_t bytes[16 << 20];
   FILE* file = fopen(path, "rb");
   if (file == NULL) perror(path);
-  const size_t count = file != NULL ? fread(bytes, 1, sizeof bytes, file) : 0;
+  const long size = file != NULL && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
+  uint8_t* bytes = size > 0 && size <= INT32_MAX ? malloc((size_t)size) : NULL;
+  const size_t count =
+      bytes != NULL && fseek(file, 0, SEEK_SET) == 0 ? fread(bytes, 1, (size_t)size, file) : 0;
   if (file != NULL) (void)fclose(file);
-  return phx_open_local(NULL, bytes, (int32_t)count, 0);
+  phx_client* client = phx_open_local(NULL, bytes, (int32_t)count, 0);
+  free(bytes);
+  return client;
 }
 
 static int write_recording(phx_client* client, const char* path) {

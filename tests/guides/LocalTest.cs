@@ -3,7 +3,7 @@ using System.IO;
 using System.Threading;
 using Phalanx;
 
-// Plays the compiled scenario that it is given through a pause, a save and a load, and then watches it again.
+// Plays one compiled scenario in real time and one in turns, through saves and loads, and leaves their recordings.
 static class LocalTest
 {
     static void Expect(object expected, object actual)
@@ -34,9 +34,44 @@ static class LocalTest
         return game.Status.Hash;
     }
 
-    static void Main(string[] args)
+    // The army walks east into the fog, and every turn is played by a game that was loaded from the last one's save.
+    static byte[] PlayInTurns(byte[] compiled)
     {
-        byte[] compiled = File.ReadAllBytes(args[0]), saved, recording;
+        LocalBattle battle = LocalBattle.Start(compiled);
+        int sighted = 0;
+        for (int turn = 0; ; ++turn)
+        {
+            using (var game = new Game(new Options { Local = battle }))
+            {
+                game.Failed += failure => { throw new Exception(failure.Message); };
+                game.CameIntoSight += unit => ++sighted;
+                game.Poll();
+                Expect(1, game.View);
+                Expect(true, game.IsMyTurn);
+                foreach (Unit unit in game.Current.Units)
+                {
+                    if (turn == 0) Expect(1, unit.Team);
+                    if (unit.Team == 1) game.Send(new Command { Kind = CommandKind.Move, Unit = unit.Id, X = unit.X + 2000, Y = unit.Y });
+                }
+                string verdict = null;
+                ulong end = game.Send(new Command { Kind = CommandKind.EndTurn });
+                game.Judged += fate => verdict = fate.Sequence == end ? fate.Verdict : verdict;
+                game.SetSpeed(20);
+                PollUntil(game, () => game.Status.IsFinished || (verdict != null && game.IsMyTurn));
+                Expect("done", verdict);
+                if (game.Status.IsFinished)
+                {
+                    Expect(true, sighted > 0);
+                    return game.Save();
+                }
+                battle = LocalBattle.Load(game.Save());
+            }
+        }
+    }
+
+    static byte[] PlayInRealTime(byte[] compiled)
+    {
+        byte[] saved, recording;
         int tick;
         ulong hash;
         using (Game game = Open(LocalBattle.Start(compiled, 9)))
@@ -56,7 +91,7 @@ static class LocalTest
             Expect(tick, game.Status.Tick);
             Expect(2, game.Status.Team);
             Expect(hash, PlayOut(game));
-            File.WriteAllBytes(args[1], recording = game.Save());
+            recording = game.Save();
         }
         using (Game game = Open(LocalBattle.Play(recording)))
         {
@@ -65,5 +100,12 @@ static class LocalTest
         }
         ExpectRefusal("not a compiled scenario", () => Open(LocalBattle.Start(saved)));
         ExpectRefusal("cannot be loaded", () => Open(LocalBattle.Load(new byte[0])));
+        return recording;
+    }
+
+    static void Main()
+    {
+        File.WriteAllBytes("demo.phx", PlayInRealTime(File.ReadAllBytes("demo.phxs")));
+        File.WriteAllBytes("mission.phx", PlayInTurns(File.ReadAllBytes("mission.phxs")));
     }
 }

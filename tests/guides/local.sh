@@ -15,6 +15,9 @@ exits 2 "$build/tests/bin/guide-c" --local c.phx other.phx
 has out 'not a compiled scenario'
 
 mcs -nologo -langversion:7 -warn:4 -warnaserror -out:test.exe "$root"/client/unity/Runtime/*.cs "$root/tests/guides/LocalTest.cs"
-LD_LIBRARY_PATH=$build/lib exits 0 timeout 120 mono test.exe demo.phxs sharp.phx
-exits 0 "$phalanx" replay verify sharp.phx --scenario demo.phxs --seed 9
+exits 0 "$phalanx" compile "$root/content/packs/tactics/mission.toml"
+LD_LIBRARY_PATH=$build/lib exits 0 timeout 120 mono test.exe
+exits 0 "$phalanx" replay verify demo.phx --scenario demo.phxs --seed 9
 has out 'The player had seat 2'
+exits 0 "$phalanx" replay verify mission.phx --scenario mission.phxs
+has out 'Ending: victory, for team 2'

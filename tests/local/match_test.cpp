@@ -4,6 +4,11 @@
 
 #include "local/player.hpp"
 #include "phalanx/proto/playback.hpp"
+#include "phalanx/proto/recorder.hpp"
+#include "phalanx/proto/recovery.hpp"
+#include "phalanx/proto/seal.hpp"
+#include "phalanx/sim/upgrade.hpp"
+#include "phalanx/v1/match.pb.h"
 
 namespace phalanx::testing {
 namespace {
@@ -22,6 +27,28 @@ proto::Verification verified(const std::string& recording) {
 
 sim::Command stop_of(std::int32_t unit) {
   return {.kind = sim::CommandKind::stop, .unit = sim::UnitId{unit}};
+}
+
+/// What that revision would have saved of the quiet scenario on tick 0.
+std::string save_of_revision(std::uint32_t revision) {
+  const std::string ours = LocalPlayer(LocalMatch::start(compiled("quiet"), {})).save();
+  proto::MemorySource source(ours);
+  const proto::Recovery found = proto::recover(source, {});
+  if (!found.header || !found.battle) throw std::runtime_error("the save has no battle");
+  sim::State state = sim::schema_at_revision(found.battle->rules(), std::min(revision, sim::revision));
+  proto::RecordingHeader header = *found.header;
+  header.revision = revision;
+  header.schema = state;
+  state.copy_by_name(found.battle->state());
+  v1::MatchNote terms;
+  EXPECT_TRUE(terms.ParseFromString(found.notes.at(0).bytes));
+  terms.mutable_spec()->set_revision(revision);
+
+  proto::MemorySink sink;
+  auto recorder = proto::Recorder::open(sink);
+  EXPECT_TRUE(recorder->note(terms.SerializeAsString()));
+  EXPECT_TRUE(recorder->begin(header, state, sim::hash(state)));
+  return proto::sealed(std::string(sink.bytes()), {});
 }
 
 TEST(LocalMatch, ThePlayerHasOneSeatAndTheComputerPlaysTheOther) {
@@ -71,6 +98,16 @@ TEST(LocalMatch, SpeedMultipliesTheTicksAndLeavesNoDebt) {
   player.frames(21);
   EXPECT_EQ(player.tick(), 480);
   for (const double speed : {0.0, -1.0, 1001.0, std::nan("")}) EXPECT_FALSE(player.match->set_speed(speed));
+}
+
+TEST(LocalMatch, TheBlendIsEvenFromTheFirstFrameAtANewSpeed) {
+  LocalPlayer player(LocalMatch::start(compiled("turns"), {}));
+  player.frames(30);
+  ASSERT_TRUE(player.match->set_speed(0.25));
+  for (int frame = 1; frame <= 12; ++frame) {
+    player.frames(1);
+    EXPECT_NEAR(player.tick() + player.game.blend(), 30 + frame * 0.25, 0.001) << frame;
+  }
 }
 
 TEST(LocalMatch, AGameThatWasAwayForAnHourLosesAQuarterOfASecond) {
@@ -126,6 +163,22 @@ TEST(LocalMatch, ASaveGoesOnFromItsVeryTickToTheSameEnd) {
   LocalPlayer late(LocalMatch::load(second.save(), {}));
   EXPECT_EQ(late.play_out().hash, end.hash);
   EXPECT_EQ(late.save(), second.save());
+}
+
+TEST(LocalMatch, APlayerWhoLeftCanSaveAndCommandAgainAfterLoading) {
+  LocalPlayer first(LocalMatch::start(compiled("quiet"), {}));
+  for (int i = 0; i < 3; ++i) ASSERT_TRUE(first.game.session().send(stop_of(1)));
+  first.frames(5);
+  first.game.session().leave();
+  first.frames(5);
+  ASSERT_TRUE(first.status().finished);
+
+  LocalPlayer second(LocalMatch::load(first.save(), {}));
+  ASSERT_TRUE(second.game.session().send(stop_of(1)));
+  second.frames(2);
+  const std::vector<client::Fate> fates = second.notices.all<client::Fate>();
+  ASSERT_EQ(fates.size(), 1U);
+  EXPECT_EQ(fates[0].tick.count, 6);
 }
 
 TEST(LocalMatch, ASaveOfAPausedDeploymentKeepsItsPlacements) {
@@ -195,8 +248,47 @@ TEST(LocalMatch, EveryCutAndEveryChangedByteOfACompiledScenarioIsRefused) {
   EXPECT_EQ(error_of(LocalMatch::start(newer, {})),
             "the compiled scenario has format 2, and this release reads format 1");
   EXPECT_THAT(error_of(LocalMatch::start(bytes + "\n", {})), HasSubstr("it goes on after"));
-  EXPECT_THAT(error_of(LocalMatch::start("", {})), HasSubstr("not a compiled scenario"));
+  EXPECT_THAT(error_of(LocalMatch::start("", {})), HasSubstr("is empty"));
   EXPECT_THAT(error_of(LocalMatch::start("ticks = 60", {})), HasSubstr("not a compiled scenario"));
+}
+
+TEST(LocalMatch, ACompiledScenarioOfAnotherRevisionIsRefused) {
+  for (const std::uint32_t other : {sim::revision - 1, sim::revision + 1}) {
+    std::string bytes = compiled("quiet");
+    v1::SpecNote note;
+    ASSERT_TRUE(note.ParseFromString(bytes.substr(16, bytes.size() - 24)));
+    note.set_revision(other);
+    bytes = bytes.substr(0, 16) + note.SerializeAsString();
+    const std::uint64_t checksum = sim::hash_bytes(bytes);
+    for (unsigned shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(checksum >> shift);
+    EXPECT_THAT(error_of(LocalMatch::start(bytes, {})),
+                HasSubstr("is for simulation revision " + std::to_string(other)));
+  }
+}
+
+TEST(LocalMatch, ASaveOfAnEarlierRevisionGoesOnAndOneOfALaterIsRefused) {
+  LocalPlayer player(LocalMatch::load(save_of_revision(sim::oldest_revision), {}));
+  player.frames(7);
+  EXPECT_EQ(LocalPlayer(LocalMatch::load(player.save(), {})).play_out().tick.count, 60);
+  EXPECT_THAT(error_of(LocalMatch::load(save_of_revision(sim::revision + 1), {})),
+              HasSubstr("recorded by simulation revision " + std::to_string(sim::revision + 1)));
+}
+
+TEST(LocalMatch, EveryCutOfASaveIsRefusedEvenWhereAnEarlierSaveEnded) {
+  LocalPlayer player(LocalMatch::start(compiled("quiet"), {}));
+  player.frames(5);
+  LocalPlayer loaded(LocalMatch::load(player.save(), {}));
+  loaded.frames(5);
+  loaded.save();
+  loaded.frames(5);
+  const std::string midway = loaded.save();
+  loaded.play_out();
+  const std::string complete = loaded.save();
+  const auto expect_cut = [](const std::string& bytes) {
+    EXPECT_THAT(error_of(LocalMatch::load(bytes, {})), HasSubstr("cut off")) << bytes.size();
+  };
+  for (std::size_t size = 1; size < midway.size(); ++size) expect_cut(midway.substr(0, size));
+  for (std::size_t lost = 1; lost < 100; ++lost) expect_cut(complete.substr(0, complete.size() - lost));
 }
 
 TEST(LocalMatch, AScenarioWithTheGamesOwnCodeNeedsItsRegistry) {
@@ -213,7 +305,6 @@ TEST(LocalMatch, BytesOfTheWrongKindOrWithDamageAreRefused) {
     EXPECT_THAT(error_of(LocalMatch::load(foreign, {})), HasSubstr("cannot be loaded"));
     EXPECT_THAT(error_of(LocalMatch::play(foreign, {})), HasSubstr("cannot be played"));
   }
-  EXPECT_THAT(error_of(LocalMatch::load(saved.substr(0, saved.size() - 1), {})), HasSubstr("cut off"));
   for (std::size_t i = 0; i < saved.size(); i += 37) {
     std::string changed = saved;
     changed[i] ^= 1;

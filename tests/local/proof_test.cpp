@@ -103,6 +103,17 @@ TEST_F(LocalProof, AnHonestBattleWithAPlacementACommandAndALoadPasses) {
   EXPECT_EQ(found.json()["team"], 1);
 }
 
+TEST_F(LocalProof, ASavePassesWithNoWinner) {
+  LocalPlayer player(LocalMatch::start(read("true.phxs"), {}));
+  player.frames(35);
+  write("played.phx", player.save());
+  const Finished found = verify();
+  EXPECT_EQ(found.exit, 0) << found.err;
+  EXPECT_EQ(found.json()["ticks"], player.tick());
+  EXPECT_EQ(found.json()["complete"], false);
+  EXPECT_EQ(found.json()["winner"], nullptr);
+}
+
 TEST_F(LocalProof, ASurrenderPasses) {
   LocalPlayer player(LocalMatch::start(read("true.phxs"), {.seat = sim::SeatId{2}}));
   player.frames(35);
@@ -145,9 +156,9 @@ TEST_F(LocalProof, ACommandThatThePlayerMayNotSendIsRefused) {
 }
 
 TEST_F(LocalProof, TheSeedThatWasHandedOutMustBeNamed) {
-  play(LocalMatch::start(read("true.phxs"), {}, 77));
-  EXPECT_EQ(verify("--scenario true.phxs --seed 77").exit, 0);
-  expect_refusal("its seed is 77");
+  play(LocalMatch::start(read("true.phxs"), {}, 18'000'000'000'000'000'077U));
+  EXPECT_EQ(verify("--scenario true.phxs --seed 18000000000000000077").exit, 0);
+  expect_refusal("its seed is 18000000000000000077");
 }
 
 TEST_F(LocalProof, TheComputerMayNotPlayForThePlayer) {
@@ -181,7 +192,7 @@ TEST_F(LocalProof, ForgedCommandsAndEndingsAreRefused) {
 TEST_F(LocalProof, ARecordingWithTwoHumansAndAFileThatIsNotCompiledAreRefused) {
   ASSERT_EQ(phalanx("run true.toml --record played.phx").exit, 0);
   expect_refusal("it has 2 humans' seats");
-  EXPECT_THAT(testing::error_of(LocalMatch::load(read("played.phx"), {})), HasSubstr("cannot be loaded"));
+  EXPECT_THAT(testing::error_of(LocalMatch::load(read("played.phx"), {})), HasSubstr("or a local battle"));
   const Finished found = verify("--scenario true.toml");
   EXPECT_EQ(found.exit, 2);
   EXPECT_THAT(found.err, HasSubstr("true.toml: this is not a compiled scenario"));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "phalanx/proto/seal.hpp"
 #include "phalanx/server/compiled_scenario.hpp"
 #include "phalanx/server/replay.hpp"
 #include "running_match.hpp"
@@ -65,12 +66,14 @@ LocalMatch::Opened LocalMatch::load(std::string_view saved, Options options) {
   const auto refuse = [](const std::string& cause) {
     return sim::Error{"the save cannot be loaded: " + cause};
   };
-  proto::MemorySource source(saved);
+  const std::optional<std::string_view> recording = proto::unsealed(saved);
+  // Without a seal it is still read, since it may have a fault that says more.
+  proto::MemorySource source(recording.value_or(saved));
   server::Resumed resumed = server::Match::resume(source, options.registry, RunningMatch::limits(), Time{});
   if (resumed.error) return refuse(resumed.error->message);
   if (resumed.lost) return refuse(resumed.lost->message);
   // A server goes on from what a crash left, but a game had better try an earlier save.
-  if (!resumed.match || resumed.sound_bytes != saved.size())
+  if (!recording || !resumed.match || resumed.sound_bytes != recording->size())
     return refuse("it is cut off, or damaged at its end");
 
   const server::MatchView view = resumed.match->view();
@@ -80,7 +83,7 @@ LocalMatch::Opened LocalMatch::load(std::string_view saved, Options options) {
   const auto seat = std::ranges::find_if(view.seats, is_humans);
   options.seat = seat != view.seats.end() ? seat->id : sim::SeatId::none;
   resumed.match->control(server::Control::resume, Time{});
-  return run_match(*std::move(resumed.match), saved, std::move(options), false);
+  return run_match(*std::move(resumed.match), *recording, std::move(options), false);
 }
 
 LocalMatch::Opened LocalMatch::play(std::string_view recording, Options options) {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "phalanx/proto/seal.hpp"
+
 namespace phalanx::client {
 namespace {
 
@@ -118,7 +120,7 @@ sim::Result<std::string> RunningMatch::save(Session& session) {
   while (exchange(session)) continue;
   match_.checkpoint();
   const server::Outbox outbox = match_.take_outbox();
-  std::string saved = recording_ + outbox.journal;
+  std::string saved = proto::sealed(recording_ + outbox.journal, match_.view().tick);
   obey(outbox, session);
   return saved;
 }

@@ -18,6 +18,7 @@ class RunningMatch final : public LocalMatch {
   RunningMatch(server::Match match, std::string recording, Options options, bool is_replay);
 
   [[nodiscard]] std::optional<Notice> next(Session& session, Time now) override;
+  [[nodiscard]] Time clock() const override { return clock_; }
   [[nodiscard]] const Options& options() const override { return options_; }
   void set_paused(bool is_paused) override;
   sim::Result<> set_speed(double speed) override;

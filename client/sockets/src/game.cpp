@@ -96,7 +96,7 @@ void Game::poll(Time now) {
   const ScopedFlag polling(is_polling_);
   for (int ticks = 0, notices = 0; ticks < most_ticks && notices < most_notices; ++notices) {
     const std::optional<Notice> notice = next_notice(now);
-    if (notice) hear(*notice, now);
+    if (notice) hear(*notice, match_time(now));
     if (const Link link = session().status().link; std::exchange(link_, link) != link)
       call(callbacks_.on_link, link);
     if (!notice) return;

@@ -34,7 +34,8 @@ sim::Error damaged_scenario(std::string_view cause) {
 }
 
 sim::Result<std::string_view> sound_body(std::string_view bytes) {
-  if (bytes.empty() || !bytes.starts_with(compiled_magic.substr(0, bytes.size())))
+  if (bytes.empty()) return sim::Error{"the compiled scenario is empty"};
+  if (!bytes.starts_with(compiled_magic.substr(0, bytes.size())))
     return sim::Error{"this is not a compiled scenario; `phalanx compile` makes one"};
   if (bytes.size() < body_at) return sim::Error{"the compiled scenario is cut off within its first 16 bytes"};
   if (const std::uint64_t format = number_at(bytes, format_at, 4); format != compiled_format) {
@@ -95,9 +96,14 @@ sim::Result<content::Scenario> decode_compiled(std::string_view bytes, const sim
   v1::SpecNote note;
   if (!std::in_range<int>(body->size()) || !note.ParseFromArray(body->data(), static_cast<int>(body->size())))
     return damaged_scenario("its body does not parse");
+  // Another revision might play the same documents differently, and could not prove the recordings.
+  if (note.revision() != sim::revision) {
+    return sim::Error{
+        fill_in("the compiled scenario is for simulation revision {}, and this is revision {}; "
+                "compile it again with this release",
+                note.revision(), sim::revision)};
+  }
   if (const sim::Result<> checked = check_bounds(note); !checked) return checked.error();
-  // The file holds documents and no state, so any revision that understands them can begin the battle.
-  note.set_revision(sim::revision);
   try {
     content::Scenario scenario = spec_of(note).scenario;
     read_rules_and_setup(note, registry, scenario);

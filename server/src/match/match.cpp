@@ -55,7 +55,8 @@ MatchSpec spec_to_resume(const proto::Recovery& recovery, std::span<const v1::Ma
       throw NeedsOtherBuild(fault->message);
     throw std::runtime_error(fault->message);
   }
-  if (notes.empty() || !notes.front().has_spec()) throw std::runtime_error("it was not recorded by a server");
+  if (notes.empty() || !notes.front().has_spec())
+    throw std::runtime_error("it was not recorded by a server or a local battle");
   MatchSpec spec = spec_of(notes.front().spec());
   value_or_throw(check_spec(spec));
   if (!recovery.battle) read_rules_and_setup(notes.front().spec(), registry, spec.scenario);

@@ -143,7 +143,7 @@ void add_replay_verify(Program& program, CLI::App& replay) {
                               ->type_name("FILE")
                               ->excludes(rules);
   verify->add_option("--seed", options->seed, "The seed that the game was to use in place of the scenario's")
-      ->transform(whole_number(1, std::numeric_limits<std::int64_t>::max()))
+      ->transform(whole_number<std::uint64_t>(1, std::numeric_limits<std::uint64_t>::max()))
       ->needs(scenario);
   verify->callback([&program, options] { program.exit = verify_recordings(*options, *program.registry); });
 }

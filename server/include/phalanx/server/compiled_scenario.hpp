@@ -17,7 +17,7 @@ inline constexpr std::string_view local_match_id = "local";
 
 /// The scenario's expectations are left out.
 std::string encode_compiled(const content::Scenario& scenario);
-/// The error says whether the bytes are foreign, cut, damaged or for another build.
+/// The error says whether the bytes are foreign, cut, damaged or for another revision.
 sim::Result<content::Scenario> decode_compiled(std::string_view bytes, const sim::Registry& registry);
 
 /// The match in which one player has this seat, or with none only watches, and the computer has all others.

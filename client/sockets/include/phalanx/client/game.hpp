@@ -116,7 +116,9 @@ class Game {
   [[nodiscard]] const Frame& current() const { return current_; }
   [[nodiscard]] const Frame& previous() const { return has_jumped_ ? current_ : previous_; }
   /// Draw each unit this far from `previous` to `current`.
-  [[nodiscard]] double blend(Time now = std::chrono::steady_clock::now()) const { return clock_.blend(now); }
+  [[nodiscard]] double blend(Time now = std::chrono::steady_clock::now()) const {
+    return clock_.blend(match_time(now));
+  }
 
   /// The map as the battle began. It is null on an open field, and until the client is deploying or has
   /// joined.
@@ -151,6 +153,7 @@ class Game {
     return connection_ ? connection_->session() : *bare_session_;
   }
   [[nodiscard]] const sim::Catalog& catalog() const { return own_session().catalog(); }
+  [[nodiscard]] Time match_time(Time now) const { return host_ ? host_->clock() : now; }
   std::optional<Notice> next_notice(Time now);
   void hear(const Notice& notice, Time now);
   void take_frame(bool is_jump, std::span<const sim::Event> events, Time now);

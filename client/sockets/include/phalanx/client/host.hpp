@@ -13,6 +13,8 @@ class Host {
 
   /// Serves the session until it has a notice, or until nothing more is due by `now`.
   [[nodiscard]] virtual std::optional<Notice> next(Session& session, Time now) = 0;
+  /// The match's own time, on which its ticks are evenly spaced at any speed. Only `next` moves it.
+  [[nodiscard]] virtual Time clock() const = 0;
 };
 
 }  // namespace phalanx::client

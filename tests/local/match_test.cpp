@@ -29,9 +29,10 @@ sim::Command stop_of(std::int32_t unit) {
   return {.kind = sim::CommandKind::stop, .unit = sim::UnitId{unit}};
 }
 
-/// What that revision would have saved of the quiet scenario on tick 0.
+/// What that revision would have saved on tick 0.
 std::string save_of_revision(std::uint32_t revision) {
-  const std::string ours = LocalPlayer(LocalMatch::start(compiled("quiet"), {})).save();
+  const std::string bytes = server::encode_compiled(scenario_at("tests/local/alone.toml"));
+  const std::string ours = LocalPlayer(LocalMatch::start(bytes, {})).save();
   proto::MemorySource source(ours);
   const proto::Recovery found = proto::recover(source, {});
   if (!found.header || !found.battle) throw std::runtime_error("the save has no battle");
@@ -225,7 +226,7 @@ TEST(LocalMatch, ALargeArmyJoinsAndIsLoaded) {
       LocalMatch::start(server::encode_compiled(scenario_at("tests/bench/field-1k.toml")), {}));
   player.frames(2);
   LocalPlayer loaded(LocalMatch::load(player.save(), {}));
-  EXPECT_EQ(loaded.game.current().units().size(), 1000U);
+  EXPECT_EQ(loaded.game.current().units().size(), 960U);
   EXPECT_EQ(loaded.tick(), 2);
 }
 

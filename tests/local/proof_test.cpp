@@ -19,6 +19,7 @@ time = "1s"
 zones = [{ team = 1, from = [-10, -5], to = [-5, 5] }, { team = 2, from = [5, -5], to = [10, 5] }]
 [unit.guard]
 max_hp = 50
+move_speed = 1
 [effect.curse]
 )";
 

@@ -5,30 +5,25 @@ using System.Threading;
 using Phalanx;
 
 // Takes both human seats of tests/client/allies.toml or of initiative.toml.
-static class SeatsTest
-{
+static class SeatsTest {
     static readonly List<Game> games = new List<Game>();
 
-    static void Expect(string expected, string actual)
-    {
+    static void Expect(string expected, string actual) {
         if (expected != actual) throw new Exception($"expected {expected}, got {actual}");
     }
 
-    static Game Join(string address, int seat)
-    {
+    static Game Join(string address, int seat) {
         var game = new Game(new Options { Address = address, Seat = seat });
         game.Failed += failure => { throw new Exception(failure.Message); };
         games.Add(game);
         return game;
     }
 
-    static void PollUntil(Func<bool> done)
-    {
+    static void PollUntil(Func<bool> done) {
         for (; !done(); Thread.Sleep(2)) games.ForEach(game => game.Poll());
     }
 
-    static void Allies(Game two, Game one)
-    {
+    static void Allies(Game two, Game one) {
         var verdicts = new List<string>();
         var heard = new List<string>();
         var conceded = new List<int>();
@@ -37,7 +32,8 @@ static class SeatsTest
         one.SeatChanged += conceded.Add;
         PollUntil(() => one.Status.Tick > 0 && two.Status.Tick > 0);
         Expect("1 2", $"{two.Status.Team} {two.Status.Seat}");
-        Expect("1 1 Human; 2 1 Human; 3 2 Computer", string.Join("; ", two.Seats.Select(seat => $"{seat.Number} {seat.Team} {seat.Player}")));
+        Expect("1 1 Human; 2 1 Human; 3 2 Computer",
+            string.Join("; ", two.Seats.Select(seat => $"{seat.Number} {seat.Team} {seat.Player}")));
         Expect("1 2 2 0 3", string.Join(" ", Enumerable.Range(1, 5).Select(two.Current.Owner)));
         two.Send(new Command { Kind = CommandKind.Stop, Units = new[] { 1, 2 } });
         two.Send(new Command { Kind = CommandKind.AttackMove, Units = new[] { 2, 3 }, X = 15000 });
@@ -53,8 +49,7 @@ static class SeatsTest
         Expect("2 False True", $"{conceded[0]} {one.Seats[0].HasConceded} {one.Seats[1].HasConceded}");
     }
 
-    static void Initiative(Game one, Game two)
-    {
+    static void Initiative(Game one, Game two) {
         var decisions = new List<string>();
         one.Decided += made => decisions.Add($"{made.Order.Kind} {made.Unit} {made.Seat} {made.Motive}");
         PollUntil(() => one.IsMyTurn);
@@ -66,8 +61,7 @@ static class SeatsTest
         Expect("Attack 3 0 harm; EndTurn 0 3 ", string.Join("; ", decisions));
     }
 
-    static void Main(string[] args)
-    {
+    static void Main(string[] args) {
         if (args[0] == "allies") Allies(Join(args[1], 2), Join(args[1], 1));
         else Initiative(Join(args[1], 1), Join(args[1], 2));
         games.ForEach(game => game.Dispose());

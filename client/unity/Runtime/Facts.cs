@@ -1,12 +1,10 @@
 using System.Runtime.InteropServices;
 
 // These mirror phalanx.h, which documents each field.
-namespace Phalanx
-{
+namespace Phalanx {
     /// <summary>A length of time, in ticks or in turns. A Count of 0 is no time at all.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct Duration
-    {
+    public struct Duration {
         public int Count;
         internal int inTurns;
 
@@ -19,8 +17,7 @@ namespace Phalanx
 
     /// <summary>An ability as the rules define it, before any cooldown_scale.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct AbilityFacts
-    {
+    public struct AbilityFacts {
         public Aim Aim;
         internal int range;
         public int Area, Mana, Ap;
@@ -37,15 +34,13 @@ namespace Phalanx
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public struct EffectFacts
-    {
+    public struct EffectFacts {
         public Duration Duration;
         public int MaxStacks;
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public struct ItemFacts
-    {
+    public struct ItemFacts {
         internal int consume, equip, worn;
 
         /// <summary>The effect of consuming it, or null if it cannot be consumed.</summary>
@@ -56,8 +51,7 @@ namespace Phalanx
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public struct Turn
-    {
+    public struct Turn {
         public int Team, Unit, BeganTick, TickLimit;
         internal int ticksLeft;
 

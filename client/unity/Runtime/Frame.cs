@@ -1,18 +1,15 @@
 using System;
 
-namespace Phalanx
-{
+namespace Phalanx {
     /// <summary>The battle at one tick. What it gives holds until the next Poll.</summary>
-    public sealed class Frame
-    {
+    public sealed class Frame {
         readonly Native.Client client;
         readonly int which;
         Unit[] units = new Unit[0];
         Effect[] effects = new Effect[0];
         int unitCount, effectCount;
 
-        internal Frame(Native.Client client, int which)
-        {
+        internal Frame(Native.Client client, int which) {
             this.client = client;
             this.which = which;
         }
@@ -24,10 +21,8 @@ namespace Phalanx
         public ArraySegment<Effect> Effects => new ArraySegment<Effect>(effects, 0, effectCount);
 
         /// <summary>Null unless it is alive.</summary>
-        public Unit? Find(int id)
-        {
-            for (int low = 0, high = unitCount; low < high;)
-            {
+        public Unit? Find(int id) {
+            for (int low = 0, high = unitCount; low < high;) {
                 int middle = low + (high - low) / 2;
                 if (units[middle].Id == id) return units[middle];
                 if (units[middle].Id < id) low = middle + 1;
@@ -36,45 +31,55 @@ namespace Phalanx
             return null;
         }
 
-        /// <summary>The present value of one, such as "mana". Null if there is no such unit or attribute, or if fog hides it.</summary>
-        public int? Attribute(int unit, string name) =>
-            Native.phx_read_attribute(client, which, unit, Native.ToUtf8(name), out int value) == 0 ? value : (int?)null;
+        /// <summary>The present value of one, such as "mana". Null if there is no such unit or attribute, or if fog
+        /// hides it.</summary>
+        public int? Attribute(int unit, string name) => Native.phx_read_attribute(client, which, unit,
+                                                            Native.ToUtf8(name), out int value) == 0
+                                                            ? value
+                                                            : (int?)null;
 
-        /// <summary>The seat that owns a unit just now, or that a dead one was born to, or 0 if it is nobody's.</summary>
+        /// <summary>The seat that owns a unit just now, or that a dead one was born to, or 0 if it is
+        /// nobody's.</summary>
         public int Owner(int unit) => Native.Checked(Native.phx_read_owner(client, which, unit));
 
-        /// <summary>Whether the seat's team has the turn, the seat has not ended it, and it owns a unit that may act.</summary>
+        /// <summary>Whether the seat's team has the turn, the seat has not ended it, and it owns a unit that may
+        /// act.</summary>
         public bool IsTurnOf(int seat) => Native.Checked(Native.phx_is_turn_of(client, which, seat)) != 0;
 
-        /// <summary>The clock on which a unit's times in turns run: its own by initiative, and otherwise its own team's.</summary>
+        /// <summary>The clock on which a unit's times in turns run: its own by initiative, and otherwise its own
+        /// team's.</summary>
         public int TurnsEnded(int unit) => Native.Checked(Native.phx_read_turns_ended(client, which, unit));
 
         /// <summary>What a unit has yet to do, the first first.</summary>
-        public UnitOrder[] Orders(int unit) =>
-            Native.ReadAll<UnitOrder>((items, room) => Native.phx_read_orders(client, which, unit, items, room));
+        public UnitOrder[] Orders(int unit) => Native.ReadAll<UnitOrder>(
+            (items, room) => Native.phx_read_orders(client, which, unit, items, room));
 
         /// <summary>Null unless the unit has been in the battle. It may be dead.</summary>
         public Life? Life(int unit) => Native.phx_read_life(client, which, unit, out Life life) == 0 ? life : (Life?)null;
 
-        public Corpse[] Corpses() => Native.ReadAll<Corpse>((items, room) => Native.phx_read_corpses(client, which, items, room));
+        public Corpse[] Corpses() => Native.ReadAll<Corpse>(
+            (items, room) => Native.phx_read_corpses(client, which, items, room));
 
         /// <summary>Those that actions have left, the oldest first.</summary>
-        public Zone[] Zones() => Native.ReadAll<Zone>((items, room) => Native.phx_read_zones(client, which, items, room));
+        public Zone[] Zones() => Native.ReadAll<Zone>(
+            (items, room) => Native.phx_read_zones(client, which, items, room));
 
-        public Cast[] Casts() => Native.ReadAll<Cast>((items, room) => Native.phx_read_casts(client, which, items, room));
+        public Cast[] Casts() => Native.ReadAll<Cast>(
+            (items, room) => Native.phx_read_casts(client, which, items, room));
 
         /// <summary>A unit keeps those of each form that it has had.</summary>
-        public Cooldown[] Cooldowns(int unit) =>
-            Native.ReadAll<Cooldown>((items, room) => Native.phx_read_cooldowns(client, which, unit, items, room));
+        public Cooldown[] Cooldowns(int unit) => Native.ReadAll<Cooldown>(
+            (items, room) => Native.phx_read_cooldowns(client, which, unit, items, room));
 
         /// <summary>The oldest first.</summary>
-        public Projectile[] Projectiles() =>
-            Native.ReadAll<Projectile>((items, room) => Native.phx_read_projectiles(client, which, items, room));
+        public Projectile[] Projectiles() => Native.ReadAll<Projectile>(
+            (items, room) => Native.phx_read_projectiles(client, which, items, room));
 
-        public CarriedItem[] Inventory(int unit) =>
-            Native.ReadAll<CarriedItem>((items, room) => Native.phx_read_inventory(client, which, unit, items, room));
+        public CarriedItem[] Inventory(int unit) => Native.ReadAll<CarriedItem>(
+            (items, room) => Native.phx_read_inventory(client, which, unit, items, room));
 
-        /// <summary>Null if the frame has no such effect. It and the next three are also null without the server's facts.</summary>
+        /// <summary>Null if the frame has no such effect. It and the next three are also null without the server's
+        /// facts.</summary>
         public Duration? TimeLeft(Effect effect) =>
             Native.phx_effect_time_left(client, which, ref effect, out Duration left) == 0 ? left : (Duration?)null;
 
@@ -94,41 +99,46 @@ namespace Phalanx
         public Turn? Turn() => Native.phx_read_turn(client, which, out Turn turn) == 0 ? turn : (Turn?)null;
 
         /// <summary>Under fog: each unit that the team has seen, by id.</summary>
-        public Sighting[] Sightings() => Native.ReadAll<Sighting>((items, room) => Native.phx_read_sightings(client, which, items, room));
+        public Sighting[] Sightings() => Native.ReadAll<Sighting>(
+            (items, room) => Native.phx_read_sightings(client, which, items, room));
 
         /// <summary>Whether the team sees a cell or has seen it. Throws if there is no map.</summary>
-        public CellSight SightAt(int column, int row) => (CellSight)Native.Checked(Native.phx_sight_at(client, which, column, row));
+        public CellSight SightAt(int column, int row) => (CellSight)Native.Checked(
+            Native.phx_sight_at(client, which, column, row));
 
         /// <summary>The same for every cell, row by row.</summary>
-        public CellSight[] SightCells() => Native.ReadAll<CellSight>((items, room) => Native.phx_read_sight(client, which, items, room));
+        public CellSight[] SightCells() => Native.ReadAll<CellSight>(
+            (items, room) => Native.phx_read_sight(client, which, items, room));
 
         /// <summary>Any column of the state, such as the "windup" of "units".</summary>
-        public int[] Column(string table, string column)
-        {
+        public int[] Column(string table, string column) {
             byte[] tableName = Native.ToUtf8(table), columnName = Native.ToUtf8(column);
             var cells = new int[Native.Checked(Native.phx_read_column(client, which, tableName, columnName, null, 0))];
             Native.phx_read_column(client, which, tableName, columnName, cells, cells.Length);
             return cells;
         }
 
-        /// <summary>A cell's terrain on this tick. It is BattleMap.Wall outside the map. Throws if there is no map.</summary>
+        /// <summary>A cell's terrain on this tick. It is BattleMap.Wall outside the map. Throws if there is no
+        /// map.</summary>
         public int TerrainAt(int column, int row) => Native.Checked(Native.phx_terrain_at(client, which, column, row));
 
         /// <summary>The terrain of every cell, row by row. Throws if there is no map.</summary>
-        public byte[] TerrainCells() => Native.ReadAll<byte>((items, room) => Native.phx_read_terrain(client, which, items, room));
+        public byte[] TerrainCells() => Native.ReadAll<byte>(
+            (items, room) => Native.phx_read_terrain(client, which, items, room));
 
         /// <summary>The corners of a unit's way or, on cells, each cell's centre. In real time they lead from where it
         /// stands, and in turns they are of its last move. There are none if it stands, or only closes in on
         /// its target.</summary>
-        public MapPoint[] Path(int unit) =>
-            Native.ReadAll<MapPoint>((items, room) => Native.phx_read_path(client, which, unit, items, room));
+        public MapPoint[] Path(int unit) => Native.ReadAll<MapPoint>(
+            (items, room) => Native.phx_read_path(client, which, unit, items, room));
 
         // The arrays are used again, so that a tick leaves the collector nothing.
-        internal void Read()
-        {
-            while ((unitCount = Native.Checked(Native.phx_read_units(client, which, units, units.Length))) > units.Length)
+        internal void Read() {
+            while (
+                (unitCount = Native.Checked(Native.phx_read_units(client, which, units, units.Length))) > units.Length)
                 units = new Unit[2 * unitCount];
-            while ((effectCount = Native.Checked(Native.phx_read_effects(client, which, effects, effects.Length))) > effects.Length)
+            while ((effectCount = Native.Checked(Native.phx_read_effects(client, which, effects, effects.Length))) >
+                   effects.Length)
                 effects = new Effect[2 * effectCount];
         }
     }

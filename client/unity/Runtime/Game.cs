@@ -2,20 +2,18 @@ using System;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;
 
-namespace Phalanx
-{
+namespace Phalanx {
     /// <summary>One client's side of a match. It belongs to one thread, and raises its events from Poll.</summary>
-    public sealed class Game : IDisposable
-    {
+    public sealed class Game : IDisposable {
         readonly Native.Client client;
         BattleMap map;
         int eventCount, eventsRaised;
         bool isPolling;
 
         /// <summary>Trouble with the connection comes later, as LinkChanged and Failed.</summary>
-        public Game(Options options)
-        {
-            if (Native.phx_version() < Native.Version) throw new PhalanxException("the native library is older than this package");
+        public Game(Options options) {
+            if (Native.phx_version() < Native.Version)
+                throw new PhalanxException("the native library is older than this package");
             client = Open(options);
             Current = new Frame(client, 0);
             Previous = new Frame(client, 1);
@@ -30,7 +28,8 @@ namespace Phalanx
         public event Action<Unit> UnitChanged;
         public event Action<Zone> ZoneAdded, ZoneRemoved;
         public event Action<Unit> Died;
-        /// <summary>Under fog these come in place of Spawned and Died for a unit that was not born and did not die.</summary>
+        /// <summary>Under fog these come in place of Spawned and Died for a unit that was not born and did not
+        /// die.</summary>
         public event Action<Unit> CameIntoSight, LeftSight;
         /// <summary>The team has come upon the corpse of a unit that had left its sight.</summary>
         public event Action<Unit> FoundDead;
@@ -41,7 +40,8 @@ namespace Phalanx
         public event Action<MapCell, int> TerrainChanged;
         /// <summary>With the tick of each new state, after the events that tell how it differs.</summary>
         public event Action<int> Ticked;
-        /// <summary>With the number of a seat of which Seats has news. It does not come for the state on joining.</summary>
+        /// <summary>With the number of a seat of which Seats has news. It does not come for the state on
+        /// joining.</summary>
         public event Action<int> SeatChanged;
         public event Action<Decision> Decided;
         public event Action<SeatMessage> Said;
@@ -56,7 +56,8 @@ namespace Phalanx
         public event Action<Ending> Ended;
         public event Action<Failure> Failed;
 
-        /// <summary>The last verified state. A Poll that brings several ticks shows the last to all their events.</summary>
+        /// <summary>The last verified state. A Poll that brings several ticks shows the last to all their
+        /// events.</summary>
         public Frame Current { get; }
         public Frame Previous { get; }
 
@@ -68,10 +69,12 @@ namespace Phalanx
         /// <summary>"HOST:PORT" of the connection, or of the next attempt.</summary>
         public string Address => Native.FromUtf8(WholeStatus.Address);
 
-        /// <summary>Why a lockstep client has become a mirror: "simulation_revision", "fog_needs_mirror", or empty.</summary>
+        /// <summary>Why a lockstep client has become a mirror: "simulation_revision", "fog_needs_mirror", or
+        /// empty.</summary>
         public string MirrorReason => Native.FromUtf8(WholeStatus.MirrorReason);
 
-        /// <summary>Under fog: the team whose view the client gets, and whose ids it uses. 0 if it gets everything.</summary>
+        /// <summary>Under fog: the team whose view the client gets, and whose ids it uses. 0 if it gets
+        /// everything.</summary>
         public int View => WholeStatus.View;
 
         /// <summary>Under fog: how far a spectator who gets everything is kept behind.</summary>
@@ -82,16 +85,15 @@ namespace Phalanx
         /// <summary>By number, each with who plays it now. It is there while the match deploys.</summary>
         public Seat[] Seats => Native.ReadAll<Seat>((items, room) => Native.phx_read_seats(client, items, room));
 
-        /// <summary>The combat log of the ticks that the last Poll took, with its casts, teleports and copies.</summary>
+        /// <summary>The combat log of the ticks that the last Poll took, with its casts, teleports and
+        /// copies.</summary>
         public LogEntry[] Log() => Native.ReadAll<LogEntry>((items, room) => Native.phx_read_log(client, items, room));
 
         public bool IsMyTurn => Current.IsTurnOf(Status.Seat);
 
         /// <summary>Null on an open field, and until the client is deploying or has joined.</summary>
-        public BattleMap Map
-        {
-            get
-            {
+        public BattleMap Map {
+            get {
                 if (map != null) return map;
                 IntPtr address = Native.phx_get_map(client);
                 return address == IntPtr.Zero ? null : map = new BattleMap(client, address);
@@ -99,31 +101,30 @@ namespace Phalanx
         }
 
         /// <summary>Null unless the match is deploying.</summary>
-        public Deployment Deployment
-        {
-            get
-            {
+        public Deployment Deployment {
+            get {
                 IntPtr address = Native.phx_get_deployment(client);
                 if (address == IntPtr.Zero) return null;
                 var seen = Marshal.PtrToStructure<Native.Deployment>(address);
-                return new Deployment
-                {
+                return new Deployment {
                     Units = Native.ReadArray<Placement>(seen.Units, seen.UnitCount),
                     AlliedUnits = Native.ReadArray<Placement>(seen.AlliedUnits, seen.AlliedUnitCount),
                     ReadySeats = Native.ReadInts(seen.ReadySeats, seen.ReadySeatCount),
-                    ReadyTeams = seen.ReadyTeams, TimeLeftMilliseconds = seen.TimeLeftMs,
-                    MinX = seen.MinX, MinY = seen.MinY, MaxX = seen.MaxX, MaxY = seen.MaxY,
+                    ReadyTeams = seen.ReadyTeams,
+                    TimeLeftMilliseconds = seen.TimeLeftMs,
+                    MinX = seen.MinX,
+                    MinY = seen.MinY,
+                    MaxX = seen.MaxX,
+                    MaxY = seen.MaxY,
                 };
             }
         }
 
         /// <summary>Call it every frame, also in menus. It never blocks. If a handler throws, the next call goes on
         /// with the event after.</summary>
-        public void Poll()
-        {
+        public void Poll() {
             if (isPolling) return;
-            if (eventsRaised == eventCount)
-            {
+            if (eventsRaised == eventCount) {
                 eventCount = Native.Checked(Native.phx_poll(client));
                 eventsRaised = 0;
                 if (eventCount == 0) return;
@@ -131,28 +132,31 @@ namespace Phalanx
                 Previous.Read();
             }
             isPolling = true;
-            try
-            {
+            try {
                 while (eventsRaised < eventCount && !client.IsClosed)
                     Raise(Marshal.PtrToStructure<Native.Event>(Native.phx_get_event(client, eventsRaised++)));
-            }
-            finally
-            {
+            } finally {
                 isPolling = false;
             }
         }
 
-        /// <summary>Gives the sequence number of its one Fate. It survives a reconnect, and runs at most once.</summary>
-        public ulong Send(Command command)
-        {
+        /// <summary>Gives the sequence number of its one Fate. It survives a reconnect, and runs at most
+        /// once.</summary>
+        public ulong Send(Command command) {
             int[] arguments = command.Arguments ?? new int[0];
-            var native = new Native.Command
-            {
-                Kind = command.Kind, Unit = command.Unit, Target = command.Target, Subject = command.Subject,
-                X = command.X, Y = command.Y, ArgumentCount = arguments.Length, Arguments = new int[Native.MaxArguments],
+            var native = new Native.Command {
+                Kind = command.Kind,
+                Unit = command.Unit,
+                Target = command.Target,
+                Subject = command.Subject,
+                X = command.X,
+                Y = command.Y,
+                ArgumentCount = arguments.Length,
+                Arguments = new int[Native.MaxArguments],
             };
             Array.Copy(arguments, native.Arguments, Math.Min(arguments.Length, Native.MaxArguments));
-            ulong sequence = Native.phx_send_group(client, ref native, command.Units, command.Units?.Length ?? 0, command.Queue ? 1u : 0);
+            ulong sequence = Native.phx_send_group(
+                client, ref native, command.Units, command.Units?.Length ?? 0, command.Queue ? 1u : 0);
             return sequence != 0 ? sequence : throw Native.LastError();
         }
 
@@ -164,8 +168,8 @@ namespace Phalanx
 
         /// <summary>Sends a small message of the game's own to the seat's team, or to everyone. Said answers it. It
         /// throws without a connection, and is lost with one.</summary>
-        public void Say(byte[] payload, bool toAll = false) =>
-            Native.Checked(Native.phx_say(client, payload, payload.Length, toAll ? 1 : 0));
+        public void Say(byte[] payload, bool toAll = false) => Native.Checked(
+            Native.phx_say(client, payload, payload.Length, toAll? 1: 0));
 
         /// <summary>Asks what one of the seat's units may do now. OptionsListed answers it. It throws without a
         /// connection, and is lost with one.</summary>
@@ -184,11 +188,12 @@ namespace Phalanx
         public int Find(Catalog list, string name) => Native.phx_find(client, list, Native.ToUtf8(name));
 
         /// <summary>A text, number or flag of a definition's meta table, or null.</summary>
-        public string Meta(Catalog list, int id, string key) =>
-            Native.FromUtf8(Native.phx_meta(client, list, id, Native.ToUtf8(key)));
+        public string Meta(Catalog list, int id, string key) => Native.FromUtf8(
+            Native.phx_meta(client, list, id, Native.ToUtf8(key)));
 
         /// <summary>The same of what the backend gave a seat, such as its "name".</summary>
-        public string SeatMeta(int seat, string key) => Native.FromUtf8(Native.phx_seat_meta(client, seat, Native.ToUtf8(key)));
+        public string SeatMeta(int seat, string key) => Native.FromUtf8(
+            Native.phx_seat_meta(client, seat, Native.ToUtf8(key)));
 
         public string MatchMeta(string key) => Native.FromUtf8(Native.phx_match_meta(client, Native.ToUtf8(key)));
 
@@ -203,52 +208,51 @@ namespace Phalanx
             Native.phx_read_item_facts(client, item, out ItemFacts facts) == 0 ? facts : (ItemFacts?)null;
 
         /// <summary>The effects that an ability applies. Throws if it has no facts.</summary>
-        public int[] AbilityEffects(int ability) =>
-            Native.ReadAll<int>((items, room) => Native.phx_read_ability_effects(client, ability, items, room));
+        public int[] AbilityEffects(int ability) => Native.ReadAll<int>(
+            (items, room) => Native.phx_read_ability_effects(client, ability, items, room));
 
         /// <summary>Whether the match takes this kind of command from players.</summary>
         public bool Takes(CommandKind kind) => Native.Checked(Native.phx_takes_command(client, kind)) != 0;
 
         public void Dispose() => client.Dispose();
 
-        static Native.Client Open(Options options)
-        {
+        static Native.Client Open(Options options) {
             var pinned = new List<GCHandle>();
-            Func<string, IntPtr> pin = text =>
-            {
+            Func<string, IntPtr> pin = text => {
                 if (string.IsNullOrEmpty(text)) return IntPtr.Zero;
                 pinned.Add(GCHandle.Alloc(Native.ToUtf8(text), GCHandleType.Pinned));
                 return pinned[pinned.Count - 1].AddrOfPinnedObject();
             };
             if (string.IsNullOrEmpty(options.Address)) throw new PhalanxException("the options have no address");
-            try
-            {
-                var native = new Native.Options
-                {
+            try {
+                var native = new Native.Options {
                     Size = (uint)Marshal.SizeOf<Native.Options>(),
                     Flags = (options.Lockstep ? 1u : 0) | (options.Spectate ? 2u : 0) | (options.Tls ? 4u : 0) |
                             (options.Events ? 0 : 8u) | (options.Zstd ? 0 : 16u) | (options.Reconnect ? 0 : 32u) |
                             (options.FollowRedirects ? 0 : 64u) | (options.MirrorFallback ? 0 : 128u),
-                    Address = pin(options.Address), Match = pin(options.Match), Token = pin(options.Token),
-                    CaFile = pin(options.CaFile), Build = pin(options.Build),
-                    Team = options.Team, EveryTicks = options.EveryTicks,
-                    ReconnectForMs = options.ReconnectForMilliseconds, CorruptAtTick = options.CorruptAtTick,
+                    Address = pin(options.Address),
+                    Match = pin(options.Match),
+                    Token = pin(options.Token),
+                    CaFile = pin(options.CaFile),
+                    Build = pin(options.Build),
+                    Team = options.Team,
+                    EveryTicks = options.EveryTicks,
+                    ReconnectForMs = options.ReconnectForMilliseconds,
+                    CorruptAtTick = options.CorruptAtTick,
                     OtherAddresses = pin(string.Join(",", options.OtherAddresses ?? new string[0])),
-                    ServerName = pin(options.ServerName), Seat = options.Seat, View = options.View,
+                    ServerName = pin(options.ServerName),
+                    Seat = options.Seat,
+                    View = options.View,
                 };
                 Native.Client opened = Native.phx_open(ref native);
                 return opened.IsInvalid ? throw Native.LastError() : opened;
-            }
-            finally
-            {
+            } finally {
                 foreach (GCHandle each in pinned) each.Free();
             }
         }
 
-        void Raise(Native.Event e)
-        {
-            switch (e.Kind)
-            {
+        void Raise(Native.Event e) {
+            switch (e.Kind) {
                 case Native.EventKind.Joined: Joined?.Invoke(); break;
                 case Native.EventKind.Frame: Ticked?.Invoke(e.Tick); break;
                 case Native.EventKind.Spawn: Spawned?.Invoke(e.Unit); break;
@@ -270,52 +274,68 @@ namespace Phalanx
                 case Native.EventKind.Seat: SeatChanged?.Invoke(e.Seat); break;
                 case Native.EventKind.Options: OptionsListed?.Invoke(new UnitOptions(e.Options)); break;
                 case Native.EventKind.Decision:
-                    Decided?.Invoke(new Decision
-                    {
-                        Unit = e.Source, Seat = e.Seat, Order = e.Order, Motive = Native.FromUtf8(e.Text),
-                        Concerns = e.Target, Score = e.Amount,
+                    Decided?.Invoke(new Decision {
+                        Unit = e.Source,
+                        Seat = e.Seat,
+                        Order = e.Order,
+                        Motive = Native.FromUtf8(e.Text),
+                        Concerns = e.Target,
+                        Score = e.Amount,
                     });
                     break;
                 case Native.EventKind.Said:
                     var payload = new byte[e.Amount];
                     Marshal.Copy(e.Text, payload, 0, payload.Length);
-                    Said?.Invoke(new SeatMessage
-                    {
-                        Seat = e.Seat, Tick = e.Tick, Payload = payload, ToAll = e.Subject != 0,
+                    Said?.Invoke(new SeatMessage {
+                        Seat = e.Seat,
+                        Tick = e.Tick,
+                        Payload = payload,
+                        ToAll = e.Subject != 0,
                         Refusal = Native.FromUtf8(e.Detail),
                     });
                     break;
                 case Native.EventKind.Hit:
-                    Hit?.Invoke(new Hit
-                    {
-                        Source = e.Source, Target = e.Target, DamageType = e.Subject, Amount = e.Amount,
-                        Absorbed = e.Absorbed, EffectUid = e.Effect.Uid,
+                    Hit?.Invoke(new Hit {
+                        Source = e.Source,
+                        Target = e.Target,
+                        DamageType = e.Subject,
+                        Amount = e.Amount,
+                        Absorbed = e.Absorbed,
+                        EffectUid = e.Effect.Uid,
                     });
                     break;
                 case Native.EventKind.Miss:
-                    Missed?.Invoke(new Miss
-                    {
-                        Source = e.Source, Target = e.Target, Definition = e.Effect.Definition, EffectUid = e.Effect.Uid,
+                    Missed?.Invoke(new Miss {
+                        Source = e.Source,
+                        Target = e.Target,
+                        Definition = e.Effect.Definition,
+                        EffectUid = e.Effect.Uid,
                     });
                     break;
                 case Native.EventKind.Fate:
-                    Judged?.Invoke(new Fate { Sequence = e.Sequence, Tick = e.Tick, Verdict = Native.FromUtf8(e.Text) });
+                    Judged?.Invoke(
+                        new Fate { Sequence = e.Sequence, Tick = e.Tick, Verdict = Native.FromUtf8(e.Text) });
                     break;
                 case Native.EventKind.Desync:
-                    Desynced?.Invoke(new Desync
-                    {
-                        Tick = e.Tick, Row = e.Subject, Table = Native.FromUtf8(e.Text), Column = Native.FromUtf8(e.Detail),
+                    Desynced?.Invoke(new Desync {
+                        Tick = e.Tick,
+                        Row = e.Subject,
+                        Table = Native.FromUtf8(e.Text),
+                        Column = Native.FromUtf8(e.Detail),
                     });
                     break;
                 case Native.EventKind.Ended:
-                    Ended?.Invoke(new Ending
-                    {
-                        Tick = e.Tick, Winner = e.Subject, Hash = e.Hash, Reason = Native.FromUtf8(e.Text),
+                    Ended?.Invoke(new Ending {
+                        Tick = e.Tick,
+                        Winner = e.Subject,
+                        Hash = e.Hash,
+                        Reason = Native.FromUtf8(e.Text),
                         IsVerified = e.Amount != 0,
                     });
                     break;
                 case Native.EventKind.Failed:
-                    Failed?.Invoke(new Failure { Reason = Native.FromUtf8(e.Text), Message = Native.FromUtf8(e.Detail) });
+                    Failed?.Invoke(
+                        new Failure { Reason = Native.FromUtf8(e.Text), Message = Native.FromUtf8(e.Detail) });
                     break;
             }
         }

@@ -1,12 +1,10 @@
 using System.Runtime.InteropServices;
 
 // These mirror phalanx.h, which documents each field.
-namespace Phalanx
-{
+namespace Phalanx {
     /// <summary>When something happens: on a tick, or once a count of turns has reached At.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct Due
-    {
+    public struct Due {
         public int At;
         internal int inTurns;
 
@@ -16,8 +14,7 @@ namespace Phalanx
 
     /// <summary>What a unit is in itself, whatever form or side it has just now.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct Life
-    {
+    public struct Life {
         public int OwnType, OwnTeam;
         internal int prop;
         public int Summoner;
@@ -28,8 +25,7 @@ namespace Phalanx
 
     /// <summary>A dead unit that an ability can still be cast on, or that is to rise.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct Corpse
-    {
+    public struct Corpse {
         public int Unit, Type, Team;
         public MapPoint At;
         public int RotsAt;
@@ -42,8 +38,7 @@ namespace Phalanx
 
     /// <summary>A circle that an action has left. Its first three fields name it for the whole match.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct Zone
-    {
+    public struct Zone {
         public int LeftTick, Source, Order, Definition, Team;
         public Side Side;
         public MapPoint At;
@@ -53,8 +48,7 @@ namespace Phalanx
 
     /// <summary>A cast time or a channel that is going on.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct Cast
-    {
+    public struct Cast {
         public int Unit, Ability, Target;
         public MapPoint Point;
         public int EndsAt, NextPulseAt;
@@ -66,8 +60,7 @@ namespace Phalanx
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public struct Cooldown
-    {
+    public struct Cooldown {
         public int Ability, ReadyAt;
         internal int charges;
         public int RechargedAt;
@@ -78,8 +71,7 @@ namespace Phalanx
 
     /// <summary>An attack or a cast in flight. Its first three fields name it, unless fog hides its source.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct Projectile
-    {
+    public struct Projectile {
         public int LaunchTick, Source, Order, SourceType;
         internal int ability;
         public int Target;
@@ -94,22 +86,47 @@ namespace Phalanx
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public struct CarriedItem
-    {
+    public struct CarriedItem {
         public int Item, Count, Equipped;
     }
 
-    public enum LogKind
-    {
-        Attack = 1, Cast, Damage, Heal, Share, Change, Apply, Remove, LoseStacks, Suppress, Resume, Death, Summon, Turn,
-        Limit, CastStart, Interrupt, Move, Survive, Miss, Terrain, Arrive, Order, Motive, Zone, Rise, Transform, Convert,
-        Cooldown, Copy, Channel,
+    public enum LogKind {
+        Attack = 1,
+        Cast,
+        Damage,
+        Heal,
+        Share,
+        Change,
+        Apply,
+        Remove,
+        LoseStacks,
+        Suppress,
+        Resume,
+        Death,
+        Summon,
+        Turn,
+        Limit,
+        CastStart,
+        Interrupt,
+        Move,
+        Survive,
+        Miss,
+        Terrain,
+        Arrive,
+        Order,
+        Motive,
+        Zone,
+        Rise,
+        Transform,
+        Convert,
+        Cooldown,
+        Copy,
+        Channel,
     }
 
     /// <summary>A line of the combat log. event.proto says what the fields mean for each kind.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct LogEntry
-    {
+    public struct LogEntry {
         public int Tick;
         public LogKind Kind;
         public int Cause, Source, Target, Definition, EffectUid, Subject, Amount, Raw, Reacted, Absorbed;

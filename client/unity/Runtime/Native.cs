@@ -2,11 +2,9 @@ using System;
 using System.Runtime.InteropServices;
 using System.Text;
 
-namespace Phalanx
-{
+namespace Phalanx {
     /// <summary>phalanx.h. The library never calls back, so nothing here needs a JIT.</summary>
-    internal static class Native
-    {
+    internal static class Native {
 #if UNITY_IOS && !UNITY_EDITOR
         const string Library = "__Internal";
 #else
@@ -16,16 +14,39 @@ namespace Phalanx
         public const int Version = 5;
         public const int MaxArguments = 16;
 
-        public enum EventKind
-        {
-            Joined = 1, Frame, Spawn, Death, EffectAdded, EffectChanged, EffectRemoved, Hit, Fate, Desync, Link, Phase,
-            Deployment, Ended, Failed, Miss, Terrain, Seat, Decision, Said, Rise, UnitChanged, ZoneAdded, ZoneRemoved,
-            CameIntoSight, LeftSight, FoundDead, Options,
+        public enum EventKind {
+            Joined = 1,
+            Frame,
+            Spawn,
+            Death,
+            EffectAdded,
+            EffectChanged,
+            EffectRemoved,
+            Hit,
+            Fate,
+            Desync,
+            Link,
+            Phase,
+            Deployment,
+            Ended,
+            Failed,
+            Miss,
+            Terrain,
+            Seat,
+            Decision,
+            Said,
+            Rise,
+            UnitChanged,
+            ZoneAdded,
+            ZoneRemoved,
+            CameIntoSight,
+            LeftSight,
+            FoundDead,
+            Options,
         }
 
         [StructLayout(LayoutKind.Sequential)]
-        public struct Options
-        {
+        public struct Options {
             public uint Size, Flags;
             public IntPtr Address, Match, Token, CaFile, Build;
             public int Team, EveryTicks, ReconnectForMs, CorruptAtTick;
@@ -34,8 +55,7 @@ namespace Phalanx
         }
 
         [StructLayout(LayoutKind.Sequential)]
-        public struct Event
-        {
+        public struct Event {
             public EventKind Kind;
             public int Tick;
             public ulong Sequence, Hash;
@@ -51,22 +71,19 @@ namespace Phalanx
         }
 
         [StructLayout(LayoutKind.Sequential)]
-        public struct MoveOptions
-        {
+        public struct MoveOptions {
             public IntPtr Verdict, Cells;
             public int CellCount, Distance, IsCut;
         }
 
         [StructLayout(LayoutKind.Sequential)]
-        public struct ActionOptions
-        {
+        public struct ActionOptions {
             public IntPtr Verdict, Targets, Cells;
             public int TargetCount, CellCount, Ability, IsCut;
         }
 
         [StructLayout(LayoutKind.Sequential)]
-        public struct UnitOptions
-        {
+        public struct UnitOptions {
             public IntPtr Verdict;
             public int Unit, Tick;
             public MoveOptions Move;
@@ -76,8 +93,7 @@ namespace Phalanx
         }
 
         [StructLayout(LayoutKind.Sequential)]
-        public struct Terrain
-        {
+        public struct Terrain {
             public IntPtr Symbol;
             public int Cost;
             public TerrainBlocks Blocks;
@@ -85,8 +101,7 @@ namespace Phalanx
         }
 
         [StructLayout(LayoutKind.Sequential)]
-        public struct Map
-        {
+        public struct Map {
             public IntPtr Terrains;
             public int TerrainCount;
             public GridShape Grid;
@@ -96,8 +111,7 @@ namespace Phalanx
         }
 
         [StructLayout(LayoutKind.Sequential)]
-        public struct Command
-        {
+        public struct Command {
             public CommandKind Kind;
             public int Unit, Target, Subject, X, Y, ArgumentCount;
             [MarshalAs(UnmanagedType.ByValArray, SizeConst = MaxArguments)]
@@ -105,8 +119,7 @@ namespace Phalanx
         }
 
         [StructLayout(LayoutKind.Sequential)]
-        public struct Deployment
-        {
+        public struct Deployment {
             public IntPtr Units;
             public ulong ReadyTeams;
             public int UnitCount, MinX, MinY, MaxX, MaxY, TimeLeftMs;
@@ -116,21 +129,18 @@ namespace Phalanx
 
         /// <summary>All of phx_status. The texts stay out of Status, since a later call frees them.</summary>
         [StructLayout(LayoutKind.Sequential)]
-        public struct WholeStatus
-        {
+        public struct WholeStatus {
             public Status Status;
             public IntPtr Address, MirrorReason;
             public int View, DelayTicks;
         }
 
-        public sealed class Client : SafeHandle
-        {
-            public Client() : base(IntPtr.Zero, true) { }
+        public sealed class Client : SafeHandle {
+            public Client() : base(IntPtr.Zero, true) {}
 
             public override bool IsInvalid => handle == IntPtr.Zero;
 
-            protected override bool ReleaseHandle()
-            {
+            protected override bool ReleaseHandle() {
                 phx_close(handle);
                 return true;
             }
@@ -139,8 +149,7 @@ namespace Phalanx
         public static byte[] ToUtf8(string text) => text == null ? null : Encoding.UTF8.GetBytes(text + "\0");
 
         // Marshal.PtrToStringUTF8 is not in .NET Standard 2.0.
-        public static string FromUtf8(IntPtr text)
-        {
+        public static string FromUtf8(IntPtr text) {
             if (text == IntPtr.Zero) return null;
             int length = 0;
             while (Marshal.ReadByte(text, length) != 0) length++;
@@ -154,47 +163,58 @@ namespace Phalanx
         public static int Checked(int answer) => answer >= 0 ? answer : throw LastError();
 
         /// <summary>Asks how many items there are, and then for all of them.</summary>
-        public static T[] ReadAll<T>(Func<T[], int, int> read)
-        {
+        public static T[] ReadAll<T>(Func<T[], int, int> read) {
             var items = new T[Checked(read(null, 0))];
             read(items, items.Length);
             return items;
         }
 
-        public static T[] ReadArray<T>(IntPtr first, int count)
-        {
+        public static T[] ReadArray<T>(IntPtr first, int count) {
             var items = new T[count];
             for (int i = 0; i < count; i++) items[i] = Marshal.PtrToStructure<T>(first + i * Marshal.SizeOf<T>());
             return items;
         }
 
-        public static int[] ReadInts(IntPtr first, int count)
-        {
+        public static int[] ReadInts(IntPtr first, int count) {
             var items = new int[count];
             if (count > 0) Marshal.Copy(first, items, 0, count);
             return items;
         }
 
-        [DllImport(Library, CallingConvention = C)] public static extern int phx_version();
-        [DllImport(Library, CallingConvention = C)] static extern IntPtr phx_last_error();
-        [DllImport(Library, CallingConvention = C)] public static extern Client phx_open(ref Options options);
-        [DllImport(Library, CallingConvention = C)] static extern void phx_close(IntPtr client);
-        [DllImport(Library, CallingConvention = C)] public static extern int phx_poll(Client client);
-        [DllImport(Library, CallingConvention = C)] public static extern IntPtr phx_get_event(Client client, int index);
-        [DllImport(Library, CallingConvention = C)] public static extern IntPtr phx_get_status(Client client);
-        [DllImport(Library, CallingConvention = C)] public static extern IntPtr phx_get_deployment(Client client);
-        [DllImport(Library, CallingConvention = C)] public static extern IntPtr phx_get_map(Client client);
-        [DllImport(Library, CallingConvention = C)] public static extern double phx_blend(Client client);
-        [DllImport(Library, CallingConvention = C)] public static extern int phx_ready(Client client);
-        [DllImport(Library, CallingConvention = C)] public static extern int phx_surrender(Client client);
-        [DllImport(Library, CallingConvention = C)] public static extern int phx_leave(Client client);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_version();
+        [DllImport(Library, CallingConvention = C)]
+        static extern IntPtr phx_last_error();
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Client phx_open(ref Options options);
+        [DllImport(Library, CallingConvention = C)]
+        static extern void phx_close(IntPtr client);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_poll(Client client);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr phx_get_event(Client client, int index);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr phx_get_status(Client client);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr phx_get_deployment(Client client);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr phx_get_map(Client client);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern double phx_blend(Client client);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_ready(Client client);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_surrender(Client client);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int phx_leave(Client client);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_read_units(Client client, int frame, [Out] Unit[] units, int room);
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_read_effects(Client client, int frame, [Out] Effect[] effects, int room);
         [DllImport(Library, CallingConvention = C)]
-        public static extern int phx_read_column(Client client, int frame, byte[] table, byte[] column, [Out] int[] cells, int room);
+        public static extern int phx_read_column(
+            Client client, int frame, byte[] table, byte[] column, [Out] int[] cells, int room);
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_read_attribute(Client client, int frame, int unit, byte[] name, out int value);
         [DllImport(Library, CallingConvention = C)]
@@ -214,7 +234,8 @@ namespace Phalanx
         [DllImport(Library, CallingConvention = C)]
         public static extern IntPtr phx_meta(Client client, Catalog list, int id, byte[] key);
         [DllImport(Library, CallingConvention = C)]
-        public static extern ulong phx_send_group(Client client, ref Command command, int[] units, int count, uint flags);
+        public static extern ulong phx_send_group(
+            Client client, ref Command command, int[] units, int count, uint flags);
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_say(Client client, byte[] bytes, int count, int toAll);
         [DllImport(Library, CallingConvention = C)]
@@ -230,7 +251,8 @@ namespace Phalanx
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_read_turns_ended(Client client, int frame, int unit);
         [DllImport(Library, CallingConvention = C)]
-        public static extern int phx_read_orders(Client client, int frame, int unit, [Out] UnitOrder[] orders, int room);
+        public static extern int phx_read_orders(
+            Client client, int frame, int unit, [Out] UnitOrder[] orders, int room);
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_read_life(Client client, int frame, int unit, out Life life);
         [DllImport(Library, CallingConvention = C)]
@@ -240,11 +262,14 @@ namespace Phalanx
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_read_casts(Client client, int frame, [Out] Cast[] casts, int room);
         [DllImport(Library, CallingConvention = C)]
-        public static extern int phx_read_cooldowns(Client client, int frame, int unit, [Out] Cooldown[] cooldowns, int room);
+        public static extern int phx_read_cooldowns(
+            Client client, int frame, int unit, [Out] Cooldown[] cooldowns, int room);
         [DllImport(Library, CallingConvention = C)]
-        public static extern int phx_read_projectiles(Client client, int frame, [Out] Projectile[] projectiles, int room);
+        public static extern int phx_read_projectiles(
+            Client client, int frame, [Out] Projectile[] projectiles, int room);
         [DllImport(Library, CallingConvention = C)]
-        public static extern int phx_read_inventory(Client client, int frame, int unit, [Out] CarriedItem[] items, int room);
+        public static extern int phx_read_inventory(
+            Client client, int frame, int unit, [Out] CarriedItem[] items, int room);
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_read_ability_facts(Client client, int ability, out AbilityFacts facts);
         [DllImport(Library, CallingConvention = C)]

@@ -1,7 +1,6 @@
 using System.Runtime.InteropServices;
 
-namespace Phalanx
-{
+namespace Phalanx {
     /// <summary>Who gives a seat's orders. StandIn is the computer in a human's seat.</summary>
     public enum SeatPlayer { Human, Computer, StandIn }
 
@@ -10,8 +9,7 @@ namespace Phalanx
 
     /// <summary>A place from which orders are given.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct Seat
-    {
+    public struct Seat {
         public int Number, Team;
         public SeatPlayer Player;
         internal int conceded, endedTurn;
@@ -23,16 +21,14 @@ namespace Phalanx
 
     /// <summary>A command that a unit has yet to carry out, or that the computer gave.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct UnitOrder
-    {
+    public struct UnitOrder {
         public CommandKind Kind;
         public int Target, Subject, X, Y;
         public OrderStage Stage;
     }
 
     /// <summary>What the computer, or its own conduct, had a unit do. The end of a turn has only its Seat.</summary>
-    public struct Decision
-    {
+    public struct Decision {
         public int Unit, Seat;
         public UnitOrder Order;
         /// <summary>Such as "finish" or "retreat".</summary>
@@ -42,8 +38,7 @@ namespace Phalanx
     }
 
     /// <summary>What a seat said, which may be this client's own.</summary>
-    public struct SeatMessage
-    {
+    public struct SeatMessage {
         public int Seat, Tick;
         /// <summary>Any bytes that a player chose, so check them before use.</summary>
         public byte[] Payload;

@@ -1,15 +1,13 @@
 using System.Runtime.InteropServices;
 
 // These mirror phalanx.h, which documents each field.
-namespace Phalanx
-{
+namespace Phalanx {
     /// <summary>One that dies unseen stays OutOfSight.</summary>
     public enum SightingStatus { InSight, OutOfSight, KnownDead }
 
     /// <summary>What a team under fog knows of a unit that it has seen.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct Sighting
-    {
+    public struct Sighting {
         public int Unit, Type, Team;
         public SightingStatus Status;
         public int CameTick, LeftTick;

@@ -2,8 +2,7 @@ using System;
 using System.Runtime.InteropServices;
 
 // These mirror phalanx.h, which documents each field. Amounts and positions are in thousandths.
-namespace Phalanx
-{
+namespace Phalanx {
     public enum Link { Connecting, Online, Reconnecting, Closed }
 
     public enum Phase { Waiting, Deploying, Running, Paused, Stalled, Over }
@@ -11,23 +10,34 @@ namespace Phalanx
     /// <summary>The lists of the catalog. An id is a position in one.</summary>
     public enum Catalog { UnitTypes, Effects, Abilities, Items, DamageTypes, Attributes, Commands, Terrains }
 
-    public enum CommandKind { Move, Attack, Stop, Cast, Consume, Equip, Unequip, Drop, EndTurn, Custom = 10, CastAt, AttackMove = 14 }
+    public enum CommandKind {
+        Move,
+        Attack,
+        Stop,
+        Cast,
+        Consume,
+        Equip,
+        Unequip,
+        Drop,
+        EndTurn,
+        Custom = 10,
+        CastAt,
+        AttackMove = 14
+    }
 
     [Flags]
     public enum Control : uint { Act = 1, Move = 2, Cast = 4, Item = 8, Targeting = 16, Sight = 32 }
 
     /// <summary>Type is the form that it has, and Team the side that it fights for. Frame.Life has its own.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct Unit
-    {
+    public struct Unit {
         public int Id, Type, Team, X, Y, Target, Hp, MaxHp, Shield;
         public Control Blocked;
     }
 
     /// <summary>One instance of a buff or a debuff. Its Uid is never used again in the match.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public struct Effect
-    {
+    public struct Effect {
         public int Uid, Definition, Holder, Source, Stacks;
         internal int suppressed;
         public int AppliedTick, EndsAt;
@@ -36,8 +46,7 @@ namespace Phalanx
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public struct Status
-    {
+    public struct Status {
         public ulong Hash, ReceivedBytes;
         public Link Link;
         public Phase Phase;
@@ -47,29 +56,26 @@ namespace Phalanx
         public int Seat, ActiveUnit, MaxSayBytes, MaxGroupUnits;
 
         public bool IsFinished => finished != 0;
-        /// <summary>False for a mirror, which a lockstep client becomes on a server of another revision, and under fog.</summary>
+        /// <summary>False for a mirror, which a lockstep client becomes on a server of another revision, and under
+        /// fog.</summary>
         public bool IsLockstep => lockstep != 0;
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public struct Placement
-    {
+    public struct Placement {
         public int Unit, X, Y, Type;
     }
 
-    public struct Hit
-    {
+    public struct Hit {
         public int Source, Target, DamageType, Amount, Absorbed, EffectUid;
     }
 
     /// <summary>An attack that its target evaded, by the effect Definition.</summary>
-    public struct Miss
-    {
+    public struct Miss {
         public int Source, Target, Definition, EffectUid;
     }
 
-    public struct Fate
-    {
+    public struct Fate {
         public ulong Sequence;
         public int Tick;
         /// <summary>"done", or why not.</summary>
@@ -77,27 +83,23 @@ namespace Phalanx
     }
 
     /// <summary>A cell that was wrong, and has been mended.</summary>
-    public struct Desync
-    {
+    public struct Desync {
         public int Tick, Row;
         public string Table, Column;
     }
 
-    public struct Ending
-    {
+    public struct Ending {
         public int Tick, Winner;
         public ulong Hash;
         public string Reason;
         public bool IsVerified;
     }
 
-    public struct Failure
-    {
+    public struct Failure {
         public string Reason, Message;
     }
 
-    public sealed class Deployment
-    {
+    public sealed class Deployment {
         public Placement[] Units;
         /// <summary>The team's other units, which this seat cannot move and must keep clear of.</summary>
         public Placement[] AlliedUnits;
@@ -107,8 +109,7 @@ namespace Phalanx
         public int MinX, MinY, MaxX, MaxY, TimeLeftMilliseconds;
     }
 
-    public struct Command
-    {
+    public struct Command {
         public CommandKind Kind;
         /// <summary>Subject is an ability, an item or a game's own command.</summary>
         public int Unit, Target, Subject, X, Y;
@@ -119,8 +120,7 @@ namespace Phalanx
         public bool Queue;
     }
 
-    public sealed class Options
-    {
+    public sealed class Options {
         /// <summary>"HOST:PORT"</summary>
         public string Address = "127.0.0.1:7777";
         /// <summary>More servers that may have the match or know where it is. Any may be sent the token.</summary>
@@ -138,8 +138,7 @@ namespace Phalanx
         public int View;
     }
 
-    public sealed class PhalanxException : Exception
-    {
-        public PhalanxException(string message) : base(message) { }
+    public sealed class PhalanxException : Exception {
+        public PhalanxException(string message) : base(message) {}
     }
 }

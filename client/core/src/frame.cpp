@@ -9,19 +9,20 @@
 namespace phalanx::client {
 namespace {
 
-/// Makes an item of each row of a table.
+/// Keeps an item for each row of a table, and reads only the columns that the copy has just taken.
 template <class Item>
 class RowReader {
  public:
-  RowReader(const sim::State& state, std::string_view table, std::vector<Item>& items)
-      : state_(&state), table_(table), items_(&items) {
-    const sim::Table* found = state.find(table);
-    items.assign(found != nullptr ? found->rows() : 0, {});
+  RowReader(const detail::StateCopy& copy, std::string_view table, std::vector<Item>& items)
+      : copy_(&copy), table_(table), items_(&items) {
+    const sim::Table* found = copy.state().find(table);
+    items.resize(found != nullptr ? found->rows() : 0);
   }
 
   template <class Take>
   void each(std::string_view column, Take take) {
-    for (auto item = items_->begin(); const sim::Cell cell : state_->column(table_, column))
+    if (!copy_->took(table_, column)) return;
+    for (auto item = items_->begin(); const sim::Cell cell : copy_->state().column(table_, column))
       take(*item++, cell);
   }
 
@@ -31,23 +32,37 @@ class RowReader {
   }
 
  private:
-  const sim::State* state_;
+  const detail::StateCopy* copy_;
   std::string_view table_;
   std::vector<Item>* items_;
 };
 
 }  // namespace
 
-void Frame::assign(sim::Tick tick, const sim::State& state) {
-  tick_ = tick;
-  state_ = state;
+void Frame::assign(sim::Tick tick, const sim::State& state) { assign(tick, state, {}); }
 
-  RowReader units(state, "units", units_);
+void Frame::assign(sim::Tick tick, const sim::State& state, const sim::Catalog& catalog) {
+  follow(tick, state, catalog, std::nullopt);
+}
+
+void Frame::follow(sim::Tick tick, const sim::State& state, const sim::Catalog& catalog,
+                   std::optional<std::uint64_t> generation) {
+  tick_ = tick;
+  if (copy_.take(state, generation)) {
+    units_.clear();
+    effects_.clear();
+    private_attributes_.clear();
+    for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
+      if (catalog.attributes.labels()[i].is_private)
+        private_attributes_.push_back(catalog.attributes.names()[i]);
+    }
+  }
+
+  RowReader units(copy_, "units", units_);
   units.read("id", &Unit::id);
   units.read("type", &Unit::type);
-  // The state of an earlier release has only the first of these.
-  units.read("team", &Unit::team);
-  units.read("allegiance", &Unit::team);
+  // The state of an earlier release has no allegiance.
+  units.read(state.column("units", "allegiance").empty() ? "team" : "allegiance", &Unit::team);
   units.each("x", [](Unit& unit, sim::Cell cell) { unit.at.x = {cell}; });
   units.each("y", [](Unit& unit, sim::Cell cell) { unit.at.y = {cell}; });
   units.read("target", &Unit::target);
@@ -58,7 +73,7 @@ void Frame::assign(sim::Tick tick, const sim::State& state) {
   units.read(owner_column(state), &Unit::seat);
   units.each("flags", [](Unit& unit, sim::Cell cell) { unit.is_prop = is_flagged_prop(cell); });
 
-  RowReader effects(state, "effects", effects_);
+  RowReader effects(copy_, "effects", effects_);
   effects.read("uid", &Effect::uid);
   effects.read("effect", &Effect::effect);
   effects.read("holder", &Effect::holder);
@@ -71,16 +86,7 @@ void Frame::assign(sim::Tick tick, const sim::State& state) {
   effects.read("ends_at", &Effect::ends_at);
 }
 
-void Frame::assign(sim::Tick tick, const sim::State& state, const sim::Catalog& catalog) {
-  assign(tick, state);
-  private_attributes_.clear();
-  for (std::size_t i = 0; i < catalog.attributes.size(); ++i) {
-    if (catalog.attributes.labels()[i].is_private)
-      private_attributes_.push_back(catalog.attributes.names()[i]);
-  }
-}
-
-sim::Team Frame::active_team() const { return sim::Team{read_clock(state_, "active_team")}; }
+sim::Team Frame::active_team() const { return sim::Team{read_clock(state(), "active_team")}; }
 
 const Unit* Frame::find(sim::UnitId unit) const {
   const auto found = std::ranges::lower_bound(units_, unit, {}, &Unit::id);
@@ -90,10 +96,10 @@ const Unit* Frame::find(sim::UnitId unit) const {
 std::optional<sim::Fixed> Frame::attribute(sim::UnitId unit, std::string_view name) const {
   const Unit* found = find(unit);
   if (found == nullptr) return std::nullopt;
-  if (std::ranges::count(private_attributes_, name) > 0 && has_secrets(state_, unit)) return std::nullopt;
+  if (std::ranges::count(private_attributes_, name) > 0 && has_secrets(state(), unit)) return std::nullopt;
   // hp, mana and ap have only a base.
   for (const char* prefix : {"value.", "base."}) {
-    const std::span<const sim::Cell> cells = state_.column("units", prefix + std::string(name));
+    const std::span<const sim::Cell> cells = state().column("units", prefix + std::string(name));
     if (!cells.empty()) return sim::Fixed{cells[found - units_.data()]};
   }
   return std::nullopt;

@@ -37,5 +37,6 @@ std::vector<Seat> Session::seats() const { return core_->seats(); }
 const sim::Node& Session::meta() const { return core_->meta(); }
 const Deploying* Session::deployment() const { return core_->placements().latest(); }
 const sim::State& Session::state() const { return core_->tracker().state(); }
+std::uint64_t Session::state_generation() const { return core_->tracker().generation(); }
 
 }  // namespace phalanx::client

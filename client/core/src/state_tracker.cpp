@@ -75,6 +75,7 @@ void StateTracker::check_jump() { check_hash(false); }
 sim::Result<std::vector<sim::Event>> StateTracker::step(const v1::Tick& message) {
   const sim::Tick next = tick_after(message);
   if (next.count > sim::limits::max_ticks) return sim::Error{"no battle has so many ticks"};
+  if (std::exchange(was_tampered_with_, false)) ++generation_;
   auto events = replica_->advance(current_.tick, message);
   if (!events) {
     return sim::Error{"tick " + std::to_string(current_.tick.count + 1) + ": " + events.error().message};
@@ -138,6 +139,7 @@ sim::Result<sim::State> StateTracker::read(const v1::Snapshot& snapshot) const {
 }
 
 sim::Result<> StateTracker::restore(sim::State state, sim::Tick tick) {
+  ++generation_;
   if (const auto restored = replica_->restore(std::move(state)); !restored) {
     return snapshot_error(tick, ": " + restored.error().message);
   }
@@ -156,7 +158,10 @@ void StateTracker::arrive(sim::Tick tick, std::uint64_t hash) {
 bool StateTracker::check_hash(bool owes_ticked) {
   const auto is_due = [this](const Fault& fault) { return fault.tick == current_.tick; };
   for (const Fault& fault : faults_) {
-    if (is_due(fault)) replica_->tamper(fault.change);
+    if (!is_due(fault)) continue;
+    replica_->tamper(fault.change);
+    was_tampered_with_ = true;
+    ++generation_;
   }
   std::erase_if(faults_, is_due);
   if (sim::hash(replica_->state()) == current_.hash) return true;

@@ -26,6 +26,7 @@ class StateTracker {
   [[nodiscard]] std::optional<std::uint64_t> rules_hash() const { return rules_hash_; }
   [[nodiscard]] const sim::Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const sim::State& state() const { return history_.empty() ? schema_ : replica_->state(); }
+  [[nodiscard]] std::uint64_t generation() const { return generation_; }
   [[nodiscard]] sim::Tick tick() const { return current_.tick; }
   [[nodiscard]] sim::Tick tick_after(const v1::Tick& message) const {
     return replica_->tick_after(tick(), message);
@@ -89,6 +90,9 @@ class StateTracker {
   sim::Catalog catalog_;
   sim::State schema_;
   std::unique_ptr<Replica> replica_;
+  std::uint64_t generation_ = 0;
+  /// A replica may rebuild a state that was tampered with when it next advances.
+  bool was_tampered_with_ = false;
 
   KnownHash current_;
   /// These are the latest hashes, in the order of their ticks.

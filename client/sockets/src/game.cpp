@@ -1,5 +1,7 @@
 #include "phalanx/client/game.hpp"
 
+#include <algorithm>
+#include <array>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -126,7 +128,7 @@ void Game::take_frame(bool is_jump, std::span<const sim::Event> events, Time now
   const bool is_first = !current_hash_;
   if (std::exchange(current_hash_, status.hash) != status.hash) {
     std::swap(previous_, current_);
-    current_.assign(status.tick, session().state(), catalog());
+    current_.follow(status.tick, session().state(), catalog(), session().state_generation());
     has_jumped_ = is_jump || is_first || current_.tick() <= previous_.tick();
     if (has_jumped_) {
       clock_.restart(now, session().catalog().tick_rate);
@@ -141,22 +143,36 @@ void Game::take_frame(bool is_jump, std::span<const sim::Event> events, Time now
 }
 
 void Game::tell_of_frame(std::span<const sim::Event> events) const {
+  const auto changed = [this](std::string_view table, std::string_view column = {}) {
+    return current_.may_differ(previous_, table, column);
+  };
+  // A table that nothing has written to is left unread.
+  const auto zones_of = [&](const Frame& frame) {
+    return changed("zones") ? frame.zones() : std::vector<Zone>();
+  };
+  const auto effects_of = [&](const Frame& frame) {
+    return changed("effects") ? frame.effects() : std::span<const Effect>();
+  };
+  constexpr std::array told_columns{"id", "type", "team", "allegiance", "seat"};
+
   if (callbacks_.on_seat) tell_of_seats();
-  if (callbacks_.on_terrain && map() != nullptr) {
+  if (callbacks_.on_terrain && map() != nullptr && changed("terrain_changes")) {
     for (const TerrainChange& change : terrain_changes(*map(), previous_.state(), current_.state()))
       callbacks_.on_terrain(change);
   }
-  const std::vector<Zone> old_zones = previous_.zones();
-  const std::vector<Zone> zones = current_.zones();
-  tell_of_living_units(events);
+  const std::vector<Zone> old_zones = zones_of(previous_);
+  const std::vector<Zone> zones = zones_of(current_);
+  if (std::ranges::any_of(told_columns, [&](const char* column) { return changed("units", column); }))
+    tell_of_living_units(events);
   tell_of_those_not_in<Zone>(old_zones, zones, callbacks_.on_zone_added);
-  match_up(current_.effects(), previous_.effects(), [&](const Effect& effect, const Effect* before) {
+  match_up(effects_of(current_), effects_of(previous_), [&](const Effect& effect, const Effect* before) {
     if (before == nullptr || *before != effect)
       call(before == nullptr ? callbacks_.on_effect_added : callbacks_.on_effect_changed, effect);
   });
   tell_of_events(events);
-  tell_of_those_not_in(current_.effects(), previous_.effects(), callbacks_.on_effect_removed);
-  tell_of_gone_units();
+  tell_of_those_not_in(effects_of(current_), effects_of(previous_), callbacks_.on_effect_removed);
+  if (changed("units", "id")) tell_of_gone_units();
+  if (changed("sightings", "status")) tell_of_found_dead();
   tell_of_those_not_in<Zone>(zones, old_zones, callbacks_.on_zone_removed);
   call(callbacks_.on_frame, current_);
 }
@@ -188,6 +204,9 @@ void Game::tell_of_gone_units() const {
     if (now == nullptr)
       call(is_out_of_sight(current_, unit.id) ? callbacks_.on_left_sight : callbacks_.on_death, unit);
   });
+}
+
+void Game::tell_of_found_dead() const {
   if (!callbacks_.on_found_dead || view_team(current_.state()) == sim::Team::none) return;
   const std::span<const sim::Cell> before = previous_.state().column("sightings", "status");
   const std::span<const sim::Cell> now = current_.state().column("sightings", "status");

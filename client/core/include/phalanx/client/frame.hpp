@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "phalanx/client/abilities.hpp"
+#include "phalanx/client/detail/state_copy.hpp"
 #include "phalanx/client/items.hpp"
 #include "phalanx/client/lives.hpp"
 #include "phalanx/client/orders.hpp"
@@ -73,11 +74,13 @@ class Frame {
   /// Whose turn it is; none in a real-time battle.
   [[nodiscard]] sim::Team active_team() const;
   /// seats.hpp and orders.hpp describe these four.
-  [[nodiscard]] sim::UnitId active_unit() const { return client::active_unit(state_); }
-  [[nodiscard]] bool is_turn_of(sim::SeatId seat) const { return client::is_turn_of(state_, seat); }
-  [[nodiscard]] std::int32_t turns_ended(sim::UnitId unit) const { return client::turns_ended(state_, unit); }
+  [[nodiscard]] sim::UnitId active_unit() const { return client::active_unit(state()); }
+  [[nodiscard]] bool is_turn_of(sim::SeatId seat) const { return client::is_turn_of(state(), seat); }
+  [[nodiscard]] std::int32_t turns_ended(sim::UnitId unit) const {
+    return client::turns_ended(state(), unit);
+  }
   [[nodiscard]] std::vector<QueuedOrder> orders_of(sim::UnitId unit) const {
-    return client::orders_of(state_, unit);
+    return client::orders_of(state(), unit);
   }
 
   /// By id.
@@ -93,31 +96,42 @@ class Frame {
   [[nodiscard]] std::span<const Effect> effects_of(sim::UnitId holder) const;
 
   /// lives.hpp, abilities.hpp and items.hpp describe these seven.
-  [[nodiscard]] std::optional<Life> life_of(sim::UnitId unit) const { return client::life_of(state_, unit); }
-  [[nodiscard]] std::vector<Corpse> corpses() const { return corpses_in(state_); }
-  [[nodiscard]] std::vector<Zone> zones() const { return zones_in(state_); }
-  [[nodiscard]] std::vector<Cast> casts() const { return casts_in(state_); }
+  [[nodiscard]] std::optional<Life> life_of(sim::UnitId unit) const { return client::life_of(state(), unit); }
+  [[nodiscard]] std::vector<Corpse> corpses() const { return corpses_in(state()); }
+  [[nodiscard]] std::vector<Zone> zones() const { return zones_in(state()); }
+  [[nodiscard]] std::vector<Cast> casts() const { return casts_in(state()); }
   [[nodiscard]] std::vector<Cooldown> cooldowns_of(sim::UnitId unit) const {
-    return client::cooldowns_of(state_, unit);
+    return client::cooldowns_of(state(), unit);
   }
-  [[nodiscard]] std::vector<Projectile> projectiles() const { return projectiles_in(state_); }
+  [[nodiscard]] std::vector<Projectile> projectiles() const { return projectiles_in(state()); }
   [[nodiscard]] std::vector<CarriedItem> inventory_of(sim::UnitId unit) const {
-    return client::inventory_of(state_, unit);
+    return client::inventory_of(state(), unit);
   }
 
   /// sight.hpp describes these three.
-  [[nodiscard]] std::vector<Sighting> sightings() const { return sightings_in(state_); }
+  [[nodiscard]] std::vector<Sighting> sightings() const { return sightings_in(state()); }
   [[nodiscard]] std::optional<Sighting> sighting_of(sim::UnitId unit) const {
-    return client::sighting_of(state_, unit);
+    return client::sighting_of(state(), unit);
   }
-  [[nodiscard]] CellSight sight_at(sim::MapCell cell) const { return client::sight_at(state_, cell); }
+  [[nodiscard]] CellSight sight_at(sim::MapCell cell) const { return client::sight_at(state(), cell); }
 
-  /// For all else in docs/state.md.
-  [[nodiscard]] const sim::State& state() const { return state_; }
+  /// For all else in docs/state.md. The editions of its tables say nothing about those of another frame.
+  [[nodiscard]] const sim::State& state() const { return copy_.state(); }
 
  private:
+  friend class Game;
+
+  /// `generation` is the session's. Within one, this takes only the columns that were written.
+  void follow(sim::Tick tick, const sim::State& state, const sim::Catalog& catalog,
+              std::optional<std::uint64_t> generation);
+  /// False only if the frames are known to agree on a column or, with no name, on the whole table.
+  [[nodiscard]] bool may_differ(const Frame& other, std::string_view table,
+                                std::string_view column = {}) const {
+    return copy_.may_differ(other.copy_, table, column);
+  }
+
   sim::Tick tick_;
-  sim::State state_;
+  detail::StateCopy copy_;
   std::vector<Unit> units_;
   std::vector<Effect> effects_;
   std::vector<std::string> private_attributes_;

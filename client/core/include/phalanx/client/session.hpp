@@ -158,6 +158,9 @@ class Session {
   [[nodiscard]] const Deploying* deployment() const;
   /// It has no rows until `Joined`. Its cells hold until the next call of `next`.
   [[nodiscard]] const sim::State& state() const;
+  /// It rises when the state is replaced, as by a snapshot. Until then its tables' editions tell what
+  /// changes.
+  [[nodiscard]] std::uint64_t state_generation() const;
 
  private:
   class Core;

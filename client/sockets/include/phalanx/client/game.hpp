@@ -155,6 +155,7 @@ class Game {
   void tell_of_seats() const;
   void tell_of_living_units(std::span<const sim::Event> events) const;
   void tell_of_gone_units() const;
+  void tell_of_found_dead() const;
 
   std::unique_ptr<Connection> connection_;
   std::unique_ptr<Session> bare_session_;

@@ -80,6 +80,17 @@ static class BindingTest {
             Expect(null, game.Current.Attribute(2, "mana"));
             Expect(2000, game.Previous.Find(2).Value.Hp);
             Expect("6000 0", string.Join(" ", game.Current.Column("roster", "dealt")));
+
+            // What a game keeps is not written over by later calls, and a list of its own is replaced whole.
+            int[] kept = game.Current.Column("roster", "dealt");
+            var teams = new List<int> { 7, 8, 9 };
+            game.Current.Column("roster", "team", teams);
+            game.Current.Column("roster", "dealt", new List<int>());
+            Expect("6000 0, 1 2", string.Join(" ", kept) + ", " + string.Join(" ", teams));
+
+            // These are more than the binding remembers.
+            for (int i = 0; i < 30; i++) Expect(-1, game.Find(Catalog.Effects, new string('é', 100000 + i)));
+            Expect("brûlure", game.Name(Catalog.Abilities, game.Find(Catalog.Abilities, "brûlure")));
         }
     }
 }

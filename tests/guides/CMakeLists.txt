@@ -28,6 +28,7 @@ guide_test(TheCSharpBindingAndTheTerminalClientKnowSeats seats.sh)
 guide_test(TheCSharpBindingAndTheTerminalClientKnowCorpsesFormsAndZones lives.sh)
 guide_test(TheCSharpBindingAndTheTerminalClientKnowFog fog.sh)
 guide_test(TheCSharpBindingAndTheTerminalClientKnowFactsAndOptions options.sh)
+guide_test(TheCSharpBindingMakesNoGarbageOnASteadyFrame garbage.sh)
 guide_test(TheClientNamesItsServerAndTakesSeveralAddresses addresses.sh)
 
 add_test(NAME guides.TheTypeScriptClientPassesItsTests COMMAND npm test --prefix ${PROJECT_SOURCE_DIR}/client/typescript)

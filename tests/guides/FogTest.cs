@@ -29,7 +29,7 @@ static class FogTest {
                 $"{game.Name(Catalog.UnitTypes, rogue.Type)} {rogue.Team} {rogue.Status} {rogue.LeftTick} {rogue.At.X}");
             Expect(
                 "InSight SeenBefore NeverSeen", $"{frame.SightAt(35, 1)} {frame.SightAt(6, 1)} {frame.SightAt(36, 1)}");
-            Expect("120 SeenBefore", $"{frame.SightCells().Length} {frame.SightCells()[46]}");
+            Expect("120 SeenBefore", $"{frame.SightCells().Count} {frame.SightCells()[46]}");
         }
     }
 }

@@ -46,7 +46,7 @@ static class OptionsTest {
             Expect("3 True 2 0",
                 $"{left.Count} {left.InTurns} {frame.CooldownLeft(1, curse.Ability).Value.Count} {frame.RechargeLeft(1, curse.Ability).Value.Count}");
             Expect("True False 0",
-                $"{frame.TimeLeft(frame.Effects.First()).Value.IsPermanent} {frame.CastTimeLeft(1).HasValue} {frame.Projectiles().Length}");
+                $"{frame.TimeLeft(frame.Effects.First()).Value.IsPermanent} {frame.CastTimeLeft(1).HasValue} {frame.Projectiles().Count}");
             Turn turn = frame.Turn().Value;
             Expect("1 3000 3000", $"{turn.Team} {turn.TickLimit} {turn.TicksLeft + game.Status.Tick}");
         }

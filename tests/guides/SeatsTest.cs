@@ -42,7 +42,7 @@ static class SeatsTest {
         PollUntil(() => verdicts.Count == 3 && heard.Count == 1);
         Expect("not_your_unit done done", string.Join(" ", verdicts));
         Expect("2 07-00-FF True", heard[0]);
-        UnitOrder[] orders = two.Current.Orders(2);
+        List<UnitOrder> orders = two.Current.Orders(2);
         Expect("AttackMove Walking, Move -2000", $"{orders[0].Kind} {orders[0].Stage}, {orders[1].Kind} {orders[1].Y}");
         two.Surrender();
         PollUntil(() => conceded.Count > 0);

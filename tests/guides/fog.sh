@@ -3,11 +3,13 @@ set -euo pipefail
 build=$1 root=$2 phalanx=$1/bin/phalanx
 # shellcheck source=tests/support/shell.sh
 source "$root/tests/support/shell.sh"
+# shellcheck source=tests/guides/csharp.sh
+source "$root/tests/guides/csharp.sh"
 
-mcs -nologo -langversion:7 -warn:4 -warnaserror -out:test.exe "$root"/client/unity/Runtime/*.cs "$root/tests/guides/FogTest.cs"
+compile_csharp "$root/tests/guides/FogTest.cs"
 "$phalanx" run "$root/tests/client/dusk.toml" --record dusk.phx
 serve dusk.phx --speed 5 --once
-LD_LIBRARY_PATH=$build/lib exits 0 timeout 60 mono test.exe "$address"
+exits 0 timeout 60 "${csharp[@]}" "$address"
 server_exits_cleanly
 
 serve "$root/tests/client/dusk.toml" --speed 5 --wait-for 1 --once

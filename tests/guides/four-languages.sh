@@ -4,15 +4,17 @@ set -euo pipefail
 build=$1 root=$2 match=$3 phalanx=$1/bin/phalanx
 # shellcheck source=tests/support/shell.sh
 source "$root/tests/support/shell.sh"
+# shellcheck source=tests/guides/csharp.sh
+source "$root/tests/guides/csharp.sh"
 
-mcs -nologo -langversion:7 -warn:4 -warnaserror -out:game.exe "$root"/client/unity/{Runtime,Samples~/Console}/*.cs
+compile_csharp "$root"/client/unity/Samples~/Console/*.cs
 serve "$root/tests/guides/$match.toml" --speed 2 --grace 0 --once
 languages=(cpp c csharp typescript)
 players=()
 play() { timeout 120 "${@:3}" "$address" "$2" >"$1" & players+=($!); }
 play cpp 21 "$build/tests/bin/guide-cpp"
 play c 22 "$build/tests/bin/guide-c"
-LD_LIBRARY_PATH=$build/lib play csharp 23 mono game.exe
+play csharp 23 "${csharp[@]}"
 play typescript 24 node "$root/client/typescript/dist/example/game.js"
 
 for i in "${!languages[@]}"; do

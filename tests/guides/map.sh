@@ -3,10 +3,12 @@ set -euo pipefail
 build=$1 root=$2 phalanx=$1/bin/phalanx
 # shellcheck source=tests/support/shell.sh
 source "$root/tests/support/shell.sh"
+# shellcheck source=tests/guides/csharp.sh
+source "$root/tests/guides/csharp.sh"
 
-mcs -nologo -codepage:utf8 -warn:4 -warnaserror -out:test.exe "$root"/client/unity/Runtime/*.cs "$root/tests/guides/MapTest.cs"
+compile_csharp "$root/tests/guides/MapTest.cs"
 serve "$root/tests/client/keep.toml" --wait-for 1 --once
-LD_LIBRARY_PATH=$build/lib exits 0 timeout 60 mono test.exe "$address"
+exits 0 timeout 60 "${csharp[@]}" "$address"
 server_exits_cleanly
 
 serve "$root/tests/client/keep.toml" --wait-for 1 --once

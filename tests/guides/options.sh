@@ -3,10 +3,12 @@ set -euo pipefail
 build=$1 root=$2 phalanx=$1/bin/phalanx
 # shellcheck source=tests/support/shell.sh
 source "$root/tests/support/shell.sh"
+# shellcheck source=tests/guides/csharp.sh
+source "$root/tests/guides/csharp.sh"
 
-mcs -nologo -langversion:7 -warn:4 -warnaserror -out:test.exe "$root"/client/unity/Runtime/*.cs "$root/tests/guides/OptionsTest.cs"
+compile_csharp "$root/tests/guides/OptionsTest.cs"
 serve "$root/tests/server/scenarios/reach.toml" --wait-for 1 --turn-time 100 --grace 0
-LD_LIBRARY_PATH=$build/lib exits 0 timeout 60 mono test.exe "$address"
+exits 0 timeout 60 "${csharp[@]}" "$address"
 
 # This goes on in the same turn, in which the knight has cast its curse.
 printf '%s\n' 'options 1' 'move 1 cell 1 0' 'options 1' 'options 2' quit |

@@ -3,11 +3,13 @@ set -euo pipefail
 build=$1 root=$2 phalanx=$1/bin/phalanx
 # shellcheck source=tests/support/shell.sh
 source "$root/tests/support/shell.sh"
+# shellcheck source=tests/guides/csharp.sh
+source "$root/tests/guides/csharp.sh"
 
-mcs -nologo -langversion:7 -warn:4 -warnaserror -out:test.exe "$root"/client/unity/Runtime/*.cs "$root/tests/guides/SeatsTest.cs"
+compile_csharp "$root/tests/guides/SeatsTest.cs"
 for scenario in allies initiative; do
   serve "$root/tests/client/$scenario.toml" --replays "$scenario" --grace 0
-  LD_LIBRARY_PATH=$build/lib exits 0 timeout 60 mono test.exe "$scenario" "$address"
+  exits 0 timeout 60 "${csharp[@]}" "$scenario" "$address"
   kill "$server"
   server_exits_cleanly
 done

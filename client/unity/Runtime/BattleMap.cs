@@ -38,10 +38,11 @@ namespace Phalanx {
 
         internal BattleMap(Native.Client client, IntPtr address) {
             this.client = client;
-            map = Marshal.PtrToStructure<Native.Map>(address);
+            map = Structs<Native.Map>.Read(address);
+            Native.Terrain[] natives = Structs<Native.Terrain>.ReadArray(map.Terrains, map.TerrainCount);
             var terrains = new TerrainType[map.TerrainCount];
             for (int i = 0; i < terrains.Length; i++) {
-                var seen = Marshal.PtrToStructure<Native.Terrain>(map.Terrains + i * Marshal.SizeOf<Native.Terrain>());
+                Native.Terrain seen = natives[i];
                 terrains[i] = new TerrainType {
                     Symbol = Native.FromUtf8(seen.Symbol),
                     Cost = seen.Cost,

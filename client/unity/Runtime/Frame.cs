@@ -1,7 +1,9 @@
 using System;
+using System.Collections.Generic;
 
 namespace Phalanx {
-    /// <summary>The battle at one tick. What it gives holds until the next Poll.</summary>
+    /// <summary>The battle at one tick. Its Units and Effects hold until the next Poll. A call that takes a list
+    /// replaces what is in that one, and otherwise makes a new one.</summary>
     public sealed class Frame {
         readonly Native.Client client;
         readonly int which;
@@ -33,10 +35,10 @@ namespace Phalanx {
 
         /// <summary>The present value of one, such as "mana". Null if there is no such unit or attribute, or if fog
         /// hides it.</summary>
-        public int? Attribute(int unit, string name) => Native.phx_read_attribute(client, which, unit,
-                                                            Native.ToUtf8(name), out int value) == 0
-                                                            ? value
-                                                            : (int?)null;
+        public int? Attribute(int unit, string name) {
+            if (Native.phx_read_attribute(client, which, unit, Texts.Encode(name), out int value) != 0) return null;
+            return value;
+        }
 
         /// <summary>The seat that owns a unit just now, or that a dead one was born to, or 0 if it is
         /// nobody's.</summary>
@@ -51,32 +53,49 @@ namespace Phalanx {
         public int TurnsEnded(int unit) => Native.Checked(Native.phx_read_turns_ended(client, which, unit));
 
         /// <summary>What a unit has yet to do, the first first.</summary>
-        public UnitOrder[] Orders(int unit) => Native.ReadAll<UnitOrder>(
-            (items, room) => Native.phx_read_orders(client, which, unit, items, room));
+        public List<UnitOrder> Orders(int unit, List<UnitOrder> into = null) {
+            return Lists<UnitOrder>.Read(into, this, unit,
+                (frame, id, items) => Native.phx_read_orders(frame.client, frame.which, id, items, items.Length));
+        }
 
         /// <summary>Null unless the unit has been in the battle. It may be dead.</summary>
-        public Life? Life(int unit) => Native.phx_read_life(client, which, unit, out Life life) == 0 ? life : (Life?)null;
+        public Life? Life(int unit) {
+            if (Native.phx_read_life(client, which, unit, out Life life) != 0) return null;
+            return life;
+        }
 
-        public Corpse[] Corpses() => Native.ReadAll<Corpse>(
-            (items, room) => Native.phx_read_corpses(client, which, items, room));
+        public List<Corpse> Corpses(List<Corpse> into = null) {
+            return Lists<Corpse>.Read(into, this, 0,
+                (frame, _, items) => Native.phx_read_corpses(frame.client, frame.which, items, items.Length));
+        }
 
         /// <summary>Those that actions have left, the oldest first.</summary>
-        public Zone[] Zones() => Native.ReadAll<Zone>(
-            (items, room) => Native.phx_read_zones(client, which, items, room));
+        public List<Zone> Zones(List<Zone> into = null) {
+            return Lists<Zone>.Read(into, this, 0,
+                (frame, _, items) => Native.phx_read_zones(frame.client, frame.which, items, items.Length));
+        }
 
-        public Cast[] Casts() => Native.ReadAll<Cast>(
-            (items, room) => Native.phx_read_casts(client, which, items, room));
+        public List<Cast> Casts(List<Cast> into = null) {
+            return Lists<Cast>.Read(into, this, 0,
+                (frame, _, items) => Native.phx_read_casts(frame.client, frame.which, items, items.Length));
+        }
 
         /// <summary>A unit keeps those of each form that it has had.</summary>
-        public Cooldown[] Cooldowns(int unit) => Native.ReadAll<Cooldown>(
-            (items, room) => Native.phx_read_cooldowns(client, which, unit, items, room));
+        public List<Cooldown> Cooldowns(int unit, List<Cooldown> into = null) {
+            return Lists<Cooldown>.Read(into, this, unit,
+                (frame, id, items) => Native.phx_read_cooldowns(frame.client, frame.which, id, items, items.Length));
+        }
 
         /// <summary>The oldest first.</summary>
-        public Projectile[] Projectiles() => Native.ReadAll<Projectile>(
-            (items, room) => Native.phx_read_projectiles(client, which, items, room));
+        public List<Projectile> Projectiles(List<Projectile> into = null) {
+            return Lists<Projectile>.Read(into, this, 0,
+                (frame, _, items) => Native.phx_read_projectiles(frame.client, frame.which, items, items.Length));
+        }
 
-        public CarriedItem[] Inventory(int unit) => Native.ReadAll<CarriedItem>(
-            (items, room) => Native.phx_read_inventory(client, which, unit, items, room));
+        public List<CarriedItem> Inventory(int unit, List<CarriedItem> into = null) {
+            return Lists<CarriedItem>.Read(into, this, unit,
+                (frame, id, items) => Native.phx_read_inventory(frame.client, frame.which, id, items, items.Length));
+        }
 
         /// <summary>Null if the frame has no such effect. It and the next three are also null without the server's
         /// facts.</summary>
@@ -99,23 +118,35 @@ namespace Phalanx {
         public Turn? Turn() => Native.phx_read_turn(client, which, out Turn turn) == 0 ? turn : (Turn?)null;
 
         /// <summary>Under fog: each unit that the team has seen, by id.</summary>
-        public Sighting[] Sightings() => Native.ReadAll<Sighting>(
-            (items, room) => Native.phx_read_sightings(client, which, items, room));
+        public List<Sighting> Sightings(List<Sighting> into = null) {
+            return Lists<Sighting>.Read(into, this, 0,
+                (frame, _, items) => Native.phx_read_sightings(frame.client, frame.which, items, items.Length));
+        }
 
         /// <summary>Whether the team sees a cell or has seen it. Throws if there is no map.</summary>
-        public CellSight SightAt(int column, int row) => (CellSight)Native.Checked(
-            Native.phx_sight_at(client, which, column, row));
+        public CellSight SightAt(int column, int row) {
+            return (CellSight)Native.Checked(Native.phx_sight_at(client, which, column, row));
+        }
 
         /// <summary>The same for every cell, row by row.</summary>
-        public CellSight[] SightCells() => Native.ReadAll<CellSight>(
-            (items, room) => Native.phx_read_sight(client, which, items, room));
+        public List<CellSight> SightCells(List<CellSight> into = null) {
+            return Lists<CellSight>.Read(into, this, 0,
+                (frame, _, items) => Native.phx_read_sight(frame.client, frame.which, items, items.Length));
+        }
 
         /// <summary>Any column of the state, such as the "windup" of "units".</summary>
         public int[] Column(string table, string column) {
-            byte[] tableName = Native.ToUtf8(table), columnName = Native.ToUtf8(column);
+            byte[] tableName = Texts.Encode(table), columnName = Texts.Encode(column);
             var cells = new int[Native.Checked(Native.phx_read_column(client, which, tableName, columnName, null, 0))];
             Native.phx_read_column(client, which, tableName, columnName, cells, cells.Length);
             return cells;
+        }
+
+        public List<int> Column(string table, string column, List<int> into) {
+            var name = new KeyValuePair<byte[], byte[]>(Texts.Encode(table), Texts.Encode(column));
+            return Lists<int>.Read(into, this, name,
+                (frame, named, items) =>
+                    Native.phx_read_column(frame.client, frame.which, named.Key, named.Value, items, items.Length));
         }
 
         /// <summary>A cell's terrain on this tick. It is BattleMap.Wall outside the map. Throws if there is no
@@ -123,23 +154,25 @@ namespace Phalanx {
         public int TerrainAt(int column, int row) => Native.Checked(Native.phx_terrain_at(client, which, column, row));
 
         /// <summary>The terrain of every cell, row by row. Throws if there is no map.</summary>
-        public byte[] TerrainCells() => Native.ReadAll<byte>(
-            (items, room) => Native.phx_read_terrain(client, which, items, room));
+        public List<byte> TerrainCells(List<byte> into = null) {
+            return Lists<byte>.Read(into, this, 0,
+                (frame, _, items) => Native.phx_read_terrain(frame.client, frame.which, items, items.Length));
+        }
 
         /// <summary>The corners of a unit's way or, on cells, each cell's centre. In real time they lead from where it
         /// stands, and in turns they are of its last move. There are none if it stands, or only closes in on
         /// its target.</summary>
-        public MapPoint[] Path(int unit) => Native.ReadAll<MapPoint>(
-            (items, room) => Native.phx_read_path(client, which, unit, items, room));
+        public List<MapPoint> Path(int unit, List<MapPoint> into = null) {
+            return Lists<MapPoint>.Read(into, this, unit,
+                (frame, id, items) => Native.phx_read_path(frame.client, frame.which, id, items, items.Length));
+        }
 
         // The arrays are used again, so that a tick leaves the collector nothing.
         internal void Read() {
-            while (
-                (unitCount = Native.Checked(Native.phx_read_units(client, which, units, units.Length))) > units.Length)
-                units = new Unit[2 * unitCount];
-            while ((effectCount = Native.Checked(Native.phx_read_effects(client, which, effects, effects.Length))) >
-                   effects.Length)
-                effects = new Effect[2 * effectCount];
+            unitCount = Lists<Unit>.Fill(ref units, client, which,
+                (from, frame, items) => Native.phx_read_units(from, frame, items, items.Length));
+            effectCount = Lists<Effect>.Fill(ref effects, client, which,
+                (from, frame, items) => Native.phx_read_effects(from, frame, items, items.Length));
         }
     }
 }

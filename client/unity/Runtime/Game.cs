@@ -6,6 +6,7 @@ namespace Phalanx {
     /// <summary>One client's side of a match. It belongs to one thread, and raises its events from Poll.</summary>
     public sealed class Game : IDisposable {
         readonly Native.Client client;
+        readonly int[] sent = new int[Native.CommandFields + Native.MaxArguments];
         BattleMap map;
         int eventCount, eventsRaised;
         bool isPolling;
@@ -64,7 +65,7 @@ namespace Phalanx {
         /// <summary>Draw each unit this far, from 0 to 1, from Previous to Current.</summary>
         public float Blend => (float)Native.phx_blend(client);
 
-        public Status Status => Marshal.PtrToStructure<Status>(Native.phx_get_status(client));
+        public Status Status => Structs<Status>.Read(Native.phx_get_status(client));
 
         /// <summary>"HOST:PORT" of the connection, or of the next attempt.</summary>
         public string Address => Native.FromUtf8(WholeStatus.Address);
@@ -80,14 +81,22 @@ namespace Phalanx {
         /// <summary>Under fog: how far a spectator who gets everything is kept behind.</summary>
         public int DelayTicks => WholeStatus.DelayTicks;
 
-        Native.WholeStatus WholeStatus => Marshal.PtrToStructure<Native.WholeStatus>(Native.phx_get_status(client));
+        Native.WholeStatus WholeStatus => Structs<Native.WholeStatus>.Read(Native.phx_get_status(client));
 
         /// <summary>By number, each with who plays it now. It is there while the match deploys.</summary>
-        public Seat[] Seats => Native.ReadAll<Seat>((items, room) => Native.phx_read_seats(client, items, room));
+        public Seat[] Seats => ReadSeats().ToArray();
+
+        public List<Seat> ReadSeats(List<Seat> into = null) {
+            return Lists<Seat>.Read(
+                into, client, 0, (from, _, items) => Native.phx_read_seats(from, items, items.Length));
+        }
 
         /// <summary>The combat log of the ticks that the last Poll took, with its casts, teleports and
         /// copies.</summary>
-        public LogEntry[] Log() => Native.ReadAll<LogEntry>((items, room) => Native.phx_read_log(client, items, room));
+        public List<LogEntry> Log(List<LogEntry> into = null) {
+            return Lists<LogEntry>.Read(
+                into, this, 0, (game, _, items) => Native.phx_read_log(game.client, items, items.Length));
+        }
 
         public bool IsMyTurn => Current.IsTurnOf(Status.Seat);
 
@@ -100,16 +109,16 @@ namespace Phalanx {
             }
         }
 
-        /// <summary>Null unless the match is deploying.</summary>
+        /// <summary>Null unless the match is deploying. Each call makes a new copy.</summary>
         public Deployment Deployment {
             get {
                 IntPtr address = Native.phx_get_deployment(client);
                 if (address == IntPtr.Zero) return null;
-                var seen = Marshal.PtrToStructure<Native.Deployment>(address);
+                var seen = Structs<Native.Deployment>.Read(address);
                 return new Deployment {
-                    Units = Native.ReadArray<Placement>(seen.Units, seen.UnitCount),
-                    AlliedUnits = Native.ReadArray<Placement>(seen.AlliedUnits, seen.AlliedUnitCount),
-                    ReadySeats = Native.ReadInts(seen.ReadySeats, seen.ReadySeatCount),
+                    Units = Structs<Placement>.ReadArray(seen.Units, seen.UnitCount),
+                    AlliedUnits = Structs<Placement>.ReadArray(seen.AlliedUnits, seen.AlliedUnitCount),
+                    ReadySeats = Structs<int>.ReadArray(seen.ReadySeats, seen.ReadySeatCount),
                     ReadyTeams = seen.ReadyTeams,
                     TimeLeftMilliseconds = seen.TimeLeftMs,
                     MinX = seen.MinX,
@@ -134,7 +143,7 @@ namespace Phalanx {
             isPolling = true;
             try {
                 while (eventsRaised < eventCount && !client.IsClosed)
-                    Raise(Marshal.PtrToStructure<Native.Event>(Native.phx_get_event(client, eventsRaised++)));
+                    Raise(Structs<Native.Event>.Read(Native.phx_get_event(client, eventsRaised++)));
             } finally {
                 isPolling = false;
             }
@@ -143,20 +152,18 @@ namespace Phalanx {
         /// <summary>Gives the sequence number of its one Fate. It survives a reconnect, and runs at most
         /// once.</summary>
         public ulong Send(Command command) {
-            int[] arguments = command.Arguments ?? new int[0];
-            var native = new Native.Command {
-                Kind = command.Kind,
-                Unit = command.Unit,
-                Target = command.Target,
-                Subject = command.Subject,
-                X = command.X,
-                Y = command.Y,
-                ArgumentCount = arguments.Length,
-                Arguments = new int[Native.MaxArguments],
-            };
-            Array.Copy(arguments, native.Arguments, Math.Min(arguments.Length, Native.MaxArguments));
-            ulong sequence = Native.phx_send_group(
-                client, ref native, command.Units, command.Units?.Length ?? 0, command.Queue ? 1u : 0);
+            int argumentCount = command.Arguments?.Length ?? 0;
+            sent[0] = (int)command.Kind;
+            sent[1] = command.Unit;
+            sent[2] = command.Target;
+            sent[3] = command.Subject;
+            sent[4] = command.X;
+            sent[5] = command.Y;
+            sent[6] = argumentCount;
+            for (int i = 0; i < Math.Min(argumentCount, Native.MaxArguments); i++)
+                sent[Native.CommandFields + i] = command.Arguments[i];
+            ulong sequence =
+                Native.phx_send_group(client, sent, command.Units, command.Units?.Length ?? 0, command.Queue ? 1u : 0);
             return sequence != 0 ? sequence : throw Native.LastError();
         }
 
@@ -168,8 +175,9 @@ namespace Phalanx {
 
         /// <summary>Sends a small message of the game's own to the seat's team, or to everyone. Said answers it. It
         /// throws without a connection, and is lost with one.</summary>
-        public void Say(byte[] payload, bool toAll = false) => Native.Checked(
-            Native.phx_say(client, payload, payload.Length, toAll? 1: 0));
+        public void Say(byte[] payload, bool toAll = false) {
+            Native.Checked(Native.phx_say(client, payload, payload.Length, toAll ? 1 : 0));
+        }
 
         /// <summary>Asks what one of the seat's units may do now. OptionsListed answers it. It throws without a
         /// connection, and is lost with one.</summary>
@@ -185,17 +193,19 @@ namespace Phalanx {
         public string Name(Catalog list, int id) => Native.FromUtf8(Native.phx_name(client, list, id));
 
         /// <summary>-1 if the list has no such name.</summary>
-        public int Find(Catalog list, string name) => Native.phx_find(client, list, Native.ToUtf8(name));
+        public int Find(Catalog list, string name) => Native.phx_find(client, list, Texts.Encode(name));
 
         /// <summary>A text, number or flag of a definition's meta table, or null.</summary>
-        public string Meta(Catalog list, int id, string key) => Native.FromUtf8(
-            Native.phx_meta(client, list, id, Native.ToUtf8(key)));
+        public string Meta(Catalog list, int id, string key) {
+            return Native.FromUtf8(Native.phx_meta(client, list, id, Texts.Encode(key)));
+        }
 
         /// <summary>The same of what the backend gave a seat, such as its "name".</summary>
-        public string SeatMeta(int seat, string key) => Native.FromUtf8(
-            Native.phx_seat_meta(client, seat, Native.ToUtf8(key)));
+        public string SeatMeta(int seat, string key) {
+            return Native.FromUtf8(Native.phx_seat_meta(client, seat, Texts.Encode(key)));
+        }
 
-        public string MatchMeta(string key) => Native.FromUtf8(Native.phx_match_meta(client, Native.ToUtf8(key)));
+        public string MatchMeta(string key) => Native.FromUtf8(Native.phx_match_meta(client, Texts.Encode(key)));
 
         /// <summary>Null if there is no such id, or if the server gives no facts, as that of 0.1.0 does not.</summary>
         public AbilityFacts? AbilityFacts(int ability) =>
@@ -208,8 +218,10 @@ namespace Phalanx {
             Native.phx_read_item_facts(client, item, out ItemFacts facts) == 0 ? facts : (ItemFacts?)null;
 
         /// <summary>The effects that an ability applies. Throws if it has no facts.</summary>
-        public int[] AbilityEffects(int ability) => Native.ReadAll<int>(
-            (items, room) => Native.phx_read_ability_effects(client, ability, items, room));
+        public List<int> AbilityEffects(int ability, List<int> into = null) {
+            return Lists<int>.Read(into, this, ability,
+                (game, id, items) => Native.phx_read_ability_effects(game.client, id, items, items.Length));
+        }
 
         /// <summary>Whether the match takes this kind of command from players.</summary>
         public bool Takes(CommandKind kind) => Native.Checked(Native.phx_takes_command(client, kind)) != 0;
@@ -284,12 +296,10 @@ namespace Phalanx {
                     });
                     break;
                 case Native.EventKind.Said:
-                    var payload = new byte[e.Amount];
-                    Marshal.Copy(e.Text, payload, 0, payload.Length);
                     Said?.Invoke(new SeatMessage {
                         Seat = e.Seat,
                         Tick = e.Tick,
-                        Payload = payload,
+                        Payload = Structs<byte>.ReadArray(e.Text, e.Amount),
                         ToAll = e.Subject != 0,
                         Refusal = Native.FromUtf8(e.Detail),
                     });

@@ -12,7 +12,8 @@ namespace Phalanx {
 #endif
         const CallingConvention C = CallingConvention.Cdecl;
         public const int Version = 5;
-        public const int MaxArguments = 16;
+        /// <summary>A phx_command is so many ints, and then its arguments.</summary>
+        public const int CommandFields = 7, MaxArguments = 16;
 
         public enum EventKind {
             Joined = 1,
@@ -111,14 +112,6 @@ namespace Phalanx {
         }
 
         [StructLayout(LayoutKind.Sequential)]
-        public struct Command {
-            public CommandKind Kind;
-            public int Unit, Target, Subject, X, Y, ArgumentCount;
-            [MarshalAs(UnmanagedType.ByValArray, SizeConst = MaxArguments)]
-            public int[] Arguments;
-        }
-
-        [StructLayout(LayoutKind.Sequential)]
         public struct Deployment {
             public IntPtr Units;
             public ulong ReadyTeams;
@@ -148,38 +141,11 @@ namespace Phalanx {
 
         public static byte[] ToUtf8(string text) => text == null ? null : Encoding.UTF8.GetBytes(text + "\0");
 
-        // Marshal.PtrToStringUTF8 is not in .NET Standard 2.0.
-        public static string FromUtf8(IntPtr text) {
-            if (text == IntPtr.Zero) return null;
-            int length = 0;
-            while (Marshal.ReadByte(text, length) != 0) length++;
-            var bytes = new byte[length];
-            Marshal.Copy(text, bytes, 0, length);
-            return Encoding.UTF8.GetString(bytes);
-        }
+        public static string FromUtf8(IntPtr text) => Texts.Decode(text);
 
         public static PhalanxException LastError() => new PhalanxException(FromUtf8(phx_last_error()));
 
         public static int Checked(int answer) => answer >= 0 ? answer : throw LastError();
-
-        /// <summary>Asks how many items there are, and then for all of them.</summary>
-        public static T[] ReadAll<T>(Func<T[], int, int> read) {
-            var items = new T[Checked(read(null, 0))];
-            read(items, items.Length);
-            return items;
-        }
-
-        public static T[] ReadArray<T>(IntPtr first, int count) {
-            var items = new T[count];
-            for (int i = 0; i < count; i++) items[i] = Marshal.PtrToStructure<T>(first + i * Marshal.SizeOf<T>());
-            return items;
-        }
-
-        public static int[] ReadInts(IntPtr first, int count) {
-            var items = new int[count];
-            if (count > 0) Marshal.Copy(first, items, 0, count);
-            return items;
-        }
 
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_version();
@@ -234,8 +200,7 @@ namespace Phalanx {
         [DllImport(Library, CallingConvention = C)]
         public static extern IntPtr phx_meta(Client client, Catalog list, int id, byte[] key);
         [DllImport(Library, CallingConvention = C)]
-        public static extern ulong phx_send_group(
-            Client client, ref Command command, int[] units, int count, uint flags);
+        public static extern ulong phx_send_group(Client client, int[] command, int[] units, int count, uint flags);
         [DllImport(Library, CallingConvention = C)]
         public static extern int phx_say(Client client, byte[] bytes, int count, int toAll);
         [DllImport(Library, CallingConvention = C)]

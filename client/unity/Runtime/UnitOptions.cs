@@ -21,7 +21,7 @@ namespace Phalanx {
 
         internal MoveOptions(Native.MoveOptions move) {
             Verdict = Native.FromUtf8(move.Verdict);
-            Cells = Native.ReadArray<ReachableCell>(move.Cells, move.CellCount);
+            Cells = Structs<ReachableCell>.ReadArray(move.Cells, move.CellCount);
             Distance = move.Distance;
             IsCut = move.IsCut != 0;
         }
@@ -42,8 +42,8 @@ namespace Phalanx {
         internal ActionOptions(Native.ActionOptions action) {
             Ability = action.Ability;
             Verdict = Native.FromUtf8(action.Verdict);
-            Targets = Native.ReadInts(action.Targets, action.TargetCount);
-            Cells = Native.ReadArray<MapCell>(action.Cells, action.CellCount);
+            Targets = Structs<int>.ReadArray(action.Targets, action.TargetCount);
+            Cells = Structs<MapCell>.ReadArray(action.Cells, action.CellCount);
             IsCut = action.IsCut != 0;
         }
     }
@@ -59,14 +59,14 @@ namespace Phalanx {
         public readonly ActionOptions[] Abilities;
 
         internal UnitOptions(IntPtr address) {
-            var options = Marshal.PtrToStructure<Native.UnitOptions>(address);
+            var options = Structs<Native.UnitOptions>.Read(address);
             Unit = options.Unit;
             Tick = options.Tick;
             Verdict = Native.FromUtf8(options.Verdict);
             Move = new MoveOptions(options.Move);
             Attack = new ActionOptions(options.Attack);
             Abilities =
-                Array.ConvertAll(Native.ReadArray<Native.ActionOptions>(options.Abilities, options.AbilityCount),
+                Array.ConvertAll(Structs<Native.ActionOptions>.ReadArray(options.Abilities, options.AbilityCount),
                     each => new ActionOptions(each));
         }
     }

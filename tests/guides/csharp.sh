@@ -17,7 +17,9 @@ compile_csharp() {
   cp -r "$root/client/unity" .
   rm unity/Samples~/Console/*.cs
   cp "$@" unity/Samples~/Console
-  dotnet build unity/Samples~/Console --output program --configuration Release --source "$PWD/unity" \
+  # The compiler runs too briefly to gain from being optimized as it runs.
+  DOTNET_TieredPGO=0 DOTNET_TC_CallCountThreshold=10000 \
+    dotnet build unity/Samples~/Console --output program --configuration Release --source "$PWD/unity" \
     -p:NuGetAudit=false --disable-build-servers -warnaserror --verbosity quiet
   cp "$build/lib/libphalanx.so" program
   csharp=(dotnet program/game.dll)

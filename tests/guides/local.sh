@@ -3,6 +3,8 @@ set -euo pipefail
 build=$1 root=$2 phalanx=$1/bin/phalanx
 # shellcheck source=tests/support/shell.sh
 source "$root/tests/support/shell.sh"
+# shellcheck source=tests/guides/csharp.sh
+source "$root/tests/guides/csharp.sh"
 
 exits 0 "$phalanx" compile "$root/content/packs/autobattler/demo.toml"
 exits 0 timeout 120 "$build/tests/bin/guide-c" --local demo.phxs c.phx 50
@@ -15,9 +17,9 @@ has out 'The player had seat 1'
 exits 2 "$build/tests/bin/guide-c" --local c.phx other.phx
 has out 'not a compiled scenario'
 
-mcs -nologo -langversion:7 -warn:4 -warnaserror -out:test.exe "$root"/client/unity/Runtime/*.cs "$root/tests/guides/LocalTest.cs"
+compile_csharp "$root/tests/guides/LocalTest.cs"
 exits 0 "$phalanx" compile "$root/content/packs/tactics/mission.toml"
-LD_LIBRARY_PATH=$build/lib exits 0 timeout 120 mono test.exe
+exits 0 timeout 120 "${csharp[@]}"
 exits 0 "$phalanx" replay verify demo.phx --scenario demo.phxs --seed 9
 has out 'The player had seat 2'
 exits 0 "$phalanx" replay verify mission.phx --scenario mission.phxs

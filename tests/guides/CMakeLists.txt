@@ -28,7 +28,9 @@ guide_test(TheCSharpBindingAndTheTerminalClientKnowSeats seats.sh)
 guide_test(TheCSharpBindingAndTheTerminalClientKnowCorpsesFormsAndZones lives.sh)
 guide_test(TheCSharpBindingAndTheTerminalClientKnowFog fog.sh)
 guide_test(TheCSharpBindingAndTheTerminalClientKnowFactsAndOptions options.sh)
+guide_test(TheCSharpBindingMakesNoGarbageOnASteadyFrame garbage.sh)
 guide_test(TheClientNamesItsServerAndTakesSeveralAddresses addresses.sh)
+guide_test(TheCSharpBindingAndTheCExamplePlayLocalBattlesThatABackendProves local.sh)
 
 add_test(NAME guides.TheTypeScriptClientPassesItsTests COMMAND npm test --prefix ${PROJECT_SOURCE_DIR}/client/typescript)
 set_tests_properties(guides.TheTypeScriptClientPassesItsTests PROPERTIES

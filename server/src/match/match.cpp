@@ -55,7 +55,8 @@ MatchSpec spec_to_resume(const proto::Recovery& recovery, std::span<const v1::Ma
       throw NeedsOtherBuild(fault->message);
     throw std::runtime_error(fault->message);
   }
-  if (notes.empty() || !notes.front().has_spec()) throw std::runtime_error("it was not recorded by a server");
+  if (notes.empty() || !notes.front().has_spec())
+    throw std::runtime_error("it was not recorded by a server or a local battle");
   MatchSpec spec = spec_of(notes.front().spec());
   value_or_throw(check_spec(spec));
   if (!recovery.battle) read_rules_and_setup(notes.front().spec(), registry, spec.scenario);
@@ -137,6 +138,7 @@ void Match::leave(ClientId client, Time now) { logic_->guarded(now, &Logic::leav
 void Match::advance(Time now) { logic_->guarded(now, &Logic::advance); }
 void Match::control(Control control, Time now) { logic_->guarded(now, &Logic::control, control); }
 void Match::suspend(Time now) { logic_->guarded(now, &Logic::suspend); }
+void Match::checkpoint() { logic_->checkpoint(); }
 
 Outbox Match::take_outbox(Time now) { return logic_->take_outbox(now); }
 std::optional<Time> Match::wake_at() const { return logic_->wake_at(); }

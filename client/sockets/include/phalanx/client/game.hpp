@@ -7,6 +7,7 @@
 
 #include "phalanx/client/connection.hpp"
 #include "phalanx/client/frame.hpp"
+#include "phalanx/client/host.hpp"
 #include "phalanx/client/map.hpp"
 #include "phalanx/client/tick_clock.hpp"
 #include "phalanx/client/timers.hpp"
@@ -102,6 +103,8 @@ class Game {
   /// For an engine with its own sockets, which moves the bytes of `session()` after each `poll`.
   /// Like the other, it replaces a seed of 0 by a random one.
   Game(Options options, Callbacks callbacks);
+  /// With no server; see `LocalMatch`.
+  Game(std::shared_ptr<Host> host, Options options, Callbacks callbacks);
 
   /// Takes in what has come, and calls back. It never blocks, and leaves a long backlog for later calls.
   /// Heartbeats go out from here, so call it in menus and on loading screens too. Within a callback it does
@@ -113,7 +116,9 @@ class Game {
   [[nodiscard]] const Frame& current() const { return current_; }
   [[nodiscard]] const Frame& previous() const { return has_jumped_ ? current_ : previous_; }
   /// Draw each unit this far from `previous` to `current`.
-  [[nodiscard]] double blend(Time now = std::chrono::steady_clock::now()) const { return clock_.blend(now); }
+  [[nodiscard]] double blend(Time now = std::chrono::steady_clock::now()) const {
+    return clock_.blend(match_time(now));
+  }
 
   /// The map as the battle began. It is null on an open field, and until the client is deploying or has
   /// joined.
@@ -148,6 +153,8 @@ class Game {
     return connection_ ? connection_->session() : *bare_session_;
   }
   [[nodiscard]] const sim::Catalog& catalog() const { return own_session().catalog(); }
+  [[nodiscard]] Time match_time(Time now) const { return host_ ? host_->clock() : now; }
+  std::optional<Notice> next_notice(Time now);
   void hear(const Notice& notice, Time now);
   void take_frame(bool is_jump, std::span<const sim::Event> events, Time now);
   void tell_of_frame(std::span<const sim::Event> events) const;
@@ -155,9 +162,11 @@ class Game {
   void tell_of_seats() const;
   void tell_of_living_units(std::span<const sim::Event> events) const;
   void tell_of_gone_units() const;
+  void tell_of_found_dead() const;
 
   std::unique_ptr<Connection> connection_;
   std::unique_ptr<Session> bare_session_;
+  std::shared_ptr<Host> host_;
   Callbacks callbacks_;
   Frame previous_;
   Frame current_;

@@ -8,7 +8,17 @@ set_target_properties(phalanx_c PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib CXX_VISIBILITY_PRESET hidden)
 target_compile_definitions(phalanx_c PRIVATE PHX_BUILDING)
 target_link_libraries(phalanx_c PRIVATE phalanx::client)
-if(NOT APPLE AND NOT WIN32)
+if(WIN32)
+  # C# asks for "phalanx", to which Windows adds no "lib".
+  set_target_properties(phalanx_c PROPERTIES PREFIX "")
+elseif(APPLE)
+  target_link_options(phalanx_c PRIVATE "LINKER:-exported_symbol,_phx_*")
+else()
   # protobuf would abort if an engine unloaded it and loaded it again, so it stays.
   target_link_options(phalanx_c PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()
+
+if(PHALANX_C_STATIC)
+  phalanx_library(c_static ${sources})
+  target_link_libraries(phalanx_c_static PRIVATE phalanx::client)
 endif()

@@ -1,9 +1,16 @@
-/* usage: game HOST:PORT [CORRUPT_AT_TICK] */
+/* usage: game HOST:PORT [CORRUPT_AT_TICK [TLS_SERVER_NAME]] */
 #include <inttypes.h>
 #include <phalanx/phalanx.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <threads.h>
+
+#ifdef _WIN32
+#include <windows.h>
+static void wait_a_frame(void) { Sleep(16); }
+#else
+#include <poll.h>
+static void wait_a_frame(void) { (void)poll(NULL, 0, 16); }
+#endif
 
 static void attack(phx_client* client) {
   enum { room = 256 };
@@ -49,7 +56,8 @@ static int handle(phx_client* client, const phx_event* event) {
 int main(int argc, char** argv) {
   const phx_options options = {.size = sizeof options,
                                .address = argc > 1 ? argv[1] : "127.0.0.1:7777",
-                               .corrupt_at_tick = argc > 2 ? (int32_t)strtol(argv[2], NULL, 10) : 0};
+                               .corrupt_at_tick = argc > 2 ? (int32_t)strtol(argv[2], NULL, 10) : 0,
+                               .server_name = argc > 3 ? argv[3] : NULL};
   phx_client* client = phx_open(&options);
   if (client == NULL) {
     puts(phx_last_error());
@@ -62,7 +70,7 @@ int main(int argc, char** argv) {
     for (int32_t i = 0; i < events; ++i) is_verified |= handle(client, phx_get_event(client, i));
     /* Draw here: each unit of PHX_CURRENT, at phx_blend() of the way from where PHX_PREVIOUS has it. */
     (void)fflush(stdout);
-    (void)thrd_sleep(&(struct timespec){.tv_nsec = 16000000}, NULL);
+    wait_a_frame();
   }
   phx_close(client);
   return is_verified ? 0 : 1;

@@ -4,13 +4,19 @@
 
 #include <memory>
 
+// Making a context costs more than compressing a small tick, so each thread keeps one of each kind. MinGW
+// may free a thread's variables before it runs their destructors, so there each call makes its own.
+#ifdef __MINGW32__
+#define PHALANX_PER_THREAD
+#else
+#define PHALANX_PER_THREAD thread_local
+#endif
+
 namespace phalanx::proto {
 
-// Making a context costs more than compressing a small tick, so each thread keeps one of each kind.
-
 std::string compress(std::string_view bytes, int level) {
-  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                                  ZSTD_freeCCtx);
+  PHALANX_PER_THREAD const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                                        ZSTD_freeCCtx);
   sim::ensure(context != nullptr, "zstd has memory");
   std::string frame(ZSTD_compressBound(bytes.size()), '\0');
   const std::size_t size =
@@ -40,8 +46,8 @@ sim::Result<std::string> decompress(std::string_view frame, std::size_t max_byte
   }
   if (size / best_ratio > frame.size()) return sim::Error{"compressed data claims more than it can hold"};
 
-  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
-                                                                                  ZSTD_freeDCtx);
+  PHALANX_PER_THREAD const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
+                                                                                        ZSTD_freeDCtx);
   sim::ensure(context != nullptr, "zstd has memory");
   std::string bytes(size, '\0');
   const std::size_t made =

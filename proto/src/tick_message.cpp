@@ -14,7 +14,7 @@ void add_judged_command(std::string& commands, const sim::Command& command, std:
   judged.set_sequence(sequence);
   judged.set_verdict(to_proto(verdict));
   judged.set_tick(ran_on.count);
-  tick.AppendToString(&commands);
+  sim::ensure(tick.AppendToString(&commands), "a message is small enough to write");
 }
 
 std::string frames_of(std::string_view message, bool zstd, std::size_t max_frame_bytes) {

@@ -198,7 +198,7 @@ class Recorder::Writer {
       recorded.set_seat(origins[i].seat);
       recorded.set_sequence(origins[i].sequence);
     }
-    tick.AppendToString(&out);
+    sim::ensure(tick.AppendToString(&out), "a message is small enough to write");
   }
 
   void write_keyframe(const sim::State& state, std::uint64_t hash) {

@@ -5,6 +5,8 @@
 
 #include <utility>
 
+#include "system_trust.hpp"
+
 namespace phalanx::client {
 namespace {
 
@@ -134,9 +136,12 @@ sim::Result<std::unique_ptr<asio::ssl::context>> load_trust(const Tls& tls) {
   auto trust = std::make_unique<Context>(Context::tls_client);
   trust->set_options(Context::no_sslv3 | Context::no_tlsv1 | Context::no_tlsv1_1);
   trust->set_verify_mode(asio::ssl::verify_peer);
+  if (tls.ca_file.empty()) {
+    trust_system_authorities(trust->native_handle());
+    return trust;
+  }
   boost::system::error_code error;
-  error = tls.ca_file.empty() ? trust->set_default_verify_paths(error)
-                              : trust->load_verify_file(tls.ca_file, error);
+  error = trust->load_verify_file(tls.ca_file, error);
   if (error) return sim::Error{"cannot read PEM certificates from '" + tls.ca_file + "'"};
   return trust;
 }

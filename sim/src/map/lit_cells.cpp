@@ -38,7 +38,9 @@ void LitCells::settle_word(std::size_t band, std::size_t word) {
   std::array<std::uint32_t, band_rows> lit{};
   for (const Counts& steps : std::span(bands_[band].steps).subspan(word * 32, 32)) {
     // Unrolled, this loop would not be made into vector code.
+#ifdef __GNUC__
 #pragma GCC unroll 1
+#endif
     for (std::size_t row = 0; row < band_rows; ++row) {
       counts[row] += steps[row];
       // No count is below 0, so the sign of its negative says whether it is above.

@@ -6,9 +6,11 @@ namespace phalanx::sim {
 
 namespace {
 
-void prefetch(std::span<const CellRun> field) {
+void prefetch([[maybe_unused]] std::span<const CellRun> field) {
+#ifdef __GNUC__
   constexpr std::size_t runs_a_cache_line = 64 / sizeof(CellRun);
   for (std::size_t run = 0; run < field.size(); run += runs_a_cache_line) __builtin_prefetch(&field[run]);
+#endif
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ function(phalanx_install component)
 endfunction()
 
 phalanx_install(sim sim)
-phalanx_install(client messages wire recording proto client_core client)
+phalanx_install(client messages wire recording proto scenario match_logic client_core client local)
 phalanx_install(c c)
 if(PHALANX_C_STATIC)
   phalanx_install(c_static c_static)

@@ -7,7 +7,7 @@ set_target_properties(phalanx_c PROPERTIES
   OUTPUT_NAME phalanx EXPORT_NAME c SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib CXX_VISIBILITY_PRESET hidden)
 target_compile_definitions(phalanx_c PRIVATE PHX_BUILDING)
-target_link_libraries(phalanx_c PRIVATE phalanx::client)
+target_link_libraries(phalanx_c PRIVATE phalanx::local)
 if(WIN32)
   # C# asks for "phalanx", to which Windows adds no "lib".
   set_target_properties(phalanx_c PROPERTIES PREFIX "")
@@ -20,5 +20,5 @@ endif()
 
 if(PHALANX_C_STATIC)
   phalanx_library(c_static ${sources})
-  target_link_libraries(phalanx_c_static PRIVATE phalanx::client)
+  target_link_libraries(phalanx_c_static PRIVATE phalanx::local)
 endif()

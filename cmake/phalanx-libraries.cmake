@@ -4,8 +4,11 @@ find_package(OpenSSL REQUIRED)
 find_package(Threads REQUIRED)
 
 # From version 22 protobuf needs Abseil, of which only its own package knows. Debian installs no such package.
-find_package(Protobuf CONFIG QUIET)
-if(NOT Protobuf_FOUND)
+# A game may have found protobuf already, in either way, and the package refuses to meet the module's targets.
+if(NOT TARGET protobuf::libprotobuf)
+  find_package(Protobuf CONFIG QUIET)
+endif()
+if(NOT TARGET protobuf::libprotobuf)
   find_package(Protobuf MODULE REQUIRED)
 endif()
 

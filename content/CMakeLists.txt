@@ -9,10 +9,8 @@ endif()
 find_package(tomlplusplus REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
-find_package(OpenSSL REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
@@ -21,7 +19,7 @@ phalanx_library(content ${sources})
 target_link_libraries(phalanx_content
   PUBLIC phalanx::scenario
   PRIVATE tomlplusplus::tomlplusplus ICU::uc ${CSV_LIBRARY}
-    nlohmann_json::nlohmann_json OpenSSL::Crypto pugixml::pugixml PkgConfig::zstd ZLIB::ZLIB)
+    nlohmann_json::nlohmann_json OpenSSL::Crypto pugixml::pugixml phalanx::zstd ZLIB::ZLIB)
 
 # The build tree has the layout of an installation, so the programs find the packs in one way.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/phalanx)

@@ -5,7 +5,6 @@ function(server_part name folder)
 endfunction()
 
 # The logic, which has no sockets, clocks, threads or files. It is all that a client's build has of this folder.
-find_package(OpenSSL REQUIRED)
 server_part(match_logic match)
 target_link_libraries(phalanx_match_logic PUBLIC phalanx::scenario phalanx::proto PRIVATE OpenSSL::Crypto)
 if(NOT PHALANX_SERVER)

@@ -4,15 +4,11 @@
 
 #include <memory>
 
-// Making a context costs more than compressing a small tick, so each thread keeps one of each kind. MinGW
-// may free a thread's variables before it runs their destructors, so there each call makes its own.
-#ifdef __MINGW32__
-#define PHALANX_PER_THREAD
-#else
-#define PHALANX_PER_THREAD thread_local
-#endif
+#include "per_thread.hpp"
 
 namespace phalanx::proto {
+
+// Making a context costs more than compressing a small tick, so each thread keeps one of each kind.
 
 std::string compress(std::string_view bytes, int level) {
   PHALANX_PER_THREAD const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "index_list.hpp"
+#include "per_thread.hpp"
 #include "phalanx/proto/delta.hpp"
 #include "phalanx/proto/field_writer.hpp"
 #include "row_alignment.hpp"
@@ -240,7 +241,7 @@ std::string_view DeltaEncoder::advance(const sim::Battle& battle) {
 
 std::string_view DeltaEncoder::advance_by_editions(const sim::State& state, const sim::Executor& executor) {
   // One for each thread and not for each match, so that it is in the cache. No job of a delta makes another.
-  thread_local TableWriter writer;
+  PHALANX_PER_THREAD TableWriter writer;
 
   sim::ensure(last_.tables.size() == state.tables.size(), "a delta's states have the same tables");
   delta_.clear();

@@ -68,6 +68,11 @@ set_up_windows() {
 trust_on_windows() {
   $compiler "$files/trust-on-windows.c" -lcrypt32 -o trust.exe
   openssl x509 -in cert.pem -outform der -out cert.der
+  local code_signing=1.3.6.1.5.5.7.3.3 servers=1.3.6.1.5.5.7.3.1
+  exits 0 wine trust.exe cert.der $code_signing
+  is_refused battle.test 'self-signed certificate'
+  exits 0 wine trust.exe cert.der $servers
+  is_refused other.test 'hostname mismatch'
   exits 0 wine trust.exe cert.der
 }
 
@@ -113,6 +118,17 @@ plays() {
   ended_as_recorded played
 }
 
+# plays_alone SCENARIO PROGRAM...
+plays_alone() {
+  exits 0 "$phalanx" compile "$root/content/packs/$1" --ticks 1500 -o local.phxs
+  timeout 600 "${@:2}" --local local.phxs local.phx 1000 >played || fail "$* failed: $(cat played)"
+  has played 'command 1: '
+  exits 0 "$phalanx" replay verify local.phx --scenario local.phxs --json
+  has played "ended on tick $(jq .ticks out): finished, hash $(jq -r .hash out)"
+  say "${*: -1} played $1 with no server, and this machine verified its $(jq .ticks out) ticks"
+  rm local.phx
+}
+
 "set_up_${platform%%-*}"
 "check_${platform%%-*}_symbols"
 say "exports the $(declared | wc -l) functions of its header, and needs $(xargs <needed)"
@@ -134,6 +150,10 @@ say "trusts the system's store alone, and played over TLS through a desync and a
 
 plays "${run[@]}" "$static_game"
 say "the static library played through a desync"
+
+plays_alone autobattler/demo.toml "${run[@]}" "$game"
+plays_alone lanes/two-against-two.toml "${run[@]}" "$game"
+plays_alone autobattler/demo.toml "${run[@]}" "$static_game"
 
 if [[ $platform == linux-x86_64 ]]; then
   cc -I "$release/client/c/include" "$release/examples/c/game.c" -L "$release/build/lib" -lphalanx -o released-game

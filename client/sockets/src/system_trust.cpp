@@ -10,9 +10,12 @@
 
 #include <openssl/err.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <string_view>
 #include <system_error>
+#include <vector>
 
 #include "system_trust.hpp"
 
@@ -31,11 +34,27 @@ void add_authority(SSL_CTX* context, const unsigned char* der, long bytes) {
 
 #ifdef _WIN32
 
+/// The store also has roots that are only for signing code or mail, and roots that have been switched off.
+bool may_vouch_for_servers(PCCERT_CONTEXT root) {
+  constexpr int any_use = -1;
+  int count = 0;
+  DWORD bytes = 0;
+  if (!CertGetValidUsages(1, &root, &count, nullptr, &bytes)) return false;
+  if (count == any_use) return true;
+  // The call puts the text of the uses behind the pointers to it.
+  std::vector<LPSTR> uses(bytes / sizeof(LPSTR) + 1);
+  if (!CertGetValidUsages(1, &root, &count, uses.data(), &bytes)) return false;
+  return std::any_of(uses.begin(), uses.begin() + count,
+                     [](std::string_view use) { return use == szOID_PKIX_KP_SERVER_AUTH; });
+}
+
 void add_system_authorities(SSL_CTX* context) {
   const HCERTSTORE store = CertOpenSystemStoreW(0, L"ROOT");
   if (store == nullptr) return;
-  for (PCCERT_CONTEXT each = nullptr; (each = CertEnumCertificatesInStore(store, each)) != nullptr;)
-    add_authority(context, each->pbCertEncoded, static_cast<long>(each->cbCertEncoded));
+  for (PCCERT_CONTEXT each = nullptr; (each = CertEnumCertificatesInStore(store, each)) != nullptr;) {
+    if (may_vouch_for_servers(each))
+      add_authority(context, each->pbCertEncoded, static_cast<long>(each->cbCertEncoded));
+  }
   CertCloseStore(store, 0);
 }
 

@@ -4,9 +4,16 @@ project(phalanx VERSION 0.1.0 DESCRIPTION "An authoritative lockstep battle serv
 option(PHALANX_SERVER "Build the server and the tools, and not only the client" ${PROJECT_IS_TOP_LEVEL})
 option(PHALANX_TESTS "Build the tests and examples, which need the server" ${PROJECT_IS_TOP_LEVEL})
 option(PHALANX_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
+option(PHALANX_C_STATIC "Build the C interface as a static library too, phalanx::c_static" OFF)
+set(PHALANX_BUNDLED "" CACHE PATH "Where `./dev native` has gathered the client's dependencies")
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/Targets.cmake)
+if(PHALANX_BUNDLED)
+  include(cmake/Bundled.cmake)
+else()
+  include(cmake/Dependencies.cmake)
+endif()
 
 # Of content and server, a client's build has only what a local battle needs.
 set(layers sim proto recording content server client)
@@ -16,12 +23,12 @@ endif()
 foreach(layer IN LISTS layers)
   add_subdirectory(${layer})
 endforeach()
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT PHALANX_BUNDLED)
   include(cmake/Install.cmake)
 endif()
 
 # The sanitizers' builds optimise only where their tests spend time. The rest would take longer to compile than to run.
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT MSVC)
   target_compile_options(phalanx_sim PRIVATE -O1)
   target_compile_options(phalanx_wire PRIVATE -O1)
   target_compile_options(phalanx_recording PRIVATE -O1)

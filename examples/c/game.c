@@ -1,4 +1,4 @@
-/* usage: game HOST:PORT [CORRUPT_AT_TICK]
+/* usage: game HOST:PORT [CORRUPT_AT_TICK [TLS_SERVER_NAME]]
  *        game --local COMPILED_SCENARIO RECORDING [SPEED] */
 #include <inttypes.h>
 #include <phalanx/phalanx.h>
@@ -9,8 +9,8 @@
 #include <windows.h>
 static void wait_a_frame(void) { Sleep(16); }
 #else
-#include <threads.h>
-static void wait_a_frame(void) { (void)thrd_sleep(&(struct timespec){.tv_nsec = 16000000}, NULL); }
+#include <poll.h>
+static void wait_a_frame(void) { (void)poll(NULL, 0, 16); }
 #endif
 
 static void attack(phx_client* client) {
@@ -81,7 +81,8 @@ int main(int argc, char** argv) {
   const int is_local = argc > 3 && strcmp(argv[1], "--local") == 0;
   const phx_options options = {.size = sizeof options,
                                .address = argc > 1 ? argv[1] : "127.0.0.1:7777",
-                               .corrupt_at_tick = argc == 3 ? (int32_t)strtol(argv[2], NULL, 10) : 0};
+                               .corrupt_at_tick = argc > 2 ? (int32_t)strtol(argv[2], NULL, 10) : 0,
+                               .server_name = argc > 3 ? argv[3] : NULL};
   phx_client* client = is_local ? open_local(argv[2]) : phx_open(&options);
   if (client == NULL || (is_local && argc > 4 && phx_set_speed(client, strtod(argv[4], NULL)) < 0)) {
     puts(phx_last_error());

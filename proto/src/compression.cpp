@@ -4,13 +4,15 @@
 
 #include <memory>
 
+#include "per_thread.hpp"
+
 namespace phalanx::proto {
 
 // Making a context costs more than compressing a small tick, so each thread keeps one of each kind.
 
 std::string compress(std::string_view bytes, int level) {
-  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                                  ZSTD_freeCCtx);
+  PHALANX_PER_THREAD const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                                        ZSTD_freeCCtx);
   sim::ensure(context != nullptr, "zstd has memory");
   std::string frame(ZSTD_compressBound(bytes.size()), '\0');
   const std::size_t size =
@@ -40,8 +42,8 @@ sim::Result<std::string> decompress(std::string_view frame, std::size_t max_byte
   }
   if (size / best_ratio > frame.size()) return sim::Error{"compressed data claims more than it can hold"};
 
-  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
-                                                                                  ZSTD_freeDCtx);
+  PHALANX_PER_THREAD const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
+                                                                                        ZSTD_freeDCtx);
   sim::ensure(context != nullptr, "zstd has memory");
   std::string bytes(size, '\0');
   const std::size_t made =

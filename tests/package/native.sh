@@ -69,10 +69,14 @@ trust_on_windows() {
   $compiler "$files/trust-on-windows.c" -lcrypt32 -o trust.exe
   openssl x509 -in cert.pem -outform der -out cert.der
   local code_signing=1.3.6.1.5.5.7.3.3 servers=1.3.6.1.5.5.7.3.1
+  local key="HKLM\\Software\\Microsoft\\SystemCertificates\\Root\\Certificates\\"
+  key+=$(sha1sum <cert.der | cut -c 1-40)
   exits 0 wine trust.exe cert.der $code_signing
   is_refused battle.test 'self-signed certificate'
+  exits 0 wine reg delete "$key" /f
   exits 0 wine trust.exe cert.der $servers
   is_refused other.test 'hostname mismatch'
+  exits 0 wine reg delete "$key" /f
   exits 0 wine trust.exe cert.der
 }
 
@@ -124,7 +128,8 @@ plays_alone() {
   timeout 600 "${@:2}" --local local.phxs local.phx 1000 >played || fail "$* failed: $(cat played)"
   has played 'command 1: '
   exits 0 "$phalanx" replay verify local.phx --scenario local.phxs --json
-  has played "ended on tick $(jq .ticks out): finished, hash $(jq -r .hash out)"
+  has played "ended on tick $(jq .ticks out): finished"
+  has played ", $(jq .ticks out) ticks verified"
   say "${*: -1} played $1 with no server, and this machine verified its $(jq .ticks out) ticks"
   rm local.phx
 }
@@ -151,14 +156,17 @@ say "trusts the system's store alone, and played over TLS through a desync and a
 plays "${run[@]}" "$static_game"
 say "the static library played through a desync"
 
-plays_alone autobattler/demo.toml "${run[@]}" "$game"
+for program in "$game" "$static_game"; do
+  plays_alone autobattler/demo.toml "${run[@]}" "$program"
+  has played "hash $(jq -r .hash out)"
+done
+# This one has a map and fog, under which the player is told only the hash of its team's view.
 plays_alone lanes/two-against-two.toml "${run[@]}" "$game"
-plays_alone autobattler/demo.toml "${run[@]}" "$static_game"
 
 if [[ $platform == linux-x86_64 ]]; then
   cc -I "$release/client/c/include" "$release/examples/c/game.c" -L "$release/build/lib" -lphalanx -o released-game
   mcs -nologo -out:released-game.exe "$release"/client/unity/{Runtime,Samples~/Console}/*.cs
-  mcs -nologo -unsafe -out:package-game.exe "$unity"/{Runtime,Samples~/Console}/*.cs
+  mcs -nologo -codepage:utf8 -out:package-game.exe "$unity"/{Runtime,Samples~/Console}/*.cs
   plays env "LD_LIBRARY_PATH=$libraries" ./released-game
   for program in released-game.exe package-game.exe; do plays env "LD_LIBRARY_PATH=${plug_in%/*}" mono $program; done
   say "the release's C and C# examples played on it unchanged, and so did the Unity package's sample under Mono"

@@ -10,6 +10,6 @@ int main(int argc, char** argv) {
   PCCERT_CONTEXT root = CertCreateCertificateContext(X509_ASN_ENCODING, der, bytes);
   if (root == NULL || (argc > 2 && !CertAddEnhancedKeyUsageIdentifier(root, argv[2]))) return 2;
   HCERTSTORE store = CertOpenStore(CERT_STORE_PROV_SYSTEM_W, 0, 0, CERT_SYSTEM_STORE_LOCAL_MACHINE, L"Root");
-  const BOOL is_added = CertAddCertificateContextToStore(store, root, CERT_STORE_ADD_REPLACE_EXISTING, NULL);
+  const BOOL is_added = CertAddCertificateContextToStore(store, root, CERT_STORE_ADD_NEW, NULL);
   return is_added && CertCloseStore(store, 0) ? 0 : 1;
 }

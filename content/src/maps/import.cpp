@@ -142,7 +142,8 @@ void add_lanes(Node& rules, std::vector<Node> lanes) {
 
 void set_grid(Node& map, const Drawing& drawing) {
   const std::string shape(sim::grid_shape_names[sim::index(drawing.grid.shape)]);
-  const Node& grid = member_or(map, "grid", Node::make_text(shape, drawing.origin));
+  if (map.find("grid") == nullptr) map.set("grid", Node::make_text(shape, drawing.origin));
+  const Node& grid = *map.find("grid");
   if (grid.text != shape)
     throw Fault(grid.origin,
                 "'grid' must be " + sim::quote(shape) + ", as " + *drawing.origin.file + " is; leave it out");

@@ -81,8 +81,8 @@ TEST_F(SeatFiles, TheComputerKeepsToThePlayersCommandsUnlessItHasItsOwn) {
   };
   EXPECT_EQ(allowed(""), ~0U);
   EXPECT_EQ(allowed("player_commands = ['move']"), sim::bit(sim::CommandKind::move));
-  EXPECT_EQ(allowed("player_commands = ['move']\ncomputer_commands = ['cast']"),
-            sim::bit(sim::CommandKind::cast));
+  EXPECT_EQ(allowed("player_commands = ['move']\ncomputer_commands = ['stop']"),
+            sim::bit(sim::CommandKind::stop));
 }
 
 TEST_F(SeatFiles, AUnitThatHasNotArrivedIsNotAliveAndHasNothingElse) {

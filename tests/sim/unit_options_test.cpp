@@ -19,6 +19,7 @@ OptionsAnswer ask_about_first(Play& play, std::uint32_t player_commands = ~0U) {
 
 std::vector<std::int32_t> targets_of(const ActionOptions& action) {
   std::vector<std::int32_t> ids;
+  ids.reserve(action.targets.size());
   for (const UnitId id : action.targets) ids.push_back(number(id));
   return ids;
 }
@@ -75,6 +76,7 @@ TEST(UnitOptions, CellsCostTheirTerrainAndAnUnseenBodyOrWallChangesNothing) {
   plain.to(1);
   const OptionsAnswer expected = ask_about_first(plain);
   std::vector<std::string> prices;
+  prices.reserve(expected.options.move.cells.size());
   for (const ReachableCell& each : expected.options.move.cells) prices.push_back(to_string(each.ap));
   EXPECT_THAT(prices, ElementsAre("0", "2", "3", "4", "5", "6", "7"));
   EXPECT_THAT(expected.options.abilities.at(0).cells, SizeIs(7));

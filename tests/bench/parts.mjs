@@ -120,16 +120,18 @@ function server(rounds) {
 const shapes = (rounds) =>
   medians(rounds, () =>
     [
-      ["one-spot", "10k", "100k"],
       ["far-apart", "10k", "100k"],
       ["out-of-sight", "10k", "100k"],
       ["auras", "10k", "100k"],
       ["boss", "1k", "10k"],
-    ].map(([shape, small, large]) => {
+      ["mixed", "1k", "10k", 1.5],
+      ["one-spot", "1k", "10k", 1.5],
+    ].map(([shape, small, large, target]) => {
       const theirs = time(at(`shapes/${shape}-${small}`), 1).ns_per_unit_tick;
       return timeRow(`${shape}-${large}`, time(at(`shapes/${shape}-${large}`), 1), {
         against: small,
         theirs,
+        target,
       });
     }),
   );

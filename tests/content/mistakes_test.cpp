@@ -111,6 +111,22 @@ TEST_F(Mistakes, AUnitIsToldOfKeysThatItCannotUse) {
                {"", "never casts 'c'", {"cooldown = '1s'", "auto = false"}});
 }
 
+TEST_F(Mistakes, ASelectorWithWhichEachOfACrowdLooksAtEverybodyIsNamed) {
+  const auto said_of_crowd = [&](int count, const std::string& ability, const std::string& selector) {
+    write("main.toml", "spawn = [{ unit = 'a', team = 1, at = [0, 0], count = " + std::to_string(count) +
+                           " }]\n[unit.a]\nabilities = ['b']\n[ability.b]\ndo = [{ damage = 'count(s)' }]\n" +
+                           ability + "\n[selector.s]\n" + selector);
+    return said_of("main.toml");
+  };
+  const std::string own = "target = { score = 'it.hp - holder.hp' }";
+  EXPECT_THAT(said_of_crowd(1000, own, "if = 'it.hp < holder.hp'"),
+              UnorderedElementsAre(HasSubstr("ability 'b' has no 'range'"),
+                                   HasSubstr("selector 's' has no 'within'")));
+  EXPECT_THAT(said_of_crowd(999, own, "if = 'it.hp < holder.hp'"), IsEmpty());
+  EXPECT_THAT(said_of_crowd(1000, own + "\nrange = 5", "if = 'it.hp < holder.hp'\nwithin = 5"), IsEmpty());
+  EXPECT_THAT(said_of_crowd(1000, "target = { score = 'it.hp' }", "if = 'it.hp < 5'"), IsEmpty());
+}
+
 TEST_F(Mistakes, GearThatNoCommandCanEquipIsNamed) {
   const std::string army =
       "\nspawn = [{ unit = 'a', team = 1, at = [0, 0], items = ['bow'] }]\n[unit.a]\n[item.bow]\nequip = "

@@ -18,6 +18,7 @@ void Findings::warn(sim::Diagnostics& diagnostics) const {
 
 void find_all(const CheckedContent& content, Findings& findings) {
   const Deliveries deliveries = find_deliveries(content);
+  find_costly_selectors(content, findings);
   find_empty_values(content, findings);
   find_faulty_waves(content, findings);
   find_idle_conduct(content, findings);

@@ -31,6 +31,7 @@ class Findings {
 
 void find_all(const CheckedContent& content, Findings& findings);
 
+void find_costly_selectors(const CheckedContent& content, Findings& findings);
 void find_empty_values(const CheckedContent& content, Findings& findings);
 void find_faulty_waves(const CheckedContent& content, Findings& findings);
 void find_idle_conduct(const CheckedContent& content, Findings& findings);

@@ -178,6 +178,7 @@ Row find_field_instance(const World& world, const FieldContact& reach) {
 
 void update_auras_and_zones(Combat& combat, std::optional<std::span<const Row>> only) {
   if (!has_fields(combat)) return;
+  const Lull lull(combat);
   List<FieldContact> reached(combat.pool);
   reach_by_auras(combat, reached);
   reach_by_zones(combat, reached);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "effects/census.hpp"
 #include "effects/draft_state.hpp"
 #include "effects/spending.hpp"
 #include "effects/wave_state.hpp"
@@ -50,6 +51,7 @@ struct Combat : World {
   /// Under fog, by row of `teams` and then by unit id: its number in that team's view, or 0.
   std::vector<std::vector<std::int32_t>> view_numbers;
   mutable Rolls rolls{pool};
+  mutable Censuses censuses{pool};
   /// Null unless a unit's options are being listed.
   Preview* preview = nullptr;
   /// Working memory for a unit's modifiers, and for marks by unit id, which are all 0 between uses.

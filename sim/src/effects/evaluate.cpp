@@ -88,6 +88,7 @@ bool have_a_line(const World& world, UnitId one_unit, UnitId other) {
 }
 
 std::int64_t aggregate(const Combat& combat, const Formula::Aggregate& sum, FormulaScope scope) {
+  if (const std::optional<std::int64_t> shared = shared_sum(combat, sum, scope)) return *shared;
   const List<UnitId> units = select_ids(combat, SelectorId{sum.selector}, scope, {.counts = true});
   if (sum.term.steps.empty()) return std::ssize(units) * one;
   std::int64_t total = 0;

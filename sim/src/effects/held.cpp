@@ -158,6 +158,7 @@ void recompute_the_changed(Combat& combat) {
 }
 
 void update_followers(Combat& combat, Row first) {
+  const Lull lull(combat);
   for (Row unit = first; unit < combat.units.rows(); ++unit) {
     for_each_hooked(combat, unit, Hook::follow, Attribution::new_root,
                     [](const Component& component, Instance& instance) { component.follow(instance); });

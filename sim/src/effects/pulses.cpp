@@ -40,6 +40,7 @@ void schedule_next_pulse(World& world, Row row) {
 
 void pulse_by_tick(Combat& combat) {
   if (!combat.rules.hooks.has(Hook::tick_pulse)) return;
+  const Lull lull(combat);
   const Tick now = combat.now();
   for_each_at_most(*combat.executor, combat.effects.next_pulse_tick.cells(), now.count, [&](Row row) {
     if (!combat.effects.has(row, InstanceFlag::suppressed)) pulse_instance(combat, row);

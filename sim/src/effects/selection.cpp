@@ -12,7 +12,12 @@ namespace {
 class Selection {
  public:
   Selection(const Combat& combat, SelectorId id, const FormulaScope& scope, const SearchOptions& search)
-      : combat_(&combat), selector_(&combat.rules[id]), scope_(scope), search_(search), viewer_(search.body) {
+      : combat_(&combat),
+        id_(id),
+        selector_(&combat.rules[id]),
+        scope_(scope),
+        search_(search),
+        viewer_(search.body) {
     const UnitId of = scope.unit(combat, selector_->of);
     const UnitId sided = of != UnitId::none ? of : scope.holder;
     team_ = sided != UnitId::none ? combat.allegiance_of(sided) : scope.team;
@@ -80,6 +85,14 @@ class Selection {
     List<UnitId> picked(std::min(wanted(corpses.rows()), found.size()), combat_->pool);
     std::ranges::transform(std::span(found).first(picked.size()), picked.begin(), &DeadCandidate::id);
     return picked;
+  }
+
+  std::optional<std::int64_t> shared_sum(const FormulaProgram& term) {
+    const bool takes_a_whole_side =
+        !selector_->count && !selector_->chains && !selector_->has_direction() && !selector_->picks_the_dead;
+    Census* census = takes_a_whole_side && is_shared(*combat_, term) ? find_census() : nullptr;
+    if (census == nullptr) return std::nullopt;
+    return census->sum(*combat_, term, includes_centre() ? no_row : centre_);
   }
 
   bool admits(Row unit) {
@@ -235,13 +248,56 @@ class Selection {
     return !selector_->filter || judge(selector_->filter, combat_->units.id[unit]) != 0;
   }
 
+  /// Null unless the filter and the score are the same for every seeker of the team.
+  [[nodiscard]] Census* find_census() const {
+    const bool reads_as_the_team =
+        scope_.holder == UnitId::none ? scope_.team == team_ : combat_->allegiance_of(scope_.holder) == team_;
+    const bool is_its_own_prop =
+        centre_ != no_row && includes_centre() && combat_->units.has(centre_, UnitFlag::prop);
+    // An index tries units in an order that a reflected battle does not share.
+    const Formula* condition = search_.condition;
+    const bool condition_may_roll =
+        condition != nullptr && (condition->rolls() || !condition->aggregates.empty());
+    if (combat_->preview != nullptr || combat_->thinker != Team::none || !reads_as_the_team ||
+        is_its_own_prop || condition_may_roll || !is_shared(*combat_, selector_->filter) ||
+        !is_shared(*combat_, selector_->score))
+      return nullptr;
+    return combat_->censuses.find({id_, team_, eyes_ != Team::none});
+  }
+
+  /// Some units within the distance, among which are the best few. Those that tie are in source order.
+  List<Row> shortlist(const UnitFinder& finder, std::span<const Row> picked, std::size_t few,
+                      std::optional<Point> from, std::optional<Fixed> within) {
+    constexpr std::size_t most_sought_singly = 8;
+    Census* census = from && picked.size() + few <= most_sought_singly ? find_census() : nullptr;
+    if (census == nullptr || !from || !census->pays(*combat_)) {
+      List<Row> all = finder.all_within(*combat_, team_, from.value_or(Point{}), within, selector_->side);
+      if (census != nullptr) census->note_search(all.size());
+      return all;
+    }
+    List<Row> best(combat_->pool);
+    const auto accepts = [&](Row unit) {
+      return combat_->spend(work_cost::candidate) && unit != centre_ &&
+             std::ranges::count(picked, unit) == 0 && std::ranges::count(best, unit) == 0 && passes(unit);
+    };
+    while (best.size() < few) {
+      const Row next = census->best(*combat_, *from, within, std::cref(accepts));
+      if (next == no_row) break;
+      best.push_back(next);
+    }
+    if (centre_ != no_row && combat_->units.is_on_side(centre_, team_, selector_->side) &&
+        (!within || is_within(*combat_, *from, combat_->units.position(centre_), *within)))
+      best.push_back(centre_);
+    return best;
+  }
+
   void add_best(List<Row>& picked, std::size_t most, std::optional<Point> from, std::optional<Fixed> within,
                 bool by_touch_too) {
     // A unit that has been forgotten is nowhere, so nobody is near it.
     if (within && !from) return;
     const UnitFinder& finder =
         combat_->preview != nullptr ? combat_->preview->finder() : combat_->space.finder_for(*combat_, false);
-    List<Row> near = finder.all_within(*combat_, team_, from.value_or(Point{}), within, selector_->side);
+    List<Row> near = shortlist(finder, picked, most - picked.size(), from, within);
     if (by_touch_too && within && from) {
       for (const Row unit : touched_by(*combat_, finder, team_, search_.body, *from, selector_->side)) {
         if (!is_within(*combat_, *from, combat_->units.position(unit), *within)) near.push_back(unit);
@@ -260,7 +316,11 @@ class Selection {
     }
     const auto last =
         candidates.begin() + static_cast<std::ptrdiff_t>(std::min(most - picked.size(), candidates.size()));
-    std::ranges::partial_sort(candidates, last);
+    if (last == candidates.end()) {
+      std::ranges::sort(candidates);
+    } else {
+      std::ranges::partial_sort(candidates, last);
+    }
     std::ranges::transform(candidates.begin(), last, std::back_inserter(picked), &Candidate::row);
   }
 
@@ -274,6 +334,7 @@ class Selection {
   }
 
   const Combat* combat_;
+  SelectorId id_;
   const Selector* selector_;
   FormulaScope scope_;
   SearchOptions search_;
@@ -312,6 +373,14 @@ List<UnitId> select_ids(const Combat& combat, SelectorId id, const FormulaScope&
   List<UnitId> ids(rows.size(), combat.pool);
   std::ranges::transform(rows, ids.begin(), [&](Row row) { return combat.units.id[row]; });
   return ids;
+}
+
+std::optional<std::int64_t> shared_sum(const Combat& combat, const Formula::Aggregate& sum,
+                                       const FormulaScope& scope) {
+  const SelectorId id{sum.selector};
+  // A distance is a formula too, and must not be rolled twice.
+  if (combat.rules[id].within || combat.preview != nullptr) return std::nullopt;
+  return Selection(combat, id, scope, {.counts = true}).shared_sum(sum.term);
 }
 
 bool could_select_corpse(const Combat& combat, SelectorId id, const FormulaScope& scope,

@@ -49,6 +49,10 @@ std::optional<Fixed> search_distance(const Combat& combat, SelectorId id, const 
 bool could_select(const Combat& combat, SelectorId id, const FormulaScope& scope, const SearchOptions& search,
                   Row unit);
 
+/// A sum over a whole side, if a census has it for every seeker of the team.
+std::optional<std::int64_t> shared_sum(const Combat& combat, const Formula::Aggregate& sum,
+                                       const FormulaScope& scope);
+
 /// These two also serve a selector of the dead.
 List<UnitId> select_ids(const Combat& combat, SelectorId id, const FormulaScope& scope,
                         const SearchOptions& search = {});

@@ -61,6 +61,12 @@ void tell_holder(Combat& combat, const RaisedSignal& raised) {
   spending.end();
 }
 
+void tell_holders(Combat& combat) {
+  const Lull lull(combat);
+  for (const RaisedSignal& raised : combat.waves.raised) tell_holder(combat, raised);
+  combat.waves.raised.clear();
+}
+
 }  // namespace
 
 void deliver_signals(Combat& combat) {
@@ -71,8 +77,7 @@ void deliver_signals(Combat& combat) {
     return std::pair(a.occurrence.signal, combat.source_rank(team, a.occurrence.other)) <
            std::pair(b.occurrence.signal, combat.source_rank(team, b.occurrence.other));
   });
-  for (const RaisedSignal& raised : combat.waves.raised) tell_holder(combat, raised);
-  combat.waves.raised.clear();
+  tell_holders(combat);
 
   sort_and_drop_repeats(combat.waves.stale_before_wave);
   for (const Row unit : combat.waves.stale_before_wave) rebuild_values(combat, unit);

@@ -34,6 +34,7 @@ class SpendingLedger {
 
   void begin(const Occasion& occasion) { occasion_ = occasion; }
   void end() { occasion_ = {}; }
+  [[nodiscard]] bool has_occasion() const { return occasion_.team != Team::none; }
   void clear();
 
   /// Counts the actions of the next wave from `first` on as spent on this occasion.

@@ -98,7 +98,8 @@ void force_move(Combat& combat, const Action& action) {
 }
 
 // All that reads comes before all that writes a base, so formulas see bases as the last wave left them.
-void run_wave(Combat& combat) {
+void measure_wave(Combat& combat) {
+  const Lull lull(combat);
   const auto has_missed = [&](const Action& action) { return combat.waves.missed[action.blow] != 0; };
   for (Action& action : combat.waves.current) {
     if (has_missed(action)) continue;
@@ -120,7 +121,6 @@ void run_wave(Combat& combat) {
     }
   }
   if (combat.rules.hooks.has(Hook::evade)) std::erase_if(combat.waves.current, has_missed);
-  if (!combat.is_overloaded()) apply_impacts(combat);
 }
 
 }  // namespace
@@ -138,7 +138,8 @@ void run_waves(Combat& combat) {
   while (!combat.is_overloaded()) {
     if (!combat.waves.next.empty()) {
       take_next_wave(combat);
-      run_wave(combat);
+      measure_wave(combat);
+      if (!combat.is_overloaded()) apply_impacts(combat);
     }
     deliver_signals(combat);
     drop_waves_past_the_cap(combat);

@@ -300,6 +300,7 @@ bool could_cast_if_near(const Combat& combat, Row unit, AbilityId ability, Row t
 }
 
 void cast_automatically(Combat& combat, Intents& intents) {
+  const Lull lull(combat);
   const CooldownTable& cooldowns = combat.cooldowns;
   for (Row first = 0, last = 0; first < cooldowns.rows(); first = last) {
     while (last < cooldowns.rows() && cooldowns.unit[last] == cooldowns.unit[first]) ++last;

@@ -149,6 +149,7 @@ bool is_left_to_itself(const World& world, Row unit) {
 }
 
 void follow_conduct(Combat& combat, UnitCommands& commands) {
+  const Lull lull(combat);
   const Column<UnitId>& units = combat.conduct.unit;
   for (Row row = 0; row < combat.conduct.rows() && !combat.is_overloaded(); ++row) {
     const Row unit = combat.row_of(units[row]);

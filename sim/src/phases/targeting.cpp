@@ -126,6 +126,7 @@ Row forced_target(const World& world, Row unit) {
 
 void choose_special_targets(Combat& combat, SteeringModes& modes) {
   if (modes.bits.empty()) return;
+  const Lull lull(combat);
   const UnitTable& units = combat.units;
   modes.stand_offs.resize(units.rows());
   if (combat.rules.hooks.has(Hook::drive)) modes.forced_walks.resize(units.rows());

@@ -161,12 +161,25 @@ void PointTree::find_nearest(const Metric& metric, Point from, Row skip, Nearest
       });
 }
 
-void PointTree::find_first(const Metric& metric, Point from, Row skip, Nearest& best) const {
+void PointTree::find_nearest_below(const Metric& metric, Point from, Row end, Nearest& best,
+                                   const Filter& accepts) const {
+  search<First::nearest>(
+      metric, from,
+      [&](std::int64_t distance, Row row) {
+        return row < end && std::pair(distance, row) < std::pair(best.distance_squared, best.row);
+      },
+      [&](std::int64_t distance, Row row) {
+        if (accepts(row)) best = {distance, row};
+      });
+}
+
+void PointTree::find_first(const Metric& metric, Point from, Row skip, Nearest& best,
+                           const Filter& accepts) const {
   search<First::lowest_row>(
       metric, from,
       [&](std::int64_t distance, Row row) { return distance <= best.distance_squared && row < best.row; },
       [&](std::int64_t /*distance*/, Row row) {
-        if (row != skip) best.row = row;
+        if (row != skip && (!accepts || accepts(row))) best.row = row;
       });
 }
 

@@ -43,8 +43,12 @@ class PointTree {
   /// Improves on `best`; of two at one distance the lower row wins.
   void find_nearest(const Metric& metric, Point from, Row skip, Nearest& best,
                     const Filter& accepts = {}) const;
+  /// The same, among the rows before `end`.
+  void find_nearest_below(const Metric& metric, Point from, Row end, Nearest& best,
+                          const Filter& accepts) const;
   /// Lowers `best.row` to the lowest row within `best.distance_squared`.
-  void find_first(const Metric& metric, Point from, Row skip, Nearest& best) const;
+  void find_first(const Metric& metric, Point from, Row skip, Nearest& best,
+                  const Filter& accepts = {}) const;
   void find_all(const Metric& metric, Point from, std::int64_t distance_squared, List<Row>& rows) const;
 
   /// Notes the largest radius in each box, for `find_bodies`. Call it after `build` or `refit`.

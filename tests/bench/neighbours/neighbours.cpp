@@ -36,7 +36,6 @@ std::string empty_placements(const std::string& scenario, Stage& stage) {
   return fmt::format("{} bursts on {} connections", tally.times_said, tally.welcomes);
 }
 
-/// Each cleric counts all its allies on every tick, so the match costs far more than its size suggests.
 std::string large_roster(Stage& stage) {
   nlohmann::json units = nlohmann::json::array();
   for (int row = 0; row < 100; ++row) {

@@ -45,7 +45,7 @@ effects = ["marked"]
 cooldown = "0.5s"
 range = 5
 target = { within = 2, count = 3, chain = true, score = "it.is(holy)@" }
-do = [{ damage = 2 }]
+effects = ["shock"]
 [ability.lure]
 cooldown = "2s"
 range = 1
@@ -55,8 +55,14 @@ effects = ["lured"]
 cooldown = "0.3s"
 range = 4
 target = { side = "allies", include_centre = true, count = 2, score = "it.max_hp - it.hp@" }
-do = [{ heal = 1 }]
+effects = ["mended"]
 
+[effect.shock]
+duration = "instant"
+components = [{ kind = "trigger", on = "apply", do = [{ damage = 2 }] }]
+[effect.mended]
+duration = "instant"
+components = [{ kind = "trigger", on = "apply", do = [{ heal = 1 }] }]
 [effect.marked]
 duration = "0.5s"
 [effect.lured]
@@ -108,7 +114,7 @@ abilities = ["smite"]
 [unit.post]
 [ability.smite]
 target = { score = "-it.max_hp" }
-do = [{ damage = 0.01 }]
+do = [{ damage = 0.01, to = "other" }]
 [effect.devotion]
 components = [{ kind = "modifier", attribute = "power", add = "count(order)", live = true }]
 [selector.order]

@@ -225,7 +225,10 @@ void give_birth(Combat& combat, std::span<const NewUnit> births) {
   combat.index_rows(true);
   combat.space.forget_places();
 
-  for_each_spawn(give_starting_effects);
+  {
+    const Lull lull(combat);
+    for_each_spawn(give_starting_effects);
+  }
   commit_drafts(combat);
   combat.drafts.stale_at_commit.clear();
   combat.index_rows(true);

@@ -2,14 +2,16 @@
 #include <set>
 
 #include "mistakes/mistakes.hpp"
+#include "phalanx/sim/shared_formula.hpp"
 
 namespace phalanx::content::mistakes {
 namespace {
 
 constexpr std::int64_t large_battle = 1000;
+constexpr std::size_t first_named = sim::index(sim::SelectorId::nearest_enemy) + 1;
 
 bool looks_at_everybody(const sim::Selector& selector) {
-  return !selector.within && !(selector.filter.reads_only_it() && selector.score.reads_only_it());
+  return !selector.within && !(sim::reads_only_it(selector.filter) && sim::reads_only_it(selector.score));
 }
 
 }  // namespace
@@ -35,8 +37,7 @@ void find_costly_selectors(const CheckedContent& content, Findings& findings) {
   }
   const std::span<const Node> named = content.definitions("selector");
   for (std::size_t i = 0; i < named.size(); ++i) {
-    if (!targets.contains(named[i].key) &&
-        looks_at_everybody(content.rules->selectors[sim::built_in_selectors.size() + i]))
+    if (!targets.contains(named[i].key) && looks_at_everybody(content.rules->selectors[first_named + i]))
       findings.add(named[i], titled("selector", named[i]) + " has no 'within'" + why);
   }
 }

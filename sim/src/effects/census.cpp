@@ -5,6 +5,7 @@
 #include "effects/combat.hpp"
 #include "effects/evaluate.hpp"
 #include "numbers/arithmetic.hpp"
+#include "phalanx/sim/shared_formula.hpp"
 #include "space/distance.hpp"
 
 namespace phalanx::sim {
@@ -113,7 +114,7 @@ bool is_shared(const Combat& combat, const FormulaProgram& formula) {
   const auto is_spendable = [](const Formula::Step& step) {
     return step.op == value || step.op == base || step.op == has || step.op == stacks_of;
   };
-  return formula.reads_only_it() &&
+  return reads_only_it(formula) &&
          (!combat.spending.has_occasion() || std::ranges::none_of(formula.steps, is_spendable));
 }
 

@@ -14,6 +14,10 @@
 
 namespace phalanx::sim {
 
+/// In the order of SelectorId.
+inline constexpr std::array<std::string_view, 5> built_in_selectors{"allies", "enemies", "all",
+                                                                    "nearest_ally", "nearest_enemy"};
+
 /// Rules while they are being compiled. Every name is known before any definition is read.
 struct Compilation {
   Rules rules;

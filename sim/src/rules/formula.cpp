@@ -24,16 +24,6 @@ bool FormulaProgram::reads_value(Party party, std::int32_t attribute) const {
   });
 }
 
-bool FormulaProgram::reads_only_it() const {
-  const auto qualifies = [](const Step& step) {
-    if (step.op >= Op::value && step.op <= Op::y)
-      return step.party == Party::it && step.op != Op::remaining_of;
-    return step.op == Op::constant || step.op == Op::time || (step.op >= Op::add && step.op != Op::chance);
-  };
-  return std::ranges::all_of(steps, qualifies) &&
-         std::ranges::none_of(matches, [](const Match& match) { return match.source.has_value(); });
-}
-
 bool FormulaProgram::has(Op op) const { return std::ranges::find(steps, op, &Step::op) != steps.end(); }
 
 }  // namespace phalanx::sim

@@ -50,8 +50,4 @@ struct Selector {
   [[nodiscard]] bool has_direction() const { return half_angle || width; }
 };
 
-/// In the order of SelectorId.
-inline constexpr std::array<std::string_view, 5> built_in_selectors{"allies", "enemies", "all",
-                                                                    "nearest_ally", "nearest_enemy"};
-
 }  // namespace phalanx::sim

@@ -87,8 +87,6 @@ struct FormulaProgram {
   /// A selection counts as reading every party.
   [[nodiscard]] bool reads(Party party) const;
   [[nodiscard]] bool reads_value(Party party, std::int32_t attribute) const;
-  /// Whether it follows from the unit `it` and the time alone, with no roll or selection.
-  [[nodiscard]] bool reads_only_it() const;
   [[nodiscard]] bool has(Op op) const;
   [[nodiscard]] bool rolls() const { return has(Op::random) || has(Op::chance); }
 };

@@ -277,10 +277,8 @@ void add_upload_flags(FlagGroup group, server::UploadLimits& limits) {
 }
 
 void add_agones_flags(FlagGroup group, ServeSettings& settings) {
-  group
-      .number("agones-port", settings.agones_port, 1, 65'535,
-              "The sidecar's; with it, the server is in a fleet")
-      ->envname("AGONES_SDK_HTTP_PORT");
+  group.number("agones-port", settings.agones_port, 1, 65'535,
+               "The sidecar's; with it, the server is in a fleet. Agones sets it as AGONES_SDK_HTTP_PORT");
   group.seconds("agones-booking-time", settings.agones.booking_time, 1,
                 "An allocation keeps its room this long");
   group.seconds("agones-idle-time", settings.agones.idle_time, 0,

@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <fstream>
 #include <map>
 #include <sstream>
@@ -120,7 +121,8 @@ class SettingsSource {
 
 bool names_secret(const std::string& name) { return std::ranges::count(secret_names, name) > 0; }
 
-// CLI11's own reader passes over an empty value, and cannot tell of a variable that it does not know.
+// CLI11's own reader passes over an empty or invalid value, and cannot tell of a variable that it does not
+// know.
 sim::Result<> apply_variables(SettingsSource& source) {
   Words names;
   for (const CLI::Option* option : source.flags().get_options()) {
@@ -138,7 +140,10 @@ sim::Result<> apply_variables(SettingsSource& source) {
       return set;
     }
   }
-  return {};
+  constexpr const char* of_agones = "AGONES_SDK_HTTP_PORT";
+  const char* port = std::getenv(of_agones);
+  if (port == nullptr || *port == '\0' || values->contains("agones-port")) return {};
+  return source.set("--agones-port", {port}, of_agones);
 }
 
 sim::Error unknown_setting(const CLI::App& command, const std::string& key) {

@@ -113,9 +113,11 @@ TEST_F(Mistakes, AUnitIsToldOfKeysThatItCannotUse) {
 
 TEST_F(Mistakes, ASelectorWithWhichEachOfACrowdLooksAtEverybodyIsNamed) {
   const auto said_of_crowd = [&](int count, const std::string& ability, const std::string& selector) {
-    write("main.toml", "spawn = [{ unit = 'a', team = 1, at = [0, 0], count = " + std::to_string(count) +
-                           " }]\n[unit.a]\nabilities = ['b']\n[ability.b]\ndo = [{ damage = 'count(s)', to = 'other' }]\n" +
-                           ability + "\n[selector.s]\n" + selector);
+    write(
+        "main.toml",
+        "spawn = [{ unit = 'a', team = 1, at = [0, 0], count = " + std::to_string(count) +
+            " }]\n[unit.a]\nabilities = ['b']\n[ability.b]\ndo = [{ damage = 'count(s)', to = 'other' }]\n" +
+            ability + "\n[selector.s]\n" + selector);
     return said_of("main.toml");
   };
   const std::string own = "target = { score = 'it.hp - holder.hp' }";

@@ -58,15 +58,14 @@ Row Census::best(const Combat& combat, Point from, std::optional<Fixed> within,
                  const PointTree::Filter& accepts) {
   rank(combat);
   const auto accepts_rank = [&](Row rank) { return accepts(members_[rank].unit); };
-  PointTree::Nearest found{within ? squared(*within) : wide_max};
-  tree_.find_first(combat.metric, from, no_row, found, std::cref(accepts_rank));
-  if (found.row == no_row) return no_row;
-  const Member& first = members_[found.row];
-  const auto worse = std::ranges::upper_bound(members_, first.demerit, {}, &Member::demerit);
-  found.distance_squared = remoteness(combat, from, combat.units.position(first.unit));
-  tree_.find_nearest_below(combat.metric, from, static_cast<Row>(worse - members_.begin()), found,
+  PointTree::Nearest first{within ? squared(*within) : wide_max};
+  PointTree::Nearest nearest = first;
+  tree_.find_first(combat.metric, from, no_row, first, std::cref(accepts_rank));
+  if (first.row == no_row) return no_row;
+  const auto worse = std::ranges::upper_bound(members_, members_[first.row].demerit, {}, &Member::demerit);
+  tree_.find_nearest_below(combat.metric, from, static_cast<Row>(worse - members_.begin()), nearest,
                            std::cref(accepts_rank));
-  return members_[found.row].unit;
+  return nearest.row != no_row ? members_[nearest.row].unit : no_row;
 }
 
 std::optional<std::int64_t> Census::add_up(const Combat& combat, const FormulaProgram& term) const {

@@ -5,11 +5,11 @@
 namespace phalanx::sim {
 
 bool reads_only_it(const FormulaProgram& formula) {
-  using Op = Formula::Op;
   const auto qualifies = [](const Formula::Step& step) {
-    if (step.op >= Op::value && step.op <= Op::y)
-      return step.party == Formula::Party::it && step.op != Op::remaining_of;
-    return step.op == Op::constant || step.op == Op::time || (step.op >= Op::add && step.op != Op::chance);
+    if (step.op >= Formula::Op::value && step.op <= Formula::Op::y)
+      return step.party == Formula::Party::it && step.op != Formula::Op::remaining_of;
+    return step.op == Formula::Op::constant || step.op == Formula::Op::time ||
+           (step.op >= Formula::Op::add && step.op != Formula::Op::chance);
   };
   return std::ranges::all_of(formula.steps, qualifies) &&
          std::ranges::none_of(formula.matches,

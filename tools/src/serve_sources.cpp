@@ -141,6 +141,7 @@ sim::Result<> apply_variables(SettingsSource& source) {
     }
   }
   constexpr const char* of_agones = "AGONES_SDK_HTTP_PORT";
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has started yet.
   const char* port = std::getenv(of_agones);
   if (port == nullptr || *port == '\0' || values->contains("agones-port")) return {};
   return source.set("--agones-port", {port}, of_agones);

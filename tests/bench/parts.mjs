@@ -134,6 +134,23 @@ const shapes = (rounds) =>
     }),
   );
 
+const long = (rounds) =>
+  medians(rounds, () =>
+    ["summons", "summons-in-fog"].map((name) => {
+      const [short, whole] = [3000, 30_000].map((ticks) => time(at(name), 1, "--ticks", ticks));
+      if (whole.ticks !== 30_000) throw new Error(`${name} ended on tick ${whole.ticks}`);
+      return {
+        name: `${name}, 30,000 ticks`,
+        unit: "µs a tick",
+        ours: whole.ms_per_tick * 1000,
+        p99: whole.p99_tick_ms,
+        against: "3,000 ticks",
+        theirs: short.ms_per_tick * 1000,
+        target: 1.1,
+      };
+    }),
+  );
+
 function queries() {
   const found = benchMaps("queries");
   return [
@@ -286,4 +303,4 @@ function capacity() {
   ];
 }
 
-export const PARTS = { field, scale, stream, server, shapes, maps, fog, page, content, capacity };
+export const PARTS = { field, scale, stream, server, shapes, long, maps, fog, page, content, capacity };

@@ -18,13 +18,16 @@ std::string view_text(const client::Session& session) {
                      static_cast<double>(status.delay_ticks) / session.catalog().tick_rate);
 }
 
-std::vector<sim::Cell> sighting_statuses(const sim::State& state) {
-  if (client::view_team(state) == sim::Team::none) return {};
-  const std::span<const sim::Cell> statuses = state.column("sightings", "status");
-  return {statuses.begin(), statuses.end()};
+std::map<sim::Cell, sim::Cell> sighting_statuses(const sim::State& state, std::size_t most) {
+  std::map<sim::Cell, sim::Cell> statuses;
+  if (state.column("sightings", "status").size() > most) return statuses;
+  for (const client::Sighting& each : client::sightings_in(state))
+    statuses[number(each.unit)] = number(each.status);
+  return statuses;
 }
 
-std::vector<std::string> sighting_news(const client::Session& session, std::span<const sim::Cell> before,
+std::vector<std::string> sighting_news(const client::Session& session,
+                                       const std::map<sim::Cell, sim::Cell>& before,
                                        std::span<const sim::Event> events) {
   using enum sim::Sighting;
   std::vector<std::string> lines;
@@ -33,10 +36,10 @@ std::vector<std::string> sighting_news(const client::Session& session, std::span
       return event.target == each.unit &&
              (event.kind == sim::EventKind::summon || event.kind == sim::EventKind::arrive);
     };
-    const std::size_t row = index(each.unit) - 1;
-    const bool is_new = row >= before.size();
+    const auto known = before.find(number(each.unit));
+    const bool is_new = known == before.end();
     if (is_new && (each.team == session.status().view || std::ranges::any_of(events, is_its_birth))) continue;
-    const sim::Sighting was = is_new ? out_of_sight : sim::Sighting{before[row]};
+    const sim::Sighting was = is_new ? out_of_sight : sim::Sighting{known->second};
     if (was == each.status || (was != out_of_sight && each.status != out_of_sight)) continue;
     constexpr std::array verbs{"comes into sight", "leaves sight", "is found dead"};
     lines.push_back(fmt::format("{} {} at {}", unit_name(session.state(), session.catalog(), each.unit),

@@ -75,7 +75,7 @@ void Player::on(const client::Joined& /*joined*/) {
            "joined {} at tick {} as {}", status.match, status.tick.count,
            plays ? fmt::format("team {}; type help for the commands", number(status.team)) : "a spectator"));
   if (session().catalog().fog) tell(Tone::plain, "under fog: " + view_text(session()));
-  told_sightings_ = sighting_statuses(session().state());
+  told_sightings_ = sighting_statuses(session().state(), most_units_named);
   if (are_worth_naming(session().seats())) tell_seats();
   tell_changes();
 }
@@ -194,8 +194,8 @@ void Player::tell_mode() {
 }
 
 void Player::tell_sightings(std::span<const sim::Event> events) {
-  const auto before = std::exchange(told_sightings_, sighting_statuses(session().state()));
-  if (told_sightings_.size() > most_units_named || before == told_sightings_) return;
+  const auto before = std::exchange(told_sightings_, sighting_statuses(session().state(), most_units_named));
+  if (before.empty() || told_sightings_.empty() || before == told_sightings_) return;
   for (const std::string& news : sighting_news(session(), before, events))
     tell(Tone::plain, fmt::format("tick {}: {}", session().status().tick.count, news));
 }

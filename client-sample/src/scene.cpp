@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "phalanx/client/abilities.hpp"
+#include "phalanx/client/lives.hpp"
 #include "phalanx/client/sight.hpp"
 #include "phalanx/sim/tables.hpp"
 
@@ -23,8 +24,6 @@ class NamedColumn {
   std::span<const sim::Cell> cells_;
 };
 
-std::size_t roster_row(sim::Cell unit) { return static_cast<std::size_t>(unit) - 1; }
-
 bool is_tagged_negative(const sim::Catalog& catalog, sim::Cell effect) {
   if (catalog.effects.name(effect).empty()) return false;
   return std::ranges::count(catalog.effects.labels()[effect].tags, "negative") > 0;
@@ -42,10 +41,11 @@ void add_effects(std::vector<UnitView>& figures, const sim::State& state, const 
   const NamedColumn stacks(state, "effects", "stacks");
   const NamedColumn flags(state, "effects", "flags");
   const NamedColumn source(state, "effects", "source");
-  const NamedColumn own_team(state, "roster", "team");
   const auto side_of = [&](sim::Cell unit) {
     const UnitView* living = find_figure(figures, unit);
-    return living != nullptr ? living->team : own_team[roster_row(unit)];
+    return living != nullptr
+               ? living->team
+               : number(client::life_of(state, sim::UnitId{unit}).value_or(client::Life{}).own_team);
   };
   auto figure = figures.begin();
   for (std::size_t row = 0; row < holder.size(); ++row) {
@@ -131,8 +131,9 @@ sim::Cell clock_cell(const sim::State& state, std::string_view column) {
 
 std::string unit_name(const sim::State& state, const sim::Catalog& catalog, sim::UnitId unit) {
   if (unit == sim::UnitId::none) return "someone unseen";
-  const sim::Cell type = NamedColumn(state, "roster", "type")[roster_row(number(unit))];
-  return std::string(catalog.unit_types.name(type)) + " " + std::to_string(number(unit));
+  const std::optional<client::Life> life = client::life_of(state, unit);
+  return std::string(life ? catalog.unit_types.name(number(life->own_type)) : "unit") + " " +
+         std::to_string(number(unit));
 }
 
 }  // namespace phalanx::sample

@@ -307,12 +307,16 @@ sim::Result<FoundValue> found_in_unit(const Expectation& expectation, const sim:
                                       bool may_summon) {
   if (battle.tick() != expectation.tick) return ended_too_soon(battle);
   const sim::Tables& tables = battle.tables();
-  const auto roster_row = static_cast<sim::Row>(sim::number(expectation.unit) - 1);
-  if (roster_row >= tables.roster.rows()) {
+  if (expectation.unit == sim::UnitId::none || number(expectation.unit) > tables.teams.units_born()) {
     // A unit that has not come is rightly not alive. Where none can come, the id is a slip.
     if (may_summon && expectation.of == Of::alive) return FoundValue{spell_flag(false)};
     const char* cause = tables.spawns.rows() > 0 ? "no such unit has arrived yet" : "there is no such unit";
-    return sim::Error{std::string(cause) + "; the last is " + std::to_string(tables.roster.rows())};
+    return sim::Error{std::string(cause) + "; the last is " + std::to_string(tables.teams.units_born())};
+  }
+  const auto [roster_row, roster_end] = tables.roster.table().find_rows(std::array{number(expectation.unit)});
+  if (roster_row == roster_end) {
+    if (expectation.of == Of::alive || expectation.of == Of::corpse) return FoundValue{spell_flag(false)};
+    return sim::Error{"the unit has died and been forgotten; a higher 'max_remembered' keeps it"};
   }
   const auto [row, end] = tables.units.table().find_rows(std::array{sim::number(expectation.unit)});
   const bool lives = row != end;

@@ -76,8 +76,8 @@ void note_homes(sim::Diagnostics& diagnostics) {
   }
   for (const char* key : {"format", "include"}) diagnostics.note_home(key, above_headings);
   for (const char* key :
-       {"tick_rate", "turns", "first_team", "turn_end", "turn_time", "table_step", "max_summons", "victory",
-        "tiebreak", "turn_limit", "turn_order", "secret_chance", "commands"}) {
+       {"tick_rate", "turns", "first_team", "turn_end", "turn_time", "table_step", "max_summons",
+        "max_remembered", "victory", "tiebreak", "turn_limit", "turn_order", "secret_chance", "commands"}) {
     diagnostics.note_home(key, "under [rules]");
   }
 }

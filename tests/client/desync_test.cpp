@@ -25,8 +25,8 @@ void flip_last_cell(sim::Table& table, std::size_t column, std::vector<sim::Diff
 }
 
 /// Changes each column of the tables that are still `untried` and have rows in this battle.
-void change_each_column(const content::Scenario& scenario, client::Mode mode,
-                        std::set<std::string>& untried) {
+void change_each_column(const content::Scenario& scenario, client::Mode mode, std::set<std::string>& untried,
+                        sim::Tick first = {2}) {
   const sim::Battle offline = played_offline(scenario);
   std::vector<sim::Difference> expected;
   std::vector<client::Fault> faults;
@@ -35,7 +35,7 @@ void change_each_column(const content::Scenario& scenario, client::Mode mode,
     if (last.rows() == 0 || untried.erase(last.schema().name) == 0) continue;
     for (std::size_t column = 0; column < last.columns(); ++column) {
       faults.push_back(
-          {sim::Tick{2} + 2 * static_cast<std::int32_t>(faults.size()),
+          {first + 2 * static_cast<std::int32_t>(faults.size()),
            [=, &expected](sim::State& state) { flip_last_cell(state.tables[table], column, expected); }});
     }
   }
@@ -63,6 +63,7 @@ TEST_P(Desyncs, AChangeToEachColumnOfEachTableIsCaughtOnItsTickAndNamed) {
   change_each_column(most_tables, GetParam(), untried);
   change_each_column(scenario_at("tests/client/things-to-come.toml"), GetParam(), untried);
   change_each_column(scenario_at("tests/client/remains.toml"), GetParam(), untried);
+  change_each_column(scenario_at("tests/tools/wasps.toml"), GetParam(), untried, sim::Tick{10});
   // No battle in real time has an order of initiative.
   content::Scenario initiative = scenario_at("tests/client/initiative.toml");
   initiative.setup.last_tick = {20};

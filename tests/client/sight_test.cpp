@@ -65,6 +65,14 @@ TEST_F(Dusk, ComingAndGoingIsToldApartFromBirthAndDeath) {
                                                    "8 death 3", "12 spawn 5", "20 left 4", "40 found 4"));
 }
 
+TEST_F(Dusk, ACorpseIsFoundOnATickOnWhichOthersAreForgotten) {
+  const Script forgetful(scenario_at("tests/client/forgetful.toml"));
+  EXPECT_THAT(forgetful.state(8).column("sightings", "number"), ElementsAre(1, 4, 5));
+  EXPECT_THAT(told_of(forgetful.whole()),
+              ElementsAre("0 spawn 1", "0 spawn 2", "0 spawn 3", "0 spawn 4", "0 spawn 5", "1 death 2",
+                          "1 death 3", "1 death 4", "1 left 5", "8 found 5"));
+}
+
 TEST_F(Dusk, TheyAreToldApartAcrossTicksThatWereMissed) {
   EXPECT_THAT(told_of({script.welcome(), script.snapshot(5), script.skip(25)}),
               ElementsAre("5 spawn 1", "5 spawn 2", "5 spawn 3", "5 spawn 4", "25 spawn 5", "25 death 3",

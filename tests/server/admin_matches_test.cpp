@@ -96,6 +96,13 @@ TEST_F(Matches, AResultGivesEveryDigitOfDamageThatNoCellHolds) {
   EXPECT_THAT(call("GET", "/v1/matches/m1/result").text, HasSubstr(R"("dealt":123456789012.345})"));
 }
 
+TEST_F(Matches, AResultHasTheTotalsOfTheForgotten) {
+  ASSERT_TRUE(
+      host.results.put({.id = "m1", .forgotten = {{"wasp", sim::Team{1}, sim::SeatId::none, 5000, 1500}}}));
+  EXPECT_THAT(call("GET", "/v1/matches/m1/result").text,
+              HasSubstr(R"("forgotten":[{"type":"wasp","team":1,"seat":null,"count":5000,"dealt":1.5}])"));
+}
+
 TEST_F(Matches, ResultsArePagedByCursor) {
   for (const char* id : {"c", "a", "b"}) ASSERT_TRUE(host.results.put({.id = id}));
   const json first = call("GET", "/v1/results?limit=2").body();

@@ -50,6 +50,43 @@ TEST(Turncoats, AConvertedUnitAddsToItsNewOwnersBudget) {
   EXPECT_EQ(match.network.counts.commands, 2);
 }
 
+TEST(LongMatch, TheForgottenStillCountInTheResultAndTheBudget) {
+  FakeNetwork network(scenario_at("tests/tools/wasps.toml"), {.wait_for_clients = 1}, {.command_burst = 84});
+  FakeClient& player = network.connect(hello_as(1));
+  std::uint64_t sequence = 0;
+  for (int tick = 1; tick <= 50; ++tick) {
+    network.say(player, request(++sequence, stop_unit(1)));
+    network.tick();
+  }
+  // The hive and each of its 50 wasps add 8 to the burst.
+  for (const std::size_t size : {493, 492}) {
+    network.say(player, request(++sequence, {.kind = sim::CommandKind::stop,
+                                             .units = std::vector(size, sim::UnitId{1})}));
+    EXPECT_EQ(network.counts.commands, size == 492 ? 51 : 50);
+  }
+  control(network, server::Control::end);
+
+  // One more tick ran the last command. The last purge came before tick 48, when wasp 49 lived and 48 was the
+  // last to have hurt the post.
+  const server::MatchResult result = result_of(network);
+  std::vector<std::pair<std::int32_t, bool>> units;
+  units.reserve(result.units.size());
+  for (const server::UnitResult& unit : result.units) units.emplace_back(number(unit.id), unit.alive);
+  EXPECT_EQ(units, (decltype(units){{1, true},
+                                    {2, true},
+                                    {48, false},
+                                    {49, false},
+                                    {50, false},
+                                    {51, false},
+                                    {52, false},
+                                    {53, true}}));
+  ASSERT_EQ(result.forgotten.size(), 1U);
+  const server::ForgottenUnits& wasps = result.forgotten.front();
+  EXPECT_EQ(std::tuple(wasps.type, number(wasps.seat), wasps.count, wasps.total_dealt),
+            std::tuple("wasp", 1, 45, 45'000));
+  proved_ending(network);
+}
+
 TEST(Turncoats, APlayerCastsOnACorpse) {
   Turncoats match;
   ASSERT_EQ(match.cast("smite", 2), v1::VERDICT_DONE);

@@ -180,9 +180,12 @@ Leak leak_source(sim::EventKind kind) {
   return [=](const TrueTick& truth, Said& said) {
     for (const sim::Event& event : truth.events) {
       if (!said.has_tick() || event.kind != kind || event.source == sim::UnitId::none) continue;
-      if (truth.battle.column("roster", "team")[index(event.target) - 1] == 1)
-        said.mutable_tick()->add_events()->set_subject(
-            truth.battle.column("roster", "type")[index(event.source) - 1]);
+      const auto listed = [&](sim::UnitId unit, std::string_view column) {
+        return truth.battle.column(
+            "roster", column)[truth.battle.find("roster")->find_rows(std::array{number(unit)}).first];
+      };
+      if (listed(event.target, "team") == 1)
+        said.mutable_tick()->add_events()->set_subject(listed(event.source, "type"));
     }
   };
 }
@@ -210,6 +213,7 @@ std::map<std::string, Leak> planted_leaks() {
       {"units' true ids", leak_of_seen_units("id")},
       {"the count of effect instances", leak_column("clock", "last_uid")},
       {"the roster", leak_table("roster")},
+      {"the totals of the forgotten", leak_table("forgotten")},
       {"seeds", leak_column("teams", "seed_low")},
       {"salts", leak_commands([](const sim::Command& each) { return each.kind == sim::CommandKind::salt; })},
       {"an unseen attacker in a hit", leak_source(sim::EventKind::damage)},

@@ -21,6 +21,8 @@ struct OpenPlan {
   bool deploys = false;
   /// If team 1 rolls, then it feels the salt, which must be the same in both matches.
   bool rolls = false;
+  /// The battle and each team's view forget all that they may.
+  bool forgets = false;
   int archers = 0;
   int shelled_on = 0;
 };
@@ -100,6 +102,8 @@ class SecretScenario {
       command(some_tick(), sentry_, fmt::format("attack = {}", first_own_ + secret_->between(0, 2)));
     }
     for (int i = secret_->between(0, 2); i > 0; --i) command(some_tick(), gun_, "apply = 'brood'");
+    for (int i = plan_.forgets ? secret_->between(0, 3) : 0; i > 0; --i)
+      command(some_tick(), gun_, "apply = 'swarm'");
     if (plan_.has_map) command(some_tick(), gun_, "apply = 'wall'");
     spawn("lurker", 2, 44, 12, fmt::format(", after = '{} ticks'", some_tick()));
   }
@@ -111,6 +115,7 @@ class SecretScenario {
         "[rules]\nfog = true\n{}\n",
         secret_match_ticks, seeds_, spawns_, commands_,
         plan_.has_turns ? "turns = true\nturn_time = '8 ticks'" : "");
+    if (plan_.forgets) text += "max_remembered = 0\n";
     if (plan_.deploys) {
       text +=
           "[deployment]\ntime = '1s'\n"
@@ -283,6 +288,7 @@ SecretMatch play_secret_match(std::uint64_t open, std::uint64_t secret) {
                       .has_turns = open % 5 == 0,
                       .deploys = open % 3 == 0,
                       .rolls = open_chance.one_in(2),
+                      .forgets = open % 4 >= 2,
                       .archers = open_chance.between(4, 6),
                       .shelled_on = open_chance.between(2, 20)};
   return SecretPlay(plan, open_chance, secret_chance).run();

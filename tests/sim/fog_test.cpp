@@ -54,11 +54,12 @@ TEST(Views, OneThatFollowsTheBattleIsTheOneMadeFromItsStateAlone) {
   });
 }
 
-TEST(Views, HaveJustTheUnitsThatAreSeenUnderNumbersWithNoGaps) {
+TEST(Views, HaveJustTheUnitsThatAreSeenAndListJustThoseThatAreRemembered) {
   std::size_t unseen = 0;
   watch_views([&](const Battle& battle, const TeamView& view, const TickReport& /*report*/) {
     const UnitTable& all = battle.tables().units;
     const Tables& shown = view.tables();
+    const SightingTable& sightings = shown.fog_tables->sightings;
     std::set<std::tuple<UnitId, Cell, Cell>> expected;
     std::set<std::tuple<UnitId, Cell, Cell>> found;
     for (Row row = 0; row < all.rows(); ++row) {
@@ -67,15 +68,18 @@ TEST(Views, HaveJustTheUnitsThatAreSeenUnderNumbersWithNoGaps) {
     }
     for (Row row = 0; row < shown.units.rows(); ++row) {
       found.emplace(view.to_battle(shown.units.id[row]), shown.units.x[row].raw, shown.units.y[row].raw);
-      ASSERT_EQ(shown.fog_tables->sightings.status[static_cast<Row>(number(shown.units.id[row]) - 1)],
-                Sighting::in_sight);
+      const auto [known, end] =
+          sightings.table().find_rows(std::array{number(view.team()), number(shown.units.id[row])});
+      ASSERT_TRUE(known < end && sightings.status[known] == Sighting::in_sight);
     }
     ASSERT_EQ(found, expected);
     ASSERT_EQ(std::ranges::count(shown.fog_tables->sightings.status.cells(), number(Sighting::in_sight)),
               shown.units.rows());
-    ASSERT_TRUE(
-        std::ranges::equal(shown.roster.id.cells(),
-                           std::views::iota(1, static_cast<Cell>(shown.fog_tables->sightings.rows()) + 1)));
+    ASSERT_TRUE(std::ranges::equal(shown.roster.id.cells(), sightings.number.cells()));
+    // Until a team has forgotten any, its numbers have no gaps.
+    const Cell seen = shown.fog_tables->viewers.units_seen[0];
+    ASSERT_TRUE(battle.rules().settings.max_remembered < seen ||
+                std::ranges::equal(sightings.number.cells(), std::views::iota(1, seen + 1)));
     unseen += all.rows() - shown.units.rows();
   });
   EXPECT_GT(unseen, 1000U);

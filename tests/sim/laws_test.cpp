@@ -164,6 +164,20 @@ TEST(Authority, ASeatsCommandNeverReachesAnotherSeatsUnit) {
   EXPECT_GT(refused, 1000U);
 }
 
+/// The roster has each of its units' credit, and `forgotten` the sum for all others.
+void check_credit(const Tables& tables, std::map<UnitId, std::int64_t>& credited) {
+  const RosterTable& roster = tables.roster;
+  for (Row row = 0; row < roster.rows(); ++row) ASSERT_EQ(roster.total_dealt(row), credited[roster.id[row]]);
+  std::int64_t unlisted = 0;
+  for (const auto& [unit, amount] : credited) {
+    if (unit != UnitId::none && !std::ranges::binary_search(roster.id.cells(), number(unit)))
+      unlisted += amount;
+  }
+  const ForgottenTable& forgotten = tables.forgotten;
+  for (Row row = 0; row < forgotten.rows(); ++row) unlisted -= forgotten.total_dealt(row);
+  ASSERT_EQ(unlisted, 0);
+}
+
 TEST(Accounting, SharesSumToTheirPulseAndCreditSumsToAllDamage) {
   std::size_t shared_pulses = 0;
   for_each_battle_seed([&](std::uint64_t seed) {
@@ -182,9 +196,7 @@ TEST(Accounting, SharesSumToTheirPulseAndCreditSumsToAllDamage) {
         }
         ASSERT_EQ(sum, event->amount);
       }
-      const RosterTable& roster = battle.tables().roster;
-      for (Row row = 0; row < roster.rows(); ++row)
-        ASSERT_EQ(roster.total_dealt(row), credited[roster.id[row]]);
+      check_credit(battle.tables(), credited);
     });
   });
   EXPECT_GT(shared_pulses, 100U);
@@ -245,6 +257,28 @@ TEST(RandomBattles, BringAboutEveryKindOfEvent) {
   });
   EXPECT_EQ(kinds.size(), event_kind_names.size());
   EXPECT_EQ(motives.size(), motive_names.size());
+}
+
+TEST(RandomBattles, ForgetUnitsAndSightingsButNoneThatAnEventNames) {
+  std::size_t ticks_after_units = 0;
+  std::size_t ticks_after_sightings = 0;
+  for_each_battle_seed([&](std::uint64_t seed) {
+    watch(seed, [&](const Battle& battle, const TickReport& report) {
+      const Tables& tables = battle.tables();
+      ticks_after_units += tables.forgotten.rows() > 0 ? 1 : 0;
+      if (const FogTables* fog = tables.fog_tables.get())
+        ticks_after_sightings +=
+            std::cmp_less(fog->sightings.rows(), fog->viewers.units_seen[0] + fog->viewers.units_seen[1]) ? 1
+                                                                                                          : 0;
+      for (const Event& event : report.events) {
+        for (const UnitId unit : {event.source, event.target})
+          ASSERT_TRUE(unit == UnitId::none ||
+                      std::ranges::binary_search(tables.roster.id.cells(), number(unit)));
+      }
+    });
+  });
+  EXPECT_GT(ticks_after_units, 1000U);
+  EXPECT_GT(ticks_after_sightings, 1000U);
 }
 
 TEST(Snapshots, AnyOneDamagedCellIsRefusedOrRunsSafely) {

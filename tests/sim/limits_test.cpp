@@ -84,17 +84,25 @@ components = [{ kind = "periodic", every = "1 tick", do = [{ apply = "loop" }, {
   EXPECT_EQ(play.battle.outcome().winner, Team::none);
 }
 
-TEST(Limits, SummonsThatDieAndSummonForeverEndOverloaded) {
-  Play play(R"(spawn = [{ unit = "a", team = 1, at = [0, 0] }, { unit = "a", team = 1, at = [9, 0], hp = 1 }]
+TEST(Limits, SummonsThatDieAndSummonForeverEndOverloadedOnlyIfAllAreRemembered) {
+  const std::string endless =
+      R"(spawn = [{ unit = "a", team = 1, at = [0, 0] }, { unit = "a", team = 1, at = [9, 0], hp = 1 }]
 [unit.a]
 hp = 0
 radius = 0
 passives = ["loop"]
 [effect.loop]
-components = [{ kind = "trigger", on = "death", do = [{ summon = "a", count = 9 }] }])");
-  play.battle.report_events(false);
-  play.to(1000);
-  EXPECT_EQ(play.battle.outcome().ending, Ending::overloaded);
+components = [{ kind = "trigger", on = "death", do = [{ summon = "a", count = 9 }] }]
+)";
+  Play keeps(endless + "[rules]\nmax_remembered = 2000000");
+  keeps.battle.report_events(false);
+  keeps.to(1000);
+  EXPECT_EQ(keeps.battle.outcome().ending, Ending::overloaded);
+  Play forgets(endless);
+  forgets.battle.report_events(false);
+  forgets.to(keeps.battle.tick().count + 10);
+  EXPECT_EQ(forgets.battle.outcome().ending, Ending::running);
+  EXPECT_GT(forgets.battle.tables().teams.units_born(), limits::rows);
 }
 
 TEST(Limits, TenThousandDebuffsOnOneBossAreNoOverload) {

@@ -10,7 +10,7 @@ namespace {
 
 Team team_of_side(std::int32_t side, bool reflected) { return Team{1 + (reflected ? 1 - side : side)}; }
 
-/// None if the side has had no such place.
+/// None if the side has had no such place, or has forgotten its unit.
 UnitId unit_at_place(const Battle& battle, Team team, std::int32_t place) {
   const RosterTable& roster = battle.tables().roster;
   for (Row row = 0; row < roster.rows(); ++row) {
@@ -23,7 +23,8 @@ std::int64_t side_of(Cell team, bool reflected) { return team == 0 || !reflected
 
 std::int64_t name_of(const Tables& tables, Cell unit, bool reflected) {
   if (unit == 0) return 0;
-  const auto row = static_cast<Row>(unit - 1);
+  const auto [row, end] = tables.roster.table().find_rows(std::array{unit});
+  if (row == end) return -1;
   return side_of(number(tables.roster.team[row]), reflected) * 1'000'000 + tables.roster.place[row];
 }
 
@@ -165,6 +166,7 @@ std::string RandomBattle::scenario(bool reflected) const {
   text += "]\nzone = [";
   for (const auto& [x, keys] : zones_) text += "{ at = [" + std::to_string(x * flip) + ", 1], " + keys + " }";
   text += "]\n[rules]\nmax_summons = 6\n";
+  text += "max_remembered = " + std::string(std::array{"0", "1000", "2", "0", "1"}[seed_ / 2 % 5]) + "\n";
   if (turns_)
     text += "turns = true\nturn_time = \"9 ticks\"\nfirst_team = " +
             std::to_string(number(team_of_side(0, reflected))) + "\n";

@@ -164,7 +164,7 @@ class OptionTrial {
 
   void try_targets(const ActionOptions& action, CommandKind kind, bool may_fail) {
     for (int i = 0; i < tries; ++i) {
-      const UnitId any{dice_->between(1, static_cast<std::int32_t>(tables_->roster.rows()) + 1)};
+      const UnitId any{dice_->between(1, static_cast<std::int32_t>(tables_->teams.units_born()) + 1)};
       const UnitId target = pick_from(action.targets, any);
       SCOPED_TRACE("target " + std::to_string(number(target)));
       judge(action, std::string(command_kind_names[index(kind)]),

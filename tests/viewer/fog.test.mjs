@@ -29,6 +29,31 @@ function lightOf(columns) {
   });
 }
 
+test("a long battle's forgotten units", async (t) => {
+  const wasps = JSON.stringify(inRepository("tests/tools/wasps.toml"));
+  writeFileSync(scratch("wasps.toml"), `include = [${wasps}]\nrules.fog = true\n`);
+  const browser = await Browser.open();
+  t.after(() => browser.close());
+  const { url } = await view(t, record(scratch("wasps.toml"), "wasps.phx"));
+  await browser.visit(url);
+  await browser.waitForText("#status", /Complete/);
+
+  await goTo(browser, 60, 62);
+  assert.equal(await browser.text("#unit-title"), "wasp #62 team 1");
+  assert.match(await browser.text("#unit .sight"), /team 2sees it since tick 60#62 in its view/);
+  await goTo(browser, 60, 12);
+  assert.match(await browser.text("#unit"), /It has died and been forgotten/);
+  await goTo(browser, 10, 12);
+  assert.match(await browser.text("#unit"), /summoned byhive #1/);
+
+  await switchTo(browser, 2);
+  assert.equal(await browser.text("#unit-title"), "wasp #12 (true #12) team 1");
+  await browser.press("End");
+  await browser.waitForText("#unit", /Team 2 has forgotten it/);
+  await browser.visit(`${url}#tick=60&unit=13&team=2`);
+  assert.match(await browser.text("#unit"), /Team 2 has not seen, or has forgotten, true unit #13/);
+});
+
 // The scenario's first lines say what happens on which tick.
 test("a team's point of view", async (t) => {
   const file = record(inRepository("tests/client/dusk.toml"), "dusk.phx");

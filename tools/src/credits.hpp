@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "named_column.hpp"
 #include "phalanx/sim/event.hpp"
@@ -10,11 +11,11 @@
 
 namespace phalanx::tools {
 
-/// All damage that each row of the roster is credited with, in thousandths.
+/// All damage that each row of `roster` or of `forgotten` is credited with, in thousandths.
 class DamageDealt {
  public:
-  explicit DamageDealt(const sim::State& state)
-      : rest_(state, "roster", "dealt"), millions_(state, "roster", "dealt_millions") {}
+  explicit DamageDealt(const sim::State& state, std::string_view table = "roster")
+      : rest_(state, table, "dealt"), millions_(state, table, "dealt_millions") {}
 
   std::int64_t operator[](std::size_t row) const {
     return sim::RosterTable::total_dealt(rest_[row], millions_[row]);

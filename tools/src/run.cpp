@@ -91,7 +91,8 @@ void print_run_result(const content::Scenario& scenario, ScriptedBattle& played,
     if (const std::vector<sim::SeatId> seats = computer_seats(scenario); !seats.empty())
       std::cout << "The computer played " << seats_in_words(seats) << ".\n";
     std::cout << outcome_in_words(outcome) << " on tick " << battle.tick().count << ", with "
-              << tables.units.rows() << " of " << count_of(tables.roster.rows(), "unit") << " alive. Hash "
+              << tables.units.rows() << " of "
+              << count_of(static_cast<std::size_t>(tables.teams.units_born()), "unit") << " alive. Hash "
               << sim::hash_text(battle.hash()) << ".\n";
     return;
   }

@@ -32,6 +32,18 @@ Json seats_json(const sim::State& state) {
   return seats;
 }
 
+void for_each_born(const sim::State& state,
+                   const std::function<void(sim::Cell, sim::Cell, std::int64_t, std::int64_t)>& add) {
+  for (const std::string_view table : {"roster", "forgotten"}) {
+    const NamedColumn teams(state, table, "team");
+    const NamedColumn owners = owners_in(state, table);
+    const NamedColumn counts(state, table, "count");
+    const DamageDealt dealt(state, table);
+    for (std::size_t row = 0; row < teams.rows(); ++row)
+      add(teams[row], owners[row], counts.rows() > 0 ? counts[row] : 1, dealt[row]);
+  }
+}
+
 ReportTable seat_totals(const sim::State& state) {
   struct Totals {
     std::string player = "nobody";
@@ -42,15 +54,11 @@ ReportTable seat_totals(const sim::State& state) {
   std::map<std::pair<sim::Cell, sim::Cell>, Totals> by_team_and_seat;
   for (const Json& seat : seats_json(state))
     by_team_and_seat[{seat["team"].get<sim::Cell>(), seat["seat"].get<sim::Cell>()}].player = seat["player"];
-  const NamedColumn ids(state, "roster", "id");
-  const NamedColumn teams(state, "roster", "team");
-  const NamedColumn owners = owners_in(state, "roster");
-  const DamageDealt dealt(state);
-  for (std::size_t row = 0; row < ids.rows(); ++row) {
-    Totals& sums = by_team_and_seat[{teams[row], owners[row]}];
-    ++sums.units;
-    sums.dealt += dealt[row];
-  }
+  for_each_born(state, [&](sim::Cell team, sim::Cell seat, std::int64_t units, std::int64_t dealt) {
+    Totals& sums = by_team_and_seat[{team, seat}];
+    sums.units += units;
+    sums.dealt += dealt;
+  });
   const NamedColumn sides = sides_in(state);
   const NamedColumn present_owners = owners_in(state, "units");
   const NamedColumn flags(state, "units", "flags");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <string_view>
 
 #include "named_column.hpp"
@@ -17,6 +19,10 @@ bool has_own_seat_numbers(const sim::State& state);
 
 /// Each seat's `seat`, `team`, `player` and `conceded`.
 Json seats_json(const sim::State& state);
+
+/// Calls `add(team, seat, units, dealt)` for all units that have been in the battle, the forgotten too.
+void for_each_born(const sim::State& state,
+                   const std::function<void(sim::Cell, sim::Cell, std::int64_t, std::int64_t)>& add);
 
 /// Each seat with its player, and what its units have come to. A team's units that are nobody's are seat 0.
 ReportTable seat_totals(const sim::State& state);

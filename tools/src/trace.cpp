@@ -102,7 +102,7 @@ class UnitTracer {
   }
 
   void add_life(Json::object_t& unit, std::size_t row) const {
-    const std::size_t listed = static_cast<std::size_t>(id_[row]) - 1;
+    const std::size_t listed = listed_.find(id_[row]).value_or(listed_.rows());
     if (own_type_[listed] != type_[row])
       unit["own_type"] = name_json(catalog_->unit_types.names(), own_type_[listed]);
     if (team_[row] != side_[row]) unit["own_team"] = team_[row];
@@ -147,6 +147,7 @@ class UnitTracer {
   NamedColumn team_{*state_, "units", "team"};
   NamedColumn side_ = sides_in(*state_);
   NamedColumn flags_{*state_, "units", "flags"};
+  NamedColumn listed_{*state_, "roster", "id"};
   NamedColumn own_type_{*state_, "roster", "type"};
   NamedColumn summoner_{*state_, "roster", "summoner"};
   NamedColumn next_pulse_{*state_, "casts", "next_pulse_at"};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 
 #include "named_column.hpp"
 #include "phalanx/client/sight.hpp"
@@ -12,6 +13,19 @@ namespace phalanx::tools {
 /// The team that each living unit fights for. In a recording of an earlier release that is always its own.
 inline NamedColumn sides_in(const sim::State& state) {
   return {state, "units", state.column("units", "allegiance").empty() ? "team" : "allegiance"};
+}
+
+/// `rows()` of the roster if it does not list the unit, where a `NamedColumn` reads 0.
+inline std::size_t roster_row(const sim::State& state, sim::Cell unit) {
+  const NamedColumn ids(state, "roster", "id");
+  return ids.find(unit).value_or(ids.rows());
+}
+
+/// The highest id that has been given out, in a battle or in a team's view. The roster may have forgotten it.
+inline std::int64_t last_unit_in(const sim::State& state) {
+  if (client::view_team(state) != sim::Team::none) return NamedColumn(state, "viewers", "units_seen")[0];
+  const std::span<const sim::Cell> places = state.column("teams", "places_taken");
+  return std::accumulate(places.begin(), places.end(), std::int64_t{0});
 }
 
 /// `flags` is a cell of `units.flags`.

@@ -72,7 +72,8 @@ void Viewpoint::add_true_ids(const sim::State& battle) {
 }
 
 sim::Cell true_unit_id(const sim::State& view, sim::Cell unit) {
-  return NamedColumn(view, "sightings", "unit")[static_cast<std::size_t>(unit) - 1];
+  const std::optional<std::size_t> row = NamedColumn(view, "sightings", "number").find(unit);
+  return row ? NamedColumn(view, "sightings", "unit")[*row] : 0;
 }
 
 sim::Cell true_effect_uid(const sim::State& view, sim::Cell uid) {

@@ -182,7 +182,7 @@ void Game::tell_of_frame(std::span<const sim::Event> events) const {
   tell_of_events(events);
   tell_of_those_not_in(effects_of(current_), effects_of(previous_), callbacks_.on_effect_removed);
   if (changed("units", "id")) tell_of_gone_units();
-  if (changed("sightings", "status")) tell_of_found_dead();
+  if (changed("sightings", "status") || changed("sightings", "number")) tell_of_found_dead();
   tell_of_those_not_in<Zone>(zones, old_zones, callbacks_.on_zone_removed);
   call(callbacks_.on_frame, current_);
 }
@@ -218,13 +218,15 @@ void Game::tell_of_gone_units() const {
 
 void Game::tell_of_found_dead() const {
   if (!callbacks_.on_found_dead || view_team(current_.state()) == sim::Team::none) return;
+  const std::span<const sim::Cell> old_ids = previous_.state().column("sightings", "number");
+  const std::span<const sim::Cell> ids = current_.state().column("sightings", "number");
   const std::span<const sim::Cell> before = previous_.state().column("sightings", "status");
   const std::span<const sim::Cell> now = current_.state().column("sightings", "status");
-  for (std::size_t row = 0; row < std::min(before.size(), now.size()); ++row) {
-    if (before[row] != number(sim::Sighting::out_of_sight) || now[row] != number(sim::Sighting::dead))
-      continue;
-    if (const auto found = current_.sighting_of(static_cast<sim::UnitId>(row + 1)))
-      callbacks_.on_found_dead(*found);
+  for (std::size_t old = 0; old < std::min(old_ids.size(), before.size()); ++old) {
+    if (before[old] != number(sim::Sighting::out_of_sight)) continue;
+    const auto row = static_cast<std::size_t>(std::ranges::lower_bound(ids, old_ids[old]) - ids.begin());
+    if (row >= now.size() || now[row] != number(sim::Sighting::dead)) continue;
+    if (const auto found = current_.sighting_of(sim::UnitId{old_ids[old]})) callbacks_.on_found_dead(*found);
   }
 }
 

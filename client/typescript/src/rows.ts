@@ -44,7 +44,8 @@ export function rowsOfUnit(state: State, table: string, key: string, unit: numbe
   return rows;
 }
 
-/** Ids count the roster's rows from 1. */
-export const rosterRowOf = (state: State, unit: number): Reader => readerOf(state, "roster", unit - 1);
+/** Every cell reads as 0 for a unit that has been forgotten, or has never been. */
+export const rosterRowOf = (state: State, unit: number): Reader =>
+  rowsOfUnit(state, "roster", "id", unit)[0] ?? (() => 0);
 
 export const placeIn = (cell: Reader) => ({ xThousandths: cell("x"), yThousandths: cell("y") });

@@ -58,7 +58,7 @@ namespace Phalanx {
                 (frame, id, items) => Native.phx_read_orders(frame.client, frame.which, id, items, items.Length));
         }
 
-        /// <summary>Null unless the unit has been in the battle. It may be dead.</summary>
+        /// <summary>Null unless the unit has been in the battle. It may be dead, until it is forgotten.</summary>
         public Life? Life(int unit) {
             if (Native.phx_read_life(client, which, unit, out Life life) != 0) return null;
             return life;

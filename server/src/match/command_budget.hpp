@@ -19,8 +19,9 @@ class CommandBudget {
   [[nodiscard]] bool has_room(const Limits& limits, std::size_t members, bool is_stray) const;
   void spend(std::size_t members, bool is_stray);
   void on_tick();
-  /// Counts one more unit among all that the seat has had.
-  void add_unit() { ++units_; }
+  /// Counts more units among all that the seat has had.
+  void add_units(std::int64_t count) { units_ += count; }
+  void clear_units() { units_ = 0; }
   /// Sets how many units obey the seat just now that were born to another.
   void set_converts(std::int64_t count) { converts_ = count; }
 

@@ -1,6 +1,7 @@
 #include "match/command_log.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "phalanx/proto/convert.hpp"
@@ -81,11 +82,24 @@ bool CommandLog::is_stray(const sim::Command& command) const {
   return !names_own;
 }
 
+void CommandLog::count_forgotten_units() {
+  const auto owners = simulation_->column("forgotten", "seat");
+  const auto counts = simulation_->column("forgotten", "count");
+  const std::int64_t all = std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
+  if (std::exchange(forgotten_units_, all) == all) return;
+  counted_units_ = 0;
+  for (auto& [seat, sent] : seats_) sent.budget.clear_units();
+  for (std::size_t row = 0; row < std::min(owners.size(), counts.size()); ++row) {
+    if (owners[row] != 0) seats_[static_cast<std::uint32_t>(owners[row])].budget.add_units(counts[row]);
+  }
+}
+
 void CommandLog::count_new_units() {
+  count_forgotten_units();
   const auto owners = simulation_->column("roster", "seat");
   for (; counted_units_ < owners.size(); ++counted_units_) {
     const sim::Cell owner = owners[counted_units_];
-    if (owner != 0) seats_[static_cast<std::uint32_t>(owner)].budget.add_unit();
+    if (owner != 0) seats_[static_cast<std::uint32_t>(owner)].budget.add_units(1);
   }
   if (simulation_->rules().converts &&
       std::exchange(converts_counted_on_, simulation_->tick()) != simulation_->tick())
@@ -95,10 +109,12 @@ void CommandLog::count_new_units() {
 void CommandLog::count_converts() {
   const auto ids = simulation_->column("units", "id");
   const auto owners = simulation_->column("units", "seat");
+  const auto listed_ids = simulation_->column("roster", "id");
   const auto first_owners = simulation_->column("roster", "seat");
   std::map<std::uint32_t, std::int64_t> converts;
   for (std::size_t row = 0; row < owners.size(); ++row) {
-    const std::size_t listed = static_cast<std::size_t>(ids[row]) - 1;
+    const auto listed =
+        static_cast<std::size_t>(std::ranges::lower_bound(listed_ids, ids[row]) - listed_ids.begin());
     if (owners[row] != 0 && listed < first_owners.size() && owners[row] != first_owners[listed])
       ++converts[static_cast<std::uint32_t>(owners[row])];
   }

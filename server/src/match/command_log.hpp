@@ -59,6 +59,8 @@ class CommandLog {
 
   /// Gives the budgets the units that have been born or have changed hands since the last call.
   void count_new_units();
+  /// The roster's rows move when units are forgotten, so the count then starts again from their totals.
+  void count_forgotten_units();
   void count_converts();
 
   Context* context_;
@@ -66,6 +68,7 @@ class CommandLog {
   const Simulation* simulation_;
   std::map<std::uint32_t, SeatCommands> seats_;
   std::size_t counted_units_ = 0;
+  std::int64_t forgotten_units_ = 0;
   std::optional<sim::Tick> converts_counted_on_;
   TickInput waiting_;
 };

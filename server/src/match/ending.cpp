@@ -71,7 +71,8 @@ void MatchEnding::conclude(const EndDecision& decision) {
               .winner = finished ? outcome.winner : decision.winner,
               .rules_hash = simulation_->rules().hash,
               .outcome = outcome,
-              .units = simulation_->unit_results()});
+              .units = simulation_->unit_results(),
+              .forgotten = simulation_->forgotten_units()});
   for (const sim::Team team : simulation_->viewers())
     result_.view_hashes[team] = simulation_->view_of(team).hash();
   journal_->finish({outcome.ending, result_.winner}, finished ? "" : reason);

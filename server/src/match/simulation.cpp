@@ -200,6 +200,7 @@ std::size_t Simulation::starting_units() const {
 std::vector<UnitResult> Simulation::unit_results() const {
   const std::vector<std::string>& references = spec_->references;
   const sim::Catalog& catalog = rules().catalog;
+  const auto ids = state().column("roster", "id");
   const auto types = state().column("roster", "type");
   const auto teams = state().column("roster", "team");
   const auto owners = column("roster", "seat");
@@ -207,11 +208,12 @@ std::vector<UnitResult> Simulation::unit_results() const {
   const auto dealt = state().column("roster", "dealt");
   const auto dealt_millions = column("roster", "dealt_millions");
   std::vector<UnitResult> units;
-  units.reserve(types.size());
-  for (std::size_t row = 0; row < types.size(); ++row) {
-    units.push_back({.id = static_cast<sim::UnitId>(row + 1),
-                     .reference = row < references.size() ? references[row] : std::string(),
-                     .type = std::string(catalog.unit_types.name(types[row])),
+  units.reserve(ids.size());
+  for (std::size_t row = 0; row < ids.size(); ++row) {
+    const std::size_t nth = static_cast<std::size_t>(ids[row]) - 1;
+    units.push_back({.id = sim::UnitId{ids[row]},
+                     .reference = nth < references.size() ? references[nth] : std::string(),
+                     .type = std::string(catalog.unit_types.name(cell_or_zero(types, row))),
                      .team = sim::Team{cell_or_zero(teams, row)},
                      .seat = sim::SeatId{cell_or_zero(owners.empty() ? teams : owners, row)},
                      .summoner = sim::UnitId{cell_or_zero(summoners, row)}});
@@ -225,13 +227,26 @@ std::vector<UnitResult> Simulation::unit_results() const {
   const auto y = state().column("units", "y");
   const auto sides = column("units", "allegiance");
   for (std::size_t row = 0; row < living.size(); ++row) {
-    UnitResult& unit = units.at(living[row] - 1);
+    UnitResult& unit = units.at(std::ranges::lower_bound(ids, living[row]) - ids.begin());
     unit.alive = true;
     unit.hp = {cell_or_zero(hp, row)};
     unit.at = {{cell_or_zero(x, row)}, {cell_or_zero(y, row)}};
     if (const sim::Team side{cell_or_zero(sides, row)}; side != unit.team) unit.converted_to = side;
   }
   return units;
+}
+
+std::vector<ForgottenUnits> Simulation::forgotten_units() const {
+  std::vector<ForgottenUnits> all(state().column("forgotten", "team").size());
+  for (std::size_t row = 0; row < all.size(); ++row) {
+    const auto read = [&](std::string_view name) {
+      return cell_or_zero(state().column("forgotten", name), row);
+    };
+    all[row] = {std::string(rules().catalog.unit_types.name(read("type"))), sim::Team{read("team")},
+                sim::SeatId{read("seat")}, read("count"),
+                sim::RosterTable::total_dealt(read("dealt"), read("dealt_millions"))};
+  }
+  return all;
 }
 
 }  // namespace phalanx::server

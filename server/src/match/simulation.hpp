@@ -70,6 +70,7 @@ class Simulation final : public Feed {
   [[nodiscard]] std::int32_t dropped_reactions() const;
 
   [[nodiscard]] std::vector<UnitResult> unit_results() const;
+  [[nodiscard]] std::vector<ForgottenUnits> forgotten_units() const;
 
  private:
   struct KeptView {

@@ -42,6 +42,20 @@ SeatStatus status_from_json(const Json& json) {
   return seat;
 }
 
+Json forgotten_json(const ForgottenUnits& units) {
+  return {{"type", units.type},
+          {"team", team_json(units.team)},
+          {"seat", seat_json(units.seat)},
+          {"count", units.count},
+          {"dealt", amount_json(units.total_dealt)}};
+}
+
+ForgottenUnits forgotten_from_json(const Json& json) {
+  return {json.at("type").get<std::string>(), id_from_json<sim::Team>(json.at("team")),
+          id_from_json<sim::SeatId>(json.at("seat")), json.at("count").get<std::int32_t>(),
+          amount_from_json(json.at("dealt"))};
+}
+
 }  // namespace
 
 Json team_json(sim::Team team) { return team == sim::Team::none ? Json() : Json(sim::number(team)); }
@@ -62,15 +76,17 @@ std::string json_line(const Json& json) {
 Json summary_json(const MatchResult& result) {
   Json seats = Json::array();
   for (const SeatStatus& seat : result.seats) seats.push_back(status_json(seat));
-  return {{"id", result.id},
-          {"reason", end_reason_names.at(sim::index(result.reason))},
-          {"message", result.message},
-          {"winner", team_json(result.winner)},
-          {"ending", sim::ending_names.at(sim::index(result.outcome.ending))},
-          {"ticks", result.last_tick.count},
-          {"hash", sim::hash_text(result.hash)},
-          {"rules_hash", sim::hash_text(result.rules_hash)},
-          {"seats", std::move(seats)}};
+  Json json{{"id", result.id},
+            {"reason", end_reason_names.at(sim::index(result.reason))},
+            {"message", result.message},
+            {"winner", team_json(result.winner)},
+            {"ending", sim::ending_names.at(sim::index(result.outcome.ending))},
+            {"ticks", result.last_tick.count},
+            {"hash", sim::hash_text(result.hash)},
+            {"rules_hash", sim::hash_text(result.rules_hash)},
+            {"seats", std::move(seats)}};
+  for (const ForgottenUnits& units : result.forgotten) json["forgotten"].push_back(forgotten_json(units));
+  return json;
 }
 
 MatchResult summary_from_json(const Json& json) {
@@ -84,6 +100,8 @@ MatchResult summary_from_json(const Json& json) {
                      .outcome = {enum_from_json<sim::Ending>(json.at("ending"), sim::ending_names)}};
   if (result.outcome.ending != sim::Ending::running) result.outcome.winner = result.winner;
   for (const Json& seat : json.value("seats", Json::array())) result.seats.push_back(status_from_json(seat));
+  for (const Json& units : json.value("forgotten", Json::array()))
+    result.forgotten.push_back(forgotten_from_json(units));
   return result;
 }
 

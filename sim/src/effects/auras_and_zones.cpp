@@ -133,7 +133,7 @@ void reach_by_left_zones(Combat& combat, List<FieldContact>& reached) {
 void reach_by_forms(Combat& combat, List<FieldContact>& reached) {
   const UnitTable& units = combat.units;
   for (Row unit = 0; combat.rules.transforms && unit < units.rows(); ++unit) {
-    const UnitTypeId own = combat.roster.type[World::roster_row(units.id[unit])];
+    const UnitTypeId own = combat.roster.type[combat.roster_row(units.id[unit])];
     if (units.type[unit] == own) continue;
     for (const EffectId effect : combat.rules[units.type[unit]].passives) {
       if (std::ranges::count(combat.rules[own].passives, effect) == 0)

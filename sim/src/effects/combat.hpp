@@ -47,12 +47,14 @@ struct Combat : World {
   Drafts drafts{pool};
   SpendingLedger spending{pool};
   Deaths deaths;
-  /// Under fog, by row of `teams` and then by unit id: its number in that team's view, or 0.
-  std::vector<std::vector<std::int32_t>> view_numbers;
+  /// Under fog, by row of `teams` and then by entry of the roster: where the unit comes among that team's
+  /// rows of `sightings`, from 1, or else 0. That is also the order of their numbers in its view.
+  std::vector<std::vector<std::int32_t>> view_order;
   mutable Rolls rolls{pool};
   /// Null unless a unit's options are being listed.
   Preview* preview = nullptr;
-  /// Working memory for a unit's modifiers, and for marks by unit id, which are all 0 between uses.
+  /// Working memory for a unit's modifiers, and for marks by entry of the roster, which are all 0 between
+  /// uses.
   Shape shape;
   std::vector<std::uint8_t> unit_marks;
 

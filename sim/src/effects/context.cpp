@@ -17,7 +17,7 @@ Team UnitView::team() const {
 
 SeatId UnitView::seat() const {
   if (row_ != no_row) return combat_->units.seat[row_];
-  return team() != Team::none ? combat_->roster.seat[World::roster_row(id_)] : SeatId::none;
+  return team() != Team::none ? combat_->roster.seat[combat_->roster_row(id_)] : SeatId::none;
 }
 
 std::optional<Point> UnitView::home() const {
@@ -39,6 +39,8 @@ std::optional<LastCommand> UnitView::last_command() const {
 Pool& Context::pool() const { return combat_->pool; }
 Tick Context::tick() const { return combat_->now(); }
 std::int32_t Context::tick_rate() const { return combat_->rules.catalog.tick_rate; }
+
+void Context::credit(UnitId unit) { attribution_.credited = combat_->if_listed(unit); }
 
 std::optional<Point> Context::place_of(UnitId id) const { return place_in_this_round(*combat_, id); }
 

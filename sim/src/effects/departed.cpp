@@ -29,12 +29,13 @@ constexpr std::uint8_t referred_to = 2;
 void mark_references(Combat& combat) {
   std::vector<std::uint8_t>& marks = combat.unit_marks;
   const auto refer_to = [&](UnitId unit) {
-    if (marks[index(unit)] == unreferred) marks[index(unit)] = referred_to;
+    if (std::uint8_t& mark = marks[combat.entry_of(unit)]; mark == unreferred) mark = referred_to;
   };
   const View<UnitId> sources = combat.effects.source.view();
   const View<UnitId> holders = combat.effects.holder.view();
   for (Row row = 0, rows = combat.effects.rows(); row < rows; ++row) {
-    if (marks[index(sources[row])] == unreferred && marks[index(holders[row])] == 0) refer_to(sources[row]);
+    if (marks[combat.entry_of(sources[row])] == unreferred && marks[combat.entry_of(holders[row])] == 0)
+      refer_to(sources[row]);
   }
   for (const InstanceDraft& draft : combat.drafts.all) {
     if (combat.deaths.is_dead[draft.holder] == 0 && !combat.rules[draft.effect].is_instant())
@@ -51,7 +52,7 @@ void mark_references(Combat& combat) {
   for (const Action& summon : combat.waves.summons) refer_to(combat.units.id[summon.target]);
   if (combat.roster.summoner.is_all(UnitId::none)) return;
   for (const Column<UnitId>* column : {&combat.units.id, &combat.corpses.unit}) {
-    for (const Cell unit : column->cells()) refer_to(combat.roster.summoner[World::roster_row(UnitId{unit})]);
+    for (const Cell unit : column->cells()) refer_to(combat.roster.summoner[combat.roster_row(UnitId{unit})]);
   }
 }
 
@@ -59,7 +60,7 @@ void mark_references(Combat& combat) {
 void forget(const Combat& combat, Table& table) {
   List<Row> leaving(combat.pool);
   for (Row row = 0; const Cell unit : table.column(0)) {
-    if (combat.unit_marks[static_cast<Row>(unit)] == unreferred) leaving.push_back(row);
+    if (combat.unit_marks[combat.entry_of(UnitId{unit})] == unreferred) leaving.push_back(row);
     ++row;
   }
   table.erase(leaving);
@@ -147,7 +148,7 @@ std::optional<Point> place_in_this_round(const Combat& combat, UnitId unit) {
 
 UnitTypeId present_type(const World& world, UnitId unit) {
   const Row row = world.row_of(unit);
-  return row != no_row ? world.units.type[row] : world.roster.type[World::roster_row(unit)];
+  return row != no_row ? world.units.type[row] : world.roster.type[world.roster_row(unit)];
 }
 
 Fixed presumed_value(const Combat& combat, UnitId unit, AttributeId attribute) {
@@ -181,16 +182,16 @@ void keep_the_departed(Combat& combat) {
   for (const Row unit : dead) ids.push_back(number(combat.units.id[unit]));
   std::vector<std::uint8_t>& marks = combat.unit_marks;
   marks.resize(combat.unit_rows.size());
-  for (const Cell id : ids) marks[static_cast<Row>(id)] = unreferred;
+  for (const Cell id : ids) marks[combat.entry_of(UnitId{id})] = unreferred;
   mark_references(combat);
 
   forget(combat, combat.departed.table());
   forget(combat, combat.departed_effects.table());
   List<Row> kept(dead.begin(), dead.end(), combat.pool);
-  std::erase_if(kept, [&](Row unit) { return marks[index(combat.units.id[unit])] == unreferred; });
+  std::erase_if(kept, [&](Row unit) { return marks[combat.entry_of(combat.units.id[unit])] == unreferred; });
   keep_attributes(combat, kept);
   keep_effects(combat, kept);
-  for (const Cell id : ids) marks[static_cast<Row>(id)] = 0;
+  for (const Cell id : ids) marks[combat.entry_of(UnitId{id})] = 0;
 }
 
 }  // namespace phalanx::sim

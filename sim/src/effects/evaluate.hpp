@@ -24,7 +24,8 @@ struct FormulaScope {
   [[nodiscard]] UnitId unit(const World& world, Formula::Party party) const {
     if (party != Formula::Party::summoner)
       return std::array{holder, source, inputs.other, inputs.it}[index(party)];
-    return holder != UnitId::none ? world.roster.summoner[World::roster_row(holder)] : UnitId::none;
+    return holder != UnitId::none ? world.if_listed(world.roster.summoner[world.roster_row(holder)])
+                                  : UnitId::none;
   }
 };
 

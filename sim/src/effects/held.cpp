@@ -32,7 +32,7 @@ void take_form(Combat& combat, Row unit) {
   UnitTable& units = combat.units;
   const UnitId id = units.id[unit];
   const UnitTypeId form = combat.shape.form() != UnitTypeId::none ? combat.shape.form()
-                                                                  : combat.roster.type[World::roster_row(id)];
+                                                                  : combat.roster.type[combat.roster_row(id)];
   if (form == units.type[unit]) return;
   units.type.set(unit, form);
   units.set(unit, UnitFlag::prop, combat.rules[form].is_prop);
@@ -48,7 +48,7 @@ void take_side(Combat& combat, Row unit) {
   const Row seat = combat.seat_row(side.seat);
   if (!std::ranges::binary_search(combat.teams.id.cells(), number(side.team)) ||
       (side.seat != SeatId::none && (seat == no_row || combat.seats.team[seat] != side.team)))
-    side = {units.team[unit], combat.roster.seat[World::roster_row(id)]};
+    side = {units.team[unit], combat.roster.seat[combat.roster_row(id)]};
   units.set(unit, UnitFlag::defected, side.is_for_good && side.team != units.team[unit]);
   if (side.team == units.allegiance[unit] && side.seat == units.seat[unit]) return;
   units.allegiance.set(unit, side.team);

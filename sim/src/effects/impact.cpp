@@ -100,7 +100,7 @@ class BaseUpdate {
   void credit(const Action& hit, const Share& share) {
     if (share.amount > Fixed{}) blame_.push_back(share);
     if (share.source == UnitId::none) return;
-    combat_->roster.add_dealt(World::roster_row(share.source), share.amount);
+    combat_->roster.add_dealt(combat_->roster_row(share.source), share.amount);
 
     const Row source = combat_->row_of(share.source);
     if (source == no_row) return;

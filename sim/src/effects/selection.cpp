@@ -89,7 +89,7 @@ class Selection {
 
   bool admits_corpse(UnitId id) {
     if (eyes_ != Team::none ? !combat_->knows_corpse(eyes_, id) : !combat_->is_corpse(id)) return false;
-    const bool is_prop = combat_->rules[combat_->roster.type[World::roster_row(id)]].is_prop;
+    const bool is_prop = combat_->rules[combat_->roster.type[combat_->roster_row(id)]].is_prop;
     const Point at = last_position(*combat_, id).value_or(Point{});
     return lies_within_reach(id) && (!is_prop || selector_->picks_props) && lies_ahead(at) &&
            (!from_ || has_line_to(*combat_, *from_, at, search_.obstacles)) &&

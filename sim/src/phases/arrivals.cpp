@@ -123,7 +123,7 @@ void Arrivals::place_on_map(Combat& combat) {
   for (const Rising& rising : risings_) {
     const Team team = combat.team_of(rising.unit);
     const Fixed radius = base_of(combat, rising.unit, AttributeId::radius);
-    const TerrainSet crosses = combat.rules[combat.roster.type[World::roster_row(rising.unit)]].crosses;
+    const TerrainSet crosses = combat.rules[combat.roster.type[combat.roster_row(rising.unit)]].crosses;
     const Point at = aimed_place(combat, team, rising.at);
     placements.push_back(
         {team, combat.board->mover(crosses, radius, combat.facing_of(team)), radius > Fixed{}, at, at});
@@ -152,7 +152,7 @@ void Arrivals::place_on_map(Combat& combat) {
 void Arrivals::arrive(Combat& combat) const {
   raise_the_dead(combat, risings_);
   if (births_.empty()) return;
-  auto id = static_cast<std::int32_t>(combat.roster.rows());
+  auto id = static_cast<std::int32_t>(combat.teams.units_born());
   for (Event event : events_) {
     event.target = UnitId{++id};
     combat.log(event);

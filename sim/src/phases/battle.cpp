@@ -22,6 +22,7 @@ Result<Battle> Battle::restore(std::shared_ptr<const Rules> rules, State state) 
   if (!combat.state.has_schema_of(state))
     return Error{"the snapshot has other tables or columns than these rules make"};
   for (std::size_t i = 0; i < state.tables.size(); ++i) combat.state.tables[i].swap_rows(state.tables[i]);
+  combat.roster_index.follow(combat.roster.id.cells());
   if (const Result<> valid = validate(combat); !valid) return valid.error();
   combat.index_rows(true);
   open_map(combat, combat.space);

@@ -42,12 +42,12 @@ void fill_resources(World& world, Row unit, const std::vector<std::optional<Fixe
   clamp_resources(world, unit);
 }
 
-void enlist(World& world, Row unit, const NewUnit& birth) {
+void enlist(World& world, Row unit, UnitId id, const NewUnit& birth) {
   const Spawn& spawn = *birth.spawn;
   const Row listed = world.roster.append();
-  const UnitId id{static_cast<std::int32_t>(listed + 1)};
   const Row team = world.team_row(spawn.team);
   world.roster.id.set(listed, id);
+  world.roster_index.follow(world.roster.id.cells());
   world.roster.type.set(listed, spawn.type);
   world.roster.team.set(listed, spawn.team);
   world.roster.seat.set(listed, birth.seat);
@@ -138,8 +138,9 @@ void add_units(World& world, Row first, std::span<const NewUnit> births) {
   const std::vector<ItemId> items = starting_items(world.rules, spawn);
   const std::vector<ItemId> worn = starting_gear(world.rules, spawn);
 
+  auto id = static_cast<std::int32_t>(world.teams.units_born());
   for (Row unit = first; const NewUnit& birth : births) {
-    enlist(world, unit, birth);
+    enlist(world, unit, UnitId{++id}, birth);
     world.units.set(unit, UnitFlag::vision_is_set, has_set_vision);
     outfit(world, world.units.id[unit], abilities, items, worn);
     instruct(world, world.units.id[unit], birth);
@@ -175,7 +176,7 @@ void shape_newborns(Combat& combat, Row first, std::span<const NewUnit> births) 
 
 void take_the_field(World& world, Row unit, UnitId id, Point at) {
   UnitTable& units = world.units;
-  const Row listed = World::roster_row(id);
+  const Row listed = world.roster_row(id);
   units.id.set(unit, id);
   units.type.set(unit, world.roster.type[listed]);
   units.team.set(unit, world.roster.team[listed]);

@@ -205,7 +205,7 @@ void raise_the_dead(Combat& combat, std::span<const Rising> risings) {
 bool has_dead_to_rise(const World& world, Team team) {
   return has_corpse(world, team, [&](Row row) {
     return world.corpses.will_rise(row) &&
-           !world.rules[world.roster.type[World::roster_row(world.corpses.unit[row])]].is_prop;
+           !world.rules[world.roster.type[world.roster_row(world.corpses.unit[row])]].is_prop;
   });
 }
 

@@ -18,23 +18,23 @@ class Sightings {
       : combat_(&combat),
         table_(&combat.fog_tables->sightings),
         team_(combat.teams.id[team]),
-        numbers_(&combat.view_numbers[team]),
+        order_(&combat.view_order[team]),
         strangers_(combat.pool) {
-    numbers_->resize(combat.roster.rows() + 1);
+    order_->resize(combat.roster_index.entries());
     std::tie(first_, end_) = table_->table().find_rows(std::array{number(team_)});
   }
 
   void note(UnitId unit, Sighting status, Point at) {
-    if ((*numbers_)[index(unit)] == 0) {
+    if (const Row row = row_of(unit); row == no_row) {
       strangers_.push_back({unit, status, at});
     } else {
-      write(first_ + static_cast<Row>((*numbers_)[index(unit)] - 1), status, at);
+      write(row, status, at);
     }
   }
 
   [[nodiscard]] bool knows_dead(UnitId unit) const {
-    const std::int32_t known = (*numbers_)[index(unit)];
-    return known != 0 && table_->status[first_ + static_cast<Row>(known - 1)] == Sighting::dead;
+    const Row row = row_of(unit);
+    return row != no_row && table_->status[row] == Sighting::dead;
   }
 
   /// Numbers those that the team has seen for the first time. Its own come in their order, and then the
@@ -48,9 +48,12 @@ class Sightings {
     };
     sort_stably_by(combat_->pool, strangers_, order);
     List<std::array<Cell, 3>> keys(combat_->pool);
-    for (auto next = static_cast<Cell>(end_ - first_); const Stranger& each : strangers_) {
-      keys.push_back({number(team_), ++next, number(each.unit)});
-      (*numbers_)[index(each.unit)] = next;
+    Column<std::int32_t>& units_seen = combat_->fog_tables->viewers.units_seen;
+    const Row viewer = combat_->team_row(team_);
+    for (auto nth = static_cast<Cell>(end_ - first_); const Stranger& each : strangers_) {
+      units_seen.set(viewer, units_seen[viewer] + 1);
+      keys.push_back({number(team_), units_seen[viewer], number(each.unit)});
+      (*order_)[combat_->entry_of(each.unit)] = ++nth;
     }
     for (std::size_t i = 0; const Row row : insert_keys(combat_->pool, table_->table(), keys)) {
       table_->came_tick.set(row, combat_->now());
@@ -67,6 +70,11 @@ class Sightings {
     Point at;
   };
 
+  [[nodiscard]] Row row_of(UnitId unit) const {
+    const std::int32_t nth = (*order_)[combat_->entry_of(unit)];
+    return nth != 0 ? first_ + static_cast<Row>(nth - 1) : no_row;
+  }
+
   void write(Row row, Sighting status, Point at) {
     const bool is_in_sight = status == Sighting::in_sight;
     // To come upon a corpse is not to have seen it fall.
@@ -80,7 +88,7 @@ class Sightings {
   Combat* combat_;
   SightingTable* table_;
   Team team_;
-  std::vector<std::int32_t>* numbers_;
+  std::vector<std::int32_t>* order_;
   List<Stranger> strangers_;
   Row first_ = 0;
   Row end_ = 0;
@@ -210,10 +218,12 @@ void open_fog(Combat& combat) {
   for (Row team = fog.viewers.rows(); team < combat.teams.rows(); ++team)
     fog.viewers.team.set(fog.viewers.append(), combat.teams.id[team]);
   combat.space.sights.resize(combat.teams.rows());
-  combat.view_numbers.assign(combat.teams.rows(), std::vector<std::int32_t>(combat.roster.rows() + 1));
-  for (Row row = 0; row < fog.sightings.rows(); ++row)
-    combat.view_numbers[combat.team_row(fog.sightings.team[row])][index(fog.sightings.unit[row])] =
-        fog.sightings.number[row];
+  combat.view_order.assign(combat.teams.rows(), std::vector<std::int32_t>(combat.roster_index.entries()));
+  for (Row team = 0; team < combat.teams.rows(); ++team) {
+    auto [row, end] = fog.sightings.table().find_rows(std::array{number(combat.teams.id[team])});
+    for (std::int32_t nth = 1; row < end; ++row, ++nth)
+      combat.view_order[team][combat.entry_of(fog.sightings.unit[row])] = nth;
+  }
 }
 
 void note_last_sight(Combat& combat) {

@@ -11,14 +11,15 @@ namespace phalanx::sim {
 namespace {
 
 bool has_outgrown_its_limits(const World& world) {
-  // Far enough below the largest cell that one more tick cannot overflow it.
-  constexpr EffectUid last_safe_uid{2'000'000'000};
+  std::int64_t last_id = std::max<std::int64_t>(number(world.clock.last_uid[0]), world.teams.units_born());
+  if (world.has_fog())
+    last_id = std::max<std::int64_t>(last_id, std::ranges::max(world.fog_tables->viewers.units_seen.cells()));
   const std::int64_t rows = std::int64_t{world.roster.rows()} + world.effects.rows() +
                             world.contributors.rows() + world.cooldowns.rows() + world.inventory.rows() +
                             world.projectiles.rows() + world.departed_effects.rows() + world.conduct.rows() +
                             world.zones.rows() + world.pierced.rows() + world.corpse_passives.rows();
   return rows > limits::rows + limits::rows_per_unit * world.starting_units() ||
-         world.clock.last_uid[0] > last_safe_uid;
+         last_id > limits::last_safe_id;
 }
 
 /// A set of teams, by their rows.
@@ -84,9 +85,13 @@ TeamSet contenders(const World& world) {
                                       !has_spawns_to_come(world, world.teams.id[team]);
                              }) |
                   teams_standing(world);
-  for (Row row = 0; row < world.roster.rows() && teams.count() < world.teams.rows(); ++row) {
-    if (!world.rules[world.roster.type[row]].is_prop) teams.set(world.team_row(world.roster.team[row]));
-  }
+  const auto add_teams_in = [&](const auto& table) {
+    for (Row row = 0; row < table.rows() && teams.count() < world.teams.rows(); ++row) {
+      if (!world.rules[table.type[row]].is_prop) teams.set(world.team_row(table.team[row]));
+    }
+  };
+  add_teams_in(world.roster);
+  add_teams_in(world.forgotten);
   return teams;
 }
 

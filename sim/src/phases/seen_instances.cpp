@@ -57,7 +57,7 @@ void number_seen_instances(Combat& combat) {
     order.resize(coming.size() - first);
     std::iota(order.begin(), order.end(), first);
     sort_stably_by(combat.pool, order, [&](std::size_t each) {
-      return combat.view_numbers[team][static_cast<std::size_t>(coming[each][1])];
+      return combat.view_order[team][combat.entry_of(UnitId{coming[each][1]})];
     });
     for (const std::size_t each : order) {
       fog.viewers.instances_seen.set(team, fog.viewers.instances_seen[team] + 1);

@@ -98,12 +98,11 @@ class Steering {
   /// Leaves out those that only wait to strike a target in range. They are most of a battle, but which they
   /// are cannot be guessed, so this takes no branch on it.
   [[nodiscard]] std::size_t list_the_busy(Row first, Row last, std::span<Row> busy) const {
-    const Row* rows = world_->unit_rows.data();
     const Places places = places_;
     const Row last_row = units_->rows() - 1;
     std::size_t count = 0;
     for (Row unit = first; unit < last; ++unit) {
-      const Row target = rows[index(target_[unit])];
+      const Row target = world_->row_of(target_[unit]);
       // Each of these is negative if the unit has something to do.
       const std::int64_t lacks_target = static_cast<Cell>(target);
       const std::int64_t in_range = slack(places[unit], places[std::min(target, last_row)],

@@ -1,5 +1,6 @@
 #include "numbers/chunks.hpp"
 #include "phases/commands.hpp"
+#include "phases/forgetting.hpp"
 #include "phases/phases.hpp"
 #include "space/walking.hpp"
 
@@ -10,6 +11,7 @@ const TickReport& Battle::step(std::span<const Command> commands) {
   Combat& combat = impl_->combat;
   Intents& intents = impl_->intents;
   combat.clock.tick.set(0, combat.now() + 1);
+  forget_the_dead(combat);
   begin_round(combat, intents);
   CommandQueue queue(combat, intents, commands);
   queue.run_round();

@@ -21,7 +21,7 @@ constexpr std::int64_t work_a_check = 64;
 /// A unit or a corpse that a command might name.
 struct PossibleTarget {
   std::int64_t remoteness = 0;
-  /// Under fog this is the team's own number for it, since the order of the battle's ids is a secret.
+  /// Under fog this goes by the team's own numbers, since the order of the battle's ids is a secret.
   std::int32_t tie = 0;
   UnitId id = UnitId::none;
 
@@ -80,7 +80,9 @@ class UnitOptionLister {
   PossibleTarget possible_target(UnitId id, Point at) {
     ++known_;
     return {remoteness(*combat_, from_, at),
-            combat_->has_fog() ? combat_->view_numbers[combat_->team_row(team_)][index(id)] : number(id), id};
+            combat_->has_fog() ? combat_->view_order[combat_->team_row(team_)][combat_->entry_of(id)]
+                               : number(id),
+            id};
   }
 
   void find_possible_targets() {

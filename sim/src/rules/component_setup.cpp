@@ -144,7 +144,10 @@ bool ComponentSetup::picks_the_dead(SelectorId selector) const {
   return selector != SelectorId::none && compilation().rules[selector].picks_the_dead;
 }
 
-std::size_t ComponentSetup::reserve_slot() { return definition().state_slots++; }
+std::size_t ComponentSetup::reserve_slot(bool holds_a_unit) {
+  if (holds_a_unit) definition().unit_slots.push_back(definition().state_slots);
+  return definition().state_slots++;
+}
 
 Slot<Fixed> ComponentSetup::potency(Formula formula, Fixed neutral, AttributeId attribute) {
   const Slot<Fixed> frozen = slot<Fixed>();

@@ -31,6 +31,10 @@ void read_settings(Compilation& compilation, Keys& keys) {
       keys.optional("max_summons",
                     "How many units a team may have beyond its starting size; 4096 by default.")
           .integer(0, limits::max_team_summons, settings.max_summons);
+  settings.max_remembered = keys.optional("max_remembered",
+                                          "How many dead summons and later spawns the battle lists before it "
+                                          "forgets them; 4096 by default.")
+                                .integer(0, limits::max_starting_units, settings.max_remembered);
   settings.corpse_time = compilation.duration(
       keys.optional(
           "corpse_time",

@@ -23,7 +23,7 @@ Point way_out(const World& world, Row unit, Row other) {
   if (facing != world.facing_of(units.team[other])) return {Fixed::whole(-facing), {}};
 
   const auto standing = [&](Row row) {
-    return std::pair(world.roster.place[World::roster_row(units.id[row])], units.team[row]);
+    return std::pair(world.roster.place[world.roster_row(units.id[row])], units.team[row]);
   };
   const std::int32_t sign = standing(unit) < standing(other) ? 1 : -1;
   const auto places = static_cast<std::uint64_t>(std::int64_t{standing(unit).first} + standing(other).first);

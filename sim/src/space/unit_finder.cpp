@@ -78,7 +78,7 @@ void follow(const World& world, std::vector<UnitId>& members, PointTree& tree) {
   const Places places = world.units.places();
   std::size_t living = 0;
   for (const UnitId unit : members) {
-    const Row row = world.unit_rows[index(unit)];
+    const Row row = world.row_of(unit);
     if (row == no_row) continue;
     members[living] = unit;
     entries[living++] = {places[row], row};

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "phalanx/sim/tables.hpp"
+#include "tables/id_index.hpp"
 
 namespace phalanx::sim {
 
@@ -28,30 +29,35 @@ class Knowledge {
   [[nodiscard]] std::uint64_t edition() const { return edition_; }
   /// This rises whenever the team may have gained or lost a unit, and not for what it sees of enemies.
   [[nodiscard]] std::uint64_t own_edition() const { return own_edition_; }
-  [[nodiscard]] Acquaintance of(Cell unit) const {
-    return is_listed(unit) ? acquaintance_[static_cast<std::size_t>(unit)] : Acquaintance::stranger;
-  }
+  [[nodiscard]] Acquaintance of(Cell unit) const { return acquaintance_[roster_.entry_of(unit)]; }
   /// 0 for a stranger.
-  [[nodiscard]] Cell number_of(Cell unit) const {
-    return is_listed(unit) ? numbers_[static_cast<std::size_t>(unit)] : 0;
-  }
+  [[nodiscard]] Cell number_of(Cell unit) const { return numbers_[roster_.entry_of(unit)]; }
   /// The number by which a cell may name a unit just now, or 0.
-  [[nodiscard]] Cell name_of(Cell unit) const {
-    return is_listed(unit) ? names_[static_cast<std::size_t>(unit)] : 0;
-  }
-  /// By number less 1.
+  [[nodiscard]] Cell name_of(Cell unit) const { return names_[roster_.entry_of(unit)]; }
+  /// The units that the team remembers, in the order of their numbers.
   [[nodiscard]] std::span<const Cell> units() const { return units_; }
-  /// The row of `sightings` that has number 1.
-  [[nodiscard]] Row first_sighting() const { return first_sighting_; }
+  [[nodiscard]] Cell highest_number() const { return highest_number_; }
+  /// `unknown_unit` if none has that number.
+  [[nodiscard]] UnitId unit_numbered(Cell number) const {
+    const Row entry = sightings_.entry_of(number);
+    return entry != 0 ? UnitId{units_[entry - 1]} : unknown_unit;
+  }
+  /// These two give a row of the battle, for a unit that is no stranger.
+  [[nodiscard]] Row roster_row(Cell unit) const { return roster_.entry_of(unit) - 1; }
+  [[nodiscard]] Row sighting_row(Cell unit) const {
+    return first_sighting_ + sightings_.entry_of(number_of(unit)) - 1;
+  }
 
  private:
-  /// Numbers all that the team has ever seen, as if it saw none of them now.
+  /// Numbers all that the team remembers, as if it saw none of them now.
   void recall(const State& battle);
   void meet_the_seen(const State& battle);
-  [[nodiscard]] bool is_listed(Cell unit) const { return static_cast<std::size_t>(unit) < numbers_.size(); }
 
   Team team_;
-  /// These three go by unit id.
+  IdIndex roster_;
+  /// Of the team's own numbers.
+  IdIndex sightings_;
+  /// These three go by entry of the roster.
   std::vector<Cell> numbers_;
   std::vector<Cell> names_;
   std::vector<Acquaintance> acquaintance_;
@@ -59,7 +65,8 @@ class Knowledge {
   std::vector<Acquaintance> earlier_acquaintance_;
   std::vector<Cell> units_;
   Row first_sighting_ = 0;
-  std::array<std::uint64_t, 5> read_editions_{};
+  Cell highest_number_ = 0;
+  std::array<std::uint64_t, 6> read_editions_{};
   std::uint64_t edition_ = 0;
   std::uint64_t own_edition_ = 0;
 };

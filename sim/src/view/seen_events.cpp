@@ -38,9 +38,7 @@ class EventFilter {
            names.labels()[static_cast<std::size_t>(id)].is_private;
   }
 
-  [[nodiscard]] Row sighting_of(UnitId unit) const {
-    return knowledge_->first_sighting() + static_cast<Row>(knowledge_->number_of(number(unit)) - 1);
-  }
+  [[nodiscard]] Row sighting_of(UnitId unit) const { return knowledge_->sighting_row(number(unit)); }
   [[nodiscard]] bool is_own(UnitId unit) const { return knowledge_->of(number(unit)) >= Acquaintance::late; }
   [[nodiscard]] bool is_in_sight(UnitId unit) const {
     return knowledge_->of(number(unit)) != Acquaintance::stranger &&

@@ -42,13 +42,14 @@ TableView::TableView(Table& shown, const Catalog& catalog)
   for (const Label& effect : catalog.effects.labels()) is_private_.push_back(effect.is_private);
 }
 
-/// A team remembers every unit that it has seen. Unit `n` is row `n - 1`.
+/// A view lists the units that its team remembers, whether or not it sees them.
 void TableView::pick_roster(const Knowledge& knowledge) {
   resize_picks(knowledge.units().size());
   std::size_t count = 0;
-  for (Cell known = 0; const Cell unit : knowledge.units()) {
-    if (knowledge.number_of(unit) != ++known) continue;
-    rows_[count] = static_cast<Row>(unit - 1);
+  for (const Cell unit : knowledge.units()) {
+    const Cell known = knowledge.number_of(unit);
+    if (known <= (count > 0 ? keys_[0][count - 1] : 0)) continue;
+    rows_[count] = knowledge.roster_row(unit);
     own_masks_[count] = knowledge.of(unit) >= Acquaintance::late ? -1 : 0;
     keys_[0][count++] = known;
   }
@@ -74,7 +75,7 @@ void TableView::pick_by_unit(const Table& truth, const Knowledge& knowledge) {
   }
   const std::span<NumberedRow> picked = std::span(numbered_).first(count);
   if (!std::ranges::is_sorted(picked, {}, &NumberedRow::key))
-    radix_sort(picked, spare_, knowledge.units().size());
+    radix_sort(picked, spare_, static_cast<std::uint64_t>(knowledge.highest_number()));
   resize_picks(count);
   std::ranges::transform(picked, rows_.begin(), &NumberedRow::row);
   std::ranges::transform(picked, keys_[0].begin(),

@@ -88,9 +88,7 @@ std::vector<Event> TeamView::events(const State& battle, std::span<const Event> 
 }
 
 UnitId TeamView::to_battle(UnitId in_view) const {
-  const std::span<const Cell> units = impl_->knowledge.units();
-  if (in_view == UnitId::none) return in_view;
-  return index(in_view) <= units.size() ? UnitId{units[index(in_view) - 1]} : unknown_unit;
+  return in_view == UnitId::none ? in_view : impl_->knowledge.unit_numbered(number(in_view));
 }
 
 UnitId TeamView::to_view(UnitId in_battle) const {

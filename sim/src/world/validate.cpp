@@ -13,8 +13,8 @@ class Validator {
   // Each check may rely on those before it.
   Result<> run() {
     for (const auto check :
-         {&Validator::shapes, &Validator::references, &Validator::clock_and_teams, &Validator::units,
-          &Validator::belongings, &Validator::effects, &Validator::casts_and_projectiles,
+         {&Validator::shapes, &Validator::references, &Validator::clock_and_teams, &Validator::roster,
+          &Validator::units, &Validator::belongings, &Validator::effects, &Validator::casts_and_projectiles,
           &Validator::departed, &Validator::map, &Validator::lives, &Validator::seats, &Validator::fog}) {
       (this->*check)();
       if (!fault_.empty()) return Error{"the snapshot is not a battle under these rules: " + fault_};
@@ -46,7 +46,7 @@ class Validator {
   [[nodiscard]] std::pair<std::int64_t, std::int64_t> range_of(ColumnType type) const {
     const Catalog& catalog = world_->rules.catalog;
     switch (type) {
-      case ColumnType::unit: return {0, world_->roster.rows()};
+      case ColumnType::unit: return {0, world_->teams.units_born()};
       case ColumnType::effect_uid: return {0, std::min(number(world_->clock.last_uid[0]), 2'100'000'000)};
       case ColumnType::team: return {0, limits::max_teams};
       case ColumnType::unit_type: return {0, std::ssize(catalog.unit_types.names()) - 1};
@@ -65,6 +65,10 @@ class Validator {
         const auto [least, most] = range_of(schema.type);
         const auto [low, high] = std::ranges::minmax(table.column(column));
         require(low >= least && high <= most, table.schema().name + "." + schema.name + " is out of range");
+        const auto is_listed = [&](Cell unit) { return unit == 0 || world_->entry_of(UnitId{unit}) != 0; };
+        if (schema.type == ColumnType::unit && &table != &world_->roster.table())
+          require(std::ranges::all_of(table.column(column), is_listed),
+                  table.schema().name + "." + schema.name + " names a forgotten unit");
       }
     }
   }
@@ -83,18 +87,38 @@ class Validator {
                   is_past(Tick{teams.turns_ended[row]}) && between(teams.conceded[row], 0, 1) &&
                   is_past(Tick{teams.busy_turn[row]}) &&
                   between(teams.starting_units[row], 0, limits::max_starting_units) &&
-                  between(teams.places_taken[row], 0, world_->roster.rows()),
+                  between(teams.places_taken[row], 0, teams.units_born()),
               "a team is wrong");
     }
-    const RosterTable& roster = world_->roster;
-    std::array<std::int32_t, limits::max_teams + 1> places{};
-    for (Row row = 0; row < roster.rows(); ++row) {
-      require(index(roster.id[row]) == row + 1 && has_key(teams, number(roster.team[row])) &&
-                  roster.place[row] == places[index(roster.team[row])]++,
+  }
+
+  /// Each of a team's places is either on the roster or counted as forgotten.
+  void roster() {
+    const TeamTable& teams = world_->teams;
+    const RosterTable& listed = world_->roster;
+    const ForgottenTable& forgotten = world_->forgotten;
+    std::array<std::int64_t, limits::max_teams + 1> counts{};
+    std::array<std::int64_t, limits::max_teams + 1> next_places{};
+    for (Row row = 0; row < listed.rows(); ++row) {
+      const Team team = listed.team[row];
+      require(listed.id[row] != UnitId::none && has_key(teams, number(team)) &&
+                  listed.place[row] >= next_places[index(team)],
               "the roster is wrong");
+      next_places[index(team)] = std::int64_t{listed.place[row]} + 1;
+      ++counts[index(team)];
     }
-    for (Row row = 0; row < teams.rows(); ++row)
-      require(teams.places_taken[row] == places[index(teams.id[row])], "a team is wrong");
+    for (Row row = 0; row < forgotten.rows(); ++row) {
+      require(has_key(teams, number(forgotten.team[row])) && forgotten.count[row] > 0,
+              "a count of the forgotten is wrong");
+      counts[index(forgotten.team[row])] += forgotten.count[row];
+    }
+    for (Row row = 0; row < teams.rows(); ++row) {
+      const std::size_t team = index(teams.id[row]);
+      require(teams.places_taken[row] == counts[team] && next_places[team] <= counts[team],
+              "a team is wrong");
+    }
+    require(teams.units_born() <= limits::last_safe_id || world_->clock.ending[0] != Ending::running,
+            "the ids are used up");
   }
 
   void units() {

@@ -7,14 +7,17 @@ namespace {
 bool is_sound_viewer(const World& world, Row row) {
   const ViewerTable& viewers = world.fog_tables->viewers;
   return number(viewers.team[row]) <= limits::max_teams_in_fog &&
-         lies_in(viewers.instances_seen[row], 0, number(world.clock.last_uid[0]));
+         lies_in(viewers.instances_seen[row], 0, number(world.clock.last_uid[0])) &&
+         viewers.units_seen[row] >= 0 &&
+         (viewers.units_seen[row] <= limits::last_safe_id || world.clock.ending[0] != Ending::running);
 }
 
 bool is_sound_sighting(const World& world, Row row) {
   const SightingTable& sightings = world.fog_tables->sightings;
-  const bool follows = row > 0 && sightings.team[row - 1] == sightings.team[row];
-  return is_a_team(world, sightings.team[row]) && sightings.unit[row] != UnitId::none &&
-         sightings.number[row] == (follows ? sightings.number[row - 1] + 1 : 1) &&
+  const ViewerTable& viewers = world.fog_tables->viewers;
+  const auto [viewer, end] = viewers.table().find_rows(std::array{number(sightings.team[row])});
+  return viewer < end && sightings.unit[row] != UnitId::none &&
+         lies_in(sightings.number[row], 1, viewers.units_seen[viewer]) &&
          lies_on_field({sightings.x[row], sightings.y[row]});
 }
 

@@ -68,14 +68,15 @@ Fixed World::narrowed(std::int64_t thousandths, UnitId target, EffectId effect) 
 void World::reindex() {
   for (Row row = 0; row < teams.rows(); ++row) team_rows[index(teams.id[row])] = row;
 
-  unit_rows.assign(roster.rows() + 1, no_row);
-  for (Row row = 0; const Cell id : units.id.cells()) unit_rows[static_cast<Row>(id)] = row++;
+  roster_index.follow(roster.id.cells());
+  unit_rows.assign(roster_index.entries(), no_row);
+  for (Row row = 0; const Cell id : units.id.cells()) unit_rows[entry_of(UnitId{id})] = row++;
   reindex_effects();
 }
 
 void World::reindex_effects() {
   first_held.assign(units.rows() + 1, 0);
-  for (const Cell holder : effects.holder.cells()) ++first_held[unit_rows[static_cast<Row>(holder)] + 1];
+  for (const Cell holder : effects.holder.cells()) ++first_held[row_of(UnitId{holder}) + 1];
   std::partial_sum(first_held.begin(), first_held.end(), first_held.begin());
 }
 

@@ -12,6 +12,7 @@
 #include "phalanx/sim/context.hpp"
 #include "phalanx/sim/rules.hpp"
 #include "phalanx/sim/tables.hpp"
+#include "tables/id_index.hpp"
 
 namespace phalanx::sim {
 
@@ -42,7 +43,8 @@ struct World : Tables {
   Team thinker = Team::none;
   mutable Pool pool;
 
-  /// By unit id; `no_row` for none and for the dead.
+  IdIndex roster_index;
+  /// By entry of the roster; `no_row` for none and for the dead.
   std::vector<Row> unit_rows;
   /// By row of `units`, and one more: where its rows of `effects` begin.
   std::vector<Row> first_held;
@@ -66,16 +68,21 @@ struct World : Tables {
   [[nodiscard]] bool on_cells() const { return metric.counts_steps(); }
   /// True for each unit once in so many ticks, and for different units on different ticks.
   [[nodiscard]] bool is_due(Row unit, std::int64_t every_ticks) const {
-    const auto count = static_cast<std::uint32_t>(roster.place[roster_row(units.id[unit])] + now().count);
+    const auto count = static_cast<std::uint32_t>(roster.place[roster_row(units.id[unit])]) +
+                       static_cast<std::uint32_t>(now().count);
     return count % static_cast<std::uint32_t>(every_ticks) == 0;
   }
   /// How often a unit looks at its progress and its way: four times a second.
   [[nodiscard]] std::int32_t ticks_a_look() const { return std::max(rules.catalog.tick_rate / 4, 1); }
+  /// A unit's row of the roster plus 1, and 0 for none and for the forgotten. Lists of all units go by this,
+  /// since ids rise without end.
+  [[nodiscard]] Row entry_of(UnitId unit) const { return roster_index.entry_of(number(unit)); }
   /// `no_row` unless the unit is in the battle.
-  [[nodiscard]] Row row_of(UnitId unit) const {
-    return index(unit) < unit_rows.size() ? unit_rows[index(unit)] : no_row;
-  }
-  [[nodiscard]] static Row roster_row(UnitId unit) { return static_cast<Row>(number(unit) - 1); }
+  [[nodiscard]] Row row_of(UnitId unit) const { return unit_rows[entry_of(unit)]; }
+  /// `no_row` unless the unit is on the roster.
+  [[nodiscard]] Row roster_row(UnitId unit) const { return entry_of(unit) - 1; }
+  /// The unit if it is on the roster, and otherwise none.
+  [[nodiscard]] UnitId if_listed(UnitId unit) const { return entry_of(unit) != 0 ? unit : UnitId::none; }
   [[nodiscard]] Row team_row(Team team) const { return team_rows[index(team)]; }
   [[nodiscard]] Team team_of(UnitId unit) const { return roster.team[roster_row(unit)]; }
   /// The team that a unit fights for. The dead are back with their own.
@@ -187,7 +194,7 @@ struct World : Tables {
   /// An amount as a Fixed. One that does not fit is counted as refused.
   Fixed narrowed(std::int64_t thousandths, UnitId target, EffectId effect);
 
-  /// Brings `unit_rows`, `first_held` and `team_rows` up to date with the tables.
+  /// Brings `roster_index`, `unit_rows`, `first_held` and `team_rows` up to date with the tables.
   void reindex();
   /// Does only `first_held`, which is enough if no unit has come or gone.
   void reindex_effects();
@@ -198,7 +205,8 @@ struct World : Tables {
 };
 
 /// Whether a state from outside is one that a battle can go on from with no bad index, overflow or
-/// division by zero. It does not judge whether play could have led there; the hash does that.
+/// division by zero. It does not judge whether play could have led there; the hash does that. Of the indexes
+/// it needs `roster_index`.
 Result<> validate(const World& world);
 /// The part of that which concerns the map's tables. It gives the first fault, or nothing.
 std::string_view find_map_fault(const World& world);

@@ -49,7 +49,7 @@ export class LiveStage implements Stage {
       table.cells = [...state.tables[i]];
       table.rows = table.cells[0].length;
     });
-    this.words.learnRoster(this.state);
+    this.words.learnRoster(this.state, { forgets: true });
     this.map?.takeChanges(this.state.table("terrain_changes"));
     this.moveTo(state.tick, events);
   }

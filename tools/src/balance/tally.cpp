@@ -1,6 +1,7 @@
 #include "balance/tally.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "credits.hpp"
 #include "phalanx/sim/battle.hpp"
@@ -21,7 +22,9 @@ void add_sums(BalanceTotals::Units& to, const BalanceTotals::Units& from) {
 class Scorer {
  public:
   explicit Scorer(const sim::Battle& battle)
-      : battle_(&battle), effects_(battle.rules().effects.size()), last_in_force_(effects_.size(), -1) {}
+      : battle_(&battle), effects_(battle.rules().effects.size()), last_in_force_(effects_.size(), -1) {
+    note_births();
+  }
 
   void before_tick() {
     const sim::Tables& tables = battle_->tables();
@@ -42,6 +45,7 @@ class Scorer {
   }
 
   void after_tick(std::span<const sim::Event> events) {
+    note_births();
     for (const sim::Event& event : events) {
       count_life(event);
       if (event.kind == sim::EventKind::apply && sim::Applied{event.subject} < sim::Applied::ignored)
@@ -65,15 +69,15 @@ class Scorer {
     BalanceTotals tally{.overloaded = battle_->outcome().ending == sim::Ending::overloaded ? 1 : 0};
     for (sim::Row row = 0; row < tables.units.rows(); ++row) unit(tables.units.id[row]).survivors = 1;
     credit_summoners();
-    for (sim::Row row = 0; row < tables.roster.rows(); ++row) {
-      BalanceTotals::Units& sums = unit(tables.roster.id[row]);
+    for (std::int32_t id = 0; const Birth& birth : births_) {
+      BalanceTotals::Units& sums = unit(sim::UnitId{++id});
       sums.count = 1;
       sums.ticks_possible += battle_->tick().count;
-      const std::string type(catalog.unit_types.name(number(tables.roster.type[row])));
-      add_sums(tally.units[{number(tables.roster.team[row]), type}], sums);
-      if (battle_->rules()[tables.roster.type[row]].is_prop || (sums.dismissed > 0 && sums.survivors == 0))
+      const std::string type(catalog.unit_types.name(number(birth.type)));
+      add_sums(tally.units[{number(birth.team), type}], sums);
+      if (battle_->rules()[birth.type].is_prop || (sums.dismissed > 0 && sums.survivors == 0))
         sums.count = sums.survivors = 0;
-      add_sums(tally.seats[{tables.roster.team[row], tables.roster.seat[row]}], sums);
+      add_sums(tally.seats[{birth.team, birth.seat}], sums);
     }
     for (std::size_t i = 0; i < effects_.size(); ++i) {
       if (effects_[i].applications > 0 || effects_[i].ticks_in_force > 0)
@@ -83,6 +87,21 @@ class Scorer {
   }
 
  private:
+  struct Birth {
+    sim::UnitTypeId type = sim::UnitTypeId::none;
+    sim::Team team = sim::Team::none;
+    sim::SeatId seat = sim::SeatId::none;
+    sim::UnitId summoner = sim::UnitId::none;
+  };
+
+  /// The roster may forget a unit on any tick after its first.
+  void note_births() {
+    const sim::RosterTable& roster = battle_->tables().roster;
+    const auto last = static_cast<sim::Cell>(births_.size());
+    for (sim::Row row = roster.table().find_rows(std::array{last}).second; row < roster.rows(); ++row)
+      births_.push_back({roster.type[row], roster.team[row], roster.seat[row], roster.summoner[row]});
+  }
+
   void count_life(const sim::Event& event) {
     using enum sim::EventKind;
     if (event.kind == arrive || event.kind == summon)
@@ -96,10 +115,9 @@ class Scorer {
   /// A summon has a higher id than its summoner, so one pass from the last unit carries each sum all the way
   /// up.
   void credit_summoners() {
-    const sim::RosterTable& roster = battle_->tables().roster;
-    for (sim::Row row = roster.rows(); row-- > 0;) {
-      const BalanceTotals::Units summon = unit(roster.id[row]);
-      unit(roster.summoner[row]).dealt_by_summons += summon.dealt + summon.dealt_by_summons;
+    for (std::size_t id = births_.size(); id > 0; --id) {
+      const BalanceTotals::Units summon = unit(static_cast<sim::UnitId>(id));
+      unit(births_[id - 1].summoner).dealt_by_summons += summon.dealt + summon.dealt_by_summons;
     }
   }
 
@@ -109,6 +127,8 @@ class Scorer {
   }
 
   const sim::Battle* battle_;
+  /// By unit id less 1.
+  std::vector<Birth> births_;
   /// These go by unit id. The first takes what nobody is credited with.
   std::vector<BalanceTotals::Units> units_;
   std::vector<BalanceTotals::Effect> effects_;

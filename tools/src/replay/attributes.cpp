@@ -67,7 +67,8 @@ std::optional<StandIn> stand_in_for(const sim::Battle& battle, sim::Row unit, si
   if (sim::is_resource(attribute)) return std::nullopt;
   const sim::Fixed own = units.base(attribute)[unit];
   std::optional<StandIn> stand_in;
-  if (const sim::UnitTypeId form = units.type[unit]; form != tables.roster.type[number(units.id[unit]) - 1]) {
+  const sim::Row listed = tables.roster.table().find_rows(std::array{number(units.id[unit])}).first;
+  if (const sim::UnitTypeId form = units.type[unit]; form != tables.roster.type[listed]) {
     for (const auto& [given, amount] : battle.rules()[form].overrides) {
       if (given != attribute || amount == own) continue;
       stand_in = {amount, fmt::format("{} in the form of {}", to_string(amount),

@@ -69,10 +69,9 @@ void join_damage_dealt(std::vector<CellDifference>& cells, const sim::State& a, 
   };
   for (CellDifference& cell : cells) {
     if (!is_dealt(cell)) continue;
-    const std::size_t row = static_cast<std::size_t>(cell.key.front()) - 1;
     cell.column = "dealt";
-    cell.a = sim::thousandths_text(DamageDealt(a)[row]);
-    cell.b = sim::thousandths_text(DamageDealt(b)[row]);
+    cell.a = sim::thousandths_text(DamageDealt(a)[roster_row(a, cell.key.front())]);
+    cell.b = sim::thousandths_text(DamageDealt(b)[roster_row(b, cell.key.front())]);
   }
   const auto repeats = std::ranges::unique(cells, [&](const CellDifference& one, const CellDifference& next) {
     return is_dealt(one) && is_dealt(next) && one.key == next.key;

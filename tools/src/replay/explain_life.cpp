@@ -42,9 +42,13 @@ Json unit_or_null(sim::UnitId id) { return id == sim::UnitId::none ? Json() : Js
 
 }  // namespace
 
-void LifeStory::hear(const sim::Event& event, sim::Tick tick) {
-  if (event.kind == sim::EventKind::summon) summoner_ = event.source;
-  if (event.kind == sim::EventKind::death) death_ = {tick, event.source, sim::Demise{event.subject}};
+void LifeStory::hear(const sim::Event& event, sim::Tick tick, const Narrator& narrator) {
+  if (event.kind == sim::EventKind::summon) {
+    summoner_ = event.source;
+    summoners_name_ = narrator.unit(summoner_);
+  }
+  if (event.kind == sim::EventKind::death)
+    death_ = {tick, event.source, sim::Demise{event.subject}, narrator.unit(event.source)};
   if (event.kind != sim::EventKind::rise) return;
   death_.reset();
   ++rises_;
@@ -53,8 +57,7 @@ void LifeStory::hear(const sim::Event& event, sim::Tick tick) {
 
 std::string LifeStory::fate(const RecordingFile& recording, const Narrator& narrator) const {
   if (death_) {
-    std::string text =
-        death_->killer == sim::UnitId::none ? "died" : "was killed by " + narrator.unit(death_->killer);
+    std::string text = death_->killer == sim::UnitId::none ? "died" : "was killed by " + death_->killers_name;
     if (death_->demise == sim::Demise::dismissed) text = "was dismissed";
     text += " on " + narrator.moment(death_->tick) + ".";
     const client::Due rises = rising_of(recording->state(), unit_);
@@ -82,8 +85,8 @@ std::string LifeStory::summary(const RecordingFile& recording, sim::Tick born) c
   const bool is_birth_known =
       summoner_ != sim::UnitId::none || !client::has_secrets(recording->state(), unit_);
   if (born.count > 0 && is_birth_known) {
-    text += (summoner_ == sim::UnitId::none ? "arrived" : "was summoned by " + narrator.unit(summoner_)) +
-            " on " + narrator.moment(born) + ", and ";
+    text += (summoner_ == sim::UnitId::none ? "arrived" : "was summoned by " + summoners_name_) + " on " +
+            narrator.moment(born) + ", and ";
   }
   text += fate(recording, narrator);
   if (rises_ == 0) return text;
@@ -112,18 +115,22 @@ ReportTable charges_table(const RecordingFile& recording, sim::UnitId unit) {
   return table;
 }
 
-ReportTable summons_table(const RecordingFile& recording, sim::UnitId unit) {
-  const sim::State& state = recording->state();
-  const Narrator narrator(recording.catalog(), state);
-  const NamedColumn ids(state, "roster", "id");
-  const NamedColumn summoners(state, "roster", "summoner");
-  const DamageDealt dealt(state);
-  ReportTable table{"Its summons", {{"unit"}, {"dealt"}}};
-  for (std::size_t row = 0; row < summoners.rows(); ++row) {
-    if (summoners[row] != number(unit)) continue;
-    table.rows.push_back({narrator.unit(sim::UnitId{ids[row]}),
-                          recording->team() == sim::Team::none ? amount_json(dealt[row]) : Json()});
+void SummonList::follow(const RecordingFile& recording, const Narrator& narrator) {
+  for (const sim::Event& event : recording->events()) {
+    if (event.kind == sim::EventKind::summon && event.source == summoner_)
+      summons_[event.target].name = narrator.unit(event.target);
   }
+  for_each_credit(recording->events(), [&](const sim::Event& event, sim::UnitId source, sim::Fixed amount) {
+    const auto found = summons_.find(source);
+    if (found != summons_.end() && event.kind == sim::EventKind::damage) found->second.dealt += amount.raw;
+  });
+}
+
+ReportTable SummonList::table(const RecordingFile& recording) const {
+  ReportTable table{"Its summons", {{"unit"}, {"dealt"}}};
+  for (const auto& [id, summon] : summons_)
+    table.rows.push_back(
+        {summon.name, recording->team() == sim::Team::none ? amount_json(summon.dealt) : Json()});
   return table;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -15,7 +17,7 @@ class LifeStory {
   explicit LifeStory(sim::UnitId unit) : unit_(unit) {}
 
   /// Takes each event that befalls the unit.
-  void hear(const sim::Event& event, sim::Tick tick);
+  void hear(const sim::Event& event, sim::Tick tick, const Narrator& narrator);
   [[nodiscard]] bool is_dead() const { return death_.has_value(); }
 
   /// These two take the recording on the story's last tick.
@@ -27,12 +29,15 @@ class LifeStory {
     sim::Tick tick;
     sim::UnitId killer = sim::UnitId::none;
     sim::Demise demise = sim::Demise::killed;
+    /// The battle may have forgotten the killer by the story's end.
+    std::string killers_name;
   };
 
   [[nodiscard]] std::string fate(const RecordingFile& recording, const Narrator& narrator) const;
 
   sim::UnitId unit_;
   sim::UnitId summoner_ = sim::UnitId::none;
+  std::string summoners_name_;
   /// This is the last death, unless the unit has risen from it.
   std::optional<Death> death_;
   std::int32_t rises_ = 0;
@@ -42,7 +47,24 @@ class LifeStory {
 /// The charges that each of a unit's abilities has left. It has no rows if none has charges.
 ReportTable charges_table(const RecordingFile& recording, sim::UnitId unit);
 
-/// Each unit that this one has summoned, with the damage that is credited to it.
-ReportTable summons_table(const RecordingFile& recording, sim::UnitId unit);
+/// Each unit that one unit has summoned, with the damage that is credited to it. It goes by the events, since
+/// a long battle's roster forgets the dead.
+class SummonList {
+ public:
+  explicit SummonList(sim::UnitId summoner) : summoner_(summoner) {}
+
+  /// Takes every tick from the summoner's first.
+  void follow(const RecordingFile& recording, const Narrator& narrator);
+  [[nodiscard]] ReportTable table(const RecordingFile& recording) const;
+
+ private:
+  struct Summon {
+    std::string name;
+    std::int64_t dealt = 0;
+  };
+
+  sim::UnitId summoner_;
+  std::map<sim::UnitId, Summon> summons_;
+};
 
 }  // namespace phalanx::tools

@@ -11,14 +11,16 @@ void SightStory::follow(const RecordingFile& recording) {
   const sim::Table* sightings = state.find("sightings");
   if (sightings == nullptr) return;
   const NamedColumn ids(state, "sightings", recording->team() == sim::Team::none ? "unit" : "number");
+  const NamedColumn numbers(state, "sightings", "number");
   for (const sim::Cell team : state.column("viewers", "team")) {
     Watcher& watcher = watchers_[team];
-    const auto [first, end] = sightings->find_rows(std::array{team});
-    while (watcher.view_id == 0 && first + watcher.searched < end) {
-      if (ids[first + watcher.searched++] == number(unit_))
-        watcher.view_id = static_cast<sim::Cell>(watcher.searched);
+    const sim::Row end = sightings->find_rows(std::array{team}).second;
+    for (sim::Row row = sightings->find_rows(std::array{team, watcher.searched}).second; row < end; ++row) {
+      watcher.searched = numbers[row];
+      if (ids[row] == number(unit_)) watcher.view_id = numbers[row];
     }
-    if (watcher.view_id != 0) note(team, watcher, recording, first + watcher.searched - 1);
+    if (const auto [row, past] = sightings->find_rows(std::array{team, watcher.view_id}); row < past)
+      note(team, watcher, recording, row);
   }
 }
 

@@ -24,9 +24,9 @@ class SightStory {
 
  private:
   struct Watcher {
-    /// How many of the team's sightings have been searched for the unit.
-    std::size_t searched = 0;
-    /// The unit's id in the team's view, or 0.
+    /// The team's sightings have been searched for the unit up to this number.
+    sim::Cell searched = 0;
+    /// The unit's id in the team's view, or 0. A team that has forgotten it gives it another.
     sim::Cell view_id = 0;
     std::optional<sim::Sighting> status;
     sim::Tick first_seen;

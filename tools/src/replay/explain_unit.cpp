@@ -18,12 +18,18 @@ namespace {
 
 class UnitHistory {
  public:
-  explicit UnitHistory(sim::UnitId unit) : unit_(unit), life_(unit), sight_(unit) {}
+  explicit UnitHistory(sim::UnitId unit) : unit_(unit), life_(unit), summons_(unit), sight_(unit) {}
+
+  [[nodiscard]] bool is_forgotten() const { return is_forgotten_; }
 
   void follow(const RecordingFile& recording) {
     const Narrator narrator(recording.catalog(), recording->state());
-    if (!narrator.knows(unit_)) return;
+    if (!narrator.knows(unit_)) {
+      is_forgotten_ = born_.has_value();
+      return;
+    }
     tick_ = recording->tick();
+    summons_.follow(recording, narrator);
     sight_.follow(recording);
     owner_ = client::owner_of(recording->state(), unit_);
     if (!born_) conduct_ = WrittenConduct(recording, unit_);
@@ -55,28 +61,29 @@ class UnitHistory {
   }
 
   Explanation finish(RecordingFile& recording, const sim::Registry& registry) && {
+    if (is_forgotten_) recording.seek(tick_);
     const Narrator narrator(recording.catalog(), recording->state());
     if (!born_) {
       throw Failure(Exit::bad_input,
                     fmt::format("there is no unit {} by tick {}; the last is {}", number(unit_),
-                                recording->tick().count, recording->state().column("roster", "id").size()));
+                                recording->tick().count, last_unit_in(recording->state())));
     }
-    Explanation explanation{life_.summary(recording, *born_) + totals(narrator) + sight_.summary(narrator),
-                            {{"unit", number(unit_)},
-                             {"type", narrator.type_of(unit_)},
-                             {"team", narrator.team_of(unit_)},
-                             {"seat", owners_in(recording->state(), "roster")[index(unit_) - 1]},
-                             {"born_tick", born_->count}}};
+    Explanation explanation{
+        life_.summary(recording, *born_) + totals(narrator) + sight_.summary(narrator),
+        {{"unit", number(unit_)},
+         {"type", narrator.type_of(unit_)},
+         {"team", narrator.team_of(unit_)},
+         {"seat", owners_in(recording->state(), "roster")[roster_row(recording->state(), number(unit_))]},
+         {"born_tick", born_->count}}};
     explanation.facts.update(life_.facts(recording));
     explanation.facts.update({{"damage_taken", taken_.total()}, {"damage_dealt", dealt_.total()}});
     if (recording->team() != sim::Team::none)
       explanation.facts["true_id"] = true_unit_id(recording->state(), number(unit_));
-    ReportTable summons = summons_table(recording, unit_);
     recording.seek(last_alive_);
     explanation.tables = {{"timeline", std::move(timeline_)},
                           {"orders", queue_table(recording, unit_)},
                           {"conduct", conduct_.table(recording, unit_)},
-                          {"summons", std::move(summons)},
+                          {"summons", summons_.table(recording)},
                           {"charges", charges_table(recording, unit_)},
                           {"attributes", attributes_of(recording, unit_, registry)},
                           {"healing_done", healing_.table("Healing done", "to")},
@@ -121,7 +128,7 @@ class UnitHistory {
                                       rise, miss,       terrain, zone,      cooldown, copy};
     const bool is_its_deed = event.source == unit_ && std::ranges::count(deeds, event.kind) > 0;
     if (befalls_it || is_its_deed) note(narrator.event(events, position));
-    if (befalls_it) life_.hear(event, tick_);
+    if (befalls_it) life_.hear(event, tick_, narrator);
     if (befalls_it && event.kind == damage && !first_hit_) first_hit_ = tick_;
   }
 
@@ -171,6 +178,7 @@ class UnitHistory {
 
   sim::UnitId unit_;
   LifeStory life_;
+  SummonList summons_;
   SightStory sight_;
   /// This is who gives it orders just now.
   sim::SeatId owner_ = sim::SeatId::none;
@@ -186,6 +194,7 @@ class UnitHistory {
   AmountTotals healed_;
   AmountTotals dealt_;
   AmountTotals healing_;
+  bool is_forgotten_ = false;
 };
 
 }  // namespace
@@ -195,7 +204,7 @@ Explanation explain_unit(RecordingFile& recording, sim::UnitId unit, sim::Tick u
                          const sim::Registry& registry) {
   UnitHistory history(unit);
   history.follow(recording);
-  while (recording->tick() < until && recording.step()) history.follow(recording);
+  while (!history.is_forgotten() && recording->tick() < until && recording.step()) history.follow(recording);
   return std::move(history).finish(recording, registry);
 }
 

@@ -43,7 +43,8 @@ sim::Node expectation_of(const RecordingFile& recording, std::int32_t unit) {
   Node entry = Node::make_table();
   entry.set("tick", Node::make_integer(recording->tick().count));
   entry.set("unit", Node::make_integer(unit));
-  entry.set("dealt", Node::make_decimal(DamageDealt(state)[unit - 1]));
+  if (const auto listed = NamedColumn(state, "roster", "id").find(unit))
+    entry.set("dealt", Node::make_decimal(DamageDealt(state)[*listed]));
   const auto row = NamedColumn(state, "units", "id").find(unit);
   if (!row) {
     entry.set("alive", Node::make_flag(false));
@@ -60,10 +61,10 @@ sim::Node expectation_of(const RecordingFile& recording, std::int32_t unit) {
 }
 
 std::string expectations_of(const RecordingFile& recording, std::vector<std::int32_t> units) {
-  const auto known = static_cast<std::int32_t>(recording->state().column("roster", "id").size());
-  const bool takes_all = units.empty();
-  for (std::int32_t unit = 1; takes_all && unit <= std::min(known, most_expected_units); ++unit)
-    units.push_back(unit);
+  const std::int64_t known = last_unit_in(recording->state());
+  if (const std::span<const sim::Cell> listed = recording->state().column("roster", "id"); units.empty())
+    units.assign(listed.begin(),
+                 listed.begin() + std::min<std::ptrdiff_t>(std::ssize(listed), most_expected_units));
   std::string text;
   for (const std::int32_t unit : units) {
     if (unit > known)

@@ -5,7 +5,6 @@
 #include <memory>
 
 #include "console.hpp"
-#include "credits.hpp"
 #include "phalanx/content/printable.hpp"
 #include "phalanx/proto/match_meta.hpp"
 #include "recording_file.hpp"
@@ -26,12 +25,10 @@ ReportTable team_totals(const sim::State& state) {
     std::int64_t dealt = 0;
   };
   std::map<sim::Cell, Totals> teams;
-  const NamedColumn listed(state, "roster", "team");
-  const DamageDealt dealt(state);
-  for (std::size_t row = 0; row < listed.rows(); ++row) {
-    ++teams[listed[row]].units;
-    teams[listed[row]].dealt += dealt[row];
-  }
+  for_each_born(state, [&](sim::Cell team, sim::Cell /*seat*/, std::int64_t units, std::int64_t dealt) {
+    teams[team].units += units;
+    teams[team].dealt += dealt;
+  });
   const NamedColumn living = sides_in(state);
   const NamedColumn flags(state, "units", "flags");
   const NamedColumn hp(state, "units", "base.hp");

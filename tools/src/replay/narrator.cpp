@@ -95,7 +95,7 @@ std::string ending_in_words(const proto::RecordedEnding& ending) {
 }
 
 std::string Narrator::type_of(sim::UnitId id) const {
-  return knows(id) ? name_at(catalog_->unit_types.names(), types_[sim::index(id) - 1]) : "unit";
+  return knows(id) ? name_at(catalog_->unit_types.names(), types_[row_of(id)]) : "unit";
 }
 
 std::string Narrator::unit(sim::UnitId id) const {

@@ -34,14 +34,16 @@ class Narrator {
       : catalog_(&catalog),
         state_(&state),
         is_view_(client::view_team(state) != sim::Team::none),
+        ids_(state, "roster", "id"),
         types_(state, "roster", "type"),
         teams_(state, "roster", "team"),
         has_own_seat_numbers_(has_own_seat_numbers(state)),
         knows_aimed_points_(logs_aimed_points(state)) {}
 
-  [[nodiscard]] bool knows(sim::UnitId id) const { return sim::index(id) - 1 < types_.rows(); }
+  /// False for a unit that has yet to come, and for one that has been forgotten.
+  [[nodiscard]] bool knows(sim::UnitId id) const { return row_of(id) < ids_.rows(); }
   [[nodiscard]] std::string type_of(sim::UnitId id) const;
-  [[nodiscard]] std::int32_t team_of(sim::UnitId id) const { return teams_[sim::index(id) - 1]; }
+  [[nodiscard]] std::int32_t team_of(sim::UnitId id) const { return teams_[row_of(id)]; }
   /// "knight 3", or in a team's view "knight 3 (true 7)"
   [[nodiscard]] std::string unit(sim::UnitId id) const;
   [[nodiscard]] bool tells_seats_from_teams() const { return has_own_seat_numbers_; }
@@ -67,6 +69,9 @@ class Narrator {
                                  sim::Cell value) const;
 
  private:
+  [[nodiscard]] std::size_t row_of(sim::UnitId id) const {
+    return ids_.find(number(id)).value_or(ids_.rows());
+  }
   [[nodiscard]] std::string means_with_id(const sim::Event& event) const;
   [[nodiscard]] std::string by(const sim::Event& event, bool is_shared) const;
   [[nodiscard]] std::string hit(const sim::Event& event) const;
@@ -89,6 +94,7 @@ class Narrator {
   const sim::Catalog* catalog_;
   const sim::State* state_;
   bool is_view_;
+  NamedColumn ids_;
   NamedColumn types_;
   NamedColumn teams_;
   bool has_own_seat_numbers_;

@@ -83,18 +83,6 @@ std::string payload_text(const std::string& payload) {
   return text;
 }
 
-/// The log runs ahead of the playhead, and in a view no event announces the enemies that it will name.
-Json met_json(const Viewpoint& seen) {
-  if (seen.team() == sim::Team::none) return nullptr;
-  const auto cells = [&](std::string_view table, std::string_view column) {
-    const std::span<const sim::Cell> all = seen.state().column(table, column);
-    return std::vector(all.begin(), all.end());
-  };
-  return {{"types", cells("roster", "type")},
-          {"teams", cells("roster", "team")},
-          {"trueIds", cells("sightings", "unit")}};
-}
-
 }  // namespace
 
 std::int32_t stretch_ticks_for(const sim::State& state) {
@@ -113,7 +101,10 @@ void StretchWriter::add(const proto::Playback& playback) {
   hashes_.push_back(sim::hash_text(seen_.hash()));
   add_delta(seen_.state());
   add_spans(seen_.state());
-  if (seen_.team() != sim::Team::none) add_health(seen_.state());
+  if (seen_.team() != sim::Team::none) {
+    add_the_met(seen_.state());
+    add_health(seen_.state());
+  }
   for (const sim::Event& event : seen_.events()) put_event(events_, tick_, event);
   for (const proto::RecordedCommand& command : seen_.commands()) {
     if (command.command.kind != sim::CommandKind::salt) commands_.push_back(command_json(tick_, command));
@@ -129,6 +120,16 @@ void StretchWriter::add_delta(const sim::State& state) {
     encoder_.emplace(state);
   }
   delta_bytes_.push_back(deltas_.size() - before);
+}
+
+void StretchWriter::add_the_met(const sim::State& state) {
+  const std::span<const sim::Cell> ids = state.column("roster", "id");
+  const NamedColumn types(state, "roster", "type");
+  const NamedColumn teams(state, "roster", "team");
+  const sim::Cell last = met_.empty() ? 0 : met_.back().front();
+  for (auto row = static_cast<std::size_t>(std::ranges::upper_bound(ids, last) - ids.begin());
+       row < ids.size(); ++row)
+    met_.push_back({ids[row], types[row], teams[row], true_unit_id(state, ids[row])});
 }
 
 void StretchWriter::add_health(const sim::State& state) {
@@ -183,7 +184,7 @@ std::string StretchWriter::finish(std::span<const proto::SeatMessage> messages) 
                                       {"hashes", hashes_},
                                       {"commands", commands_},
                                       {"said", said},
-                                      {"met", met_json(seen_)},
+                                      {"met", met_},
                                       {"health", health_},
                                       {"deltaBytes", delta_bytes_},
                                       {"eventBytes", events_.size()},

@@ -48,6 +48,7 @@ class StretchWriter {
   using OpenSpan = std::array<sim::Cell, 7>;
 
   void add_delta(const sim::State& state);
+  void add_the_met(const sim::State& state);
   void add_health(const sim::State& state);
   void add_spans(const sim::State& state);
   void close_span(const OpenSpan& span, std::int32_t last);
@@ -59,6 +60,9 @@ class StretchWriter {
   std::vector<std::size_t> delta_bytes_;
   /// In a team's view: by team, the health in sight on each tick.
   std::map<std::string, std::vector<std::int64_t>> health_;
+  /// In a team's view: the id, type, team and true id of each unit that any tick lists. The log runs ahead of
+  /// the playhead, and no event announces the enemies that it will name.
+  std::vector<std::array<sim::Cell, 4>> met_;
   Json commands_ = Json::array();
   std::string deltas_;
   std::string events_;

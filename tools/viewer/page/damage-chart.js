@@ -74,7 +74,7 @@ const SCOPES = {
 
 /**
  * All damage by units, from the roster, which has it from the start whatever is loaded. It does not say by which
- * means, and a team's view lacks it.
+ * means, and neither a team's view nor a battle that has forgotten units has it.
  * @param {Session} session @param {Visit} visit
  */
 function forEachTotal({ state }, visit) {
@@ -163,7 +163,8 @@ export class DamageChart {
     const totals = new Totals();
     /** @type {Visit} */
     const add = (unit, means, amount) => totals.add(key(words, unit, means), amount);
-    const usesRoster = scope === "all" && grouping !== "effect" && !session.team;
+    const listsAll = !session.team && session.state.table("forgotten").rows === 0;
+    const usesRoster = scope === "all" && grouping !== "effect" && listsAll;
     if (usesRoster) forEachTotal(session, add);
     if (!usesRoster) SCOPES[scope](session, add);
     else if (loadedRange.first === 0 && hasGround(session))

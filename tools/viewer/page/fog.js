@@ -25,9 +25,11 @@ function sightingAt(state, row) {
 
 /** What a team knows of the unit with this id in its view. @param {State} state @param {number} team @param {number} id */
 export function sightingByViewId(state, team, id) {
-  const teams = state.table("sightings").column("team");
-  const row = lowerBound(teams, team) + id - 1;
-  return id > 0 && teams[row] === team ? sightingAt(state, row) : undefined;
+  const [teams, allIds] = ["team", "number"].map((name) => state.table("sightings").column(name));
+  const first = lowerBound(teams, team);
+  const ids = allIds.subarray(first, lowerBound(teams, team + 1));
+  const nth = lowerBound(ids, id);
+  return ids[nth] === id ? sightingAt(state, first + nth) : undefined;
 }
 
 /** @param {State} state @param {number} team @param {number} id */

@@ -207,13 +207,25 @@ function livingUnit(session, units, row) {
   ];
 }
 
+/** The highest id that has been given out. @param {Session} session */
+function lastUnit({ state, team }) {
+  const counts = team
+    ? state.table("viewers").column("units_seen")
+    : state.table("teams").column("places_taken");
+  return counts.reduce((sum, count) => sum + count, 0);
+}
+
 /** @param {Session} session */
 function absentUnit(session) {
   const { state, words, unit, loaded, tick } = session;
   const unknown = session.team
     ? `Team ${session.team} has seen no such unit by this tick.`
     : "There is no such unit on this tick.";
-  if (state.table("roster").find(unit) < 0) return [make("p.empty", unknown)];
+  const forgotten = session.team
+    ? `Team ${session.team} has forgotten it.`
+    : "It has died and been forgotten.";
+  if (state.table("roster").find(unit) < 0)
+    return [make("p.empty", unit > 0 && unit <= lastUnit(session) ? forgotten : unknown)];
   const sight = section("Sight", "sight", sightPairs(session));
   if (sightingByViewId(state, session.team, unit)?.status === SIGHTING.outOfSight)
     return [make("p.empty", "Out of sight."), sight];
@@ -262,7 +274,10 @@ function rawCells({ state, words, unit }) {
 }
 
 /** @param {Session} session */
-function unitList({ state, words, team, soughtUnit }) {
+function unitList(session) {
+  const { state, words, team, soughtUnit } = session;
+  const lacks =
+    state.table("roster").rows < lastUnit(session) ? "has not seen, or has forgotten," : "has not seen";
   const units = state.table("units");
   const rows = Array.from({ length: Math.min(units.rows, MAX_LISTED) }, (_, row) => {
     const cell = readerOf(units, row);
@@ -272,7 +287,7 @@ function unitList({ state, words, team, soughtUnit }) {
   });
   const more = units.rows - rows.length;
   return [
-    soughtUnit !== 0 && make("p.empty", `Team ${team} has not seen true unit #${soughtUnit} by this tick.`),
+    soughtUnit !== 0 && make("p.empty", `Team ${team} ${lacks} true unit #${soughtUnit} by this tick.`),
     ...rows,
     more > 0 && make("p.empty", `And ${countText(more, "more unit")}. Click one, or type its id.`),
   ];

@@ -168,7 +168,7 @@ export interface StretchHead {
   commands: Command[];
   said: Said[];
   /** In a team's view: each unit that it has seen by the last tick, by id from 1. */
-  met: { types: number[]; teams: number[]; trueIds: number[] } | null;
+  met: [id: number, type: number, team: number, trueId: number][];
   /** In a team's view: by team, the health in sight on each tick. A list ends early where the rest is 0. */
   health: Record<string, number[] | undefined>;
   deltaBytes: number[];

@@ -57,7 +57,9 @@ const SUBJECT_LISTS = new Map([
 export class Words {
   /** @type {{ type: number, team: number, trueId?: number }[]} By id: every unit met so far, on any tick. */
   units = [];
+  /** How many rows of the roster it has read, and the id in the last of them. */
   #rosterRows = 0;
+  #lastListed = 0;
   /** @type {(string | undefined)[]} By effect. */
   #grounds = [];
   /** Whether each team has one seat of its own number, so that "team 2" says who gave an order. */
@@ -191,14 +193,20 @@ export class Words {
     return String(cell);
   }
 
-  /** @param {State} state */
-  learnRoster(state) {
+  /** @param {State} state @param {{ forgets?: boolean }} options Whether to forget what the battle does. */
+  learnRoster(state, { forgets = false } = {}) {
     this.seatsAreTeams = seatsOf(state).every(({ id, team }) => id === team);
     const roster = state.table("roster");
     const [ids, types, teams] = ["id", "type", "team"].map((name) => roster.column(name));
+    // Rows move up when a long battle forgets its dead.
+    if (this.#rosterRows > 0 && ids[this.#rosterRows - 1] !== this.#lastListed) {
+      this.#rosterRows = 0;
+      if (forgets) this.units = [];
+    }
     for (; this.#rosterRows < roster.rows; this.#rosterRows++) {
       const row = this.#rosterRows;
       this.units[ids[row]] = { ...this.units[ids[row]], type: types[row], team: teams[row] };
+      this.#lastListed = ids[row];
     }
   }
 
@@ -207,9 +215,7 @@ export class Words {
    * @param {Stretch} stretch
    */
   learnNewcomers({ events, met }) {
-    met?.types.forEach(
-      (type, i) => (this.units[i + 1] = { type, team: met.teams[i], trueId: met.trueIds[i] }),
-    );
+    for (const [id, type, team, trueId] of met) this.units[id] = { type, team, trueId };
     for (const kind of [this.eventKind("arrive"), this.eventKind("summon")]) {
       for (let row = events.kind.indexOf(kind); row >= 0; row = events.kind.indexOf(kind, row + 1)) {
         this.units[events.target[row]] ??= {

@@ -99,7 +99,7 @@ class Player {
   std::optional<std::vector<sim::Team>> told_ready_teams_;
   std::set<sim::SeatId> told_ready_seats_;
   std::vector<client::Seat> told_seats_;
-  std::vector<sim::Cell> told_sightings_;
+  std::map<sim::Cell, sim::Cell> told_sightings_;
   std::size_t unanswered_says_ = 0;
   bool awaits_options_ = false;
   bool has_surrendered_ = false;

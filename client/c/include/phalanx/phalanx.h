@@ -287,7 +287,7 @@ typedef struct phx_life {
   phx_due ends;
 } phx_life;
 
-/* 0, or -1 if no such unit has been in the battle. */
+/* 0, or -1 if no such unit has been in the battle, or a long battle has forgotten it. */
 PHX_API int32_t phx_read_life(phx_client* client, int32_t frame, int32_t unit, phx_life* life);
 
 /* A dead unit that an ability can still be cast on, or that is to rise. */

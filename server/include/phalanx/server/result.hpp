@@ -66,6 +66,16 @@ struct UnitResult {
   }
 };
 
+/// The dead of one type and owner that a long battle no longer lists one by one.
+struct ForgottenUnits {
+  std::string type;
+  sim::Team team = sim::Team::none;
+  sim::SeatId seat = sim::SeatId::none;
+  std::int32_t count = 0;
+  /// All damage that they are credited with, in thousandths.
+  std::int64_t total_dealt = 0;
+};
+
 struct MatchResult {
   std::string id;
   std::uint64_t fingerprint = 0;
@@ -79,7 +89,7 @@ struct MatchResult {
   std::uint64_t rules_hash = 0;
   /// Still running unless the reason is `finished`.
   sim::Outcome outcome;
-  /// Every unit that was ever in the battle.
+  /// Every unit that was ever in the battle, but for those in `forgotten`.
   std::vector<UnitResult> units;
   /// The results of release 0.1.0 have none, and nor has one whose recording was lost.
   std::optional<std::uint64_t> seed;
@@ -87,6 +97,7 @@ struct MatchResult {
   std::vector<SeatStatus> seats;
   /// Under fog: the hash of each team's view of the last tick.
   std::map<sim::Team, std::uint64_t> view_hashes;
+  std::vector<ForgottenUnits> forgotten;
 };
 
 }  // namespace phalanx::server

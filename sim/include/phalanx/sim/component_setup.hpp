@@ -104,10 +104,11 @@ class ComponentSetup : public Vocabulary {
   [[nodiscard]] bool is_in_an_effect() const { return effect_ != EffectId::none; }
   [[nodiscard]] bool picks_the_dead(SelectorId selector) const;
 
+  /// The battle does not forget a unit while a `Slot<UnitId>` holds it.
   template <class T>
   Slot<T> slot() {
     static_assert(sizeof(T) == sizeof(Cell));
-    return {reserve_slot()};
+    return {reserve_slot(std::is_same_v<T, UnitId>)};
   }
   /// A slot that the engine fills from the formula, as the effect's `potency` says. A result is the stronger
   /// the further it lies from `neutral`. Name the attribute if the result modifies one.
@@ -137,7 +138,7 @@ class ComponentSetup : public Vocabulary {
   [[nodiscard]] const Part& part() const { return part_; }
 
  private:
-  std::size_t reserve_slot();
+  std::size_t reserve_slot(bool holds_a_unit);
   void note_surroundings(SelectorId id) const;
   [[nodiscard]] EffectDef& definition() const { return *definition_; }
 

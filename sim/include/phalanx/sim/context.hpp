@@ -121,7 +121,8 @@ class Context {
   [[nodiscard]] Pool& pool() const;
   [[nodiscard]] const Attribution& attribution() const { return attribution_; }
 
-  void credit(UnitId unit) { attribution_.credited = unit; }
+  /// A unit that the battle does not list counts as nobody.
+  void credit(UnitId unit);
 
  private:
   Combat* combat_;

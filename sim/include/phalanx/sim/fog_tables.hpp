@@ -15,7 +15,7 @@ constexpr std::uint32_t sight_bit(Team team) { return 1U << (index(team) - 1) % 
 enum class Sighting : std::int32_t { in_sight, out_of_sight, dead };
 inline constexpr std::array<std::string_view, 3> sighting_names{"in_sight", "out_of_sight", "dead"};
 
-/// Each unit that a team has ever seen, its own among them.
+/// Each unit that a team has seen and not forgotten, its own among them.
 struct SightingTable : TypedTable {
   explicit SightingTable(State& state) : TypedTable(state, "sightings", 2) {}
 
@@ -53,6 +53,8 @@ struct ViewerTable : TypedTable {
   /// A view has only its own team's row, and so says whose it is.
   Column<Team> team = declare<Team>("team");
   Column<std::int32_t> instances_seen = declare<std::int32_t>("instances_seen");
+  /// The last number that it has given a unit.
+  Column<std::int32_t> units_seen = declare<std::int32_t>("units_seen");
 };
 
 /// The enemies that a team sees for a moment because they have struck.

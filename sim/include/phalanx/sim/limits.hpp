@@ -49,6 +49,9 @@ inline constexpr std::int32_t max_flight_seconds = 60;
 inline constexpr std::int32_t default_max_summons = 4096;
 inline constexpr std::int32_t max_team_summons = 100'000;
 
+/// How many of the dead that nothing refers to stay on the roster.
+inline constexpr std::int32_t default_max_remembered = 4096;
+
 // Paths. Work is counted in steps of a search, each of which takes some nanoseconds.
 /// What a team may do in a tick. Units that find it used up wait their turn.
 inline constexpr std::int64_t search_work = 6000;
@@ -77,6 +80,9 @@ inline constexpr std::int64_t tick_work = 50'000'000;
 inline constexpr std::int64_t tick_work_per_unit = 2048;
 inline constexpr std::int64_t rows = 500'000;
 inline constexpr std::int64_t rows_per_unit = 32;
+/// For units and for instances. It is far enough below the largest cell that one more tick cannot overflow
+/// it.
+inline constexpr std::int32_t last_safe_id = 2'000'000'000;
 /// The team with most pairs of units that share a square of this width cannot win such a battle, unless they
 /// are too few to have been the cause.
 inline constexpr std::int32_t crowd_square = 8;

@@ -92,9 +92,13 @@ struct TeamTable : TypedTable {
   Column<std::int32_t> conceded = declare<std::int32_t>("conceded", Shown::to_all);
   /// Its `turns_ended` when the computer last got on with the fight for it. Waiting wears down its caution.
   Column<std::int32_t> busy_turn = declare<std::int32_t>("busy_turn");
+
+  /// How many units have been in the battle, which is also the id of the last.
+  [[nodiscard]] std::int64_t units_born() const;
 };
 
-/// Every unit that has been in the battle, since the dead still earn credit. Unit `n` is row `n - 1`.
+/// The living, and the dead that the battle remembers, since those still earn credit. Unit `n` is row `n - 1`
+/// only as long as `forgotten` has no rows.
 struct RosterTable : TypedTable {
   explicit RosterTable(State& state) : TypedTable(state, "roster", 1) {}
 
@@ -106,6 +110,7 @@ struct RosterTable : TypedTable {
   /// The whole millions that have moved out of `dealt`, which they do only when it would overflow.
   Column<std::int32_t> dealt_millions = declare<std::int32_t>("dealt_millions", Shown::to_nobody);
   Column<SeatId> seat = declare<SeatId>("seat", Shown::to_all);
+  /// This is the only cell that may name a forgotten unit.
   Column<UnitId> summoner = declare<UnitId>("summoner");
 
   /// All damage that a unit is credited with, in thousandths.
@@ -116,8 +121,26 @@ struct RosterTable : TypedTable {
   static constexpr std::int64_t total_dealt(Cell rest, Cell millions) { return rest + millions * million; }
   void add_dealt(Row row, Fixed amount);
 
- private:
   static constexpr std::int64_t million = Fixed::whole(1'000'000).raw;
+};
+
+/// The sums of the rows that have left the roster. A view lacks them, since when a unit is forgotten depends
+/// on secrets.
+struct ForgottenTable : TypedTable {
+  explicit ForgottenTable(State& state) : TypedTable(state, "forgotten", 3) {}
+
+  Column<Team> team = declare<Team>("team", Shown::to_nobody);
+  Column<SeatId> seat = declare<SeatId>("seat");
+  Column<UnitTypeId> type = declare<UnitTypeId>("type");
+  Column<std::int32_t> count = declare<std::int32_t>("count");
+  Column<Fixed> dealt = declare<Fixed>("dealt");
+  Column<std::int32_t> dealt_millions = declare<std::int32_t>("dealt_millions");
+
+  /// In thousandths.
+  [[nodiscard]] std::int64_t total_dealt(Row row) const {
+    return RosterTable::total_dealt(dealt[row].raw, dealt_millions[row]);
+  }
+  void add_unit(Row row, std::int64_t thousandths_dealt);
 };
 
 /// Where the units stand, for a loop over many.
@@ -404,6 +427,7 @@ struct Tables {
   LifeTable lives{state};
   CorpseTable corpses{state};
   CorpsePassiveTable corpse_passives{state};
+  ForgottenTable forgotten{state};
   /// Null on an open field.
   std::unique_ptr<MapTables> map_tables;
   /// Null without fog.

@@ -42,7 +42,7 @@ class TeamView {
   /// last given.
   [[nodiscard]] std::vector<Event> events(const State& battle, std::span<const Event> all) const;
 
-  /// These give `unknown_unit` for a unit that the team has never seen, and none for none.
+  /// These give `unknown_unit` for a unit that the team has never seen or has forgotten, and none for none.
   [[nodiscard]] UnitId to_battle(UnitId in_view) const;
   [[nodiscard]] UnitId to_view(UnitId in_battle) const;
   [[nodiscard]] Command to_battle(Command in_view) const;

@@ -32,7 +32,7 @@ struct Life {
   Due ends;
 };
 
-/// Nothing unless the unit has been in the battle. It may be dead.
+/// Nothing unless the unit has been in the battle. It may be dead, until a long battle forgets it.
 std::optional<Life> life_of(const sim::State& state, sim::UnitId unit);
 
 /// A dead unit that an ability can still be cast on, or that is to rise. Under fog an enemy's has only the

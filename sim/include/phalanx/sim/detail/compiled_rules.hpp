@@ -73,6 +73,8 @@ struct EffectDef {
   bool follows_source = false;
   bool ends_when_broken = false;
   std::vector<ShieldSlots> shields;
+  /// The slots that hold a unit's id.
+  std::vector<std::size_t> unit_slots;
   /// The first selector by which it reaches units near its holder, if any.
   SelectorId surroundings = SelectorId::none;
   bool per_source = false;
@@ -235,6 +237,7 @@ struct Settings {
   std::int32_t turn_ticks = 0;
   Duration table_step = Duration::ticks(1);
   std::int32_t max_summons = limits::default_max_summons;
+  std::int32_t max_remembered = limits::default_max_remembered;
   /// For each team; 0 for no limit.
   std::int32_t turn_limit = 0;
   /// With this the turns go to units, the highest first.

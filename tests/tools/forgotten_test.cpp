@@ -1,0 +1,68 @@
+#include "tools/program.hpp"
+
+namespace phalanx::tools {
+namespace {
+
+using nlohmann::json;
+
+/// Begins with wasps.toml and its recordings, without fog and under it.
+class Forgotten : public WithProgram {
+ protected:
+  void SetUp() override {
+    WithProgram::SetUp();
+    write("wasps.toml", read(PHALANX_SOURCE_DIR "/tests/tools/wasps.toml"));
+    write("fog.toml", "include = ['wasps.toml']\nrules.fog = true\n");
+    ASSERT_THAT(phalanx("run wasps.toml --record wasps.phx").out, HasSubstr("3 of 62 units alive"));
+    ASSERT_EQ(phalanx("run fog.toml --record fog.phx").exit, 0);
+  }
+};
+
+TEST_F(Forgotten, InfoAndBalanceStillCountThem) {
+  EXPECT_EQ(phalanx("replay verify wasps.phx").exit, 0);
+  const json info = phalanx("replay info wasps.phx --json").json();
+  EXPECT_EQ(info["teams"][0], (json{{"team", 1}, {"units", 61}, {"alive", 2}, {"hp", 200}, {"dealt", 59}}));
+  EXPECT_EQ(info["seats"][0]["units"], 61);
+  EXPECT_EQ(info["seats"][0]["dealt"], 59);
+  write("all.toml", "include = ['wasps.toml']\nrules.max_remembered = 100\n");
+  const json forgets = phalanx("balance wasps.toml --runs 2 --json").json()["trials"][0];
+  const json keeps = phalanx("balance all.toml --runs 2 --json").json()["trials"][0];
+  for (const char* table : {"units", "lives"}) EXPECT_EQ(forgets.at(table), keeps.at(table)) << table;
+  EXPECT_EQ(forgets.at("lives").at(0).at("by_summons"), 59);
+}
+
+TEST_F(Forgotten, ExplainTellsTheWholeStoryOfOneAndListsThemAsSummons) {
+  for (const char* recording : {"wasps.phx", "fog.phx --team 1"}) {
+    const std::string explain = "replay explain " + std::string(recording);
+    const json wasp = phalanx(explain + " --unit 12 --json").json();
+    EXPECT_EQ(wasp["type"], "wasp");
+    EXPECT_EQ(wasp["seat"], 1);
+    EXPECT_EQ(wasp["born_tick"], 10);
+    EXPECT_EQ(wasp["died_tick"], 11);
+    EXPECT_EQ(wasp["damage_dealt"], 1);
+    EXPECT_EQ(phalanx(explain + " --unit 1 --json").json()["summons"].size(), 60U);
+    EXPECT_THAT(phalanx(explain + " --unit 63").err, HasSubstr("the last is 62"));
+  }
+  EXPECT_EQ(phalanx("replay explain wasps.phx --unit 1 --json").json()["summons"][0],
+            (json{{"unit", "wasp 3"}, {"dealt", 1}}));
+  EXPECT_THAT(phalanx("replay explain fog.phx --unit 52").out, HasSubstr("Team 2 first saw it on tick 50"));
+}
+
+TEST_F(Forgotten, ShowNamesTheUnitsThatCameAfterThem) {
+  const json last = phalanx("replay show fog.phx --tick 60 --team 2").json()["units"].back();
+  EXPECT_EQ(last["true_id"], 62);
+  EXPECT_EQ(last["type"], "wasp");
+  EXPECT_FALSE(last.contains("own_type"));
+  EXPECT_EQ(phalanx("replay show wasps.phx --tick 60").json()["units"].back()["summoner"], 1);
+}
+
+TEST_F(Forgotten, AScenarioCanExpectOnlyThatOneIsDead) {
+  EXPECT_EQ(phalanx("replay extract wasps.phx --out again.toml --unit 3 --unit 61").exit, 0);
+  EXPECT_THAT(read("again.toml"), HasSubstr("unit = 3, alive = false }"));
+  EXPECT_THAT(read("again.toml"), HasSubstr("unit = 61, alive = false, dealt = 1"));
+  write("asks.toml", "include = ['wasps.toml']\nexpect = [{ tick = 60, unit = 3, dealt = 1 }]\n");
+  const Finished test = phalanx("test asks.toml");
+  EXPECT_THAT(test.out + test.err, HasSubstr("the unit has died and been forgotten"));
+}
+
+}  // namespace
+}  // namespace phalanx::tools

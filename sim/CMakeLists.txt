@@ -5,3 +5,7 @@ if(NOT MSVC)
   # Its loops over columns are written for the vectoriser, which g++ 12 barely runs at -O2.
   target_compile_options(phalanx_sim PRIVATE $<$<CONFIG:Release>:-O3>)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # In a large file g++ soon stops inlining, even the accessors in those loops.
+  target_compile_options(phalanx_sim PRIVATE $<$<CONFIG:Release>:--param=inline-unit-growth=150>)
+endif()

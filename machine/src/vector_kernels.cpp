@@ -77,9 +77,6 @@ std::size_t find_changed(std::span<const Cell> before, std::span<const Cell> aft
 
 class PairFinder {
  public:
-  /// Bodies in neighbouring cells of this size are near enough to measure in 32 bits.
-  static constexpr std::int64_t longest_reach = 16'000;
-
   PairFinder(const sim::BodyGrid& grid, const sim::Kernels::PairVisitor& visit)
       : grid_(grid), visit_(&visit) {}
 
@@ -87,6 +84,7 @@ class PairFinder {
   HWY_INLINE void pair_along_lines(Row first, Row last) {
     constexpr Row steps = 4;
     const sim::BodyGrid grid = grid_;
+    const Cells reach = all(static_cast<Cell>(grid.reach * grid.reach));
     for (Row body = first; body < last; body += lanes()) {
       const Cells x = load(grid.x + body);
       const Cells y = load(grid.y + body);
@@ -97,7 +95,7 @@ class PairFinder {
         std::uint64_t bits = 0;
         HWY_UNROLL(4)
         for (Row step = 0; step < steps; ++step)
-          bits |= near(grid, x, y, ends, others + step) << step * most_lanes;
+          bits |= near(grid, reach, x, y, ends, others + step) << step * most_lanes;
         add(bits, [&](Row step, Row lane) { return std::pair(body + lane, others + step + lane); });
         others += steps;
       } while (!hn::AllFalse(Lanes(), hn::Lt(load(grid.keys + others), ends)));
@@ -106,27 +104,28 @@ class PairFinder {
 
   /// One body at a time against a vector of those in the three cells below it.
   HWY_INLINE void pair_across_lines(Row first, Row last) {
-    constexpr Row group = 8;
     const sim::BodyGrid grid = grid_;
+    const Cells reach = all(static_cast<Cell>(grid.reach * grid.reach));
     const auto to_left_below = static_cast<Cell>(grid.cells_a_line - 1);
-    std::size_t below = grid.first_from(grid.bodies[first].key + grid.cells_a_line - 1);
-    for (Row leader = first; leader < last; leader += group) {
-      std::array<Row, group> starts{};
+    Row below = grid.first_from(grid.bodies[first].key + grid.cells_a_line - 1);
+    for (Row leader = first; leader < last; leader += lanes()) {
+      const Row count = std::min(lanes(), last - leader);
+      const std::array<Row, most_lanes> starts =
+          first_from_each(grid, below,
+                          hn::IfThenElseZero(hn::FirstN(Lanes(), count),
+                                             hn::Add(load(grid.keys + leader), all(to_left_below))),
+                          count);
+      below = starts[count - 1];
       std::uint64_t bits = 0;
-      for (std::size_t i = 0, count = std::min(group, last - leader); i < count; ++i) {
-        const std::size_t body = leader + i;
-        const Cell left = grid.keys[body] + to_left_below;
-        for (std::size_t passed = lanes(); passed == lanes(); below += passed)
-          passed = hn::CountTrue(Lanes(), hn::Lt(load(grid.keys + below), all(left)));
+      for (Row i = 0; i < count; ++i) {
+        const Row body = leader + i;
+        const Cell end = grid.keys[body] + to_left_below + 3;
         const auto near_from = [&](std::size_t others) HWY_ATTR {
-          return near(grid, all(grid.x[body]), all(grid.y[body]), all(left + 3), others);
+          return near(grid, reach, all(grid.x[body]), all(grid.y[body]), all(end), others);
         };
-        starts[i] = static_cast<Row>(below);
-        bits |= near_from(below) << i * most_lanes;
-        for (std::size_t more = below + lanes(); HWY_UNLIKELY(grid.keys[more] < left + 3); more += lanes()) {
-          add(near_from(more),
-              [&](Row /*step*/, Row lane) { return std::pair<Row, Row>(body, more + lane); });
-        }
+        bits |= near_from(starts[i]) << i * most_lanes;
+        for (Row more = starts[i] + lanes(); HWY_UNLIKELY(grid.keys[more] < end); more += lanes())
+          add(near_from(more), [&](Row /*step*/, Row lane) { return std::pair(body, more + lane); });
       }
       add(bits, [&](Row i, Row lane) { return std::pair(leader + i, starts[i] + lane); });
     }
@@ -140,14 +139,29 @@ class PairFinder {
  private:
   static constexpr std::size_t batch = 512;
 
+  /// Finds where each of the first `count` keys would go, which is not before `from`. They ascend.
+  static HWY_INLINE std::array<Row, most_lanes> first_from_each(const sim::BodyGrid& grid, Row from,
+                                                                Cells keys, Row count) {
+    constexpr Row stretch = sim::BodyGrid::padding;
+    std::array<Cell, most_lanes> places{};
+    Cells found = all(static_cast<Cell>(from));
+    for (bool goes_on = true; goes_on; from += stretch) {
+      HWY_UNROLL(16)
+      for (Row i = 0; i < stretch; ++i)
+        found = hn::Sub(found, hn::VecFromMask(Lanes(), hn::Lt(all(grid.keys[from + i]), keys)));
+      hn::StoreU(found, Lanes(), places.data());
+      goes_on = std::cmp_equal(places[count - 1], from + stretch);
+    }
+    return std::bit_cast<std::array<Row, most_lanes>>(places);
+  }
+
   /// The bits of the bodies from `others` on that are within reach, and whose keys are below `ends`.
-  static HWY_INLINE std::uint64_t near(const sim::BodyGrid& grid, Cells x, Cells y, Cells ends,
-                                       std::size_t others) {
+  static HWY_INLINE std::uint64_t near(const sim::BodyGrid& grid, Cells reach_squared, Cells x, Cells y,
+                                       Cells ends, std::size_t others) {
     const Cells dx = hn::Sub(x, load(grid.x + others));
     const Cells dy = hn::Sub(y, load(grid.y + others));
-    return bits_of(hn::And(
-        hn::Lt(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), all(static_cast<Cell>(grid.reach * grid.reach))),
-        hn::Lt(load(grid.keys + others), ends)));
+    return bits_of(hn::And(hn::Lt(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), reach_squared),
+                           hn::Lt(load(grid.keys + others), ends)));
   }
 
   template <class PairOf>
@@ -167,7 +181,7 @@ class PairFinder {
 };
 
 void find_pairs(const sim::BodyGrid& grid, Row first, Row last, const sim::Kernels::PairVisitor& visit) {
-  if (grid.keys == nullptr || grid.reach > PairFinder::longest_reach) {
+  if (grid.keys == nullptr || grid.reach > sim::BodyGrid::short_reach) {
     sim::plain_kernels.find_pairs(grid, first, last, visit);
     return;
   }
@@ -175,6 +189,43 @@ void find_pairs(const sim::BodyGrid& grid, Row first, Row last, const sim::Kerne
   finder.pair_along_lines(first, last);
   finder.pair_across_lines(first, last);
   finder.flush();
+}
+
+// Floats only guess each root and quotient, to within one. Integers then make it exact.
+sim::PushSum sum_pushes(const sim::BodyGrid& grid, const sim::Neighbours& around, sim::Point at,
+                        sim::Fixed radius) {
+  const auto real = [](Cells cells) HWY_ATTR { return hn::ConvertTo(hn::RebindToFloat<Lanes>(), cells); };
+  const auto minus_one_if = [](hn::Mask<Lanes> holds) HWY_ATTR { return hn::VecFromMask(Lanes(), holds); };
+  Cells sum_x = all(0);
+  Cells sum_y = all(0);
+  std::size_t on_the_spot = 0;
+  for (const auto [first, last] : around) {
+    for (Row others = first; others < last; others += lanes()) {
+      const auto counts = hn::FirstN(Lanes(), last - others);
+      const Cells dx = hn::IfThenElseZero(counts, hn::Sub(all(at.x.raw), load(grid.x + others)));
+      const Cells dy = hn::IfThenElseZero(counts, hn::Sub(all(at.y.raw), load(grid.y + others)));
+      const Cells squared = hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy));
+      on_the_spot += hn::CountTrue(Lanes(), hn::And(counts, hn::Eq(squared, all(0))));
+      const Cells root = hn::NearestInt(hn::Sqrt(real(squared)));
+      const Cells apart = hn::Add(root, minus_one_if(hn::Gt(hn::Mul(root, root), squared)));
+      const Cells touching = grid.radii != nullptr ? hn::Add(all(radius.raw), load(grid.radii + others))
+                                                   : all(static_cast<Cell>(grid.reach));
+      const Cells depth = hn::Max(hn::Sub(touching, apart), all(0));
+      const Cells divisor = hn::Mul(hn::Max(apart, all(1)), all(sim::push_divisor));
+      const auto share = hn::Div(real(depth), real(divisor));
+      const auto push_along = [&](Cells offset) HWY_ATTR {
+        const Cells length = hn::Abs(offset);
+        const Cells guess = hn::NearestInt(hn::Mul(real(length), share));
+        const Cells push =
+            hn::Sub(guess, minus_one_if(hn::Lt(hn::Mul(guess, divisor), hn::Mul(length, depth))));
+        return hn::IfThenElse(hn::Lt(offset, all(0)), hn::Neg(push), push);
+      };
+      sum_x = hn::Add(sum_x, push_along(dx));
+      sum_y = hn::Add(sum_y, push_along(dy));
+    }
+  }
+  return {hn::GetLane(hn::SumOfLanes(Lanes(), sum_x)), hn::GetLane(hn::SumOfLanes(Lanes(), sum_y)),
+          static_cast<Cell>(on_the_spot)};
 }
 
 }  // namespace
@@ -190,6 +241,7 @@ namespace {
 HWY_EXPORT(find_at_most);
 HWY_EXPORT(find_changed);
 HWY_EXPORT(find_pairs);
+HWY_EXPORT(sum_pushes);
 
 class VectorKernels final : public sim::Kernels {
  public:
@@ -207,6 +259,13 @@ class VectorKernels final : public sim::Kernels {
   void find_pairs(const sim::BodyGrid& grid, sim::Row first, sim::Row last,
                   const PairVisitor& visit) const override {
     HWY_DYNAMIC_DISPATCH(find_pairs)(grid, first, last, visit);
+  }
+  [[nodiscard]] bool can_sum_pushes(const sim::BodyGrid& grid) const override {
+    return grid.reach <= sim::BodyGrid::short_reach;
+  }
+  [[nodiscard]] sim::PushSum sum_pushes(const sim::BodyGrid& grid, const sim::Neighbours& around,
+                                        sim::Point at, sim::Fixed radius) const override {
+    return HWY_DYNAMIC_DISPATCH(sum_pushes)(grid, around, at, radius);
   }
 
  private:

@@ -2,6 +2,7 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 #include <set>
 
@@ -69,7 +70,13 @@ struct Strewn {
       x.push_back(at_x);
       y.push_back(at_y);
     }
-    grid = {count, bodies.data(), x.data(), y.data(), keys.data(), static_cast<std::uint64_t>(line), reach};
+    grid = {.count = count,
+            .bodies = bodies.data(),
+            .x = x.data(),
+            .y = y.data(),
+            .keys = keys.data(),
+            .cells_a_line = static_cast<std::uint64_t>(line),
+            .reach = reach};
   }
 
   [[nodiscard]] bool are_near(Row a, Row b) const {
@@ -109,6 +116,49 @@ TEST(Kernels, EveryPairWithinReachIsFoundOnce) {
       EXPECT_TRUE(found == near) << strewn.grid.count << " bodies, reach " << strewn.grid.reach;
     });
   }
+}
+
+/// The push along one axis, as docs/units.md gives it, rounded away from zero.
+std::int64_t push_along(std::int64_t offset, std::int64_t other_offset, std::int64_t touching) {
+  const auto apart = static_cast<std::int64_t>(
+      std::sqrt(static_cast<double>(offset * offset + other_offset * other_offset)));
+  if (apart == 0 || apart >= touching) return 0;
+  const std::int64_t size = (std::abs(offset) * (touching - apart) + 4 * apart - 1) / (4 * apart);
+  return offset < 0 ? -size : size;
+}
+
+TEST(Kernels, PushesAreSummedExactlyAtEverySizeOfBody) {
+  for (const Cell reach : {2, 30, 1000, 4098, 16'000}) {
+    Strewn strewn(400, 2, reach);
+    std::vector<Cell> radii(strewn.x.size(), reach / 2);
+    for (const bool are_alike : {true, false}) {
+      for (std::size_t i = 0; !are_alike && i < radii.size(); ++i)
+        radii[i] -= static_cast<Cell>(i * 37 % (reach / 3 + 1));
+      strewn.grid.radii = are_alike ? nullptr : radii.data();
+      const sim::Neighbours around{{{0, 3}, {3, 141}, {150, 400}}};
+      on_every_target([&](const sim::Kernels& kernels) {
+        if (&kernels == &sim::plain_kernels) return;
+        ASSERT_TRUE(kernels.can_sum_pushes(strewn.grid));
+        for (Row body = 0; body < strewn.grid.count; ++body) {
+          std::array<std::int64_t, 3> expected{};
+          for (const auto [first, last] : around) {
+            for (Row other = first; other < last; ++other) {
+              const std::int64_t dx = strewn.x[body] - strewn.x[other];
+              const std::int64_t dy = strewn.y[body] - strewn.y[other];
+              expected[0] += push_along(dx, dy, radii[body] + radii[other]);
+              expected[1] += push_along(dy, dx, radii[body] + radii[other]);
+              expected[2] += dx == 0 && dy == 0 ? 1 : 0;
+            }
+          }
+          const sim::PushSum sum =
+              kernels.sum_pushes(strewn.grid, around, {{strewn.x[body]}, {strewn.y[body]}}, {radii[body]});
+          ASSERT_EQ((std::array<std::int64_t, 3>{sum.x, sum.y, sum.on_the_spot}), expected)
+              << "reach " << reach;
+        }
+      });
+    }
+  }
+  EXPECT_FALSE(vector_kernels().can_sum_pushes({.reach = 16'002}));
 }
 
 }  // namespace

@@ -24,8 +24,18 @@ spawn = [
   { unit = "boss", team = 1, at = [1, 5] },
 ])";
 
-std::vector<std::uint64_t> hashes_on(const sim::Executor& executor) {
-  Play play(melee);
+/// So dense that most bodies share a cell, and at first their very spot.
+constexpr const char* crush = R"(
+include = [")" PHALANX_SOURCE_DIR R"(/tests/bench/shapes/rules.toml"]
+ticks = 40
+spawn = [
+  { unit = "soldier", team = 1, at = [0, 0], count = 2200, spacing = [0, 0], max_hp = 9 },
+  { unit = "soldier", team = 2, at = [1, 0], count = 2200, columns = 50, spacing = [0.2, 0.2], radius = 0.3, max_hp = 9 },
+])";
+
+std::vector<std::uint64_t> hashes_on(const sim::Executor& executor, const char* scenario = melee) {
+  Play play(scenario);
+  const sim::Row units = play.battle.tables().units.rows();
   play.battle.use_executor(executor);
   std::vector<std::uint64_t> hashes;
   while (!play.battle.is_over()) {
@@ -33,7 +43,7 @@ std::vector<std::uint64_t> hashes_on(const sim::Executor& executor) {
     hashes.push_back(play.battle.hash());
   }
   EXPECT_EQ(hashes.back(), sim::hash(play.battle.state()));
-  EXPECT_LT(play.battle.tables().units.rows(), 8000U);
+  EXPECT_LT(play.battle.tables().units.rows(), scenario == melee ? 8000U : units);
   return hashes;
 }
 
@@ -43,6 +53,10 @@ TEST(Machine, EveryTickHasOneHashOnOneTwoAndEightThreadsWithAndWithoutVectors) {
     EXPECT_EQ(hashes_on(*make_executor(threads, vector_kernels())), plain) << threads << " threads, vectors";
     EXPECT_EQ(hashes_on(*make_executor(threads, sim::plain_kernels)), plain) << threads << " threads";
   }
+}
+
+TEST(Machine, ACrushHasOneHashWithAndWithoutVectors) {
+  EXPECT_EQ(hashes_on(*make_executor(2, vector_kernels()), crush), hashes_on(sim::serial_executor, crush));
 }
 
 TEST(Machine, EightJobsRunAtOnceOnEightThreads) {

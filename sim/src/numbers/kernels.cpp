@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "numbers/geometry.hpp"
+#include "phalanx/sim/result.hpp"
 #include "phalanx/sim/state.hpp"
 
 namespace phalanx::sim {
@@ -65,6 +66,11 @@ void Kernels::find_pairs(const BodyGrid& grid, Row first, Row last, const PairVi
     pair_up_to(body, below, key + grid.cells_a_line + 1);
   }
   flush();
+}
+
+PushSum Kernels::sum_pushes(const BodyGrid& /*grid*/, const Neighbours& /*around*/, Point /*at*/,
+                            Fixed /*radius*/) const {
+  broken_invariant("pushes are summed only by kernels that can");
 }
 
 }  // namespace phalanx::sim

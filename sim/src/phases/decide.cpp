@@ -144,6 +144,9 @@ void decide(Combat& combat, Intents& intents) {
     if (combat.board) follow_routes(combat);
     if (combat.rules.hooks.has(Signal::moved) && !combat.on_cells()) note_who_steps(combat, combat.space);
   }
+}
+
+void queue_first_wave(Combat& combat, Intents& intents) {
   update_auras_and_zones(combat);
   pulse_by_tick(combat);
   fly_projectiles(combat, intents.projectile_changes);

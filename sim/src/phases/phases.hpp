@@ -24,6 +24,8 @@ void begin_round(Combat& combat, Intents& intents);
 /// other reads: targets, orders, flags, wind-ups, cooldowns, casts, pulse timers and the flight of
 /// projectiles.
 void decide(Combat& combat, Intents& intents);
+/// The second half of that, in which nobody is steered: auras, pulses, projectiles, attacks and regeneration.
+void queue_first_wave(Combat& combat, Intents& intents);
 
 /// What is left of `decide` in a later round of a tick, in which no time passes: the auras and zones on the
 /// commanded units, and the attacks and projectiles of a turn.

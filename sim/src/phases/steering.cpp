@@ -266,7 +266,7 @@ class Steering {
   void drive(Row unit) {
     const Walk& way = modes_->forced_walks[unit];
     const std::size_t walks = walks_->size();
-    if (way.unit != no_row && !modes_->has(unit, SteeringMode::casting)) walk(way);
+    if (way.unit != no_row && !modes_->has(unit, SteeringMode::casting)) walk(Walk(way));
     if (walks_->size() == walks && (flags_[unit] & walk_flags) != 0) findings_->halted.push_back(unit);
   }
 
@@ -346,7 +346,7 @@ class Steering {
   }
 
   /// True if the step takes it all the way. On a map it only lists the walk, for `navigate`.
-  bool walk(Walk way) {
+  bool walk(Walk&& way) {
     if (!can_walk(way.unit)) return false;
     // Neighbouring rows mostly share their speed.
     if (std::exchange(last_speed_, move_speed_[way.unit]) != move_speed_[way.unit])

@@ -19,6 +19,7 @@ const TickReport& Battle::step(std::span<const Command> commands) {
   side_by_side(
       *combat.executor, combat.units.rows(),
       [&] {
+        queue_first_wave(combat, intents);
         resolve(combat, intents.commands);
         settle(combat);
       },

@@ -24,6 +24,14 @@ constexpr std::uint32_t spread_bits(std::uint64_t wide) {
 
 }  // namespace
 
+void Spread::add(const Spread& other) {
+  *this = {count + other.count,
+           x + other.x,
+           y + other.y,
+           {{std::min(low.x.raw, other.low.x.raw)}, {std::min(low.y.raw, other.low.y.raw)}},
+           {{std::max(high.x.raw, other.high.x.raw)}, {std::max(high.y.raw, other.high.y.raw)}}};
+}
+
 inline Point PointTree::Box::nearest_to(Point point) const {
   return {{std::max(low.x.raw, std::min(point.x.raw, high.x.raw))},
           {std::max(low.y.raw, std::min(point.y.raw, high.y.raw))}};
@@ -75,6 +83,7 @@ bool PointTree::refit() {
 }
 
 PointTree::Looseness PointTree::fit_boxes() {
+  spread_ = {};
   if (entries_.empty()) return {};
   std::size_t level = 0;
   const auto box_runs = [&](std::size_t count, std::size_t run, auto box_of) {
@@ -89,12 +98,19 @@ PointTree::Looseness PointTree::fit_boxes() {
   std::size_t height = 1;
   for (std::size_t covered = leaf_size; covered < entries_.size(); covered *= branching) ++height;
   levels_.resize(height);
-  box_runs(entries_.size(), leaf_size,
-           [&](std::size_t i) { return Box{entries_[i].at, entries_[i].at, entries_[i].row}; });
+  std::int64_t sum_x = 0;
+  std::int64_t sum_y = 0;
+  box_runs(entries_.size(), leaf_size, [&](std::size_t i) {
+    const Entry& entry = entries_[i];
+    sum_x += entry.at.x.raw;
+    sum_y += entry.at.y.raw;
+    return Box{entry.at, entry.at, entry.row};
+  });
   while (level < height) {
     const std::vector<Box>& below = levels_[level - 1];
     box_runs(below.size(), branching, [&](std::size_t i) { return below[i]; });
   }
+  spread_ = {std::ssize(entries_), sum_x, sum_y, levels_.back()[0].low, levels_.back()[0].high};
 
   Looseness sum;
   for (const Box& box : levels_[0]) {

@@ -13,6 +13,17 @@
 
 namespace phalanx::sim {
 
+/// How many some points are, the sums of their coordinates, and the box around them.
+struct Spread {
+  std::int64_t count = 0;
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+  Point low{Fixed::highest(), Fixed::highest()};
+  Point high{Fixed::lowest(), Fixed::lowest()};
+
+  void add(const Spread& other);
+};
+
 /// Points in boxes within boxes, along a Z-order curve. Unlike a grid it costs the same whether they
 /// stand on one spot or a world apart. Answers depend only on the points and rows, never on the layout.
 class PointTree {
@@ -39,6 +50,7 @@ class PointTree {
   void build();
   /// For points that have moved a little: it keeps their order unless that has gone stale, and says so.
   bool refit();
+  [[nodiscard]] const Spread& spread() const { return spread_; }
 
   /// Improves on `best`; of two at one distance the lower row wins.
   void find_nearest(const Metric& metric, Point from, Row skip, Nearest& best,
@@ -95,6 +107,7 @@ class PointTree {
   std::vector<std::vector<Box>> levels_;
   /// For each of those boxes, unless all units have one radius.
   std::vector<std::vector<Fixed>> largest_radii_;
+  Spread spread_;
   /// When the entries were last sorted.
   Looseness sorted_;
   std::size_t refits_ = 0;

@@ -11,9 +11,6 @@
 namespace phalanx::sim {
 namespace {
 
-/// Each of two units gives way by this part of their overlap in a tick.
-constexpr std::int64_t push_divisor = 4;
-
 /// The way out for a unit on the very spot of another: the opposite of the other's.
 Point way_out(const World& world, Row unit, Row other) {
   static constexpr std::array<std::array<std::int32_t, 2>, 8> half_compass{
@@ -37,9 +34,9 @@ struct BodyCircle {
   Row row = no_row;
 };
 
-BodyCircle disc_at(const BodyGrid& grid, Row position) {
-  const Body& body = grid.bodies[position];
-  return {{{grid.x[position]}, {grid.y[position]}}, {body.radius}, body.row};
+BodyCircle disc_at(const BodyGrid& grid, const Radii& radii, Row position) {
+  const Row row = grid.bodies[position].row;
+  return {{{grid.x[position]}, {grid.y[position]}}, radii[row], row};
 }
 
 bool overlap(const BodyCircle& a, const BodyCircle& b) {
@@ -112,13 +109,13 @@ inline void Separation::add(Row unit, Row pusher, Push push) {
   marks_[unit] = -1;
 }
 
-void Separation::push_among_pushers(const World& world, const BodyGrid& grid) {
+void Separation::push_pair_by_pair(const World& world, const BodyGrid& grid) {
   passed_on_.resize(std::max(passed_on_.size(), chunks_in(grid.count)));
   for_each_chunk(*world.executor, grid.count, [&](std::size_t chunk, Row first, Row last) {
     const auto push_apart = [&](std::span<const Row> earlier, std::span<const Row> later) {
       for (std::size_t i = 0; i < earlier.size(); ++i) {
-        const BodyCircle disc = disc_at(grid, earlier[i]);
-        const BodyCircle other = disc_at(grid, later[i]);
+        const BodyCircle disc = disc_at(grid, radii_, earlier[i]);
+        const BodyCircle other = disc_at(grid, radii_, later[i]);
         if (slip_past(world, disc.row, other.row)) continue;
         const Push push = push_on(world, disc, other);
         add(disc.row, other.row, push);
@@ -137,27 +134,56 @@ void Separation::push_among_pushers(const World& world, const BodyGrid& grid) {
   }
 }
 
-void Separation::push_bystanders(const World& world, const BodySizeLayer& layer) {
-  const std::span<const Body> bodies = layer.bystanders();
+bool Separation::sums_with_vectors(const World& world, const BodyGrid& grid) const {
+  return passages_.empty() && is_obstacle_.empty() && world.executor->kernels().can_sum_pushes(grid);
+}
+
+void Separation::push_one_by_one(const World& world, const BodySizeLayer& layer,
+                                 std::span<const Body> bodies) {
+  const BodyGrid& grid = layer.pushers();
+  const Kernels& kernels = world.executor->kernels();
+  const bool has_vectors = sums_with_vectors(world, grid);
+  const Cell itself = bodies.data() == grid.bodies ? 1 : 0;
   for_each_chunk(*world.executor, bodies.size(), [&](std::size_t /*chunk*/, Row first, Row last) {
-    for (const Body& body : bodies.subspan(first, last - first)) {
-      const BodyCircle disc{world.units.position(body.row), {body.radius}, body.row};
-      layer.for_each_pusher_near(disc.at, [&](Row position) {
-        const BodyCircle pusher = disc_at(layer.pushers(), position);
-        if (overlap(disc, pusher) && !slip_past(world, disc.row, pusher.row))
-          add(disc.row, pusher.row, push_on(world, disc, pusher));
-      });
-    }
+    layer.for_each_with_neighbours(
+        bodies.subspan(first, last - first), [&](const Body& body, const Neighbours& around) {
+          const BodyCircle disc{world.units.position(body.row), radii_[body.row], body.row};
+          if (has_vectors) {
+            const PushSum sum = kernels.sum_pushes(grid, around, disc.at, disc.radius);
+            if (sum.on_the_spot == itself) {
+              add(disc.row, disc.row, {sum.x, sum.y});
+              return;
+            }
+          }
+          for (const BodyRun run : around) {
+            for (Row position = run.first; position < run.last; ++position) {
+              const BodyCircle pusher = disc_at(grid, radii_, position);
+              if (overlap(disc, pusher) && pusher.row != disc.row && !slip_past(world, disc.row, pusher.row))
+                add(disc.row, pusher.row, push_on(world, disc, pusher));
+            }
+          }
+        });
   });
+}
+
+void Separation::push_within(const World& world, const BodySizeLayer& layer) {
+  // Summing for each body meets every pair twice, which pays only in a crowd and with vector code.
+  const BodyGrid& grid = layer.pushers();
+  if (sums_with_vectors(world, grid) && layer.is_crowded()) {
+    push_one_by_one(world, layer, {grid.bodies, grid.count});
+  } else {
+    push_pair_by_pair(world, grid);
+  }
+  push_one_by_one(world, layer, layer.bystanders());
 }
 
 // The smaller body finds the pair and both are pushed, so a giant need not search a thousand cells.
 void Separation::push_between(const World& world, const BodySizeLayer& small, const BodySizeLayer& large) {
   for (const auto bodies : {std::span(small.pushers().bodies, small.pushers().count), small.bystanders()}) {
     for (const Body& body : bodies) {
-      const BodyCircle disc{world.units.position(body.row), {body.radius}, body.row};
+      const BodyCircle disc{world.units.position(body.row), radii_[body.row], body.row};
       large.for_each_pusher_near(disc.at, [&](Row position) {
-        const BodyCircle pusher = disc_at(large.pushers(), position);
+        const BodyCircle pusher = disc_at(large.pushers(), radii_, position);
         if (!overlap(disc, pusher) || slip_past(world, disc.row, pusher.row)) return;
         const Push push = push_on(world, disc, pusher);
         add(disc.row, pusher.row, push);
@@ -198,8 +224,7 @@ void Separation::measure(const World& world) {
   for (std::size_t i = 0; largest > Fixed{}; ++i) {
     layers_.resize(std::max(layers_.size(), i + 1));
     largest = layers_[i].fill(world, radii_, largest, {left, bottom}, {right, top});
-    push_among_pushers(world, layers_[i].pushers());
-    push_bystanders(world, layers_[i]);
+    push_within(world, layers_[i]);
     for (std::size_t larger = 0; larger < i; ++larger) push_between(world, layers_[i], layers_[larger]);
   }
 }

@@ -47,8 +47,12 @@ class Separation {
  private:
   [[nodiscard]] bool slip_past(const World& world, Row unit, Row other) const;
   void add(Row unit, Row pusher, Push push);
-  void push_among_pushers(const World& world, const BodyGrid& grid);
-  void push_bystanders(const World& world, const BodySizeLayer& layer);
+  /// Vector code knows nothing of slipping past, nor of obstacles.
+  [[nodiscard]] bool sums_with_vectors(const World& world, const BodyGrid& grid) const;
+  void push_pair_by_pair(const World& world, const BodyGrid& grid);
+  /// `bodies` are the layer's pushers or its bystanders.
+  void push_one_by_one(const World& world, const BodySizeLayer& layer, std::span<const Body> bodies);
+  void push_within(const World& world, const BodySizeLayer& layer);
   void push_between(const World& world, const BodySizeLayer& small, const BodySizeLayer& large);
 
   Radii radii_;

@@ -10,23 +10,6 @@
 namespace phalanx::sim {
 namespace {
 
-/// How many some units are, the sums of their positions, and the box around them.
-struct Spread {
-  std::int64_t count = 0;
-  std::int64_t x = 0;
-  std::int64_t y = 0;
-  Point low{Fixed::highest(), Fixed::highest()};
-  Point high{Fixed::lowest(), Fixed::lowest()};
-
-  void add(const Spread& other) {
-    *this = {count + other.count,
-             x + other.x,
-             y + other.y,
-             {{std::min(low.x.raw, other.low.x.raw)}, {std::min(low.y.raw, other.low.y.raw)}},
-             {{std::max(high.x.raw, other.high.x.raw)}, {std::max(high.y.raw, other.high.y.raw)}}};
-  }
-};
-
 /// A team has one tree or, where units change sides, a second for those of its units that have.
 std::size_t count_trees(const World& world) {
   return std::size_t{world.teams.rows()} * (world.rules.converts ? 2 : 1);
@@ -190,16 +173,11 @@ List<std::optional<EnemyArea>> UnitFinder::enemy_areas(const World& world) const
   List<std::optional<EnemyArea>> areas(world.teams.rows(), std::nullopt, world.pool);
   // A tree's spread serves every enemy alike, unless they see different parts of it.
   const bool differ = world.has_fog() || world.rules.converts;
-  List<Spread> spreads(trees_.size(), {}, world.pool);
-  world.executor->share(differ ? 0 : world.units.rows(), differ ? 0 : spreads.size(), [&](std::size_t team) {
-    for (const PointTree::Entry& entry : trees_[team].entries())
-      spreads[team].add({1, entry.at.x.raw, entry.at.y.raw, entry.at, entry.at});
-  });
   for (Row own = 0; own < areas.size(); ++own) {
     const Team team = world.teams.id[own];
     Spread enemies;
     for_each_tree(world, trees_, team, Side::enemies, [&](const PointTree& tree, bool /*is_mixed*/) {
-      enemies.add(spreads[static_cast<std::size_t>(&tree - trees_.data())]);
+      if (!differ) enemies.add(tree.spread());
       for (const PointTree::Entry& entry :
            std::span(tree.entries()).first(differ ? tree.entries().size() : 0)) {
         if (world.units.allegiance[entry.row] != team && world.is_seen_by(team, entry.row))

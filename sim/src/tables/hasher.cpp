@@ -22,17 +22,16 @@ void Hasher::note_stale(const Table& table, std::size_t column, std::size_t word
 std::uint64_t Hasher::hash(const State& state, const Executor& executor) {
   if (words_.empty()) {
     for (const Table& table : state.tables) words_.resize(words_.size() + 1 + table.columns());
-    editions_.resize(words_.size());
+    editions_.resize(state.tables.size());
   }
   stale_.clear();
   twins_.clear();
   std::size_t word = 0;
-  for (const Table& table : state.tables) {
-    if (std::exchange(editions_[word], table.edition()) != table.edition()) {
+  for (auto hashed = editions_.begin(); const Table& table : state.tables) {
+    if (const std::uint64_t since = std::exchange(*hashed++, table.edition()); since != table.edition()) {
       words_[word] = table.rows();
       for (std::size_t column = 0; column < table.columns(); ++column) {
-        if (std::exchange(editions_[word + 1 + column], table.edition(column)) != table.edition(column))
-          note_stale(table, column, word + 1 + column);
+        if (table.edition(column) > since) note_stale(table, column, word + 1 + column);
       }
     }
     word += 1 + table.columns();

@@ -23,7 +23,7 @@ class Hasher {
 
   /// For each table its rows, and then its columns' hashes.
   std::vector<std::uint64_t> words_;
-  /// By word: the edition of its table or column that it was made from.
+  /// By table: the edition that its words were made from.
   std::vector<std::uint64_t> editions_;
   std::vector<StaleColumn> stale_;
   /// The words of columns that hold the same as one in `stale_`, with the word of that.

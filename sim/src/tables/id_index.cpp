@@ -14,7 +14,11 @@ std::size_t IdIndex::bucket_for(Cell id) const {
   return bucket;
 }
 
-Row IdIndex::search(Cell id) const { return buckets_.empty() ? 0 : buckets_[bucket_for(id)].entry; }
+Row IdIndex::search(Cell id) const {
+  if (const Row before_last = static_cast<Row>(last_) - static_cast<Row>(id); before_last < rows_ - last_run_)
+    return rows_ - before_last;
+  return buckets_.empty() ? 0 : buckets_[bucket_for(id)].entry;
+}
 
 void IdIndex::rebuild(std::span<const Cell> ids) {
   const auto id_at = [&](Row row) { return static_cast<Row>(ids[row]); };

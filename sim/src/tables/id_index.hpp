@@ -19,8 +19,7 @@ class IdIndex {
     const auto unsigned_id = static_cast<Row>(id);
     if (unsigned_id <= unbroken_) [[likely]]
       return unsigned_id;
-    const Row before_last = static_cast<Row>(last_) - unsigned_id;
-    return before_last < rows_ - last_run_ ? rows_ - before_last : search(id);
+    return search(id);
   }
   /// How long a list by entry is.
   [[nodiscard]] std::size_t entries() const { return std::size_t{rows_} + 1; }

@@ -9,7 +9,7 @@
 
 namespace phalanx::sim {
 
-Table::Table(TableSchema schema) : schema_(std::move(schema)), notes_(schema_.columns.size(), {1, 0}) {}
+Table::Table(TableSchema schema) : notes_(schema.columns.size(), {1, 0}), schema_(std::move(schema)) {}
 
 std::optional<std::size_t> Table::find_column(std::string_view name) const {
   for (std::size_t column = 0; column < columns(); ++column) {

@@ -38,14 +38,13 @@ bool World::some_cannot_be_targeted() const {
   return (rules.blocks & bit(Control::targeting)) != 0 && !units.blocked.is_all(0);
 }
 
-void World::log(Event event, InstanceRef instance) {
-  if (!reports_events) return;
-  if (instance.row != no_row) {
-    event.effect_uid = effects.uid[instance.row];
-  } else if (instance.draft != no_row) {
-    events_awaiting_uid.emplace_back(report.events.size(), instance.draft);
-  }
+void World::add_to_report(const Event& event, InstanceRef instance) {
   report.events.push_back(event);
+  if (instance.row != no_row) {
+    report.events.back().effect_uid = effects.uid[instance.row];
+  } else if (instance.draft != no_row) {
+    events_awaiting_uid.emplace_back(report.events.size() - 1, instance.draft);
+  }
 }
 
 void World::count_refusal(Limit limit, UnitId target, EffectId effect, std::int32_t count) {

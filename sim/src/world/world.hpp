@@ -189,7 +189,10 @@ struct World : Tables {
 
   [[nodiscard]] bool some_cannot_be_targeted() const;
   /// `instance` gives the event its unique id, now or at commit.
-  void log(Event event, InstanceRef instance = {});
+  void log(const Event& event, InstanceRef instance = {}) {
+    if (reports_events) add_to_report(event, instance);
+  }
+  void add_to_report(const Event& event, InstanceRef instance);
   void count_refusal(Limit limit, UnitId target, EffectId effect, std::int32_t count = 1);
   /// An amount as a Fixed. One that does not fit is counted as refused.
   Fixed narrowed(std::int64_t thousandths, UnitId target, EffectId effect);

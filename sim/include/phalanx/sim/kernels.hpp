@@ -6,6 +6,7 @@
 #include <span>
 
 #include "phalanx/sim/detail/body_grid.hpp"
+#include "phalanx/sim/fixed.hpp"
 #include "phalanx/sim/table.hpp"
 
 namespace phalanx::sim {
@@ -29,6 +30,10 @@ class Kernels {
   /// Pairs each body from `first` up to `last` with the later ones that are nearer than the grid's reach,
   /// once. It may also pair some that are further apart.
   virtual void find_pairs(const BodyGrid& grid, Row first, Row last, const PairVisitor& visit) const;
+  /// A plain loop would be no quicker than pushing pair by pair, so only vector code has `sum_pushes`.
+  [[nodiscard]] virtual bool can_sum_pushes(const BodyGrid& /*grid*/) const { return false; }
+  [[nodiscard]] virtual PushSum sum_pushes(const BodyGrid& grid, const Neighbours& around, Point at,
+                                           Fixed radius) const;
 };
 
 inline const Kernels plain_kernels{};

@@ -65,7 +65,7 @@ struct TableSchema {
 ///
 /// It notes which columns change, and which are *even*, with one value in every row. On any tick most are
 /// unchanged or even, and so cost next to nothing to hash, to diff, or to shift when rows come and go.
-class Table {
+class alignas(64) Table {
  public:
   explicit Table(TableSchema schema);
 
@@ -137,15 +137,17 @@ class Table {
   void plan_shifts(std::span<const Row> leaving, std::span<const Row> coming);
   void shift_column(std::size_t column, std::span<const Row> leaving, std::span<const Row> coming);
 
-  TableSchema schema_;
-  std::vector<Cell> cells_;
-  std::vector<ColumnNote> notes_;
-  std::vector<Shown> shown_;
-  std::vector<Shift> shifts_;
+  // What every tick reads comes first, and fills one cache line.
   std::uint64_t edition_ = 1;
   /// The rows that each column has room for.
   std::size_t stride_ = 0;
   Row rows_ = 0;
+  std::vector<Cell> cells_;
+  std::vector<ColumnNote> notes_;
+
+  TableSchema schema_;
+  std::vector<Shown> shown_;
+  std::vector<Shift> shifts_;
 };
 
 /// Orders a row of one table against a row of another with the same schema.

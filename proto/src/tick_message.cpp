@@ -1,5 +1,6 @@
 #include "phalanx/proto/tick_message.hpp"
 
+#include "per_thread.hpp"
 #include "phalanx/proto/compression.hpp"
 #include "phalanx/proto/convert.hpp"
 #include "phalanx/v1/wire.pb.h"
@@ -37,9 +38,9 @@ std::string frames_of(std::string_view message, bool zstd, std::size_t max_frame
 }
 
 std::string frames_of(const TickMessage& tick, bool zstd, std::size_t max_frame_bytes) {
-  constexpr std::size_t bytes_an_event = 24;
-  std::string message;
-  message.reserve(32 + tick.commands.size() + tick.delta.size() + bytes_an_event * tick.events.size());
+  // One for each thread, so that it is in the cache.
+  PHALANX_PER_THREAD std::string message;
+  message.clear();
   FieldWriter out(message);
   out.message(v1::ServerMessage::kTickFieldNumber, [&] {
     out.fixed64(v1::Tick::kHashFieldNumber, tick.hash);

@@ -35,18 +35,6 @@ std::string header_checksum(std::string_view fields, std::uint64_t offset) {
 
 std::string Chunk::name() const { return "the chunk at byte " + std::to_string(offset); }
 
-std::string little_endian(std::uint64_t value, std::size_t bytes) {
-  std::string encoded;
-  for (std::size_t i = 0; i < bytes; ++i) encoded.push_back(static_cast<char>(value >> (8 * i)));
-  return encoded;
-}
-
-std::uint64_t read_little_endian(std::string_view bytes) {
-  std::uint64_t value = 0;
-  for (std::size_t i = bytes.size(); i-- > 0;) value = (value << 8U) | static_cast<std::uint8_t>(bytes[i]);
-  return value;
-}
-
 std::string encode_preamble(std::uint32_t format) {
   const std::string fields = std::string(magic) + little_endian(format, 4);
   return fields + short_checksum(fields);

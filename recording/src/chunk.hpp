@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "phalanx/proto/little_endian.hpp"
 #include "phalanx/proto/storage.hpp"
 #include "phalanx/sim/ids.hpp"
 
@@ -59,9 +60,6 @@ struct Chunk : ChunkLabel {
   /// Names the chunk in an error's message.
   [[nodiscard]] std::string name() const;
 };
-
-std::string little_endian(std::uint64_t value, std::size_t bytes);
-std::uint64_t read_little_endian(std::string_view bytes);
 
 std::string encode_preamble(std::uint32_t format);
 /// The bytes of a chunk that will begin at `offset`, and holds states of up to `cells`.

@@ -101,13 +101,14 @@ class Recorder::Writer {
   void promise(sim::Tick runs_on, const sim::Command& command, CommandOrigin origin) {
     if (!status_) return;
     sim::ensure(stage_ == Stage::begun && runs_on > tick_, "a promise is for a tick to come");
-    flush();
+    // A restart must get as far as the promise, and can work out the ticks within the horizon.
+    if (horizon_ < tick_) flush();
     v1::PromiseChunk promised;
     promised.set_tick(runs_on.count);
     *promised.mutable_command() = to_proto(command);
     promised.set_seat(origin.seat);
     promised.set_sequence(origin.sequence);
-    write_chunk({ChunkKind::promise, tick_, tick_, true}, promised.SerializeAsString());
+    write_chunk({ChunkKind::promise, written_tick_, written_tick_, true}, promised.SerializeAsString());
   }
 
   void note(std::string_view bytes) {
@@ -120,6 +121,7 @@ class Recorder::Writer {
   void horizon(sim::Tick tick) {
     if (!status_) return;
     sim::ensure(stage_ == Stage::begun, "a horizon lies between the header and the ending");
+    horizon_ = tick;
     v1::HorizonChunk message;
     message.set_tick(tick.count);
     write_chunk({ChunkKind::horizon, written_tick_, written_tick_, true}, message.SerializeAsString());
@@ -129,7 +131,7 @@ class Recorder::Writer {
     if (written_tick_ == tick_) return;
     write_chunk({ChunkKind::ticks, written_tick_ + 1, tick_}, waiting_);
     // One busy stretch must not cost a buffer for the rest of the match.
-    constexpr std::size_t kept_bytes = 8192;
+    constexpr std::size_t kept_bytes = 16'384;
     waiting_.clear();
     if (waiting_.capacity() > kept_bytes) waiting_.shrink_to_fit();
     written_tick_ = tick_;
@@ -236,6 +238,7 @@ class Recorder::Writer {
   std::uint64_t offset_;
   sim::Tick tick_;
   sim::Tick written_tick_;
+  sim::Tick horizon_;
   Stage stage_ = Stage::opened;
   std::size_t most_cells_ = 0;
   std::optional<DeltaEncoder> encoder_;

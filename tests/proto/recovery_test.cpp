@@ -51,6 +51,7 @@ std::string finish_logged_match(std::string_view left, Recovery recovery) {
   const std::uint64_t promised = recovery.seats[logged_seat].last_sequence;
   while (battle.tick().count < logged_ticks) {
     if (const Promise next = promise_number(battle.tick().count + 1); next.origin.sequence > promised) {
+      must(recorder.flush());
       must(recorder.promise(next.runs_on, next.command, next.origin));
       must(recorder.horizon(next.runs_on));
       recovery.promises.push_back(next);
@@ -131,6 +132,25 @@ TEST(Recovery, TheLastHorizonCountsAndWritesNoTick) {
   run_logged_tick(battle, recorder, {});
   must(recorder.flush());
   EXPECT_EQ(recovered(start + sink.bytes()).horizon.count, 2);
+}
+
+TEST(Recovery, APromiseWritesTheTicksBeforeItOnlyIfNoHorizonCoversThem) {
+  const std::string start = logged_up_to(ChunkKind::keyframe, 0);
+  for (const auto& [horizon, recorded] : {std::pair(1, 2), std::pair(2, 0)}) {
+    MemorySink sink;
+    Recorder recorder = *Recorder::resume(sink, recovered(start));
+    sim::Battle battle(logged_scenario().rules, logged_scenario().setup);
+    must(recorder.horizon({horizon}));
+    run_logged_tick(battle, recorder, {});
+    run_logged_tick(battle, recorder, {});
+    const Promise promise = promise_number(2);
+    must(recorder.promise(promise.runs_on, promise.command, promise.origin));
+
+    const Recovery recovery = recovered(start + sink.bytes());
+    EXPECT_EQ(reached(verified(start + sink.bytes())), recorded);
+    EXPECT_EQ(recovery.horizon.count, 2);
+    EXPECT_TRUE(recovery.promises == std::vector{promise});
+  }
 }
 
 TEST(Recovery, CutAtEveryByteTheMatchGoesOnAndTheWholeFileVerifies) {

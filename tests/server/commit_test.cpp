@@ -61,6 +61,17 @@ TEST(OutputCommit, AStalledDiskPausesTheMatchAtItsHorizonAndItGoesOnWithoutABurs
   EXPECT_EQ(last_tick_seen(player), stalled_on + 30);
 }
 
+TEST(OutputCommit, TheHorizonMovesOnWithACommandsWrite) {
+  FakeNetwork network(quiet_for(600), {.wait_for_clients = 1}, patient_limits);
+  FakeClient& player = network.connect(hello_as(1));
+  network.tick(10);
+  const std::int32_t commanded_on = last_tick_seen(player);
+  network.say(player, request(1, stop_unit(1)));
+  network.disk.is_stalled = true;
+  network.pass(1min);
+  EXPECT_EQ(last_tick_seen(player), commanded_on + 30);
+}
+
 TEST(OutputCommit, AStalledMatchWritesOneTicksCommandsAndDropsAClientThatPilesUpAnswers) {
   FakeNetwork network(quiet_for(600), {.wait_for_clients = 1}, {.max_send_queue_bytes = 10'000});
   FakeClient& player = network.connect(hello_as(1));

@@ -34,10 +34,11 @@ void CommandBudget::spend(std::size_t members, bool is_stray) {
   members_ += static_cast<std::int64_t>(members);
 }
 
-void CommandBudget::on_tick() {
+bool CommandBudget::pay_off_a_tick() {
   commands_this_tick_ = 0;
   commands_ = std::max<std::int64_t>(commands_ - army() - 1, 0);
   members_ = std::max<std::int64_t>(members_ - army() - 1, 0);
+  return commands_ > 0 || members_ > 0;
 }
 
 }  // namespace phalanx::server

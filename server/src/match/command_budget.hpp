@@ -18,7 +18,8 @@ class CommandBudget {
   /// `members` is the size of the command's group, or 0. A stray command names no unit that could obey it.
   [[nodiscard]] bool has_room(const Limits& limits, std::size_t members, bool is_stray) const;
   void spend(std::size_t members, bool is_stray);
-  void on_tick();
+  /// Call it on each tick until it gives false, which says that all is earned back.
+  bool pay_off_a_tick();
   /// Counts more units among all that the seat has had.
   void add_units(std::int64_t count) { units_ += count; }
   void clear_units() { units_ = 0; }

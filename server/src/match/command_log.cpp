@@ -157,14 +157,17 @@ void CommandLog::enqueue(sim::Command command, proto::CommandOrigin origin) {
     SeatCommands& sent = seats_[origin.seat];
     sent.history.last_sequence = std::max(sent.history.last_sequence, origin.sequence);
     sent.budget.spend(command.units.size(), is_stray(command));
+    has_debts_ = true;
   }
   waiting_.commands.push_back(std::move(command));
   waiting_.origins.push_back(origin);
 }
 
 TickInput CommandLog::take_input(std::span<const sim::Command> scripted) {
-  count_new_units();
-  for (auto& [seat, sent] : seats_) sent.budget.on_tick();
+  if (std::exchange(has_debts_, false)) {
+    count_new_units();
+    for (auto& [seat, sent] : seats_) has_debts_ = sent.budget.pay_off_a_tick() || has_debts_;
+  }
   TickInput input = std::exchange(waiting_, {});
   input.commands.insert(input.commands.begin(), scripted.begin(), scripted.end());
   input.origins.insert(input.origins.begin(), scripted.size(), proto::CommandOrigin{});

@@ -67,6 +67,8 @@ class CommandLog {
   Journal* journal_;
   const Simulation* simulation_;
   std::map<std::uint32_t, SeatCommands> seats_;
+  /// Some seat has yet to earn back what it has spent.
+  bool has_debts_ = false;
   std::size_t counted_units_ = 0;
   std::int64_t forgotten_units_ = 0;
   std::optional<sim::Tick> converts_counted_on_;

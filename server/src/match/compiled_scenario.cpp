@@ -7,6 +7,7 @@
 #include "match/spec_note.hpp"
 #include "match/words.hpp"
 #include "phalanx/content/computer.hpp"
+#include "phalanx/proto/little_endian.hpp"
 #include "phalanx/sim/limits.hpp"
 
 namespace phalanx::server {
@@ -18,17 +19,6 @@ constexpr std::size_t length_at = 12;
 constexpr std::size_t body_at = 16;
 constexpr std::size_t checksum_bytes = 8;
 
-void append_number(std::string& bytes, std::uint64_t number, std::size_t width) {
-  for (std::size_t i = 0; i < width; ++i) bytes += static_cast<char>(number >> (8 * i) & 0xFFU);
-}
-
-std::uint64_t number_at(std::string_view bytes, std::size_t offset, std::size_t width) {
-  std::uint64_t number = 0;
-  for (std::size_t i = 0; i < width; ++i)
-    number |= std::uint64_t{static_cast<std::uint8_t>(bytes[offset + i])} << (8 * i);
-  return number;
-}
-
 sim::Error damaged_scenario(std::string_view cause) {
   return {fill_in("the compiled scenario is damaged: {}", cause)};
 }
@@ -38,17 +28,19 @@ sim::Result<std::string_view> sound_body(std::string_view bytes) {
   if (!bytes.starts_with(compiled_magic.substr(0, bytes.size())))
     return sim::Error{"this is not a compiled scenario; `phalanx compile` makes one"};
   if (bytes.size() < body_at) return sim::Error{"the compiled scenario is cut off within its first 16 bytes"};
-  if (const std::uint64_t format = number_at(bytes, format_at, 4); format != compiled_format) {
+  if (const std::uint64_t format = proto::read_little_endian(bytes.substr(format_at, 4));
+      format != compiled_format) {
     return sim::Error{fill_in("the compiled scenario has format {}, and this release reads format {}", format,
                               compiled_format)};
   }
-  const std::uint64_t whole = body_at + number_at(bytes, length_at, 4) + checksum_bytes;
+  const std::uint64_t whole =
+      body_at + proto::read_little_endian(bytes.substr(length_at, 4)) + checksum_bytes;
   if (bytes.size() < whole)
     return sim::Error{
         fill_in("the compiled scenario is cut off: it has {} of its {} bytes", bytes.size(), whole)};
   if (bytes.size() > whole) return damaged_scenario(fill_in("it goes on after its {} bytes", whole));
   const std::string_view checked = bytes.substr(0, bytes.size() - checksum_bytes);
-  if (sim::hash_bytes(checked) != number_at(bytes, checked.size(), checksum_bytes))
+  if (sim::hash_bytes(checked) != proto::read_little_endian(bytes.substr(checked.size(), checksum_bytes)))
     return damaged_scenario("its checksum fails");
   return checked.substr(body_at);
 }
@@ -83,10 +75,10 @@ std::string encode_compiled(const content::Scenario& scenario) {
   const std::string body =
       note_of({.scenario = scenario, .policy = {.speed = 0, .spectator_delay = {}}}).SerializeAsString();
   std::string bytes(compiled_magic);
-  append_number(bytes, compiled_format, 4);
-  append_number(bytes, body.size(), 4);
+  bytes += proto::little_endian(compiled_format, 4);
+  bytes += proto::little_endian(body.size(), 4);
   bytes += body;
-  append_number(bytes, sim::hash_bytes(bytes), checksum_bytes);
+  bytes += proto::little_endian(sim::hash_bytes(bytes), checksum_bytes);
   return bytes;
 }
 

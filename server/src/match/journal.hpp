@@ -79,6 +79,7 @@ class Journal final : private proto::Sink {
   sim::Tick stored_horizon_;
   std::vector<PendingWrite> pending_;
   bool is_finished_ = false;
+  bool has_fog_ = false;
   /// The recorder is the last member, since its constructor writes through the others.
   proto::Recorder recorder_;
 };

@@ -56,6 +56,8 @@ void SendQueue::release(JournalOffset stored) {
 void SendQueue::put_in_outbox(Bytes bytes) {
   if (unsent_bytes_ == 0) progress_at_ = behind_since_ = context_->now;
   unsent_bytes_ += bytes->size();
+  constexpr std::size_t usual_sends = 4;
+  context_->outbox.sends.reserve(usual_sends);
   context_->outbox.sends.push_back({client_, std::move(bytes)});
 }
 

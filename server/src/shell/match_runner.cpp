@@ -20,7 +20,7 @@ constexpr std::chrono::milliseconds longest_stagger{100};
 /// Only a write shows that a lock is lost, so a match that has written nothing for this long asks the store.
 constexpr std::chrono::seconds time_between_ownership_checks{10};
 /// The usual tick rates stay on this beat.
-using Beat = std::chrono::duration<std::int64_t, std::ratio<1, 120>>;
+using Beat = std::chrono::duration<std::int64_t, std::ratio<1, 60>>;
 
 }  // namespace
 
@@ -291,7 +291,7 @@ void MatchRunner::follow_up(Time now) {
     std::optional<Time> due = match_.wake_at();
     if (due && ticks_ > 0 && !stagger_) stagger(*due);
     if (due && stagger_) *due += *stagger_;
-    worker_->wake(serial(), due, now);
+    worker_->wake(appointment_, due, now);
   }
   if (!controls_.empty()) answer_controls();
 }

@@ -11,6 +11,7 @@
 #include "shell/load_estimate.hpp"
 #include "shell/match_registry.hpp"
 #include "shell/peer.hpp"
+#include "shell/schedule.hpp"
 #include "shell/time_budget.hpp"
 #include "shell/work_lane.hpp"
 #include "shell/work_queue.hpp"
@@ -69,6 +70,7 @@ class MatchRunner final : private Peer::Owner {
   void publish_view() { handle_->publish(match_.view()); }
   [[nodiscard]] std::uint64_t serial() const { return handle_->serial(); }
   [[nodiscard]] double work() const { return work_; }
+  [[nodiscard]] Appointment& appointment() { return appointment_; }
 
  private:
   struct PendingControl {
@@ -109,6 +111,7 @@ class MatchRunner final : private Peer::Owner {
   Dependencies uses_;
   MatchHandle handle_;
   Worker* worker_ = nullptr;
+  Appointment appointment_{*this};
   std::string id_;
   Match match_;
   std::unique_ptr<File> recording_;

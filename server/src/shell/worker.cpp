@@ -66,7 +66,7 @@ void Worker::adopt(std::unique_ptr<MatchRunner> runner) {
       load_.arrive(arrived.work());
     }
     if (!is_sampling_) begin_sampling();
-    slots_[arrived.serial()].runner = std::move(owned);
+    runners_[arrived.serial()] = std::move(owned);
     arrived.attach(*this);
   });
 }
@@ -76,22 +76,24 @@ void Worker::review_soon() {
 }
 
 MatchRunner* Worker::find(std::uint64_t serial) {
-  const auto slot = slots_.find(serial);
-  return slot == slots_.end() ? nullptr : slot->second.runner.get();
+  const auto found = runners_.find(serial);
+  return found == runners_.end() ? nullptr : found->second.get();
 }
 
 void Worker::publish_views() {
-  for (const auto& [serial, slot] : slots_) slot.runner->publish_view();
+  for (const auto& [serial, runner] : runners_) runner->publish_view();
 }
 
 // A match that is behind queues up as due now, so that however far behind it is, it starves no other.
-void Worker::wake(std::uint64_t serial, std::optional<Time> due, Time now) {
-  Slot& slot = slots_.at(serial);
-  if (due && *due <= now) due = std::min(slot.due.value_or(now), now);
-  if (due == slot.due) return;
-  if (slot.due) schedule_.erase({*slot.due, serial});
-  slot.due = due;
-  if (due) schedule_.emplace(*due, serial);
+void Worker::wake(Appointment& appointment, std::optional<Time> due, Time now) {
+  const std::optional<Time> before = appointment.is_linked() ? std::optional(appointment.due) : std::nullopt;
+  if (due && *due <= now) due = std::min(before.value_or(now), now);
+  if (due == before) return;
+  appointment.unlink();
+  if (!due) return;
+  appointment.due = *due;
+  // Most often it is the latest of all.
+  schedule_.insert(schedule_.end(), appointment);
   set_alarm(now);
 }
 
@@ -116,19 +118,20 @@ void Worker::move_if_costly(MatchRunner& runner) {
 }
 
 std::unique_ptr<MatchRunner> Worker::remove(std::uint64_t serial) {
-  wake(serial, std::nullopt, real_time());
+  std::unique_ptr<MatchRunner> runner = std::move(runners_.extract(serial).mapped());
+  runner->appointment().unlink();
   --matches_;
-  return std::move(slots_.extract(serial).mapped().runner);
+  return runner;
 }
 
 void Worker::set_alarm(Time now) {
   if (is_awake_ || schedule_.empty()) return;
-  if (schedule_.begin()->first <= now) {
+  if (schedule_.begin()->due <= now) {
     is_awake_ = true;
     asio::post(io_, [this] { run_due(); });
     return;
   }
-  const Time at = std::chrono::ceil<TimerResolution>(schedule_.begin()->first);
+  const Time at = std::chrono::ceil<TimerResolution>(schedule_.begin()->due);
   if (alarm_at_ && *alarm_at_ <= at) return;
   alarm_at_ = at;
   alarm_.expires_at(at);
@@ -143,16 +146,16 @@ void Worker::run_due() {
   is_awake_ = true;
   const Time began = real_time();
   Time now = began;
-  while (!schedule_.empty() && schedule_.begin()->first <= began && now < began + longest_batch) {
-    Slot& slot = slots_.at(schedule_.extract(schedule_.begin()).value().second);
-    slot.due.reset();
-    if (slot.was_slow) {
+  while (!schedule_.empty() && schedule_.begin()->due <= began && now < began + longest_batch) {
+    Appointment& next = *schedule_.begin();
+    next.unlink();
+    if (next.was_slow) {
       flush_batch();
       now = real_time();
     }
-    const Time before = std::exchange(now, slot.runner->advance(now));
-    slot.was_slow = now - before > longest_batch;
-    batch_.push_back(slot.runner.get());
+    const Time before = std::exchange(now, next.runner->advance(now));
+    next.was_slow = now - before > longest_batch;
+    batch_.push_back(next.runner);
   }
   flush_batch();
   is_awake_ = false;
@@ -168,9 +171,9 @@ void Worker::flush_batch() {
 }
 
 void Worker::review() {
-  for (auto next = slots_.begin(); next != slots_.end();) {
+  for (auto next = runners_.begin(); next != runners_.end();) {
     // Stepped past first, since a review may retire its match.
-    MatchRunner& runner = *(next++)->second.runner;
+    MatchRunner& runner = *(next++)->second;
     runner.review();
   }
 }
@@ -202,9 +205,9 @@ void Worker::sample() {
   const Span busy = role_.is_isolated ? on_core : std::max(in_matches, on_core);
   const Span passed = now - std::exchange(sampled_at_, now);
   LoadEstimate::Sample seen{.busy_share = std::min(busy / passed, 1.0)};
-  for (const auto& [serial, slot] : slots_) slot.runner->add_to(seen);
+  for (const auto& [serial, runner] : runners_) runner->add_to(seen);
   seen.work_done /= passed.count();
-  is_sampling_ = !slots_.empty();
+  is_sampling_ = !runners_.empty();
   stuck_at_ = Time::max();
   {
     const std::scoped_lock lock(load_mutex_);

@@ -8,7 +8,6 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <thread>
 #include <unordered_map>
 #include <utility>
@@ -58,7 +57,7 @@ class Worker {
   /// Returns null if the match has left.
   [[nodiscard]] MatchRunner* find(std::uint64_t serial);
   void publish_views();
-  void wake(std::uint64_t serial, std::optional<Time> due, Time now);
+  void wake(Appointment& appointment, std::optional<Time> due, Time now);
   void retire(std::uint64_t serial);
   /// Counts a call that has just ended as busy time, and returns what its match is to be charged.
   Time::duration account_for(Time::duration wall_time, Time ended);
@@ -66,13 +65,6 @@ class Worker {
   void move_if_costly(MatchRunner& runner);
 
  private:
-  struct Slot {
-    std::unique_ptr<MatchRunner> runner;
-    std::optional<Time> due;
-    /// Other matches do not wait for a slow tick before they flush.
-    bool was_slow = false;
-  };
-
   std::unique_ptr<MatchRunner> remove(std::uint64_t serial);
   void set_alarm(Time now);
   void run_due();
@@ -87,8 +79,8 @@ class Worker {
   asio::io_context io_{1};
   asio::steady_timer alarm_{io_};
   asio::steady_timer sample_timer_{io_};
-  std::unordered_map<std::uint64_t, Slot> slots_;
-  std::set<std::pair<Time, std::uint64_t>> schedule_;
+  std::unordered_map<std::uint64_t, std::unique_ptr<MatchRunner>> runners_;
+  Schedule schedule_;
   std::vector<MatchRunner*> batch_;
   std::optional<Time> alarm_at_;
   /// `run_due` is running or is posted, and will set the alarm itself.

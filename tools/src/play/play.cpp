@@ -155,10 +155,9 @@ Exit run(const PlayOptions& options, const sim::Registry& registry) {
   std::signal(SIGPIPE, SIG_IGN);
   sim::Result<server::Server> host = server::Server::open({*std::move(scenario)}, settings);
   if (!host) {
-    const bool is_about_port = host.error().message.starts_with("cannot listen");
-    throw Failure(Exit::cannot_here,
-                  host.error().message +
-                      (is_about_port ? "; the game also takes the port after that of --listen" : ""));
+    throw Failure(
+        Exit::cannot_here,
+        "the game's server, which takes the port after the page's, cannot start: " + host.error().message);
   }
 
   match = host->match_of(name);

@@ -68,8 +68,9 @@ class Recorder {
                        const sim::TickReport& report, const TickExtras& extras = {});
   sim::Result<> record(const sim::State& state, std::span<const sim::Command> commands,
                        const sim::TickReport& report, const TickExtras& extras);
-  /// Flushes, and writes down a command that is to run on a later tick, so that it may be acknowledged.
-  /// It is recorded again with that tick, if the match gets there.
+  /// Writes down a command that is to run on a later tick, so that it may be acknowledged. It first flushes,
+  /// unless the ticks so far lie within a horizon. The command is recorded again with its tick, if the match
+  /// gets there.
   sim::Result<> promise(sim::Tick runs_on, const sim::Command& command, CommandOrigin origin);
   /// Writes that ticks up to this one may be shown, with no input but the promises written. It does not
   /// flush. The last one written counts, so a match that stops may draw it back.

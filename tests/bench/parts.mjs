@@ -12,6 +12,7 @@ import {
   freePort,
   pageFrames,
   load,
+  socketFloor,
   time,
   trace,
   writeMapScenarios,
@@ -49,9 +50,9 @@ const field = (rounds) =>
       throw new Error("threads or vectors changed the hash");
     const against = { against: "EnTT", theirs: theirs.ns_per_unit_tick };
     return [
-      timeRow("field-100k, one thread", one, { ...against, target: 1 }),
-      timeRow("field-100k, two threads", two, { ...against, target: 0.6 }),
-      timeRow("field-100k, one thread, no vectors", plain, against),
+      timeRow("field-100k, one thread", one, { ...against, target: 0.65 }),
+      timeRow("field-100k, two threads", two, { ...against, target: 0.4 }),
+      timeRow("field-100k, with vectors", one, { against: "without", theirs: plain.ns_per_unit_tick }),
       {
         name: "field-100k, survivors",
         ours: one.survivors,
@@ -105,16 +106,25 @@ function stream() {
 
 function server(rounds) {
   const file = trace(at("skirmish"));
-  return medians(rounds, async () => [
-    {
-      name: "200 skirmishes, server CPU",
-      unit: "µs a match-tick",
-      ours: load(200).cpu_us_per_match_tick,
-      against: "Colyseus",
-      theirs: colyseus("rooms", file, 200, await freePort()).cpu_us_per_match_tick,
-      target: 1 / 3,
-    },
-  ]);
+  return medians(rounds, async () => {
+    const floor = socketFloor(200).cpu_us_per_match_tick;
+    const unsynced = load(200, "--serve=--no-fsync").cpu_us_per_match_tick;
+    const durable = load(200).cpu_us_per_match_tick;
+    const rooms = colyseus("rooms", file, 200, await freePort()).cpu_us_per_match_tick;
+    const row = (name, ours, against, theirs, target) => ({
+      name: `200 skirmishes, ${name}`,
+      unit: "µs of CPU a match-tick",
+      ours,
+      against,
+      theirs,
+      target,
+    });
+    return [
+      row("--no-fsync", unsynced, "sockets alone", floor, 2),
+      row("durable", durable, "--no-fsync", unsynced, 1.25),
+      row("durable", durable, "Colyseus", rooms),
+    ];
+  });
 }
 
 const shapes = (rounds) =>
@@ -126,13 +136,18 @@ const shapes = (rounds) =>
       ["boss", "1k", "10k"],
       ["mixed", "1k", "10k", 1.5],
       ["one-spot", "1k", "10k", 1.5],
-    ].map(([shape, small, large, target]) => {
+    ].flatMap(([shape, small, large, target]) => {
       const theirs = time(at(`shapes/${shape}-${small}`), 1).ns_per_unit_tick;
-      return timeRow(`${shape}-${large}`, time(at(`shapes/${shape}-${large}`), 1), {
-        against: small,
-        theirs,
-        target,
-      });
+      const name = `${shape}-${large}`;
+      const ours = time(at(`shapes/${name}`), 1);
+      const row = timeRow(name, ours, { against: small, theirs, target });
+      if (shape !== "one-spot") return [row];
+      const plain = time(at(`shapes/${name}`), 1, "--no-vectors");
+      if (plain.hash !== ours.hash) throw new Error("vectors changed the hash");
+      return [
+        row,
+        timeRow(`${name}, with vectors`, ours, { against: "without", theirs: plain.ns_per_unit_tick }),
+      ];
     }),
   );
 

@@ -17,6 +17,8 @@ export const bench = (scenario, ...flags) => run(PHALANX, "bench", scenario, "--
 export const time = (scenario, threads, ...flags) =>
   bench(scenario, "--no-bytes", "--threads", threads, ...flags);
 export const entt = (ranks, ticks) => run("build/entt/battle", ranks, ticks);
+/** 100 bytes is about what a tick of a skirmish takes, with its events. */
+export const socketFloor = (matches) => run(`${OUTPUT}/socket-floor`, matches, 6, 100);
 export const benchMaps = (...words) => run(MAPS, ...words);
 export const writeMapScenarios = () => execFileSync(MAPS, ["write", OUTPUT]);
 export const colyseus = (...words) => run(process.execPath, "tests/bench/colyseus/colyseus.mjs", ...words);
@@ -26,7 +28,7 @@ export function pageFrames(scenario) {
   return run(process.execPath, "tests/play/frames.mjs", scenario);
 }
 
-export const load = (matches) =>
+export const load = (matches, ...flags) =>
   run(
     PHALANX,
     "load",
@@ -37,6 +39,7 @@ export const load = (matches) =>
     12,
     "--serve=--max-busy=1",
     "--json",
+    ...flags,
   );
 
 /** Writes a scenario's trace, and gives the file. */

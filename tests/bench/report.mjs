@@ -14,7 +14,7 @@ function cells(row) {
     row.theirs ? `${row.against ?? "limit"}: ${figure(row.theirs)}` : "",
     row.theirs ? ratio(row).toFixed(2) + (low === high ? "" : ` (${low} to ${high})`) : "",
     row.target
-      ? `${row.least ? `${row.least} to ` : ""}${figure(row.target)}: ${isMet(row) ? "met" : "**missed**"}`
+      ? `${row.least ? `${row.least} to ` : ""}${row.target.toLocaleString("en")}: ${isMet(row) ? "met" : "**missed**"}`
       : "",
   ];
 }

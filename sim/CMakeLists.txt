@@ -9,3 +9,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # In a large file g++ soon stops inlining, even the accessors in those loops.
   target_compile_options(phalanx_sim PRIVATE $<$<CONFIG:Release>:--param=inline-unit-growth=150>)
 endif()
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  # Most of the tests' time is spent here, and the rest builds quicker as it is.
+  target_compile_options(phalanx_sim PRIVATE -O1)
+endif()

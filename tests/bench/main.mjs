@@ -16,7 +16,13 @@ mkdirSync(OUTPUT, { recursive: true });
 const rows = [];
 for (const part of words.length > 0 ? words : Object.keys(PARTS)) {
   console.error(part);
-  rows.push(...(await PARTS[part](rounds)));
+  try {
+    rows.push(...(await PARTS[part](rounds)));
+  } catch (error) {
+    // The other parts have taken minutes, so their rows are still printed.
+    console.error(`The part ${part} failed: ${error.message}`);
+    process.exitCode = 1;
+  }
 }
 writeFileSync(`${OUTPUT}/speed.json`, JSON.stringify(rows));
 writeFileSync(`${OUTPUT}/speed.svg`, chart(rows));

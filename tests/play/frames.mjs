@@ -25,6 +25,7 @@ const cleanUps = [];
 const scope = { after: (cleanUp) => cleanUps.unshift(cleanUp) };
 try {
   const player = await Player.join(scope, (await host(scope, process.argv[2])).links[0]);
+  await player.until("the army is listed", () => document.querySelector("#army [data-all]") !== null);
   await player.click("#army [data-all]");
   await sleep(2000);
   const frames = await player.read(measure, SECONDS);

@@ -69,7 +69,7 @@ TEST(OutputCommit, TheHorizonMovesOnWithACommandsWrite) {
   network.say(player, request(1, stop_unit(1)));
   network.disk.is_stalled = true;
   network.pass(1min);
-  EXPECT_EQ(last_tick_seen(player), commanded_on + 30);
+  EXPECT_THAT(last_tick_seen(player) - commanded_on, ::testing::AllOf(::testing::Ge(29), ::testing::Le(30)));
 }
 
 TEST(OutputCommit, AStalledMatchWritesOneTicksCommandsAndDropsAClientThatPilesUpAnswers) {

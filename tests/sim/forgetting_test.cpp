@@ -7,6 +7,7 @@
 #include "phalanx/sim/component.hpp"
 #include "phalanx/sim/registry.hpp"
 #include "phalanx/sim/rules.hpp"
+#include "phalanx/sim/upgrade.hpp"
 #include "phalanx/sim/view.hpp"
 #include "sim/dice.hpp"
 #include "sim/play.hpp"
@@ -65,6 +66,17 @@ TEST(Forgetting, ABattleKeepsItsWholeRosterUntilTheDeadAreMany) {
   EXPECT_THAT(play.battle.state().column("roster", "id"), ElementsAre(1, 2, 4104, 4105, 4106));
   EXPECT_THAT(play.battle.state().column("forgotten", "count"), ElementsAre(4101));
   EXPECT_EQ(play.battle.tables().forgotten.total_dealt(0), 4'101'000);
+}
+
+TEST(Forgetting, AMatchFromTheRevisionBeforeItKeepsItsWholeRoster) {
+  const Play play(wasps("max_remembered = 0"));
+  State older = schema_at_revision(*play.scenario.rules, 2);
+  older.copy_by_name(play.battle.state());
+  Result<Battle> battle = upgrade(play.scenario.rules, older, 2);
+  ASSERT_TRUE(battle) << battle.error().message;
+  while (battle->tick().count < 40) battle->step();
+  EXPECT_EQ(battle->tables().roster.rows(), 42U);
+  EXPECT_EQ(battle->tables().units.rows(), 3U);
 }
 
 TEST(Forgetting, NoIdIsUsedAgainAndACommandForAForgottenUnitIsRefused) {

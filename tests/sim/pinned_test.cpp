@@ -13,7 +13,7 @@ static_assert(revision == 3);
 TEST(Pinned, TheFieldBattleEndsOnItsHash) {
   Play play(R"(include = [")" PHALANX_SOURCE_DIR R"(/tests/bench/field-1k.toml"])");
   play.to(600);
-  EXPECT_EQ(hash_text(play.battle.hash()), "b618e6c0b45fbba4");
+  EXPECT_EQ(hash_text(play.battle.hash()), "48a48379bbaa83da");
 }
 
 std::string hash_of_random_battles(std::uint64_t first_seed) {
@@ -32,11 +32,11 @@ std::string hash_of_random_battles(std::uint64_t first_seed) {
 }
 
 TEST(Pinned, RandomBattlesPassThroughTheirHashesAndEvents) {
-  EXPECT_EQ(hash_of_random_battles(1), "ab8cc3926bd7eda6");
+  EXPECT_EQ(hash_of_random_battles(1), "547fec88f037e88e");
 }
 
 TEST(Pinned, RandomBattlesOnMapsPassThroughTheirHashesAndEvents) {
-  EXPECT_EQ(hash_of_random_battles(RandomBattle::on_a_map + 1), "659e28546910f554");
+  EXPECT_EQ(hash_of_random_battles(RandomBattle::on_a_map + 1), "f9f1fef82f20dedf");
 }
 
 }  // namespace

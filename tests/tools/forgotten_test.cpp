@@ -30,6 +30,12 @@ TEST_F(Forgotten, InfoAndBalanceStillCountThem) {
   EXPECT_EQ(forgets.at("lives").at(0).at("by_summons"), 59);
 }
 
+TEST_F(Forgotten, TheStoryOfAnEffectStillNamesItsHolder) {
+  for (const char* recording : {"wasps.phx", "fog.phx --team 1"})
+    EXPECT_THAT(phalanx("replay explain " + std::string(recording) + " --effect 3").out,
+                HasSubstr(" on wasp 4 "));
+}
+
 TEST_F(Forgotten, ExplainTellsTheWholeStoryOfOneAndListsThemAsSummons) {
   for (const char* recording : {"wasps.phx", "fog.phx --team 1"}) {
     const std::string explain = "replay explain " + std::string(recording);

@@ -118,7 +118,7 @@ bool forget_units(Combat& combat) {
 }  // namespace
 
 void forget_the_dead(Combat& combat) {
-  if (combat.now().count % ticks_between_purges != 0) return;
+  if (combat.now().count % ticks_between_purges != 0 || combat.clock.never_forgets[0] != 0) return;
   const bool forgot_sightings = combat.has_fog() && forget_sightings(combat);
   if (forget_units(combat) || forgot_sightings) open_fog(combat);
 }

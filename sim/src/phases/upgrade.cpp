@@ -21,7 +21,7 @@ struct Addition {
 };
 
 /// Every table and column that has come since `oldest_revision`.
-constexpr std::array<Addition, 32> additions{{
+constexpr std::array<Addition, 33> additions{{
     // A unit keeps the vision that it had.
     {3, "units", "flags", bit(UnitFlag::vision_is_set)},
     {3, "teams", "conceded"},
@@ -56,6 +56,7 @@ constexpr std::array<Addition, 32> additions{{
     {3, "corpses"},
     {3, "corpse_passives"},
     {3, "forgotten"},
+    {3, "clock", "never_forgets", 1},
 }};
 
 const Addition* added_after(std::uint32_t other, std::string_view table, std::string_view column) {

@@ -65,6 +65,7 @@ class EffectHistory {
       (event.kind == sim::EventKind::damage ? damage_ : healing_)
           .add(narrator.giver(source), narrator.means(event), amount);
     });
+    if (began_ == tick_) note_names(narrator);
     follow_source(recording->state(), narrator);
   }
 
@@ -123,6 +124,13 @@ class EffectHistory {
                                                narrator.instance(effect_, uid_)});
   }
 
+  // The battle may have forgotten these units by the time that the story ends.
+  void note_names(const Narrator& narrator) {
+    holder_name_ = narrator.unit(holder_);
+    source_name_ = narrator.giver(source_);
+    if (copied_by_) copied_from_name_ = narrator.unit(copied_by_->source);
+  }
+
   // An aura's instance passes from one bearer to another with no event.
   void follow_source(const sim::State& state, const Narrator& narrator) {
     const NamedColumn holders(state, "effects", "holder");
@@ -152,19 +160,18 @@ class EffectHistory {
   }
 
   [[nodiscard]] std::string summary(const Narrator& narrator, sim::Tick began) const {
-    std::string origin = "was applied by " + narrator.giver(source_);
+    std::string origin = "was applied by " + source_name_;
     if (is_innate_) origin = is_view_ ? "was first seen" : "came with it";
     const bool is_out_of_sight = is_view_ && last_held_ != tick_;
-    std::string text = fmt::format("{} on {} {} on {}, and ", narrator.instance(effect_, uid_),
-                                   narrator.unit(holder_), origin, narrator.moment(began));
+    std::string text = fmt::format("{} on {} {} on {}, and ", narrator.instance(effect_, uid_), holder_name_,
+                                   origin, narrator.moment(began));
     text += removal_ ? fmt::format("ended on {}: {}.", narrator.moment(tick_),
                                    spaced(name_at(sim::removal_names, *removal_)))
                      : fmt::format("{} on {}.", is_out_of_sight ? "was last seen" : "is still held",
                                    narrator.moment(is_out_of_sight ? last_held_ : tick_));
     if (copied_by_) {
       text += fmt::format(" It is a copy of {}, {} {}.", narrator.instance(effect_, copied_by_->effect_uid),
-                          copied_by_->subject == 1 ? "which was taken from" : "on",
-                          narrator.unit(copied_by_->source));
+                          copied_by_->subject == 1 ? "which was taken from" : "on", copied_from_name_);
     }
     return text +
            fmt::format(" It reached {}, was refreshed {} and suppressed for {}, dealt {} and healed {}.",
@@ -176,6 +183,9 @@ class EffectHistory {
   sim::EffectId effect_ = sim::EffectId::none;
   sim::UnitId holder_ = sim::UnitId::none;
   sim::UnitId source_ = sim::UnitId::none;
+  std::string holder_name_;
+  std::string source_name_;
+  std::string copied_from_name_;
   std::optional<sim::UnitId> last_source_;
   sim::Tick tick_;
   std::optional<sim::Tick> began_;

@@ -73,6 +73,8 @@ struct ClockTable : TypedTable {
   Column<UnitId> active_unit = declare<UnitId>("active_unit", Shown::to_all);
   /// As in `Setup`.
   Column<std::int32_t> barred_commands = declare<std::int32_t>("barred_commands", Shown::to_nobody);
+  /// 1 in a match that was upgraded from a revision whose tables and clients know of no forgotten units.
+  Column<std::int32_t> never_forgets = declare<std::int32_t>("never_forgets", Shown::to_nobody);
 };
 
 struct TeamTable : TypedTable {

@@ -107,7 +107,8 @@ const sim::SeatSetup* find_seat(std::span<const sim::SeatSetup> seats, std::int3
 }
 
 std::string no_such_seat(std::int32_t number, std::span<const sim::SeatSetup> seats) {
-  return "is " + std::to_string(number) + ", and there is no such seat; the seats are " + seat_numbers(seats);
+  return "is " + std::to_string(number) + ", and there is no such seat; " +
+         (seats.empty() ? "the scenario has none" : "the seats are " + seat_numbers(seats));
 }
 
 /// Reads the seat that sends a command, and checks the one that it is about.

@@ -32,6 +32,11 @@ std::vector<std::string> names_in(const fs::path& folder, const fs::path& extens
 
 Exit start_game(const InitOptions& options, const sim::Registry& registry) {
   const fs::path shipped = content::shipped_packs();
+  if (!fs::is_directory(shipped)) {
+    throw Failure(Exit::cannot_here,
+                  fmt::format("the packs that ship are not in {}; install them with the program",
+                              sim::quote(shipped.string())));
+  }
   const std::vector<std::string> packs = names_in(shipped, "");
   if (std::ranges::count(packs, options.pack) == 0) {
     throw Failure(Exit::bad_input, fmt::format("there is no pack {}; there are {}", sim::quote(options.pack),

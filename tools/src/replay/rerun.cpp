@@ -81,7 +81,7 @@ class Rerun {
   }
 
   [[nodiscard]] std::string what_changed() const {
-    std::string text = fmt::format("Was {}; now {}.", before_.text(), after_.text());
+    std::string text = fmt::format("Before, {}; now, {}.", before_.text(), after_.text());
     if (const auto& state = divergence_.in_state()) {
       const CellDifference& cell = state->cells.front();
       text += fmt::format(" It differs from tick {} ({}: {} was {}, now {}).", state->tick.count, cell.row,

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(phalanx VERSION 0.1.0 DESCRIPTION "An authoritative lockstep battle server" LANGUAGES CXX)
+project(phalanx VERSION 0.2.0 DESCRIPTION "An authoritative lockstep battle server" LANGUAGES CXX)
 
 option(PHALANX_SERVER "Build the server and the tools, and not only the client" ${PROJECT_IS_TOP_LEVEL})
 option(PHALANX_TESTS "Build the tests and examples, which need the server" ${PROJECT_IS_TOP_LEVEL})

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Opens what users may have stored with a release. Each archive here holds that release's packs, a recording of each,
-# two from a server, and what they held. Add an archive for a new format, and never change an old one.
+# two from a server, and what they held. Add an archive for each release, and never change an old one.
 set -euo pipefail
 phalanx=$1/phalanx client=$1/phalanx-client tests=$2
 # shellcheck source=tests/support/shell.sh
@@ -13,7 +13,7 @@ for archive in "$tests"/released/format-*.tar.gz; do
   "$phalanx" test stored/packs >out || true
   has out " passed, "
   ! grep -q '^ERROR' out || fail "a scenario of $archive does not load"
-  diff <(sed -n 's|^  stored/packs/||p' out) <(grep -v '^#' "${archive%.tar.gz}-corrected.txt") ||
+  diff <(sed -n 's|^  stored/packs/||p' out) <(sed '/^#/d' "${archive%.tar.gz}-corrected.txt") ||
     fail "other expectations of $archive are unmet than those that are listed"
   [[ $(wc -l <stored/recordings.txt) -ge 6 ]] || fail "$archive lists too few recordings"
   while read -r file revision last_tick hash events; do

@@ -60,9 +60,12 @@ TEST_P(Desyncs, AChangeToEachColumnOfEachTableIsCaughtOnItsTickAndNamed) {
   const sim::Battle battle(most_tables.rules, most_tables.setup);
   std::set<std::string> untried;
   for (const sim::Table& table : battle.state().tables) untried.insert(table.schema().name);
+  // The first battle is too short for all of its columns, so the clock waits for a later one.
+  untried.erase("clock");
   change_each_column(most_tables, GetParam(), untried);
   change_each_column(scenario_at("tests/client/things-to-come.toml"), GetParam(), untried);
   change_each_column(scenario_at("tests/client/remains.toml"), GetParam(), untried);
+  untried.insert("clock");
   change_each_column(scenario_at("tests/tools/wasps.toml"), GetParam(), untried, sim::Tick{10});
   // No battle in real time has an order of initiative.
   content::Scenario initiative = scenario_at("tests/client/initiative.toml");

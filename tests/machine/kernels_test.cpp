@@ -127,6 +127,22 @@ std::int64_t push_along(std::int64_t offset, std::int64_t other_offset, std::int
   return offset < 0 ? -size : size;
 }
 
+/// Gives the sums along x and y, and how many are on the body's very spot.
+std::array<std::int64_t, 3> pushes_on(const Strewn& strewn, std::span<const Cell> radii,
+                                      const sim::Neighbours& around, Row body) {
+  std::array<std::int64_t, 3> sums{};
+  for (const auto [first, last] : around) {
+    for (Row other = first; other < last; ++other) {
+      const std::int64_t dx = strewn.x[body] - strewn.x[other];
+      const std::int64_t dy = strewn.y[body] - strewn.y[other];
+      sums[0] += push_along(dx, dy, radii[body] + radii[other]);
+      sums[1] += push_along(dy, dx, radii[body] + radii[other]);
+      sums[2] += dx == 0 && dy == 0 ? 1 : 0;
+    }
+  }
+  return sums;
+}
+
 TEST(Kernels, PushesAreSummedExactlyAtEverySizeOfBody) {
   for (const Cell reach : {2, 30, 1000, 4098, 16'000}) {
     Strewn strewn(400, 2, reach);
@@ -140,16 +156,7 @@ TEST(Kernels, PushesAreSummedExactlyAtEverySizeOfBody) {
         if (&kernels == &sim::plain_kernels) return;
         ASSERT_TRUE(kernels.can_sum_pushes(strewn.grid));
         for (Row body = 0; body < strewn.grid.count; ++body) {
-          std::array<std::int64_t, 3> expected{};
-          for (const auto [first, last] : around) {
-            for (Row other = first; other < last; ++other) {
-              const std::int64_t dx = strewn.x[body] - strewn.x[other];
-              const std::int64_t dy = strewn.y[body] - strewn.y[other];
-              expected[0] += push_along(dx, dy, radii[body] + radii[other]);
-              expected[1] += push_along(dy, dx, radii[body] + radii[other]);
-              expected[2] += dx == 0 && dy == 0 ? 1 : 0;
-            }
-          }
+          const auto expected = pushes_on(strewn, radii, around, body);
           const sim::PushSum sum =
               kernels.sum_pushes(strewn.grid, around, {{strewn.x[body]}, {strewn.y[body]}}, {radii[body]});
           ASSERT_EQ((std::array<std::int64_t, 3>{sum.x, sum.y, sum.on_the_spot}), expected)

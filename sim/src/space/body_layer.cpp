@@ -77,7 +77,7 @@ void BodySizeLayer::find_movers(const World& world, const Radii& radii, Sizes si
     const bool stays = row != no_row && (takes_all || sizes.has({radii.each[row]}));
     return stays ? Body{cells.key(places[row]), row, unit} : Body{};
   };
-  Body* kept = bodies_.data();
+  auto kept = bodies_.begin();
   for (const Body& before : std::span(bodies_).first(grid_.count)) {
     if (const Body now = follow(before.unit); now.key == before.key) {
       *kept++ = now;
@@ -85,7 +85,7 @@ void BodySizeLayer::find_movers(const World& world, const Radii& radii, Sizes si
       movers_.push_back(now);
     }
   }
-  grid_.count = static_cast<Row>(kept - bodies_.data());
+  grid_.count = static_cast<Row>(kept - bodies_.begin());
   for (const Body& before : bystanders_) {
     if (const Body now = follow(before.unit); now.unit != UnitId::none) movers_.push_back(now);
   }
@@ -108,9 +108,9 @@ void BodySizeLayer::merge_movers(const World& world) {
   const std::size_t count = grid_.count + movers_.size();
   if (bodies_.size() < count + BodyGrid::padding) bodies_.resize(count + BodyGrid::padding);
   // From the end, so that no body is written over before it has moved.
-  Body* const first = bodies_.data();
-  Body* from = first + grid_.count;
-  Body* to = first + count;
+  const auto first = bodies_.begin();
+  auto from = first + grid_.count;
+  auto to = from + std::ssize(movers_);
   for (const Body& mover : std::views::reverse(movers_)) {
     while (from != first && (from - 1)->key > mover.key) *--to = *--from;
     *--to = mover;

@@ -113,8 +113,7 @@ void CommandLog::count_converts() {
   const auto first_owners = simulation_->column("roster", "seat");
   std::map<std::uint32_t, std::int64_t> converts;
   for (std::size_t row = 0; row < owners.size(); ++row) {
-    const auto listed =
-        static_cast<std::size_t>(std::ranges::lower_bound(listed_ids, ids[row]) - listed_ids.begin());
+    const sim::Row listed = row_with_id(listed_ids, ids[row]);
     if (owners[row] != 0 && listed < first_owners.size() && owners[row] != first_owners[listed])
       ++converts[static_cast<std::uint32_t>(owners[row])];
   }

@@ -14,7 +14,6 @@ Journal::Journal(Context& context, const proto::Recovery* recovery)
   if (recovery != nullptr) {
     horizon_ = stored_horizon_ = recovery->horizon;
     is_finished_ = recovery->ending.has_value();
-    has_fog_ = recovery->header && recovery->header->catalog.fog;
   }
   commit();
 }
@@ -41,7 +40,6 @@ void Journal::note_without_commit(const v1::MatchNote& note) {
 }
 
 void Journal::begin(proto::RecordingHeader header, const sim::Battle& battle) {
-  has_fog_ = header.catalog.fog;
   value_or_throw(recorder_.begin(std::move(header), battle));
   commit();
 }
@@ -66,10 +64,10 @@ void Journal::flush() {
   if (!is_finished_) value_or_throw(recorder_.flush());
 }
 
-void Journal::keep_horizon_ahead(sim::Tick present, std::int32_t lead_ticks) {
+void Journal::keep_horizon_ahead(sim::Tick present, std::int32_t lead_ticks, bool has_fog) {
   // A write costs far more than its bytes, so the horizon goes early if it can go with another. But
   // clients can see where a restart or a stall leaves them, which must not tell of an unseen enemy's orders.
-  const bool goes_early = !has_fog_ && !context_->outbox.journal.empty();
+  const bool goes_early = !has_fog && !context_->outbox.journal.empty();
   if (horizon_ - present > (goes_early ? lead_ticks * 7 / 8 : lead_ticks / 2)) return;
   // Ticks are flushed with a write that is due anyway, so that the recording's readers are never far behind.
   if (present - flushed_ >= 2 * lead_ticks) {

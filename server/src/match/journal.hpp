@@ -43,7 +43,7 @@ class Journal final : private proto::Sink {
   void flush();
 
   /// Keeps the horizon between half of `lead_ticks` and all of it ahead of `present`.
-  void keep_horizon_ahead(sim::Tick present, std::int32_t lead_ticks);
+  void keep_horizon_ahead(sim::Tick present, std::int32_t lead_ticks, bool has_fog);
   /// A match that stops calls this, so that a restart does not run past where it stood.
   void draw_horizon_back(sim::Tick present);
   /// No later tick may run.
@@ -79,7 +79,6 @@ class Journal final : private proto::Sink {
   sim::Tick stored_horizon_;
   std::vector<PendingWrite> pending_;
   bool is_finished_ = false;
-  bool has_fog_ = false;
   /// The recorder is the last member, since its constructor writes through the others.
   proto::Recorder recorder_;
 };

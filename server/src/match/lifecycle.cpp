@@ -22,13 +22,13 @@ Phase Lifecycle::phase_in(State state) const {
   return state == State::deploying ? Phase::deploying : Phase::running;
 }
 
-void Lifecycle::update_clock(sim::Tick present) {
+void Lifecycle::update_clock(sim::Tick present, bool has_fog) {
   if (!pauses_.empty() || has_ended()) {
     clock_.stop(context_->now);
     return;
   }
   if (!clock_.is_running()) clock_.resume(present, context_->now);
-  if (state_ == State::running) journal_->keep_horizon_ahead(present, clock_.horizon_lead_ticks());
+  if (state_ == State::running) journal_->keep_horizon_ahead(present, clock_.horizon_lead_ticks(), has_fog);
 }
 
 std::optional<Time> Lifecycle::stalls_at() const {

@@ -90,7 +90,7 @@ class Lifecycle {
   [[nodiscard]] Phase stored_phase() const { return phase_in(state_ == State::ending ? previous_ : state_); }
 
   /// Stops or resumes the clock to fit the state and the pauses, and extends a ticking match's horizon.
-  void update_clock(sim::Tick present);
+  void update_clock(sim::Tick present, bool has_fog);
   [[nodiscard]] const PlayClock& clock() const { return clock_; }
   [[nodiscard]] PlayTime play_time() const { return clock_.read(context_->now); }
   /// A match that is still waiting gives the present, so that no time limit runs yet.

@@ -19,6 +19,11 @@ sim::Cell cell_or_zero(std::span<const sim::Cell> column, std::size_t row) {
 
 }  // namespace
 
+sim::Row row_with_id(std::span<const sim::Cell> ids, sim::Cell id) {
+  const auto found = std::ranges::lower_bound(ids, id);
+  return found != ids.end() && *found == id ? static_cast<sim::Row>(found - ids.begin()) : sim::no_row;
+}
+
 Simulation::Simulation(MatchSpec& spec, Journal& journal, proto::Recovery* recovery)
     : spec_(&spec),
       journal_(&journal),
@@ -126,10 +131,7 @@ bool Simulation::turn_waits_for_human() const {
 }
 
 sim::Cell Simulation::cell(std::string_view table, sim::Cell id, std::string_view name) const {
-  const auto ids = column(table, "id");
-  const auto found = std::ranges::lower_bound(ids, id);
-  if (found == ids.end() || *found != id) return 0;
-  return cell_or_zero(column(table, name), static_cast<std::size_t>(found - ids.begin()));
+  return cell_or_zero(column(table, name), row_with_id(column(table, "id"), id));
 }
 
 sim::Player Simulation::player_of(sim::SeatId seat) const {
@@ -227,7 +229,7 @@ std::vector<UnitResult> Simulation::unit_results() const {
   const auto y = state().column("units", "y");
   const auto sides = column("units", "allegiance");
   for (std::size_t row = 0; row < living.size(); ++row) {
-    UnitResult& unit = units.at(std::ranges::lower_bound(ids, living[row]) - ids.begin());
+    UnitResult& unit = units.at(row_with_id(ids, living[row]));
     unit.alive = true;
     unit.hp = {cell_or_zero(hp, row)};
     unit.at = {{cell_or_zero(x, row)}, {cell_or_zero(y, row)}};

@@ -15,6 +15,9 @@
 
 namespace phalanx::server {
 
+/// Gives `no_row` if `id` is not among the ids, which ascend.
+sim::Row row_with_id(std::span<const sim::Cell> ids, sim::Cell id);
+
 /// The battle, and its last whole tick. If a step throws, `tick`, `hash` and `state` still hold.
 class Simulation final : public Feed {
  public:

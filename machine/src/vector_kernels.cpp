@@ -20,7 +20,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using sim::Cell;
 using sim::Row;
 
-/// Wider vectors lower the clock of many processors, and a body has few neighbours.
+/// Wider vectors lower the clock of many processors, and outside a crowd a body has few neighbours.
 constexpr Row most_lanes = 8;
 using Lanes = hn::CappedTag<Cell, most_lanes>;
 using Cells = hn::Vec<Lanes>;
@@ -84,7 +84,7 @@ class PairFinder {
   HWY_INLINE void pair_along_lines(Row first, Row last) {
     constexpr Row steps = 4;
     const sim::BodyGrid grid = grid_;
-    const Cells reach = all(static_cast<Cell>(grid.reach * grid.reach));
+    const Cells reach_squared = all(static_cast<Cell>(grid.reach * grid.reach));
     for (Row body = first; body < last; body += lanes()) {
       const Cells x = load(grid.x + body);
       const Cells y = load(grid.y + body);
@@ -95,7 +95,7 @@ class PairFinder {
         std::uint64_t bits = 0;
         HWY_UNROLL(4)
         for (Row step = 0; step < steps; ++step)
-          bits |= near(grid, reach, x, y, ends, others + step) << step * most_lanes;
+          bits |= near(grid, reach_squared, x, y, ends, others + step) << step * most_lanes;
         add(bits, [&](Row step, Row lane) { return std::pair(body + lane, others + step + lane); });
         others += steps;
       } while (!hn::AllFalse(Lanes(), hn::Lt(load(grid.keys + others), ends)));
@@ -105,7 +105,7 @@ class PairFinder {
   /// One body at a time against a vector of those in the three cells below it.
   HWY_INLINE void pair_across_lines(Row first, Row last) {
     const sim::BodyGrid grid = grid_;
-    const Cells reach = all(static_cast<Cell>(grid.reach * grid.reach));
+    const Cells reach_squared = all(static_cast<Cell>(grid.reach * grid.reach));
     const auto to_left_below = static_cast<Cell>(grid.cells_a_line - 1);
     Row below = grid.first_from(grid.bodies[first].key + grid.cells_a_line - 1);
     for (Row leader = first; leader < last; leader += lanes()) {
@@ -121,7 +121,7 @@ class PairFinder {
         const Row body = leader + i;
         const Cell end = grid.keys[body] + to_left_below + 3;
         const auto near_from = [&](std::size_t others) HWY_ATTR {
-          return near(grid, reach, all(grid.x[body]), all(grid.y[body]), all(end), others);
+          return near(grid, reach_squared, all(grid.x[body]), all(grid.y[body]), all(end), others);
         };
         bits |= near_from(starts[i]) << i * most_lanes;
         for (Row more = starts[i] + lanes(); HWY_UNLIKELY(grid.keys[more] < end); more += lanes())
@@ -194,37 +194,43 @@ void find_pairs(const sim::BodyGrid& grid, Row first, Row last, const sim::Kerne
 // Floats only guess each root and quotient, to within one. Integers then make it exact.
 sim::PushSum sum_pushes(const sim::BodyGrid& grid, const sim::Neighbours& around, sim::Point at,
                         sim::Fixed radius) {
-  const auto real = [](Cells cells) HWY_ATTR { return hn::ConvertTo(hn::RebindToFloat<Lanes>(), cells); };
-  const auto minus_one_if = [](hn::Mask<Lanes> holds) HWY_ATTR { return hn::VecFromMask(Lanes(), holds); };
-  Cells sum_x = all(0);
-  Cells sum_y = all(0);
+  // In a crowd a body has neighbours enough to fill the widest vector.
+  using Crowd = hn::CappedTag<Cell, sim::BodyGrid::padding>;
+  using Wide = hn::Vec<Crowd>;
+  const Crowd crowd;
+  const auto each = [&](Cell cell) HWY_ATTR { return hn::Set(crowd, cell); };
+  const auto from = [&](const Cell* cells) HWY_ATTR { return hn::LoadU(crowd, cells); };
+  const auto real = [](Wide cells) HWY_ATTR { return hn::ConvertTo(hn::RebindToFloat<Crowd>(), cells); };
+  const auto minus_one_if = [&](hn::Mask<Crowd> holds) HWY_ATTR { return hn::VecFromMask(crowd, holds); };
+  Wide sum_x = each(0);
+  Wide sum_y = each(0);
   std::size_t on_the_spot = 0;
   for (const auto [first, last] : around) {
-    for (Row others = first; others < last; others += lanes()) {
-      const auto counts = hn::FirstN(Lanes(), last - others);
-      const Cells dx = hn::IfThenElseZero(counts, hn::Sub(all(at.x.raw), load(grid.x + others)));
-      const Cells dy = hn::IfThenElseZero(counts, hn::Sub(all(at.y.raw), load(grid.y + others)));
-      const Cells squared = hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy));
-      on_the_spot += hn::CountTrue(Lanes(), hn::And(counts, hn::Eq(squared, all(0))));
-      const Cells root = hn::NearestInt(hn::Sqrt(real(squared)));
-      const Cells apart = hn::Add(root, minus_one_if(hn::Gt(hn::Mul(root, root), squared)));
-      const Cells touching = grid.radii != nullptr ? hn::Add(all(radius.raw), load(grid.radii + others))
-                                                   : all(static_cast<Cell>(grid.reach));
-      const Cells depth = hn::Max(hn::Sub(touching, apart), all(0));
-      const Cells divisor = hn::Mul(hn::Max(apart, all(1)), all(sim::push_divisor));
+    for (Row others = first; others < last; others += static_cast<Row>(hn::Lanes(crowd))) {
+      const auto counts = hn::FirstN(crowd, last - others);
+      const Wide dx = hn::IfThenElseZero(counts, hn::Sub(each(at.x.raw), from(grid.x + others)));
+      const Wide dy = hn::IfThenElseZero(counts, hn::Sub(each(at.y.raw), from(grid.y + others)));
+      const Wide squared = hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy));
+      on_the_spot += hn::CountTrue(crowd, hn::And(counts, hn::Eq(squared, each(0))));
+      const Wide root = hn::NearestInt(hn::Sqrt(real(squared)));
+      const Wide apart = hn::Add(root, minus_one_if(hn::Gt(hn::Mul(root, root), squared)));
+      const Wide touching = grid.radii != nullptr ? hn::Add(each(radius.raw), from(grid.radii + others))
+                                                  : each(static_cast<Cell>(grid.reach));
+      const Wide depth = hn::Max(hn::Sub(touching, apart), each(0));
+      const Wide divisor = hn::Mul(hn::Max(apart, each(1)), each(sim::push_divisor));
       const auto share = hn::Div(real(depth), real(divisor));
-      const auto push_along = [&](Cells offset) HWY_ATTR {
-        const Cells length = hn::Abs(offset);
-        const Cells guess = hn::NearestInt(hn::Mul(real(length), share));
-        const Cells push =
+      const auto push_along = [&](Wide offset) HWY_ATTR {
+        const Wide length = hn::Abs(offset);
+        const Wide guess = hn::NearestInt(hn::Mul(real(length), share));
+        const Wide push =
             hn::Sub(guess, minus_one_if(hn::Lt(hn::Mul(guess, divisor), hn::Mul(length, depth))));
-        return hn::IfThenElse(hn::Lt(offset, all(0)), hn::Neg(push), push);
+        return hn::IfThenElse(hn::Lt(offset, each(0)), hn::Neg(push), push);
       };
       sum_x = hn::Add(sum_x, push_along(dx));
       sum_y = hn::Add(sum_y, push_along(dy));
     }
   }
-  return {hn::GetLane(hn::SumOfLanes(Lanes(), sum_x)), hn::GetLane(hn::SumOfLanes(Lanes(), sum_y)),
+  return {hn::GetLane(hn::SumOfLanes(crowd, sum_x)), hn::GetLane(hn::SumOfLanes(crowd, sum_y)),
           static_cast<Cell>(on_the_spot)};
 }
 
@@ -260,12 +266,8 @@ class VectorKernels final : public sim::Kernels {
                   const PairVisitor& visit) const override {
     HWY_DYNAMIC_DISPATCH(find_pairs)(grid, first, last, visit);
   }
-  [[nodiscard]] bool can_sum_pushes(const sim::BodyGrid& grid) const override {
-    return grid.reach <= sim::BodyGrid::short_reach;
-  }
-  [[nodiscard]] sim::PushSum sum_pushes(const sim::BodyGrid& grid, const sim::Neighbours& around,
-                                        sim::Point at, sim::Fixed radius) const override {
-    return HWY_DYNAMIC_DISPATCH(sum_pushes)(grid, around, at, radius);
+  [[nodiscard]] PushSummer push_summer(const sim::BodyGrid& grid) const override {
+    return grid.reach <= sim::BodyGrid::short_reach ? &HWY_DYNAMIC_DISPATCH(sum_pushes) : nullptr;
   }
 
  private:

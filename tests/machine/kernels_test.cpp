@@ -154,18 +154,19 @@ TEST(Kernels, PushesAreSummedExactlyAtEverySizeOfBody) {
       const sim::Neighbours around{{{0, 3}, {3, 141}, {150, 400}}};
       on_every_target([&](const sim::Kernels& kernels) {
         if (&kernels == &sim::plain_kernels) return;
-        ASSERT_TRUE(kernels.can_sum_pushes(strewn.grid));
+        const sim::Kernels::PushSummer sum_pushes = kernels.push_summer(strewn.grid);
+        ASSERT_NE(sum_pushes, nullptr);
         for (Row body = 0; body < strewn.grid.count; ++body) {
           const auto expected = pushes_on(strewn, radii, around, body);
           const sim::PushSum sum =
-              kernels.sum_pushes(strewn.grid, around, {{strewn.x[body]}, {strewn.y[body]}}, {radii[body]});
+              sum_pushes(strewn.grid, around, {{strewn.x[body]}, {strewn.y[body]}}, {radii[body]});
           ASSERT_EQ((std::array<std::int64_t, 3>{sum.x, sum.y, sum.on_the_spot}), expected)
               << "reach " << reach;
         }
       });
     }
   }
-  EXPECT_FALSE(vector_kernels().can_sum_pushes({.reach = 16'002}));
+  EXPECT_EQ(vector_kernels().push_summer({.reach = 16'002}), nullptr);
 }
 
 }  // namespace

@@ -68,9 +68,4 @@ void Kernels::find_pairs(const BodyGrid& grid, Row first, Row last, const PairVi
   flush();
 }
 
-PushSum Kernels::sum_pushes(const BodyGrid& /*grid*/, const Neighbours& /*around*/, Point /*at*/,
-                            Fixed /*radius*/) const {
-  broken_invariant("pushes are summed only by kernels that can");
-}
-
 }  // namespace phalanx::sim

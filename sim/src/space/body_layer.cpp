@@ -41,6 +41,16 @@ Fixed BodySizeLayer::fill(const World& world, const Radii& radii, Fixed largest,
   return too_small;
 }
 
+Neighbours BodySizeLayer::pushers_around(std::uint64_t key) const {
+  Neighbours around;
+  for (std::uint64_t left = key - grid_.cells_a_line - 1; auto& [first, last] : around) {
+    first = last = grid_.first_from(left);
+    while (bodies_[last].key <= left + 2) ++last;
+    left += grid_.cells_a_line;
+  }
+  return around;
+}
+
 bool BodySizeLayer::lay_out_cells(const World& world, Fixed largest, Point low, Point high) {
   const bool keeps_size = std::exchange(grid_.reach, 2 * largest.wide()) == 2 * largest.wide();
   constexpr std::int64_t one_cell = std::int64_t{1} << 32;
@@ -89,9 +99,7 @@ void BodySizeLayer::find_movers(const World& world, const Radii& radii, Sizes si
   for (const Body& before : bystanders_) {
     if (const Body now = follow(before.unit); now.unit != UnitId::none) movers_.push_back(now);
   }
-  Row first_new = world.units.rows();
-  while (first_new > 0 && world.units.id[first_new - 1] > newest_) --first_new;
-  list_rows(world, radii, sizes, first_new);
+  list_rows(world, radii, sizes, world.first_row_after(newest_));
 }
 
 void BodySizeLayer::list_rows(const World& world, const Radii& radii, Sizes sizes, Row first) {

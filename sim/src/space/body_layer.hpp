@@ -47,9 +47,7 @@ class BodySizeLayer {
   template <class Visit>
   void for_each_with_neighbours(std::span<const Body> bodies, Visit visit) const {
     const std::uint64_t line = grid_.cells_a_line;
-    Neighbours around;
-    for (std::size_t i = 0; i < around.size(); ++i)
-      around[i].first = around[i].last = grid_.first_from(bodies.front().key - line - 1 + i * line);
+    Neighbours around = pushers_around(bodies.front().key);
     for (const Body& body : bodies) {
       for (std::uint64_t left = body.key - line - 1; auto& [first, last] : around) {
         while (bodies_[first].key < left) ++first;
@@ -60,15 +58,7 @@ class BodySizeLayer {
     }
   }
 
-  /// Visits the positions in `pushers` of those in the nine cells around a point.
-  template <class Visit>
-  void for_each_pusher_near(Point at, Visit visit) const {
-    const std::uint64_t line = grid_.cells_a_line;
-    const std::uint64_t middle = cells_.key(at) - 1;
-    for (const std::uint64_t left : {middle - line, middle, middle + line}) {
-      for (Row pusher = grid_.first_from(left); bodies_[pusher].key <= left + 2; ++pusher) visit(pusher);
-    }
-  }
+  [[nodiscard]] Neighbours pushers_around(Point at) const { return pushers_around(cells_.key(at)); }
 
  private:
   struct Cells {
@@ -101,6 +91,7 @@ class BodySizeLayer {
     [[nodiscard]] bool has(Fixed radius) const { return radius <= largest && !is_too_small(radius); }
   };
 
+  [[nodiscard]] Neighbours pushers_around(std::uint64_t key) const;
   /// True if the cells are those of the last call, so that the bodies' keys still hold.
   bool lay_out_cells(const World& world, Fixed largest, Point low, Point high);
   /// Keeps the bodies that are in the cells where they were, and lists the other members in `movers_`.

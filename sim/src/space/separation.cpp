@@ -134,60 +134,62 @@ void Separation::push_pair_by_pair(const World& world, const BodyGrid& grid) {
   }
 }
 
-bool Separation::sums_with_vectors(const World& world, const BodyGrid& grid) const {
-  return passages_.empty() && is_obstacle_.empty() && world.executor->kernels().can_sum_pushes(grid);
+Kernels::PushSummer Separation::push_summer(const World& world, const BodyGrid& grid) const {
+  return passages_.empty() && is_obstacle_.empty() ? world.executor->kernels().push_summer(grid) : nullptr;
 }
 
-void Separation::push_one_by_one(const World& world, const BodySizeLayer& layer,
-                                 std::span<const Body> bodies) {
+template <class Visit>
+void Separation::for_each_push(const World& world, const BodyGrid& grid, const Neighbours& around, Row unit,
+                               Visit visit) const {
+  const BodyCircle disc{world.units.position(unit), radii_[unit], unit};
+  for (const BodyRun run : around) {
+    for (Row position = run.first; position < run.last; ++position) {
+      const BodyCircle pusher = disc_at(grid, radii_, position);
+      if (overlap(disc, pusher) && pusher.row != unit && !slip_past(world, unit, pusher.row))
+        visit(pusher.row, push_on(world, disc, pusher));
+    }
+  }
+}
+
+void Separation::push_one_by_one(const World& world, const BodySizeLayer& layer, std::span<const Body> bodies,
+                                 bool are_pushers) {
   const BodyGrid& grid = layer.pushers();
-  const Kernels& kernels = world.executor->kernels();
-  const bool has_vectors = sums_with_vectors(world, grid);
-  const Cell itself = bodies.data() == grid.bodies ? 1 : 0;
+  const Kernels::PushSummer sum_pushes = push_summer(world, grid);
+  const auto push_body = [&](const Body& body, const Neighbours& around) {
+    if (sum_pushes != nullptr) {
+      // A pusher finds itself on its spot. Any other that stands there needs a way out, which the sum lacks.
+      const PushSum sum = sum_pushes(grid, around, world.units.position(body.row), radii_[body.row]);
+      if (sum.on_the_spot == (are_pushers ? 1 : 0)) {
+        add(body.row, body.row, {sum.x, sum.y});
+        return;
+      }
+    }
+    for_each_push(world, grid, around, body.row, [&](Row pusher, Push push) { add(body.row, pusher, push); });
+  };
   for_each_chunk(*world.executor, bodies.size(), [&](std::size_t /*chunk*/, Row first, Row last) {
-    layer.for_each_with_neighbours(
-        bodies.subspan(first, last - first), [&](const Body& body, const Neighbours& around) {
-          const BodyCircle disc{world.units.position(body.row), radii_[body.row], body.row};
-          if (has_vectors) {
-            const PushSum sum = kernels.sum_pushes(grid, around, disc.at, disc.radius);
-            if (sum.on_the_spot == itself) {
-              add(disc.row, disc.row, {sum.x, sum.y});
-              return;
-            }
-          }
-          for (const BodyRun run : around) {
-            for (Row position = run.first; position < run.last; ++position) {
-              const BodyCircle pusher = disc_at(grid, radii_, position);
-              if (overlap(disc, pusher) && pusher.row != disc.row && !slip_past(world, disc.row, pusher.row))
-                add(disc.row, pusher.row, push_on(world, disc, pusher));
-            }
-          }
-        });
+    layer.for_each_with_neighbours(bodies.subspan(first, last - first), push_body);
   });
 }
 
 void Separation::push_within(const World& world, const BodySizeLayer& layer) {
   // Summing for each body meets every pair twice, which pays only in a crowd and with vector code.
   const BodyGrid& grid = layer.pushers();
-  if (sums_with_vectors(world, grid) && layer.is_crowded()) {
-    push_one_by_one(world, layer, {grid.bodies, grid.count});
+  if (push_summer(world, grid) != nullptr && layer.is_crowded()) {
+    push_one_by_one(world, layer, {grid.bodies, grid.count}, /*are_pushers=*/true);
   } else {
     push_pair_by_pair(world, grid);
   }
-  push_one_by_one(world, layer, layer.bystanders());
+  push_one_by_one(world, layer, layer.bystanders(), /*are_pushers=*/false);
 }
 
 // The smaller body finds the pair and both are pushed, so a giant need not search a thousand cells.
 void Separation::push_between(const World& world, const BodySizeLayer& small, const BodySizeLayer& large) {
   for (const auto bodies : {std::span(small.pushers().bodies, small.pushers().count), small.bystanders()}) {
     for (const Body& body : bodies) {
-      const BodyCircle disc{world.units.position(body.row), radii_[body.row], body.row};
-      large.for_each_pusher_near(disc.at, [&](Row position) {
-        const BodyCircle pusher = disc_at(large.pushers(), radii_, position);
-        if (!overlap(disc, pusher) || slip_past(world, disc.row, pusher.row)) return;
-        const Push push = push_on(world, disc, pusher);
-        add(disc.row, pusher.row, push);
-        add(pusher.row, disc.row, -push);
+      const Neighbours around = large.pushers_around(world.units.position(body.row));
+      for_each_push(world, large.pushers(), around, body.row, [&](Row pusher, Push push) {
+        add(body.row, pusher, push);
+        add(pusher, body.row, -push);
       });
     }
   }

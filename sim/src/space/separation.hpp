@@ -47,11 +47,16 @@ class Separation {
  private:
   [[nodiscard]] bool slip_past(const World& world, Row unit, Row other) const;
   void add(Row unit, Row pusher, Push push);
-  /// Vector code knows nothing of slipping past, nor of obstacles.
-  [[nodiscard]] bool sums_with_vectors(const World& world, const BodyGrid& grid) const;
+  /// Visits the row and the push of each body in `around` that pushes the unit.
+  template <class Visit>
+  void for_each_push(const World& world, const BodyGrid& grid, const Neighbours& around, Row unit,
+                     Visit visit) const;
+  /// Null where units slip past each other or meet obstacles, of which vector code knows nothing.
+  [[nodiscard]] Kernels::PushSummer push_summer(const World& world, const BodyGrid& grid) const;
   void push_pair_by_pair(const World& world, const BodyGrid& grid);
   /// `bodies` are the layer's pushers or its bystanders.
-  void push_one_by_one(const World& world, const BodySizeLayer& layer, std::span<const Body> bodies);
+  void push_one_by_one(const World& world, const BodySizeLayer& layer, std::span<const Body> bodies,
+                       bool are_pushers);
   void push_within(const World& world, const BodySizeLayer& layer);
   void push_between(const World& world, const BodySizeLayer& small, const BodySizeLayer& large);
 

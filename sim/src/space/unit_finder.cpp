@@ -85,11 +85,9 @@ void UnitFinder::follow_all(const World& world) {
   }
   trees_.resize(count_trees(world));
   members_.resize(count_trees(world));
-  Row newest = units.rows();
-  while (newest > 0 && units.id[newest - 1] > last_member_) --newest;
-  for (; newest < units.rows(); ++newest) {
-    last_member_ = units.id[newest];
-    members_[tree_of(world, newest)].push_back(last_member_);
+  for (Row row = world.first_row_after(last_member_); row < units.rows(); ++row) {
+    last_member_ = units.id[row];
+    members_[tree_of(world, row)].push_back(last_member_);
   }
   world.executor->share(units.rows() * cells_a_unit, trees_.size(),
                         [&](std::size_t team) { follow(world, members_[team], trees_[team]); });

@@ -79,6 +79,12 @@ struct World : Tables {
   [[nodiscard]] Row entry_of(UnitId unit) const { return roster_index.entry_of(number(unit)); }
   /// `no_row` unless the unit is in the battle.
   [[nodiscard]] Row row_of(UnitId unit) const { return unit_rows[entry_of(unit)]; }
+  /// The row at which the units that are newer than this one begin.
+  [[nodiscard]] Row first_row_after(UnitId unit) const {
+    Row row = units.rows();
+    while (row > 0 && units.id[row - 1] > unit) --row;
+    return row;
+  }
   /// `no_row` unless the unit is on the roster.
   [[nodiscard]] Row roster_row(UnitId unit) const { return entry_of(unit) - 1; }
   /// The unit if it is on the roster, and otherwise none.

@@ -16,6 +16,7 @@ class Kernels {
  public:
   /// Takes pairs of positions in a grid, as two lists of one length.
   using PairVisitor = std::function<void(std::span<const Row>, std::span<const Row>)>;
+  using PushSummer = PushSum (*)(const BodyGrid& grid, const Neighbours& around, Point at, Fixed radius);
 
   virtual ~Kernels() = default;
 
@@ -30,10 +31,9 @@ class Kernels {
   /// Pairs each body from `first` up to `last` with the later ones that are nearer than the grid's reach,
   /// once. It may also pair some that are further apart.
   virtual void find_pairs(const BodyGrid& grid, Row first, Row last, const PairVisitor& visit) const;
-  /// A plain loop would be no quicker than pushing pair by pair, so only vector code has `sum_pushes`.
-  [[nodiscard]] virtual bool can_sum_pushes(const BodyGrid& /*grid*/) const { return false; }
-  [[nodiscard]] virtual PushSum sum_pushes(const BodyGrid& grid, const Neighbours& around, Point at,
-                                           Fixed radius) const;
+  /// Null unless there is vector code for this grid. A plain loop would be no quicker than pushing pair by
+  /// pair.
+  [[nodiscard]] virtual PushSummer push_summer(const BodyGrid& /*grid*/) const { return nullptr; }
 };
 
 inline const Kernels plain_kernels{};

@@ -30,6 +30,26 @@ TEST_F(Forgotten, InfoAndBalanceStillCountThem) {
   EXPECT_EQ(forgets.at("lives").at(0).at("by_summons"), 59);
 }
 
+TEST_F(Forgotten, BalanceCreditsSummonersThatAreForgottenBeforeTheirLineEnds) {
+  write("line.toml", R"(
+ticks = 30
+spawn = [{ unit = "queen", team = 1, at = [0, 0] }, { unit = "post", team = 2, at = [3, 0] }]
+rules.max_remembered = 4
+unit.queen.passives = ["lay"]
+unit.post.max_hp = 1000
+unit.wasp = { radius = 0, passives = ["sting"] }
+effect.lay.components = [{ kind = "trigger", on = "spawn", do = [{ summon = "wasp", duration = "1 tick" }] }]
+effect.sting.components = [
+  { kind = "trigger", on = "death", do = [{ damage = 1, to = "enemies" }, { summon = "wasp", duration = "1 tick" }] },
+]
+)");
+  // Each of 30 wasps is summoned by the one before. The last has yet to sting, so the nth is credited with 29
+  // - n.
+  const json lives = phalanx("balance line.toml --runs 1 --json").json()["trials"][0]["lives"];
+  EXPECT_EQ(lives.at(0).at("by_summons"), 29) << lives;
+  EXPECT_DOUBLE_EQ(lives.at(1).at("by_summons").get<double>(), 29.0 * 28 / 2 / 30) << lives;
+}
+
 TEST_F(Forgotten, TheStoryOfAnEffectStillNamesItsHolder) {
   for (const char* recording : {"wasps.phx", "fog.phx --team 1"})
     EXPECT_THAT(phalanx("replay explain " + std::string(recording) + " --effect 3").out,

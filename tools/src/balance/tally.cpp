@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 #include "credits.hpp"
 #include "phalanx/sim/battle.hpp"
@@ -18,7 +19,8 @@ void add_sums(BalanceTotals::Units& to, const BalanceTotals::Units& from) {
     to.*field += from.*field;
 }
 
-/// Counts by ids while the battle runs, and by names once at its end.
+/// Counts for each unit while the roster lists it, and then for its kind, so that a long battle takes no more
+/// memory than a short one.
 class Scorer {
  public:
   explicit Scorer(const sim::Battle& battle)
@@ -46,6 +48,7 @@ class Scorer {
 
   void after_tick(std::span<const sim::Event> events) {
     note_births();
+    retire_the_forgotten();
     for (const sim::Event& event : events) {
       count_life(event);
       if (event.kind == sim::EventKind::apply && sim::Applied{event.subject} < sim::Applied::ignored)
@@ -68,16 +71,15 @@ class Scorer {
     const sim::Catalog& catalog = battle_->rules().catalog;
     BalanceTotals tally{.overloaded = battle_->outcome().ending == sim::Ending::overloaded ? 1 : 0};
     for (sim::Row row = 0; row < tables.units.rows(); ++row) unit(tables.units.id[row]).survivors = 1;
-    credit_summoners();
-    for (std::int32_t id = 0; const Birth& birth : births_) {
-      BalanceTotals::Units& sums = unit(sim::UnitId{++id});
-      sums.count = 1;
-      sums.ticks_possible += battle_->tick().count;
-      const std::string type(catalog.unit_types.name(number(birth.type)));
-      add_sums(tally.units[{number(birth.team), type}], sums);
-      if (battle_->rules()[birth.type].is_prop || (sums.dismissed > 0 && sums.survivors == 0))
-        sums.count = sums.survivors = 0;
-      add_sums(tally.seats[{birth.team, birth.seat}], sums);
+    for (const auto& [id, life] : lives_) retire(life);
+    for (auto& [kind, retired] : retired_) {
+      BalanceTotals::Units& sums = retired.sums;
+      sums.ticks_possible += sums.count * battle_->tick().count;
+      add_sums(tally.units[{number(kind.team), std::string(catalog.unit_types.name(number(kind.type)))}],
+               sums);
+      sums.count -= retired.gone_by_dismissal;
+      if (battle_->rules()[kind.type].is_prop) sums.count = sums.survivors = 0;
+      add_sums(tally.seats[{kind.team, kind.seat}], sums);
     }
     for (std::size_t i = 0; i < effects_.size(); ++i) {
       if (effects_[i].applications > 0 || effects_[i].ticks_in_force > 0)
@@ -87,19 +89,57 @@ class Scorer {
   }
 
  private:
-  struct Birth {
-    sim::UnitTypeId type = sim::UnitTypeId::none;
+  struct Kind {
     sim::Team team = sim::Team::none;
     sim::SeatId seat = sim::SeatId::none;
-    sim::UnitId summoner = sim::UnitId::none;
+    sim::UnitTypeId type = sim::UnitTypeId::none;
+
+    friend auto operator<=>(const Kind&, const Kind&) = default;
+  };
+
+  struct Life {
+    Kind kind;
+    /// This counts its summoner, that one's summoner and so on, which may be forgotten long before it is.
+    std::map<Kind, std::int64_t> summoners;
+    BalanceTotals::Units sums{.count = 1};
+  };
+
+  struct Retired {
+    BalanceTotals::Units sums;
+    std::int64_t gone_by_dismissal = 0;
   };
 
   /// The roster may forget a unit on any tick after its first.
   void note_births() {
     const sim::RosterTable& roster = battle_->tables().roster;
-    const auto last = static_cast<sim::Cell>(births_.size());
-    for (sim::Row row = roster.table().find_rows(std::array{last}).second; row < roster.rows(); ++row)
-      births_.push_back({roster.type[row], roster.team[row], roster.seat[row], roster.summoner[row]});
+    for (sim::Row row = roster.table().find_rows(std::array{number(newest_)}).second; row < roster.rows();
+         ++row) {
+      Life life{{roster.team[row], roster.seat[row], roster.type[row]}};
+      if (const auto summoner = lives_.find(roster.summoner[row]); summoner != lives_.end()) {
+        life.summoners = summoner->second.summoners;
+        ++life.summoners[summoner->second.kind];
+      }
+      newest_ = roster.id[row];
+      lives_.emplace(newest_, std::move(life));
+    }
+  }
+
+  void retire_the_forgotten() {
+    const std::span<const sim::Cell> listed = battle_->tables().roster.id.cells();
+    if (lives_.size() == listed.size()) return;
+    std::erase_if(lives_, [&](const auto& entry) {
+      if (std::ranges::binary_search(listed, number(entry.first))) return false;
+      retire(entry.second);
+      return true;
+    });
+  }
+
+  void retire(const Life& life) {
+    Retired& kind = retired_[life.kind];
+    add_sums(kind.sums, life.sums);
+    if (life.sums.dismissed > 0 && life.sums.survivors == 0) ++kind.gone_by_dismissal;
+    for (const auto& [summoner, count] : life.summoners)
+      retired_[summoner].sums.dealt_by_summons += count * life.sums.dealt;
   }
 
   void count_life(const sim::Event& event) {
@@ -112,25 +152,15 @@ class Scorer {
     ++(sim::Demise{event.subject} == sim::Demise::dismissed ? sums.dismissed : sums.killed);
   }
 
-  /// A summon has a higher id than its summoner, so one pass from the last unit carries each sum all the way
-  /// up.
-  void credit_summoners() {
-    for (std::size_t id = births_.size(); id > 0; --id) {
-      const BalanceTotals::Units summon = unit(static_cast<sim::UnitId>(id));
-      unit(births_[id - 1].summoner).dealt_by_summons += summon.dealt + summon.dealt_by_summons;
-    }
-  }
-
   BalanceTotals::Units& unit(sim::UnitId id) {
-    if (index(id) >= units_.size()) units_.resize(index(id) + 1);
-    return units_[index(id)];
+    return id == sim::UnitId::none ? uncredited_ : lives_.at(id).sums;
   }
 
   const sim::Battle* battle_;
-  /// By unit id less 1.
-  std::vector<Birth> births_;
-  /// These go by unit id. The first takes what nobody is credited with.
-  std::vector<BalanceTotals::Units> units_;
+  std::unordered_map<sim::UnitId, Life> lives_;
+  sim::UnitId newest_ = sim::UnitId::none;
+  std::map<Kind, Retired> retired_;
+  BalanceTotals::Units uncredited_;
   std::vector<BalanceTotals::Effect> effects_;
   std::vector<std::int32_t> last_in_force_;
   /// These fought for another team as the tick began.

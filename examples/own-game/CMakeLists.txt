@@ -3,7 +3,7 @@ project(own-game CXX)
 
 # Within Phalanx's own build the libraries are there already.
 if(NOT TARGET phalanx::tools)
-  find_package(phalanx 0.1 REQUIRED COMPONENTS tools)
+  find_package(phalanx 0.2 REQUIRED COMPONENTS tools)
 endif()
 
 add_executable(own-game server.cpp)

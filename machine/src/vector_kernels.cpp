@@ -195,7 +195,9 @@ void find_pairs(const sim::BodyGrid& grid, Row first, Row last, const sim::Kerne
 sim::PushSum sum_pushes(const sim::BodyGrid& grid, const sim::Neighbours& around, sim::Point at,
                         sim::Fixed radius) {
   // In a crowd a body has neighbours enough to fill the widest vector.
-  using Crowd = hn::CappedTag<Cell, sim::BodyGrid::padding>;
+  constexpr Row most_crowd_lanes = 16;
+  static_assert(most_crowd_lanes <= sim::BodyGrid::padding);
+  using Crowd = hn::CappedTag<Cell, most_crowd_lanes>;
   using Wide = hn::Vec<Crowd>;
   const Crowd crowd;
   const auto each = [&](Cell cell) HWY_ATTR { return hn::Set(crowd, cell); };

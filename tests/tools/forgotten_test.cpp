@@ -43,8 +43,8 @@ effect.sting.components = [
   { kind = "trigger", on = "death", do = [{ damage = 1, to = "enemies" }, { summon = "wasp", duration = "1 tick" }] },
 ]
 )");
-  // Each of 30 wasps is summoned by the one before. The last has yet to sting, so the nth is credited with 29
-  // - n.
+  // Each of 30 wasps is summoned by the one before, and all but the last have stung.
+  // So the nth is credited with 29 - n.
   const json lives = phalanx("balance line.toml --runs 1 --json").json()["trials"][0]["lives"];
   EXPECT_EQ(lives.at(0).at("by_summons"), 29) << lives;
   EXPECT_DOUBLE_EQ(lives.at(1).at("by_summons").get<double>(), 29.0 * 28 / 2 / 30) << lives;

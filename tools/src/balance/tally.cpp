@@ -99,7 +99,7 @@ class Scorer {
 
   struct Life {
     Kind kind;
-    /// This counts its summoner, that one's summoner and so on, which may be forgotten long before it is.
+    /// This counts the units of each kind in its line of summoners, any of which may be forgotten first.
     std::map<Kind, std::int64_t> summoners;
     BalanceTotals::Units sums{.count = 1};
   };
@@ -124,6 +124,7 @@ class Scorer {
     }
   }
 
+  /// Births are noted first, so that equal numbers mean that nobody has been forgotten.
   void retire_the_forgotten() {
     const std::span<const sim::Cell> listed = battle_->tables().roster.id.cells();
     if (lives_.size() == listed.size()) return;
@@ -135,9 +136,9 @@ class Scorer {
   }
 
   void retire(const Life& life) {
-    Retired& kind = retired_[life.kind];
-    add_sums(kind.sums, life.sums);
-    if (life.sums.dismissed > 0 && life.sums.survivors == 0) ++kind.gone_by_dismissal;
+    Retired& retired = retired_[life.kind];
+    add_sums(retired.sums, life.sums);
+    if (life.sums.dismissed > 0 && life.sums.survivors == 0) ++retired.gone_by_dismissal;
     for (const auto& [summoner, count] : life.summoners)
       retired_[summoner].sums.dealt_by_summons += count * life.sums.dealt;
   }
@@ -152,6 +153,7 @@ class Scorer {
     ++(sim::Demise{event.subject} == sim::Demise::dismissed ? sums.dismissed : sums.killed);
   }
 
+  /// A tick's events name only units that its roster lists.
   BalanceTotals::Units& unit(sim::UnitId id) {
     return id == sim::UnitId::none ? uncredited_ : lives_.at(id).sums;
   }

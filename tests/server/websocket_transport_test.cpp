@@ -147,6 +147,24 @@ TEST_F(WebSocketBytes, TheServersCloseIsItsLastFrameAndAwaitsTheClients) {
   EXPECT_EQ(write(100, /*is_closing=*/true), "");
 }
 
+TEST_F(WebSocketBytes, TheReasonOfACloseIsJudgedAlikeWhereverItIsSplit) {
+  const auto close_with = [this](const std::string& payload, std::size_t cut) {
+    open();
+    const std::string wire = masked_frame(binary_frame, "hello") + masked_frame(close_frame, payload);
+    const std::string frames = decode(wire.substr(0, cut));
+    EXPECT_EQ(frames + decode(wire.substr(cut)), frames_of({"hello"}));
+  };
+  for (std::size_t cut = 0; cut <= 25; ++cut) {
+    SCOPED_TRACE(cut);
+    close_with("\x03\xe8終了", cut);
+    EXPECT_EQ(refusal(), "");
+    EXPECT_EQ(write(), unmasked_frame(close_frame, "\x03\xe8終了"));
+    close_with("\x03\xe8\xff quit", cut);
+    EXPECT_EQ(refusal(), "bad_frame");
+    EXPECT_EQ(write(100, /*is_closing=*/true), unmasked_frame(close_frame, "\x03\xea"));
+  }
+}
+
 TEST_F(WebSocketBytes, PingsAndFragmentsHaveTheLimitOfMessagesInASecond) {
   limits.max_messages_per_second = 2;
   open();

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "match/messages.hpp"
+#include "phalanx/proto/convert.hpp"
 
 namespace phalanx::server {
 namespace {
@@ -19,12 +20,16 @@ WebSocketReader& reader_at(void* self) { return *static_cast<WebSocketReader*>(s
 const wslay_event_callbacks WebSocketReader::callbacks{
     .recv_callback = [](wslay_event_context* context, std::uint8_t* room, std::size_t size, int /*flags*/,
                         void* self) -> ssize_t {
-      std::string_view& unread = reader_at(self).unread_;
+      WebSocketReader& reader = reader_at(self);
+      std::string_view& unread = reader.unread_;
       if (unread.empty()) {
         wslay_event_set_error(context, WSLAY_ERR_WOULDBLOCK);
         return -1;
       }
-      const std::size_t count = unread.copy(reinterpret_cast<char*>(room), size);
+      // The library misjudges the reason of a close that comes in pieces, as it skips two bytes of each.
+      // So it gets all but a message's payload byte by byte, and `end_close` judges the reason.
+      const std::size_t most = std::clamp<std::uint64_t>(reader.payload_bytes_left_, 1, size);
+      const std::size_t count = unread.copy(reinterpret_cast<char*>(room), most);
       unread.remove_prefix(count);
       return static_cast<ssize_t>(count);
     },
@@ -39,12 +44,15 @@ const wslay_event_callbacks WebSocketReader::callbacks{
     .on_frame_recv_chunk_callback =
         [](wslay_event_context* /*context*/, const wslay_event_on_frame_recv_chunk_arg* chunk, void* self) {
           WebSocketReader& reader = reader_at(self);
-          if (!reader.is_in_control_frame_ && !reader.fault_)
-            reader.message_.append(reinterpret_cast<const char*>(chunk->data), chunk->data_length);
+          if (reader.is_in_control_frame_ || reader.fault_) return;
+          reader.message_.append(reinterpret_cast<const char*>(chunk->data), chunk->data_length);
+          reader.payload_bytes_left_ -= chunk->data_length;
         },
     .on_msg_recv_callback =
         [](wslay_event_context* /*context*/, const wslay_event_on_msg_recv_arg* message, void* self) {
           if (message->opcode == WSLAY_BINARY_FRAME) reader_at(self).end_message();
+          if (message->opcode == WSLAY_CONNECTION_CLOSE)
+            reader_at(self).end_close({reinterpret_cast<const char*>(message->msg), message->msg_length});
         }};
 
 WebSocketReader::WebSocketReader(const Limits& limits)
@@ -66,7 +74,10 @@ std::string WebSocketReader::read(std::string_view bytes, Time now, std::string&
   }
   unread_ = bytes;
   frames_ = &frames;
-  const bool has_failed = wslay_event_recv(context_.get()) != 0;
+  bool has_failed = false;
+  // The library returns whenever a header is not yet whole.
+  while (!has_failed && !unread_.empty() && wslay_event_want_read(context_.get()) != 0)
+    has_failed = wslay_event_recv(context_.get()) != 0;
   if (has_failed || (wslay_event_get_read_enabled(context_.get()) == 0 && !is_closed())) {
     fail(reject(v1::REASON_BAD_FRAME, "malformed frame: it breaks the rules of WebSocket"),
          WSLAY_CODE_PROTOCOL_ERROR);
@@ -79,6 +90,7 @@ std::string WebSocketReader::read(std::string_view bytes, Time now, std::string&
 // Chromium cuts a large message into fragments, so the limit is on their sum.
 void WebSocketReader::begin_frame(const wslay_event_on_frame_recv_start_arg& frame) {
   is_in_control_frame_ = frame.opcode >= WSLAY_CONNECTION_CLOSE;
+  payload_bytes_left_ = is_in_control_frame_ ? 0 : frame.payload_length;
   if (frame.opcode == WSLAY_TEXT_FRAME) {
     fail(reject(v1::REASON_BAD_FRAME, "a WebSocket message must be binary, and this one is text"),
          WSLAY_CODE_UNSUPPORTED_DATA);
@@ -96,6 +108,15 @@ void WebSocketReader::end_message() {
   if (fault_) return;
   proto::append_frame(*frames_, std::exchange(message_, {}));
   max_message_bytes_ = max_later_message_bytes_;
+}
+
+void WebSocketReader::end_close(std::string_view payload) {
+  constexpr std::size_t code_bytes = 2;
+  const std::string_view reason = payload.substr(std::min(payload.size(), code_bytes));
+  if (proto::valid_utf8(reason) != reason) {
+    fail(reject(v1::REASON_BAD_FRAME, "malformed frame: the reason of its close is not UTF-8"),
+         WSLAY_CODE_PROTOCOL_ERROR);
+  }
 }
 
 void WebSocketReader::fail(Rejection rejection, std::optional<std::uint16_t> close_code) {

@@ -36,6 +36,7 @@ class WebSocketReader {
 
   void begin_frame(const wslay_event_on_frame_recv_start_arg& frame);
   void end_message();
+  void end_close(std::string_view payload);
   void fail(Rejection rejection, std::optional<std::uint16_t> close_code = {});
 
   std::unique_ptr<wslay_event_context, void (*)(wslay_event_context*)> context_{nullptr,
@@ -51,6 +52,8 @@ class WebSocketReader {
 
   std::string message_;
   bool is_in_control_frame_ = false;
+  /// This is 0 except within a frame of a message.
+  std::uint64_t payload_bytes_left_ = 0;
   /// The match counts messages. These are the frames that it never sees: pings, pongs and early fragments.
   std::uint32_t extra_frames_this_second_ = 0;
   Time second_began_at_;

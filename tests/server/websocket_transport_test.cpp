@@ -147,6 +147,15 @@ TEST_F(WebSocketBytes, TheServersCloseIsItsLastFrameAndAwaitsTheClients) {
   EXPECT_EQ(write(100, /*is_closing=*/true), "");
 }
 
+TEST_F(WebSocketBytes, ARefusalWhoseReasonHasNoNameStillEndsInAClose) {
+  open();
+  v1::ServerMessage message;
+  message.mutable_refusal()->set_reason(static_cast<v1::Reason>(1000));
+  queue.messages.push_back(std::make_shared<std::string>(frames_of({message.SerializeAsString()})));
+  write();
+  EXPECT_EQ(write(100, /*is_closing=*/true), unmasked_frame(close_frame, "\x03\xf0"));
+}
+
 TEST_F(WebSocketBytes, TheReasonOfACloseIsJudgedAlikeWhereverItIsSplit) {
   const auto close_with = [this](const std::string& payload, std::size_t cut) {
     open();

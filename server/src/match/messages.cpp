@@ -61,7 +61,8 @@ Bytes to_frames(Phase phase) {
 }
 
 std::string reason_name(v1::Reason reason) {
-  std::string name = v1::Reason_Name(reason).substr(std::string_view("REASON_").size());
+  std::string name = v1::Reason_Name(reason);
+  name.erase(0, std::string_view("REASON_").size());
   for (char& c : name) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   return name;
 }
